@@ -1,0 +1,42 @@
+package datasets
+
+import (
+	"cmp"
+	"slices"
+)
+
+// SortedRows returns each class's rows, sorted by their coordinates. Work that
+// follows this order gives the same result however a file's rows are shuffled.
+// A set without labels counts as one class.
+func (s Set) SortedRows() [][]int {
+	// The first coordinate travels with the row, so most comparisons stay in cache.
+	type keyed struct {
+		first float64
+		row   int
+	}
+	groups := make([][]keyed, max(len(s.Classes), 1))
+	for i := range s.Len() {
+		class := 0
+		if s.Y != nil {
+			class = s.Y[i]
+		}
+		groups[class] = append(groups[class], keyed{s.X.Values[i*s.X.Dim], i})
+	}
+	rows := make([][]int, len(groups))
+	for class, group := range groups {
+		slices.SortFunc(group, func(a, b keyed) int {
+			switch {
+			case a.first < b.first:
+				return -1
+			case a.first > b.first:
+				return 1
+			}
+			return cmp.Or(slices.Compare(s.X.Row(a.row), s.X.Row(b.row)), a.row-b.row)
+		})
+		rows[class] = make([]int, len(group))
+		for k, g := range group {
+			rows[class][k] = g.row
+		}
+	}
+	return rows
+}

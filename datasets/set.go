@@ -1,0 +1,72 @@
+package datasets
+
+// Points is a list of points of one dimension, stored a row after another.
+type Points struct {
+	Dim    int
+	Values []float64
+}
+
+// Len returns the number of points.
+func (p Points) Len() int {
+	if p.Dim == 0 {
+		return 0
+	}
+	return len(p.Values) / p.Dim
+}
+
+// Row returns point i. It shares p's memory.
+func (p Points) Row(i int) []float64 {
+	return p.Values[i*p.Dim : (i+1)*p.Dim : (i+1)*p.Dim]
+}
+
+// Head returns the first n points. It shares p's memory.
+func (p Points) Head(n int) Points {
+	return Points{Dim: p.Dim, Values: p.Values[: n*p.Dim : n*p.Dim]}
+}
+
+// Select returns a copy of the given rows, in the given order.
+func (p Points) Select(rows []int) Points {
+	values := make([]float64, 0, len(rows)*p.Dim)
+	for _, i := range rows {
+		values = append(values, p.Row(i)...)
+	}
+	return Points{Dim: p.Dim, Values: values}
+}
+
+// Set is a sample of finite points, with or without classes. Functions never change a Set they are given.
+type Set struct {
+	Features []string // a name for each coordinate
+	X        Points
+	Y        []int    // an index into Classes for each point; nil without labels
+	Classes  []string // sorted, numerically when all are numbers
+	Lines    []int    // each point's line in its file; nil for generated points
+}
+
+// Len returns the number of points.
+func (s Set) Len() int { return s.X.Len() }
+
+// Select returns a copy of the given rows. It keeps every class name, even one left without points.
+func (s Set) Select(rows []int) Set {
+	s.X, s.Y, s.Lines = s.X.Select(rows), pick(s.Y, rows), pick(s.Lines, rows)
+	return s
+}
+
+// Counts returns the number of points in each class.
+func (s Set) Counts() []int {
+	counts := make([]int, len(s.Classes))
+	for _, y := range s.Y {
+		counts[y]++
+	}
+	return counts
+}
+
+func pick(values, rows []int) []int {
+	if values == nil {
+		return nil
+	}
+	picked := make([]int, len(rows))
+	for k, i := range rows {
+		picked[k] = values[i]
+	}
+	return picked
+}

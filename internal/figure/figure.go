@@ -1,0 +1,120 @@
+// Package figure describes a pane's picture and numbers once, for the terminal
+// and for export as PNG, SVG or CSV.
+package figure
+
+// Figure is everything a pane can export.
+type Figure struct {
+	Title   string
+	Caption string  // the experiment and what to notice
+	Charts  []Chart // one; two side by side; three or four in a grid
+	Table   Table
+}
+
+// Chart is one pair of axes and what is drawn in it, in the order of the fields.
+type Chart struct {
+	Title   string
+	X, Y    Axis
+	Equal   bool // a unit has the same length on both axes
+	Regions *Regions
+	Heat    *Heat
+	Series  []Series
+}
+
+// Axis is a range of values. Min is below Max, and above zero where Log is set.
+type Axis struct {
+	Label    string
+	Min, Max float64
+	Log      bool
+	Hidden   bool
+	Ticks    []Tick // nil asks for round ones
+}
+
+// Tick is a labelled place on an axis.
+type Tick struct {
+	At    float64
+	Label string
+}
+
+// Regions is a raster of predicted classes that covers the axes exactly, top row first.
+// The boundary runs where Class changes, and the margins where Beyond does.
+type Regions struct {
+	W, H   int
+	Class  []uint8
+	Beyond []bool // past the margin: |f| ≥ 1
+}
+
+// Heat is a raster of values that covers the axes exactly, top row first. NaN leaves a gap.
+// The scale diverges from zero where Min is negative.
+type Heat struct {
+	W, H     int
+	Values   []float64
+	Min, Max float64
+	Label    string
+}
+
+// Series is a run of points, joined, marked or both. A NaN breaks the line,
+// and whatever lies outside the axes is clipped.
+type Series struct {
+	Name     string // for the legend; empty leaves it out
+	X, Y     []float64
+	Ink      Ink
+	Line     Line
+	Mark     Mark
+	EndLabel string // written beside the last point
+}
+
+// Ink is a colour's role. Values from zero up are the classes, or the curves of a chart,
+// and each of those has its own glyph too.
+type Ink int
+
+// The inks that belong to no class.
+const (
+	Plain Ink = -1 - iota
+	Muted
+	Accent
+	Bad
+)
+
+// Line is a way to join points.
+type Line uint8
+
+// The lines.
+const (
+	NoLine Line = iota
+	Solid
+	Dotted
+)
+
+// Mark is a way to mark points.
+type Mark uint8
+
+// The marks.
+const (
+	NoMark  Mark = iota
+	Point        // the ink's glyph
+	Far          // the ink's glyph, faint: at the back of a 3-D view
+	Support      // the ink's glyph, heavy
+	Mistake      // a cross
+	Down         // a negative value, drawn at its magnitude
+	Star         // the best of its kind
+	Cursor       // highlights whatever lies under it
+)
+
+// Table is the numbers behind a figure.
+type Table struct {
+	Header []string
+	Rows   [][]Cell
+}
+
+// Cell is a number or a text. The difference keeps −1 a number in a spreadsheet, and "-x" a text.
+type Cell struct {
+	text    string
+	number  float64
+	numeric bool
+}
+
+// Text returns a cell that holds s.
+func Text(s string) Cell { return Cell{text: s} }
+
+// Number returns a cell that holds v. NaN is an empty cell.
+func Number[T int | float64](v T) Cell { return Cell{number: float64(v), numeric: true} }
