@@ -1,0 +1,24 @@
+//go:build !amd64 || purego
+
+package vec
+
+// Accelerated reports whether the assembly is in use.
+func Accelerated() bool { return false }
+
+func measure(p Pairs, m Measure, out []float64) { measureGo(p, m, out) }
+
+func exp(v []float64, scale float64) { expGo(v, scale) }
+
+func power(v []float64, scale, shift float64, degree int) { powerGo(v, scale, shift, degree) }
+
+func step(s *Slopes, ki, kj []float64, delta float64) (i int, highest, lowest float64) {
+	return stepGo(s, ki, kj, delta)
+}
+
+func partner(s *Slopes, ki, diagonal []float64, gi, kii float64) (j int, gain float64) {
+	return partnerGo(s, ki, diagonal, gi, kii)
+}
+
+func reflectRow(a, v, w, u, p []float64, vi, wi, ui float64) float64 {
+	return reflectRowGo(a, v, w, u, p, vi, wi, ui)
+}

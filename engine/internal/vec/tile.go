@@ -1,0 +1,105 @@
+package vec
+
+import "math"
+
+// Lanes is the number of points in a tile.
+const Lanes = 32
+
+// Pad rounds n up to whole tiles.
+func Pad(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
+
+// Pack arranges the row-major points in tiles, reusing dst's memory. The last
+// point fills the spare lanes, so that they hold values as tame as the real ones.
+func Pack(dst, rows []float64, dim int) []float64 {
+	n := len(rows) / dim
+	dst = Grow(dst, Pad(n)*dim)
+	for i := range Pad(n) {
+		lane := dst[i/Lanes*Lanes*dim+i%Lanes:]
+		for d, v := range rows[min(i, n-1)*dim:][:dim] {
+			lane[d*Lanes] = v
+		}
+	}
+	return dst
+}
+
+// Grow returns a slice of length n, in s's memory if that is enough. Its content is arbitrary.
+func Grow(s []float64, n int) []float64 {
+	if cap(s) < n {
+		return make([]float64, n)
+	}
+	return s[:n]
+}
+
+// Pairs is Count meetings of one point with one tile: a point against a run of
+// tiles, or a run of points against one tile. Each gives Lanes values.
+type Pairs struct {
+	Rows, Tiles       []float64
+	Dim, Count        int
+	RowStep, TileStep int
+}
+
+// Across pairs the point x with every tile.
+func Across(x, tiles []float64) Pairs {
+	return Pairs{Rows: x, Tiles: tiles, Dim: len(x), Count: len(tiles) / (Lanes * len(x)), TileStep: Lanes * len(x)}
+}
+
+// Down pairs each of the row-major points with one tile. Its values are a tile themselves.
+func Down(rows, tile []float64) Pairs {
+	dim := len(tile) / Lanes
+	return Pairs{Rows: rows, Tiles: tile, Dim: dim, Count: len(rows) / dim, RowStep: dim}
+}
+
+// Measure is a sum over the coordinates of two points.
+type Measure uint8
+
+// The measures. Distances come from differences, never from norms, which cancel far from the origin.
+const (
+	Dot    Measure = iota // x·z
+	AddDot                // x·z, added to what is there
+	Dist2                 // ‖x−z‖²
+	L1                    // ‖x−z‖₁
+)
+
+// Measure writes p's Count·Lanes values to out.
+func (p Pairs) Measure(m Measure, out []float64) {
+	if p.Count == 0 {
+		return
+	}
+	// The assembly checks no bounds.
+	_ = out[p.Count*Lanes-1]
+	_ = p.Rows[(p.Count-1)*p.RowStep+p.Dim-1]
+	_ = p.Tiles[(p.Count-1)*p.TileStep+p.Dim*Lanes-1]
+	measure(p, m, out)
+}
+
+func measureGo(p Pairs, m Measure, out []float64) {
+	for c := range p.Count {
+		x, tile := p.Rows[c*p.RowStep:][:p.Dim], p.Tiles[c*p.TileStep:]
+		for lane := 0; lane < Lanes; lane += 4 {
+			o := (*[4]float64)(out[c*Lanes+lane:])
+			var s0, s1, s2, s3 float64
+			switch m {
+			case AddDot:
+				s0, s1, s2, s3 = o[0], o[1], o[2], o[3]
+				fallthrough
+			case Dot:
+				for d, v := range x {
+					z := (*[4]float64)(tile[d*Lanes+lane:])
+					s0, s1, s2, s3 = s0+v*z[0], s1+v*z[1], s2+v*z[2], s3+v*z[3]
+				}
+			case Dist2:
+				for d, v := range x {
+					z := (*[4]float64)(tile[d*Lanes+lane:])
+					d0, d1, d2, d3 := v-z[0], v-z[1], v-z[2], v-z[3]
+					s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
+				}
+			case L1:
+				for d, v := range x {
+					z := (*[4]float64)(tile[d*Lanes+lane:])
+					s0, s1, s2, s3 = s0+math.Abs(v-z[0]), s1+math.Abs(v-z[1]), s2+math.Abs(v-z[2]), s3+math.Abs(v-z[3])
+				}
+			}
+			o[0], o[1], o[2], o[3] = s0, s1, s2, s3
+		}
+	}
+}

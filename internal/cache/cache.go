@@ -1,0 +1,96 @@
+// Package cache keeps finished, immutable results within a budget of bytes.
+package cache
+
+import (
+	"container/list"
+	"context"
+	"sync"
+
+	"kernellab/internal/sched"
+)
+
+// Value is a result that knows roughly how much memory it holds.
+type Value interface{ Bytes() int }
+
+// entryBytes is what an entry costs beside its value.
+const entryBytes = 512
+
+// Cache drops the least recently used results first. It is safe for concurrent use.
+type Cache struct {
+	mu           sync.Mutex
+	budget, used int
+	entries      map[any]*entry // keys of every comparable type share one budget
+	recent       list.List
+}
+
+type entry struct {
+	done   chan struct{}
+	value  Value // nil until computed, and for ever after a failure
+	bytes  int
+	place  *list.Element
+	forget func()
+}
+
+// New returns an empty cache.
+func New(budget int) *Cache { return &Cache{budget: budget, entries: map[any]*entry{}} }
+
+// Bytes returns the memory in use.
+func (c *Cache) Bytes() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.used
+}
+
+// Get returns key's value, computing it if need be. Callers who want the same key at
+// once share one computation; if that fails or is cancelled, the next tries for itself.
+func Get[K comparable, V Value](ctx context.Context, c *Cache, key K, compute func() (V, error)) (value V, err error) {
+	for {
+		c.mu.Lock()
+		e, found := c.entries[key]
+		if !found {
+			e = &entry{done: make(chan struct{}), forget: func() { delete(c.entries, key) }}
+			c.entries[key] = e
+			c.mu.Unlock()
+			var finished Value
+			defer func() { c.finish(e, finished) }()
+			if value, err = compute(); err == nil {
+				finished = value
+			}
+			return value, err
+		}
+		if e.value != nil {
+			c.recent.MoveToFront(e.place)
+			c.mu.Unlock()
+			return e.value.(V), nil
+		}
+		c.mu.Unlock()
+		err = sched.Wait(ctx, func() {
+			select {
+			case <-e.done:
+			case <-ctx.Done():
+			}
+		})
+		if err != nil {
+			return value, err
+		}
+		if e.value != nil {
+			return e.value.(V), nil
+		}
+	}
+}
+
+func (c *Cache) finish(e *entry, value Value) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	defer close(e.done)
+	if e.value = value; value == nil || value.Bytes() > c.budget {
+		e.forget()
+		return
+	}
+	e.bytes, e.place = value.Bytes()+entryBytes, c.recent.PushFront(e)
+	for c.used += e.bytes; c.used > c.budget; {
+		oldest := c.recent.Remove(c.recent.Back()).(*entry)
+		c.used -= oldest.bytes
+		oldest.forget()
+	}
+}

@@ -1,0 +1,23 @@
+package sched
+
+import "context"
+
+type progressKey struct{}
+
+// WithProgress returns a context whose computations tell report the fraction that is done.
+// report may be called from several goroutines and must not block. Nil silences them.
+func WithProgress(ctx context.Context, report func(done float64)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// Report passes a fraction to whoever watches ctx.
+func Report(ctx context.Context, done float64) {
+	if report, _ := ctx.Value(progressKey{}).(func(float64)); report != nil {
+		report(min(max(done, 0), 1))
+	}
+}
+
+// Stage returns a context for the part of ctx's work between two fractions.
+func Stage(ctx context.Context, from, to float64) context.Context {
+	return WithProgress(ctx, func(done float64) { Report(ctx, from+done*(to-from)) })
+}
