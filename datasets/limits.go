@@ -1,6 +1,9 @@
 package datasets
 
-import "cmp"
+import (
+	"cmp"
+	"fmt"
+)
 
 // Limits bounds what a file may hold. A zero field means the default given beside it.
 type Limits struct {
@@ -17,4 +20,35 @@ func (l Limits) withDefaults() Limits {
 		Columns: cmp.Or(l.Columns, 100_000),
 		Cells:   cmp.Or(l.Cells, 100_000_000),
 	}
+}
+
+// rowBytes is the length of the longest row: room for every column at full precision.
+func (l Limits) rowBytes() int { return 1<<20 + 32*min(l.Columns, 1<<24) }
+
+// check refuses a table of this size, reached at the given line, if it passes a limit.
+func (l Limits) check(line, rows, columns int) error {
+	switch {
+	case columns > l.Columns:
+		return fmt.Errorf("line %d: %d columns pass the limit of %d", line, columns, l.Columns)
+	case rows > l.Rows:
+		return fmt.Errorf("line %d: the file passes the limit of %d rows", line, l.Rows)
+	case columns > 0 && rows > l.Cells/columns:
+		return fmt.Errorf("line %d: %d rows of %d columns pass the limit of %d cells", line, rows, columns, l.Cells)
+	}
+	return nil
+}
+
+func (l Limits) tooManyBytes() error {
+	return fmt.Errorf("the data passes the limit of %s", byteSize(l.Bytes))
+}
+
+func (l Limits) rowTooLong(line int) error {
+	return fmt.Errorf("line %d: a row passes the limit of %s: is a quote left open, or a line break missing?", line, byteSize(int64(l.rowBytes())))
+}
+
+func byteSize(n int64) string {
+	if n < 1<<20 {
+		return fmt.Sprintf("%d bytes", n)
+	}
+	return fmt.Sprintf("%.4g MiB", float64(n)/(1<<20))
 }

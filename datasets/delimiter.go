@@ -1,0 +1,96 @@
+package datasets
+
+import (
+	"slices"
+	"strings"
+)
+
+type delimiter struct {
+	name string
+	mark rune
+}
+
+// delimiters is in order of preference: a comma may be decimal and a space part of a name.
+func delimiters() []delimiter {
+	return []delimiter{{"tab", '\t'}, {"semicolon", ';'}, {"comma", ','}, {"pipe", '|'}, {"space", ' '}}
+}
+
+// sample is the first rows of a file, split at one delimiter.
+type sample struct {
+	delimiter
+	rows  []record
+	width int   // the commonest number of fields
+	err   error // what ended the rows
+}
+
+// bestSample splits the head at the delimiter that gives the most even rows and the most numbers.
+func (s *source) bestSample() sample {
+	var best sample
+	bestScore := -1.0
+	for _, d := range delimiters() {
+		if s.Delimiter != "" && s.Delimiter != d.name {
+			continue
+		}
+		candidate := s.split(d)
+		// A later delimiter must be clearly better.
+		if score := candidate.score(); score > bestScore+0.02 {
+			best, bestScore = candidate, score
+		}
+	}
+	return best
+}
+
+func (s *source) split(d delimiter) sample {
+	const enoughRows = 300
+	p := sample{delimiter: d}
+	reader := newRecords(strings.NewReader(s.head), d.mark, s.Limits)
+	widths := map[int]int{}
+	for counted := 0; counted < enoughRows; {
+		var row record
+		if row, p.err = reader.next(); p.err != nil {
+			break
+		}
+		if d.mark != ' ' && len(p.rows) == 0 && strings.EqualFold(row.fields[0], "sep=") {
+			continue // a hint for Excel
+		}
+		p.rows = append(p.rows, record{row.line, slices.Clone(row.fields)})
+		if n := len(row.fields); !isComment(row) {
+			counted++
+			if widths[n]++; widths[n] >= widths[p.width] {
+				p.width = n
+			}
+		}
+	}
+	if p.width == 0 && len(p.rows) > 0 { // every row starts with #
+		p.width = len(p.rows[len(p.rows)-1].fields)
+	}
+	return p
+}
+
+func isComment(row record) bool { return strings.HasPrefix(row.fields[0], "#") }
+
+func (p sample) score() float64 {
+	if p.width == 0 {
+		return 0
+	}
+	even, filled, numbers := 0, 0, 0
+	for _, row := range p.rows {
+		if len(row.fields) != p.width {
+			continue
+		}
+		even++
+		for _, field := range row.fields {
+			if field != "" {
+				filled++
+			}
+			if isNumber(field) {
+				numbers++
+			}
+		}
+	}
+	numeric := float64(numbers) / float64(filled)
+	if p.width == 1 {
+		return numeric / 2
+	}
+	return 2*float64(even)/float64(len(p.rows)) + numeric
+}

@@ -1,0 +1,116 @@
+package datasets
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// layout is where a table's header and data lie.
+type layout struct {
+	delimiter
+	header    []string // as written, one for each column; nil without a header
+	width     int
+	firstLine int // of the data
+	notes     []string
+}
+
+// findLayout judges the head of a table. A row that holds all the expected names is its header.
+func (s *source) findLayout(expected []string) (layout, error) {
+	p := s.bestSample()
+	if len(p.rows) == 0 {
+		if p.err != io.EOF {
+			return layout{}, p.err
+		}
+		return layout{}, errNoRows
+	}
+	if err := s.Limits.check(p.rows[0].line, 0, p.width); err != nil {
+		return layout{}, err
+	}
+	h := newHeadings(p)
+	at := -1
+	if s.Header != "no" {
+		if at = h.holding(expected); at < 0 {
+			at = h.header()
+		}
+	}
+	if at < 0 && s.Header == "yes" {
+		at = h.firstData()
+	}
+
+	l, first := layout{delimiter: p.delimiter, width: p.width}, at+1
+	if at < 0 {
+		first = h.firstData()
+		if first > 0 && s.Header == "" && h.isMisfitHeader(first-1) {
+			return l, p.misfit(p.rows[first-1])
+		}
+		if s.Header == "" {
+			l.notes = append(l.notes, fmt.Sprintf("line %d is read as data, not as column names (--header yes changes that)", p.rows[first].line))
+		}
+	} else {
+		if err := l.setHeader(p, at); err != nil {
+			return l, err
+		}
+		if first < len(p.rows)-1 && h.isUnits(first) {
+			first++
+		}
+	}
+	l.firstLine = p.rows[max(at, first-1, 0)].line
+	if first > 0 {
+		l.firstLine++
+	}
+	var skipped []int
+	for i, row := range p.rows[:first] {
+		if i != at {
+			skipped = append(skipped, row.line)
+		}
+	}
+	if skipped != nil {
+		l.notes = append(l.notes, "skipped above the data: "+lineList(skipped))
+	}
+	return l, s.Limits.check(l.firstLine, 0, l.width)
+}
+
+func (l *layout) setHeader(p sample, at int) error {
+	names := slices.Clone(p.rows[at].fields)
+	if names[0] == "#" && p.mark == ' ' && len(names) > p.width {
+		names = names[1:]
+	} else if name, ok := strings.CutPrefix(names[0], "# "); ok { // as NumPy writes it
+		names[0] = trim(name)
+	}
+	data, widest := p.rows[at+1:], 0
+	for _, row := range data {
+		if len(row.fields) == p.width {
+			widest = max(widest, filledWidth(row.fields))
+		}
+	}
+	switch {
+	case len(names) == widest-1 && namesRows(data):
+		names = slices.Insert(names, 0, "") // R leaves out the heading of its row names
+	case len(names) < widest, p.mark == ' ' && len(names) > p.width && len(data) > 0:
+		return p.misfit(p.rows[at])
+	}
+	l.width = max(p.width, filledWidth(names))
+	l.header = make([]string, l.width)
+	copy(l.header, names)
+	return nil
+}
+
+func (p sample) misfit(header record) error {
+	return fmt.Errorf("line %d names %s, but the rows have %s at each %s: correct the file, or use --delimiter or --header no",
+		header.line, count(filledWidth(header.fields), "column"), count(p.width, "field"), p.name)
+}
+
+// namesRows reports whether the first fields are all different, and none a fraction.
+func namesRows(rows []record) bool {
+	seen := map[string]bool{}
+	for _, row := range rows {
+		if v, _ := parseCell(row.fields[0]); seen[row.fields[0]] || v != math.Trunc(v) {
+			return false
+		}
+		seen[row.fields[0]] = true
+	}
+	return true
+}
