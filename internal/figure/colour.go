@@ -1,0 +1,76 @@
+package figure
+
+import (
+	"image/color"
+	"math"
+)
+
+// rgb is an opaque colour, written 0xRRGGBB.
+type rgb uint32
+
+const (
+	white     rgb = 0xFFFFFF
+	black     rgb = 0x1A1A1A
+	charcoal  rgb = 0x444444
+	gridGrey  rgb = 0xEBEBEB
+	yellow    rgb = 0xF0E442
+	darkAmber rgb = 0xC4B500
+)
+
+// RGBA implements color.Color.
+func (c rgb) RGBA() (r, g, b, a uint32) { return c.bytes().RGBA() }
+
+func (c rgb) bytes() color.RGBA {
+	return color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xFF}
+}
+
+// toward returns the colour a share t of the way from c to other.
+func (c rgb) toward(other rgb, t float64) rgb {
+	var mixed rgb
+	for shift := 0; shift < 24; shift += 8 {
+		from, to := float64(c>>shift&0xFF), float64(other>>shift&0xFF)
+		mixed |= rgb(math.Round(from+t*(to-from))) << shift
+	}
+	return mixed
+}
+
+// colour gives the classes the palette of Okabe and Ito, which colour-blind readers can tell apart.
+func (ink Ink) colour() rgb {
+	classes := [...]rgb{0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, yellow, 0x0072B2, 0xD55E00, 0x999999}
+	switch {
+	case ink >= 0:
+		return classes[int(ink)%len(classes)]
+	case ink == Muted:
+		return 0x8C8C8C
+	case ink == Accent:
+		return 0x6A3D9A
+	case ink == Bad:
+		return 0xC1121F
+	}
+	return black
+}
+
+// stroke is the colour for lines and text, where pure yellow would vanish on white.
+func (ink Ink) stroke() rgb {
+	if c := ink.colour(); c != yellow {
+		return c
+	}
+	return darkAmber
+}
+
+// ramp is a colour scale through evenly spaced stops.
+type ramp []rgb
+
+// sequential follows viridis.
+func sequential() ramp {
+	return ramp{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725}
+}
+
+func diverging() ramp { return ramp{0x084B83, 0x56A4D9, 0xF1F1F1, 0xF0A050, 0xA63A00} }
+
+// at returns the colour at t, clamped to the range 0 to 1.
+func (r ramp) at(t float64) rgb {
+	t = max(0, min(t, 1)) * float64(len(r)-1)
+	k := min(int(t), len(r)-2)
+	return r[k].toward(r[k+1], t-float64(k))
+}

@@ -1,0 +1,101 @@
+package figure
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"kernellab/internal/plain"
+)
+
+const dpi = 200
+
+// CheckName returns the error that Encode would give for a file's name.
+func CheckName(name string) error {
+	switch extension(name) {
+	case ".png", ".svg", ".csv":
+		return nil
+	}
+	return fmt.Errorf(`cannot export to "%s": end the name in .png or .svg for the picture, or .csv for its numbers`, plain.Line(name))
+}
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// Encode returns the content of a file of the given name: the picture as PNG or SVG, or the
+// table as CSV. It leaves f unchanged, and may be called from many goroutines at once.
+func (f Figure) Encode(name string) ([]byte, error) {
+	if err := CheckName(name); err != nil {
+		return nil, err
+	}
+	if extension(name) == ".csv" {
+		return f.Table.csv()
+	}
+	p, err := newPage(f)
+	if err != nil {
+		return nil, err
+	}
+	if extension(name) == ".png" {
+		canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
+		p.draw(draw.New(canvas))
+		return written(vgimg.PngCanvas{Canvas: canvas})
+	}
+	canvas := vgsvg.New(p.width, p.height)
+	p.draw(draw.New(canvas))
+	svg, err := written(canvas)
+	// Verdana has much the same widths, and vgsvg calls its PNG images JPEG. Text never matches: its quotes are escaped.
+	return []byte(strings.NewReplacer(
+		`"font-family:DejaVu Sans;`, `"font-family:DejaVu Sans,Verdana,sans-serif;`,
+		`"data:image/jpg;`, `"data:image/png;`,
+	).Replace(string(svg))), err
+}
+
+func written(canvas io.WriterTo) ([]byte, error) {
+	var out bytes.Buffer
+	_, err := canvas.WriteTo(&out)
+	return out.Bytes(), err
+}
+
+func (t Table) csv() ([]byte, error) {
+	var records [][]string
+	if len(t.Header) > 0 {
+		header := make([]string, len(t.Header))
+		for j, name := range t.Header {
+			header[j] = plain.Cell(name)
+		}
+		records = append(records, header)
+	}
+	for _, row := range t.Rows {
+		record := make([]string, max(len(row), len(t.Header)))
+		for j, cell := range row {
+			record[j] = cell.field()
+		}
+		records = append(records, record)
+	}
+	var out bytes.Buffer
+	err := csv.NewWriter(&out).WriteAll(records)
+	return out.Bytes(), err
+}
+
+// field spells a cell for CSV, a number with every digit that it needs to be read back.
+func (c Cell) field() string {
+	switch {
+	case !c.numeric:
+		return plain.Cell(c.text)
+	case math.IsNaN(c.number):
+		return ""
+	case math.IsInf(c.number, 0):
+		return plain.Cell(strings.TrimPrefix(fmt.Sprint(c.number), "+"))
+	case c.number == math.Trunc(c.number) && math.Abs(c.number) < 1e15:
+		return strconv.FormatInt(int64(c.number), 10)
+	}
+	return strconv.FormatFloat(c.number, 'g', -1, 64)
+}

@@ -1,0 +1,98 @@
+package figure
+
+import (
+	"image"
+	"math"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+func (h *Heat) scale() Axis { return Axis{Min: h.Min, Max: h.Max}.usable() }
+
+// painter returns the colour of each value. On a diverging scale, equal magnitudes are equally strong.
+func (h *Heat) painter() func(v float64) rgb {
+	scale, colours := h.scale(), sequential()
+	low, high := scale.Min, scale.Max
+	if h.Min < 0 {
+		colours, high = diverging(), max(-low, high)
+		low = -high
+	}
+	return func(v float64) rgb {
+		if math.IsNaN(v) {
+			return white
+		}
+		return colours.at((v - low) / (high - low))
+	}
+}
+
+func (h *Heat) draw(c draw.Canvas) {
+	paint := h.painter()
+	drawRaster(c, c.Rectangle, h.W, h.H, func(x, y int) rgb { return paint(h.Values[y*h.W+x]) })
+}
+
+// drawRaster enlarges the cells itself, since the PNG canvas and SVG viewers would blur them.
+func drawRaster(c draw.Canvas, area vg.Rectangle, w, h int, cell func(x, y int) rgb) {
+	size := area.Size()
+	width, height := max(int(size.X.Dots(dpi)), 1), max(int(size.Y.Dots(dpi)), 1)
+	img := image.NewRGBA(image.Rect(0, 0, width, height))
+	for y := range height {
+		for x := range width {
+			img.SetRGBA(x, y, cell((2*x+1)*w/(2*width), (2*y+1)*h/(2*height)).bytes())
+		}
+	}
+	c.DrawImage(area, img)
+}
+
+// colourBar is the key to a Heat, at the right of its chart.
+type colourBar struct {
+	lettering
+	heat       *Heat
+	labelWidth vg.Length // of the widest tick label
+}
+
+const barWidth vg.Length = 10
+
+func newColourBar(h *Heat, styles lettering) *colourBar {
+	b := &colourBar{lettering: styles, heat: h}
+	for _, tick := range b.ticks(1000) {
+		b.labelWidth = max(b.labelWidth, b.small.Width(tick.Label))
+	}
+	return b
+}
+
+func (b *colourBar) ticks(length vg.Length) []plot.Tick {
+	return placeTicks(b.heat.scale(), b.small, length, func(string) vg.Length { return b.small.Font.Size })
+}
+
+func (b *colourBar) width() vg.Length {
+	width := 2*gap + barWidth + gap + b.labelWidth
+	if b.heat.Label != "" {
+		width += lineHeight(b.label) + gap/2
+	}
+	return width
+}
+
+// draw draws the bar as tall as the data area c, in the room that begins at left.
+func (b *colourBar) draw(c draw.Canvas, left vg.Length) {
+	const steps = 256
+	left += 2 * gap
+	area := vg.Rectangle{Min: vg.Point{X: left, Y: c.Min.Y}, Max: vg.Point{X: left + barWidth, Y: c.Max.Y}}
+	scale, paint := b.heat.scale(), b.heat.painter()
+	drawRaster(c, area, 1, steps, func(_, y int) rgb { return paint(scale.Max - (scale.Max-scale.Min)*(float64(y)/(steps-1))) })
+	c.SetLineStyle(frameLine())
+	c.Stroke(area.Path())
+
+	style := b.small
+	style.YAlign = text.YCenter
+	for _, tick := range b.ticks(c.Size().Y) {
+		y := c.Y(tick.Value)
+		c.StrokeLine2(frameLine(), area.Max.X, y, area.Max.X+tickLength, y)
+		c.FillText(style, vg.Point{X: area.Max.X + gap, Y: y + 0.8}, tick.Label)
+	}
+	style = b.label
+	style.XAlign, style.Rotation = text.XCenter, math.Pi/2
+	c.FillText(style, vg.Point{X: area.Max.X + 2*gap + b.labelWidth, Y: c.Center().Y}, clip(style, b.heat.Label, max(c.Size().Y, longestLabel)))
+}

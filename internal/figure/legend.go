@@ -1,0 +1,117 @@
+package figure
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// legend is rows of entries below a chart, where they cover no data.
+type legend struct {
+	style text.Style
+	width vg.Length
+	rows  [][]entry
+}
+
+type entry struct {
+	name string
+	line draw.LineStyle // of zero width for none
+	mark Mark
+	ink  Ink
+}
+
+const (
+	legendRows            = 8
+	entryGap    vg.Length = 12
+	longestName vg.Length = 240
+)
+
+func newLegend(chart Chart, style text.Style, width vg.Length) legend {
+	style.YAlign = text.YCenter
+	l := legend{style: style, width: width}
+	entries, used := legendEntries(chart), width+entryGap
+	for k, e := range entries {
+		e.name = clip(style, e.name, longestName)
+		if used += l.entryWidth(e); used > width+entryGap {
+			if len(l.rows) == legendRows {
+				l.rows = append(l.rows, []entry{{name: fmt.Sprintf("and %d more", len(entries)-k)}})
+				break
+			}
+			l.rows, used = append(l.rows, nil), l.entryWidth(e)
+		}
+		l.rows[len(l.rows)-1] = append(l.rows[len(l.rows)-1], e)
+	}
+	return l
+}
+
+func legendEntries(chart Chart) []entry {
+	var entries []entry
+	for _, s := range chart.Series {
+		e := entry{name: s.Name, mark: s.Mark, ink: s.Ink}
+		if s.Line != NoLine {
+			e.line = s.lineStyle()
+		}
+		same := func(other entry) bool { return other.name == e.name && other.mark == e.mark && other.ink == e.ink }
+		if s.Name != "" && !slices.ContainsFunc(entries, same) {
+			entries = append(entries, e)
+		}
+	}
+	explain := func(name string, line draw.LineStyle) {
+		if !slices.ContainsFunc(entries, func(e entry) bool { return e.line.Width > 0 && strings.HasPrefix(e.name, name) }) {
+			entries = append(entries, entry{name: name, line: line})
+		}
+	}
+	if r := chart.Regions; r != nil {
+		if slices.Min(r.Class) != slices.Max(r.Class) {
+			explain("boundary", boundaryLine())
+		}
+		if r.hasMargin() && slices.Contains(r.Beyond, true) && slices.Contains(r.Beyond, false) {
+			explain("margin", marginLine())
+		}
+	}
+	return entries
+}
+
+func (e entry) sampleWidth() vg.Length {
+	if e.line.Width > 0 {
+		return 18
+	}
+	return 10
+}
+
+func (l legend) entryWidth(e entry) vg.Length {
+	return e.sampleWidth() + gap/2 + l.style.Width(e.name) + entryGap
+}
+
+func (l legend) height() vg.Length {
+	if l.rows == nil {
+		return 0
+	}
+	return gap + vg.Length(len(l.rows))*l.rowHeight()
+}
+
+func (l legend) rowHeight() vg.Length { return 1.15 * lineHeight(l.style) }
+
+// draw centres each row on the given x, as far as the width from the corner allows.
+func (l legend) draw(c draw.Canvas, corner vg.Point, centre vg.Length) {
+	for k, row := range l.rows {
+		width := -entryGap
+		for _, e := range row {
+			width += l.entryWidth(e)
+		}
+		x := max(corner.X, min(centre-width/2, corner.X+l.width-width))
+		y := corner.Y - gap - (vg.Length(k)+0.5)*l.rowHeight()
+		for _, e := range row {
+			if e.line.Width > 0 {
+				c.StrokeLine2(e.line, x, y, x+e.sampleWidth(), y)
+			}
+			drawMark(c, e.mark, e.ink, vg.Point{X: x + e.sampleWidth()/2, Y: y}, markRadius)
+			c.FillText(l.style, vg.Point{X: x + e.sampleWidth() + gap/2, Y: y + 0.8}, e.name)
+			x += l.entryWidth(e)
+		}
+	}
+}

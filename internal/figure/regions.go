@@ -1,0 +1,49 @@
+package figure
+
+import (
+	"maps"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+func boundaryLine() draw.LineStyle { return draw.LineStyle{Color: black, Width: 1.3} }
+
+func marginLine() draw.LineStyle {
+	return draw.LineStyle{Color: charcoal, Width: 0.7, Dashes: []vg.Length{3.5, 2.5}}
+}
+
+func (r *Regions) hasMargin() bool { return covers(len(r.Beyond), r.W, r.H) }
+
+// draw tints each class lightly, and more strongly past its margin, then draws the curves between.
+func (r *Regions) draw(c draw.Canvas) {
+	const light, strong = 0.1, 0.24
+	classes := mosaic{r.W, r.H, func(i int) int { return int(r.Class[i]) }}.outlines(c)
+	if r.hasMargin() {
+		const within = -1
+		beyond := mosaic{r.W, r.H, func(i int) int {
+			if r.Beyond[i] {
+				return int(r.Class[i])
+			}
+			return within
+		}}.outlines(c)
+		margins := beyond[within].borders
+		delete(beyond, within)
+		tint(c, classes, light)
+		tint(c, beyond, strong)
+		c.StrokeLines(marginLine(), margins...)
+	} else {
+		tint(c, classes, strong)
+	}
+	for _, class := range slices.Sorted(maps.Keys(classes)) {
+		c.StrokeLines(boundaryLine(), classes[class].borders...)
+	}
+}
+
+func tint(c draw.Canvas, areas map[int]outline, strength float64) {
+	for _, class := range slices.Sorted(maps.Keys(areas)) {
+		c.SetColor(white.toward(Ink(class).colour(), strength))
+		c.Fill(areas[class].area)
+	}
+}
