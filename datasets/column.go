@@ -2,7 +2,6 @@ package datasets
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
@@ -114,9 +113,7 @@ func (c *column) isNumeric() bool {
 	return c.numbers() > 0 && c.numbers() >= words && !codes
 }
 
-func (c *column) hasFractions() bool {
-	return slices.ContainsFunc(c.values, func(v float64) bool { return v != math.Trunc(v) })
-}
+func (c *column) hasFractions() bool { return slices.ContainsFunc(c.values, isFraction) }
 
 // levels returns the sorted values found in the given rows, and each row's index among them.
 func (c *column) levels(rows []int) (names []string, codes []int) {

@@ -10,16 +10,15 @@ import (
 // grid is a table's data rows, column by column.
 type grid struct {
 	layout
-	columns  []*column
-	lines    []int  // of each row
-	misfits  []int  // the rows with more fields than the table; their cells are missing
-	short    []int  // the rows with fewer
-	total    int    // the last row, if it is a spreadsheet's total; else −1
-	decimal  string // the mark that the file shows; empty if it shows none, or both
-	warnings []string
+	columns []*column
+	lines   []int  // of each row
+	misfits []int  // the rows with more fields than the table; their cells are missing
+	short   []int  // the rows with fewer
+	total   int    // the last row, if it is a spreadsheet's total; else −1
+	decimal string // the mark that the file shows; empty if it shows none, or both
 }
 
-// scanGrid reads every row. For a model's sake, schema may give the decimal mark of its training file.
+// scanGrid reads every row. The schema is that of the model to be served, or nil for a training file.
 func (s *source) scanGrid(l layout, schema *Schema) (*grid, error) {
 	g := &grid{layout: l, total: -1}
 	for j, name := range columnNames(l) {

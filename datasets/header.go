@@ -1,9 +1,9 @@
 package datasets
 
 import (
-	"math"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // headings tells the rows of names at the top of a sample from its data.
@@ -167,7 +167,7 @@ func (h headings) namesByNumbers(i int) bool {
 	}
 	fractions := slices.ContainsFunc(h.rows[i+1].fields, func(field string) bool {
 		v, _ := parseCell(field)
-		return v != math.Trunc(v)
+		return isFraction(v)
 	})
 	if counting && len(values) >= 2 && (fields[0] == "" || len(values) >= 5 || (fractions && len(values) >= 3)) {
 		return true
@@ -198,6 +198,9 @@ func (h headings) isMisfitHeader(i int) bool {
 
 // isUnits reports whether row i, just below the header, has words in place of all its numbers.
 func (h headings) isUnits(i int) bool {
+	if strings.Trim(strings.Join(h.rows[i].fields, ""), "-:") == "" {
+		return true // a rule, or dashes for "no unit"
+	}
 	numbers, words := h.contents(i)
 	return numbers == 0 && words > 0 && !h.recurs(i) && (words > 1 || filledCount(h.rows[i].fields) == 1)
 }

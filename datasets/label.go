@@ -132,7 +132,7 @@ func (c *column) checkClasses(lines []int, meant bool) error {
 	case n > maxClasses:
 		return noClassesError(fmt.Sprintf("%s has more than the limit of %d classes, like a measurement or an ID: %s", what, maxClasses, labelAdvice))
 	case c.hasFractions() && c.isNumeric() && (2*n > c.filled() || (!meant && n > fewFractions)):
-		i := slices.IndexFunc(c.values, func(v float64) bool { return strings.ContainsAny(spell(v), ".e") })
+		i := slices.IndexFunc(c.values, isFraction)
 		return noClassesError(fmt.Sprintf("%s is a measurement, not classes (%s in %s, such as %s on line %d): %s",
 			what, count(n, "value"), count(c.filled(), "row"), c.text(i), lines[i], labelAdvice))
 	}

@@ -3,7 +3,6 @@ package datasets
 import (
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 )
@@ -15,6 +14,7 @@ type layout struct {
 	width     int
 	firstLine int // of the data
 	notes     []string
+	warnings  []string
 }
 
 // findLayout judges the head of a table. A row that holds all the expected names is its header.
@@ -54,18 +54,19 @@ func (s *source) findLayout(expected []string) (layout, error) {
 			return l, err
 		}
 		if first < len(p.rows)-1 && h.isUnits(first) {
+			l.warnings = []string{fmt.Sprintf("line %d has no numbers, and is skipped as a row of units", p.rows[first].line)}
 			first++
 		}
 	}
-	l.firstLine = p.rows[max(at, first-1, 0)].line
-	if first > 0 {
-		l.firstLine++
+	if l.firstLine = 1; first > 0 {
+		l.firstLine = p.rows[first-1].line + 1
+	}
+	if at < 0 {
+		at = first
 	}
 	var skipped []int
-	for i, row := range p.rows[:first] {
-		if i != at {
-			skipped = append(skipped, row.line)
-		}
+	for _, row := range p.rows[:at] {
+		skipped = append(skipped, row.line)
 	}
 	if skipped != nil {
 		l.notes = append(l.notes, "skipped above the data: "+lineList(skipped))
@@ -107,7 +108,7 @@ func (p sample) misfit(header record) error {
 func namesRows(rows []record) bool {
 	seen := map[string]bool{}
 	for _, row := range rows {
-		if v, _ := parseCell(row.fields[0]); seen[row.fields[0]] || v != math.Trunc(v) {
+		if v, _ := parseCell(row.fields[0]); seen[row.fields[0]] || isFraction(v) {
 			return false
 		}
 		seen[row.fields[0]] = true

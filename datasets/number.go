@@ -30,6 +30,8 @@ func isNumber(s string) bool {
 	return f.numeric()
 }
 
+func isFraction(v float64) bool { return v != math.Trunc(v) }
+
 // parseCell classifies a trimmed field. A number is finite, and a mark in doubt is read as decimal.
 func parseCell(s string) (float64, form) {
 	if v, f := parsePlain(s); f != word {
@@ -82,7 +84,7 @@ func parsePlain(s string) (float64, form) {
 func startsGroups(digits string) bool { return digits != "" && len(digits) <= 3 && digits[0] != '0' }
 
 // parseFormatted reads a number as spreadsheets show it: with a decimal comma, grouped
-// digits, a currency or per cent sign, a true minus or full-width digits.
+// digits, a currency or per cent sign, an accountant's or a true minus, or full-width digits.
 func parseFormatted(s string) (float64, form) {
 	s = strings.Map(func(r rune) rune {
 		switch {
@@ -95,6 +97,11 @@ func parseFormatted(s string) (float64, form) {
 		}
 		return r
 	}, width.Fold.String(s))
+	if n := len(s); n > 2 && s[0] == '(' && s[n-1] == ')' {
+		s = "-" + s[1:n-1]
+	} else if n > 1 && s[n-1] == '-' {
+		s = "-" + s[:n-1]
+	}
 	s, percent := strings.CutSuffix(s, "%")
 	v, f := parseGrouped(strings.TrimSpace(s))
 	if percent && f.numeric() {

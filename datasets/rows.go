@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"kernellab/internal/plain"
 )
 
 // Rows is a file read for a model to score.
@@ -127,7 +129,7 @@ func (s Schema) rows(x Points, kept []int, sieve *sieve, label *column) *Rows {
 		if label.forms[i] == missing {
 			unlabelled = append(unlabelled, r.Lines[k])
 		} else if class := code(i); class >= 0 {
-			r.Labels[k] = s.Label.Categories[class]
+			r.Labels[k] = plain.Line(s.Label.Categories[class])
 		} else {
 			r.Labels[k] = label.text(i)
 			strangers, stranger = append(strangers, r.Lines[k]), r.Labels[k]

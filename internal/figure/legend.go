@@ -77,7 +77,7 @@ func legendEntries(chart Chart) []entry {
 }
 
 func (e entry) sampleWidth() vg.Length {
-	if e.line.Width > 0 {
+	if e.line.Width > 0 || e.mark == Star || e.mark == Cursor {
 		return 18
 	}
 	return 10

@@ -9,7 +9,7 @@ import (
 )
 
 // mosaic turns a raster of tiles into smooth outlines. It moves the corners of the cells, by less
-// than a cell, so neighbouring areas still meet exactly and not even a single cell is lost.
+// than a cell, so neighbouring areas still meet exactly and a border stays where the raster has it.
 type mosaic struct {
 	w, h int
 	tile func(i int) int

@@ -1,0 +1,45 @@
+package datasets_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"kernellab/datasets"
+)
+
+func TestScalingAtAnyMagnitude(t *testing.T) {
+	z := math.Sqrt(1.5)
+	for _, values := range [][]float64{{1, 2, 3}, {1700000000, 1700000001, 1700000002}, {-1e308, 0, 1e308}, {1e-300, 2e-300, 3e-300}} {
+		p := datasets.Points{Dim: 1, Values: values}
+		for i, got := range datasets.NewScaler(datasets.Standard, p).Apply(p).Values {
+			if !(math.Abs(got-z*float64(i-1)) < 1e-14) {
+				t.Errorf("%v: value %d is standardised to %v", values, i, got)
+			}
+		}
+		for _, got := range datasets.NewScaler(datasets.MinMax, p).Apply(p).Values {
+			equal(t, "near the unit range", got >= 0 && got < 2, true)
+		}
+	}
+	scaler := datasets.NewScaler(datasets.MinMax, datasets.Points{Dim: 1, Values: []float64{2, 2.5}})
+	equal(t, "new points", scaler.Apply(datasets.Points{Dim: 1, Values: []float64{2, 2.5, 3, 1e308}}).Values, []float64{0, 1, 2, math.MaxFloat64})
+}
+
+func TestAConstantColumnBecomesZero(t *testing.T) {
+	p := read(t, fixture(t, "constant.csv"), options{}).X
+	for _, scaling := range []datasets.Scaling{datasets.Standard, datasets.MinMax} {
+		scaler := datasets.NewScaler(scaling, p)
+		equal(t, "divisor", scaler.Divisor[0], 1)
+		for i := range p.Len() {
+			equal(t, "value", scaler.Apply(p).Row(i)[0], 0)
+		}
+	}
+	equal(t, "the original", p.Values[0], 0.1)
+	equal(t, "identity", datasets.NewScaler(datasets.NoScaling, p).Apply(p), p)
+}
+
+func TestScalingIgnoresRowOrder(t *testing.T) {
+	p := generate(t, "normal", datasets.Recipe{N: 500, Dim: 4}).X
+	shuffled := p.Select(rand.New(rand.NewPCG(1, 2)).Perm(p.Len()))
+	equal(t, "scaler", datasets.NewScaler(datasets.Standard, shuffled), datasets.NewScaler(datasets.Standard, p))
+}
