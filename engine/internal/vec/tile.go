@@ -14,12 +14,24 @@ func Pack(dst, rows []float64, dim int) []float64 {
 	n := len(rows) / dim
 	dst = Grow(dst, Pad(n)*dim)
 	for i := range Pad(n) {
-		lane := dst[i/Lanes*Lanes*dim+i%Lanes:]
-		for d, v := range rows[min(i, n-1)*dim:][:dim] {
-			lane[d*Lanes] = v
-		}
+		scatter(dst[i/Lanes*Lanes*dim+i%Lanes:], rows[min(i, n-1)*dim:][:dim])
 	}
 	return dst
+}
+
+// PackRows is Pack for one tile of chosen points.
+func PackRows(dst, rows []float64, dim int, chosen []int) []float64 {
+	dst = Grow(dst, Lanes*dim)
+	for lane := range Lanes {
+		scatter(dst[lane:], rows[chosen[min(lane, len(chosen)-1)]*dim:][:dim])
+	}
+	return dst
+}
+
+func scatter(lane, point []float64) {
+	for d, v := range point {
+		lane[d*Lanes] = v
+	}
 }
 
 // Grow returns a slice of length n, in s's memory if that is enough. Its content is arbitrary.

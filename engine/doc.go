@@ -1,0 +1,7 @@
+// Package engine is the mathematics of kernellab: kernels, the support vector machine,
+// spectra and ranks of Gram matrices, explicit feature maps, and tuning.
+//
+// Everything is computed in float64. Each analysis is a blocking function that stops when
+// its context is done and uses every processor; a [Pool] shares them among many users.
+// Values that the package returns are never changed afterwards, so goroutines may share them.
+package engine

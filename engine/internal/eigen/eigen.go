@@ -1,0 +1,128 @@
+// Package eigen finds the eigenvalues of a symmetric matrix. Unlike gonum's EigenSym its
+// reduction to tridiagonal form is vectorised and can be cancelled; the rest is gonum's LAPACK.
+package eigen
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	lapack "gonum.org/v1/gonum/lapack/gonum"
+
+	"kernellab/engine/internal/vec"
+	"kernellab/internal/sched"
+)
+
+// Lower is the lower triangle of a symmetric matrix, a row after another.
+type Lower struct {
+	N    int
+	data []float64
+}
+
+// Bytes returns the memory that a Lower of order n takes.
+func Bytes(n int) int64 { return 4 * int64(n) * int64(n+1) }
+
+// NewLower returns a zero matrix of order n.
+func NewLower(n int) Lower { return Lower{n, make([]float64, n*(n+1)/2)} }
+
+// Row returns the first i+1 entries of row i.
+func (a Lower) Row(i int) []float64 { return a.data[i*(i+1)/2:][:i+1] }
+
+// Reduced is a matrix brought to tridiagonal form by Householder reflections.
+type Reduced struct {
+	Values []float64 // the eigenvalues, descending
+
+	a             Lower // row i holds the reflector that cleared it
+	tau           []float64
+	diagonal, off []float64
+	scale         float64
+}
+
+// Reduce overwrites a, whose entries must be finite.
+func Reduce(ctx context.Context, a Lower) (*Reduced, error) {
+	n := a.N
+	r := &Reduced{a: a, tau: make([]float64, n), diagonal: make([]float64, n), off: make([]float64, n), scale: 1}
+	// A power of two keeps squares in range and changes no digit.
+	if largest := max(floats.Max(a.data), -floats.Min(a.data)); largest > 1e100 || largest < 1e-100 && largest > 1e-300 {
+		r.scale = math.Ldexp(1, math.Ilogb(largest))
+		floats.Scale(1/r.scale, a.data)
+	}
+	if err := r.tridiagonalise(ctx); err != nil {
+		return nil, err
+	}
+	r.Values = slices.Clone(r.diagonal)
+	if !(lapack.Implementation{}).Dsterf(n, r.Values, slices.Clone(r.off[1:])) {
+		return nil, errors.New("the eigenvalue iteration did not converge")
+	}
+	slices.Reverse(r.Values)
+	floats.Scale(r.scale, r.Values)
+	if math.IsInf(r.Values[0], 0) || math.IsInf(r.Values[n-1], 0) {
+		return nil, errors.New("the eigenvalues overflow: scale the data or lower the degree")
+	}
+	return r, nil
+}
+
+// tridiagonalise clears the rows from the last up. Each reflection changes the block above
+// by −vwᵀ − wvᵀ; that is put off until the next reflection has to read the block anyway.
+func (r *Reduced) tridiagonalise(ctx context.Context) error {
+	n := r.a.N
+	v, w, p := make([]float64, n), make([]float64, n), make([]float64, n)
+	for k := n - 1; k >= 0; k-- {
+		row := r.a.Row(k)
+		floats.AddScaled(row, -v[k], w[:k+1])
+		floats.AddScaled(row, -w[k], v[:k+1])
+		if r.diagonal[k] = row[k]; k == 0 {
+			break
+		}
+		u := row[:k]
+		r.off[k], r.tau[k] = lapack.Implementation{}.Dlarfg(k, u[k-1], u[:k-1], 1)
+		u[k-1] = 1
+		for i := range k {
+			if i%512 == 0 {
+				if err := sched.Checkpoint(ctx); err != nil {
+					return err
+				}
+			}
+			a := r.a.Row(i)
+			a[i] -= 2 * v[i] * w[i]
+			p[i] = vec.ReflectRow(a[:i], v, w, u, p, v[i], w[i], u[i]) + a[i]*u[i]
+		}
+		floats.Scale(r.tau[k], p[:k])
+		floats.AddScaled(p[:k], -r.tau[k]/2*floats.Dot(p[:k], u), u)
+		v, w, p = u, p, w
+		if left := float64(k) / float64(n); k%16 == 0 {
+			sched.Report(ctx, 1-left*left*left)
+		}
+	}
+	return nil
+}
+
+// Lowest returns a unit eigenvector of the lowest eigenvalue, which must be negative.
+func (r *Reduced) Lowest() []float64 {
+	n := r.a.N
+	lowest := r.Values[n-1] / r.scale
+	rng := rand.New(rand.NewPCG(1, 1))
+	z := make([]float64, n)
+	for i := range z {
+		z[i] = rng.NormFloat64()
+	}
+	// Inverse iteration. A shift just below the eigenvalue leaves a positive definite system.
+	for rounds, distance := 0, -1e-6*lowest; rounds < 8 && distance > 0 && !math.IsInf(distance, 0); {
+		shifted := slices.Clone(r.diagonal)
+		floats.AddConst(distance-lowest, shifted)
+		if !(lapack.Implementation{}).Dptsv(n, 1, shifted, slices.Clone(r.off[1:]), z, 1) {
+			distance *= 10
+			continue
+		}
+		floats.Scale(1/floats.Norm(z, 2), z)
+		rounds++
+	}
+	for k := 1; k < n; k++ {
+		u := r.a.Row(k)[:k]
+		floats.AddScaled(z[:k], -r.tau[k]*floats.Dot(u, z[:k]), u)
+	}
+	return z
+}

@@ -1,0 +1,189 @@
+// Package smo solves the dual of the soft-margin SVM. It sees a matrix and knows no kernel.
+//
+// With βᵢ = yᵢαᵢ the problem is to maximise yᵀβ − ½βᵀKβ subject to Σβ = 0 and 0 ≤ αᵢ ≤ Cᵢ,
+// and g = y − Kβ is its gradient. β is optimal when no variable that can rise has a higher
+// gradient than one that can fall. Each step moves one pair, chosen to second order as in
+// Fan, Chen and Lin, "Working set selection using second order information for training
+// support vector machines", JMLR 6 (2005).
+//
+// A large problem is solved a working set at a time, so that the steps run in cache, and
+// the rest of the gradient is then brought up to date by one parallel matrix product.
+package smo
+
+import (
+	"context"
+	"math"
+
+	"kernellab/engine/internal/vec"
+	"kernellab/internal/sched"
+)
+
+// Matrix is a symmetric matrix K, computed on demand.
+type Matrix interface {
+	// Focus restricts Column and Diagonal to the given rows, and renumbers them from zero.
+	Focus(rows []int)
+	// Column and Diagonal fill dst, whose length is whole tiles, with finite values.
+	Column(i int, dst []float64) error
+	Diagonal(dst []float64) error
+	// Multiply sets out[t] to Σ coef[s]·K(sources[s], targets[t]).
+	Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error
+}
+
+// Problem is one dual problem. It needs both signs in Y.
+type Problem struct {
+	Y             []float64 // ±1
+	C             []float64
+	Beta          []float64 // a feasible start, overwritten by the answer
+	Tolerance     float64
+	MaxIterations int
+	// Trace sees every step. It makes the solver work on the whole problem at once.
+	Trace func(i, j int, now Solution)
+}
+
+// Solution describes β, from a gradient computed afresh.
+type Solution struct {
+	Bias       float64
+	Objective  float64 // ½αᵀ(YKY)α − Σα
+	Gap        float64 // the primal's value less the dual's
+	Iterations int
+	Converged  bool
+}
+
+// Solver holds memory that one problem after another can reuse.
+type Solver struct {
+	CacheBytes int
+
+	Problem
+	matrix     Matrix
+	g          []float64
+	all        []int
+	iterations int
+	set        workingSet
+	whole      bool // the working set is the whole of matrix, and its columns are still good
+}
+
+const (
+	// wholeLimit is the size up to which scanning every variable at every step is the faster way.
+	wholeLimit = 1024
+	// maxChecks ends a chase after rounding errors, in which the fresh gradient never agrees.
+	maxChecks = 50
+)
+
+// Use sets the matrix of the problems to come. They share its cached columns.
+func (s *Solver) Use(m Matrix) { s.matrix, s.whole = m, false }
+
+// Solve runs until the optimality conditions hold for a fresh gradient, the
+// iterations are spent, or rounding leaves no step to take.
+func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
+	n := len(p.Y)
+	s.Problem, s.iterations, s.g, s.all = p, 0, vec.Grow(s.g, n), s.all[:0]
+	for i := range n {
+		s.all = append(s.all, i)
+	}
+	improve := s.byWorkingSets
+	if n <= wholeLimit || p.Trace != nil {
+		improve = s.atOnce
+	}
+	for checks, stuck := 1, false; ; checks++ {
+		if err := s.refresh(ctx); err != nil {
+			return Solution{}, err
+		}
+		highest, lowest := s.extremes(s.all)
+		if converged := highest-lowest < p.Tolerance; converged || stuck || s.iterations >= p.MaxIterations {
+			solution := describe(p, p.Beta, s.g)
+			solution.Iterations, solution.Converged = s.iterations, converged
+			return solution, nil
+		}
+		before := s.iterations
+		if err := improve(ctx); err != nil {
+			return Solution{}, err
+		}
+		stuck = s.iterations == before || checks == maxChecks
+	}
+}
+
+func (s *Solver) atOnce(ctx context.Context) error {
+	if !s.whole {
+		if err := s.set.focus(s.matrix, s.all, s.CacheBytes); err != nil {
+			return err
+		}
+		s.whole = true
+	}
+	s.set.load(s, s.all)
+	err := s.set.solve(ctx, s, s.Tolerance, s.MaxIterations)
+	copy(s.Beta, s.set.beta)
+	return err
+}
+
+// refresh computes the gradient from β alone, free of the rounding that the steps gathered.
+func (s *Solver) refresh(ctx context.Context) error {
+	if s.whole {
+		copy(s.g, s.Y)
+		return s.set.subtractColumns(s.g, s.Beta)
+	}
+	var sources []int
+	var coef []float64
+	for i, b := range s.Beta {
+		if b != 0 {
+			sources, coef = append(sources, i), append(coef, b)
+		}
+	}
+	if err := s.matrix.Multiply(ctx, s.all, sources, coef, s.g); err != nil {
+		return err
+	}
+	for i, y := range s.Y {
+		s.g[i] = y - s.g[i]
+	}
+	return nil
+}
+
+// box returns the bounds of βᵢ.
+func (p *Problem) box(i int) (low, high float64) {
+	// No branch: in a shuffled scan it would be guessed wrong half the time.
+	y, half := p.Y[i], p.C[i]/2
+	return (y - 1) * half, (y + 1) * half
+}
+
+// extremes returns the highest gradient that can rise and the lowest that can fall.
+func (s *Solver) extremes(rows []int) (highest, lowest float64) {
+	highest, lowest = math.Inf(-1), math.Inf(1)
+	for _, i := range rows {
+		low, high := s.box(i)
+		if s.g[i] > highest && s.Beta[i] < high {
+			highest = s.g[i]
+		}
+		if s.g[i] < lowest && s.Beta[i] > low {
+			lowest = s.g[i]
+		}
+	}
+	return highest, lowest
+}
+
+// report turns the violation, which starts at 2, into a rough fraction of the work.
+func (s *Solver) report(ctx context.Context, violation float64) {
+	sched.Report(ctx, math.Log(2/violation)/math.Log(2/s.Tolerance))
+}
+
+func describe(p Problem, beta, g []float64) (s Solution) {
+	// Free variables fix the bias. Without any, the bounded ones leave it an interval.
+	free, sum, highest, lowest := 0, 0.0, math.Inf(-1), math.Inf(1)
+	for i := range p.Y {
+		switch low, high := p.box(i); beta[i] {
+		case low:
+			highest = max(highest, g[i])
+		case high:
+			lowest = min(lowest, g[i])
+		default:
+			free, sum = free+1, sum+g[i]
+		}
+	}
+	if s.Bias = (highest + lowest) / 2; free > 0 {
+		s.Bias = sum / float64(free)
+	}
+	for i, y := range p.Y {
+		shortfall := y * (g[i] - s.Bias) // 1 − y·f(x)
+		s.Objective -= beta[i] * (y + g[i]) / 2
+		s.Gap += p.C[i]*max(shortfall, 0) - y*beta[i]*shortfall
+	}
+	return s
+}

@@ -1,0 +1,217 @@
+package engine_test
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+func TestKernelValues(t *testing.T) {
+	x, z := datasets.Points{Dim: 2, Values: []float64{1, 2}}, datasets.Points{Dim: 2, Values: []float64{4, -2}}
+	for spec, want := range map[string]float64{
+		"linear + 3":                         3,
+		"poly(degree=3, coef0=-2)":           -8,
+		"rbf(gamma=0.1)":                     math.Exp(-2.5),
+		"Gaussian(width=10)":                 math.Exp(-2.5),
+		"rbf(sigma=5)":                       math.Exp(-0.5),
+		"rbf":                                math.Exp(-25 / (2 * 0.25)),
+		"laplace":                            math.Exp(-3.5),
+		"sigmoid":                            math.Tanh(1),
+		"dist + dist2/l1":                    5 + 25.0/7,
+		"-2^2 + 2^3^2 - 2**-1":               507.5,
+		"x1*z2 - x2/z1":                      -2.5,
+		"min(x2, z1)*max(x1, abs(z2))":       4,
+		"sin(x1) + cos(z1)*log(sqrt(dist2))": math.Sin(1) + math.Cos(4)*math.Log(5),
+		"1/(1 + exp(200*dist))":              0,
+		"tanh(dist^0.5)":                     math.Tanh(math.Sqrt(5)),
+	} {
+		if got := must(engine.Cross(t.Context(), kernel(spec), x, z)).At(0, 0); math.Abs(got-want) > 1e-14*math.Abs(want) {
+			t.Errorf("%s = %v, want %v", spec, got, want)
+		}
+	}
+}
+
+func TestSpecErrorsPointAtTheColumn(t *testing.T) {
+	for _, c := range []struct {
+		spec, says string
+		column     int
+	}{
+		{"", "expected a kernel", 1},
+		{"rbff", "unknown name", 1},
+		{"linear + rbf(gama=1)", "no parameter \"gama\"", 14},
+		{"rbf(gamma=-1)", "above zero", 5},
+		{"rbf(gamma=1, width=2)", "given twice", 14},
+		{"rbf(0.5)", "name the parameter", 5},
+		{"poly(degree=2.5)", "whole number", 6},
+		{"rbf(gamma=dot)", "must be a number", 5},
+		{"dot $ 2", "unexpected '$'", 5},
+		{"(dot + 1", "closing bracket", 9},
+		{"dot + ", "expected a kernel", 7},
+		{"exp", "one argument", 1},
+		{"dot + 1/0", "not a finite number", 8},
+		{strings.Repeat("(", 600), "limited to 512 bytes", 513},
+	} {
+		_, err := engine.ParseKernel(c.spec)
+		if at, ok := errors.AsType[*engine.SpecError](err); !ok || at.Column != c.column || !strings.Contains(at.Message, c.says) {
+			t.Errorf("%.20q: %v; want column %d: %s", c.spec, err, c.column, c.says)
+		}
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	x := generate("rings", 90, 0.2).X
+	for verdict, specs := range map[engine.Verdict][]string{
+		engine.Proved:    {"0.5*rbf(gamma=2) + linear", "exp(-dist)", "exp(-dist2/2 - l1)", "(dot + 1)^3/7", "2*sin(x1)*sin(z1)", "exp(dot)"},
+		engine.Refuted:   {"sigmoid", "(dot - 1)^2", "x1*z2", "dist", "poly(coef0=-1)", "-linear", "exp(-dist^3)", "max(x1, z1)"},
+		engine.Unrefuted: {"1/(1 + dist2)", "cos(x1 - z1)", "x1*z1 + x1*z2 + x2*z1 + x2*z2"},
+	} {
+		for _, spec := range specs {
+			s := must(engine.NewSpectrum(t.Context(), kernel(spec), x, 0))
+			if s.Verdict != verdict || (s.Asymmetry != nil) != (spec == "x1*z2") {
+				t.Errorf("%s is %s, asymmetry %v", spec, s.Verdict, s.Asymmetry)
+			}
+			if verdict == engine.Refuted {
+				z := mat.NewVecDense(x.Len(), s.Witness)
+				if form := mat.Inner(z, must(engine.Gram(t.Context(), kernel(spec), x)), z); !(form < 0) || math.Abs(form/s.Min()-1) > 1e-6 {
+					t.Errorf("%s: zᵀKz = %g, smallest eigenvalue %g", spec, form, s.Min())
+				}
+			}
+		}
+	}
+}
+
+func TestRoundingDoesNotRefute(t *testing.T) {
+	x := generate("normal", 120, 0).X
+	floats.Scale(100, x.Values)
+	if s := must(engine.NewSpectrum(t.Context(), kernel("(dot + 2 - 1)^3"), x, 0)); s.Verdict != engine.Unrefuted || s.Min() > -1e-6 {
+		t.Errorf("%s with a smallest eigenvalue of %g", s.Verdict, s.Min())
+	}
+}
+
+// randomSpec mixes rules that keep a kernel valid with ones that do not.
+func randomSpec(rng *rand.Rand, depth int) string {
+	if depth == 0 {
+		leaves := strings.Fields("linear poly poly(coef0=-1) rbf laplace sigmoid dot dist dist2 l1 x1 z1 x1*z1 x2 0.5 2 -1 0 -dist -l1")
+		return "(" + leaves[rng.IntN(len(leaves))] + ")"
+	}
+	forms := strings.Fields("(A+B) (A+B) (A*B) (A*B) (A-B) (A/3) (A/-3) (A^2) (A^1.5) exp(A/9) exp(-A) (-A) A")
+	return strings.NewReplacer("A", randomSpec(rng, depth-1), "B", randomSpec(rng, rng.IntN(depth))).Replace(forms[rng.IntN(len(forms))])
+}
+
+func TestNoProvedKernelIsRefuted(t *testing.T) {
+	rng, x, tried := rand.New(rand.NewPCG(7, 7)), generate("normal", 40, 0).X, 0
+	for tried < 400 {
+		k, err := engine.ParseKernel(randomSpec(rng, 1+rng.IntN(3)))
+		if err != nil {
+			continue
+		}
+		if _, proved := k.Proof(); !proved {
+			continue
+		}
+		gram, err := engine.Gram(t.Context(), k, x)
+		if err != nil {
+			continue // an overflow
+		}
+		tried++
+		s, size := must(engine.NewSpectrum(t.Context(), k, x, 0)), k.Dimension(2).Finite
+		if s.Negative > 0 || !mat.EqualApprox(gram, gram.T(), 1e-12) || size != nil && int64(s.Rank) > size.Int64() {
+			t.Fatalf("%s: %d negative eigenvalues, rank %d in dimension %v", k, s.Negative, s.Rank, size)
+		}
+	}
+}
+
+func TestDimensionTable(t *testing.T) {
+	for dim, want := range map[int][3]string{
+		2: {"6", "10", "21"}, 10: {"66", "286", "3003"}, 50: {"1326", "23426", "3478761"},
+		200: {"20301", "1373701", "2872408791"}, 1000: {"501501", "167668501", "8459043543951"},
+	} {
+		for i, degree := range []int{2, 3, 5} {
+			if got := kernel(fmt.Sprintf("poly(degree=%d)", degree)).Dimension(dim).String(); got != want[i] {
+				t.Errorf("D = %d, p = %d: %s, want %s", dim, degree, got, want[i])
+			}
+		}
+	}
+	for spec, want := range map[string]string{
+		"poly(degree=2, coef0=0)": "500500", "linear": "1000", "rbf + linear": "infinite", "sigmoid": "unknown", "0*rbf + dot": "unknown",
+	} {
+		if got := kernel(spec).Dimension(1000).String(); got != want {
+			t.Errorf("%s: %s, want %s", spec, got, want)
+		}
+	}
+	if kernel("poly(degree=8)").Dimension(1000).Finite.IsInt64() {
+		t.Error("D = 1000, p = 8 should pass int64")
+	}
+}
+
+func TestTheMapGivesTheKernel(t *testing.T) {
+	rng := rand.New(rand.NewPCG(8, 8))
+	for trial := range 100 {
+		dim, spec := 1+rng.IntN(6), fmt.Sprintf("poly(degree=%d, gamma=%g, coef0=%g)", 1+rng.IntN(6), 0.1+rng.Float64(), max(0, 3*rng.Float64()-1))
+		if trial%5 == 0 {
+			spec += "*dot/2 + (dot + 2)^2"
+		}
+		k, x := kernel(spec), randomSet(rng, 20, dim).X
+		phi := must(must(engine.NewFeatureMap(k, dim)).Apply(x))
+		gram := must(engine.Gram(t.Context(), k, x))
+		if int64(phi.Dim) != k.Dimension(dim).Finite.Int64() {
+			t.Fatalf("%s: %d coordinates, want %s", k, phi.Dim, k.Dimension(dim))
+		}
+		for i := range x.Len() {
+			for j := range x.Len() {
+				if got := floats.Dot(phi.Row(i), phi.Row(j)); math.Abs(got-gram.At(i, j)) > 1e-12*math.Sqrt(gram.At(i, i)*gram.At(j, j)) {
+					t.Fatalf("%s, D = %d: ⟨φ, φ⟩ = %v, k = %v", k, dim, got, gram.At(i, j))
+				}
+			}
+		}
+	}
+	if _, err := engine.NewFeatureMap(kernel("poly(degree=5)"), 1000); !errors.Is(err, engine.ErrNoFeatureMap) {
+		t.Errorf("past the limit: %v", err)
+	}
+}
+
+func TestRankOnACircleAndAtScale(t *testing.T) {
+	circle, normal := generate("circle", 300, 0).X, generate("normal", 4000, 0).X
+	for spec, want := range map[string]int{"poly(degree=2)": 5, "poly(degree=3)": 7} {
+		if got := must(engine.Rank(t.Context(), kernel(spec), circle, 0)); got != want {
+			t.Errorf("%s on a circle: %d, want %d", spec, got, want)
+		}
+	}
+	s := must(engine.NewSpectrum(t.Context(), kernel("rbf(gamma=0.5)"), normal, 0))
+	if trace := floats.Sum(s.Eigenvalues); s.Rank < 200 || s.Rank > 230 || s.Computed > 500 || math.Abs(trace-4000) > 1e-8 {
+		t.Errorf("rank %d from %d columns, trace %v", s.Rank, s.Computed, trace)
+	}
+}
+
+func FuzzParseKernel(f *testing.F) {
+	for _, spec := range []string{"0.5*rbf(gamma=2) + linear", "exp(-dist)", "(dot - 1)^2", "x1*z2", "poly(degree=3, coef0=-1)/-2^-l1", "min(x1,(z1"} {
+		f.Add(spec)
+	}
+	x := generate("normal", 5, 0).X
+	f.Fuzz(func(t *testing.T, spec string) {
+		k, err := engine.ParseKernel(spec)
+		if err != nil {
+			if at, ok := errors.AsType[*engine.SpecError](err); !ok || at.Column < 1 || at.Column > len(spec)+1 {
+				t.Fatalf("%q: %v", spec, err)
+			}
+			return
+		}
+		again, err := engine.ParseKernel(k.String())
+		if err != nil || again.String() != k.String() || k.Formula() == "" || k.Dimension(2).String() == "" {
+			t.Fatalf("%q became %q, then %q: %v", spec, k, again, err)
+		}
+		a, errA := engine.Gram(t.Context(), k, x)
+		b, errB := engine.Gram(t.Context(), again, x)
+		if (errA == nil) != (errB == nil) || errA == nil && !mat.Equal(a, b) {
+			t.Fatalf("%q and %q differ: %v, %v", spec, k, errA, errB)
+		}
+	})
+}

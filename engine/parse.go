@@ -1,0 +1,178 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernellab/engine/internal/formula"
+	"kernellab/engine/internal/vec"
+)
+
+// SpecError is a mistake in the text of a kernel.
+type SpecError struct {
+	Spec    string
+	Column  int // in characters, from 1
+	Message string
+}
+
+func (e *SpecError) Error() string {
+	return fmt.Sprintf("kernel %.80q, column %d: %s", e.Spec, e.Column, e.Message)
+}
+
+// ParseKernel reads a SPEC of at most 512 bytes, such as "rbf(gamma=0.5)" or "exp(-dist) + 2*linear".
+// It is an expression in named kernels, numbers, + - * / ^, the terms dot, dist, dist2 and l1,
+// coordinates x1, z1, …, and exp, log, sqrt, abs, sin, cos, tanh, min and max.
+// The error is a *SpecError.
+func ParseKernel(spec string) (Kernel, error) {
+	var root *term
+	tree, err := formula.Parse(spec)
+	if err == nil {
+		root, err = build(tree)
+	}
+	if at, ok := errors.AsType[*formula.Error](err); ok {
+		return Kernel{}, &SpecError{spec, at.Column, at.Message}
+	}
+	// The canonical text is what gets saved, so it has to be readable again, whatever γ becomes.
+	k := Kernel{root}
+	if len(k.String())+len(k.Params())*len("(gamma=1.23456789012e-100)") > formula.MaxBytes {
+		return Kernel{}, &SpecError{spec, 1, fmt.Sprintf("a kernel is limited to %d bytes with its parameters written out", formula.MaxBytes)}
+	}
+	return k, nil
+}
+
+func build(e *formula.Expr) (*term, error) {
+	if e.Name != "" {
+		if f := familyNamed(e.Name); f != nil {
+			return buildFamily(e, f)
+		}
+	}
+	t := &term{name: e.Name}
+	for _, arg := range e.Args {
+		if arg.Key != "" {
+			return nil, misplacedKey(e, arg)
+		}
+		built, err := build(arg)
+		if err != nil {
+			return nil, err
+		}
+		t.args = append(t.args, built)
+	}
+	index, isCoordinate := coordinateIndex(e.Name)
+	switch {
+	case e.Op == "-" && len(e.Args) == 1:
+		t.kind, t.name = operatorTerm, "neg"
+	case e.Op != "":
+		t.kind, t.name = operatorTerm, e.Op
+	case e.Name == "":
+		t.kind, t.value = numberTerm, e.Number
+	case isFunction(e.Name):
+		t.kind = functionTerm
+		if unary(e.Name) != nil && len(e.Args) != 1 {
+			return nil, e.Mistake(e.Name + " takes one argument, as in " + e.Name + "(dot)")
+		}
+		if binary(e.Name) != nil && len(e.Args) != 2 {
+			return nil, e.Mistake(e.Name + " takes two arguments, as in " + e.Name + "(x1, z1)")
+		}
+	case isCoordinate:
+		t.kind, t.name, t.index = coordinateTerm, e.Name[:1], index
+	case slices.Contains([]string{"dot", "dist", "dist2", "l1"}, e.Name):
+		t.kind = measureTerm
+	default:
+		return nil, unknown(e)
+	}
+	if e.Called && t.kind != functionTerm {
+		return nil, e.Mistake(e.Name + " takes no arguments")
+	}
+	if v, ok := t.constant(); ok && !finite(v) {
+		return nil, e.Mistake("this is not a finite number")
+	}
+	return t, nil
+}
+
+func isFunction(name string) bool { return slices.Contains(strings.Split(functionNames, ", "), name) }
+
+func misplacedKey(call, arg *formula.Expr) error {
+	if isFunction(call.Name) {
+		return arg.Mistake(call.Name + " takes no named arguments")
+	}
+	return unknown(call)
+}
+
+func unknown(e *formula.Expr) error {
+	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms dot, dist, dist2, l1, x1, z1, …; the functions %s",
+		e.Name, strings.Join(KernelNames(), ", "), functionNames))
+}
+
+func coordinateIndex(name string) (int, bool) {
+	if !strings.HasPrefix(name, "x") && !strings.HasPrefix(name, "z") {
+		return 0, false
+	}
+	n, err := strconv.Atoi(name[1:])
+	return n - 1, err == nil && n >= 1
+}
+
+func buildFamily(e *formula.Expr, f *family) (*term, error) {
+	t := &term{kind: familyTerm, family: f, params: f.defaults}
+	var given []string
+	for _, arg := range e.Args {
+		if arg.Key == "" {
+			if len(f.takes) == 0 {
+				return nil, arg.Mistake(f.name + " takes no parameters")
+			}
+			return nil, arg.Mistake(fmt.Sprintf("name the parameter, as in %s(%s=2)", f.name, f.takes[0]))
+		}
+		if arg.Key == "gamma" && f.autoGamma != nil && !arg.Called && arg.Name == "scale" {
+			continue
+		}
+		value, err := build(arg)
+		if err != nil {
+			return nil, arg.Mistake(arg.Key + " must be a finite number")
+		}
+		v, ok := value.constant()
+		if !ok {
+			return nil, arg.Mistake(arg.Key + " must be a number")
+		}
+		name, err := t.set(arg.Key, v)
+		if err != nil {
+			return nil, arg.Mistake(err.Error())
+		}
+		if slices.Contains(given, name) {
+			return nil, arg.Mistake(name + " is given twice")
+		}
+		given = append(given, name)
+	}
+	return t, nil
+}
+
+// set checks and stores a parameter of a named kernel, and returns its usual name.
+func (t *term) set(key string, v float64) (name string, err error) {
+	f, typed := t.family, v
+	switch name = key; {
+	case key == "γ":
+		name = "gamma"
+	case key == "width" && f.autoGamma != nil:
+		name, v = "gamma", 1/v
+	case (key == "sigma" || key == "σ") && f.measure == vec.Dist2:
+		name, v = "gamma", 1/(2*v*v)
+	}
+	switch {
+	case len(f.takes) == 0:
+		return "", fmt.Errorf("%s takes no parameters", f.name)
+	case !slices.Contains(f.takes, name):
+		return "", fmt.Errorf("%s has no parameter %q: it takes %s", f.name, key, strings.Join(f.takes, ", "))
+	case name == "gamma" && !(typed > 0 && v > 0):
+		return "", fmt.Errorf("%s must be above zero", key)
+	case !finite(v):
+		return "", fmt.Errorf("%s is out of range", key)
+	case name == "degree" && (v != math.Trunc(v) || v < 1 || v > maxDegree):
+		return "", fmt.Errorf("degree must be a whole number from 1 to %d", maxDegree)
+	}
+	*t.params.field(name) = v
+	return name, nil
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -1,0 +1,134 @@
+package engine
+
+import "slices"
+
+// Proof returns the rule by which k is a valid kernel, if its construction shows that it is.
+// A kernel without a proof may still be valid.
+func (k Kernel) Proof() (rule string, proved bool) {
+	rule = k.root.proof()
+	return rule, rule != ""
+}
+
+func (t *term) proof() string {
+	when := func(holds bool, rule string) string {
+		if !holds {
+			return ""
+		}
+		return rule
+	}
+	valid := func(i int) bool { return t.args[i].proof() != "" }
+	if v, ok := t.constant(); ok {
+		return when(v >= 0, "a constant that is not negative")
+	}
+	switch t.name {
+	case "":
+		return t.family.proof(t.params)
+	case "dot":
+		return "x·z is an inner product"
+	case "+":
+		return when(valid(0) && valid(1), "a sum of valid kernels")
+	case "*":
+		return t.productProof()
+	case "/":
+		v, ok := t.args[1].constant()
+		return when(ok && v > 0 && valid(0), "a non-negative multiple of a valid kernel")
+	case "^":
+		_, whole := t.wholeExponent()
+		return when(whole && valid(0), "a whole positive power of a valid kernel")
+	case "exp":
+		if valid(0) {
+			return "the exponential of a valid kernel"
+		}
+		return when(t.args[0].conditional(1), "the exponential of minus a distance (Schoenberg's theorem)")
+	}
+	return ""
+}
+
+func (t *term) factors() []*term {
+	if !t.is("*") {
+		return []*term{t}
+	}
+	return append(t.args[0].factors(), t.args[1].factors()...)
+}
+
+func (t *term) productProof() string {
+	rule := "a product of valid kernels"
+	var ofX, ofZ []string
+	for _, factor := range t.factors() {
+		_, constant := factor.constant()
+		switch point, shape := factor.onePoint(); {
+		case factor.proof() != "":
+			if constant {
+				rule = "a non-negative multiple of a valid kernel"
+			}
+		case point == "x":
+			ofX = append(ofX, shape)
+		case point == "z":
+			ofZ = append(ofZ, shape)
+		default:
+			return ""
+		}
+	}
+	slices.Sort(ofX)
+	slices.Sort(ofZ)
+	if !slices.Equal(ofX, ofZ) {
+		return ""
+	}
+	if ofX != nil {
+		return "g(x)·g(z) is an inner product, with the one feature g"
+	}
+	return rule
+}
+
+// onePoint returns "x" or "z" if t depends on that point alone, and t's text as a function of x.
+func (t *term) onePoint() (point, shape string) {
+	mirror := t.clone()
+	for _, c := range mirror.find(coordinateTerm) {
+		if point != "" && c.name != point {
+			return "", ""
+		}
+		point, c.name = c.name, "x"
+	}
+	if t.find(familyTerm) != nil || t.find(measureTerm) != nil {
+		return "", ""
+	}
+	return point, mirror.text(nil)
+}
+
+// conditional reports whether sign·t is positive semidefinite on the vectors that sum to
+// zero, which is exactly when its exponential is a valid kernel at every scale.
+func (t *term) conditional(sign float64) bool {
+	if _, ok := t.constant(); ok || sign == 0 || sign > 0 && t.proof() != "" {
+		return true
+	}
+	switch t.name {
+	case "dist", "dist2", "l1":
+		return sign < 0
+	case "neg":
+		return t.args[0].conditional(-sign)
+	case "+":
+		return t.args[0].conditional(sign) && t.args[1].conditional(sign)
+	case "-":
+		return t.args[0].conditional(sign) && t.args[1].conditional(-sign)
+	case "*", "/":
+		if v, ok := t.args[1].constant(); ok {
+			return (v != 0 || t.is("*")) && t.args[0].conditional(sign*signOf(v))
+		}
+		v, ok := t.args[0].constant()
+		return ok && t.is("*") && t.args[1].conditional(sign*signOf(v))
+	case "^":
+		v, ok := t.args[1].constant()
+		return ok && v > 0 && v <= 2 && t.args[0].is("dist") && sign < 0
+	}
+	return false
+}
+
+func signOf(v float64) float64 {
+	switch {
+	case v > 0:
+		return 1
+	case v < 0:
+		return -1
+	}
+	return 0
+}

@@ -1,0 +1,140 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"kernellab/datasets"
+	"kernellab/engine/internal/eigen"
+	"kernellab/internal/sched"
+)
+
+// Verdict is what is known about whether a function is a valid kernel.
+type Verdict string
+
+// The verdicts.
+const (
+	Proved    Verdict = "proved"    // by its construction
+	Refuted   Verdict = "refuted"   // asymmetric, or an eigenvalue below −tolerance
+	Unrefuted Verdict = "unrefuted" // no counterexample on this sample, which proves nothing
+)
+
+// Spectrum is the eigenvalues of a Gram matrix, and what they say about its kernel.
+// For an asymmetric matrix they are those of (K + Kᵀ)/2, which has the same zᵀKz.
+type Spectrum struct {
+	Eigenvalues []float64 // descending, one for each point
+	// Computed counts the eigenvalues that were worked out. The rest are known to lie
+	// between zero and a small fraction of the tolerance, and are given as zero.
+	Computed  int
+	Tolerance float64
+	Rank      int // eigenvalues whose magnitude is above the tolerance
+	Negative  int // eigenvalues below −tolerance
+	Verdict   Verdict
+	Asymmetry *Asymmetry
+	Witness   []float64 // a unit z with zᵀKz < 0, where an eigenvalue refutes the kernel
+}
+
+// Min returns the smallest eigenvalue.
+func (s *Spectrum) Min() float64 { return s.Eigenvalues[len(s.Eigenvalues)-1] }
+
+// PSD reports whether this Gram matrix is symmetric and positive semidefinite, within the tolerance.
+func (s *Spectrum) PSD() bool { return s.Asymmetry == nil && s.Negative == 0 }
+
+const (
+	epsilon = 0x1p-52
+	// denseLimit bounds the points of a full eigenvalue problem, which takes about a minute there.
+	denseLimit = 8000
+	// denseSpectrum is the size up to which a spectrum is computed in full, rounding noise and all.
+	denseSpectrum = 2000
+)
+
+// NewSpectrum analyses k's Gram matrix on x. The tolerance is relative·max|λ|;
+// a relative of zero stands for N·ε, NumPy's rule.
+//
+// Above 2,000 points a proved kernel's matrix is never formed, and N may be in the hundreds
+// of thousands as long as the rank is low. Other kernels are limited to 8,000 points.
+func NewSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative float64) (*Spectrum, error) {
+	return analyse(ctx, k, x, relative, x.Len() > denseSpectrum)
+}
+
+// Rank returns the Rank of [NewSpectrum], by the fastest way.
+func Rank(ctx context.Context, k Kernel, x datasets.Points, relative float64) (int, error) {
+	s, err := analyse(ctx, k, x, relative, x.Len() > 100)
+	if err != nil {
+		return 0, err
+	}
+	return s.Rank, nil
+}
+
+func analyse(ctx context.Context, k Kernel, x datasets.Points, relative float64, factorise bool) (s *Spectrum, err error) {
+	if k, err = k.Resolve(x); err != nil {
+		return nil, err
+	}
+	if !(relative >= 0 && relative < 1) {
+		return nil, fmt.Errorf("the relative tolerance must be from 0 to below 1, not %g", relative)
+	}
+	if relative == 0 {
+		relative = float64(x.Len()) * epsilon
+	}
+	_, proved := k.Proof()
+	if proved && factorise {
+		s, err = factoredSpectrum(ctx, k, x, relative)
+	}
+	if s == nil && (err == nil || errors.Is(err, errHighRank)) {
+		s, err = fullSpectrum(ctx, k, x, relative)
+	}
+	return s, locate(err, datasets.Set{X: x})
+}
+
+func fullSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative float64) (*Spectrum, error) {
+	if x.Len() > denseLimit {
+		return nil, fmt.Errorf("%s is not a proved kernel, so its whole Gram matrix is needed, and the limit for that is %d points, not %d", k, denseLimit, x.Len())
+	}
+	release, err := sched.Reserve(ctx, eigen.Bytes(x.Len()), "the Gram matrix")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	gram, asymmetry, err := lowerGram(ctx, k, x)
+	if err != nil {
+		return nil, err
+	}
+	reduced, err := eigen.Reduce(ctx, gram)
+	if err != nil {
+		return nil, err
+	}
+	s := count(reduced.Values, x.Len(), relative)
+	if _, proved := k.Proof(); proved {
+		return s, nil
+	}
+	s.Verdict, s.Asymmetry = Unrefuted, asymmetry
+	if !s.PSD() {
+		s.Verdict = Refuted
+	}
+	if s.Negative > 0 {
+		s.Witness = reduced.Lowest()
+	}
+	return s, nil
+}
+
+// count fills in a proved kernel's spectrum from the leading eigenvalues of n.
+func count(values []float64, n int, relative float64) *Spectrum {
+	s := &Spectrum{Eigenvalues: make([]float64, n), Computed: len(values), Verdict: Proved}
+	for i, v := range values {
+		if len(values) < n {
+			v = max(v, 0) // so that the zeros after them keep the order
+		}
+		s.Eigenvalues[i], s.Tolerance = v, max(s.Tolerance, relative*math.Abs(v))
+	}
+	for _, v := range s.Eigenvalues {
+		if math.Abs(v) > s.Tolerance {
+			s.Rank++
+		}
+		if v < -s.Tolerance {
+			s.Negative++
+		}
+	}
+	return s
+}

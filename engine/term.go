@@ -1,0 +1,193 @@
+package engine
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+type termKind uint8
+
+const (
+	numberTerm     termKind = iota
+	familyTerm              // a named kernel
+	measureTerm             // dot, dist, dist2, l1
+	coordinateTerm          // x1, z1, …
+	operatorTerm            // + - * / ^, and "neg"
+	functionTerm
+)
+
+// term is a node of a kernel's expression. Nothing changes it once it is built.
+type term struct {
+	kind   termKind
+	name   string
+	value  float64 // of a number
+	index  int     // of a coordinate, from zero
+	family *family
+	params parameters
+	args   []*term
+}
+
+func (t *term) is(name string) bool { return t.name == name }
+
+// find returns the terms of a kind, from left to right.
+func (t *term) find(kind termKind) []*term {
+	var found []*term
+	if t.kind == kind {
+		found = append(found, t)
+	}
+	for _, arg := range t.args {
+		found = append(found, arg.find(kind)...)
+	}
+	return found
+}
+
+// clone returns a deep copy, for the caller to adjust before anyone else sees it.
+func (t *term) clone() *term {
+	c := *t
+	c.args = slices.Clone(t.args)
+	for i, arg := range c.args {
+		c.args[i] = arg.clone()
+	}
+	return &c
+}
+
+// constant returns t's value if it depends on neither point.
+func (t *term) constant() (float64, bool) {
+	if t.kind == numberTerm {
+		return t.value, true
+	}
+	if len(t.args) == 0 {
+		return 0, false
+	}
+	var values [2]float64
+	for i, arg := range t.args {
+		v, ok := arg.constant()
+		if !ok {
+			return 0, false
+		}
+		values[i] = v
+	}
+	if len(t.args) == 1 {
+		return unary(t.name)(values[0]), true
+	}
+	return binary(t.name)(values[0], values[1]), true
+}
+
+const functionNames = "exp, log, sqrt, abs, sin, cos, tanh, min, max"
+
+func unary(name string) func(float64) float64 {
+	switch name {
+	case "neg":
+		return func(v float64) float64 { return -v }
+	case "exp":
+		return math.Exp
+	case "log":
+		return math.Log
+	case "sqrt":
+		return math.Sqrt
+	case "abs":
+		return math.Abs
+	case "sin":
+		return math.Sin
+	case "cos":
+		return math.Cos
+	case "tanh":
+		return math.Tanh
+	}
+	return nil
+}
+
+func binary(name string) func(a, b float64) float64 {
+	switch name {
+	case "+":
+		return func(a, b float64) float64 { return a + b }
+	case "-":
+		return func(a, b float64) float64 { return a - b }
+	case "*":
+		return func(a, b float64) float64 { return a * b }
+	case "/":
+		return func(a, b float64) float64 { return a / b }
+	case "^":
+		return math.Pow
+	case "min":
+		return math.Min
+	case "max":
+		return math.Max
+	}
+	return nil
+}
+
+// binding is how tightly a term holds together; looser operands need brackets.
+func (t *term) binding() int {
+	switch t.name {
+	case "+", "-":
+		return 1
+	case "*", "/":
+		return 2
+	case "neg":
+		return 3
+	case "^":
+		return 4
+	}
+	return 5
+}
+
+// text writes t, leaving the named kernels to leaf.
+func (t *term) text(leaf func(*term) string) string {
+	operand := func(i, binding int) string {
+		if t.args[i].binding() < binding {
+			return "(" + t.args[i].text(leaf) + ")"
+		}
+		return t.args[i].text(leaf)
+	}
+	switch own := t.binding(); {
+	case t.kind == numberTerm:
+		return exact(t.value)
+	case t.kind == familyTerm:
+		return leaf(t)
+	case t.kind == coordinateTerm:
+		return t.name + strconv.Itoa(t.index+1)
+	case t.kind == measureTerm:
+		return t.name
+	case t.kind == functionTerm:
+		args := make([]string, len(t.args))
+		for i := range args {
+			args[i] = operand(i, 0)
+		}
+		return t.name + "(" + strings.Join(args, ", ") + ")"
+	case t.is("neg"):
+		return "-" + operand(0, own)
+	case t.is("^"):
+		return operand(0, own+1) + "^" + operand(1, own-1)
+	case own == 1:
+		return operand(0, own) + " " + t.name + " " + operand(1, own+1)
+	default:
+		return operand(0, own) + t.name + operand(1, own+1)
+	}
+}
+
+// spec writes a named kernel with its first parameter, and the others that differ from their defaults.
+func (t *term) spec() string {
+	var args []string
+	params, defaults := t.params, t.family.defaults
+	for i, name := range t.family.takes {
+		if v := *params.field(name); v != *defaults.field(name) || i == 0 && v != 0 {
+			args = append(args, name+"="+exact(v))
+		}
+	}
+	if args == nil {
+		return t.family.name
+	}
+	return t.family.name + "(" + strings.Join(args, ", ") + ")"
+}
+
+func exact(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+func brief(v float64) string { return exact(significant(v, 3)) }
+
+func significant(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	return rounded
+}
