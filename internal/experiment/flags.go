@@ -1,0 +1,223 @@
+package experiment
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+// field is a flag that sets one field of an experiment.
+type field struct {
+	name, usage string
+	applies     func(Source) bool
+	value       func(*Experiment) pflag.Value
+}
+
+func fields() []field {
+	always := func(Source) bool { return true }
+	generated := func(s Source) bool { return s.Builtin().Generated }
+	table := func(s Source) bool { return !s.Builtin().Generated }
+	file := func(s Source) bool { return s.File != "" }
+	only := func(name string) func(Source) bool { return func(s Source) bool { return s.Data == name } }
+	return []field{
+		{"n", "points to generate (default 120), or rows of a table to sample (default all)", always, func(e *Experiment) pflag.Value { return whole(&e.N) }},
+		{"held-out", "further points to generate for testing (default 300)", generated, func(e *Experiment) pflag.Value { return whole(&e.HeldOut) }},
+		{"noise", "standard deviation of a generated set's noise", generated, func(e *Experiment) pflag.Value { return number(&e.Noise) }},
+		{"classes", "number of blobs, 2 to 5 (default 3)", only("blobs"), func(e *Experiment) pflag.Value { return whole(&e.Classes) }},
+		{"dim", "coordinates of the normal points (default 2)", only("normal"), func(e *Experiment) pflag.Value { return whole(&e.Dim) }},
+		{"seed", "seed for generating, sampling and folds (default 1)", always, func(e *Experiment) pflag.Value { return seed(&e.Seed) }},
+		{"label", "label column: a name, a number from 1, or none", table, func(e *Experiment) pflag.Value { return text(&e.Read.Label) }},
+		{"features", "feature columns, separated by commas", table, func(e *Experiment) pflag.Value { return text(&e.Read.Features) }},
+		{"format", "table or libsvm", file, func(e *Experiment) pflag.Value { return text(&e.Read.Format) }},
+		{"delimiter", "comma, semicolon, tab, space or pipe", file, func(e *Experiment) pflag.Value { return text(&e.Read.Delimiter) }},
+		{"decimal", "decimal mark: point or comma", file, func(e *Experiment) pflag.Value { return text(&e.Read.Decimal) }},
+		{"header", "whether the table has a header: yes or no", file, func(e *Experiment) pflag.Value { return text(&e.Read.Header) }},
+		{"encoding", "text encoding, such as windows-1252 (default UTF-8)", file, func(e *Experiment) pflag.Value { return text(&e.Read.Encoding) }},
+		{"edits", "changes to single points, as the lab's probe writes them", always, func(e *Experiment) pflag.Value { return text((*string)(&e.Edits)) }},
+		{"scale", "auto, none, standard or minmax (default auto)", always, func(e *Experiment) pflag.Value { return text(&e.Scale) }},
+	}
+}
+
+// AddFlags defines the experiment's flags. WithFlags reads them.
+func AddFlags(fs *pflag.FlagSet) {
+	fs.String("data", "", "built-in set: "+strings.Join(DataNames(), ", "))
+	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf)")
+	fs.Var(number(new(float64)), "gamma", "the kernel's gamma")
+	fs.Var(whole(new(int)), "degree", "the kernel's degree")
+	fs.Var(number(new(float64)), "coef0", "the kernel's constant term")
+	fs.VarP(number(new(float64)), "cost", "C", "price of a margin violation (default 1)")
+	fs.Bool("balanced", false, "weight the classes so that each counts the same")
+	for _, f := range fields() {
+		fs.Var(f.value(new(Experiment)), f.name, f.usage)
+	}
+}
+
+// WithFlags returns e with the file, if one is named, and the flags that were given.
+// Of several kernels it takes the last.
+func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error) {
+	switch data, _ := fs.GetString("data"); {
+	case file != "" && fs.Changed("data"):
+		return e, errors.New("give a file or --data, not both")
+	case file != "" && file != e.File:
+		e.Source = e.WithFile(file)
+	case fs.Changed("data") && data != e.Data:
+		e.Source = e.WithData(data)
+		if err := e.Check(); err != nil {
+			return e, err
+		}
+	}
+	for _, f := range fields() {
+		if !fs.Changed(f.name) {
+			continue
+		}
+		given := fs.Lookup(f.name).Value.String()
+		if !f.applies(e.Source) {
+			if f.name == "label" && given == "none" {
+				continue
+			}
+			return e, fmt.Errorf("--%s does not apply to %s", f.name, e.Name())
+		}
+		if err := e.Set(f.name, given); err != nil {
+			return e, err
+		}
+	}
+	if fs.Changed("cost") {
+		_ = number(&e.C).Set(fs.Lookup("cost").Value.String()) // it was read once already
+	}
+	if fs.Changed("balanced") {
+		e.Balanced, _ = fs.GetBool("balanced")
+	}
+	kernels, err := Kernels(fs, e.Kernel)
+	if err != nil {
+		return e, err
+	}
+	e.Kernel = kernels[len(kernels)-1]
+	return e, e.Check()
+}
+
+// Set changes the field of a source's flag. Edits name rows, so they go when the rows change.
+func (e *Experiment) Set(flag, value string) error {
+	all := fields()
+	before := e.Source
+	err := all[slices.IndexFunc(all, func(f field) bool { return f.name == flag })].value(e).Set(value)
+	if e.N != before.N || e.Seed != before.Seed || e.Classes != before.Classes || e.Dim != before.Dim || e.Read != before.Read {
+		e.Edits = ""
+	}
+	return err
+}
+
+// Kernels returns the canonical SPEC of each --kernel, or of fallback, with --gamma, --degree and --coef0 applied.
+func Kernels(fs *pflag.FlagSet, fallback string) ([]string, error) {
+	specs, _ := fs.GetStringArray("kernel")
+	if len(specs) == 0 {
+		specs = []string{fallback}
+	}
+	kernels := make([]engine.Kernel, len(specs))
+	for i, spec := range specs {
+		var err error
+		if kernels[i], err = engine.ParseKernel(spec); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range []string{"gamma", "degree", "coef0"} {
+		if !fs.Changed(name) {
+			continue
+		}
+		value, _ := strconv.ParseFloat(fs.Lookup(name).Value.String(), 64)
+		if err := setParam(kernels, name, value); err != nil {
+			return nil, fmt.Errorf("--%s: %w", name, err)
+		}
+	}
+	canonical := make([]string, len(kernels))
+	for i, k := range kernels {
+		canonical[i] = k.String()
+	}
+	return canonical, nil
+}
+
+func setParam(kernels []engine.Kernel, name string, value float64) (err error) {
+	used := false
+	for i, k := range kernels {
+		for at, p := range k.Params() {
+			if p.Name != name {
+				continue
+			}
+			if kernels[i], err = kernels[i].WithParam(at, value); err != nil {
+				return err
+			}
+			used = true
+		}
+	}
+	if !used {
+		return fmt.Errorf("%s has no such parameter", kernels[0])
+	}
+	return nil
+}
+
+// With returns e changed by flags and perhaps a file name, as on the command line.
+func (e Experiment) With(args ...string) (Experiment, error) {
+	fs := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
+	fs.SetOutput(io.Discard)
+	AddFlags(fs)
+	if err := fs.Parse(args); err != nil {
+		return e, err
+	}
+	if fs.NArg() > 1 {
+		return e, fmt.Errorf("unexpected %q: an experiment has one file at most", fs.Arg(1))
+	}
+	return e.WithFlags(fs, fs.Arg(0))
+}
+
+// Args is the experiment's text form: Default().With(e.Args()...) gives e again.
+func (e Experiment) Args() []string {
+	usual := Default()
+	args := []string{"--data", e.Data}
+	if usual.Source = usual.WithData(e.Data); e.File != "" {
+		args = []string{e.File}
+		if strings.HasPrefix(e.File, "-") && e.File != "-" {
+			args[0] = "./" + e.File
+		}
+	}
+	for _, f := range fields() {
+		if value := f.value(&e).String(); value != f.value(&usual).String() {
+			args = append(args, "--"+f.name, value)
+		}
+	}
+	if args = append(args, "--kernel", e.Kernel, "-C", number(&e.C).String()); e.Balanced {
+		args = append(args, "--balanced")
+	}
+	return args
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./:,+-]+$`)
+
+// Quote joins words into a line that a POSIX shell splits into the same words.
+func Quote(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !shellSafe.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+// Reading returns the reading flags that were given, for a file that is not the experiment's own.
+func Reading(fs *pflag.FlagSet) datasets.ReadOptions {
+	var e Experiment
+	for _, f := range fields() {
+		if fs.Changed(f.name) {
+			_ = e.Set(f.name, fs.Lookup(f.name).Value.String()) // it was read once already
+		}
+	}
+	return e.Read
+}
