@@ -40,7 +40,15 @@ func (c *column) add(field string) {
 		c.examples = append(c.examples, clean(shorten(field)))
 	}
 	c.tally[f]++
-	c.forms, c.values = append(c.forms, f), append(c.values, v)
+	c.forms, c.values = push(c.forms, f), push(c.values, v)
+}
+
+// push appends v, doubling the room when it is full: append's smaller steps copy a large file five times over.
+func push[T form | int32 | float64](s []T, v T) []T {
+	if len(s) == cap(s) {
+		s = append(make([]T, 0, 2*len(s)+1), s...)
+	}
+	return append(s, v)
 }
 
 func (c *column) remember(field string) int {
@@ -106,10 +114,10 @@ func (c *column) repeats(most int) bool {
 }
 
 // isNumeric reports whether the column holds numbers, whatever stray words are among them.
-// Codes such as 0, 1, 2 and "3+" are categories instead.
+// Codes such as 0, 1, 2 and "3+", or ticket numbers of which many have letters, are text instead.
 func (c *column) isNumeric() bool {
 	words := c.tally[word] - c.fillers
-	codes := words > 2 && 10*words > c.filled() && c.repeats(maxCategories/3)
+	codes := words > 2 && 10*words > c.filled() && (c.repeats(maxCategories/3) || len(c.words) > maxCategories/3)
 	return c.numbers() > 0 && c.numbers() >= words && !codes
 }
 

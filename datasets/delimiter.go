@@ -41,11 +41,11 @@ func (s *source) bestSample() sample {
 }
 
 func (s *source) split(d delimiter) sample {
-	const enoughRows = 300
+	const sampleRows = 300
 	p := sample{delimiter: d}
 	reader := newRecords(strings.NewReader(s.head), d.mark, s.Limits)
 	widths := map[int]int{}
-	for counted := 0; counted < enoughRows; {
+	for counted := 0; counted < sampleRows; {
 		var row record
 		if row, p.err = reader.next(); p.err != nil {
 			break
@@ -67,7 +67,13 @@ func (s *source) split(d delimiter) sample {
 	return p
 }
 
-func isComment(row record) bool { return strings.HasPrefix(row.fields[0], "#") }
+// isComment reports whether a row may be a comment: it starts with #, or is one of ARFF's declarations.
+func isComment(row record) bool { return strings.HasPrefix(row.fields[0], "#") || isDeclaration(row) }
+
+func isDeclaration(row record) bool {
+	first, _, _ := strings.Cut(row.fields[0], " ")
+	return strings.HasPrefix(first, "@") && slices.Contains([]string{"@relation", "@attribute", "@data"}, strings.ToLower(first))
+}
 
 func (p sample) score() float64 {
 	if p.width == 0 {

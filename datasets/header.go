@@ -109,9 +109,11 @@ func (h headings) header() int {
 		numbers, words := h.contents(i)
 		fits := len(row.fields) == h.width
 		switch {
+		case isDeclaration(row):
+			best = -1
 		case isComment(row) && !fits && (row.fields[0] != "#" || len(row.fields) != h.width+1):
 		case len(row.fields) < h.live-1 || 2*filledCount(row.fields) < h.live:
-		case fits && h.recurs(i):
+		case fits && h.recurs(i) && (best >= 0 || numbers > 0 || words == 0):
 			return best
 		case fits && best < 0 && numbers > words && h.namesByNumbers(i):
 			return i
@@ -172,9 +174,12 @@ func (h headings) namesByNumbers(i int) bool {
 	if counting && len(values) >= 2 && (fields[0] == "" || len(values) >= 5 || (fractions && len(values) >= 3)) {
 		return true
 	}
+	if len(values) < 2 || len(values) == filledCount(fields) || !slices.IsSorted(values) || len(slices.Compact(slices.Clone(values))) < len(values) {
+		return false
+	}
 	const enough = 5 // values in strict order, to be no accident
-	ordered := len(values) >= enough && slices.IsSorted(values) && len(slices.Compact(slices.Clone(values))) == len(values)
-	return ordered && len(values) < filledCount(fields) && h.recurs(i+1)
+	years := values[0] >= 1900 && values[0] <= 2100 && values[len(values)-1]-values[0] == float64(len(values)-1)
+	return years || (len(values) >= enough && h.recurs(i+1))
 }
 
 // firstData returns the first row that is as wide as the table and is no title.
@@ -182,6 +187,9 @@ func (h headings) firstData() int {
 	fits := func(row record) bool { return len(row.fields) == h.width }
 	for i, row := range h.rows[:h.top()] {
 		numbers, _ := h.contents(i)
+		if isDeclaration(row) {
+			continue
+		}
 		if (numbers > 0 && !isComment(row)) || (fits(row) && (2*filledCount(row.fields) > h.live || h.recurs(i))) {
 			return i
 		}

@@ -101,6 +101,13 @@ func (g *grid) guessLabel(candidates []int) (at int, why string) {
 		}
 	}
 	first, last := candidates[0], candidates[len(candidates)-1]
+	if c := g.columns[last]; at < 0 && texts != nil && c.isNumeric() && c.variety() == 2 {
+		// People's sex is far more often a feature than what is to be predicted.
+		texts = slices.DeleteFunc(texts, func(j int) bool { return slices.Contains([]string{"sex", "gender"}, fold(g.columns[j].heading)) })
+		if len(texts) > 0 {
+			g.warnings = append(g.warnings, fmt.Sprintf("the last column, %s, could be the label too: --label chooses", quote(c.name)))
+		}
+	}
 	switch {
 	case at >= 0:
 		return at, "named like a label"

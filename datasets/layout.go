@@ -58,7 +58,7 @@ func (s *source) findLayout(expected []string) (layout, error) {
 			first++
 		}
 	}
-	if l.firstLine = 1; first > 0 {
+	if l.firstLine = p.rows[0].line; first > 0 {
 		l.firstLine = p.rows[first-1].line + 1
 	}
 	if at < 0 {

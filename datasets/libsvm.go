@@ -26,21 +26,24 @@ type sparseFile struct {
 func looksLikeLIBSVM(head string) bool {
 	pairs, others := 0, 0
 	for line := range strings.Lines(head) {
+		if pairs+others > 10_000 {
+			break
+		}
 		line, _, _ = strings.Cut(line, "#")
-		first, before := true, pairs
+		first, numbered, before := true, false, pairs
 		for token := range strings.FieldsSeq(line) {
 			index, value, ok := strings.Cut(token, ":")
 			_, err := strconv.Atoi(index)
 			_, f := parseCell(value)
 			switch {
-			case ok && (err == nil || index == "qid") && (f != word || isPlaceholder(value)) && !strings.ContainsAny(value, ",;"):
+			case ok && (err == nil || index == "qid") && (f != word || isPlaceholder(value)) && (numbered || !strings.Contains(value, ",")):
 				pairs++
 			case !first:
 				others++
 			case strings.ContainsAny(token, ",;") && strings.Trim(token, "0123456789,") != "":
 				others += 2 // a row of a table, perhaps ending in a time of day
 			}
-			first = false
+			numbered, first = numbered || (first && !strings.Contains(token, ",") && isNumber(token)), false
 		}
 		if pairs == before && strings.ContainsAny(line, ",;") {
 			others++
@@ -106,7 +109,7 @@ func (f *sparseFile) addRow(text string, line int, o ReadOptions) error {
 		}
 		finite = finite && !math.IsNaN(v) && !math.IsInf(v, 0)
 		ascending = ascending && (len(f.indices) == start || int32(index) > f.indices[len(f.indices)-1])
-		f.top, f.indices, f.values = max(f.top, index), append(f.indices, int32(index)), append(f.values, v)
+		f.top, f.indices, f.values = max(f.top, index), push(f.indices, int32(index)), push(f.values, v)
 	}
 	if !ascending {
 		sorted := slices.Sorted(slices.Values(f.indices[start:]))
@@ -135,12 +138,11 @@ func sparseValue(s, decimal string) (float64, bool) {
 	if v, err := strconv.ParseFloat(s, 64); err == nil || errors.Is(err, strconv.ErrRange) {
 		return v, true
 	}
-	switch v, f := parseCell(s); {
-	case f == missing:
+	v, f := parseCell(s)
+	if f == missing {
 		return math.NaN(), true
-	default:
-		return v, f.numeric() && !strings.Contains(s, ",")
 	}
+	return v, f.numeric() && !strings.Contains(s, ",")
 }
 
 // base returns the index of the first feature.

@@ -62,7 +62,7 @@ func (c *column) chosenRole() (string, error) {
 	switch {
 	case c.filled() == 0:
 		return "", fmt.Errorf("--features: column %s is empty", quote(c.name))
-	case c.isNumeric():
+	case c.isNumeric(), c.numbers() > c.tally[word] && !c.repeats(maxClasses):
 		return roleNumber, nil
 	case c.variety() > maxClasses:
 		return "", fmt.Errorf("--features: column %s is text with more than the limit of %d different values", quote(c.name), maxClasses)
@@ -87,6 +87,16 @@ func (g *grid) isID(j int) bool {
 	return false
 }
 
+// mayBeID reports whether column j, though not surely an ID, looks like one.
+func (g *grid) mayBeID(j int) bool {
+	c := g.columns[j]
+	distinct := g.header == nil && c.filled() >= enoughRows && !c.hasFractions() && c.variety() >= min(c.filled(), maxWords)
+	return j == 0 && len(g.columns) > 2 && (distinct || c.countsRows())
+}
+
+// enoughRows is the number of rows in which a pattern is no accident.
+const enoughRows = 10
+
 // namesID reports whether a heading is like "id", "student_id", "PassengerId" or "ID number".
 func namesID(heading string) bool {
 	parts := nameParts(heading)
@@ -107,10 +117,9 @@ func nameParts(heading string) []string {
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// countsRows reports whether the column runs 0, 1, 2 or 1, 2, 3, for long enough to be no accident.
+// countsRows reports whether the column runs 0, 1, 2 or 1, 2, 3.
 func (c *column) countsRows() bool {
-	const enough = 10
-	if len(c.values) < enough || c.numbers() < len(c.values) || (c.values[0] != 0 && c.values[0] != 1) {
+	if len(c.values) < enoughRows || c.numbers() < len(c.values) || (c.values[0] != 0 && c.values[0] != 1) {
 		return false
 	}
 	for i, v := range c.values {

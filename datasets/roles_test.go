@@ -13,20 +13,23 @@ func TestChoiceOfLabel(t *testing.T) {
 		o    options
 		want string
 	}{
-		"the last":            {"a,b,c\n1,2,0\n3,4,1\n", options{}, "c"},
-		"by its name":         {"Target,a,b\n0,1,2\n1,3,4\n", options{}, "Target"},
-		"name over text":      {"survived,sex,age\n0,m,1\n1,f,2\n0,m,3\n1,f,4\n", options{}, "survived"},
-		"text":                {"a,fruit,b\n1,fig,2\n2,fig,3\n3,pear,4\n", options{}, "fruit"},
-		"y as a coordinate":   {"x,y,colour\n0,0,red\n0,1,blue\n1,0,blue\n1,1,red\n", options{}, "colour"},
-		"not the ID":          {"a,b,id\n1,0,7\n2,1,8\n", options{}, "b"},
-		"not the notes":       {"a,b,notes\n1,0,p\n2,1,q\n3,1,r\n4,0,s\n", options{}, "b"},
-		"not a feature":       {"a,b,c\n0,2,0\n1,4,1\n", options{Features: "b,c"}, "a"},
-		"in any letter case":  {tidy, options{Label: "MASS"}, "mass"},
-		"exact case first":    {"a,A,b\n1,0,2\n2,1,3\n", options{Label: "A"}, "A"},
-		"written as words":    {"leaf_kind,a\n0,1\n1,2\n", options{Label: "Leaf Kind"}, "leaf_kind"},
-		"by number":           {tidy, options{Label: "2"}, "mass"},
-		"a repeated name":     {"a,a,a\n1,2,0\n3,4,1\n", options{}, "a (3)"},
-		"in a table of words": {"sky,wind,play\nsun,low,yes\nrain,low,no\nsun,high,no\nrain,high,no\n", options{}, "play"},
+		"the last":                   {"a,b,c\n1,2,0\n3,4,1\n", options{}, "c"},
+		"by its name":                {"Target,a,b\n0,1,2\n1,3,4\n", options{}, "Target"},
+		"name over text":             {"survived,sex,age\n0,m,1\n1,f,2\n0,m,3\n1,f,4\n", options{}, "survived"},
+		"text":                       {"a,fruit,b\n1,fig,2\n2,fig,3\n3,pear,4\n", options{}, "fruit"},
+		"not sex":                    {"age,sex,ill\n30,M,0\n40,F,1\n50,M,1\n", options{}, "ill"},
+		"a name that is a class too": {"x,y\n1,y\n2,n\n3,y\n", options{}, "y"},
+		"under years":                {"kind,2020,2021\np,1,2\nq,3,4\np,5,2\n", options{}, "kind"},
+		"y as a coordinate":          {"x,y,colour\n0,0,red\n0,1,blue\n1,0,blue\n1,1,red\n", options{}, "colour"},
+		"not the ID":                 {"a,b,id\n1,0,7\n2,1,8\n", options{}, "b"},
+		"not the notes":              {"a,b,notes\n1,0,p\n2,1,q\n3,1,r\n4,0,s\n", options{}, "b"},
+		"not a feature":              {"a,b,c\n0,2,0\n1,4,1\n", options{Features: "b,c"}, "a"},
+		"in any letter case":         {tidy, options{Label: "MASS"}, "mass"},
+		"exact case first":           {"a,A,b\n1,0,2\n2,1,3\n", options{Label: "A"}, "A"},
+		"written as words":           {"leaf_kind,a\n0,1\n1,2\n", options{Label: "Leaf Kind"}, "leaf_kind"},
+		"by number":                  {tidy, options{Label: "2"}, "mass"},
+		"a repeated name":            {"a,a,a\n1,2,0\n3,4,1\n", options{}, "a (3)"},
+		"in a table of words":        {"sky,wind,play\nsun,low,yes\nrain,low,no\nsun,high,no\nrain,high,no\n", options{}, "play"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := read(t, c.text, c.o)
@@ -74,10 +77,21 @@ func TestTextColumns(t *testing.T) {
 	equal(t, "dropped", chosen.Dropped, 6)
 }
 
+func TestCodesWithLettersCostNoRows(t *testing.T) {
+	got := read(t, "ticket,x,class\n"+eachLine(strings.Repeat("1,a\n", 12), "7N,LINE\n8N,LINE\nPC N,LINE"), options{})
+	equal(t, "features", got.Features, []string{"x"})
+	equal(t, "dropped", got.Dropped, 0)
+}
+
+func TestAWideTableUnderATitle(t *testing.T) {
+	row := strings.Repeat("0.123456,", 16000)
+	equal(t, "features", read(t, "One\nTwo\nThree\n\n"+strings.Repeat(row+"a\n", 4), options{}).X.Dim, 16000)
+}
+
 func TestARowCounterIsLeftOutOrPointedOut(t *testing.T) {
 	rows := eachLine(strings.Repeat("5,a\n7,b\n", 6), "N,LINE")
 	equal(t, "without a header", read(t, rows, options{}).Features, []string{"column 2"})
-	mentions(t, read(t, "day,x,class\n"+rows, options{}).Warnings, `"day"`, "counts the rows")
+	mentions(t, read(t, "day,x,class\n"+rows, options{}).Warnings, `"day"`, "row number")
 }
 
 func TestEmbedded(t *testing.T) {

@@ -92,7 +92,7 @@ func unpack(r io.Reader, limits Limits) (io.Reader, error) {
 }
 
 func (s *source) readHead(text *lineEnds) error {
-	const chunk, enoughLines = 1 << 17, 4
+	const chunk, enoughLines = 1 << 17, 32
 	var head strings.Builder
 	var err error
 	for err == nil && text.lines < enoughLines && head.Len() <= s.Limits.rowBytes() {

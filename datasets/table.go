@@ -65,8 +65,8 @@ func (g *grid) defaultFeatures(t *Table, label int) ([]int, error) {
 		default:
 			harmless = append(harmless, account)
 		}
-		if role == roleNumber && j == 0 && len(g.columns) > 2 && c.countsRows() {
-			t.Warnings = append(t.Warnings, fmt.Sprintf("%s counts the rows but is used as a feature: --features can leave it out", quote(c.name)))
+		if role == roleNumber && g.mayBeID(j) {
+			t.Warnings = append(t.Warnings, fmt.Sprintf("%s may be an ID or a row number, but is used as a feature: --features can leave it out", quote(c.name)))
 		}
 	}
 	leftOut := func(accounts []string) string {
