@@ -180,7 +180,7 @@ func TestDegenerateFiguresStillDraw(t *testing.T) {
 		if texts := svgTexts(t, Figure{Title: "drawn", Charts: charts}); !slices.Contains(texts, "drawn") {
 			t.Errorf("range %v: no title in %q", span, texts)
 		}
-		if span[1] == most || span[1] == 0 {
+		if span[0] == -most { // one PNG will do: they are slow
 			if _, err := png.DecodeConfig(bytes.NewReader(encode(t, Figure{Charts: charts}, "f.png"))); err != nil {
 				t.Errorf("range %v: %v", span, err)
 			}
@@ -189,7 +189,7 @@ func TestDegenerateFiguresStillDraw(t *testing.T) {
 }
 
 func TestConcurrentEncodingsAgree(t *testing.T) {
-	f := sampleFigure(sectorsChart())
+	f := Figure{Title: "Sectors", Charts: []Chart{sectorsChart()}}
 	for _, name := range []string{"f.svg", "f.png"} {
 		want := encode(t, f, name)
 		var group sync.WaitGroup

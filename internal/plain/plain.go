@@ -1,4 +1,3 @@
-// Package plain keeps text from files and other users harmless wherever it is shown.
 package plain
 
 import (
