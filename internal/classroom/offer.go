@@ -1,0 +1,48 @@
+package classroom
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+
+	"kernellab/internal/experiment"
+)
+
+// Offer is a teacher's screen, for any student to take.
+type Offer struct {
+	Serial     int    // rises with each offer, from 1; the room sets it
+	From       string // the teacher's name; the room sets it
+	Experiment experiment.Experiment
+	Pane       string
+	Settings   map[string]string
+}
+
+// Offer replaces the room's offer and tells every student.
+func (s *Seat) Offer(o Offer) error {
+	if !s.teacher {
+		return errors.New("only a teacher can offer an experiment to the class")
+	}
+	if o.Experiment.File != "" {
+		return fmt.Errorf("students cannot open %s, which is in your private folder: offer an experiment on a built-in set", o.Experiment.Name())
+	}
+	r := s.room
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	o.Serial, o.From, o.Settings = r.offer.Serial+1, s.name, maps.Clone(o.Settings)
+	r.offer = o
+	for seat := range r.seats {
+		if !seat.teacher {
+			seat.wake()
+		}
+	}
+	return nil
+}
+
+// Offered returns the caller's own copy of the latest offer, if one has been made.
+func (s *Seat) Offered() (Offer, bool) {
+	s.room.mu.Lock()
+	defer s.room.mu.Unlock()
+	o := s.room.offer
+	o.Settings = maps.Clone(o.Settings)
+	return o, o.Serial > 0
+}

@@ -1,0 +1,67 @@
+// Package classroom is what the labs of one class know of each other: who is on, how far
+// each student has come, and the experiment that the teacher offers. No method waits for
+// another lab, and a room holds no goroutine.
+package classroom
+
+import (
+	"sync"
+
+	"kernellab/internal/store"
+)
+
+// Room is one class. It is safe for concurrent use.
+type Room struct {
+	mu    sync.Mutex
+	work  map[string]store.State // each student's latest state, never changed in place
+	seats map[*Seat]struct{}
+	offer Offer
+}
+
+// NewRoom returns a room that knows the students' saved work.
+func NewRoom(known map[string]store.State) *Room {
+	r := &Room{work: map[string]store.State{}, seats: map[*Seat]struct{}{}}
+	for name, state := range known {
+		r.work[name] = state
+	}
+	return r
+}
+
+// Join seats one lab. A person with several labs has several seats.
+func (r *Room) Join(name string, teacher bool) *Seat {
+	s := &Seat{room: r, name: name, teacher: teacher, changed: make(chan struct{}, 1)}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.seats[s] = struct{}{}
+	if teacher {
+		return s
+	}
+	if _, known := r.work[name]; !known {
+		r.work[name] = store.State{}
+	}
+	if r.offer.Serial > 0 {
+		s.wake()
+	}
+	r.wakeTeachers()
+	return s
+}
+
+// Forget takes a student off the roll, and ignores any seat that the student still holds.
+func (r *Room) Forget(name string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.work, name)
+	for s := range r.seats {
+		if s.name == name && !s.teacher {
+			delete(r.seats, s)
+		}
+	}
+	r.wakeTeachers()
+}
+
+func (r *Room) wakeTeachers() {
+	for s := range r.seats {
+		if s.teacher {
+			s.wake()
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package classroom
+
+import (
+	"slices"
+	"strings"
+
+	"kernellab/internal/store"
+)
+
+// Seat is one lab's place in a room. It is safe for concurrent use.
+type Seat struct {
+	room    *Room
+	name    string
+	teacher bool
+	changed chan struct{}
+}
+
+// Name is who sits here.
+func (s *Seat) Name() string { return s.name }
+
+// Teacher reports whether a teacher sits here.
+func (s *Seat) Teacher() bool { return s.teacher }
+
+// Changed is a one-place mailbox. It tells a student of an offer, one made before
+// the student joined included, and a teacher of any change in the roll. It is never closed.
+func (s *Seat) Changed() <-chan struct{} { return s.changed }
+
+func (s *Seat) wake() {
+	select {
+	case s.changed <- struct{}{}:
+	default:
+	}
+}
+
+// Leave gives up the seat. The student's work stays on the roll.
+func (s *Seat) Leave() {
+	r := s.room
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, seated := r.seats[s]; seated {
+		delete(r.seats, s)
+		if !s.teacher {
+			r.wakeTeachers()
+		}
+	}
+}
+
+// Report puts a student's state on the roll. The caller must not change its maps afterwards.
+func (s *Seat) Report(state store.State) {
+	r := s.room
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if _, seated := r.seats[s]; seated && !s.teacher {
+		r.work[s.name] = state
+		r.wakeTeachers()
+	}
+}
+
+// Student is one line of the roll. Its state's maps are shared, and only to be read.
+type Student struct {
+	Name   string
+	Online bool
+	State  store.State
+}
+
+// Roll lists the students by name. It is nil for anyone but a teacher.
+func (s *Seat) Roll() []Student {
+	if !s.teacher {
+		return nil
+	}
+	r := s.room
+	r.mu.Lock()
+	online := make(map[string]bool, len(r.seats))
+	for seat := range r.seats {
+		if !seat.teacher {
+			online[seat.name] = true
+		}
+	}
+	roll := make([]Student, 0, len(r.work))
+	for name, state := range r.work {
+		roll = append(roll, Student{name, online[name], state})
+	}
+	r.mu.Unlock()
+	slices.SortFunc(roll, func(a, b Student) int { return strings.Compare(a.Name, b.Name) })
+	return roll
+}
