@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"fmt"
+	"math"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// choices is the part of a report that says which points were used, and how.
+type choices struct {
+	Data        string           `json:"data"`
+	N           int              `json:"n"`
+	Features    int              `json:"features"`
+	DroppedRows int              `json:"dropped_rows"`
+	Label       *string          `json:"label"`
+	Scaling     datasets.Scaling `json:"scaling"`
+	Notes       list[string]     `json:"notes"`
+
+	source experiment.Source
+}
+
+func newChoices(source experiment.Source, d *experiment.Data) choices {
+	c := choices{
+		Data: source.Name(), N: d.Train.Len(), Features: d.Train.X.Dim, DroppedRows: d.Dropped,
+		Scaling: d.Scaling, Notes: d.Notes, source: source,
+	}
+	if d.Train.Y != nil {
+		c.Label = new(d.Schema.Label.Name)
+	}
+	return c
+}
+
+func (c choices) write(p *page) {
+	size := plural(c.N, "row") + ", " + plural(c.Features, "feature")
+	if c.DroppedRows > 0 {
+		size += fmt.Sprintf(" (%s dropped)", plural(c.DroppedRows, "row"))
+	}
+	if b := c.source.Builtin(); b.Noise > 0 {
+		size += fmt.Sprintf(", noise %g", c.source.Noise)
+	}
+	if c.source.Builtin().Generated {
+		size += fmt.Sprintf(", seed %d", c.source.Seed)
+	}
+	p.field("Data", "%s: %s", c.Data, size)
+	for _, note := range c.Notes {
+		p.field("", "%s", note)
+	}
+	if c.source.Scale == "auto" {
+		p.field("Scaling", "%s (chosen by --scale auto)", c.Scaling)
+	} else {
+		p.field("Scaling", "%s", c.Scaling)
+	}
+}
+
+// writeKernel shows a kernel whose γ is worked out.
+func writeKernel(p *page, k engine.Kernel) {
+	p.field("Kernel", "%s", k)
+	p.field("", "k(x, z) = %s", k.Formula())
+	if k.Name() == "rbf" {
+		gamma := k.Params()[0].Value
+		p.field("", "gamma %.4g is width %.4g, or sigma %.4g", gamma, 1/gamma, math.Sqrt(0.5/gamma))
+	}
+}
+
+// verdictText says what a verdict means for k.
+func verdictText(k engine.Kernel, v engine.Verdict) string {
+	switch rule, _ := k.Proof(); v {
+	case engine.Proved:
+		return "proved valid: " + rule
+	case engine.Refuted:
+		return "refuted: not a valid kernel"
+	}
+	return "unrefuted: no counterexample on this sample, which proves nothing"
+}

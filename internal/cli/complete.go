@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// completeFlags offers the values of flags to the shell, for cmd and every command below it.
+// Cobra keeps them for the life of the process, so a server must not call it.
+func completeFlags(cmd *cobra.Command) {
+	var sets []string
+	for _, b := range datasets.Builtins() {
+		sets = append(sets, cobra.CompletionWithDesc(b.Name, b.Summary))
+	}
+	for flag, values := range map[string][]string{
+		"data":      sets,
+		"kernel":    engine.KernelNames(),
+		"scale":     experiment.Scales(),
+		"format":    {"table", "libsvm"},
+		"delimiter": {"comma", "semicolon", "tab", "space", "pipe"},
+		"decimal":   {"point", "comma"},
+		"header":    {"yes", "no"},
+	} {
+		// It fails only where cmd lacks the flag, or completes it in its own way.
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
+	for _, sub := range cmd.Commands() {
+		completeFlags(sub)
+	}
+}
+
+// asksForCompletion spots cobra's hidden command, which writes to the process's own stderr.
+func asksForCompletion(args []string) bool {
+	return slices.Contains(args, cobra.ShellCompRequestCmd) || slices.Contains(args, cobra.ShellCompNoDescRequestCmd)
+}

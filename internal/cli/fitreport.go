@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+type fitReport struct {
+	Kernel   string `json:"kernel"`
+	C        number `json:"c"`
+	Balanced bool   `json:"balanced"`
+	choices
+	Classes list[string] `json:"classes"`
+
+	TrainAccuracy number `json:"train_accuracy"`
+	TestAccuracy  number `json:"test_accuracy"`
+	CVAccuracy    number `json:"cv_accuracy"`
+	Folds         int    `json:"cv_folds"`
+
+	SupportVectors int            `json:"support_vectors"`
+	Free           int            `json:"free_support_vectors"`
+	Bounded        int            `json:"bounded_support_vectors"`
+	Objective      number         `json:"dual_objective"`
+	Gap            number         `json:"duality_gap"`
+	Converged      bool           `json:"converged"`
+	Iterations     int            `json:"iterations"`
+	Verdict        engine.Verdict `json:"verdict"`
+	Seconds        number         `json:"fit_seconds"`
+
+	ScoredOn      string        `json:"scored_on"` // whose points the next three describe
+	Baseline      number        `json:"baseline"`
+	Confusion     confusion     `json:"confusion"`
+	Misclassified list[mistake] `json:"misclassified"`
+	warned
+
+	fit    *experiment.Fit
+	scores []namedScore // the most telling one last
+
+	saved []string
+}
+
+type namedScore struct {
+	*experiment.Score
+	key, title, points string
+}
+
+// newFitReport takes nil for a score that was not made.
+func newFitReport(f *experiment.Fit, tested, crossed *experiment.Score, hint string) *fitReport {
+	train := f.Data.Train
+	r := &fitReport{
+		Kernel: f.Model.Kernel.String(), C: number(f.Experiment.C), Balanced: f.Experiment.Balanced,
+		choices: newChoices(f.Experiment.Source, f.Data), Classes: train.Classes,
+		TrainAccuracy: number(f.Accuracy()), TestAccuracy: absent(), CVAccuracy: absent(),
+		SupportVectors: len(f.Rows), Free: f.Free, Bounded: f.Bounded,
+		Objective: number(f.Objective), Gap: number(f.Gap), Converged: f.Converged, Iterations: f.Iterations,
+		Verdict: f.Verdict, Seconds: number(f.Took.Seconds()),
+		fit:    f,
+		scores: []namedScore{{experiment.NewScore(train, train, f.Train.Class), "train", "Train accuracy", "training rows"}},
+	}
+	r.Warnings = slices.Concat(f.Data.Warnings, f.Diagnoses())
+	if crossed != nil {
+		r.CVAccuracy, r.Folds = number(crossed.Accuracy), crossed.Folds
+		r.scores = append(r.scores, namedScore{crossed, "cv", crossed.Method(), crossed.Method()})
+	}
+	if tested != nil {
+		r.TestAccuracy = number(tested.Accuracy)
+		r.scores = append(r.scores, namedScore{tested, "test", "Held out", "held-out rows"})
+	}
+	for _, s := range r.scores {
+		r.Warnings = append(r.Warnings, s.Warnings...)
+	}
+	if hint != "" {
+		r.Warnings = append(r.Warnings, hint)
+	}
+	last := r.scores[len(r.scores)-1]
+	r.ScoredOn, r.Baseline = last.key, number(last.Baseline)
+	r.Confusion, r.Misclassified = newConfusion(last.Score)
+	return r
+}
+
+func (r *fitReport) text() *page {
+	p := new(page)
+	r.write(p)
+	classes := make([]string, len(r.Classes))
+	for class, n := range r.fit.Data.Train.Counts() {
+		classes[class] = fmt.Sprintf("%s (%d)", r.Classes[class], n)
+	}
+	p.field("Label", "%s: %s", *r.Label, strings.Join(classes, ", "))
+	writeKernel(p, r.fit.Model.Kernel)
+	p.field("Verdict", "%s", verdictText(r.fit.Model.Kernel, r.Verdict))
+	if r.Balanced {
+		p.field("C", "%g, weighted so that each class counts the same", r.C)
+	} else {
+		p.field("C", "%g", r.C)
+	}
+
+	p.line("")
+	for _, s := range r.scores {
+		p.field(s.title, "%6s of %s (majority baseline %s)", percent(number(s.Accuracy)), plural(s.Set.Len(), "row"), percent(number(s.Baseline)))
+	}
+	p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
+	p.field("Dual objective", "%.8g", r.Objective)
+	p.field("Duality gap", "%.3g", r.Gap)
+	converged := "no"
+	if r.Converged {
+		converged = "yes"
+	}
+	p.field("Converged", "%s, after %s in %s", converged, plural(r.Iterations, "step"), duration(r.fit.Took))
+	for _, saved := range r.saved {
+		p.field("Saved", "%s", saved)
+	}
+
+	last := r.scores[len(r.scores)-1]
+	p.heading("Confusion matrix, " + last.points)
+	r.Confusion.write(p)
+	if len(r.Misclassified) > 0 {
+		p.heading(fmt.Sprintf("Misclassified, %s: %d of %d", last.points, len(r.Misclassified), last.Set.Len()))
+		writeMistakes(p, r.Misclassified)
+	}
+	return p
+}

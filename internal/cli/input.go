@@ -1,0 +1,109 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"kernellab/datasets"
+	"kernellab/internal/experiment"
+	"kernellab/internal/files"
+)
+
+const stdinName = "-"
+
+// experiment returns base as changed by cmd's flags and optional FILE. It takes in standard
+// input if that is the FILE or one of the other files, and so may replace s.bench.
+func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.Experiment, otherFiles ...string) (experiment.Experiment, error) {
+	file := ""
+	if len(args) > 0 {
+		if file = args[0]; file == "" {
+			return base, usagef("the file's name is empty")
+		}
+	}
+	e, err := base.WithFlags(cmd.Flags(), file)
+	if err != nil {
+		return e, usageError{err}
+	}
+	return e, s.takeStdin(cmd.Context(), append([]string{file}, otherFiles...)...)
+}
+
+// takeStdin reads standard input into memory if one of the names asks for it:
+// it may be read twice, and a job must not wait for a user.
+func (s *session) takeStdin(ctx context.Context, names ...string) error {
+	first := slices.Index(names, stdinName)
+	if first < 0 {
+		return nil
+	}
+	if slices.Contains(names[first+1:], stdinName) {
+		return usagef("standard input (-) can stand for only one of the files")
+	}
+	type result struct {
+		data []byte
+		err  error
+	}
+	limit, read := cmp.Or(s.bench.Limits.Bytes, 1<<30), make(chan result, 1)
+	go func() { // a read cannot be cancelled, only left behind
+		data, err := io.ReadAll(io.LimitReader(s.stdin, limit+1))
+		read <- result{data, err}
+	}()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case r := <-read:
+		if r.err != nil {
+			return fmt.Errorf("standard input: %w", r.err)
+		}
+		if int64(len(r.data)) > limit {
+			return fmt.Errorf("standard input passes the limit of %d bytes", limit)
+		}
+		bench := *s.bench
+		bench.Folder = files.WithMemory(bench.Folder, stdinName, r.data)
+		s.bench = &bench
+		return nil
+	}
+}
+
+// readRows reads a file into a model's features. It belongs in a job.
+func (s *session) readRows(ctx context.Context, name string, schema datasets.Schema, o datasets.ReadOptions) (*datasets.Rows, error) {
+	f, err := s.bench.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	o.Limits = s.bench.Limits
+	rows, err := schema.Read(f, o)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)
+	}
+	return rows, nil
+}
+
+func fileTitle(name string) string { return experiment.Source{File: name}.Name() }
+
+// addUnfittedFlags defines the experiment's flags for a command that fits nothing. It still
+// takes the solver's, so that one experiment's flags serve every command.
+func addUnfittedFlags(cmd *cobra.Command) {
+	experiment.AddFlags(cmd.Flags())
+	for _, name := range []string{"cost", "balanced", "held-out"} {
+		cmd.Flags().Lookup(name).Hidden = true
+	}
+}
+
+// namesData reports whether the command line has a FILE or --data.
+func namesData(cmd *cobra.Command, args []string) bool {
+	return len(args) > 0 || cmd.Flags().Changed("data")
+}
+
+// oneKernelExperiment is experiment for a command that would ignore all but the last --kernel.
+func (s *session) oneKernelExperiment(cmd *cobra.Command, args []string, base experiment.Experiment, otherFiles ...string) (experiment.Experiment, error) {
+	e, err := s.experiment(cmd, args, base, otherFiles...)
+	if specs, _ := cmd.Flags().GetStringArray("kernel"); err == nil && len(specs) > 1 {
+		s.warn([]string{fmt.Sprintf("%s takes one kernel, and uses the last of the %d given", cmd.Name(), len(specs))})
+	}
+	return e, err
+}

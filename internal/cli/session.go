@@ -1,0 +1,56 @@
+// Package cli is kernellab's command line. Only Main touches the process's own streams and
+// files, so that the server can run many command lines at once.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/charmbracelet/x/term"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// session is one user's run of one command line.
+type session struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	bench          *experiment.Bench
+	client         *engine.Client
+	remote         bool // the user came through the server
+	showProgress   bool // stderr is a terminal
+}
+
+// Main runs the process's command line and returns its exit status.
+func Main() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process outright
+	s := &session{
+		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
+		bench:        experiment.NewBench(),
+		client:       engine.NewPool(engine.PoolOptions{}).Client(),
+		showProgress: term.IsTerminal(os.Stderr.Fd()),
+	}
+	return s.run(ctx, os.Args[1:])
+}
+
+// run carries out a command line and returns its exit status.
+func (s *session) run(ctx context.Context, args []string) int {
+	if s.remote && asksForCompletion(args) {
+		return s.fail(usagef("shell completion is not available on the server"))
+	}
+	root := s.rootCommand()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean the process's arguments
+	root.SetIn(s.stdin)
+	root.SetOut(s.stdout)
+	root.SetErr(s.stderr)
+	if err := root.ExecuteContext(ctx); err != nil {
+		return s.fail(err)
+	}
+	return 0
+}

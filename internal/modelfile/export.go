@@ -1,0 +1,133 @@
+package modelfile
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+// tie is the largest decision value at which the engine still votes for a pair's earlier class.
+// LIBSVM, whose decision value is the negative of ours, votes for the later class at zero.
+// Moving the bias this far makes either follow the other's rule.
+const tie = 1e-12
+
+// kernelTypes gives LIBSVM's name for each of the kernels that it has.
+func kernelTypes() map[string]string {
+	return map[string]string{"linear": "linear", "poly": "polynomial", "rbf": "rbf", "sigmoid": "sigmoid"}
+}
+
+// CheckLIBSVM says why svm-predict could not repeat the predictions of a model with these parts. It needs no fit.
+func CheckLIBSVM(k engine.Kernel, classes []string, scaler datasets.Scaler, schema datasets.Schema) error {
+	var reasons []string
+	if kernelTypes()[k.Name()] == "" {
+		reasons = append(reasons, fmt.Sprintf("LIBSVM has no kernel %s, so choose one of %s", k, strings.Join(slices.Sorted(maps.Keys(kernelTypes())), ", ")))
+	}
+	if changes(scaler) && k.Name() != "linear" {
+		reasons = append(reasons, fmt.Sprintf("a LIBSVM model holds no scaling, and %s scaling folds only into a linear one, so fit with --scale none, after svm-scale if need be", scaler.Scaling))
+	}
+	if at := slices.IndexFunc(classes, notInteger); at >= 0 {
+		reasons = append(reasons, fmt.Sprintf("LIBSVM's labels are 32-bit whole numbers and %q is not one, so number the classes in the file", classes[at]))
+	}
+	if schema.Format == "libsvm" && schema.Dim() < schema.Width && k.Name() == "rbf" {
+		reasons = append(reasons, "svm-predict would count the features that --features leaves out, so take them out of the file")
+	}
+	if reasons == nil {
+		return nil
+	}
+	return errors.New(strings.Join(reasons, "; "))
+}
+
+func changes(s datasets.Scaler) bool {
+	return slices.ContainsFunc(s.Offset, func(v float64) bool { return v != 0 }) ||
+		slices.ContainsFunc(s.Divisor, func(v float64) bool { return v != 1 })
+}
+
+func notInteger(class string) bool {
+	_, err := strconv.ParseInt(class, 10, 32)
+	return err != nil
+}
+
+// EncodeLIBSVM returns m as a C-SVC model that gives the same predictions on unscaled points.
+func (m *Model) EncodeLIBSVM() ([]byte, error) {
+	svm := m.SVM
+	if err := CheckLIBSVM(svm.Kernel, svm.Classes, m.Scaler, m.Schema); err != nil {
+		return nil, err
+	}
+	support, rho := m.unscaled()
+	floats.AddConst(-tie, rho)
+	if slices.ContainsFunc(rho, notFinite) || slices.ContainsFunc(support.Values, notFinite) {
+		return nil, errors.New("folding the scaling into the model overflows: scale the file itself, and fit with --scale none")
+	}
+
+	out := fmt.Appendf(nil, "svm_type c_svc\nkernel_type %s\n", kernelTypes()[svm.Kernel.Name()])
+	for _, p := range svm.Kernel.Params() {
+		out = fmt.Appendf(out, "%s %v\n", p.Name, p.Value)
+	}
+	words := func(list string) string { return strings.Trim(list, "[]") }
+	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\nlabel %s\nnr_sv %s\nSV\n",
+		len(svm.Classes), support.Len(), words(fmt.Sprint(rho)), strings.Join(svm.Classes, " "), words(fmt.Sprint(svm.Counts)))
+	coordinates := m.coordinates()
+	indices := slices.Sorted(maps.Keys(coordinates))
+	for i := range support.Len() {
+		for row := range len(svm.Classes) - 1 {
+			out = fmt.Appendf(out, "%v ", 0-svm.Coef[row*support.Len()+i])
+		}
+		for _, index := range indices {
+			if v := support.Row(i)[coordinates[index]]; v != 0 {
+				out = fmt.Appendf(out, "%d:%v ", index, v)
+			}
+		}
+		out = append(out, '\n')
+	}
+	return out, nil
+}
+
+func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+
+// unscaled folds the scaling into a linear model, since s·(x − o)/d = (s/d)·x − (s/d)·o.
+func (m *Model) unscaled() (support datasets.Points, bias []float64) {
+	support, bias = m.SVM.Support, slices.Clone(m.SVM.Bias)
+	if !changes(m.Scaler) {
+		return support, bias
+	}
+	support.Values = slices.Clone(support.Values)
+	atOffset := make([]float64, support.Len())
+	for i := range atOffset {
+		floats.Div(support.Row(i), m.Scaler.Divisor)
+		atOffset[i] = floats.Dot(support.Row(i), m.Scaler.Offset)
+	}
+	pair := 0
+	for a := range m.SVM.Classes {
+		for b := a + 1; b < len(m.SVM.Classes); b++ {
+			coef, _ := m.SVM.Pair(a, b)
+			bias[pair] -= floats.Dot(coef, atOffset)
+			pair++
+		}
+	}
+	return support, bias
+}
+
+// coordinates gives the coordinate of each LIBSVM index. A LIBSVM file keeps its own indices.
+func (m *Model) coordinates() map[int]int {
+	coordinates := map[int]int{}
+	for j := range m.SVM.Support.Dim {
+		index := j + 1
+		if m.Schema.Format == "libsvm" {
+			index = m.Schema.Fields[j].Position
+		}
+		if m.Schema.ZeroBased {
+			index--
+		}
+		coordinates[index] = j
+	}
+	return coordinates
+}

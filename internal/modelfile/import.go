@@ -1,0 +1,147 @@
+package modelfile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+// header holds the words after each key of a LIBSVM model, and the first mistake found in them.
+type header struct {
+	words map[string][]string
+	err   error
+}
+
+// values reads the n values of a key. After a mistake they are zeros.
+func values[T int | float64 | string](h *header, key string, n int, parse func(string) (T, error)) []T {
+	parsed := make([]T, n)
+	words, present := h.words[key]
+	switch {
+	case h.err != nil:
+	case !present:
+		h.err = fmt.Errorf("it has no %s line", key)
+	case len(words) != n:
+		h.err = fmt.Errorf("%s has %d values, not %d", key, len(words), n)
+	}
+	for i := 0; i < n && h.err == nil; i++ {
+		var err error
+		if parsed[i], err = parse(words[i]); err != nil {
+			h.err = fmt.Errorf("%s cannot be %.40q", key, words[i])
+		}
+	}
+	return parsed
+}
+
+func asWord(s string) (string, error) { return s, nil }
+
+func asNumber(s string) (float64, error) {
+	v, err := strconv.ParseFloat(s, 64)
+	if err != nil || notFinite(v) {
+		return 0, fmt.Errorf("%.40q is not a finite number", s)
+	}
+	return v, nil
+}
+
+// readHeader also returns the text after the line "SV", and the number of that line.
+func readHeader(text string) (h *header, body string, line int, err error) {
+	h = &header{words: map[string][]string{}}
+	for body = text; body != ""; {
+		var first string
+		first, body, _ = strings.Cut(body, "\n")
+		line++
+		words := strings.Fields(first)
+		if len(words) == 0 {
+			continue
+		}
+		switch key := words[0]; key {
+		case "SV":
+			return h, body, line, nil
+		case "probA", "probB", "prob_density_marks":
+		case "svm_type", "kernel_type", "degree", "gamma", "coef0", "nr_class", "total_sv", "rho", "label", "nr_sv":
+			if _, repeated := h.words[key]; repeated {
+				return nil, "", line, fmt.Errorf("line %d repeats %s", line, key)
+			}
+			h.words[key] = words[1:]
+		default:
+			return nil, "", line, fmt.Errorf("line %d: a LIBSVM model has no %.40q", line, key)
+		}
+	}
+	return nil, "", line, errors.New("it is cut short before its support vectors")
+}
+
+func (h *header) kernel() (engine.Kernel, error) {
+	kind := values(h, "kernel_type", 1, asWord)[0]
+	for name, theirs := range kernelTypes() {
+		if kind != theirs {
+			continue
+		}
+		k, err := engine.ParseKernel(name)
+		for i, p := range k.Params() {
+			if value := values(h, p.Name, 1, asNumber)[0]; err == nil && h.err == nil {
+				k, err = k.WithParam(i, value)
+			}
+		}
+		return k, err
+	}
+	if h.err != nil {
+		return engine.Kernel{}, nil
+	}
+	return engine.Kernel{}, fmt.Errorf("it is %.40q, and only linear, polynomial, rbf and sigmoid can be read", kind)
+}
+
+// decodeLIBSVM keeps the classes in the file's order, by which svm-predict settles a tie in votes.
+func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
+	h, body, line, err := readHeader(text)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	if kind := values(h, "svm_type", 1, asWord)[0]; h.err == nil && kind != "c_svc" {
+		return nil, fmt.Errorf("the model is of type %.40q, and only c_svc can be read: train with svm-train -s 0", kind)
+	}
+	k, err := h.kernel()
+	if err != nil {
+		return nil, fmt.Errorf("the model's kernel: %w", err)
+	}
+	classes := values(h, "nr_class", 1, strconv.Atoi)[0]
+	if h.err != nil {
+		return nil, damaged(h.err)
+	}
+	if classes < 2 || classes > maxClasses {
+		return nil, fmt.Errorf("a model must have from 2 to %d classes, not %d", maxClasses, classes)
+	}
+	total, labels := values(h, "total_sv", 1, strconv.Atoi)[0], values(h, "label", classes, strconv.Atoi)
+	svm := &engine.Model{Kernel: k, Counts: values(h, "nr_sv", classes, strconv.Atoi), Bias: values(h, "rho", classes*(classes-1)/2, asNumber)}
+	if h.err != nil {
+		return nil, damaged(h.err)
+	}
+	for _, label := range labels {
+		svm.Classes = append(svm.Classes, strconv.Itoa(label))
+	}
+	floats.AddConst(1.01*tie, svm.Bias)
+
+	vectors, err := readVectors(body, line, classes-1, limits)
+	if err != nil {
+		return nil, err
+	}
+	if len(vectors.rows) != total {
+		return nil, damaged(fmt.Errorf("it has %d of its %d support vectors", len(vectors.rows), total))
+	}
+	if k.Name() == "linear" && svm.Counts[0] >= 0 {
+		// The engine sums weights about the first vector, trusting that Σαy = 0. About the origin, no file need be trusted.
+		vectors.rows = slices.Insert(vectors.rows, 0, vector{})
+		svm.Counts[0]++
+	}
+	if err := vectors.fill(svm, limits); err != nil {
+		return nil, err
+	}
+	schema := datasets.LIBSVMSchema(svm.Support.Dim)
+	schema.ZeroBased, schema.Label.Categories = vectors.base == 0, svm.Classes
+	return &Model{SVM: svm, Schema: schema, descending: classes == 2 && labels[0] > labels[1]}, validate(svm)
+}

@@ -1,0 +1,133 @@
+package modelfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+const (
+	formatName    = "kernellab-model"
+	formatVersion = 1
+)
+
+// stamp is the part of a file that every version shares.
+type stamp struct {
+	Format  string `json:"format"`
+	Version int    `json:"version"`
+}
+
+// document is version 1. Its numbers are written with the digits that give the same float64 back.
+type document struct {
+	stamp
+	Kernel  string          `json:"kernel"`
+	Classes []string        `json:"classes"`
+	Scaler  datasets.Scaler `json:"scaler"`
+	Schema  datasets.Schema `json:"schema"`
+	Counts  []int           `json:"counts"`
+	Bias    []float64       `json:"bias"`
+	Coef    [][]float64     `json:"coefficients"`
+	Support [][]float64     `json:"support_vectors"`
+}
+
+// Encode returns m in kernellab's format.
+func (m *Model) Encode() ([]byte, error) {
+	svm := m.SVM
+	d := document{
+		stamp:  stamp{formatName, formatVersion},
+		Kernel: svm.Kernel.String(), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
+		Counts: svm.Counts, Bias: svm.Bias,
+		Coef:    split(svm.Coef, len(svm.Classes)-1),
+		Support: split(svm.Support.Values, svm.Support.Len()),
+	}
+	if d.Scaler.Scaling == "" {
+		d.Scaler.Scaling = datasets.NoScaling
+	}
+	data, err := json.Marshal(d)
+	return append(data, '\n'), err
+}
+
+func split(values []float64, n int) [][]float64 {
+	rows := make([][]float64, n)
+	for i := range rows {
+		rows[i] = values[i*len(values)/n : (i+1)*len(values)/n]
+	}
+	return rows
+}
+
+func decode(data []byte) (*Model, error) {
+	var s stamp
+	switch err := json.Unmarshal(data, &s); {
+	case err != nil:
+		return nil, damaged(explain(err, len(data)))
+	case s.Format != formatName:
+		return nil, errNoModel
+	case s.Version > formatVersion:
+		return nil, fmt.Errorf("the model has format version %d, and this kernellab reads up to %d: use a newer kernellab", s.Version, formatVersion)
+	case s.Version < 1:
+		return nil, damaged(errors.New("it has no version"))
+	}
+	var d document
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields() // or a garbled name would silently drop its value
+	if err := decoder.Decode(&d); err != nil {
+		return nil, damaged(explain(err, len(data)))
+	}
+	if err := d.check(); err != nil {
+		return nil, damaged(err)
+	}
+	k, err := engine.ParseKernel(d.Kernel)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	svm := &engine.Model{
+		Kernel: k, Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
+		Support: datasets.Points{Dim: d.Schema.Dim(), Values: slices.Concat(d.Support...)},
+	}
+	return &Model{SVM: svm, Scaler: d.Scaler, Schema: d.Schema}, validate(svm)
+}
+
+// explain puts the JSON reader's errors in terms of the file, not of Go's types.
+func explain(err error, size int) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if syntax.Offset >= int64(size) {
+			return errors.New("it is cut short")
+		}
+		return fmt.Errorf("byte %d: %w", syntax.Offset, err)
+	}
+	if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Errorf("%.60q cannot hold the %.40s at byte %d", kind.Field, kind.Value, kind.Offset)
+	}
+	return err
+}
+
+// check covers what engine.Model's own validation cannot see.
+func (d *document) check() error {
+	dim, scaled := d.Schema.Dim(), 0
+	if d.Scaler.Scaling != datasets.NoScaling {
+		scaled = dim
+	}
+	notOfLength := func(n int) func([]float64) bool { return func(row []float64) bool { return len(row) != n } }
+	switch {
+	case dim == 0 || d.Schema.Open:
+		return errors.New("it does not list its columns")
+	case slices.ContainsFunc(d.Support, notOfLength(dim)):
+		return fmt.Errorf("a support vector does not have the %d features of its columns", dim)
+	case slices.ContainsFunc(d.Coef, notOfLength(len(d.Support))):
+		return errors.New("the coefficients do not match the support vectors")
+	case !slices.Contains([]datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax}, d.Scaler.Scaling):
+		return fmt.Errorf("there is no scaling %.40q", d.Scaler.Scaling)
+	case len(d.Scaler.Offset) != scaled || len(d.Scaler.Divisor) != scaled:
+		return errors.New("the scaler does not match the features")
+	case slices.ContainsFunc(d.Scaler.Divisor, func(v float64) bool { return v <= 0 }):
+		return errors.New("the scaler has a divisor that is not above zero")
+	case !slices.Equal(d.Schema.Label.Categories, d.Classes):
+		return errors.New("the classes do not match those of the label column")
+	}
+	return nil
+}

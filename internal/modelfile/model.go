@@ -1,0 +1,140 @@
+// Package modelfile reads and writes fitted models: in kernellab's own JSON format, and in LIBSVM's.
+package modelfile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math/big"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+// Model is an SVM together with the way from a file's columns to its points.
+type Model struct {
+	SVM    *engine.Model
+	Scaler datasets.Scaler
+	Schema datasets.Schema
+
+	limits     datasets.Limits
+	descending bool // two classes with the larger first, as svm-train may list them
+}
+
+// maxClasses bounds the work on the pairs of classes. It is above the limit for data, as svm-train has none.
+const maxClasses = 1000
+
+// Read reads a model in either format. Zero limits stand for the same defaults as for data.
+func Read(r io.Reader, limits datasets.Limits) (*Model, error) {
+	limits = withDefaults(limits)
+	raw, err := io.ReadAll(io.LimitReader(r, limits.Bytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if int64(len(raw)) > limits.Bytes {
+		return nil, fmt.Errorf("the model passes the limit of %d bytes", limits.Bytes)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.Nop.NewDecoder()), raw)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	var m *Model
+	switch start := bytes.TrimSpace(text); {
+	case len(start) == 0:
+		return nil, errors.New("the model file is empty")
+	case start[0] == '{':
+		m, err = decode(text)
+	case bytes.HasPrefix(start, []byte("svm_type")):
+		m, err = decodeLIBSVM(string(text), limits)
+	case bytes.HasPrefix(start, []byte("solver_type")):
+		return nil, errors.New("this model is LIBLINEAR's, which kernellab does not read: train with svm-train -t 0")
+	default:
+		return nil, errNoModel
+	}
+	if err != nil {
+		return nil, err
+	}
+	m.limits = limits
+	return m, m.checkSize(m.SVM.Support.Dim)
+}
+
+var errNoModel = errors.New("this is not a model from kernellab fit --save or from svm-train")
+
+func damaged(cause error) error { return fmt.Errorf("the model is damaged: %w", cause) }
+
+func withDefaults(l datasets.Limits) datasets.Limits {
+	l.Bytes, l.Columns, l.Cells = cmp.Or(l.Bytes, 1<<30), cmp.Or(l.Columns, 100_000), cmp.Or(l.Cells, 100_000_000)
+	return l
+}
+
+// checkSize refuses a model that would take too much memory with dim features.
+func (m *Model) checkSize(dim int) error {
+	vectors := m.SVM.Support.Len()
+	if size := m.SVM.Kernel.Dimension(1).Finite; size != nil && size.Cmp(big.NewInt(2)) <= 0 {
+		vectors = max(vectors, len(m.SVM.Bias)) // a linear model keeps a weight vector for each pair
+	}
+	return checkCells(vectors, dim, withDefaults(m.limits))
+}
+
+func checkCells(vectors, dim int, limits datasets.Limits) error {
+	if vectors > limits.Cells/dim {
+		return fmt.Errorf("the model's %d vectors of %d features pass the limit of %d values", vectors, dim, limits.Cells)
+	}
+	return nil
+}
+
+// Predict classifies points as m's schema reads them, before scaling. With two classes,
+// a positive decision value means the later one in sorted order.
+func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
+	svm := m.SVM
+	if x.Len() > 0 && x.Dim != svm.Support.Dim {
+		if !m.Schema.Open || x.Dim < svm.Support.Dim {
+			return engine.Prediction{}, fmt.Errorf("the model takes %d features, not %d", svm.Support.Dim, x.Dim)
+		}
+		if err := m.checkSize(x.Dim); err != nil {
+			return engine.Prediction{}, err
+		}
+		svm = widened(svm, x.Dim)
+	}
+	p, err := svm.Predict(ctx, m.Scaler.Apply(x))
+	if m.descending {
+		for i, f := range p.Decision {
+			p.Decision[i] = -f
+		}
+	}
+	return p, err
+}
+
+// widened pads the support vectors with the zeros that a sparse file leaves out.
+func widened(m *engine.Model, dim int) *engine.Model {
+	support := datasets.Points{Dim: dim, Values: make([]float64, dim*m.Support.Len())}
+	for i := range m.Support.Len() {
+		copy(support.Row(i), m.Support.Row(i))
+	}
+	return &engine.Model{Kernel: m.Kernel, Classes: m.Classes, Support: support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias}
+}
+
+// validate checks an SVM that came from a file.
+func validate(m *engine.Model) error {
+	if len(m.Classes) > maxClasses {
+		return fmt.Errorf("the model's %d classes pass the limit of %d", len(m.Classes), maxClasses)
+	}
+	seen := map[string]bool{}
+	for _, class := range m.Classes {
+		if class == "" || seen[class] {
+			return damaged(fmt.Errorf("the class %.40q is empty or listed twice", class))
+		}
+		seen[class] = true
+	}
+	if err := m.Validate(); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
