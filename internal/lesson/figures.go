@@ -1,0 +1,154 @@
+package lesson
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// figure is something that a lesson can quote, or set a goal on.
+type figure struct {
+	name, label string
+	measure     measure
+	words       []string // its possible values, if it is no number
+	share       bool     // it is written as a percentage
+}
+
+type measure func(context.Context, subject) (reading, error)
+
+// subject is what a figure is measured on.
+type subject struct {
+	bench *experiment.Bench
+	experiment.Experiment
+	tolerance float64
+}
+
+func figures() []figure {
+	return []figure{
+		{name: "n", label: "points", measure: ofData(func(d *experiment.Data) reading { return count(d.Train.Len()) })},
+		{name: "features", label: "features", measure: ofData(func(d *experiment.Data) reading { return count(d.Train.X.Dim) })},
+		{name: "train", label: "train", share: true, measure: ofFit(func(f *experiment.Fit) reading { return share(f.Accuracy()) })},
+		{name: "held_out", label: "held out", share: true, measure: heldOut},
+		{name: "support", label: "support", measure: ofFit(func(f *experiment.Fit) reading { return count(len(f.Rows)) })},
+		{name: "bounded", label: "α at C", measure: ofFit(func(f *experiment.Fit) reading { return count(f.Bounded) })},
+		{name: "objective", label: "objective", measure: ofFit(func(f *experiment.Fit) reading { return decimal(f.Objective) })},
+		{name: "shift", label: "change in f", measure: shift},
+		{name: "rank", label: "rank", measure: rank},
+		{name: "nullity", label: "nullity", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return count(len(s.Eigenvalues) - s.Rank) })},
+		{name: "min_eigenvalue", label: "smallest λ", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return decimal(s.Min()) })},
+		{name: "max_eigenvalue", label: "largest λ", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return decimal(s.Eigenvalues[0]) })},
+		{name: "negative", label: "negative λ", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return count(s.Negative) })},
+		{
+			name: "symmetric", label: "symmetric", words: []string{"yes", "no"},
+			measure: ofSpectrum(func(s *experiment.Spectrum) reading { return yesNo(s.Asymmetry == nil) }),
+		},
+		{
+			name: "verdict", label: "verdict", words: []string{string(engine.Proved), string(engine.Refuted), string(engine.Unrefuted)},
+			measure: ofSpectrum(func(s *experiment.Spectrum) reading { return reading{text: string(s.Verdict)} }),
+		},
+		{name: "family", label: "kernel", words: append(engine.KernelNames(), "formula"), measure: family},
+		{name: "dimension", label: "dimension", measure: dimension},
+		{name: "map_error", label: "map error", measure: mapError},
+	}
+}
+
+func ofData(pick func(*experiment.Data) reading) measure {
+	return func(ctx context.Context, s subject) (reading, error) {
+		d, err := s.bench.Data(ctx, s.Source)
+		if err != nil {
+			return reading{}, err
+		}
+		return pick(d), nil
+	}
+}
+
+func ofFit(pick func(*experiment.Fit) reading) measure {
+	return func(ctx context.Context, s subject) (reading, error) {
+		f, err := s.bench.Fit(ctx, s.Experiment)
+		if err != nil {
+			return reading{}, err
+		}
+		return pick(f), nil
+	}
+}
+
+func ofSpectrum(pick func(*experiment.Spectrum) reading) measure {
+	return func(ctx context.Context, s subject) (reading, error) {
+		spectrum, err := s.bench.Spectrum(ctx, s.Source, s.Kernel, s.tolerance)
+		if err != nil {
+			return reading{}, err
+		}
+		return pick(spectrum), nil
+	}
+}
+
+func heldOut(ctx context.Context, s subject) (reading, error) {
+	score, err := s.bench.Score(ctx, s.Experiment)
+	if err != nil {
+		return reading{}, err
+	}
+	return share(score.Accuracy), nil
+}
+
+// shift is the most that the edits changed f at any of the original points.
+func shift(ctx context.Context, s subject) (reading, error) {
+	unedited := s.Experiment
+	unedited.Edits = ""
+	before, beforeErr := s.bench.Fit(ctx, unedited)
+	after, afterErr := s.bench.Fit(ctx, s.Experiment)
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return reading{}, err
+	}
+	p, err := after.Model.Predict(ctx, after.Data.Scaler.Apply(before.Data.Raw.X))
+	if err != nil {
+		return reading{}, err
+	}
+	// Finer digits are the solver's stopping tolerance.
+	return decimal(math.Round(100*floats.Distance(before.Train.Decision, p.Decision, math.Inf(1))) / 100), nil
+}
+
+func rank(ctx context.Context, s subject) (reading, error) {
+	if s.Edits != "" { // Bench.Rank is faster, but leaves edits out
+		return ofSpectrum(func(s *experiment.Spectrum) reading { return count(s.Rank) })(ctx, s)
+	}
+	r, err := s.bench.Rank(ctx, s.Source, s.Kernel, s.N, s.tolerance)
+	return count(r.Rank), err
+}
+
+func family(_ context.Context, s subject) (reading, error) {
+	k, err := engine.ParseKernel(s.Kernel)
+	if err != nil {
+		return reading{}, err
+	}
+	return reading{text: cmp.Or(k.Name(), "formula")}, nil
+}
+
+func dimension(ctx context.Context, s subject) (reading, error) {
+	k, d, err := s.bench.Resolve(ctx, s.Source, s.Kernel)
+	if err != nil {
+		return reading{}, err
+	}
+	switch m := k.Dimension(d.Train.X.Dim); {
+	case m.Infinite:
+		return reading{math.Inf(1), m.String()}, nil
+	case m.Finite == nil:
+		return reading{math.NaN(), m.String()}, nil
+	default:
+		value, _ := m.Finite.Float64()
+		return reading{value, grouped(m.String())}, nil
+	}
+}
+
+func mapError(ctx context.Context, s subject) (reading, error) {
+	f, err := s.bench.Features(ctx, s.Source, s.Kernel)
+	if err != nil {
+		return reading{}, err
+	}
+	return decimal(f.MaxError), f.NoMap
+}

@@ -1,0 +1,99 @@
+package lesson
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"kernellab/internal/files"
+	"kernellab/internal/plain"
+)
+
+const (
+	extension    = ".lesson"
+	glossaryFile = "course/glossary" + extension
+	maxBytes     = 1 << 20 // of a whole course
+	maxProblems  = 30      // more than this is a file of some other kind
+)
+
+//go:embed course/*.lesson
+var builtin embed.FS
+
+// Builtin returns the course that comes with the lab.
+func Builtin() (*Course, error) {
+	names, err := fs.Glob(builtin, "course/*"+extension)
+	if err != nil {
+		return nil, err
+	}
+	return read(names, openBuiltin)
+}
+
+func openBuiltin(name string) (io.ReadCloser, error) { return builtin.Open(name) }
+
+// Load reads one file, or a directory's .lesson files in the order of their names. A course with no
+// glossary gets the built-in one. The error joins a Problem for each mistake in the text.
+func Load(folder files.Folder, name string) (*Course, error) {
+	names := []string{name}
+	// What cannot be listed is taken for a file, and opening it says what is wrong.
+	if entries, err := folder.ReadDir(name); err == nil {
+		names = nil
+		for _, e := range entries {
+			if !e.IsDir() && strings.EqualFold(path.Ext(e.Name()), extension) && e.Name()[0] != '.' {
+				names = append(names, path.Join(filepath.ToSlash(name), e.Name()))
+			}
+		}
+	}
+	c, err := read(names, folder.Open)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Lessons) == 0 {
+		return nil, fmt.Errorf("%s holds no lesson: give a lesson file, or a folder of *%s files", plain.Line(name), extension)
+	}
+	if len(c.Glossary) == 0 {
+		standard, err := read([]string{glossaryFile}, openBuiltin)
+		if err != nil {
+			return nil, err
+		}
+		c.Glossary = standard.Glossary
+	}
+	return c, nil
+}
+
+func read(names []string, open func(string) (io.ReadCloser, error)) (*Course, error) {
+	var p parser
+	var sources []string
+	room := maxBytes
+	for _, name := range names {
+		f, err := open(name)
+		if err != nil {
+			return nil, err
+		}
+		data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), int64(room)+1))
+		if err = errors.Join(err, f.Close()); err != nil {
+			return nil, fmt.Errorf("%s: %w", plain.Line(name), err)
+		}
+		if room -= len(data); room < 0 {
+			return nil, fmt.Errorf("%s: a course may hold at most %d KB of text", plain.Line(name), maxBytes>>10)
+		}
+		text := plain.Lines(strings.ReplaceAll(string(data), "\r\n", "\n"))
+		p.file(plain.Line(name), text)
+		sources = append(sources, strings.TrimSpace(text)+"\n")
+	}
+	if len(p.problems) > maxProblems {
+		p.problems = append(p.problems[:maxProblems], fmt.Errorf("and %d more", len(p.problems)-maxProblems))
+	}
+	if err := errors.Join(p.problems...); err != nil {
+		return nil, err
+	}
+	p.course.Source = strings.Join(sources, "\n")
+	return &p.course, nil
+}

@@ -1,0 +1,133 @@
+package lesson
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernellab/internal/experiment"
+)
+
+// Handout returns the course as Markdown for students: every step with the command that shows
+// its experiment, no answers, and the glossary.
+func (c *Course) Handout(ctx context.Context, b *experiment.Bench) (string, error) {
+	var p page
+	if err := c.write(ctx, b, &p, func(*Step) bool { return true }, p.question); err != nil {
+		return "", err
+	}
+	p.paragraph("# Glossary")
+	for _, t := range c.Glossary {
+		p.item("-", "**"+escape(t.Name)+"**: "+escape(t.Meaning))
+	}
+	return p.String(), nil
+}
+
+// Key returns every question's answer with its reasons, and every task's solution, as Markdown.
+func (c *Course) Key(ctx context.Context, b *experiment.Bench) (string, error) {
+	var p page
+	asks := func(s *Step) bool { return s.Kind != Explain && s.Kind != Recall }
+	if err := c.write(ctx, b, &p, asks, p.answer); err != nil {
+		return "", err
+	}
+	return p.String(), nil
+}
+
+func (c *Course) write(ctx context.Context, b *experiment.Bench, p *page, wanted func(*Step) bool, rest func(*Step, *Card)) error {
+	for i, l := range c.Lessons {
+		p.paragraph(fmt.Sprintf("# %d. %s", i+1, escape(l.Title)))
+		p.paragraph(escape(l.Summary))
+		for j, s := range l.Steps {
+			if !wanted(s) {
+				continue
+			}
+			card, err := s.Card(ctx, b)
+			if err != nil {
+				return err
+			}
+			p.paragraph(fmt.Sprintf("## %d.%d %s", i+1, j+1, escape(s.Title)))
+			for text := range strings.SplitSeq(card.Text, "\n") {
+				p.paragraph(escape(text))
+			}
+			rest(s, card)
+		}
+	}
+	return nil
+}
+
+// page is a Markdown document in the making.
+type page struct {
+	strings.Builder
+	inList bool
+}
+
+func (p *page) paragraph(text string) {
+	if text == "" {
+		return
+	}
+	if p.Len() > 0 {
+		p.WriteString("\n")
+	}
+	p.WriteString(text + "\n")
+	p.inList = false
+}
+
+func (p *page) item(mark, text string) {
+	if !p.inList {
+		p.WriteString("\n")
+	}
+	p.WriteString(mark + " " + text + "\n")
+	p.inList = true
+}
+
+func (p *page) command(label string, s *Step, e experiment.Experiment) {
+	p.paragraph(label + " `" + experiment.Quote(slices.Concat([]string{"kernellab"}, e.Args(), []string{"--pane", s.Pane})) + "`")
+}
+
+func (p *page) goals(s *Step) {
+	for _, g := range s.goals {
+		p.item("- [ ]", escape(g.String()))
+	}
+}
+
+func (p *page) question(s *Step, c *Card) {
+	p.goals(s)
+	for i, text := range c.Choices {
+		p.item(fmt.Sprint(i+1, "."), escape(text))
+	}
+	if s.Kind == Number {
+		p.paragraph("Answer: " + strings.Repeat(`\_`, 10))
+	}
+	if s.Kind != Recall {
+		p.command("In the lab:", s, s.Experiment)
+	}
+}
+
+func (p *page) answer(s *Step, c *Card) {
+	for i, text := range c.Choices {
+		if text = escape(text); s.choices[i].right {
+			text = "**" + text + "** (right)"
+		}
+		p.item(fmt.Sprint(i+1, "."), text+" — "+escape(c.reasons[i]))
+	}
+	for i, n := range c.numbers {
+		if i == 0 {
+			p.paragraph("Answer: **" + n.text + "**. " + escape(n.reason))
+		} else {
+			p.item("-", "If "+n.text+": "+escape(n.reason))
+		}
+	}
+	if s.Kind == Task {
+		p.goals(s)
+		p.command("One solution:", s, s.Solution)
+		p.paragraph(escape(c.After))
+	}
+	for _, hint := range c.Hints {
+		p.paragraph("Hint: " + escape(hint))
+	}
+}
+
+// escape keeps a formula such as 2*x1*z1 from turning into emphasis.
+func escape(text string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "_", `\_`, "`", "\\`", "<", `\<`, "[", `\[`).Replace(text)
+}

@@ -1,0 +1,214 @@
+package lesson
+
+import (
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"kernellab/internal/experiment"
+)
+
+const (
+	formatLine = "@format 1"
+	maxChoices = 9 // one key each
+)
+
+var (
+	lessonHeading = regexp.MustCompile(`^# +([a-z][a-z0-9-]*): +(.+)$`)
+	stepHeading   = regexp.MustCompile(`^## +(\w+) +([a-z][a-z0-9-]*): +(.+)$`)
+	choiceMark    = regexp.MustCompile(`^- \[([ xX]?)\]`)
+)
+
+// parser gathers a course from files, and goes on after a mistake so as to report them all.
+type parser struct {
+	course   Course
+	problems []error
+}
+
+func (p *parser) fail(at place, format string, args ...any) {
+	p.problems = append(p.problems, at.problem(format, args...))
+}
+
+// report notes err, if there is one, at the given place unless it knows a better.
+func (p *parser) report(at place, err error) {
+	if err != nil {
+		p.problems = append(p.problems, placed(at, err))
+	}
+}
+
+func placed(at place, err error) Problem {
+	if known, ok := errors.AsType[Problem](err); ok {
+		return known
+	}
+	return at.problem("%v", err)
+}
+
+func (p *parser) file(name, text string) {
+	all := blocks(name, text)
+	if len(all) == 0 || !strings.HasPrefix(all[0].head(), "@format") {
+		p.fail(place{name, 1}, "a lesson file starts with the line %q", formatLine)
+		return
+	}
+	if at := strings.IndexRune(text, unicode.ReplacementChar); at >= 0 {
+		p.fail(place{name, 1 + strings.Count(text[:at], "\n")}, "this line is not plain UTF-8 text: save the file as UTF-8")
+	}
+	// The line may repeat, so that files joined end to end are still a course.
+	var body []block
+	for _, b := range all {
+		if !strings.HasPrefix(b.head(), "@format") {
+			body = append(body, b)
+		} else if strings.Join(strings.Fields(b.String()), " ") != formatLine {
+			p.fail(b.at, "this kernellab reads %q, not %.40q: a later format needs a later kernellab", formatLine, b)
+			return
+		}
+	}
+	before, sections := split(body, func(head string) bool { return strings.HasPrefix(head, "#") && !strings.HasPrefix(head, "##") })
+	if len(before) > 0 {
+		p.fail(before[0].at, `start a lesson first, with "# id: Title"`)
+	}
+	for _, section := range sections {
+		if strings.EqualFold(section[0].head(), "# glossary") {
+			p.glossary(section[1:])
+		} else {
+			p.lesson(section[0], section[1:])
+		}
+	}
+}
+
+// split cuts before each heading, and returns what precedes the first on its own.
+func split(all []block, isHeading func(head string) bool) (before []block, sections [][]block) {
+	for _, b := range all {
+		switch {
+		case isHeading(b.head()):
+			sections = append(sections, []block{b})
+		case sections == nil:
+			before = append(before, b)
+		default:
+			sections[len(sections)-1] = append(sections[len(sections)-1], b)
+		}
+	}
+	return before, sections
+}
+
+func (p *parser) glossary(entries []block) {
+	for _, b := range entries {
+		entry, isItem := strings.CutPrefix(b.String(), "- ")
+		name, meaning, ok := strings.Cut(entry, ": ")
+		if !isItem || !ok {
+			p.fail(b.at, `write a glossary entry as "- name: meaning", and indent its further lines`)
+		}
+		p.course.Glossary = append(p.course.Glossary, Term{name, meaning})
+	}
+}
+
+func (p *parser) lesson(heading block, body []block) {
+	l := &Lesson{at: heading.at}
+	if m := lessonHeading.FindStringSubmatch(heading.head()); m == nil {
+		p.fail(l.at, `write a lesson's heading as "# id: Title", with an id of small letters, digits and hyphens`)
+	} else if l.ID, l.Title = m[1], m[2]; p.course.Find(l.ID) != nil {
+		first := p.course.Find(l.ID).at
+		p.fail(l.at, "the lesson id %q is already used at %s:%d", l.ID, first.file, first.line)
+	}
+	p.course.Lessons = append(p.course.Lessons, l)
+
+	summary, steps := split(body, func(head string) bool { return strings.HasPrefix(head, "##") })
+	for _, b := range summary {
+		if isMarked(b.head()) {
+			p.fail(b.at, `start a step first, with "## kind id: Title"`)
+		}
+		l.Summary = strings.TrimSpace(l.Summary + " " + b.String())
+	}
+	last := &Step{Pane: "boundary", Experiment: experiment.Default()}
+	seen := map[string]place{}
+	for _, section := range steps {
+		s := p.step(section[0], section[1:], last)
+		if s == nil {
+			continue
+		}
+		if first, ok := seen[s.ID]; ok {
+			p.fail(s.at, "the step id %q is already used on line %d", s.ID, first.line)
+		}
+		l.Steps, last, seen[s.ID] = append(l.Steps, s), s, s.at
+	}
+	if last.Kind != Recall {
+		p.fail(l.at, `this lesson does not end on a "## recall id: Title" step`)
+	}
+}
+
+func (p *parser) step(heading block, body []block, previous *Step) *Step {
+	m := stepHeading.FindStringSubmatch(heading.head())
+	if m == nil {
+		p.fail(heading.at, `write a step's heading as "## kind id: Title", with an id of small letters, digits and hyphens`)
+		return nil
+	}
+	s := &Step{
+		Kind: Kind(m[1]), ID: m[2], Title: m[3], at: heading.at, setAt: heading.at,
+		Pane: previous.Pane, Settings: map[string]string{}, paneAt: previous.paneAt, Experiment: previous.Experiment,
+	}
+	if !slices.Contains([]Kind{Explain, Task, Choice, Number, Recall}, s.Kind) {
+		p.fail(s.at, "there is no kind of step %.40q: choose from explain, task, choice, number, recall", s.Kind)
+		return nil
+	}
+	// The focus is not inherited: this step's kernel may lack that control.
+	maps.Copy(s.Settings, previous.Settings)
+	delete(s.Settings, "focus")
+	if s.Kind == Task {
+		s.kept = dataControls()
+	}
+
+	var keyed []block
+	for _, b := range body {
+		switch {
+		case b.head()[0] == '@':
+			keyed = append(keyed, b)
+		case choiceMark.MatchString(b.head()):
+			p.report(b.at, s.addChoice(b))
+		default:
+			paragraph, err := parseTemplate(b)
+			p.report(b.at, err)
+			s.text = append(s.text, paragraph)
+		}
+	}
+	if len(s.text) == 0 {
+		p.fail(s.at, "this step has no text")
+	}
+	if s.Kind == Choice {
+		p.report(s.at, s.checkChoices())
+	}
+	p.keywords(s, keyed)
+	return s
+}
+
+func (s *Step) addChoice(b block) error {
+	if s.Kind != Choice {
+		return errors.New("only a choice step has choices")
+	}
+	mark := choiceMark.FindStringSubmatch(b.head())
+	b = b.without(len(mark[0]))
+	text, textErr := parseTemplate(block{b.at, b.lines[:1]})
+	reason, reasonErr := parseTemplate(block{b.at, b.lines[1:]})
+	s.choices = append(s.choices, choice{text, reason, strings.EqualFold(mark[1], "x")})
+	if len(b.lines) == 1 || b.head() == "" {
+		return errors.New("a choice needs its text, and its reason on an indented line below")
+	}
+	return errors.Join(textErr, reasonErr)
+}
+
+func (s *Step) checkChoices() error {
+	right := 0
+	for _, c := range s.choices {
+		if c.right {
+			right++
+		}
+	}
+	if n := len(s.choices); n < 2 || n > maxChoices {
+		return s.at.problem(`a question needs 2 to %d choices, written "- [ ] text", and this has %d`, maxChoices, n)
+	}
+	if right != 1 {
+		return s.at.problem(`mark one choice as right with "- [x]", not %d`, right)
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package lesson
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"kernellab/internal/experiment"
+)
+
+// placeholder is a figure of an experiment, after the changes that its own flags make.
+type placeholder struct {
+	figure
+	at    place
+	flags []string
+}
+
+// parsePlaceholder reads the like of "{rank --n 800}".
+func parsePlaceholder(at place, token string) (*placeholder, error) {
+	name, rest, _ := strings.Cut(strings.TrimSpace(token[1:len(token)-1]), " ")
+	all := figures()
+	i := slices.IndexFunc(all, func(f figure) bool { return f.name == name })
+	if i < 0 {
+		var names []string
+		for _, f := range all {
+			names = append(names, f.name)
+		}
+		return nil, at.problem("there is no figure %.40q: choose from %s", name, strings.Join(names, ", "))
+	}
+	p := &placeholder{figure: all[i], at: at}
+	var err error
+	if p.flags, err = words(rest); err == nil {
+		_, _, err = p.parseFlags()
+	}
+	if err != nil {
+		return nil, at.problem("{%s}: %v", name, err)
+	}
+	return p, nil
+}
+
+func (p *placeholder) parseFlags() (fs *pflag.FlagSet, tolerance float64, err error) {
+	fs = pflag.NewFlagSet(p.name, pflag.ContinueOnError)
+	fs.SetOutput(io.Discard)
+	experiment.AddFlags(fs)
+	fs.Float64Var(&tolerance, "tolerance", 0, "")
+	switch err = fs.Parse(p.flags); {
+	case err != nil:
+	case fs.NArg() > 1:
+		err = p.at.problem("unexpected %.40q: put quotes round a kernel that has spaces", fs.Arg(1))
+	case !(tolerance >= 0 && tolerance < 1):
+		err = p.at.problem("--tolerance is relative to the largest eigenvalue, so it must be between 0 and 1")
+	}
+	return fs, tolerance, err
+}
+
+func (p *placeholder) read(ctx context.Context, b *experiment.Bench, e experiment.Experiment) (reading, error) {
+	fs, tolerance, err := p.parseFlags()
+	if err == nil {
+		e, err = e.WithFlags(fs, fs.Arg(0))
+	}
+	if err != nil {
+		return reading{}, err
+	}
+	return p.measure(ctx, subject{b, e, tolerance})
+}

@@ -1,0 +1,62 @@
+package lesson
+
+import (
+	"context"
+	"errors"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kernellab/internal/experiment"
+)
+
+const conditionWidth = 44
+
+// Outcome is how a live experiment stands against a task.
+type Outcome struct {
+	Passed     bool
+	Conditions []Condition
+}
+
+// Condition is one line of a task's checklist, such as "support ≤ 8 (now 21)".
+type Condition struct {
+	Text string // at most 44 characters
+	Met  bool
+}
+
+// Bytes is for the cache.
+func (o Outcome) Bytes() int { return 32 + 128*len(o.Conditions) }
+
+// Check holds live to the task's goals. A change to something that the task keeps fixed adds an
+// unmet condition, and a figure that cannot be computed, as for a kernel that overflows, is unmet too.
+func (s *Step) Check(ctx context.Context, b *experiment.Bench, live experiment.Experiment) (Outcome, error) {
+	if s.Kind != Task {
+		return Outcome{}, errors.New("this step is no task")
+	}
+	o, _ := s.check(ctx, b, live)
+	if err := ctx.Err(); err != nil {
+		return Outcome{}, err
+	}
+	return o, nil
+}
+
+// check also returns why any figure could not be computed.
+func (s *Step) check(ctx context.Context, b *experiment.Bench, live experiment.Experiment) (o Outcome, failures []error) {
+	o.Passed = true
+	add := func(text string, met bool) {
+		o.Passed = o.Passed && met
+		o.Conditions = append(o.Conditions, Condition{ansi.Truncate(text, conditionWidth, "…"), met})
+	}
+	if advice := s.strayed(live); advice != "" {
+		add(advice, false)
+	}
+	for _, g := range s.goals {
+		r, err := g.figure.read(ctx, b, live)
+		if err != nil {
+			failures = append(failures, g.figure.at.problem("{%s} cannot be computed: %v", g.figure.name, err))
+			add(g.String()+" (no result)", false)
+			continue
+		}
+		add(g.String()+" (now "+r.text+")", g.holds(r))
+	}
+	return o, failures
+}

@@ -1,0 +1,88 @@
+package lesson
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kernellab/internal/experiment"
+)
+
+// Verify finds the mistakes that reading alone cannot: data that does not load, a figure that does not
+// compute, a task that starts solved or whose solution fails, and a view that checkView, if given, rejects.
+// If ctx ends first, the last problem says so.
+func (c *Course) Verify(ctx context.Context, b *experiment.Bench, checkView func(pane string, settings map[string]string) error) []Problem {
+	var problems []Problem
+	for _, l := range c.Lessons {
+		var viewed place
+		for _, s := range l.Steps {
+			found := s.verify(ctx, b)
+			if err := ctx.Err(); err != nil {
+				return append(problems, s.at.problem("the check stopped here: %v", err))
+			}
+			if checkView != nil && s.paneAt != viewed { // an inherited view is reported once
+				if err := checkView(s.Pane, s.Settings); err != nil {
+					found = append(found, s.paneAt.problem("%v", err))
+				}
+			}
+			viewed = s.paneAt
+			var here []Problem
+			for _, err := range found {
+				here = append(here, placed(s.at, err))
+			}
+			slices.SortStableFunc(here, func(a, b Problem) int { return a.Line - b.Line })
+			problems = append(problems, slices.Compact(here)...)
+		}
+	}
+	return problems
+}
+
+func (s *Step) verify(ctx context.Context, b *experiment.Bench) []error {
+	if _, _, err := b.Resolve(ctx, s.Experiment.Source, s.Experiment.Kernel); err != nil {
+		return []error{s.setAt.problem("%v", err)}
+	}
+	card, found := s.card(ctx, b)
+	if len(found) == 0 {
+		found = s.verifyAnswers(card)
+	}
+	if s.Kind == Task {
+		found = append(found, s.verifyTask(ctx, b)...)
+	}
+	return found
+}
+
+// verifyAnswers looks for answers that turn out the same once their figures are filled in.
+func (s *Step) verifyAnswers(c *Card) (found []error) {
+	for i, text := range c.Choices {
+		if first := slices.Index(c.Choices, text); first < i {
+			found = append(found, s.choices[i].text.at.problem("choices %d and %d both read %q", first+1, i+1, text))
+		}
+	}
+	for i, slip := range s.slips {
+		if n := c.numbers[i+1]; c.numbers[0].accepts(n.amount, c.within) {
+			found = append(found, slip.value.at.problem("%s counts as the right answer, so this reason is never shown", n.text))
+		}
+	}
+	return found
+}
+
+func (s *Step) verifyTask(ctx context.Context, b *experiment.Bench) (found []error) {
+	if start, _ := s.check(ctx, b, s.Experiment); start.Passed {
+		found = append(found, s.at.problem("the task is solved before it starts: %s", start.list(true)))
+	}
+	solved, failures := s.check(ctx, b, s.Solution)
+	if !solved.Passed && len(failures) == 0 {
+		found = append(found, s.solutionAt.problem("the solution does not pass: %s", solved.list(false)))
+	}
+	return append(found, failures...)
+}
+
+func (o Outcome) list(met bool) string {
+	var texts []string
+	for _, c := range o.Conditions {
+		if c.Met == met {
+			texts = append(texts, c.Text)
+		}
+	}
+	return strings.Join(texts, "; ")
+}
