@@ -18,10 +18,11 @@ const (
 	stranger     = "(other)"
 )
 
-// labelledRows returns the rows that have a label, and their places in rows.X.
-// Its classes are the model's, followed by any that the model lacks.
-func labelledRows(rows *datasets.Rows, classes []string) (set datasets.Set, places []int) {
-	set = datasets.Set{X: rows.X, Classes: slices.Clone(classes), Lines: rows.Lines, Y: make([]int, rows.X.Len())}
+// labelledRows returns the rows that have a label.
+// The set's classes are the model's, followed by any that the model lacks.
+func labelledRows(rows *datasets.Rows, classes []string) datasets.Set {
+	var places []int
+	set := datasets.Set{X: rows.X, Classes: slices.Clone(classes), Lines: rows.Lines, Y: make([]int, rows.X.Len())}
 	index := map[string]int{}
 	for class, name := range classes {
 		index[name] = class
@@ -41,7 +42,7 @@ func labelledRows(rows *datasets.Rows, classes []string) (set datasets.Set, plac
 	if len(places) < set.Len() {
 		set = set.Select(places)
 	}
-	return set, places
+	return set
 }
 
 // confusion is where a model goes wrong.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -104,7 +105,12 @@ func (q fitRequest) foldsFor(d *experiment.Data) (folds int, hint string) {
 	case d.Train.Len() > autoCVRows:
 		return 0, fmt.Sprintf("above %d rows nothing is held out unasked: add --cv %d or --test FILE", autoCVRows, usualFolds)
 	}
-	return min(usualFolds, d.Train.Len()), ""
+	return defaultFolds(d), ""
+}
+
+// defaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
+func defaultFolds(d *experiment.Data) int {
+	return min(max(slices.Max(d.Train.Counts()), 2), usualFolds, d.Train.Len())
 }
 
 // fit checks everything that can be checked before it starts the solver.
@@ -170,7 +176,7 @@ func (s *session) readTest(ctx context.Context, q fitRequest, d *experiment.Data
 	for _, w := range rows.Warnings {
 		warnings = append(warnings, fileTitle(q.test)+": "+w)
 	}
-	if test, _ = labelledRows(rows, d.Train.Classes); test.Len() == 0 {
+	if test = labelledRows(rows, d.Train.Classes); test.Len() == 0 {
 		return test, nil, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(q.test), d.Schema.Label.Name)
 	}
 	test.X = d.Scaler.Apply(test.X)

@@ -18,10 +18,15 @@ func addJSONFlag(cmd *cobra.Command) {
 	cmd.Flags().Bool("json", false, "print the result as one JSON object")
 }
 
+func wantsJSON(cmd *cobra.Command) bool {
+	wanted, _ := cmd.Flags().GetBool("json")
+	return wanted
+}
+
 // print writes r to stdout in the form that cmd asks for, then its warnings to stderr, where they are seen last.
 func (s *session) print(cmd *cobra.Command, r report) error {
 	defer s.warn(r.warnings())
-	if asJSON, _ := cmd.Flags().GetBool("json"); !asJSON {
+	if !wantsJSON(cmd) {
 		_, err := io.WriteString(s.stdout, r.text().String())
 		return err
 	}

@@ -38,6 +38,11 @@ or TSV table or a LIBSVM file, gzipped or not. A FILE of - is standard input.`,
 	})
 	root.AddCommand(
 		s.fitCommand(),
+		s.predictCommand(),
+		s.rankCommand(),
+		s.spectrumCommand(),
+		s.featuresCommand(),
+		s.tuneCommand(),
 	)
 	if !s.remote {
 		completeFlags(root)

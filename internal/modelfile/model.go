@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/big"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -77,7 +76,7 @@ func withDefaults(l datasets.Limits) datasets.Limits {
 // checkSize refuses a model that would take too much memory with dim features.
 func (m *Model) checkSize(dim int) error {
 	vectors := m.SVM.Support.Len()
-	if size := m.SVM.Kernel.Dimension(1).Finite; size != nil && size.Cmp(big.NewInt(2)) <= 0 {
+	if spec := m.SVM.Kernel.String(); spec == "linear" || spec == "dot" {
 		vectors = max(vectors, len(m.SVM.Bias)) // a linear model keeps a weight vector for each pair
 	}
 	return checkCells(vectors, dim, withDefaults(m.limits))

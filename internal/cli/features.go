@@ -1,0 +1,180 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+const (
+	shownTerms = 30
+	// listedTerms bounds the JSON: a name may be long, and a map has up to 250,000 terms.
+	listedTerms = 10_000
+)
+
+func (s *session) featuresCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "features [FILE]",
+		Short: "Write out a polynomial kernel's feature map, and check it",
+		Long: `Write out the feature map φ of a polynomial kernel, check that ⟨φ(x), φ(z)⟩ is
+k(x, z), and time one against the other. The kernel is poly(degree=2) unless
+another is given. Without FILE or --data, the points are standard normal with
+--dim coordinates. Where a map is too large to build, its dimension is still given.`,
+		Example: `  kernellab features
+  kernellab features --dim 2 --kernel 'poly(degree=2, coef0=0)'
+  kernellab features --dim 1000 --degree 8 --json
+  kernellab features --data iris --degree 3`,
+		Args: arguments(0, 1),
+		RunE: s.runFeatures,
+	}
+	addJSONFlag(cmd)
+	addUnfittedFlags(cmd)
+	cmd.Flags().Lookup("dim").Usage = "coordinates of the normal points (default 3)"
+	cmd.Flags().Lookup("kernel").Usage = "kernel `SPEC` (default 'poly(degree=2)')"
+	return cmd
+}
+
+func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
+	base := experiment.Default()
+	if base.Kernel = "poly(degree=2)"; !namesData(cmd, args) {
+		base.Source = experiment.Normal(100, 3, base.Seed)
+	}
+	e, err := s.oneKernelExperiment(cmd, args, base)
+	if err != nil {
+		return err
+	}
+	var r *featuresReport
+	err = s.compute(cmd.Context(), "mapping", func(ctx context.Context) error {
+		d, err := s.bench.Data(ctx, e.Source)
+		if err != nil {
+			return err
+		}
+		f, err := s.bench.Features(ctx, e.Source, e.Kernel)
+		if err == nil {
+			r, err = newFeaturesReport(e.Source, d, f)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.print(cmd, r)
+}
+
+type featuresReport struct {
+	Kernel string `json:"kernel"`
+	choices
+	Dimension     string         `json:"dimension"`
+	NoMap         *string        `json:"no_map"` // why the rest is absent
+	MaxError      number         `json:"max_error"`
+	RelativeError number         `json:"relative_error"`
+	KernelSeconds number         `json:"kernel_seconds"`
+	MapSeconds    number         `json:"map_seconds"`
+	Terms         list[string]   `json:"terms"`
+	Table         []dimensionRow `json:"dimension_table"`
+	warned
+
+	features *experiment.Features
+}
+
+// dimensionRow is the size of a polynomial kernel's map in one input dimension.
+type dimensionRow struct {
+	Dim        int      `json:"dim"`
+	Degrees    []int    `json:"degrees"`
+	Dimensions []string `json:"dimensions"`
+}
+
+func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experiment.Features) (r *featuresReport, err error) {
+	r = &featuresReport{
+		Kernel: f.Kernel.String(), choices: newChoices(source, d), Dimension: f.Dimension.String(),
+		MaxError: absent(), RelativeError: absent(), KernelSeconds: absent(), MapSeconds: absent(),
+		warned: warned{d.Warnings}, features: f,
+	}
+	if f.NoMap != nil {
+		r.NoMap = new(f.NoMap.Error())
+	} else {
+		r.MaxError, r.RelativeError = number(f.MaxError), number(f.RelativeError)
+		r.KernelSeconds, r.MapSeconds = number(f.KernelTime.Seconds()), number(f.MapTime.Seconds())
+		for i := range min(f.Map.Len(), listedTerms) {
+			weight, factors := f.Map.Term(i)
+			r.Terms = append(r.Terms, termText(weight, factors, d.Train.Features))
+		}
+	}
+	r.Table, err = dimensionTable([]int{2, 10, 50, 200, 1000}, []int{2, 3, 5})
+	return r, err
+}
+
+func dimensionTable(dims, degrees []int) ([]dimensionRow, error) {
+	rows := make([]dimensionRow, len(dims))
+	for _, degree := range degrees {
+		k, err := engine.ParseKernel(fmt.Sprintf("poly(degree=%d)", degree))
+		if err != nil {
+			return nil, err
+		}
+		for i, dim := range dims {
+			rows[i] = dimensionRow{dim, degrees, append(rows[i].Dimensions, k.Dimension(dim).String())}
+		}
+	}
+	return rows, nil
+}
+
+// termText writes a coordinate of the map, such as √3·x1^2·x2.
+func termText(weight float64, factors []int, names []string) string {
+	isWhole := func(v float64) bool { return math.Abs(v-math.Round(v)) < 1e-12*v && v < 1e9 }
+	parts := []string{fmt.Sprintf("%.6g", weight)}
+	if !isWhole(weight) && isWhole(weight*weight) {
+		parts[0] = fmt.Sprintf("√%.0f", weight*weight)
+	}
+	if parts[0] == "1" && len(factors) > 0 {
+		parts = nil
+	}
+	for first := 0; first < len(factors); {
+		power := 1
+		for first+power < len(factors) && factors[first+power] == factors[first] {
+			power++
+		}
+		if parts = append(parts, names[factors[first]]); power > 1 {
+			parts[len(parts)-1] += fmt.Sprint("^", power)
+		}
+		first += power
+	}
+	return strings.Join(parts, "·")
+}
+
+func (r *featuresReport) text() *page {
+	p, f := new(page), r.features
+	r.write(p)
+	writeKernel(p, f.Kernel)
+	p.field("Dimension", "%s, for D = %d", r.Dimension, f.Dim)
+	if r.NoMap != nil {
+		p.field("", "%s", *r.NoMap)
+	} else {
+		p.field("Largest error", "%.3g between k(x, z) and ⟨φ(x), φ(z)⟩, over %d × %d pairs (%.3g of the largest k)", r.MaxError, f.Rows, f.Columns, r.RelativeError)
+		p.field("Time", "%s by the kernel, %s by the map", duration(f.KernelTime), duration(f.MapTime))
+		p.heading("Coordinates of φ(x)")
+		for i, term := range r.Terms[:min(len(r.Terms), shownTerms)] {
+			p.line(fmt.Sprintf("  %2d  %s", i+1, term))
+		}
+		if more := f.Map.Len() - shownTerms; more > 0 {
+			p.line(fmt.Sprintf("  and %d more", more))
+		}
+	}
+
+	rows := [][]string{{"D"}}
+	for _, degree := range r.Table[0].Degrees {
+		rows[0] = append(rows[0], fmt.Sprint("p = ", degree))
+	}
+	for _, row := range r.Table {
+		rows = append(rows, append([]string{strconv.Itoa(row.Dim)}, row.Dimensions...))
+	}
+	p.heading("Coordinates in the map of (x·z + 1)^p, while k takes only D products")
+	p.table(0, rows)
+	return p
+}

@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/modelfile"
+)
+
+// unscored stands for a row without a prediction. The readers take it for a missing value, so it is never a class.
+const unscored = "NA"
+
+func (s *session) predictCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "predict MODEL FILE",
+		Short: "Classify the rows of a file with a saved model",
+		Long: `Print one label for each row of FILE, and ` + unscored + ` for a row that cannot be scored.
+MODEL comes from fit --save, or is a C-SVC model from LIBSVM's svm-train.
+Columns are matched by name. Where FILE has labels, the accuracy is given too.`,
+		Example: `  kernellab fit train.csv --save model.json
+  kernellab predict model.json new.csv > labels.txt
+  kernellab predict heart.model - --json < heart.svm`,
+		Args: arguments(2, 2),
+		RunE: s.runPredict,
+	}
+	addJSONFlag(cmd)
+	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
+	experiment.AddFlags(all)
+	for _, name := range []string{"label", "format", "delimiter", "decimal", "header", "encoding"} {
+		cmd.Flags().AddFlag(all.Lookup(name))
+	}
+	return cmd
+}
+
+func (s *session) runPredict(cmd *cobra.Command, args []string) error {
+	if err := s.takeStdin(cmd.Context(), args...); err != nil {
+		return err
+	}
+	var r *predictReport
+	err := s.compute(cmd.Context(), "predicting", func(ctx context.Context) error {
+		m, err := s.readModel(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		rows, err := s.readRows(ctx, args[1], m.Schema, experiment.Reading(cmd.Flags()))
+		if err != nil {
+			return err
+		}
+		start := time.Now()
+		p, err := m.Predict(ctx, rows.X)
+		if err == nil {
+			r = newPredictReport(m.SVM.Classes, rows, p, time.Since(start))
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.print(cmd, r); err != nil {
+		return err
+	}
+	if r.Accuracy.known() && !wantsJSON(cmd) {
+		s.say(fmt.Sprintf("accuracy: %s of %s", percent(r.Accuracy), plural(r.labelled, "labelled row")))
+	}
+	return nil
+}
+
+func (s *session) readModel(ctx context.Context, name string) (*modelfile.Model, error) {
+	f, err := s.bench.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	m, err := modelfile.Read(f, s.bench.Limits)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)
+	}
+	return m, nil
+}
+
+type predictReport struct {
+	Labels    list[*string] `json:"labels"`
+	Decisions list[number]  `json:"decision_values"`
+	Accuracy  number        `json:"accuracy"`
+	Seconds   number        `json:"predict_seconds"`
+	warned
+
+	labelled int
+}
+
+func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
+	r := &predictReport{Seconds: number(took.Seconds()), warned: warned{rows.Warnings}}
+	for _, at := range rows.Index {
+		label, decision := (*string)(nil), absent()
+		if at >= 0 {
+			label, decision = &classes[p.Class[at]], number(p.Decision[at])
+		}
+		if r.Labels = append(r.Labels, label); len(classes) == 2 {
+			r.Decisions = append(r.Decisions, decision)
+		}
+	}
+	right := 0
+	for i, label := range rows.Labels {
+		if label != "" {
+			r.labelled++
+		}
+		if label == classes[p.Class[i]] {
+			right++
+		}
+	}
+	r.Accuracy = number(right) / number(r.labelled)
+	return r
+}
+
+func (r *predictReport) text() *page {
+	p := new(page)
+	for _, label := range r.Labels {
+		if label == nil {
+			p.line(unscored)
+		} else {
+			p.line(*label)
+		}
+	}
+	return p
+}

@@ -1,0 +1,215 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
+)
+
+const (
+	usualLargest = 800
+	maxRankCells = 10_000
+)
+
+// rankRequest is what the flags of rank ask for.
+type rankRequest struct {
+	source   experiment.Source // with no more points than the largest size needs
+	kernels  []string
+	sizes    []int // ascending; none leaves them to the number of rows
+	relative float64
+}
+
+func (s *session) rankCommand() *cobra.Command {
+	var q rankRequest
+	cmd := &cobra.Command{
+		Use:   "rank [FILE]",
+		Short: "Show how the rank of the Gram matrix grows with N",
+		Long: `Show the numerical rank of the Gram matrix on nested samples of growing size.
+A feature space of dimension M caps the rank at M. Without FILE or --data the
+points are standard normal. --kernel may repeat; without it, three polynomial
+kernels are compared with two RBF kernels.`,
+		Example: `  kernellab rank
+  kernellab rank --dim 3 --kernel 'poly(degree=2)' --kernel linear
+  kernellab rank --kernel 'rbf(gamma=0.5)' --sizes 1000,10000,100000
+  kernellab rank points.csv --label none --tolerance 1e-8 --json`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error { return s.runRank(cmd, args, q) },
+	}
+	cmd.Flags().IntSliceVar(&q.sizes, "sizes", nil, "numbers of points, such as `50,100,200` (default five that end at all of them)")
+	addToleranceFlag(cmd, &q.relative)
+	addJSONFlag(cmd)
+	addUnfittedFlags(cmd)
+	return cmd
+}
+
+func addToleranceFlag(cmd *cobra.Command, relative *float64) {
+	cmd.Flags().Float64Var(relative, "tolerance", 0, "eigenvalues below this share of the largest count as zero (default N times machine epsilon)")
+}
+
+func checkTolerance(cmd *cobra.Command, relative float64) error {
+	if cmd.Flags().Changed("tolerance") && !(relative > 0 && relative < 1) {
+		return usagef("--tolerance is a share of the largest eigenvalue, above 0 and below 1, not %g", relative)
+	}
+	return nil
+}
+
+func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) error {
+	if err := checkTolerance(cmd, q.relative); err != nil {
+		return err
+	}
+	changed, base := cmd.Flags().Changed, experiment.Default()
+	if !namesData(cmd, args) {
+		base.Source = experiment.Normal(usualLargest, 2, base.Seed)
+	}
+	if changed("degree") || changed("coef0") {
+		base.Kernel = "poly"
+	}
+	e, err := s.experiment(cmd, args, base)
+	if err != nil {
+		return err
+	}
+	if q.kernels = experiment.RankKernels(); slices.ContainsFunc([]string{"kernel", "gamma", "degree", "coef0"}, changed) {
+		if q.kernels, err = experiment.Kernels(cmd.Flags(), base.Kernel); err != nil {
+			return usageError{err}
+		}
+	}
+	if slices.Sort(q.sizes); len(q.sizes) > 0 {
+		q.sizes = slices.Compact(q.sizes)
+		if q.sizes[0] < 2 {
+			return usagef("--sizes start at 2, not %d", q.sizes[0])
+		}
+		if largest := slices.Max(q.sizes); !changed("n") || e.N == 0 || largest < e.N {
+			e.N = largest
+		}
+		if err := e.Check(); err != nil {
+			return usagef("--sizes: %w", err)
+		}
+	}
+	if len(q.kernels)*max(len(q.sizes), 1) > maxRankCells {
+		return usagef("the kernels and sizes make more than %d ranks", maxRankCells)
+	}
+	q.source = e.Resized(e.N)
+
+	var r *rankReport
+	err = s.compute(cmd.Context(), "ranking", func(ctx context.Context) (err error) {
+		r, err = s.rank(ctx, q)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if e.Edits != "" {
+		r.Warnings = append(r.Warnings, "rank draws samples of its own, so --edits is left out")
+	}
+	return s.print(cmd, r)
+}
+
+func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) {
+	d, err := s.bench.Data(ctx, q.source)
+	if err != nil {
+		return nil, err
+	}
+	r := &rankReport{choices: newChoices(q.source, d), Relative: absent(), warned: warned{slices.Clone(d.Warnings)}}
+	if q.relative > 0 {
+		r.Relative = number(q.relative)
+	}
+	sizes := q.sizes
+	if len(sizes) == 0 {
+		sizes = experiment.RankSizes(r.N)
+	}
+	if past := slices.IndexFunc(sizes, func(n int) bool { return n > r.N }); past >= 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the sizes %v are past the %s of %s, so the curves end at %d", sizes[past:], plural(r.N, "row"), r.Data, r.N))
+		sizes = slices.Compact(append(sizes[:past:past], r.N))
+	}
+	for _, spec := range q.kernels {
+		k, _, err := s.bench.Resolve(ctx, q.source, spec)
+		if err != nil {
+			return nil, err
+		}
+		r.Curves = append(r.Curves, curve{
+			Kernel: k.String(), Dimension: k.Dimension(r.Features).String(),
+			Sizes: make([]int, len(sizes)), Ranks: make([]int, len(sizes)),
+		})
+	}
+
+	// The largest go first, so that no processor starts one when the others are done.
+	place := func(cell int) (c *curve, at int) {
+		return &r.Curves[cell%len(r.Curves)], len(sizes) - 1 - cell/len(r.Curves)
+	}
+	weights := make([]float64, len(sizes)*len(r.Curves))
+	for cell := range weights {
+		_, at := place(cell)
+		weights[cell] = float64(sizes[at])
+	}
+	report := sharedProgress(ctx, weights)
+	return r, sched.Parallel(ctx, len(weights), func(ctx context.Context, cell int) error {
+		c, at := place(cell)
+		ctx = engine.WithProgress(ctx, func(done float64) { report(cell, done) })
+		rank, err := s.bench.Rank(ctx, q.source, c.Kernel, sizes[at], q.relative)
+		if err != nil {
+			return fmt.Errorf("%s at N = %d: %w", c.Kernel, sizes[at], err)
+		}
+		c.Sizes[at], c.Ranks[at] = rank.N, rank.Rank
+		report(cell, 1)
+		return nil
+	})
+}
+
+// sharedProgress returns a function by which parts that run at once, each with a weight, report to ctx.
+func sharedProgress(ctx context.Context, weights []float64) func(part int, done float64) {
+	var mu sync.Mutex
+	parts, total := make([]float64, len(weights)), floats.Sum(weights)
+	return func(part int, done float64) {
+		mu.Lock()
+		defer mu.Unlock()
+		parts[part] = done
+		sched.Report(ctx, floats.Dot(parts, weights)/total)
+	}
+}
+
+type rankReport struct {
+	Curves   []curve `json:"curves"`
+	Relative number  `json:"relative_tolerance"`
+	choices
+	warned
+}
+
+type curve struct {
+	Kernel    string `json:"kernel"`
+	Dimension string `json:"feature_dimension"`
+	Sizes     []int  `json:"sizes"`
+	Ranks     []int  `json:"ranks"`
+}
+
+func (r *rankReport) text() *page {
+	p := new(page)
+	r.write(p)
+	if r.Relative.known() {
+		p.field("Tolerance", "%g · max|λ|", r.Relative)
+	} else {
+		p.field("Tolerance", "N · ε · max|λ|")
+	}
+	row := func(cells []string, values []int) []string {
+		for _, v := range values {
+			cells = append(cells, strconv.Itoa(v))
+		}
+		return cells
+	}
+	rows := [][]string{row([]string{"kernel", "M"}, r.Curves[0].Sizes)}
+	rows[0][2] = "N = " + rows[0][2]
+	for _, c := range r.Curves {
+		rows = append(rows, row([]string{c.Kernel, c.Dimension}, c.Ranks))
+	}
+	p.heading("Numerical rank of the Gram matrix, which the feature dimension M caps")
+	p.table(1, rows)
+	return p
+}
