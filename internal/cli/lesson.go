@@ -13,7 +13,8 @@ import (
 	"kernellab/internal/lesson"
 )
 
-func (s *session) lessonCommand() *cobra.Command {
+// lessonCommand works on taught unless a path is given. Nil stands for the built-in course.
+func (s *session) lessonCommand(taught *lesson.Course) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lesson",
 		Short: "List, check or print the guided course, or your own",
@@ -34,27 +35,29 @@ To take a lesson, run kernellab --lesson NAME.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
-		s.courseCommand("list", "List the lessons", listLessons),
-		s.courseCommand("check", "Find every mistake in a course, and prove that its tasks can be solved", checkCourse),
-		s.courseCommand("handout", "Print the course as Markdown, without answers", (*lesson.Course).Handout),
-		s.courseCommand("key", "Print the answers and solutions as Markdown", (*lesson.Course).Key),
-		s.courseCommand("source", "Print the course as one lesson file, to start your own from", courseSource),
+		s.courseCommand(taught, "list", "List the lessons", listLessons),
+		s.courseCommand(taught, "check", "Find every mistake in a course, and prove that its tasks can be solved", checkCourse),
+		s.courseCommand(taught, "handout", "Print the course as Markdown, without answers", lesson.Handout),
+		s.courseCommand(taught, "key", "Print the answers and solutions as Markdown", lesson.Key),
+		s.courseCommand(taught, "source", "Print the course as one lesson file, to start your own from", courseSource),
 	)
 	return cmd
 }
 
+type courseWriter func(context.Context, *experiment.Bench, *lesson.Course) (string, error)
+
 // courseCommand is a subcommand that prints what write makes of a course.
-func (s *session) courseCommand(name, short string, write func(*lesson.Course, context.Context, *experiment.Bench) (string, error)) *cobra.Command {
+func (s *session) courseCommand(taught *lesson.Course, name, short string, write courseWriter) *cobra.Command {
 	return &cobra.Command{
 		Use: name + " [PATH]", Short: short, Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			course, err := s.courseAt(args)
+			course, err := s.courseAt(args, taught)
 			if err != nil {
 				return err
 			}
 			var text string
 			err = s.compute(cmd.Context(), "computing", func(ctx context.Context) (err error) {
-				text, err = write(course, ctx, s.bench)
+				text, err = write(ctx, s.bench, course)
 				return err
 			})
 			if err == nil {
@@ -65,13 +68,54 @@ func (s *session) courseCommand(name, short string, write func(*lesson.Course, c
 	}
 }
 
-// courseAt returns the course at the path given, else the session's own.
-func (s *session) courseAt(args []string) (*lesson.Course, error) {
+func (s *session) courseAt(args []string, taught *lesson.Course) (*lesson.Course, error) {
 	switch {
 	case len(args) > 0:
 		return lesson.Load(s.bench.Folder, args[0])
-	case s.course != nil:
-		return s.course, nil
+	case taught != nil:
+		return taught, nil
 	}
 	return lesson.Builtin()
+}
+
+func listLessons(_ context.Context, _ *experiment.Bench, c *lesson.Course) (string, error) {
+	rows := [][]string{{"", "name", "title", "steps", "tasks", "questions"}}
+	for i, l := range c.Lessons {
+		tasks, questions := countExercises(l)
+		rows = append(rows, []string{strconv.Itoa(i + 1), l.ID, l.Title, strconv.Itoa(len(l.Steps)), strconv.Itoa(tasks), strconv.Itoa(questions)})
+	}
+	var p page
+	p.table(3, rows)
+	return p.String(), nil
+}
+
+func countExercises(lessons ...*lesson.Lesson) (tasks, questions int) {
+	for _, l := range lessons {
+		for _, step := range l.Steps {
+			switch step.Kind {
+			case lesson.Task:
+				tasks++
+			case lesson.Choice, lesson.Number:
+				questions++
+			}
+		}
+	}
+	return tasks, questions
+}
+
+func checkCourse(ctx context.Context, b *experiment.Bench, c *lesson.Course) (string, error) {
+	var mistakes []error
+	for _, problem := range c.Verify(ctx, b, nil) {
+		mistakes = append(mistakes, problem)
+	}
+	if err := errors.Join(append(mistakes, ctx.Err())...); err != nil {
+		return "", err
+	}
+	tasks, questions := countExercises(c.Lessons...)
+	return fmt.Sprintf("No mistakes in %s, with %s and %s.\nEvery figure computes, and every task starts unsolved and passes with its solution.\n",
+		plural(len(c.Lessons), "lesson"), plural(tasks, "task"), plural(questions, "question")), nil
+}
+
+func courseSource(_ context.Context, _ *experiment.Bench, c *lesson.Course) (string, error) {
+	return c.Source, nil
 }

@@ -43,6 +43,7 @@ or TSV table or a LIBSVM file, gzipped or not. A FILE of - is standard input.`,
 		s.spectrumCommand(),
 		s.featuresCommand(),
 		s.tuneCommand(),
+		s.lessonCommand(nil),
 	)
 	if !s.remote {
 		completeFlags(root)

@@ -11,7 +11,7 @@ import (
 
 // Handout returns the course as Markdown for students: every step with the command that shows
 // its experiment, no answers, and the glossary.
-func (c *Course) Handout(ctx context.Context, b *experiment.Bench) (string, error) {
+func Handout(ctx context.Context, b *experiment.Bench, c *Course) (string, error) {
 	var p page
 	if err := c.write(ctx, b, &p, func(*Step) bool { return true }, p.question); err != nil {
 		return "", err
@@ -24,7 +24,7 @@ func (c *Course) Handout(ctx context.Context, b *experiment.Bench) (string, erro
 }
 
 // Key returns every question's answer with its reasons, and every task's solution, as Markdown.
-func (c *Course) Key(ctx context.Context, b *experiment.Bench) (string, error) {
+func Key(ctx context.Context, b *experiment.Bench, c *Course) (string, error) {
 	var p page
 	asks := func(s *Step) bool { return s.Kind != Explain && s.Kind != Recall }
 	if err := c.write(ctx, b, &p, asks, p.answer); err != nil {

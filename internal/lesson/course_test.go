@@ -1,0 +1,106 @@
+package lesson
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"kernellab/internal/experiment"
+)
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func TestBuiltinCourse(t *testing.T) {
+	course, bench := must(Builtin())(t), experiment.NewBench()
+	for _, p := range course.Verify(t.Context(), bench, nil) {
+		t.Error(p)
+	}
+	if len(course.Lessons) != 8 || len(course.Glossary) < 30 {
+		t.Errorf("%d lessons and %d terms", len(course.Lessons), len(course.Glossary))
+	}
+	for _, l := range course.Lessons {
+		kinds := map[Kind]int{}
+		for _, s := range l.Steps {
+			kinds[s.Kind]++
+			t.Run(l.ID+"/"+s.ID, func(t *testing.T) {
+				card := must(s.Card(t.Context(), bench))(t)
+				fitsTheCard(t, s, card)
+				if s.Kind == Task {
+					for _, c := range must(s.Check(t.Context(), bench, s.Experiment))(t).Conditions {
+						if strings.HasSuffix(c.Text, "…") {
+							t.Errorf("the condition %q is cut short", c.Text)
+						}
+					}
+				} else if card.Answer != "" {
+					if right, reason, err := card.Judge(card.Answer); !right || reason == "" || err != nil {
+						t.Errorf("Judge(%q) = %v, %q, %v", card.Answer, right, reason, err)
+					}
+				}
+			})
+		}
+		if kinds[Choice]+kinds[Number] < 3 || kinds[Task] == 0 {
+			t.Errorf("lesson %s has too little to do: %v", l.ID, kinds)
+		}
+	}
+}
+
+// fitsTheCard holds the text to what an 80×24 screen shows beside the picture.
+func fitsTheCard(t *testing.T, s *Step, c *Card) {
+	shorter := func(limit int, texts ...string) {
+		for _, text := range texts {
+			if n := utf8.RuneCountInString(text); n >= limit {
+				t.Errorf("%d characters, where under %d fit: %s", n, limit, text)
+			}
+		}
+	}
+	shorter(32, s.Title)
+	shorter(330, c.Text)
+	if c.Answer != "" {
+		shorter(170, c.Text)
+	}
+	shorter(48, c.Choices...)
+	shorter(200, slices.Concat(c.Hints, c.reasons, []string{c.After, c.wrong})...)
+	for _, n := range c.numbers {
+		shorter(200, n.reason)
+	}
+}
+
+func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
+	course, bench := must(Builtin())(t), experiment.NewBench()
+	for _, tc := range []struct{ lesson, step, flags, unmet string }{
+		{"tune", "lean", "--kernel poly(degree=2)", ""},
+		{"tune", "lean", "--gamma 0.02 -C 1000", ""},
+		{"tune", "lean", "--kernel poly(degree=2) --noise 0.1", "put noise back to 0.2"},
+		{"tune", "lean", "--data xor4", "put data back to rings"},
+		{"tune", "lean", "--kernel x1*z2", "held out ≥ 100% (no result)"},
+		{"tune", "lean", "--kernel exp(1000*dot)", "held out ≥ 100% (no result)"},
+		{"tune", "overfit", "--gamma 500 --n 20", "put points back to 120"},
+		{"tune", "overfit", "--gamma 500 --edits delete:1", "undo your edits to the points"},
+		{"rank", "fifteen", "--kernel dot^14", ""},
+		{"rank", "fifteen", "--degree 5", "rank on 400 points = 15 (now 21)"},
+		{"rank", "circle", "--data xor --noise 0", ""},
+		{"rank", "circle", "--data xor4", "points ≥ 50 (now 4)"},
+		{"valid", "impostor", "--kernel dist", ""},
+		{"valid", "impostor", "--kernel sigmoid", ""},
+		{"valid", "impostor", "--kernel x1*z2", "symmetric: yes (now no)"},
+		{"line", "easy", "--data wine", ""},
+		{"line", "easy", "--kernel rbf", "put kernel back to linear"},
+		{"dual", "spare", "--edits delete:20/delete:1/delete:1", "change in f ≤ 0.02"},
+	} {
+		steps := course.Find(tc.lesson).Steps
+		s := steps[slices.IndexFunc(steps, func(s *Step) bool { return s.ID == tc.step })]
+		o := must(s.Check(t.Context(), bench, must(changed(s.Experiment, tc.flags))(t)))(t)
+		if o.Passed != (tc.unmet == "") || !strings.HasPrefix(o.list(false), tc.unmet) {
+			t.Errorf("%s with %s: %+v, want unmet %q", tc.step, tc.flags, o, tc.unmet)
+		}
+	}
+}
