@@ -175,3 +175,22 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestTheReferenceIsComplete(t *testing.T) {
+	page := strings.ReplaceAll(string(must(os.ReadFile("../../docs/lessons.md"))(t)), "\r\n", "\n")
+	wanted := []string{sample(t)}
+	for _, k := range keywords() {
+		wanted = append(wanted, "`"+k.name+" ")
+	}
+	for _, f := range figures() {
+		wanted = append(wanted, "`"+f.name+"`")
+	}
+	for _, l := range must(Builtin())(t).Lessons {
+		wanted = append(wanted, "`"+l.ID+"`")
+	}
+	for _, text := range wanted {
+		if !strings.Contains(page, text) {
+			t.Errorf("docs/lessons.md lacks %s", text)
+		}
+	}
+}
