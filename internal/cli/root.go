@@ -46,6 +46,7 @@ or TSV table or a LIBSVM file, gzipped or not. A FILE of - is standard input.`,
 		s.lessonCommand(nil),
 	)
 	if !s.remote {
+		root.AddCommand(s.serveCommand(), s.classCommand())
 		completeFlags(root)
 	}
 	return root

@@ -1,0 +1,107 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"time"
+
+	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
+)
+
+const (
+	statusFailed = 1
+	statusUsage  = 2
+	// restoreTerminal leaves the alternate screen, shows the cursor, and ends colours, mouse reports and bracketed paste.
+	restoreTerminal = "\x1b[?1049l\x1b[?25h\x1b[0m\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l"
+)
+
+// channel is one SSH session: a lab, a command or a transfer.
+type channel struct {
+	conn   *connection
+	raw    gossh.Channel
+	ctx    context.Context
+	cancel context.CancelCauseFunc
+	idle   *time.Timer
+
+	stdout, stderr io.Writer
+}
+
+func (c *connection) serveChannel(offered gossh.NewChannel) {
+	if err := c.beginChannel(); err != nil {
+		_ = offered.Reject(gossh.ResourceShortage, err.Error()) // the connection may be gone
+		return
+	}
+	defer c.endChannel()
+	raw, requests, err := offered.Accept()
+	if err != nil {
+		return
+	}
+	ch := &channel{conn: c, raw: raw, stdout: &output{to: raw, conn: c}, stderr: &output{to: raw.Stderr(), conn: c}}
+	ch.ctx, ch.cancel = context.WithCancelCause(c.ctx)
+	ch.idle = time.AfterFunc(c.who.idle, func() { ch.cancel(idleFor(c.who.idle)) })
+	defer ch.idle.Stop()
+
+	orders, closed := make(chan order, 1), make(chan struct{})
+	go func() {
+		defer close(closed)
+		defer ch.cancel(io.ErrClosedPipe)
+		takeOrder(requests, orders)
+	}()
+	status := statusFailed
+	select {
+	case o := <-orders:
+		status = ch.carryOut(o)
+	case <-ch.ctx.Done():
+	}
+	ch.finish(status)
+	// The client may still be passing the output on, and dropping the socket now would lose it.
+	select {
+	case <-closed:
+	case <-time.After(c.who.idle):
+		_ = c.Close() // it is gone either way
+	}
+}
+
+func (ch *channel) carryOut(o order) (status int) {
+	who, started := ch.conn.who, time.Now()
+	if o.window != nil {
+		ch.stdout, ch.stderr = ssh.NewPtyWriter(ch.stdout), ssh.NewPtyWriter(ch.stderr)
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			ch.conn.log.Error("panic", "name", who.name, "value", r, "stack", string(debug.Stack()))
+			if o.window != nil {
+				_, _ = io.WriteString(ch.stdout, restoreTerminal) // nothing more can be done for it
+			}
+			ch.say("internal error: the server's log has the details")
+			status = statusFailed
+		}
+		// Arguments stay out of the log: they are the user's own text.
+		ch.conn.log.Info("session ended", "name", who.name, "kind", o.kind(), "status", status, "took", time.Since(started).Round(time.Millisecond))
+	}()
+	if !o.transfer {
+		return ch.visit(o)
+	}
+	if err := who.folder.Serve(ch.listen(nil), ch.stdout, ch.stderr); err != nil {
+		return statusFailed
+	}
+	return 0
+}
+
+// say writes a message to the user. If that fails, there is nowhere left to report it.
+func (ch *channel) say(message string) { _, _ = fmt.Fprintln(ch.stderr, "kernellab:", message) }
+
+func (ch *channel) finish(status int) {
+	ch.cancel(io.ErrClosedPipe)
+	if why, ok := errors.AsType[farewell](context.Cause(ch.ctx)); ok {
+		ch.say(why.Error())
+	}
+	// Each of these fails only if the client has gone.
+	_ = ch.raw.CloseWrite()
+	_, _ = ch.raw.SendRequest("exit-status", false, gossh.Marshal(struct{ Status uint32 }{uint32(status)}))
+	_ = ch.raw.Close()
+}

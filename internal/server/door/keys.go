@@ -1,0 +1,112 @@
+package door
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/crypto/ssh"
+
+	"kernellab/internal/server/state"
+)
+
+// keyFile is an authorized_keys file whose comments are names. It is read again when it changes.
+type keyFile struct {
+	path string // empty for none
+	log  *slog.Logger
+
+	mu    sync.Mutex
+	read  fs.FileInfo
+	names map[string]string // by the key's wire form
+	taken map[string]bool   // the names on refused lines too, so that a slip frees no name
+}
+
+func openKeys(path string, log *slog.Logger) (*keyFile, error) {
+	k := &keyFile{path: path, log: log}
+	return k, k.refresh()
+}
+
+func (k *keyFile) refresh() error {
+	if k.path == "" {
+		return nil
+	}
+	info, err := os.Stat(k.path)
+	if err != nil {
+		return err
+	}
+	if old := k.read; old != nil && os.SameFile(old, info) && old.Size() == info.Size() && old.ModTime().Equal(info.ModTime()) {
+		return nil
+	}
+	data, err := os.ReadFile(k.path)
+	if err != nil {
+		return err
+	}
+	k.read, k.names, k.taken = info, map[string]string{}, map[string]bool{}
+	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		if err := k.add(line); err != nil {
+			k.log.Warn("key skipped", "file", k.path, "line", i+1, "reason", err)
+		}
+	}
+	return nil
+}
+
+func (k *keyFile) add(line string) error {
+	words := strings.Fields(line)
+	k.taken[strings.ToLower(words[len(words)-1])] = true
+	key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
+	if err != nil {
+		return errors.New("it is not a public key")
+	}
+	// Admitting a key while ignoring its from= or expiry-time= would give more than the line says.
+	harmless := []string{"restrict", "pty", "no-agent-forwarding", "no-port-forwarding", "no-user-rc", "no-x11-forwarding"}
+	for _, option := range options {
+		if name, _, _ := strings.Cut(option, "="); !slices.Contains(harmless, strings.ToLower(name)) {
+			return fmt.Errorf("the option %s is not supported", name)
+		}
+	}
+	if _, isCertificate := key.(*ssh.Certificate); isCertificate {
+		return errors.New("certificates are not supported")
+	}
+	if comment == "" {
+		return errors.New("it has no name: write one after the key")
+	}
+	name, err := state.Name(comment)
+	if err != nil {
+		return err
+	}
+	wire := string(key.Marshal())
+	if other, listed := k.names[wire]; listed && other != name {
+		return fmt.Errorf("the same key is listed for %s", other)
+	}
+	k.names[wire] = name
+	return nil
+}
+
+// current returns the maps as the file now stands. They are never changed afterwards.
+func (k *keyFile) current() (names map[string]string, taken map[string]bool) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if err := k.refresh(); err != nil {
+		k.log.Warn("keeping the keys as last read", "reason", err)
+	}
+	return k.names, k.taken
+}
+
+func (k *keyFile) owner(key ssh.PublicKey) (name string, listed bool) {
+	names, _ := k.current()
+	name, listed = names[string(key.Marshal())]
+	return name, listed
+}
+
+func (k *keyFile) lists(name string) bool {
+	_, taken := k.current()
+	return taken[name]
+}

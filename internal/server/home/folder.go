@@ -1,0 +1,228 @@
+// Package home is one person's private folder on the server: confined by os.Root, bounded
+// by a quota, and reached by the lab as a files.Folder and by scp and sftp through Serve.
+package home
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"sync"
+)
+
+// Quota bounds a folder.
+type Quota struct {
+	Bytes   int64
+	Entries int // files and directories
+}
+
+// Folder holds regular files and directories only. It is safe for concurrent use,
+// and its quota holds as long as a directory has one Folder at a time.
+type Folder struct {
+	root  *os.Root
+	quota Quota
+
+	mu   sync.Mutex
+	used Quota // unfinished uploads included
+}
+
+var (
+	errSpecial   = errors.New("is not a regular file or a directory")
+	errDirectory = errors.New("is a directory")
+)
+
+// Open opens dir, making it if need be, and clears away uploads that a crash cut short.
+func Open(dir string, quota Quota) (*Folder, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, err
+	}
+	leftovers, _ := fs.Glob(root.FS(), draftPrefix+"*") // the pattern is valid
+	for _, name := range leftovers {
+		_ = root.Remove(name) // one that stays only counts against the quota
+	}
+	return &Folder{root: root, quota: quota}, nil
+}
+
+// Close releases the directory.
+func (f *Folder) Close() error { return f.root.Close() }
+
+// Open opens a file for reading.
+func (f *Folder) Open(name string) (io.ReadCloser, error) {
+	file, err := f.open(name)
+	if err != nil {
+		return nil, named("open", name, err)
+	}
+	return reader{file, name}, nil
+}
+
+func (f *Folder) open(name string) (*os.File, error) {
+	local, info, err := f.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return nil, errDirectory
+	}
+	return f.root.Open(local)
+}
+
+// reader keeps the server's own path out of errors.
+type reader struct {
+	file *os.File
+	name string
+}
+
+func (r reader) Close() error { return named("close", r.name, r.file.Close()) }
+
+// Stat lets a command see that two names are one file.
+func (r reader) Stat() (fs.FileInfo, error) {
+	info, err := r.file.Stat()
+	return info, named("find", r.name, err)
+}
+
+func (r reader) Read(p []byte) (int, error) {
+	n, err := r.file.Read(p)
+	return n, named("read", r.name, err)
+}
+
+// WriteFile replaces a file atomically, if the quota allows.
+func (f *Folder) WriteFile(name string, data []byte) error {
+	d, err := f.draft(name, false)
+	if err != nil {
+		return named("write", name, err)
+	}
+	_, _ = d.WriteAt(data, 0) // Close reports the failure
+	return d.Close()
+}
+
+// ReadDir lists a directory, sorted by name.
+func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
+	local, _, err := f.find(name)
+	if err != nil {
+		return nil, named("list", name, err)
+	}
+	entries, err := fs.ReadDir(f.root.FS(), local)
+	hidden := func(e fs.DirEntry) bool { return isDraft(e.Name()) || !ordinary(e.Type()) }
+	return slices.DeleteFunc(entries, hidden), named("list", name, err)
+}
+
+func ordinary(mode fs.FileMode) bool { return mode.IsRegular() || mode.IsDir() }
+
+// find resolves a name without following any link. If only the file is missing, it still returns the path.
+func (f *Folder) find(name string) (local string, info fs.FileInfo, err error) {
+	if local, err = resolve(name); err != nil {
+		return "", nil, err
+	}
+	for dir := path.Dir(local); dir != "."; dir = path.Dir(dir) {
+		if _, err := f.lstat(dir); err != nil {
+			return "", nil, err
+		}
+	}
+	info, err = f.lstat(local)
+	return local, info, err
+}
+
+// place is find for a name that need not exist, whose info is then nil.
+func (f *Folder) place(name string) (local string, info fs.FileInfo, err error) {
+	if local, info, err = f.find(name); local != "" && errors.Is(err, fs.ErrNotExist) {
+		return local, nil, nil
+	}
+	return local, info, err
+}
+
+func (f *Folder) lstat(local string) (fs.FileInfo, error) {
+	info, err := f.root.Lstat(local)
+	if err == nil && !ordinary(info.Mode()) {
+		return nil, errSpecial
+	}
+	return info, err
+}
+
+// change runs one change at a time, with the folder's use measured afresh.
+func (f *Folder) change(do func() error) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.used = Quota{}
+	err := fs.WalkDir(f.root.FS(), ".", func(local string, e fs.DirEntry, err error) error {
+		if err != nil || local == "." {
+			return err
+		}
+		f.used.Entries++
+		if info, err := e.Info(); err == nil && info.Mode().IsRegular() {
+			f.used.Bytes += info.Size()
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return do()
+}
+
+type quotaError struct{ limit string }
+
+func (e quotaError) Error() string {
+	return "your folder holds at most " + e.limit + ": remove some files with sftp"
+}
+
+// fitsBytes checks the quota as it would stand with that much more. The caller holds the lock.
+func (f *Folder) fitsBytes(more int64) error {
+	if more > f.quota.Bytes-f.used.Bytes {
+		return quotaError{fmt.Sprintf("%.4g MiB", float64(f.quota.Bytes)/(1<<20))}
+	}
+	return nil
+}
+
+func (f *Folder) fitsEntries(more int) error {
+	if more > f.quota.Entries-f.used.Entries {
+		return quotaError{fmt.Sprint(f.quota.Entries, " files and directories")}
+	}
+	return nil
+}
+
+func (f *Folder) mkdir(name string) error {
+	return f.change(func() error {
+		local, _, err := f.place(name)
+		if err != nil {
+			return err
+		}
+		if err := f.fitsEntries(1); err != nil {
+			return err
+		}
+		return f.root.Mkdir(local, 0o700)
+	})
+}
+
+func (f *Folder) remove(name string) error {
+	return f.change(func() error {
+		local, _, err := f.find(name)
+		if err != nil {
+			return err
+		}
+		return f.root.Remove(local)
+	})
+}
+
+func (f *Folder) rename(from, to string, replace bool) error {
+	return f.change(func() error {
+		source, _, err := f.find(from)
+		if err != nil {
+			return err
+		}
+		target, old, err := f.place(to)
+		if err != nil {
+			return err
+		}
+		if old != nil && !replace {
+			return fs.ErrExist
+		}
+		return f.root.Rename(source, target)
+	})
+}

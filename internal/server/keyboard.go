@@ -1,0 +1,60 @@
+package server
+
+import (
+	"context"
+	"fmt"
+
+	"golang.org/x/time/rate"
+)
+
+const (
+	// keysASecond is well above a held key or a dragged mouse. Each key costs a repaint, which the pool does not share out.
+	keysASecond = 150
+	escape      = 0x1b
+	// longestControl is the most that the parameters of a key or mouse report take.
+	longestControl = 24
+)
+
+// keyboard bounds what a terminal sends: keys by their rate, and pasted text, which the lab holds whole, by its total.
+type keyboard struct {
+	keys        *rate.Limiter
+	limit, sent int64
+
+	escaped, inControl, pasting bool
+	parameters                  []byte
+}
+
+func newKeyboard(limit int64) *keyboard {
+	return &keyboard{keys: rate.NewLimiter(keysASecond, inputPiece), limit: limit}
+}
+
+// pace returns when a piece of input may go on to the lab.
+func (k *keyboard) pace(ctx context.Context, piece []byte) error {
+	if k.sent += int64(len(piece)); k.sent > k.limit {
+		return farewell(fmt.Sprintf("one lab takes at most %.4g MiB of typed and pasted text: send large files with scp", float64(k.limit)/(1<<20)))
+	}
+	return k.keys.WaitN(ctx, k.count(piece))
+}
+
+// count returns the keys in a piece. A control sequence is one key, and so is a bracketed paste.
+func (k *keyboard) count(piece []byte) (keys int) {
+	for _, b := range piece {
+		switch {
+		case k.escaped && b == '[':
+			k.inControl, k.parameters = true, k.parameters[:0]
+		case k.inControl && b >= 0x20 && b < 0x40 && len(k.parameters) < longestControl:
+			k.parameters = append(k.parameters, b)
+		case k.inControl && b != escape:
+			k.inControl = false
+			if p := string(k.parameters); b == '~' && (p == "200" || p == "201") {
+				k.pasting = p == "200"
+			}
+		default:
+			if k.inControl = false; !k.pasting {
+				keys++
+			}
+		}
+		k.escaped = b == escape
+	}
+	return keys
+}

@@ -1,0 +1,47 @@
+package server
+
+import (
+	"time"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/server/home"
+)
+
+// Limits are the server's caps. docs/teaching.md states them.
+type Limits struct {
+	Students    int // accounts that the class code may make
+	Connections int // of students and guests together; a teacher always gets in
+	Handshakes  int // connections that have not yet joined
+	EachPerson  int // one person's connections, and also their channels over all connections
+
+	Handshake time.Duration // to check the fingerprint and type a password
+	Idle      time.Duration // without input; a teacher, who mostly watches, gets four times as long
+	Stall     time.Duration // for a client to take a piece of output
+	Grace     time.Duration // for a lab to save and restore its terminal
+
+	Folder     home.Quota
+	Input      datasets.Limits
+	Points     int
+	Pool       engine.PoolOptions
+	CacheBytes int
+}
+
+const (
+	maxCommand  = 16 << 10
+	maxEnvValue = 64
+	teacherIdle = 4
+)
+
+// DefaultLimits suits 200 students on two cores and 2 GB.
+func DefaultLimits() Limits {
+	return Limits{
+		Students: 1000, Connections: 500, Handshakes: 500, EachPerson: 8,
+		Handshake: 3 * time.Minute, Idle: 30 * time.Minute, Stall: 30 * time.Second, Grace: 10 * time.Second,
+		Folder:     home.Quota{Bytes: 20 << 20, Entries: 200},
+		Input:      datasets.Limits{Bytes: 8 << 20, Rows: 50_000, Columns: 2000, Cells: 1_000_000},
+		Points:     2000,
+		Pool:       engine.PoolOptions{JobTime: 30 * time.Second, JobBytes: 128 << 20},
+		CacheBytes: 256 << 20,
+	}
+}

@@ -1,0 +1,213 @@
+// Package rehearsal drives real SSH clients through a throwaway server on loopback, and
+// measures what a class would feel: the time from a key to its picture, and the server's use of the machine.
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"kernellab/internal/server"
+)
+
+const (
+	// KeyEvery is each student's pace.
+	KeyEvery = 2 * time.Second
+	// Hogs is how many further students run the heaviest job allowed.
+	Hogs = 5
+
+	// The lone students are two, one of each kind, and take turns.
+	lone = 2
+	// Nothing is in a lone student's way, so a quicker pace changes nothing but the rehearsal's length.
+	loneKeyEvery = 300 * time.Millisecond
+	// atTheDoor is how many students join at once.
+	atTheDoor = 16
+)
+
+// Options describes a rehearsal.
+type Options struct {
+	Program  string // the kernellab to run as the server
+	Students int
+	Keys     int    // for each student in each round
+	Lesson   string // a built-in lesson whose first step has the cursor on a number
+	Progress func(doing string)
+}
+
+// Waits sums up the times from a key to its picture.
+type Waits struct {
+	Keys        int
+	Median, P95 time.Duration
+}
+
+func sumUp(waits []time.Duration) Waits {
+	if len(waits) == 0 {
+		return Waits{}
+	}
+	slices.Sort(waits)
+	quantile := func(q float64) time.Duration { return waits[int(math.Ceil(q*float64(len(waits))))-1] }
+	return Waits{len(waits), quantile(0.5), quantile(0.95)}
+}
+
+// Result is what a rehearsal measured.
+type Result struct {
+	Lone, Class, Loaded Waits   // Loaded is the class beside the hogs
+	Dropped             []error // one for each student who was
+	StudentBytes        int64   // beyond the cache and an empty server, after a collection
+	CacheBytes          int64
+	LoadedBytes         int64   // the whole server beside the hogs, garbage included
+	IdleCPU             float64 // in processors, with every lab open
+}
+
+type run struct {
+	Options
+	stage *stage
+	class []*student
+	Result
+}
+
+// Run rehearses. Its time is bounded, whatever the server does.
+func Run(ctx context.Context, o Options) (Result, error) {
+	limit := 2*time.Duration(o.Keys)*KeyEvery + 3*time.Minute
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the rehearsal was stopped after %v: this machine is too slow for the class", limit))
+	defer cancel()
+	stage, err := setStage(ctx, o.Program, o.Students+lone+Hogs)
+	if err != nil {
+		return Result{}, err
+	}
+	r := &run{Options: o, stage: stage}
+	for i := range o.Students {
+		r.class = append(r.class, &student{number: lone + i})
+	}
+	err = r.perform(ctx)
+	for _, s := range r.class {
+		s.leave()
+	}
+	if err = errors.Join(err, stage.strike()); ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return r.Result, err
+}
+
+func (r *run) perform(ctx context.Context) error {
+	r.Progress("a lone student")
+	if err := r.alone(ctx); err != nil {
+		return err
+	}
+	empty, err := server.Measure(r.stage.dir, true)
+	if err != nil {
+		return err
+	}
+
+	r.Progress("the class")
+	r.seat(ctx, 1)
+	r.Class = r.round(ctx)
+	full, err := server.Measure(r.stage.dir, true)
+	if err != nil {
+		return err
+	}
+	r.StudentBytes = max(0, (full.Memory-full.Cache)-(empty.Memory-empty.Cache)) / int64(r.Students)
+	r.CacheBytes = full.Cache
+
+	r.Progress("the class beside the heaviest jobs")
+	r.seat(ctx, 2)
+	if err := r.loaded(ctx); err != nil {
+		return err
+	}
+
+	r.Progress("the class at rest")
+	if err := r.rest(ctx); err != nil {
+		return err
+	}
+	for _, s := range r.class {
+		if why := s.fate(); why != nil {
+			r.Dropped = append(r.Dropped, why)
+		}
+	}
+	return nil
+}
+
+func (r *run) alone(ctx context.Context) error {
+	var waits []time.Duration
+	for number := range lone {
+		s := &student{number: number}
+		s.sit(ctx, r.stage, r.Lesson, 0)
+		for range r.Keys {
+			// The jitter keeps the keys from falling in step with the screen's frames.
+			waits = append(waits, s.work(ctx, []time.Time{time.Now().Add(loneKeyEvery/2 + rand.N(loneKeyEvery))})...)
+		}
+		if s.leave(); s.dropped != nil {
+			return fmt.Errorf("a lone student was dropped: %w", s.dropped)
+		}
+	}
+	r.Lone = sumUp(waits)
+	return nil
+}
+
+func (r *run) seat(ctx context.Context, round int) {
+	var door errgroup.Group
+	door.SetLimit(atTheDoor)
+	for _, s := range r.class {
+		door.Go(func() error {
+			s.sit(ctx, r.stage, r.Lesson, round)
+			return nil
+		})
+	}
+	_ = door.Wait() // each student keeps their own failure
+}
+
+// round has every student press a key in each period, at a seeded random moment of their own.
+func (r *run) round(ctx context.Context) Waits {
+	start, moments := time.Now(), rand.New(rand.NewPCG(1, 1))
+	waits := make([][]time.Duration, len(r.class))
+	var class sync.WaitGroup
+	for i, s := range r.class {
+		first := start.Add(time.Duration(moments.Int64N(int64(KeyEvery))))
+		times := make([]time.Time, r.Keys)
+		for k := range times {
+			times[k] = first.Add(time.Duration(k) * KeyEvery)
+		}
+		class.Go(func() { waits[i] = s.work(ctx, times) })
+	}
+	class.Wait()
+	return sumUp(slices.Concat(waits...))
+}
+
+func (r *run) loaded(ctx context.Context) error {
+	hogging, stop := context.WithCancel(ctx)
+	defer stop()
+	var hogs errgroup.Group
+	for i := range Hogs {
+		hogs.Go(func() error { return hog(hogging, r.stage, lone+r.Students+i, server.DefaultLimits().Points) })
+	}
+	r.Loaded = r.round(ctx)
+	usage, err := server.Measure(r.stage.dir, false)
+	r.LoadedBytes = usage.Memory
+	stop()
+	return errors.Join(err, hogs.Wait())
+}
+
+func (r *run) rest(ctx context.Context) error {
+	watch := min(time.Duration(r.Keys)*KeyEvery/4, 5*time.Second)
+	// The labs save a moment after their last key, and the hogs' garbage is still to be collected.
+	if err := pause(ctx, watch); err != nil {
+		return err
+	}
+	before, err := server.Measure(r.stage.dir, true)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	if err := pause(ctx, watch); err != nil {
+		return err
+	}
+	after, err := server.Measure(r.stage.dir, false)
+	r.IdleCPU = (after.CPU - before.CPU).Seconds() / time.Since(start).Seconds()
+	return err
+}

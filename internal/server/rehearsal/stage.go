@@ -1,0 +1,127 @@
+package rehearsal
+
+import (
+	"bufio"
+	"context"
+	"crypto/ed25519"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"kernellab/internal/server/state"
+)
+
+// stage is a throwaway server on loopback. It has a process of its own, so that
+// the clients' memory and processor time do not count as the server's.
+type stage struct {
+	folder  string
+	process *exec.Cmd
+	tether  io.Closer // the server stops when this closes, however this process ends
+	address string
+	dir     *state.Dir
+	hostKey ssh.PublicKey
+	keys    []ssh.Signer
+}
+
+var slidePort = regexp.MustCompile(`ssh -p (\d+) `)
+
+func setStage(ctx context.Context, program string, students int) (*stage, error) {
+	folder, err := os.MkdirTemp("", "kernellab-rehearsal-")
+	if err != nil {
+		return nil, err
+	}
+	s := &stage{folder: folder}
+	if err = s.writeRoster(students); err == nil {
+		err = s.start(ctx, program)
+	}
+	if err != nil {
+		return nil, errors.Join(err, s.strike())
+	}
+	return s, nil
+}
+
+func (s *stage) path(name string) string { return filepath.Join(s.folder, name) }
+
+func (s *stage) writeRoster(students int) error {
+	var roster []byte
+	for i := range students {
+		_, private, err := ed25519.GenerateKey(nil)
+		if err != nil {
+			return err
+		}
+		key, err := ssh.NewSignerFromKey(private)
+		if err != nil {
+			return err
+		}
+		s.keys = append(s.keys, key)
+		roster = fmt.Appendf(roster, "%s student%d\n", strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key.PublicKey()))), i+1)
+	}
+	return os.WriteFile(s.path("roster"), roster, 0o600)
+}
+
+func (s *stage) start(ctx context.Context, program string) error {
+	log, err := os.Create(s.path("log"))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = log.Close() }() // the child has its own copy
+	process := exec.CommandContext(ctx, program, "serve", "--listen", "127.0.0.1:0", "--state", s.path("state"),
+		"--authorized-keys", s.path("roster"), "--keys-only", "--tethered")
+	process.Stderr = log
+	if s.tether, err = process.StdinPipe(); err != nil {
+		return err
+	}
+	slide, err := process.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := process.Start(); err != nil {
+		return err
+	}
+	s.process = process
+	line, _ := bufio.NewReader(slide).ReadString('\n') // a failure shows as a line without a port
+	port := slidePort.FindStringSubmatch(line)
+	if port == nil {
+		return errors.New("the rehearsal's server did not start")
+	}
+	s.address = "127.0.0.1:" + port[1]
+	if s.dir, err = state.Open(s.path("state")); err != nil {
+		return err
+	}
+	key, err := s.dir.HostKey()
+	if err == nil {
+		s.hostKey = key.PublicKey()
+	}
+	return err
+}
+
+// strike stops the server and removes its folder.
+func (s *stage) strike() (err error) {
+	if s.process != nil {
+		_ = s.tether.Close() // Wait reports how the server ended
+		kill := time.AfterFunc(time.Minute/2, func() { _ = s.process.Process.Kill() })
+		defer kill.Stop()
+		if err = s.process.Wait(); err != nil {
+			log, _ := os.ReadFile(s.path("log")) // it only adds to the message
+			err = fmt.Errorf("the rehearsal's server failed (%w), and its log ends:\n%s", err, log[max(0, len(log)-2000):])
+		}
+	}
+	return errors.Join(err, os.RemoveAll(s.folder))
+}
+
+func (s *stage) dial(student int) (*ssh.Client, error) {
+	return ssh.Dial("tcp", s.address, &ssh.ClientConfig{
+		User:            fmt.Sprint("student", student+1),
+		Auth:            []ssh.AuthMethod{ssh.PublicKeys(s.keys[student])},
+		HostKeyCallback: ssh.FixedHostKey(s.hostKey),
+		Timeout:         patience,
+	})
+}

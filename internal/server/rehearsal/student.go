@@ -1,0 +1,122 @@
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"golang.org/x/crypto/ssh"
+
+	"kernellab/internal/plain"
+)
+
+// student is one connection. Even numbers follow the lesson, and odd ones experiments of their own.
+type student struct {
+	number  int
+	client  *ssh.Client
+	lab     *lab
+	pressed int
+	dropped error
+}
+
+// sit opens a new lab. In an experiment of one's own, each round has its own seed and so nothing in the cache.
+func (s *student) sit(ctx context.Context, stage *stage, lesson string, round int) {
+	if s.dropped == nil && s.client == nil {
+		s.client, s.dropped = stage.dial(s.number)
+	}
+	if s.dropped != nil {
+		return
+	}
+	args := "--lesson " + lesson
+	if s.number%2 == 1 {
+		sets := []string{"moons", "rings", "xor", "spirals"}
+		args = fmt.Sprintf("--pane boundary --data %s --seed %d --kernel rbf --gamma 0.02", sets[s.number/2%len(sets)], 1000*round+s.number+1)
+		s.pressed = 0
+	}
+	if s.lab != nil {
+		s.lab.close()
+		<-s.lab.ended
+	}
+	s.lab, s.dropped = openLab(ctx, s.client, args)
+}
+
+// key sweeps the control under the cursor up and down again: far in one's own experiment,
+// which starts low, and a few steps around the lesson's value.
+func (s *student) key() string {
+	reach, at := 10, s.pressed
+	if s.number%2 == 0 {
+		reach, at = 4, s.pressed+2
+	}
+	s.pressed++
+	if at/reach%2 == 0 {
+		return right
+	}
+	return left
+}
+
+// work presses a key at each of the times, or as soon after as the last picture has come.
+func (s *student) work(ctx context.Context, times []time.Time) (waits []time.Duration) {
+	for _, at := range times {
+		if s.dropped != nil || pause(ctx, time.Until(at)) != nil {
+			break
+		}
+		var wait time.Duration
+		if wait, s.dropped = s.lab.press(ctx, s.key()); s.dropped == nil {
+			waits = append(waits, wait)
+		}
+	}
+	return waits
+}
+
+// fate returns why the student was dropped, if so.
+func (s *student) fate() error {
+	if s.dropped != nil {
+		return s.dropped
+	}
+	select {
+	case <-s.lab.ended:
+		return s.lab.why
+	default:
+		return nil
+	}
+}
+
+func (s *student) leave() {
+	if s.client != nil {
+		_ = s.client.Close() // it may have been dropped already
+	}
+}
+
+// hog runs the heaviest jobs that the server allows, one after another, until ctx ends.
+func hog(ctx context.Context, stage *stage, number, points int) error {
+	client, err := stage.dial(number)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = client.Close() }() // it only ends the job
+	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
+	for round := 0; ; round++ {
+		job := []string{"tune --cv 10", "spectrum"}[(number+round)%2]
+		session, err := client.NewSession()
+		var said []byte
+		if err == nil {
+			said, err = session.CombinedOutput(fmt.Sprintf("%s --data spirals --noise 0.5 --n %d --seed %d", job, points, 1000*round+number))
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		if _, refused := errors.AsType[*ssh.ExitError](err); err != nil && (!refused || !strings.Contains(string(said), "of computing for one job")) {
+			return fmt.Errorf("the heavy job %q failed: %w: %s", job, err, plain.Line(string(said)))
+		}
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,177 @@
+// Package server serves a class over SSH. It owns the connections, the people and what they
+// share, and hands each command line to a function that knows the commands.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"charm.land/ssh"
+	"charm.land/wish/v2"
+	gossh "golang.org/x/crypto/ssh"
+
+	"kernellab/engine"
+	"kernellab/internal/cache"
+	"kernellab/internal/classroom"
+	"kernellab/internal/server/door"
+	"kernellab/internal/server/state"
+	"kernellab/internal/store"
+)
+
+// Config describes a class.
+type Config struct {
+	State            string // the folder that outlives restarts
+	Roster, Teachers string // authorized_keys files whose comments are names; empty for none
+	ClassCode        string // replaces the saved code
+	KeysOnly         bool   // no class code and no passwords
+	Open             bool   // admit guests, and take passwords only if ClassCode is given
+	Lessons          string // where the course is from, which the gradebook will want to know
+	Limits           Limits
+	Log              *slog.Logger
+	// Run carries out one command line and returns its exit status. It must return soon after ctx ends.
+	Run func(ctx context.Context, v Visit) int
+}
+
+// Server is one class.
+type Server struct {
+	config  Config
+	dir     *state.Dir
+	unlock  func()
+	hostKey gossh.Signer
+	code    string // empty where passwords are off
+	door    *door.Door
+	control *control
+
+	pool  *engine.Pool
+	cache *cache.Cache
+	room  *classroom.Room
+
+	lobby      lobby
+	attendance attendance
+}
+
+// New opens or begins the class, and holds its folder until Close.
+func New(c Config) (*Server, error) {
+	dir, err := state.Create(c.State)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{config: c, dir: dir, pool: engine.NewPool(c.Limits.Pool), cache: cache.New(c.Limits.CacheBytes)}
+	s.lobby.room = c.Limits.Handshakes
+	s.attendance = attendance{server: s, present: map[state.Place]*attendee{}, barred: map[state.Place]bool{}}
+	if s.unlock, err = dir.Lock(); err != nil {
+		return nil, err
+	}
+	if err := s.load(); err != nil {
+		s.unlock()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) load() (err error) {
+	c := s.config
+	if s.hostKey, err = s.dir.HostKey(); err != nil {
+		return err
+	}
+	if !c.KeysOnly && (!c.Open || c.ClassCode != "") {
+		if s.code, err = s.dir.ClassCode(c.ClassCode); err != nil {
+			return err
+		}
+	}
+	s.door, err = door.New(s.dir, door.Options{Roster: c.Roster, Teachers: c.Teachers, Code: s.code, Open: c.Open, Students: c.Limits.Students}, c.Log)
+	if err != nil {
+		return err
+	}
+	if err := s.dir.SetLessons(c.Lessons); err != nil {
+		return err
+	}
+	all, err := s.dir.Work()
+	if err != nil {
+		return err
+	}
+	known := map[string]store.State{}
+	for _, work := range all {
+		if known[work.Name] = work.State; work.Err != nil {
+			c.Log.Warn("progress unreadable", "name", work.Name, "error", work.Err)
+		}
+	}
+	s.room = classroom.NewRoom(known)
+	s.control, err = s.listenForControl()
+	return err
+}
+
+// Close lets go of the class's folder. It comes after Serve has returned.
+func (s *Server) Close() {
+	s.control.close()
+	s.unlock()
+}
+
+// Serve takes connections until ctx ends. Then it ends every lab, waits for them
+// to save and restore their terminals, and returns nil. It closes the listener.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server, err := wish.NewServer(wish.WithVersion("kernellab"), s.configure)
+	if err != nil {
+		return errors.Join(err, listener.Close())
+	}
+	defer context.AfterFunc(ctx, func() { _ = listener.Close() })() // Serve reports it
+	s.config.Log.Info("serving", "address", listener.Addr().String(), "state", s.dir.Path())
+	if err = server.Serve(listener); ctx.Err() != nil {
+		err = nil
+	}
+	s.lobby.close()
+	if late := s.attendance.dismissAll(); late != nil {
+		err = errors.Join(err, late)
+	}
+	s.config.Log.Info("stopped")
+	return err
+}
+
+// configure leaves Wish the accepting and the handshake. Its own session channel keeps
+// environment without bound, and tells a command without a terminal nothing of its closing.
+func (s *Server) configure(server *ssh.Server) error {
+	type key struct{}
+	of := func(ctx ssh.Context) *connection { return ctx.Value(key{}).(*connection) }
+	server.AddHostKey(s.hostKey)
+	server.HandshakeTimeout = s.config.Limits.Handshake
+	server.ConnCallback = func(ctx ssh.Context, socket net.Conn) net.Conn {
+		c := s.newConnection(socket)
+		ctx.SetValue(key{}, c)
+		s.lobby.enter(c)
+		return c
+	}
+	server.ServerConfigCallback = func(ctx ssh.Context) *gossh.ServerConfig { return s.door.Config(of(ctx).ctx, of(ctx)) }
+	server.RequestHandlers = map[string]ssh.RequestHandler{} // none, so no remote forwarding
+	server.ChannelHandlers = map[string]ssh.ChannelHandler{
+		"session": func(_ *ssh.Server, _ *gossh.ServerConn, offered gossh.NewChannel, ctx ssh.Context) {
+			of(ctx).serveChannel(offered)
+		},
+		"default": func(_ *ssh.Server, _ *gossh.ServerConn, offered gossh.NewChannel, _ ssh.Context) {
+			_ = offered.Reject(gossh.Prohibited, "kernellab forwards nothing") // the connection may be gone
+		},
+	}
+	return nil
+}
+
+// farewell is a reason for ending a visit that the user is to read.
+type farewell string
+
+func (f farewell) Error() string { return string(f) }
+
+const (
+	errStopping farewell = "the server is stopping"
+	errRemoved  farewell = "the teacher has removed your account"
+	errReset    farewell = "the teacher has reset your password"
+	errNowKey   farewell = "this name now joins by its key"
+)
+
+func idleFor(d time.Duration) farewell {
+	if d%time.Minute == 0 && d > time.Minute {
+		return farewell(fmt.Sprintf("closed after %d minutes without input", d/time.Minute))
+	}
+	return farewell(fmt.Sprintf("closed after %v without input", d))
+}

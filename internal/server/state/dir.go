@@ -1,0 +1,158 @@
+// Package state is the server's folder on disk:
+//
+//	format            the layout's version
+//	host_key, class_code, lessons_path
+//	students/NAME/    password.json (absent for a key holder), work/ (a store), files/
+//	staff/NAME/       work/, files/
+//	scratch/          guests' folders and whatever is on its way in or out; emptied at each start
+//
+// Anyone may read it at any time. Only the holder of its lock changes it.
+package state
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/gofrs/flock"
+)
+
+const format = 1
+
+const (
+	formatFile  = "format"
+	hostKeyFile = "host_key"
+	codeFile    = "class_code"
+	lessonsFile = "lessons_path"
+	controlFile = "control_path"
+	lockFile    = "serve.lock"
+	studentsDir = "students"
+	staffDir    = "staff"
+	scratchDir  = "scratch"
+)
+
+// ErrBusy says that another process holds the folder's lock.
+var ErrBusy = errors.New("another kernellab is serving this class")
+
+// Dir is a class's folder.
+type Dir struct{ path string }
+
+// Open opens an existing class.
+func Open(path string) (*Dir, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dir{absolute}
+	text, err := d.read(formatFile)
+	if err != nil {
+		return nil, err
+	}
+	switch version, err := strconv.Atoi(text); {
+	case text == "":
+		return nil, noClassError{path}
+	case err != nil || version < 1:
+		return nil, fmt.Errorf("%s is damaged: it should hold the number %d", d.join(formatFile), format)
+	case version > format:
+		return nil, fmt.Errorf("%s is in format %d and this kernellab reads format %d: upgrade it", path, version, format)
+	}
+	return d, nil
+}
+
+type noClassError struct{ path string }
+
+func (e noClassError) Error() string {
+	return "there is no class in " + e.path + ": give the --state that kernellab serve uses"
+}
+
+// Create opens a class, and begins one if path has none.
+func Create(path string) (*Dir, error) {
+	d, err := Open(path)
+	if _, isNew := errors.AsType[noClassError](err); !isNew {
+		return d, err
+	}
+	// Somebody else's folders of these names would be taken over, and one of them emptied.
+	for _, name := range []string{studentsDir, staffDir, scratchDir} {
+		if _, err := os.Lstat(filepath.Join(path, name)); err == nil {
+			return nil, fmt.Errorf("%s holds %s but is not a class's folder: choose another --state", path, name)
+		}
+	}
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, err
+	}
+	if err := writePrivate(filepath.Join(path, formatFile), fmt.Appendln(nil, format)); err != nil {
+		return nil, err
+	}
+	return Open(path)
+}
+
+// Path is the folder's absolute path.
+func (d *Dir) Path() string { return d.path }
+
+// Lock claims the right to change the folder, and empties its scratch space.
+// The claim ends with the process, however that ends.
+func (d *Dir) Lock() (unlock func(), err error) {
+	lock := flock.New(d.join(lockFile))
+	if held, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
+	} else if !held {
+		return nil, fmt.Errorf("%s: %w", d.path, ErrBusy)
+	}
+	unlock = func() { _ = lock.Unlock() } // exiting unlocks too
+	err = os.RemoveAll(d.join(scratchDir))
+	for _, name := range []string{studentsDir, staffDir, scratchDir} {
+		err = errors.Join(err, os.MkdirAll(d.join(name), 0o700))
+	}
+	if err != nil {
+		unlock()
+		return nil, err
+	}
+	return unlock, nil
+}
+
+// Lessons returns the folder of the course that was last served; empty for the built-in one.
+func (d *Dir) Lessons() (string, error) { return d.read(lessonsFile) }
+
+// SetLessons records the folder of the course, for the gradebook.
+func (d *Dir) SetLessons(path string) error { return d.write(lessonsFile, path) }
+
+// Control returns the path of the running server's control socket.
+func (d *Dir) Control() (string, error) { return d.read(controlFile) }
+
+// SetControl records the path of the control socket.
+func (d *Dir) SetControl(path string) error { return d.write(controlFile, path) }
+
+func (d *Dir) join(names ...string) string { return filepath.Join(d.path, filepath.Join(names...)) }
+
+// read returns a one-line file's text, which is empty if there is no file.
+func (d *Dir) read(name string) (string, error) {
+	data, err := os.ReadFile(d.join(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return strings.TrimRight(string(data), "\r\n"), err
+}
+
+func (d *Dir) write(name, line string) error { return writePrivate(d.join(name), []byte(line+"\n")) }
+
+// writePrivate replaces a file atomically with one that only its owner can read.
+func writePrivate(path string, data []byte) error {
+	f, err := os.CreateTemp(filepath.Dir(path), ".kernellab-*")
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(data); err == nil {
+		err = f.Sync()
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(f.Name()) // the first failure is the one to report
+	}
+	return err
+}

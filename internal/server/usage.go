@@ -1,0 +1,33 @@
+package server
+
+import (
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"kernellab/internal/server/state"
+)
+
+// Usage is what a running server's process takes.
+type Usage struct {
+	Connections int
+	Memory      int64 // bytes that the Go runtime holds from the system
+	Cache       int64 // of which in cached results
+	CPU         time.Duration
+}
+
+// Measure asks the server that runs on dir. With collect, the server first hands back all the memory it can.
+func Measure(dir *state.Dir, collect bool) (Usage, error) {
+	r, err := call(dir, request{Action: measureAction, Collect: collect})
+	return r.Usage, err
+}
+
+func (s *Server) measure(collect bool) (Usage, error) {
+	if collect {
+		debug.FreeOSMemory()
+	}
+	var m runtime.MemStats
+	runtime.ReadMemStats(&m)
+	cpu, err := processorTime()
+	return Usage{Connections: s.attendance.count(), Memory: int64(m.Sys - m.HeapReleased), Cache: int64(s.cache.Bytes()), CPU: cpu}, err
+}
