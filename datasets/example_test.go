@@ -25,7 +25,7 @@ func ExampleRead() {
 }
 
 func ExampleSchema_Read() {
-	iris, err := datasets.Embedded("iris")
+	iris, err := datasets.Embedded("iris", datasets.ReadOptions{})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -94,12 +94,12 @@ func TestARowCounterIsLeftOutOrPointedOut(t *testing.T) {
 	mentions(t, read(t, "day,x,class\n"+rows, options{}).Warnings, `"day"`, "row number")
 }
 
-func TestEmbedded(t *testing.T) {
+func TestEmbedded(t *testing.T, ReadOptions{}) {
 	type size struct{ rows, features, classes, dropped int }
 	want := map[string]size{"iris": {150, 4, 3, 0}, "wine": {178, 13, 3, 0}, "cancer": {569, 30, 2, 0}, "penguins": {333, 10, 3, 11}}
 	got := map[string]size{}
 	for _, b := range datasets.Builtins() {
-		table, err := datasets.Embedded(b.Name)
+		table, err := datasets.Embedded(b.Name, datasets.ReadOptions{})
 		equal(t, b.Name+" is refused", err != nil, b.Generated)
 		if err == nil {
 			got[b.Name] = size{table.Len(), table.X.Dim, len(table.Classes), table.Dropped}

@@ -67,7 +67,7 @@ func load(t *testing.T, name string) datasets.Set {
 	case name == "data/digits.csv":
 		name += ".gz"
 	case path.Dir(name) == "data":
-		return must(datasets.Embedded(strings.TrimSuffix(path.Base(name), ".csv"))).Set
+		return must(datasets.Embedded(strings.TrimSuffix(path.Base(name), ".csv"), datasets.ReadOptions{})).Set
 	}
 	return must(datasets.Read(open(t, name), datasets.ReadOptions{})).Set
 }

@@ -46,7 +46,7 @@ func (b *Bench) Table(ctx context.Context, s Source) (*Table, error) {
 
 func (b *Bench) read(ctx context.Context, s Source) (*datasets.Table, error) {
 	if s.File == "" {
-		return datasets.Embedded(s.Data)
+		return datasets.Embedded(s.Data, s.Read)
 	}
 	f, err := b.Open(ctx, s.File)
 	if err != nil {

@@ -30,7 +30,18 @@ func (f *Fit) Accuracy() float64 { return f.Train.Accuracy(f.Data.Train.Y) }
 
 // Fit fits e with the solver's defaults.
 func (b *Bench) Fit(ctx context.Context, e Experiment) (*Fit, error) {
+	if draft, err := b.Draft(ctx, e); err != nil || draft.Converged {
+		return draft, err
+	}
 	return Cached(ctx, b, e.Source, e, func() (*Fit, error) { return b.FitWith(ctx, e, e.Options()) })
+}
+
+// Draft is Fit with few enough steps to follow a key. Most fits converge within them.
+func (b *Bench) Draft(ctx context.Context, e Experiment) (*Fit, error) {
+	type key Experiment
+	o := e.Options()
+	o.MaxIterations = 30_000
+	return Cached(ctx, b, e.Source, key(e), func() (*Fit, error) { return b.FitWith(ctx, e, o) })
 }
 
 // FitWith fits e with the given options, and keeps nothing.

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-func (h *Heat) scale() Axis { return Axis{Min: h.Min, Max: h.Max}.usable() }
+func (h *Heat) scale() Axis { return Axis{Min: h.Min, Max: h.Max}.Usable() }
 
 // painter returns the colour of each value. On a diverging scale, equal magnitudes are equally strong.
 func (h *Heat) painter() func(v float64) rgb {

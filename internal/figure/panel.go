@@ -32,7 +32,7 @@ const (
 )
 
 func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
-	chart.X, chart.Y = chart.X.usable(), chart.Y.usable()
+	chart.X, chart.Y = chart.X.Usable(), chart.Y.Usable()
 	if r := chart.Regions; r != nil && !covers(len(r.Class), r.W, r.H) {
 		chart.Regions = nil
 	}
@@ -88,8 +88,8 @@ func (p *panel) setAxis(axis *plot.Axis, a Axis, length vg.Length, extent func(l
 
 func placeTicks(a Axis, style text.Style, length vg.Length, extent func(label string) vg.Length) []plot.Tick {
 	var ticks []plot.Tick
-	for _, tick := range a.ticks() {
-		if t := a.share(tick.At); t >= 0 && t <= 1 {
+	for _, tick := range a.RoundTicks(8) {
+		if t := a.Share(tick.At); t >= 0 && t <= 1 {
 			ticks = append(ticks, plot.Tick{Value: t, Label: clip(style, tick.Label, longestLabel)})
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// usable returns the axis with a range that can be drawn, whatever it was given.
-func (a Axis) usable() Axis {
+// Usable returns the axis with a range that can be drawn, whatever it was given.
+func (a Axis) Usable() Axis {
 	const huge, tiny = math.MaxFloat64 / 4, 1e-300
 	if !finite(a.Min) || !finite(a.Max) {
 		a.Min, a.Max = 0, 1
@@ -29,8 +29,8 @@ func (a Axis) usable() Axis {
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
 
-// share returns how far along the axis v lies, from 0 at Min to 1 at Max, or NaN if it has no place.
-func (a Axis) share(v float64) float64 {
+// Share returns how far along the axis v lies, from 0 at Min to 1 at Max, or NaN if it has no place.
+func (a Axis) Share(v float64) float64 {
 	const far = 1e9 // keeps the arithmetic of clipping finite
 	low, high := a.Min, a.Max
 	if a.Log {
@@ -46,22 +46,21 @@ func (a Axis) share(v float64) float64 {
 	return max(-far, min(t, far))
 }
 
-// ticks returns the axis's own ticks, or else round ones.
-func (a Axis) ticks() []Tick {
+// RoundTicks returns the axis's own ticks, or else up to about most round ones.
+func (a Axis) RoundTicks(most int) []Tick {
 	switch {
 	case a.Ticks != nil:
 		return a.Ticks
 	case a.Log && a.Max > 8*a.Min:
-		return logTicks(a.Min, a.Max)
+		return logTicks(a.Min, a.Max, most+1)
 	}
-	return linearTicks(a.Min, a.Max)
+	return linearTicks(a.Min, a.Max, most)
 }
 
-func linearTicks(low, high float64) []Tick {
-	const most = 8
-	exponent := int(math.Floor(math.Log10((high - low) / most)))
+func linearTicks(low, high float64, most int) []Tick {
+	exponent := int(math.Floor(math.Log10((high - low) / float64(most))))
 	step := math.Pow10(exponent)
-	switch least := (high - low) / most / step; {
+	switch least := (high - low) / float64(most) / step; {
 	case least > 5:
 		step, exponent = 10*step, exponent+1
 	case least > 2:
@@ -84,11 +83,10 @@ func linearTicks(low, high float64) []Tick {
 	return ticks
 }
 
-func logTicks(low, high float64) []Tick {
-	const most = 9
+func logTicks(low, high float64, most int) []Tick {
 	first, last := int(math.Floor(math.Log10(low))), int(math.Ceil(math.Log10(high)))
 	stride, multiples := (last-first+most-1)/most, []float64{1}
-	if high < 200*low {
+	if high < 200*low && 3*math.Log10(high/low) <= float64(most) {
 		multiples = []float64{1, 2, 5}
 	}
 	superscript := strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")

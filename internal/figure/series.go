@@ -25,7 +25,7 @@ func (s Series) lineStyle() draw.LineStyle {
 
 // place returns where point i of s lies, as shares of the axes, and whether that is within them.
 func (c Chart) place(s Series, i int) (x, y float64, inside bool) {
-	x, y = c.X.share(s.X[i]), c.Y.share(s.Y[i])
+	x, y = c.X.Share(s.X[i]), c.Y.Share(s.Y[i])
 	return x, y, x >= 0 && x <= 1 && y >= 0 && y <= 1
 }
 

@@ -79,4 +79,3 @@ func (s *Solver) shrink(active []int, highest, lowest float64) []int {
 		return s.g[i] < lowest-margin && s.Beta[i] == low || s.g[i] > highest+margin && s.Beta[i] == high
 	})
 }
-

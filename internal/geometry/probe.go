@@ -1,0 +1,65 @@
+package geometry
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+// Probe is f(x) taken apart.
+type Probe struct {
+	Classes   [2]int // the pair whose f this is: the predicted class and its closest rival
+	Predicted int
+	Terms     []Term // largest first
+	Bias, F   float64
+}
+
+// Term is one support vector's share αᵢyᵢ·k(xᵢ, x).
+type Term struct {
+	Row          int // in the training set
+	Coef, Kernel float64
+}
+
+// Value returns the product.
+func (t Term) Value() float64 { return t.Coef * t.Kernel }
+
+// NewProbe explains the fit's answer at x.
+func NewProbe(ctx context.Context, fit *engine.Result, x []float64) (*Probe, error) {
+	m, point := fit.Model, datasets.Points{Dim: len(x), Values: x}
+	prediction, err := m.Predict(ctx, point)
+	if err != nil {
+		return nil, err
+	}
+	var values []float64
+	if m.Support.Len() > 0 {
+		k, err := engine.Cross(ctx, m.Kernel, point, m.Support)
+		if err != nil {
+			return nil, err
+		}
+		values = k.RawRowView(0)
+	}
+	var closest *Probe
+	winner, least := prediction.Class[0], math.Inf(1)
+	for rival := range m.Classes {
+		if rival == winner {
+			continue
+		}
+		p := &Probe{Classes: [2]int{min(winner, rival), max(winner, rival)}, Predicted: winner}
+		coef, bias := m.Pair(p.Classes[0], p.Classes[1])
+		p.Bias, p.F = bias, bias
+		for v, c := range coef {
+			if c != 0 {
+				p.Terms, p.F = append(p.Terms, Term{fit.Rows[v], c, values[v]}), p.F+c*values[v]
+			}
+		}
+		if lead := p.F * float64(cmp.Compare(winner, rival)); closest == nil || lead < least {
+			closest, least = p, lead
+		}
+	}
+	slices.SortStableFunc(closest.Terms, func(a, b Term) int { return cmp.Compare(math.Abs(b.Value()), math.Abs(a.Value())) })
+	return closest, nil
+}
