@@ -81,6 +81,9 @@ func (m *Model) EncodeLIBSVM() ([]byte, error) {
 		for row := range len(svm.Classes) - 1 {
 			out = fmt.Appendf(out, "%v ", 0-svm.Coef[row*support.Len()+i])
 		}
+		if m.Schema.ZeroBased && (indices[0] > 0 || support.Row(i)[coordinates[0]] == 0) {
+			out = append(out, "0:0 "...) // the only sign, to a reader, of where the indices start
+		}
 		for _, index := range indices {
 			if v := support.Row(i)[coordinates[index]]; v != 0 {
 				out = fmt.Appendf(out, "%d:%v ", index, v)

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+func (b *bench) task(work string, set datasets.Set) task {
+	return task{Work: work, X: set.X.Values, Dim: set.X.Dim, Y: set.Y, Cs: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
+}
+
+// fitAndPredict times a fit, and then prediction on the training rows.
+func (b *bench) fitAndPredict(title string, load func() (problem, error)) func(context.Context) ([]row, error) {
+	return func(ctx context.Context) ([]row, error) {
+		p, err := load()
+		if err != nil {
+			return nil, err
+		}
+		k, err := rbf(p.gamma)
+		if err != nil {
+			return nil, err
+		}
+		ours := func() ([]timing, error) {
+			start := time.Now()
+			result, err := engine.Fit(ctx, k, p.Set, b.options())
+			if err != nil {
+				return nil, err
+			}
+			fit := timing{since(start), fmt.Sprint(len(result.Rows), " SV")}
+			if !result.Converged {
+				fit.Answer += ", not converged"
+			}
+			start = time.Now()
+			predicted, err := result.Model.Predict(ctx, p.X)
+			return []timing{fit, {since(start), percent(predicted.Accuracy(p.Y))}}, err
+		}
+		peer := func(name, work string) runner {
+			t := b.task(work, p.Set)
+			t.Gammas = []float64{p.gamma}
+			return b.python.runner(ctx, name, t)
+		}
+		return b.race([]goal{{"Fit " + title, 3}, {"Predict " + title, 1.5}}, ours,
+			peer("LIBSVM", "libsvm"), peer("scikit-learn", "scikit_learn"), peer("oneDAL", "onedal"))
+	}
+}
+
+// gridSearch gives both sides the tune command's grid, with the same folds of the same standardised rows.
+func (b *bench) gridSearch(ctx context.Context) ([]row, error) {
+	e := experiment.Default()
+	e.Source = e.WithData("cancer")
+	g, d, err := experiment.NewBench().Grid(ctx, e, 5)
+	if err != nil {
+		return nil, err
+	}
+	g.Folds.Scaling, g.Options = datasets.NoScaling, b.options()
+	t := b.task("grid_search", d.Train)
+	t.Cs, t.Folds = g.Cs, d.Train.Folds(g.Folds.K, g.Folds.Seed)
+	for _, k := range g.Kernels {
+		t.Gammas = append(t.Gammas, k.Params()[0].Value)
+	}
+	ours := func() ([]timing, error) {
+		start := time.Now()
+		cells, err := engine.Tune(ctx, d.Train, g)
+		if err != nil {
+			return nil, err
+		}
+		took, best, sum := since(start), 0.0, 0.0
+		for _, row := range cells {
+			for _, c := range row {
+				best, sum = max(best, c.Accuracy), sum+c.Accuracy
+			}
+		}
+		return []timing{{took, fmt.Sprintf("best %s, mean %s", percent(best), percent(sum/float64(len(g.Kernels)*len(g.Cs))))}}, nil
+	}
+	work := fmt.Sprintf("Grid search on cancer, %d × %d, %d folds", len(g.Kernels), len(g.Cs), g.Folds.K)
+	return b.race([]goal{{work, 5}}, ours, b.python.runner(ctx, "GridSearchCV", t))
+}
+
+// linearGrowth times the linear kernel at two sizes, and checks the smaller against the dual solver.
+func (b *bench) linearGrowth(ctx context.Context) ([]row, error) {
+	const small, large, dim, mostGrowth, mostError = 20_000, 200_000, 20, 15, 1e-3
+	o := b.options()
+	o.C = 1 // at the usual C the dual solver would take minutes
+	objectives := map[string]float64{}
+	fit := func(name, spec string, n int) runner {
+		return runner{name, func() ([]timing, error) {
+			k, err := engine.ParseKernel(spec)
+			if err != nil {
+				return nil, err
+			}
+			set, err := tilted(n, dim)
+			if err != nil {
+				return nil, err
+			}
+			start := time.Now()
+			result, err := engine.Fit(ctx, k, set, o)
+			if err != nil {
+				return nil, err
+			}
+			if objectives[name] = result.Objective; !result.Converged {
+				return nil, fmt.Errorf("%s did not converge on %d points", spec, n)
+			}
+			return []timing{{Seconds: since(start)}}, nil
+		}}
+	}
+	timings, err := b.medians(fit("small", "linear", small), fit("large", "linear", large))
+	if err != nil {
+		return nil, err
+	}
+	// Written as a polynomial, the same kernel goes to the dual solver.
+	if _, err := fit("dual", "poly(degree=1, coef0=0)", small).run(); err != nil {
+		return nil, err
+	}
+	first, second := timings[0][0].Seconds, timings[1][0].Seconds
+	return []row{{
+		work: fmt.Sprintf("Linear kernel, N from %d to %d, D = %d, C = %g", small, large, dim, o.C),
+		ours: seconds(first) + " to " + seconds(second), ratio: fmt.Sprintf("%.2f×", second/first),
+		target:  fmt.Sprintf("at most %d×, objective within %g", mostGrowth, mostError),
+		met:     second/first <= mostGrowth && math.Abs(objectives["small"]/objectives["dual"]-1) <= mostError,
+		answers: fmt.Sprintf("objective at N = %d: %.8g; by the dual solver %.8g", small, objectives["small"], objectives["dual"]),
+	}}, nil
+}

@@ -1,0 +1,119 @@
+// Benchmark times kernellab against LIBSVM, scikit-learn, oneDAL and NumPy on the same problems,
+// and prints a Markdown table. Run it from the module's root:
+//
+//	micromamba create -y -p PEERS -c conda-forge libsvm=337 scikit-learn scikit-learn-intelex numpy
+//	go run ./internal/benchmark --peers PEERS --data DATA
+//
+// DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+// Every fit, ours and the peers', has these settings.
+const (
+	cost      = 10
+	tolerance = 1e-3
+)
+
+type bench struct {
+	data    string
+	runs    int
+	cacheMB int
+	python  *python
+}
+
+// trial is a piece of work that gives one or more rows of the table.
+type trial struct {
+	name string
+	run  func(context.Context) ([]row, error)
+}
+
+func (b *bench) trials() []trial {
+	return []trial{
+		{"moons", b.fitAndPredict("moons, 20,000 points", func() (problem, error) { return noisyMoons(20_000) })},
+		{"spam", b.fitAndPredict("spam", func() (problem, error) { return b.load("spam.csv.gz") })},
+		{"letter", b.fitAndPredict("letter, 26 classes", func() (problem, error) { return b.load("letter.csv.gz") })},
+		{"halves", b.fitAndPredict("letter, A–M against N–Z", b.letterHalves)},
+		{"step", b.gammaStep},
+		{"grid", b.gridSearch},
+		{"ranks", b.rankTable},
+		{"rank4k", b.oneRank},
+		{hugeRank, b.hugeRank},
+		{"linear", b.linearGrowth},
+		{hugeFit, b.hugeFit},
+	}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
+	stop()
+	if err != nil && !errors.Is(err, pflag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "benchmark:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
+	b := &bench{python: &python{stderr: stderr}}
+	var names []string
+	for _, t := range b.trials() {
+		names = append(names, t.name)
+	}
+	flags := pflag.NewFlagSet("benchmark", pflag.ContinueOnError)
+	flags.SetOutput(stderr)
+	flags.StringVar(&b.python.prefix, "peers", "", "`DIR` of a conda-forge environment with libsvm, scikit-learn, scikit-learn-intelex and numpy")
+	flags.StringVar(&b.data, "data", "", "`DIR` that holds spam.csv.gz and letter.csv.gz")
+	flags.IntVar(&b.runs, "runs", 5, "timings to take the median of")
+	flags.IntVar(&b.cacheMB, "cache-mb", 200, "every solver's kernel cache")
+	only := flags.StringSlice("only", names, "trials to run")
+	child := flags.String("child", "", "")
+	flags.Lookup("child").Hidden = true
+	switch err := flags.Parse(args); {
+	case err != nil:
+		return err
+	case flags.NArg() > 0:
+		return fmt.Errorf("unexpected argument %q", flags.Arg(0))
+	case b.runs < 1 || b.cacheMB < 1:
+		return errors.New("--runs and --cache-mb must be 1 or more")
+	case *child != "":
+		return b.beChild(ctx, *child, stdout)
+	}
+	for _, name := range *only {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("there is no trial %q: choose from %s", name, strings.Join(names, ", "))
+		}
+	}
+
+	// A trial that fails does not cost the others their figures.
+	var rows []row
+	var failures []error
+	for _, t := range b.trials() {
+		if !slices.Contains(*only, t.name) || ctx.Err() != nil {
+			continue
+		}
+		_, _ = fmt.Fprintln(stderr, "running", t.name)
+		more, err := t.run(ctx)
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%s: %w", t.name, err))
+		}
+		rows = append(rows, more...)
+	}
+	failures = append(failures, b.python.close())
+	if len(rows) > 0 {
+		_, err := io.WriteString(stdout, table(rows)+b.conditions())
+		failures = append(failures, err)
+	}
+	return errors.Join(failures...)
+}
