@@ -64,10 +64,11 @@ func TestSavedModelsPredictBitForBit(t *testing.T) {
 }
 
 func TestVersion1StillOpens(t *testing.T) {
+	const whenFitted = 295.0 / 333 // by fit --test, before it was saved
 	penguins, text := must(datasets.Embedded("penguins", datasets.ReadOptions{})), string(must(os.ReadFile(version1)))
 	for _, start := range []string{"", "\uFEFF"} {
 		m := must(read(start + text))
-		if accuracy := must(m.Predict(t.Context(), penguins.X)).Accuracy(penguins.Y); accuracy < 0.9 || !slices.Equal(m.SVM.Classes, penguins.Classes) {
+		if accuracy := must(m.Predict(t.Context(), penguins.X)).Accuracy(penguins.Y); accuracy != whenFitted || !slices.Equal(m.SVM.Classes, penguins.Classes) {
 			t.Errorf("accuracy %g on %v", accuracy, m.SVM.Classes)
 		}
 	}
