@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -29,6 +30,8 @@ func newChoices(source experiment.Source, d *experiment.Data) choices {
 	}
 	if d.Train.Y != nil {
 		c.Label = new(d.Schema.Label.Name)
+	} else if source.File != "" {
+		c.Notes = append(slices.Clone(c.Notes), "no column is used as a label")
 	}
 	return c
 }

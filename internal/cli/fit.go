@@ -16,8 +16,9 @@ import (
 const (
 	usualFolds = 5
 	// autoCVRows is the largest table that is cross-validated unasked.
-	autoCVRows = 5000
-	maxCacheMB = 1 << 20
+	autoCVRows   = 5000
+	usualCacheMB = 32
+	maxCacheMB   = 1 << 20
 )
 
 // fitRequest is what the flags of fit ask for.
@@ -50,7 +51,7 @@ points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFo
 	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the model on")
 	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` stratified folds; 0 turns it off")
 	flags.Float64Var(&q.tolerance, "tol", 1e-3, "the solver's tolerance on the optimality conditions")
-	flags.IntVar(&q.cacheMB, "cache-mb", 32, "megabytes of kernel columns for each pair of classes being solved")
+	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved")
 	flags.StringVar(&q.save.own, "save", "", "write the `MODEL`, with its scaling and columns, for predict")
 	flags.StringVar(&q.save.libsvm, "save-libsvm", "", "write the `MODEL` for LIBSVM's svm-predict")
 	addJSONFlag(cmd)
@@ -67,6 +68,8 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 		return usagef("--tol must be above 0 and below 1, not %g", q.tolerance)
 	case q.cacheMB < 1 || q.cacheMB > maxCacheMB:
 		return usagef("--cache-mb must be from 1 to %d, not %d", maxCacheMB, q.cacheMB)
+	case s.remote && q.cacheMB > usualCacheMB: // the pool does not count the cache against a job's memory
+		return usagef("--cache-mb is at most %d on the server", usualCacheMB)
 	case q.test == "" && cmd.Flags().Changed("test"):
 		return usagef("--test needs the name of a file")
 	}

@@ -144,6 +144,13 @@ func TestRemoteSessionsShareOneWorker(t *testing.T) {
 	students.Wait()
 }
 
+func TestRemoteCacheIsCapped(t *testing.T) {
+	s := testSession("")
+	s.remote = true
+	mentions(t, s.capture(t, "fit", "--cache-mb", "4000").stderr, "at most 32")
+	succeed(t, "fit", "--cache-mb", "4000")
+}
+
 func TestHelpAndCompletion(t *testing.T) {
 	for _, cmd := range testSession("").rootCommand().Commands() {
 		if cmd.Runnable() && !cmd.Hidden {
