@@ -97,7 +97,7 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 2))
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
-	o.Run = func(ctx context.Context, v server.Visit) int { return remoteSession(v).run(ctx, v.Args) }
+	o.Run = func(ctx context.Context, v server.Visit) int { return runVisit(ctx, v) }
 
 	listener, err := net.Listen("tcp", o.listen)
 	if err != nil {
@@ -133,10 +133,21 @@ func (s *session) courseIn(path string) (*lesson.Course, error) {
 	return lesson.Load(s.bench.Folder, path)
 }
 
-func remoteSession(v server.Visit) *session {
-	return &session{
+func runVisit(ctx context.Context, v server.Visit) int {
+	s := &session{
 		stdin: v.Stdin, stdout: v.Stdout, stderr: v.Stderr,
 		bench: v.Bench, client: v.Client,
 		remote: true, showProgress: v.Terminal != nil,
 	}
+	if !v.Teacher && s.printsAnswers(v.Args) {
+		return s.fail(usagef("on the server, only a teacher may print a course's answers"))
+	}
+	// The shared cache keeps the bench as part of its keys, and would keep piped data along with it.
+	defer func() { s.bench.Folder = nil }()
+	return s.run(ctx, v.Args)
+}
+
+func (s *session) printsAnswers(args []string) bool {
+	cmd, _, err := s.rootCommand().Find(args)
+	return err == nil && cmd.HasParent() && cmd.Parent().Name() == "lesson" && (cmd.Name() == "key" || cmd.Name() == "source")
 }

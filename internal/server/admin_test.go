@@ -11,6 +11,7 @@ import (
 )
 
 func TestRemoveOnARunningServer(t *testing.T) {
+	t.Parallel()
 	config, keys := rosterConfig(t)
 	config.State = filepath.Join(config.State, strings.Repeat("long", 30)) // too long for a socket's path
 	c := serve(t, config)
@@ -38,6 +39,7 @@ func TestRemoveOnARunningServer(t *testing.T) {
 }
 
 func TestResetKeepsTheWorkFromClassmates(t *testing.T) {
+	t.Parallel()
 	c := serve(t, testConfig(t))
 	student := c.join("student1", signingUp())
 	student.put("mine", "work")
@@ -68,6 +70,7 @@ func sample(t *testing.T) string {
 }
 
 func TestFormat1StillOpens(t *testing.T) {
+	t.Parallel()
 	config, keys := rosterConfig(t)
 	config.State, config.Roster, config.ClassCode = sample(t), "", ""
 	c := serve(t, config)

@@ -19,6 +19,7 @@ import (
 )
 
 func TestCodeOnceThenPassword(t *testing.T) {
+	t.Parallel()
 	c := serve(t, testConfig(t))
 	c.refuses("not the class code", "student1", typing("a guess"))
 	c.refuses("not the class code", "student1", typing(""))
@@ -44,6 +45,7 @@ func TestCodeOnceThenPassword(t *testing.T) {
 }
 
 func TestPoorPasswordsAreAskedAgain(t *testing.T) {
+	t.Parallel()
 	c := serve(t, testConfig(t))
 	long := strings.Repeat("x", 73)
 	c.refuses("at most 72 bytes", "student1", typing(code, "short", "short", code, code, long, long))
@@ -61,6 +63,7 @@ func TestNamesThatCannotBeFolders(t *testing.T) {
 }
 
 func TestOneOfTwoWhoRaceGetsTheName(t *testing.T) {
+	t.Parallel()
 	c := serve(t, testConfig(t))
 	var prompted, racers sync.WaitGroup
 	var admitted atomic.Int32
@@ -130,6 +133,7 @@ func TestKeyHoldersWorkStaysClosedWithoutTheRoster(t *testing.T) {
 }
 
 func TestKeyAddedWhileServingEndsThePassword(t *testing.T) {
+	t.Parallel()
 	student, config := newKey(t), testConfig(t)
 	config.Roster = writeLines(t, "# nobody yet")
 	c := serve(t, config)
@@ -154,6 +158,7 @@ func TestKeysOnly(t *testing.T) {
 }
 
 func TestGuestsKeepNothingAndOpenNothing(t *testing.T) {
+	t.Parallel()
 	config := testConfig(t)
 	c := serve(t, config)
 	c.join("student1", signingUp()).put("mine", "work")
@@ -177,6 +182,7 @@ func TestGuestsKeepNothingAndOpenNothing(t *testing.T) {
 }
 
 func TestOpenClassStillKnowsKeysAndPasswords(t *testing.T) {
+	t.Parallel()
 	teacher, config := newKey(t), testConfig(t)
 	config.Open, config.Teachers = true, writeLines(t, teacher.line("teacher"))
 	c := serve(t, config)
@@ -193,6 +199,7 @@ func TestOpenClassStillKnowsKeysAndPasswords(t *testing.T) {
 }
 
 func TestOneStudentsWrongGuessesLeaveTheAddressOpen(t *testing.T) {
+	t.Parallel()
 	c := serve(t, testConfig(t))
 	for i := range 40 {
 		c.refuses("not the class code", fmt.Sprint("guesser", i/5), typing("a guess"))
@@ -201,6 +208,7 @@ func TestOneStudentsWrongGuessesLeaveTheAddressOpen(t *testing.T) {
 }
 
 func TestKeyAndCodeSurviveARestart(t *testing.T) {
+	t.Parallel()
 	config := testConfig(t)
 	config.ClassCode = ""
 	c := serve(t, config)

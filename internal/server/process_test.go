@@ -96,6 +96,7 @@ func wantFit(t *testing.T, output string, n int) {
 }
 
 func TestCommandsOverSSH(t *testing.T) {
+	t.Parallel()
 	config, keys := rosterConfig(t)
 	c, _ := launch(t, config)
 	first, second := c.join("", keys[0].auth()), c.join("", keys[1].auth())
@@ -112,6 +113,8 @@ func TestCommandsOverSSH(t *testing.T) {
 		"predict ../../student1/files/model -":      {stderr: "outside your folder", status: 1},
 		"fit --data moons --save ../password.json":  {stderr: "outside your folder", status: 1},
 		"fit --data moons --test ../../../host_key": {stderr: "outside your folder", status: 1},
+		"lesson key":                                {stderr: "only a teacher", status: 2},
+		"lesson source":                             {stderr: "only a teacher", status: 2},
 		"lesson list ..":                            {stderr: "outside your folder", status: 1},
 		"fit '" + outside + "'":                     {stderr: "lines", status: 1},
 	} {
@@ -121,6 +124,7 @@ func TestCommandsOverSSH(t *testing.T) {
 		}
 	}
 	wantIn(t, second.runIn(second.session(false), "fit -", strings.Repeat("x", 8<<20+1)).stderr, "passes the limit")
+	wantIn(t, c.join("", keys[2].auth()).run("lesson source").stdout, "@answer")
 	if help := second.run("--help").stdout; !strings.Contains(help, "\n  fit ") || strings.Contains(help, "\n  serve ") || strings.Contains(help, "\n  class ") {
 		t.Errorf("a student's help is\n%s", help)
 	}
@@ -142,6 +146,7 @@ func marks(t *testing.T, state, name string) map[string]string {
 }
 
 func TestClassCommandsBesideTheServer(t *testing.T) {
+	t.Parallel()
 	config := testConfig(t)
 	config.State = sample(t)
 	c, _ := launch(t, config)
@@ -185,6 +190,7 @@ func openSSH(t *testing.T, c *class) func(tool string, args ...string) *exec.Cmd
 }
 
 func TestRealSSHAndSCP(t *testing.T) {
+	t.Parallel()
 	config, keys := rosterConfig(t)
 	c, _ := launch(t, config)
 	command := openSSH(t, c)

@@ -169,6 +169,7 @@ func TestCapsOnConnectionsAndChannels(t *testing.T) {
 }
 
 func TestCapOnAccounts(t *testing.T) {
+	t.Parallel()
 	c, _ := serveRoster(t, func(l *server.Limits) { l.Students = 1 })
 	c.join("student3", signingUp())
 	c.refuses("the class is full", "student4", signingUp())

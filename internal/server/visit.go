@@ -32,6 +32,7 @@ type Size struct{ Width, Height int }
 // Visit is one command line of one person, with all that it may touch.
 type Visit struct {
 	Args           []string
+	Teacher        bool
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Bench          *experiment.Bench
@@ -53,14 +54,17 @@ func (ch *channel) visit(o order) int {
 	s, who := ch.conn.server, ch.conn.who
 	limits := s.config.Limits
 	v := Visit{
-		Args: args, Stdout: ch.stdout, Stderr: ch.stderr, Client: who.client, Store: who.store,
+		Args: args, Teacher: who.role == door.Teacher, Stdout: ch.stdout, Stderr: ch.stderr, Client: who.client, Store: who.store,
 		Bench: &experiment.Bench{Folder: who.folder, Cache: s.cache, Limits: limits.Input, MaxPoints: limits.Points},
 	}
 	if o.window == nil {
 		v.Stdin = ch.listen(nil)
 		return s.config.Run(ch.ctx, v)
 	}
-	v.Seat = s.room.Join(who.name, who.role == door.Teacher)
+	if who.role == door.Guest {
+		ch.say("you are a guest, so your work is not kept")
+	}
+	v.Seat = s.room.Join(who.name, v.Teacher)
 	defer v.Seat.Leave()
 	resize := make(chan Size)
 	go ch.passSizes(o.resized, resize)
