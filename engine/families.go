@@ -37,6 +37,7 @@ type family struct {
 	measure vec.Measure
 	finish  func(values []float64, p parameters)
 	formula func(p parameters) string
+	numPy   string // with M for the measure and P for the degree
 
 	// proof says why the kernel is valid, or is empty.
 	proof func(p parameters) string
@@ -51,6 +52,7 @@ func families() []*family {
 		measure:    vec.Dot,
 		finish:     func([]float64, parameters) {},
 		formula:    func(parameters) string { return "x·z" },
+		numPy:      "M",
 		proof:      func(parameters) string { return "x·z is an inner product" },
 		polynomial: func(parameters) (float64, float64, int) { return 1, 0, 1 },
 	}, {
@@ -59,6 +61,7 @@ func families() []*family {
 		measure: vec.Dot,
 		finish:  func(values []float64, p parameters) { vec.Power(values, p.gamma, p.coef0, int(p.degree)) },
 		formula: func(p parameters) string { return "(" + affine(p) + ")^" + brief(p.degree) },
+		numPy:   "((γ * M + c₀) ** P)",
 		proof: func(p parameters) string {
 			if p.coef0 < 0 {
 				return ""
@@ -72,6 +75,7 @@ func families() []*family {
 		measure: vec.Dist2,
 		finish:  decay,
 		formula: func(p parameters) string { return "exp(−" + weight(p.gamma) + "‖x−z‖²)" },
+		numPy:   "np.exp(-γ * M)",
 		proof:   func(parameters) string { return "the exponential of 2γ x·z, times a weight for each point" },
 	}, {
 		name: "laplace", alias: "laplacian",
@@ -79,6 +83,7 @@ func families() []*family {
 		measure: vec.L1,
 		finish:  decay,
 		formula: func(p parameters) string { return "exp(−" + weight(p.gamma) + "‖x−z‖₁)" },
+		numPy:   "np.exp(-γ * M)",
 		proof:   func(parameters) string { return "a product of one valid kernel exp(−γ|x−z|) for each coordinate" },
 	}, {
 		name:  "sigmoid",
@@ -90,6 +95,7 @@ func families() []*family {
 			}
 		},
 		formula: func(p parameters) string { return "tanh(" + affine(p) + ")" },
+		numPy:   "np.tanh(γ * M + c₀)",
 		proof:   func(parameters) string { return "" },
 	}}
 }

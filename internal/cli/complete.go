@@ -8,6 +8,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/tui"
 )
 
 // completeFlags offers the values of flags to the shell, for cmd and every command below it.
@@ -21,6 +22,7 @@ func completeFlags(cmd *cobra.Command) {
 		"data":      sets,
 		"kernel":    engine.KernelNames(),
 		"scale":     experiment.Scales(),
+		"pane":      tui.PaneNames(),
 		"format":    {"table", "libsvm"},
 		"delimiter": {"comma", "semicolon", "tab", "space", "pipe"},
 		"decimal":   {"point", "comma"},

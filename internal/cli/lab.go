@@ -1,18 +1,149 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
+	"kernellab/internal/store"
+	"kernellab/tui"
 )
 
-func addLabFlags(root *cobra.Command) { experiment.AddFlags(root.Flags()) }
+// addLabFlags defines the flags that the lab and show share.
+func addLabFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	experiment.AddFlags(flags)
+	flags.String("pane", "", "the pane `NAME`: "+strings.Join(tui.PaneNames(), ", "))
+	flags.StringArray("set", nil, "one of the pane's own controls, as `NAME=VALUE`")
+	flags.String("lesson", "", "open a lesson by its `NAME` or number, or a lesson file or folder")
+	flags.Bool("ascii", false, "draw with ASCII characters only")
+}
 
 func (s *session) runLab(cmd *cobra.Command, args []string) error {
-	if _, err := s.experiment(cmd, args, experiment.Default()); err != nil {
+	if s.terminal == nil {
+		if _, err := experiment.Default().WithFlags(cmd.Flags(), strings.Join(args, "")); err != nil {
+			return usageError{err}
+		}
+		if s.remote {
+			return errors.New("the lab needs a terminal: connect with ssh -t, or use fit, rank, spectrum or show")
+		}
+		return errors.New("the lab needs a terminal: without one, use fit, rank, spectrum or show (see kernellab --help)")
+	}
+	if s.remote && slices.Contains(args, stdinName) {
+		return usagef("the lab takes its keys from standard input: copy the file with scp, or paste it into the lab")
+	}
+	o := tui.Options{Store: s.store, Dir: s.dir, Seat: s.seat}
+	if s.store != nil {
+		var err error
+		if o.State, o.Notice, err = s.store.Load(); err != nil {
+			o.Store, o.Notice = nil, "Nothing will be saved: "+err.Error()
+		}
+	}
+	// A line that names its data is a whole experiment, and shows everyone the same picture.
+	base := experiment.Default()
+	if namesData(cmd, args) || cmd.Flags().Changed("lesson") {
+		o.State.Pane, o.State.Lesson = "", ""
+	} else {
+		base = s.resume(cmd.Context(), &o)
+	}
+	if err := s.labOptions(cmd, args, base, &o); err != nil {
 		return err
 	}
-	return errors.New("the lab needs a terminal: without one, use fit, rank or spectrum (see kernellab --help)")
+	return tui.Run(cmd.Context(), o, *s.terminal)
+}
+
+// resume returns the saved experiment, or says why it cannot be had.
+func (s *session) resume(ctx context.Context, o *tui.Options) experiment.Experiment {
+	if slices.Contains(tui.PaneNames(), o.State.Pane) {
+		o.Pane = o.State.Pane
+	}
+	e, err := experiment.Default().With(o.State.Experiment...)
+	if err == nil && e.File != "" {
+		err = s.load(ctx, e)
+	}
+	if err != nil {
+		o.Notice = cmp.Or(o.Notice, "Your last experiment could not be resumed: "+err.Error())
+		return experiment.Default()
+	}
+	return e
+}
+
+// load reads an experiment's file as the lab will, so that a bad one is an error and not a screen.
+func (s *session) load(ctx context.Context, e experiment.Experiment) error {
+	s.bench.Sample = tui.SampleRows
+	return s.compute(ctx, "reading", func(ctx context.Context) error {
+		_, err := s.bench.Data(ctx, e.Source)
+		return err
+	})
+}
+
+// labOptions fills in what the command line says.
+func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.Experiment, o *tui.Options) (err error) {
+	flags := cmd.Flags()
+	if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
+		return err
+	}
+	if err := s.load(cmd.Context(), o.Experiment); err != nil {
+		return err
+	}
+	o.Bench, o.Client, o.Course = s.bench, s.client, s.course
+	o.ASCII, _ = flags.GetBool("ascii")
+	if flags.Changed("pane") {
+		o.Pane, _ = flags.GetString("pane")
+	}
+	settings, _ := flags.GetStringArray("set")
+	o.Settings = map[string]string{}
+	for _, setting := range settings {
+		name, value, found := strings.Cut(setting, "=")
+		if !found {
+			return usagef("--set takes NAME=VALUE, not %q", setting)
+		}
+		o.Settings[name] = value
+	}
+	if !flags.Changed("lesson") {
+		return nil
+	}
+	if len(args) == 0 && !changesExperiment(flags) {
+		o.Experiment = experiment.Experiment{} // the lesson's own
+	}
+	name, _ := flags.GetString("lesson")
+	return s.chooseLesson(name, o)
+}
+
+func changesExperiment(flags *pflag.FlagSet) (changes bool) {
+	own := pflag.NewFlagSet("", pflag.ContinueOnError)
+	experiment.AddFlags(own)
+	own.VisitAll(func(f *pflag.Flag) { changes = changes || flags.Changed(f.Name) })
+	return changes
+}
+
+func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
+	if o.Course, err = s.courseAt(nil, s.course); err != nil {
+		return err
+	}
+	if o.Lesson = name; o.Course.Find(name) != nil {
+		return nil
+	}
+	if o.Course, err = lesson.Load(s.bench.Folder, name); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("there is no lesson or lesson file %q: kernellab lesson list names the lessons", name)
+	} else if err != nil {
+		return err
+	}
+	o.Lesson = firstUnfinished(o.Course, o.State).ID
+	return nil
+}
+
+func firstUnfinished(c *lesson.Course, state store.State) *lesson.Lesson {
+	return c.Lessons[max(slices.IndexFunc(c.Lessons, func(l *lesson.Lesson) bool {
+		return slices.ContainsFunc(l.Steps, func(step *lesson.Step) bool { return !state.Progress[l.ID][step.ID].Done })
+	}), 0)]
 }

@@ -43,7 +43,8 @@ or TSV table or a LIBSVM file, gzipped or not. A FILE of - is standard input.`,
 		s.spectrumCommand(),
 		s.featuresCommand(),
 		s.tuneCommand(),
-		s.lessonCommand(nil),
+		s.showCommand(),
+		s.lessonCommand(s.course),
 	)
 	if !s.remote {
 		root.AddCommand(s.serveCommand(), s.classCommand())

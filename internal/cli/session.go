@@ -9,10 +9,15 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
 
 	"kernellab/engine"
+	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
+	"kernellab/internal/store"
+	"kernellab/tui"
 )
 
 // session is one user's run of one command line.
@@ -21,8 +26,16 @@ type session struct {
 	stdout, stderr io.Writer
 	bench          *experiment.Bench
 	client         *engine.Client
-	remote         bool // the user came through the server
-	showProgress   bool // stderr is a terminal
+	remote         bool                 // the user came through the server
+	showProgress   bool                 // stderr is a terminal
+	colours        colorprofile.Profile // of stdout
+
+	// For the lab. Each may be missing.
+	terminal *tui.Terminal
+	course   *lesson.Course // in place of the built-in one
+	store    *store.Store
+	seat     *classroom.Seat
+	dir      string // the working directory, on this machine
 }
 
 // Main runs the process's command line and returns its exit status.
@@ -36,6 +49,13 @@ func Main() int {
 		client:       engine.NewPool(engine.PoolOptions{}).Client(),
 		showProgress: term.IsTerminal(os.Stderr.Fd()),
 	}
+	if term.IsTerminal(os.Stdout.Fd()) {
+		s.terminal, s.colours = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}, colorprofile.Detect(os.Stdout, os.Environ())
+	}
+	if dir, err := store.UserDir(); err == nil {
+		s.store = store.Open(dir)
+	}
+	s.dir, _ = os.Getwd() // without it, a file is saved under the name given
 	return s.run(ctx, os.Args[1:])
 }
 

@@ -2,6 +2,7 @@ package experiment
 
 import (
 	"context"
+	"weak"
 
 	"kernellab/datasets"
 	"kernellab/internal/cache"
@@ -25,7 +26,7 @@ type Bench struct {
 func NewBench() *Bench { return &Bench{Folder: files.Local{}, Cache: cache.New(1 << 30)} }
 
 type scoped[K comparable] struct {
-	owner  *Bench
+	owner  weak.Pointer[Bench] // the cache outlives the bench, and must not keep its folder alive
 	sample int
 	key    K
 }
@@ -34,7 +35,7 @@ type scoped[K comparable] struct {
 func Cached[K comparable, V cache.Value](ctx context.Context, b *Bench, source Source, key K, compute func() (V, error)) (V, error) {
 	scope := scoped[K]{key: key}
 	if source.File != "" {
-		scope.owner = b
+		scope.owner = weak.Make(b)
 	}
 	if !source.Builtin().Generated {
 		scope.sample = b.Sample

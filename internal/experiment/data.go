@@ -173,9 +173,12 @@ func (b *Bench) load(ctx context.Context, s Source) (*Data, error) {
 }
 
 // Row names a training point: by its line in the file, or by its place.
-func (d *Data) Row(i int) string {
-	if d.Train.Lines != nil && d.Train.Lines[i] > 0 {
-		return fmt.Sprint("line ", d.Train.Lines[i])
+func (d *Data) Row(i int) string { return RowName(d.Train, i) }
+
+// RowName is Row for any set.
+func RowName(s datasets.Set, i int) string {
+	if s.Lines != nil && s.Lines[i] > 0 {
+		return fmt.Sprint("line ", s.Lines[i])
 	}
 	return fmt.Sprint("row ", i+1)
 }

@@ -103,6 +103,18 @@ func (s *Score) Method() string {
 	return fmt.Sprintf("%d-fold CV", s.Folds)
 }
 
+// Confusion counts the points by true class, then by predicted class.
+func (s *Score) Confusion() [][]int {
+	matrix := make([][]int, len(s.Set.Classes))
+	for class := range matrix {
+		matrix[class] = make([]int, len(matrix))
+	}
+	for i, class := range s.Set.Y {
+		matrix[class][s.Predicted[i]]++
+	}
+	return matrix
+}
+
 // NewScore compares predictions with the labels of test, whose classes start with those of train.
 func NewScore(train, test datasets.Set, predicted []int) *Score {
 	counts := train.Counts()

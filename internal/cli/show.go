@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/spf13/cobra"
+
+	"kernellab/internal/experiment"
+	"kernellab/tui"
+)
+
+func (s *session) showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "show [FILE]",
+		Short: "Print a pane of the lab, or export its figure or numbers",
+		Long: `Print the lab's screen for one pane once its work is done, or with --out write the
+pane's figure (.png, .svg) or its numbers (.csv).`,
+		Example: `  kernellab show --data rings --pane boundary
+  kernellab show --pane rank --set largest=400 --size 80x24 --ascii
+  kernellab show --data iris --pane tune --out tune.svg`,
+		Args: arguments(0, 1),
+		RunE: s.show,
+	}
+	addLabFlags(cmd)
+	cmd.Flags().String("size", "120x36", "the screen's `COLUMNSxROWS`")
+	cmd.Flags().String("out", "", "write a `FILE` that ends in .png, .svg or .csv")
+	cmd.Flags().Bool("json", false, "print one JSON object")
+	return cmd
+}
+
+func (s *session) show(cmd *cobra.Command, args []string) error {
+	text, _ := cmd.Flags().GetString("size")
+	size, err := parseSize(text)
+	if err != nil {
+		return err
+	}
+	var o tui.Options
+	if err := s.labOptions(cmd, args, experiment.Default(), &o); err != nil {
+		return err
+	}
+	asJSON, _ := cmd.Flags().GetBool("json")
+	var printed struct {
+		Lines []string `json:"lines,omitempty"`
+		Out   string   `json:"out,omitempty"`
+	}
+	if printed.Out, _ = cmd.Flags().GetString("out"); cmd.Flags().Changed("out") {
+		err = s.export(cmd.Context(), o, printed.Out)
+	} else {
+		profile := colorprofile.NoTTY
+		if !asJSON {
+			profile = s.colours
+		}
+		text, err = tui.Show(cmd.Context(), o, size, profile)
+		printed.Lines = strings.Split(text, "\n")
+	}
+	switch {
+	case err != nil:
+	case asJSON:
+		err = json.NewEncoder(s.stdout).Encode(printed)
+	case printed.Out != "":
+		s.say(fmt.Sprintf("wrote %q", printed.Out))
+	default:
+		_, err = io.WriteString(s.stdout, text+"\n")
+	}
+	return err
+}
+
+func (s *session) export(ctx context.Context, o tui.Options, name string) error {
+	if err := s.checkOutput("out", name, o.Experiment.File); err != nil {
+		return err
+	}
+	data, err := tui.Export(ctx, o, name)
+	if err != nil {
+		return err
+	}
+	return s.bench.Folder.WriteFile(name, data)
+}
+
+func parseSize(text string) (tui.Size, error) {
+	columns, rows, _ := strings.Cut(strings.ToLower(text), "x")
+	width, errWidth := strconv.Atoi(columns)
+	height, errHeight := strconv.Atoi(rows)
+	if errWidth != nil || errHeight != nil {
+		return tui.Size{}, usagef("--size takes columns and rows, such as 120x36, not %q", text)
+	}
+	return tui.Size{Width: width, Height: height}, nil
+}

@@ -1,0 +1,117 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io/fs"
+	"strings"
+
+	"github.com/charmbracelet/colorprofile"
+
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/files"
+	"kernellab/internal/plain"
+	"kernellab/internal/sched"
+	"kernellab/tui/internal/look"
+)
+
+// encode computes a pane afresh at the resolution of paper.
+func encode(ctx context.Context, b *experiment.Bench, p pane, s scene, name string) ([]byte, error) {
+	s.paper, s.area, s.theme, s.mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
+	var r result
+	if request := p.request(s); request != nil {
+		var err error
+		if r, err = request.run(ctx, b, func(result) {}); err != nil {
+			return nil, err
+		}
+	}
+	drawing := p.draw(s, r)
+	f := figure.Figure{
+		Title: drawing.title, Charts: drawing.charts,
+		Caption: drawing.note + "\n" + plain.Line("kernellab "+experiment.Quote(s.exp.Args())),
+	}
+	switch numbers := strings.HasSuffix(strings.ToLower(name), ".csv"); {
+	case numbers && drawing.table != nil:
+		f.Table = drawing.table()
+	case drawing.fix != nil && drawing.charts == nil:
+		return nil, drawing.fix
+	case numbers || drawing.charts == nil:
+		return nil, fmt.Errorf("the %s pane has nothing to export in this form", p.name())
+	}
+	return f.Encode(name)
+}
+
+// errand is a job that is done once, and ends in a notice. Its address tells it from others.
+type errand struct {
+	do func(context.Context, *experiment.Bench) (func(*lab), error)
+}
+
+func (e *errand) run(ctx context.Context, b *experiment.Bench, _ func(result)) (result, error) {
+	then, err := e.do(ctx, b)
+	return errandResult{then: then}, err
+}
+
+type errandResult struct {
+	answer
+	then func(*lab)
+}
+
+const errandSlot = "errand"
+
+// send starts an errand, unless another is under way.
+func (l *lab) send(do func(context.Context, *experiment.Bench) (func(*lab), error)) error {
+	slot := l.jobs.slot(errandSlot)
+	if slot.job != nil {
+		return errors.New("the last file is still being written")
+	}
+	l.jobs.want(slot, l.bench, &errand{do})
+	return nil
+}
+
+// noticeErrand reports on an errand that has ended.
+func (l *lab) noticeErrand() {
+	slot := l.jobs.slot(errandSlot)
+	done, ok := slot.result.(errandResult)
+	l.complain(slot.err)
+	if slot.result, slot.err = nil, nil; ok {
+		done.then(l)
+	}
+}
+
+func (l *lab) askExport() {
+	l.ask("export to (.png, .svg, .csv)", l.pane().name()+".png", func(l *lab, name string) error { return l.export(name, false) })
+}
+
+func (l *lab) export(name string, replace bool) error {
+	if err := figure.CheckName(name); err != nil {
+		return err
+	}
+	p, s := l.pane(), l.scene()
+	l.say(look.Muted, "Writing "+name+"…")
+	return l.send(func(ctx context.Context, b *experiment.Bench) (func(*lab), error) {
+		if f, err := b.Open(ctx, name); err == nil && f.Close() == nil && !replace {
+			return func(l *lab) { l.confirmExport(name) }, nil
+		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		data, err := encode(ctx, b, p, s, name)
+		if err == nil {
+			err = write(ctx, b.Folder, name, data)
+		}
+		return func(l *lab) { l.say(look.Good, "Wrote "+name+".") }, err
+	})
+}
+
+func (l *lab) confirmExport(existing string) {
+	l.say(look.Warn, existing+" exists. Press enter to replace it, or type another name.")
+	l.ask("export to", existing, func(l *lab, name string) error { return l.export(name, name == existing) })
+}
+
+// write gives up the job's processor while the disk works.
+func write(ctx context.Context, folder files.Folder, name string, data []byte) (err error) {
+	stopped := sched.Wait(ctx, func() { err = folder.WriteFile(name, data) })
+	return errors.Join(err, stopped)
+}

@@ -1,0 +1,216 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kernellab/internal/experiment"
+	"kernellab/internal/plain"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/plot"
+)
+
+// layout is where the parts of the screen go, between the tabs and the keys.
+type layout struct {
+	sidebar, main, card image.Rectangle
+	picture             image.Rectangle // inside main, above the note
+	noteRows            int
+}
+
+// drawn is what the last frame put where, for the mouse and the f key.
+type drawn struct {
+	tabs []int // the column after each tab
+	plot image.Rectangle
+	fix  *inapplicable
+}
+
+func (l *lab) cramped() bool { return l.size.X < minWidth || l.size.Y < minHeight }
+
+func (l *lab) layout() layout {
+	body := image.Rect(0, 1, max(l.size.X, minWidth), max(l.size.Y, minHeight)-1)
+	var at layout
+	if l.cardShown() {
+		if at.card = body; body.Dx() >= 150 {
+			body.Max.X -= 50
+			at.card.Min.X = body.Max.X
+		} else {
+			body.Max.Y -= min(max(body.Dy()*3/11+2, 7), 10)
+			at.card.Min.Y = body.Max.Y
+		}
+	}
+	at.sidebar, at.main = body, body
+	at.sidebar.Max.X = min(max(body.Dx()/4, 25), 30)
+	at.main.Min.X = at.sidebar.Max.X
+	at.picture = image.Rectangle{at.main.Min.Add(image.Pt(2, 1)), at.main.Max.Sub(image.Pt(2, 1))}
+	switch {
+	case at.picture.Dy() < 15:
+	case at.picture.Dx() < 76:
+		at.noteRows = 3
+	default:
+		at.noteRows = 2
+	}
+	at.picture.Max.Y -= at.noteRows
+	return at
+}
+
+// compose draws the frame that View returns.
+func (l *lab) compose() {
+	t, w, h := l.theme, l.size.X, l.size.Y
+	l.frame.MouseMode = tea.MouseModeNone
+	if l.cramped() {
+		text := fmt.Sprintf("kernellab needs %d×%d, and this window is %d×%d. Make it larger, or press q.", minWidth, minHeight, w, h)
+		l.frame.SetContent(strings.Join(t.Block(t.Wrap(look.Plain, text, w), w, h), "\n"))
+		return
+	}
+	var body []string
+	if l.sheet != nil {
+		body = l.sheet.draw(l, w, h-2)
+	} else {
+		body, l.frame.MouseMode = l.body(), tea.MouseModeCellMotion
+	}
+	message := l.message()
+	copy(body[len(body)-len(message):], t.Block(message, w, len(message)))
+	l.frame.SetContent(strings.Join(slices.Concat([]string{l.tabs()}, body, []string{t.Fit(l.footer(), w)}), "\n"))
+	if !l.jobs.busy() {
+		l.frame.WindowTitle = t.Text(plain.Line("kernellab " + l.pane().name() + " " + experiment.Quote(l.exp.Args())))
+	}
+}
+
+func (l *lab) body() []string {
+	at, s, slot := l.layout(), l.scene(), l.slot()
+	var p picture
+	switch {
+	case slot.wanted == nil:
+		p = s.pane.draw(s, nil)
+	case slot.err != nil:
+		p = failure(s, slot.err)
+	case slot.result != nil:
+		p = s.pane.draw(s, slot.result)
+	}
+	box := look.Box{Role: look.Frame, Title: cmp.Or(p.title, title(s.pane)), Lines: l.picture(s, p, at)}
+	if l.drawn.fix = p.fix; slot.job != nil {
+		box.Remark = l.theme.Paint(look.Warn, "updating")
+		if slot.progress > 0 {
+			box.Remark += " " + l.theme.Bar(look.Warn, slot.progress, 8) + fmt.Sprintf(" %2.0f%%", 100*slot.progress)
+		}
+	}
+	body := look.Beside(l.sidebar(s, p, at.sidebar.Dx(), at.sidebar.Dy()), l.theme.Box(box, at.main.Dx(), at.main.Dy()))
+	switch {
+	case at.card.Empty():
+		return body
+	case at.card.Min.X > 0:
+		return look.Beside(body, l.card(at.card.Size()))
+	}
+	return append(body, l.card(at.card.Size())...)
+}
+
+func (l *lab) picture(s scene, p picture, at layout) []string {
+	t, w := l.theme, s.area.X
+	lines, legend := slices.Clone(p.above), []string(nil)
+	if rows := s.legendRows(); p.legend != nil && rows > 0 {
+		legend = t.Block(fitLegend(t, p.legend, w, rows), w, rows)
+	}
+	l.drawn.plot = image.Rectangle{}
+	if rows := s.area.Y - len(lines) - len(legend) - len(p.below); p.charts != nil && rows > 0 {
+		drawing := plot.DrawAll(t, p.charts, image.Pt(w, rows))
+		l.drawn.plot = drawing.Area.Add(at.picture.Min).Add(image.Pt(0, len(lines)))
+		lines = append(lines, drawing.Lines...)
+	}
+	role := look.Plain
+	if p.warning {
+		role = look.Warn
+	}
+	note := t.Wrap(role, p.note, w)
+	if rows := at.noteRows; len(note) > rows && rows > 0 {
+		note[rows-1] += " " + note[rows] // so that it is seen to be cut
+	} else if len(note) < rows {
+		note = append([]string{""}, note...)
+	}
+	return append(t.Block(slices.Concat(lines, legend, p.below), w, s.area.Y), note...)
+}
+
+// fitLegend drops the last entries until the rest fits.
+func fitLegend(t *look.Theme, entries []string, w, rows int) []string {
+	for _, gap := range []string{"   ", "  "} {
+		if lines := t.Flow(entries, gap, w); len(lines) <= rows {
+			return lines
+		}
+	}
+	for keep := len(entries) - 1; ; keep-- {
+		if lines := t.Flow(append(entries[:keep:keep], "…"), "  ", w); len(lines) <= rows {
+			return lines
+		}
+	}
+}
+
+func (l *lab) tabs() string {
+	t := l.theme
+	// The brand goes first, then the ends of the names.
+	for _, style := range []struct {
+		brand   string
+		letters int
+	}{{" kernellab  ", 9}, {"", 9}, {"", 5}, {"", 4}, {"", 3}, {"", 0}} {
+		line := t.Paint(look.Accent, style.brand)
+		l.drawn.tabs = l.drawn.tabs[:0]
+		for i, p := range l.panes {
+			name := title(p)
+			switch {
+			case i != l.at || l.opener != nil:
+				line += " " + t.Paint(look.Plain, paneKey(i)) + t.Paint(look.Muted, " "+name[:min(style.letters, len(name))])
+			case t.Styled():
+				line += " " + t.Paint(look.Selected, " "+paneKey(i)+" "+name+" ")
+			default:
+				line += " [" + paneKey(i) + " " + name + "]"
+			}
+			if style.brand != "" && l.size.X >= 134 {
+				line += " "
+			}
+			l.drawn.tabs = append(l.drawn.tabs, look.Width(line))
+		}
+		if look.Width(line) <= l.size.X {
+			return t.Fit(line, l.size.X)
+		}
+	}
+	return look.Spaces(l.size.X)
+}
+
+// message returns the lines that cover the bottom edge of the boxes.
+func (l *lab) message() []string {
+	n := l.notice
+	if n.text == "" {
+		n = l.school.offerNotice()
+	}
+	if n.text == "" {
+		return nil
+	}
+	lines := l.theme.Hang(" ", n.role, n.text, l.size.X-1)
+	return lines[:min(len(lines), 5)]
+}
+
+// footer lists the keys that matter now. Help and quit stay when room is short.
+func (l *lab) footer() string {
+	t := l.theme
+	if l.prompt != nil {
+		return l.prompt.draw(t, l.size.X)
+	}
+	var entries []string
+	var seen []string
+	for _, b := range l.activeBindings() {
+		if b.short != "" && !slices.Contains(seen, b.keys[0]) {
+			entries = append(entries, t.Paint(look.Strong, b.label())+" "+t.Paint(look.Muted, b.short))
+		}
+		seen = append(seen, b.keys...)
+	}
+	if line := " " + strings.Join(entries, "   "); look.Width(line) <= l.size.X {
+		return line
+	}
+	for len(entries) > 2 && look.Width(strings.Join(entries, "  ")) >= l.size.X {
+		entries = slices.Delete(entries, len(entries)-3, len(entries)-2)
+	}
+	return " " + strings.Join(entries, "  ")
+}

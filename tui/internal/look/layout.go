@@ -1,0 +1,186 @@
+package look
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Width returns the columns that s takes.
+func Width(s string) int { return ansi.StringWidth(s) }
+
+// Spaces returns n spaces, or none for a negative n.
+func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+// Clip shortens s to at most w columns, and shows that it did.
+func (t *Theme) Clip(s string, w int) string {
+	if s = t.Text(s); Width(s) <= w {
+		return s
+	}
+	mark := "…"
+	if t.ASCII {
+		mark = "~"
+	}
+	return ansi.Truncate(s, max(w, 0), mark)
+}
+
+// Fit returns s in exactly w columns.
+func (t *Theme) Fit(s string, w int) string {
+	s = t.Text(s)
+	if have := Width(s); have <= w {
+		return s + Spaces(w-have)
+	}
+	s = t.Clip(s, w)
+	return s + Spaces(w-Width(s))
+}
+
+// Spread puts left and right at the two ends of w columns. The right one is shortened first.
+func (t *Theme) Spread(left, right string, w int) string {
+	right = t.Text(right)
+	left = t.Clip(left, max(w-Width(right)-1, w/2))
+	right = t.Clip(right, w-Width(left)-1)
+	return left + Spaces(w-Width(left)-Width(right)) + right
+}
+
+// Wrap breaks unstyled text at spaces into lines of at most w columns, and paints them.
+func (t *Theme) Wrap(role Role, s string, w int) []string {
+	var lines []string
+	for paragraph := range strings.SplitSeq(t.Text(s), "\n") {
+		// ansi.Wrap would also break after the minus of a number.
+		for _, line := range t.Flow(strings.Fields(paragraph), " ", w) {
+			for piece := range strings.SplitSeq(ansi.Hardwrap(line, max(w, 1), true), "\n") {
+				lines = append(lines, t.Paint(role, piece))
+			}
+		}
+	}
+	return lines
+}
+
+// Hang wraps text after a lead, with the later lines indented to match.
+func (t *Theme) Hang(lead string, role Role, s string, w int) []string {
+	lead = t.Text(lead)
+	lines := t.Wrap(role, s, w-Width(lead))
+	for i := range lines {
+		lines[i], lead = lead+lines[i], Spaces(Width(lead))
+	}
+	return lines
+}
+
+// Flow fills at least one line of w columns with pieces, breaking none.
+func (t *Theme) Flow(pieces []string, gap string, w int) []string {
+	lines, used := []string{""}, 0
+	for _, piece := range pieces {
+		piece = t.Text(piece)
+		switch width := Width(piece); {
+		case used == 0:
+			lines[len(lines)-1], used = piece, width
+		case used+len(gap)+width <= w:
+			lines[len(lines)-1] += gap + piece
+			used += len(gap) + width
+		default:
+			lines, used = append(lines, piece), width
+		}
+	}
+	return lines
+}
+
+// Table lays rows out in w columns: the first left columns flush left, the rest flush right.
+// The first row is the header. If room is short, the widest of the left columns gives way.
+func (t *Theme) Table(rows [][]string, left, w int) []string {
+	widths, total := make([]int, len(rows[0])), 0
+	for _, row := range rows {
+		for c, cell := range row {
+			widths[c] = max(widths[c], Width(t.Text(cell)))
+		}
+	}
+	widest := 0
+	for c, width := range widths {
+		if total += width; c < left && width > widths[widest] {
+			widest = c
+		}
+	}
+	gaps := max(len(widths)-1, 1)
+	gap := min(max((w-total)/gaps, 1), 3)
+	widths[widest] = max(min(widths[widest], widths[widest]+w-total-gap*gaps), 3)
+	lines := make([]string, len(rows))
+	for r, row := range rows {
+		cells := make([]string, len(row))
+		for c, cell := range row {
+			if cells[c] = t.Fit(cell, widths[c]); c >= left {
+				cells[c] = Spaces(widths[c]-Width(t.Text(cell))) + t.Text(cell)
+			}
+		}
+		if lines[r] = strings.Join(cells, Spaces(gap)); r == 0 {
+			lines[r] = t.Paint(Muted, lines[r])
+		}
+	}
+	return lines
+}
+
+// Block returns exactly h lines of exactly w columns.
+func (t *Theme) Block(lines []string, w, h int) []string {
+	block := make([]string, max(h, 0))
+	for i := range block {
+		if i < len(lines) {
+			block[i] = t.Fit(lines[i], w)
+		} else {
+			block[i] = Spaces(w)
+		}
+	}
+	return block
+}
+
+// Beside joins blocks of one height from left to right.
+func Beside(blocks ...[]string) []string {
+	lines := make([]string, len(blocks[0]))
+	for _, block := range blocks {
+		for i := range lines {
+			lines[i] += block[i]
+		}
+	}
+	return lines
+}
+
+// Rule is a box's top, middle or bottom edge, with a title at its left and a remark at its right.
+func (t *Theme) Rule(role Role, ends, title, remark string, w int) string {
+	corners, text := []rune(ends), role
+	if role == Frame {
+		text = Plain
+	}
+	if remark != "" {
+		remark = " " + t.Clip(remark, w-6-min(Width(t.Text(title))+2, w/2)) + " "
+	}
+	if title != "" {
+		title = " " + t.Paint(text, t.Clip(title, w-6-Width(remark))) + " "
+	}
+	return t.Paint(role, string(corners[0])+"─") + title +
+		t.Paint(role, strings.Repeat("─", max(w-4-Width(title)-Width(remark), 0))) + remark + t.Paint(role, "─"+string(corners[1]))
+}
+
+// Sides puts lines between a box's sides, a space in from each.
+func (t *Theme) Sides(role Role, lines []string, w, h int) []string {
+	side, block := t.Paint(role, "│"), t.Block(lines, w-4, h)
+	for i, line := range block {
+		block[i] = side + " " + line + " " + side
+	}
+	return block
+}
+
+// Box is a framed block of w × h cells.
+type Box struct {
+	Role                  Role
+	Title, Remark, Footer string
+	Lines                 []string
+}
+
+// Box draws b.
+func (t *Theme) Box(b Box, w, h int) []string {
+	lines := append([]string{t.Rule(b.Role, "╭╮", b.Title, b.Remark, w)}, t.Sides(b.Role, b.Lines, w, h-2)...)
+	return append(lines, t.Rule(b.Role, "╰╯", "", b.Footer, w))
+}
+
+// Bar is a track of w columns with a knob at a share of the way.
+func (t *Theme) Bar(role Role, share float64, w int) string {
+	at := int(min(max(share, 0), 1)*float64(w-1) + 0.5)
+	return t.Paint(role, strings.Repeat("━", at)+"●") + t.Paint(Frame, strings.Repeat("─", w-1-at))
+}

@@ -1,0 +1,122 @@
+package look
+
+import (
+	"image/color"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Palette holds nil wherever the terminal's own colour, or none, is to be used.
+type Palette struct {
+	Roles   [roles]color.Color
+	Classes []Shades
+	// Rising runs from low to high, and Diverging from negative to positive.
+	Rising, Diverging []color.Color
+	OnLow, OnHigh     color.Color // text on the two ends of Rising
+}
+
+// Shades are one class's colours.
+type Shades struct {
+	Ink, Faint   color.Color // its points and lines; the same at a distance
+	Near, Beyond color.Color // its region inside and past the margin
+}
+
+// Class returns the shades of class or curve i.
+func (p *Palette) Class(i int) Shades { return p.Classes[i%len(p.Classes)] }
+
+// hue is a class's colour after Okabe and Ito, and its shades picked by hand for 256 and 16 colours.
+type hue struct {
+	onDark, onLight   string
+	dark256, light256 [4]uint8
+	basic             uint8
+}
+
+func hues() []hue {
+	return []hue{
+		{"#56b4e9", "#0b72b5", [4]uint8{117, 74, 17, 24}, [4]uint8{25, 74, 195, 153}, 6},
+		{"#e69f00", "#b86a00", [4]uint8{221, 178, 58, 94}, [4]uint8{130, 179, 230, 223}, 3},
+		{"#2fc99a", "#00805c", [4]uint8{121, 72, 22, 29}, [4]uint8{29, 72, 194, 158}, 2},
+		{"#e08fc0", "#b0458a", [4]uint8{218, 175, 53, 96}, [4]uint8{126, 175, 225, 218}, 5},
+		{"#f0e442", "#7d7500", [4]uint8{229, 144, 236, 239}, [4]uint8{100, 143, 255, 187}, 7},
+		{"#7f96ff", "#3848c8", [4]uint8{147, 104, 18, 60}, [4]uint8{56, 104, 189, 147}, 4},
+		{"#f0783c", "#c04a10", [4]uint8{216, 173, 52, 95}, [4]uint8{166, 173, 224, 217}, 1},
+		{"#b4b4b4", "#5a5a5a", [4]uint8{252, 246, 235, 237}, [4]uint8{240, 246, 254, 251}, 7},
+	}
+}
+
+func newPalette(profile colorprofile.Profile, dark bool) Palette {
+	if profile < colorprofile.ANSI {
+		return Palette{Classes: []Shades{{}}}
+	}
+	complete, side := lipgloss.Complete(profile), lipgloss.LightDark(dark)
+	pick := func(basic, light256, dark256 uint8, light, onDark string) color.Color {
+		return complete(ansi.BasicColor(basic), side(ansi.IndexedColor(light256), ansi.IndexedColor(dark256)), side(lipgloss.Color(light), lipgloss.Color(onDark)))
+	}
+	var p Palette
+	p.Roles[Muted] = pick(8, 242, 246, "#666673", "#8e8e9c")
+	p.Roles[Frame] = pick(8, 249, 239, "#b9b9c4", "#4a4a56")
+	p.Roles[Accent] = pick(5, 92, 141, "#6d3fd6", "#a78bfa")
+	p.Roles[Selected] = p.Roles[Accent]
+	p.Roles[Good] = pick(2, 28, 78, "#0b7d4f", "#3ecf8e")
+	p.Roles[Warn] = pick(3, 130, 179, "#9a6200", "#e5b454")
+	p.Roles[Bad] = pick(1, 160, 210, "#d01f3c", "#ff6470")
+
+	paper := side(lipgloss.Color("#fafafa"), lipgloss.Color("#16161a"))
+	for _, h := range hues() {
+		indexed, ink := h.light256, side(lipgloss.Color(h.onLight), lipgloss.Color(h.onDark))
+		if dark {
+			indexed = h.dark256
+		}
+		bright := lipgloss.Color(h.onDark)
+		shade := func(i int, full color.Color) color.Color {
+			return complete(ansi.BasicColor(h.basic), ansi.IndexedColor(indexed[i]), full)
+		}
+		p.Classes = append(p.Classes, Shades{
+			Ink: shade(0, ink), Faint: shade(1, mix(paper, ink, 0.58)),
+			Near: shade(2, mix(paper, bright, 0.11)), Beyond: shade(3, mix(paper, bright, 0.26)),
+		})
+	}
+	p.OnLow, p.OnHigh = ansi.IndexedColor(231), ansi.IndexedColor(16)
+	if profile == colorprofile.TrueColor {
+		p.Rising = blend("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
+		p.Diverging = blend("#8fd3ff", "#2a6fa8", "#1c1c24", "#a8641c", "#ffd27a")
+		if !dark {
+			p.Diverging = blend("#084b83", "#56a4d9", "#f1f1f1", "#f0a050", "#a63a00")
+		}
+	} else {
+		p.Rising = indexedRamp(53, 54, 61, 25, 31, 30, 36, 35, 41, 77, 113, 149, 185, 226)
+		p.Diverging = indexedRamp(117, 74, 31, 24, 235, 94, 136, 178, 221)
+		if !dark {
+			p.Diverging = indexedRamp(25, 32, 74, 153, 255, 223, 215, 166, 130)
+		}
+	}
+	return p
+}
+
+func mix(from, to color.Color, share float64) color.Color {
+	r0, g0, b0, _ := from.RGBA()
+	r1, g1, b1, _ := to.RGBA()
+	part := func(a, b uint32) uint8 { return uint8((float64(a) + share*(float64(b)-float64(a))) / 257) }
+	return color.RGBA{R: part(r0, r1), G: part(g0, g1), B: part(b0, b1), A: 255}
+}
+
+func blend(stops ...string) []color.Color {
+	const between = 8
+	ramp := []color.Color{lipgloss.Color(stops[0])}
+	for i := range len(stops) - 1 {
+		for step := 1.0; step <= between; step++ {
+			ramp = append(ramp, mix(lipgloss.Color(stops[i]), lipgloss.Color(stops[i+1]), step/between))
+		}
+	}
+	return ramp
+}
+
+func indexedRamp(indices ...uint8) []color.Color {
+	ramp := make([]color.Color, len(indices))
+	for i, index := range indices {
+		ramp[i] = ansi.IndexedColor(index)
+	}
+	return ramp
+}

@@ -1,0 +1,145 @@
+package plot
+
+import (
+	"image"
+	"image/color"
+	"math"
+	"strconv"
+
+	"kernellab/internal/figure"
+	"kernellab/tui/internal/look"
+)
+
+const upperHalf = '▀'
+
+// heatRows and heatColumns shrink the area so that a few values each get the same
+// number of cells, and so that a chart with equal units stays square.
+func heatRows(c figure.Chart, w, h int) int {
+	switch {
+	case c.Equal:
+		return max(min(h, w/2), 1)
+	case h >= c.Heat.H:
+		return min(h/c.Heat.H, 4) * c.Heat.H
+	}
+	return h
+}
+
+func heatColumns(c figure.Chart, w, h int) int {
+	switch {
+	case c.Equal:
+		return min(w, 2*h)
+	case w >= c.Heat.W:
+		return min(w/c.Heat.W, 12) * c.Heat.W
+	}
+	return w
+}
+
+// share places v on the scale from 0 to 1. A diverging scale has zero in the middle.
+func share(h *figure.Heat, v float64) float64 {
+	low, high := ends(h)
+	if high <= low {
+		return 1
+	}
+	return min(max((v-low)/(high-low), 0), 1)
+}
+
+func ends(h *figure.Heat) (low, high float64) {
+	if h.Min < 0 {
+		high = max(h.Max, -h.Min)
+		return -high, high
+	}
+	return h.Min, h.Max
+}
+
+func colourAt(t *look.Theme, h *figure.Heat, share float64) color.Color {
+	ramp := t.Palette.Rising
+	if h.Min < 0 {
+		ramp = t.Palette.Diverging
+	}
+	if math.IsNaN(share) {
+		return nil
+	}
+	return ramp[int(share*float64(len(ramp)-1)+0.5)]
+}
+
+func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
+	ramp := []rune(" ░▒▓█")
+	switch {
+	case math.IsNaN(share):
+		return 0
+	case h.Min < 0:
+		ramp = []rune("=~- :+#")
+	case t.ASCII:
+		ramp = []rune(" .:-=+*#%@")
+	}
+	return ramp[int(share*float64(len(ramp)-1)+0.5)]
+}
+
+func (d *drawing) heat() {
+	h := d.chart.Heat
+	value := func(x, halfRow int) float64 {
+		v := h.Values[(2*halfRow+1)*h.H/(4*d.h)*h.W+(2*x+1)*h.W/(2*d.w)]
+		if math.IsNaN(v) {
+			return v
+		}
+		return share(h, v)
+	}
+	for y := range d.h {
+		for x := range d.w {
+			at, upper, lower := d.at(image.Pt(x, y)), value(x, 2*y), value(x, 2*y+1)
+			if !d.theme.Tints {
+				at.r = shadeAt(d.theme, h, upper)
+			} else if at.fg, at.bg = colourAt(d.theme, h, upper), colourAt(d.theme, h, lower); at.fg != at.bg && at.fg != nil {
+				at.r = upperHalf
+			}
+		}
+	}
+	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && !d.chart.Equal {
+		d.numbers(across, down)
+	}
+}
+
+// numbers writes each value into its cells.
+func (d *drawing) numbers(across, down int) {
+	h := d.chart.Heat
+	for i, v := range h.Values {
+		if math.IsNaN(v) {
+			continue
+		}
+		text := strconv.FormatFloat(v, 'f', min(across/6, 1), 64)
+		var ink color.Color
+		if d.theme.Tints {
+			if ink = d.theme.Palette.OnLow; share(h, v) > 0.5 {
+				ink = d.theme.Palette.OnHigh
+			}
+		}
+		d.write(image.Pt(i%h.W*across+(across-len(text)+1)/2, i/h.W*down+(down-1)/2), text, ink)
+	}
+}
+
+func scaleLabel(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
+
+func scaleWidth(t *look.Theme, h *figure.Heat) int {
+	low, high := ends(h)
+	return 2 + max(len(scaleLabel(low)), len(scaleLabel(high)), min(look.Width(t.Text(h.Label)), 4))
+}
+
+// scale draws the colour scale beside a heat map.
+func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
+	c, muted := newCells(t, width, height), t.Palette.Roles[look.Muted]
+	for y := range height {
+		at, place := c.at(image.Pt(1, y)), 1-float64(y)/float64(max(height-1, 1))
+		if t.Tints {
+			at.bg = colourAt(t, h, place)
+		} else {
+			at.r = shadeAt(t, h, place)
+		}
+	}
+	low, high := ends(h)
+	if look.Width(t.Text(h.Label)) <= 4 {
+		c.write(image.Pt(2, height/2), h.Label, nil)
+	}
+	c.write(image.Pt(2, 0), scaleLabel(high), muted)
+	c.write(image.Pt(2, height-1), scaleLabel(low), muted)
+	return c.lines()
+}

@@ -1,0 +1,202 @@
+// Package plot draws a figure's charts in terminal cells, with ntcharts' braille grids. It knows no kernel.
+package plot
+
+import (
+	"image"
+	"math"
+	"strings"
+
+	"kernellab/internal/figure"
+	"kernellab/tui/internal/look"
+)
+
+// A cell holds DotsAcross × DotsDown braille dots, which are square.
+const (
+	DotsAcross = 2
+	DotsDown   = 4
+)
+
+// gutter is the usual room for the y axis, and shortLabel the longest label that fits into a corner.
+const (
+	gutter     = 6
+	shortLabel = 4
+)
+
+// Inner returns the cells inside the axes of a chart of the given size, unless its ticks are unusually wide.
+func Inner(size image.Point, x, y figure.Axis) image.Point {
+	if !y.Hidden {
+		size.X -= gutter
+	}
+	if !x.Hidden {
+		size.Y--
+	}
+	if labelRow(x, y) {
+		size.Y--
+	}
+	return image.Pt(max(size.X, 1), max(size.Y, 1))
+}
+
+func labelRow(x, y figure.Axis) bool {
+	return !x.Hidden && max(look.Width(x.Label), look.Width(y.Label)) > shortLabel
+}
+
+// Picture is a drawn chart.
+type Picture struct {
+	Lines []string
+	Area  image.Rectangle // the cells inside the axes
+}
+
+// Draw draws c in exactly the given size.
+func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
+	if size.X < 10 || size.Y < 3 {
+		return Picture{Lines: t.Block(nil, size.X, size.Y)}
+	}
+	c.X, c.Y = c.X.Usable(), c.Y.Usable()
+	var head []string
+	inner := Inner(size, c.X, c.Y)
+	if c.Title != "" && !c.X.Hidden && inner.Y > 5 {
+		head, inner.Y = []string{t.Clip(c.Title, size.X)}, inner.Y-1
+	}
+	left, right := size.X-inner.X, 0
+	if c.Heat != nil {
+		right = scaleWidth(t, c.Heat)
+		inner.Y = min(inner.Y, heatRows(c, inner.X-right, inner.Y))
+	}
+	var axis []string
+	if !c.Y.Hidden {
+		axis, left = yAxis(t, c, inner.Y, size.X/3)
+	}
+	inner.X = max(size.X-left-right, 1)
+	if c.Heat != nil {
+		inner.X = heatColumns(c, inner.X, inner.Y)
+	}
+
+	d := drawing{cells: newCells(t, inner.X, inner.Y), chart: c}
+	d.draw()
+	body := d.lines()
+	if c.Heat != nil {
+		body = look.Beside(body, scale(t, c.Heat, right, inner.Y))
+	}
+	if axis != nil {
+		body = look.Beside(axis, body)
+	}
+	lines := append(head, body...)
+	if !c.X.Hidden {
+		lines = append(lines, xAxis(t, c, left, inner.X, size.X)...)
+	}
+	corner := image.Pt(left, len(head))
+	return Picture{t.Block(lines, size.X, size.Y), image.Rectangle{corner, corner.Add(inner)}}
+}
+
+// index returns which of n equal parts of the axis holds v, or −1.
+func index(a figure.Axis, v float64, n int) int {
+	share := a.Share(v)
+	if !(share >= 0 && share <= 1) {
+		return -1
+	}
+	return min(int(share*float64(n)), n-1)
+}
+
+// Cell returns the cell of an area that holds a point, counted from the top left.
+func Cell(c figure.Chart, size image.Point, x, y float64) (image.Point, bool) {
+	column, row := index(c.X, x, size.X), index(c.Y, y, size.Y)
+	return image.Pt(column, size.Y-1-row), column >= 0 && row >= 0
+}
+
+// Centre is the inverse of Cell, for linear axes.
+func Centre(c figure.Chart, size, cell image.Point) (x, y float64) {
+	return c.X.Min + (float64(cell.X)+0.5)/float64(size.X)*(c.X.Max-c.X.Min),
+		c.Y.Max - (float64(cell.Y)+0.5)/float64(size.Y)*(c.Y.Max-c.Y.Min)
+}
+
+func yAxis(t *look.Theme, c figure.Chart, h, most int) (lines []string, width int) {
+	labels, width := make([]string, h), gutter
+	if c.Regions == nil && !c.Equal {
+		width = 2
+	}
+	for _, tick := range c.Y.RoundTicks(min(max(h/3, 3), 8)) {
+		if row := index(c.Y, tick.At, h); row >= 0 {
+			labels[h-1-row] = t.Clip(tick.Label, most)
+			width = max(width, look.Width(labels[h-1-row])+1)
+		}
+	}
+	named := !labelRow(c.X, c.Y) && c.Y.Label != ""
+	if named {
+		labels[0] = t.Text(c.Y.Label)
+		width = max(width, look.Width(labels[0])+1)
+	}
+	for row, label := range labels {
+		role, edge := look.Muted, "┤"
+		if row == 0 && named {
+			role = look.Plain
+		}
+		if label == "" || role == look.Plain {
+			if edge = "│"; c.Regions != nil && t.Tints || c.Heat != nil {
+				edge = " "
+			}
+		}
+		lines = append(lines, look.Spaces(width-1-look.Width(label))+t.Paint(role, label)+t.Paint(look.Frame, edge))
+	}
+	return lines, width
+}
+
+func xAxis(t *look.Theme, c figure.Chart, left, w, whole int) []string {
+	var row strings.Builder
+	name, used := "", 0
+	if !labelRow(c.X, c.Y) && c.X.Label != "" {
+		name = " " + t.Text(c.X.Label)
+	}
+	end := max(min(whole, left+w+look.Width(name)+1)-look.Width(name), 0)
+	for _, tick := range c.X.RoundTicks(min(max(w/9, 3), 10)) {
+		label := t.Clip(tick.Label, max(w/2, 6))
+		column, width := index(c.X, tick.At, w), look.Width(label)
+		start := max(left+column-width/2, 0)
+		if start+width > end && start+width <= end+width/2+look.Width(name) && c.Regions == nil {
+			start = end - width
+		}
+		if column < 0 || start+width > end || start <= used && used > 0 {
+			continue
+		}
+		row.WriteString(look.Spaces(start-used) + label)
+		used = start + width
+	}
+	lines := []string{t.Paint(look.Muted, row.String()) + look.Spaces(end-used) + name}
+	if labelRow(c.X, c.Y) {
+		labels := t.Paint(look.Muted, "→ ") + t.Text(c.X.Label)
+		if !c.Y.Hidden && c.Y.Label != "" {
+			labels = t.Paint(look.Muted, "↑ ") + t.Clip(c.Y.Label, max(whole-look.Width(labels)-5, whole/2-3)) + "  " + labels
+		}
+		lines = append(lines, look.Spaces(min(left+(w-look.Width(labels))/2, whole-look.Width(labels)))+labels)
+	}
+	return lines
+}
+
+// Grid returns where n charts go in an area: one or two in a row, more in two rows.
+func Grid(n int, area image.Point) []image.Rectangle {
+	columns, rows, gap := min(n, 2), (n+1)/2, 0
+	if area.Y >= 18 {
+		gap = 1
+	}
+	size := image.Pt((area.X-(columns-1))/columns, (area.Y-gap*(rows-1))/rows)
+	places := make([]image.Rectangle, n)
+	for i := range places {
+		corner := image.Pt(i%columns*(size.X+1), i/columns*(size.Y+gap))
+		places[i] = image.Rectangle{corner, corner.Add(size)}
+	}
+	return places
+}
+
+// DrawAll draws charts in the places that Grid gives. The picture's area is that of the last.
+func DrawAll(t *look.Theme, charts []figure.Chart, area image.Point) Picture {
+	all := Picture{Lines: make([]string, max(area.Y, 0))}
+	for i, place := range Grid(len(charts), area) {
+		p := Draw(t, charts[i], place.Size())
+		for row, line := range p.Lines {
+			all.Lines[place.Min.Y+row] += look.Spaces(min(place.Min.X, 1)) + line
+		}
+		all.Area = p.Area.Add(place.Min)
+	}
+	return all
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -1,0 +1,69 @@
+package plot
+
+import (
+	"image"
+	"image/color"
+
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/graph"
+
+	"kernellab/tui/internal/look"
+)
+
+// source returns the place in the raster of each dot across and down.
+func (d *drawing) source() (columns, rows []int) {
+	r := d.chart.Regions
+	columns, rows = make([]int, d.w*DotsAcross), make([]int, d.h*DotsDown)
+	for x := range columns {
+		columns[x] = (2*x + 1) * r.W / (2 * len(columns))
+	}
+	for y := range rows {
+		rows[y] = (2*y + 1) * r.H / (2 * len(rows)) * r.W
+	}
+	return columns, rows
+}
+
+// edges sets a dot wherever differ holds between it and the next dot across or down.
+func (d *drawing) edges(sparse bool, differ func(a, b int) bool) *graph.BrailleGrid {
+	grid := d.newGrid()
+	columns, rows := d.source()
+	for y, row := range rows {
+		below := rows[min(y+1, len(rows)-1)]
+		for x, column := range columns {
+			across, down := differ(row+column, row+columns[min(x+1, len(columns)-1)]), differ(row+column, below+column)
+			if across && (!sparse || y%2 == 0) || down && (!sparse || !across && x%2 == 0) {
+				grid.Set(image.Pt(x, y))
+			}
+		}
+	}
+	return grid
+}
+
+// regions colours each cell as its middle, and dots the margins.
+func (d *drawing) regions() {
+	r := d.chart.Regions
+	columns, rows := d.source()
+	middle := func(p image.Point) int { return rows[p.Y*DotsDown+DotsDown/2] + columns[p.X*DotsAcross+1] }
+	shades := func(p image.Point) look.Shades { return d.theme.Palette.Class(int(r.Class[middle(p)])) }
+	for y := range d.h {
+		for x := range d.w {
+			p := image.Pt(x, y)
+			switch at, beyond := d.at(p), r.Beyond[middle(p)]; {
+			case d.theme.Tints && beyond:
+				at.bg = shades(p).Beyond
+			case d.theme.Tints:
+				at.bg = shades(p).Near
+			case beyond && (x+y)%2 == 0, (x+2*y)%4 == 0 && y%2 == 0:
+				d.put(p, filling(int(r.Class[middle(p)])), d.theme.Palette.Roles[look.Muted])
+			}
+		}
+	}
+	if !d.theme.ASCII && d.w*d.h >= crowded {
+		margins := d.edges(true, func(a, b int) bool { return r.Beyond[a] != r.Beyond[b] })
+		d.stamp(margins, true, func(p image.Point) color.Color { return shades(p).Faint })
+	}
+}
+
+func (d *drawing) boundary() {
+	r := d.chart.Regions
+	d.stamp(d.edges(false, func(a, b int) bool { return r.Class[a] != r.Class[b] }), false, func(image.Point) color.Color { return nil })
+}

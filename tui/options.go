@@ -1,0 +1,171 @@
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"kernellab/engine"
+	"kernellab/internal/classroom"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/lesson"
+	"kernellab/internal/store"
+)
+
+// Options says how a lab starts. The zero value is the default experiment on this machine, with nothing saved.
+type Options struct {
+	Pane     string
+	Settings map[string]string // of that pane
+	Lesson   string            // a lesson's ID or number
+	ASCII    bool
+	Client   *engine.Client
+
+	// The rest is for kernellab's own commands.
+	Experiment experiment.Experiment
+	Bench      *experiment.Bench
+	Course     *lesson.Course
+	Store      *store.Store    // nil keeps nothing
+	State      store.State     // as loaded; its open lesson is resumed
+	Dir        string          // makes file names absolute in what is saved
+	Seat       *classroom.Seat // nil outside a class
+	Notice     string
+}
+
+// Terminal is where a lab runs.
+type Terminal struct {
+	In      io.Reader // nil for the process's terminal
+	Out     io.Writer
+	Environ []string
+	// A remote terminal cannot be asked, so its size is given here, and its colours by Environ.
+	Remote        bool
+	Width, Height int
+	Resize        <-chan Size // closing it ends the lab
+}
+
+// Size is a terminal's size in cells.
+type Size struct{ Width, Height int }
+
+// A window outside these bounds is asked to grow, or is only partly used.
+const (
+	minWidth, minHeight = 70, 20
+	maxWidth, maxHeight = 320, 100
+)
+
+// clamp also reads a size of zero, which some clients send, as the usual one.
+func clamp(width, height int) image.Point {
+	return image.Pt(min(max(cmp.Or(width, 80), 1), maxWidth), min(max(cmp.Or(height, 24), 1), maxHeight))
+}
+
+// Run opens a lab and returns when the user quits or ctx is done.
+// By then the terminal is restored, the work is saved and the jobs have ended.
+func Run(ctx context.Context, o Options, t Terminal) error {
+	l, err := newLab(ctx, o)
+	if err != nil {
+		return err
+	}
+	err = play(ctx, l, t)
+	return errors.Join(err, l.close())
+}
+
+func play(ctx context.Context, model tea.Model, t Terminal) error {
+	size := clamp(t.Width, t.Height)
+	options := []tea.ProgramOption{
+		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(), tea.WithWindowSize(size.X, size.Y),
+		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
+			if window, ok := msg.(tea.WindowSizeMsg); ok {
+				size := clamp(window.Width, window.Height)
+				return tea.WindowSizeMsg{Width: size.X, Height: size.Y}
+			}
+			return msg
+		}),
+	}
+	if t.In != nil {
+		options = append(options, tea.WithInput(t.In))
+	}
+	if t.Remote {
+		options = append(options, tea.WithColorProfile(max(colorprofile.Env(t.Environ), colorprofile.ASCII)))
+	}
+	program := tea.NewProgram(model, options...)
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go func() {
+		// Quitting, unlike a cancelled program, draws a last frame and restores the terminal in order.
+		defer program.Send(tea.QuitMsg{})
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case resized, open := <-t.Resize:
+				if !open {
+					return
+				}
+				size := clamp(resized.Width, resized.Height)
+				program.Send(tea.WindowSizeMsg{Width: size.X, Height: size.Y})
+			}
+		}
+	}()
+	_, err := program.Run()
+	return err
+}
+
+// Show returns the screen of a lab once its work is done, in the colours of a profile.
+func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profile) (string, error) {
+	if size.Width < minWidth || size.Height < minHeight || size.Width > maxWidth || size.Height > maxHeight {
+		return "", fmt.Errorf("the size must be from %dx%d to %dx%d", minWidth, minHeight, maxWidth, maxHeight)
+	}
+	l, err := newLab(ctx, o)
+	if err != nil {
+		return "", err
+	}
+	l.size, l.profile, l.notice = image.Pt(size.Width, size.Height), profile, notice{}
+	l.restyle()
+	err = l.finish()
+	if _, explained := errors.AsType[*inapplicable](l.slot().err); err == nil && !explained {
+		err = l.slot().err
+	}
+	l.compose()
+	return l.frame.Content, errors.Join(err, l.close())
+}
+
+// Export returns a pane's figure as PNG or SVG, or its numbers as CSV, by the extension of name.
+func Export(ctx context.Context, o Options, name string) (data []byte, err error) {
+	if err := figure.CheckName(name); err != nil {
+		return nil, err
+	}
+	l, err := newLab(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	err = l.jobs.client.Run(ctx, func(ctx context.Context) (err error) {
+		data, err = encode(ctx, l.bench, l.pane(), l.scene(), name)
+		return err
+	})
+	return data, errors.Join(err, l.close())
+}
+
+// PaneNames lists the panes in their order.
+func PaneNames() []string {
+	var names []string
+	for _, p := range panes() {
+		names = append(names, p.name())
+	}
+	return names
+}
+
+// CheckView reports what is wrong with a pane's name or its settings.
+func CheckView(pane string, settings map[string]string) error {
+	l := &lab{panes: panes(), state: state{exp: experiment.Default()}}
+	return l.setView(pane, settings)
+}
+
+func unknownPane(name string) error {
+	return fmt.Errorf("there is no pane %q: choose from %s", name, strings.Join(PaneNames(), ", "))
+}

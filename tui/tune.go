@@ -1,0 +1,347 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/sched"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/plot"
+)
+
+// tunePane cross-validates a grid. In its mode the cursor is on kernel i and value j of C.
+type tunePane struct{}
+
+const pickMode = "pick"
+
+func (tunePane) name() string { return "tune" }
+
+func (tunePane) settings(scene) []setting {
+	return []setting{{name: "folds", label: "folds", options: strings.Fields("2 3 5 10"), initial: "5", parse: wholeBetween(2, 20),
+		help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed."}}
+}
+
+func (tunePane) bindings() []binding {
+	with := func(action func(*lab, *tuneResult)) func(*lab) {
+		return func(l *lab) {
+			if r, ok := l.slot().result.(*tuneResult); ok {
+				action(l, r)
+			}
+		}
+	}
+	return append([]binding{
+		on("enter p", "pick a cell", "pick a cell, starting on the best; or click. Here = types a control's value", with(func(l *lab, r *tuneResult) {
+			l.mode, l.cursor = pickMode, cursor{}
+			l.cursor.i, l.cursor.j = engine.Best(r.cells)
+		})),
+		on("m", "adopt best", "adopt the best cell", with(func(l *lab, r *tuneResult) { l.adoptCell(r.cell(engine.Best(r.cells))) })),
+	}, inMode(pickMode, "p",
+		arrows("move", "move over the grid", func(l *lab, dx, dy int) {
+			with(func(l *lab, r *tuneResult) { l.cursor.i, l.cursor.j = r.clamp(l.cursor.i+dx, l.cursor.j-dy) })(l)
+		}),
+		on("enter", "adopt", "adopt the cell's parameter and C", with(func(l *lab, r *tuneResult) { l.adoptCell(r.cell(l.cursor.i, l.cursor.j)) })))...)
+}
+
+func (tunePane) point(l *lab, _ tea.MouseMsg, cell, size image.Point) {
+	if r, ok := l.slot().result.(*tuneResult); ok {
+		l.mode, l.cursor = pickMode, cursor{i: cell.X * len(r.grid.Kernels) / size.X, j: (size.Y - 1 - cell.Y) * len(r.grid.Cs) / size.Y}
+	}
+}
+
+func (l *lab) adoptCell(c engine.Cell) {
+	if l.mode = ""; c.Err != nil {
+		l.complain(c.Err)
+		return
+	}
+	l.say(look.Good, fmt.Sprintf("Adopted %s with C = %s.", nickname(c.Kernel), brief(c.C)))
+	l.complain(l.changeBy("--kernel", c.Kernel.String(), "-C", exact(c.C)))
+}
+
+type tuneRequest struct {
+	exp   experiment.Experiment // with the swept parameter at 1, so that moving it restarts nothing
+	folds int
+}
+
+type tuneResult struct {
+	answer
+	grid  engine.Grid
+	c     float64
+	cells [][]engine.Cell // by kernel; nil until known
+	curve []curvePoint    // against the parameter at c, or against C for a kernel that has none
+}
+
+type curvePoint struct {
+	x, train, validated float64
+}
+
+func (curvePoint) Bytes() int { return 24 }
+
+type gridColumn []engine.Cell
+
+func (c gridColumn) Bytes() int { return 64 * len(c) }
+
+func (r *tuneResult) clamp(i, j int) (int, int) {
+	return min(max(i, 0), len(r.grid.Kernels)-1), min(max(j, 0), len(r.grid.Cs)-1)
+}
+
+// cell returns a place of the grid, with an accuracy of NaN until that is known.
+func (r *tuneResult) cell(i, j int) engine.Cell {
+	if i, j = r.clamp(i, j); r.cells[i] == nil {
+		return engine.Cell{Kernel: r.grid.Kernels[i], C: r.grid.Cs[j], Accuracy: math.NaN(), Converged: true}
+	}
+	return r.cells[i][j]
+}
+
+func (tunePane) request(s scene) request {
+	e := s.exp
+	if k, err := kernelOf(e.Kernel).WithParam(0, 1); err == nil {
+		e.Kernel = k.String()
+	}
+	return tuneRequest{e, int(s.number("folds"))}
+}
+
+func (r tuneRequest) run(ctx context.Context, b *experiment.Bench, show func(result)) (result, error) {
+	g, d, err := b.Grid(ctx, r.exp, r.folds)
+	if err != nil {
+		return nil, err
+	}
+	g.Folds.K = min(r.folds, d.Train.Len())
+	out := tuneResult{grid: g, c: r.exp.C, cells: make([][]engine.Cell, len(g.Kernels))}
+	var places []experiment.Experiment
+	for _, k := range g.Kernels {
+		e := r.exp
+		e.Kernel = k.String()
+		if len(g.Kernels) > 1 {
+			places, out.curve = append(places, e), append(out.curve, curvePoint{k.Params()[0].Value, math.NaN(), math.NaN()})
+			continue
+		}
+		for _, e.C = range g.Cs {
+			places, out.curve = append(places, e), append(out.curve, curvePoint{e.C, math.NaN(), math.NaN()})
+		}
+	}
+
+	// The curve comes first, then the grid a column at a time. Each piece is kept, so an interrupted sweep loses little.
+	var mu sync.Mutex
+	var failure error
+	done, work := 0, len(places)+len(g.Cs)*len(g.Kernels)
+	err = sched.Parallel(sched.WithProgress(ctx, nil), len(places)+len(g.Kernels), func(own context.Context, task int) (err error) {
+		var point curvePoint
+		var column gridColumn
+		i := task - len(places)
+		if i < 0 {
+			point, err = validatePoint(own, b, places[task], g, d)
+		} else {
+			column, err = validateColumn(own, b, r.exp, g, i, d)
+		}
+		if stopped := sched.Checkpoint(own); stopped != nil {
+			return stopped
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		out.curve, out.cells = slices.Clone(out.curve), slices.Clone(out.cells)
+		switch done += max(len(column), 1); {
+		case err != nil:
+			failure = err // an overflow at one end of the sweep leaves a gap
+		case i < 0:
+			out.curve[task].train, out.curve[task].validated = point.train, point.validated
+		default:
+			out.cells[i] = column
+		}
+		if sched.Report(ctx, float64(done)/float64(work)); failure == nil {
+			show(new(out))
+		}
+		return nil
+	})
+	if err == nil && !slices.ContainsFunc(out.cells, func(column []engine.Cell) bool { return column != nil }) {
+		err = failure
+	}
+	return &out, err
+}
+
+type tuneKey struct {
+	exp   experiment.Experiment
+	folds int
+}
+
+func validatePoint(ctx context.Context, b *experiment.Bench, e experiment.Experiment, g engine.Grid, d *experiment.Data) (curvePoint, error) {
+	return experiment.Cached(ctx, b, e.Source, tuneKey{e, g.Folds.K}, func() (curvePoint, error) {
+		g.Kernels, g.Cs = []engine.Kernel{kernelOf(e.Kernel)}, []float64{e.C}
+		cells, err := engine.Tune(ctx, d.Raw, g)
+		if err != nil {
+			return curvePoint{}, err
+		}
+		o := e.Options()
+		o.MaxIterations = max(100_000, 100*d.Train.Len()) // as in the folds
+		fit, err := b.FitWith(ctx, e, o)
+		if err != nil {
+			return curvePoint{}, err
+		}
+		return curvePoint{train: fit.Accuracy(), validated: cells[0][0].Accuracy}, nil
+	})
+}
+
+func validateColumn(ctx context.Context, b *experiment.Bench, e experiment.Experiment, g engine.Grid, i int, d *experiment.Data) (gridColumn, error) {
+	g.Kernels = g.Kernels[i : i+1]
+	e.Kernel, e.C = g.Kernels[0].String(), 0
+	return experiment.Cached(ctx, b, e.Source, tuneKey{e, g.Folds.K}, func() (gridColumn, error) {
+		cells, err := engine.Tune(ctx, d.Raw, g)
+		if err != nil {
+			return nil, err
+		}
+		return cells[0], nil
+	})
+}
+
+// parameter names what the curve runs along.
+func (r *tuneResult) parameter() string {
+	if len(r.grid.Kernels) == 1 {
+		return "C"
+	}
+	return strings.Replace(symbol(r.grid.Kernels[0].Params()[0].Name), "degree", "p", 1)
+}
+
+func (tunePane) draw(s scene, latest result) picture {
+	r, t := latest.(*tuneResult), s.theme
+	p := picture{title: fmt.Sprintf("%d-fold cross-validation: %s", r.grid.Folds.K, r.parameter()), table: r.table}
+	if len(r.grid.Kernels) > 1 {
+		p.title += fmt.Sprintf(" at C = %s, and against C", brief(r.c))
+	}
+	p.charts = []figure.Chart{r.curveChart(s), r.heatChart(s)}
+	p.legend, p.note = plot.Legend(t, p.charts), r.notice()
+	if s.mode == pickMode {
+		c := r.cell(s.cursor.i, s.cursor.j)
+		fact := func(label, value string) string { return t.Spread(t.Paint(look.Muted, label), value, s.sideWidth) }
+		accuracy := "…"
+		if !math.IsNaN(c.Accuracy) {
+			accuracy = percent(c.Accuracy)
+		}
+		p.panel = &look.Box{Title: "Cell", Lines: []string{nickname(c.Kernel), fact("C", brief(c.C)), fact("validated", accuracy)}}
+		if !c.Converged {
+			p.panel.Lines = append(p.panel.Lines, t.Paint(look.Warn, "! not converged"))
+		}
+	}
+	return p
+}
+
+// zones returns the curve's best point, and the runs on either side of it that underfit and overfit.
+func (r *tuneResult) zones() (best int, under, over []float64) {
+	for i, p := range r.curve {
+		if p.validated > r.curve[best].validated || math.IsNaN(r.curve[best].validated) {
+			best = i
+		}
+	}
+	top := r.curve[best].validated
+	for i, p := range r.curve {
+		switch worse := p.validated < top-0.02; {
+		case worse && i > best && p.train > p.validated+0.04:
+			over = append(over, p.x)
+		case worse && i < best && p.train < top:
+			under = append(under, p.x)
+		}
+	}
+	return best, under, over
+}
+
+func (r *tuneResult) curveChart(s scene) figure.Chart {
+	train := figure.Series{Name: "train", Ink: 0, Line: figure.Solid, Mark: figure.Point}
+	validated := figure.Series{Name: "validated", Ink: 1, Line: figure.Solid, Mark: figure.Point}
+	low := 90.0
+	for _, p := range r.curve {
+		train.X, train.Y, validated.Y = append(train.X, p.x), append(train.Y, 100*p.train), append(validated.Y, 100*p.validated)
+		if !math.IsNaN(p.train) {
+			low = min(low, 100*p.train, 100*p.validated)
+		}
+	}
+	validated.X = train.X
+	first, last, room := train.X[0], train.X[len(train.X)-1], 0.22*(100-low)
+	chart := figure.Chart{X: figure.Axis{Label: r.parameter(), Min: first / 1.3, Max: last * 1.3, Log: true}, Y: figure.Axis{Label: "%", Min: low - room, Max: 100 + room/1.5}}
+	if r.parameter() == "p" {
+		chart.X.Min, chart.X.Max, chart.X.Log = first-0.5, last+0.5, false
+	}
+	now := s.exp.C
+	if params := s.kernel().Params(); len(params) > 0 {
+		now = params[0].Value
+	}
+	chart.Series = []figure.Series{{Name: "now", X: []float64{now, now}, Y: []float64{low, chart.Y.Max}, Ink: figure.Accent, Line: figure.Dotted}, train, validated}
+	_, under, over := r.zones()
+	for name, zone := range map[string][]float64{"underfit": under, "overfit": over} {
+		if y := low - 0.9*room; zone != nil {
+			chart.Series = append(chart.Series, figure.Series{X: []float64{zone[len(zone)-1], zone[0]}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid, EndLabel: name})
+		}
+	}
+	slices.SortStableFunc(chart.Series, func(a, b figure.Series) int { return strings.Compare(a.EndLabel, b.EndLabel) })
+	return chart
+}
+
+func (r *tuneResult) heatChart(s scene) figure.Chart {
+	w, h := len(r.grid.Kernels), len(r.grid.Cs)
+	heat := &figure.Heat{W: w, H: h, Values: make([]float64, w*h), Min: 100, Label: "%"}
+	chart := figure.Chart{X: figure.Axis{Max: float64(w), Ticks: []figure.Tick{}}, Y: figure.Axis{Label: "C", Max: float64(h)}, Heat: heat}
+	for i, k := range r.grid.Kernels {
+		if w > 1 {
+			chart.X.Label, chart.X.Ticks = r.parameter(), append(chart.X.Ticks, figure.Tick{At: float64(i) + 0.5, Label: brief(k.Params()[0].Value)})
+		}
+		for j := range h {
+			v := 100 * r.cell(i, j).Accuracy
+			if heat.Values[(h-1-j)*w+i] = v; !math.IsNaN(v) {
+				heat.Min, heat.Max = min(heat.Min, v), max(heat.Max, v)
+			}
+		}
+	}
+	for j, c := range r.grid.Cs {
+		chart.Y.Ticks = append(chart.Y.Ticks, figure.Tick{At: float64(j) + 0.5, Label: brief(c)})
+	}
+	mark := func(name string, m figure.Mark, ink figure.Ink, i, j int) {
+		chart.Series = append(chart.Series, figure.Series{Name: name, X: []float64{float64(i) + 0.5}, Y: []float64{float64(j) + 0.5}, Mark: m, Ink: ink})
+	}
+	if i, j := engine.Best(r.cells); r.cells[i] == nil {
+		heat.Min, heat.Max = 0, 100
+	} else {
+		mark("best", figure.Star, figure.Bad, i, j)
+	}
+	if i, j := r.clamp(s.cursor.i, s.cursor.j); s.mode == pickMode {
+		mark("", figure.Cursor, figure.Plain, i, j)
+	}
+	return chart
+}
+
+func (r *tuneResult) notice() string {
+	best := r.cell(engine.Best(r.cells))
+	if math.IsNaN(best.Accuracy) {
+		return "The grid fills in as the folds finish."
+	}
+	note := fmt.Sprintf("Best: %s with C = %s, at %s.", nickname(best.Kernel), brief(best.C), percent(best.Accuracy))
+	_, under, over := r.zones()
+	if under != nil {
+		note += fmt.Sprintf(" Up to %s = %s the curve underfits.", r.parameter(), brief(under[len(under)-1]))
+	}
+	if over != nil {
+		note += fmt.Sprintf(" From %s = %s it overfits: train stays high while validation falls.", r.parameter(), brief(over[0]))
+	}
+	return note
+}
+
+func (r *tuneResult) table() figure.Table {
+	t := figure.Table{Header: []string{"kernel", "c", "cv_accuracy", "train_accuracy"}}
+	for _, c := range slices.Concat(r.cells...) {
+		t.Rows = append(t.Rows, numberRow(c.Kernel.String(), c.C, c.Accuracy, math.NaN()))
+	}
+	for i, p := range r.curve {
+		k, c := r.grid.Kernels[0], p.x
+		if len(r.grid.Kernels) > 1 {
+			k, c = r.grid.Kernels[i], r.c
+		}
+		t.Rows = append(t.Rows, numberRow(k.String(), c, p.validated, p.train))
+	}
+	return t
+}
