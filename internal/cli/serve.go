@@ -84,7 +84,7 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	if o.State, err = statePath(cmd); err != nil {
 		return err
 	}
-	_, err = s.courseIn(o.Lessons)
+	course, err := s.courseIn(o.Lessons)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 2))
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
-	o.Run = func(ctx context.Context, v server.Visit) int { return runVisit(ctx, v) }
+	o.Run = func(ctx context.Context, v server.Visit) int { return runVisit(ctx, v, course) }
 
 	listener, err := net.Listen("tcp", o.listen)
 	if err != nil {
@@ -133,10 +133,11 @@ func (s *session) courseIn(path string) (*lesson.Course, error) {
 	return lesson.Load(s.bench.Folder, path)
 }
 
-func runVisit(ctx context.Context, v server.Visit) int {
+func runVisit(ctx context.Context, v server.Visit, course *lesson.Course) int {
 	s := &session{
 		stdin: v.Stdin, stdout: v.Stdout, stderr: v.Stderr,
 		bench: v.Bench, client: v.Client,
+		course: course, store: v.Store, seat: v.Seat, terminal: v.Terminal,
 		remote: true, showProgress: v.Terminal != nil,
 	}
 	if !v.Teacher && s.printsAnswers(v.Args) {

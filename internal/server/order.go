@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	gossh "golang.org/x/crypto/ssh"
+
+	"kernellab/tui"
 )
 
 // order is what a client asks of a session channel, in the requests of RFC 4254, section 6.
@@ -14,8 +16,8 @@ type order struct {
 	command  string
 	transfer bool
 	env      map[string]string
-	window   *Size     // nil without a terminal
-	resized  chan Size // holds the latest size only
+	window   *tui.Size     // nil without a terminal
+	resized  chan tui.Size // holds the latest size only
 }
 
 func (o order) kind() string {
@@ -38,7 +40,7 @@ func (o order) environ() []string {
 
 // takeOrder answers requests until the channel closes, and sends at most one order. It waits for no lab.
 func takeOrder(requests <-chan *gossh.Request, orders chan<- order) {
-	o, placed := order{env: map[string]string{}, resized: make(chan Size, 1)}, false
+	o, placed := order{env: map[string]string{}, resized: make(chan tui.Size, 1)}, false
 	for r := range requests {
 		var accepted, complete bool
 		if r.Type == "window-change" {
@@ -114,6 +116,6 @@ func (o *order) resize(payload []byte) bool {
 }
 
 // sizeOf keeps a size within an int on any machine. The lab has a smaller limit of its own.
-func sizeOf(columns, rows uint32) Size {
-	return Size{Width: int(min(columns, math.MaxUint16)), Height: int(min(rows, math.MaxUint16))}
+func sizeOf(columns, rows uint32) tui.Size {
+	return tui.Size{Width: int(min(columns, math.MaxUint16)), Height: int(min(rows, math.MaxUint16))}
 }

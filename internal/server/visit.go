@@ -14,20 +14,8 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/internal/server/door"
 	"kernellab/internal/store"
+	"kernellab/tui"
 )
-
-// Terminal is a user's screen and keyboard.
-type Terminal struct {
-	In            io.Reader
-	Out           io.Writer
-	Environ       []string
-	Width, Height int
-	Resize        <-chan Size
-	Remote        bool
-}
-
-// Size is a window's size in cells.
-type Size struct{ Width, Height int }
 
 // Visit is one command line of one person, with all that it may touch.
 type Visit struct {
@@ -39,7 +27,7 @@ type Visit struct {
 	Client         *engine.Client
 	Store          *store.Store    // nil for a guest
 	Seat           *classroom.Seat // nil without a terminal
-	Terminal       *Terminal       // nil without a terminal
+	Terminal       *tui.Terminal   // nil without a terminal
 }
 
 // resizePause keeps a stream of new sizes from becoming a stream of repaints.
@@ -66,9 +54,9 @@ func (ch *channel) visit(o order) int {
 	}
 	v.Seat = s.room.Join(who.name, v.Teacher)
 	defer v.Seat.Leave()
-	resize := make(chan Size)
+	resize := make(chan tui.Size)
 	go ch.passSizes(o.resized, resize)
-	v.Stdin, v.Terminal = noStdin{}, &Terminal{
+	v.Stdin, v.Terminal = noStdin{}, &tui.Terminal{
 		In: ch.listen(newKeyboard(2 * limits.Input.Bytes)), Out: ch.stdout, Environ: o.environ(),
 		Width: o.window.Width, Height: o.window.Height, Resize: resize, Remote: true,
 	}
@@ -100,7 +88,7 @@ func split(command string) ([]string, error) {
 	return args, nil
 }
 
-func (ch *channel) passSizes(from <-chan Size, to chan<- Size) {
+func (ch *channel) passSizes(from <-chan tui.Size, to chan<- tui.Size) {
 	defer close(to)
 	for {
 		select {
