@@ -11,6 +11,7 @@ import (
 
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
+	"kernellab/tui"
 )
 
 // lessonCommand works on taught unless a path is given. Nil stands for the built-in course.
@@ -105,7 +106,7 @@ func countExercises(lessons ...*lesson.Lesson) (tasks, questions int) {
 
 func checkCourse(ctx context.Context, b *experiment.Bench, c *lesson.Course) (string, error) {
 	var mistakes []error
-	for _, problem := range c.Verify(ctx, b, nil) {
+	for _, problem := range c.Verify(ctx, b, tui.CheckView) {
 		mistakes = append(mistakes, problem)
 	}
 	if err := errors.Join(append(mistakes, ctx.Err())...); err != nil {

@@ -21,9 +21,9 @@ func TestLessonSourceIsACourseThatChecks(t *testing.T) {
 }
 
 func TestLessonCheckNamesEveryMistake(t *testing.T) {
-	broken := strings.NewReplacer("<= 8", "<= 1", "@if 3", "@if 6").Replace(contentOf(t, sampleLesson))
+	broken := strings.NewReplacer("focus=kernel", "view=upside-down", "<= 8", "<= 1", "@if 3", "@if 6").Replace(contentOf(t, sampleLesson))
 	name := fileWith(t, broken)
-	refuses(t, 1, []string{"lesson", "check", name}, name+":18: the solution does not pass: support ≤ 1", name+":33: ")
+	refuses(t, 1, []string{"lesson", "check", name}, name+":7: ", name+":18: the solution does not pass: support ≤ 1", name+":33: ")
 	refuses(t, 1, []string{"lesson", "key", "missing.lesson"}, "missing.lesson")
 	refuses(t, 2, []string{"lesson", "chek"}, "choose from list, check")
 }
