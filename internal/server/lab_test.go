@@ -8,6 +8,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/charmbracelet/x/vt"
 	"golang.org/x/crypto/ssh"
@@ -64,9 +65,15 @@ func (s *screen) text() string {
 // shows waits until the title or the screen has the text.
 func (s *screen) shows(want string) {
 	s.t.Helper()
+	var lastChance <-chan time.Time // to show the screen before go test gives up
+	if deadline, set := s.t.Deadline(); set {
+		lastChance = time.After(time.Until(deadline) * 9 / 10)
+	}
 	for !strings.Contains(s.text(), want) {
 		select {
 		case <-s.drawn:
+		case <-lastChance:
+			s.t.Fatalf("the lab never showed %q:\n%s", want, s.text())
 		case <-s.ended:
 			s.t.Fatalf("the lab ended (%s) without showing %q:\n%s", &s.stderr, want, s.text())
 		}
@@ -151,7 +158,7 @@ func TestTeacherSeesTheClassAndOffersAnExperiment(t *testing.T) {
 	teacher.shows("kernellab gram --data spirals")
 	student.shows("kernellab boundary --data rings")
 	teacher.press("Tc", "1 on, of 1")
-	student.shows("teacher offers")
+	student.shows("take offer")
 	student.press("t", "kernellab gram --data spirals")
 	student.press("u", "--data rings")
 	check(t, student.Close())
