@@ -143,8 +143,6 @@ func runVisit(ctx context.Context, v server.Visit, course *lesson.Course) int {
 	if !v.Teacher && s.printsAnswers(v.Args) {
 		return s.fail(usagef("on the server, only a teacher may print a course's answers"))
 	}
-	// The shared cache keeps the bench as part of its keys, and would keep piped data along with it.
-	defer func() { s.bench.Folder = nil }()
 	return s.run(ctx, v.Args)
 }
 
