@@ -218,6 +218,10 @@ func locate(err error, s datasets.Set) error {
 	}
 	switch i, j := find(bad.x), find(bad.z); {
 	case i < 0 || j < 0:
+	case i == j && s.Lines != nil:
+		bad.where = fmt.Sprintf("line %d with itself, ", s.Lines[i])
+	case i == j:
+		bad.where = fmt.Sprintf("row %d with itself, ", i+1)
 	case s.Lines != nil:
 		bad.where = fmt.Sprintf("lines %d and %d, ", s.Lines[i], s.Lines[j])
 	default:

@@ -175,7 +175,7 @@ func TestFitErrorsNameTheCause(t *testing.T) {
 		"poly(degree=50)": "scale the data",
 		"x1*z2":           "not symmetric",
 		"log(dot)":        "is not a number for rows",
-		"1/dist":          "is infinite for rows",
+		"1/dist":          "is infinite for row 2 with itself",
 		"x3*z3":           "only 2 coordinates",
 	} {
 		if _, err := engine.Fit(t.Context(), kernel(spec), s, engine.Options{}); err == nil || !strings.Contains(err.Error(), want) {

@@ -150,6 +150,8 @@ func (r *boundaryResult) notice() string {
 	n, support := r.data.Train.Len(), len(r.fit.Rows)
 	wrong := int(math.Round((1 - r.fit.Accuracy()) * float64(n)))
 	switch {
+	case r.plane.Held != "" && wrong == 0:
+		return fmt.Sprintf("In this slice %s. The full model gets all %d points right, whatever region they lie in here.", r.plane.Held, n)
 	case r.plane.Held != "":
 		return fmt.Sprintf("In this slice %s. The full model gets %d of %d wrong, and ✗ marks those, whatever region they lie in.", r.plane.Held, wrong, n)
 	case r.fit.Accuracy() < 0.8:

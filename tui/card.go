@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"kernellab/internal/lesson"
 	"kernellab/tui/internal/look"
@@ -22,6 +23,9 @@ func (l *lab) card(size image.Point) []string {
 		Role: look.Accent, Title: fmt.Sprintf("%s: %s", cardKind(step.Kind), step.Title),
 		Remark: t.Paint(look.Muted, fmt.Sprintf("lesson %d, step %d/%d", slices.Index(s.course.Lessons, s.lesson)+1, s.at+1, len(s.lesson.Steps))),
 	}
+	if strings.Contains(step.Title, ":") {
+		box.Title = step.Title // it says what it is already
+	}
 	if s.progress.Progress[s.lesson.ID][step.ID].Done && (s.mark == nil || !s.mark.right) && !s.solved {
 		box.Remark = t.Paint(look.Good, "✓ ") + box.Remark
 	}
@@ -33,6 +37,16 @@ func (l *lab) card(size image.Point) []string {
 		box.Footer = t.Paint(look.Accent, l.cardAdvice())
 	}
 	return t.Box(box, size.X, size.Y)
+}
+
+// questionOpen reports whether the card asks something that the learner has not yet tried to answer.
+func (l *lab) questionOpen() bool {
+	step := l.school.step()
+	return l.cardShown() && isQuestion(step) && l.school.progress.Progress[l.school.lesson.ID][step.ID].Tries == 0
+}
+
+func isQuestion(step *lesson.Step) bool {
+	return step.Kind == lesson.Choice || step.Kind == lesson.Number
 }
 
 func cardKind(kind lesson.Kind) string {
@@ -56,7 +70,7 @@ func (l *lab) cardAdvice() string {
 		return "checks itself as you go"
 	case s.mark != nil && !s.mark.right:
 		return "a tries again"
-	case s.mark == nil && (kind == lesson.Choice || kind == lesson.Number):
+	case s.mark == nil && isQuestion(s.step()):
 		return "a answers"
 	}
 	return "n goes on"

@@ -116,13 +116,6 @@ func (classPane) draw(s scene, _ result) picture {
 	return p
 }
 
-func oneIf(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 func stepName(lessonAt, stepAt int, step *lesson.Step) string {
 	return fmt.Sprintf("%d.%d %s", lessonAt+1, stepAt+1, step.Title)
 }

@@ -85,8 +85,8 @@ func numeric(c control, v float64, values ladder) control {
 	return c
 }
 
-// flag returns a control that is set as the flag of its name is.
-func flag(name, label, help string) control {
+// flagControl returns a control that is set as the flag of its name is.
+func flagControl(name, label, help string) control {
 	return control{name: name, label: label, help: help, set: func(l *lab, text string) error {
 		e := l.exp
 		if err := e.Set(name, text); err != nil {
@@ -109,21 +109,21 @@ func dataControls(s scene) []control {
 		controls = append(controls, pointsControl(s))
 	}
 	if builtin.Generated && builtin.Labelled && e.Data != "xor4" {
-		c := flag("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
+		c := flagControl("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
 		c.minor = true
 		controls = append(controls, numeric(c, float64(e.HeldOut), ladder{0, 50, 100, 300, 1000, 3000}))
 	}
 	if builtin.Noise > 0 {
-		c := flag("noise", "noise", "How far the points scatter: a standard deviation.")
+		c := flagControl("noise", "noise", "How far the points scatter: a standard deviation.")
 		controls = append(controls, numeric(c, e.Noise, ladder{0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2}))
 	}
 	if e.Classes > 0 {
-		controls = append(controls, numeric(flag("classes", "classes", "With more than two classes, one SVM for each pair votes."), float64(e.Classes), ladder{2, 3, 4, 5}))
+		controls = append(controls, numeric(flagControl("classes", "classes", "With more than two classes, one SVM for each pair votes."), float64(e.Classes), ladder{2, 3, 4, 5}))
 	}
 	if e.Dim > 0 {
-		controls = append(controls, numeric(flag("dim", "dimension", "The coordinates of each point."), float64(e.Dim), ladder{1, 2, 3, 4, 5, 10, 20, 50}))
+		controls = append(controls, numeric(flagControl("dim", "dimension", "The coordinates of each point."), float64(e.Dim), ladder{1, 2, 3, 4, 5, 10, 20, 50}))
 	}
-	seed := flag("seed", "seed", "Fixes the random draws: the points, a file's sample and the folds.")
+	seed := flagControl("seed", "seed", "Fixes the random draws: the points, a file's sample and the folds.")
 	seed.value = strconv.FormatUint(e.Seed, 10)
 	seed.typed, seed.step = seed.value, func(l *lab, direction int) error {
 		if direction < 0 && e.Seed == 0 {
@@ -131,7 +131,7 @@ func dataControls(s scene) []control {
 		}
 		return seed.set(l, strconv.FormatUint(e.Seed+uint64(direction), 10))
 	}
-	scale := flag("scale", "scale", "Brings the features to one range, from the training rows only. Auto standardises tables.")
+	scale := flagControl("scale", "scale", "Brings the features to one range, from the training rows only. Auto standardises tables.")
 	scale.value, scale.typed = e.Scale, e.Scale
 	if d := s.data(); d != nil && e.Scale == "auto" {
 		scale.value = "auto: " + string(d.Scaling)
@@ -141,7 +141,7 @@ func dataControls(s scene) []control {
 }
 
 func pointsControl(s scene) control {
-	c, n := flag("n", "points", "The training points. A larger sample extends a smaller one."), s.exp.N
+	c, n := flagControl("n", "points", "The training points. A larger sample extends a smaller one."), s.exp.N
 	sizes := ladder{4, 10, 20, 30, 50, 80, 120, 200, 300, 500, 800, 1200, 2000, 3000, maxPoints}
 	if d := s.data(); d != nil && !s.exp.Builtin().Generated {
 		total := float64(d.Total)

@@ -88,7 +88,7 @@ func scaled(v float64, units ...string) string {
 func sentence(text string) string {
 	first, _, _ := strings.Cut(text, " ")
 	r, size := utf8.DecodeRuneInString(text)
-	if _, err := engine.ParseKernel(first); err != nil && r < unicode.MaxASCII && !strings.ContainsAny(first, "(._/") {
+	if _, err := engine.ParseKernel(first); err != nil && r < unicode.MaxASCII && !strings.ContainsAny(first, "(._/:") && symbol(first) == first {
 		text = string(unicode.ToUpper(r)) + text[size:]
 	}
 	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {
@@ -130,4 +130,11 @@ func feature(name string) string {
 		return "x" + string('₀'+rune(name[1]-'0'))
 	}
 	return name
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
 }

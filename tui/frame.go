@@ -49,7 +49,7 @@ func (l *lab) layout() layout {
 	at.picture = image.Rectangle{at.main.Min.Add(image.Pt(2, 1)), at.main.Max.Sub(image.Pt(2, 1))}
 	switch {
 	case at.picture.Dy() < 15:
-	case at.picture.Dx() < 76:
+	case at.picture.Dx() < 76 || at.picture.Dy() >= 28:
 		at.noteRows = 3
 	default:
 		at.noteRows = 2
@@ -115,11 +115,17 @@ func (l *lab) picture(s scene, p picture, at layout) []string {
 	if rows := s.legendRows(); p.legend != nil && rows > 0 {
 		legend = t.Block(fitLegend(t, p.legend, w, rows), w, rows)
 	}
+	if s.spacer() > 0 && p.charts != nil && p.below != nil {
+		p.below = append([]string{""}, p.below...)
+	}
 	l.drawn.plot = image.Rectangle{}
 	if rows := s.area.Y - len(lines) - len(legend) - len(p.below); p.charts != nil && rows > 0 {
 		drawing := plot.DrawAll(t, p.charts, image.Pt(w, rows))
 		l.drawn.plot = drawing.Area.Add(at.picture.Min).Add(image.Pt(0, len(lines)))
 		lines = append(lines, drawing.Lines...)
+	}
+	if l.questionOpen() && p.panel == nil {
+		p.note = "" // it might give the answer away
 	}
 	role := look.Plain
 	if p.warning {
@@ -136,10 +142,12 @@ func (l *lab) picture(s scene, p picture, at layout) []string {
 
 // fitLegend drops the last entries until the rest fits.
 func fitLegend(t *look.Theme, entries []string, w, rows int) []string {
-	for _, gap := range []string{"   ", "  "} {
-		if lines := t.Flow(entries, gap, w); len(lines) <= rows {
-			return lines
-		}
+	wide, tight := t.Flow(entries, "   ", w), t.Flow(entries, "  ", w)
+	if len(wide) == len(tight) && len(wide) <= rows {
+		return wide
+	}
+	if len(tight) <= rows {
+		return tight
 	}
 	for keep := len(entries) - 1; ; keep-- {
 		if lines := t.Flow(append(entries[:keep:keep], "…"), "  ", w); len(lines) <= rows {
@@ -148,35 +156,43 @@ func fitLegend(t *look.Theme, entries []string, w, rows int) []string {
 	}
 }
 
+// tabs names every pane if it can. Otherwise those farthest from the current one keep only their key, the course last of all.
 func (l *lab) tabs() string {
-	t := l.theme
-	// The brand goes first, then the ends of the names.
-	for _, style := range []struct {
-		brand   string
-		letters int
-	}{{" kernellab  ", 9}, {"", 9}, {"", 5}, {"", 4}, {"", 3}, {"", 0}} {
-		line := t.Paint(look.Accent, style.brand)
+	t, brand, gap := l.theme, " kernellab ", "  "
+	named := slices.Repeat([]bool{true}, len(l.panes))
+	for {
+		line := t.Paint(look.Accent, brand)
 		l.drawn.tabs = l.drawn.tabs[:0]
 		for i, p := range l.panes {
-			name := title(p)
-			switch {
+			switch name := " " + title(p); {
+			case (i != l.at || l.opener != nil) && named[i]:
+				line += gap + paneKey(i) + t.Paint(look.Muted, name)
 			case i != l.at || l.opener != nil:
-				line += " " + t.Paint(look.Plain, paneKey(i)) + t.Paint(look.Muted, " "+name[:min(style.letters, len(name))])
+				line += gap + paneKey(i)
 			case t.Styled():
-				line += " " + t.Paint(look.Selected, " "+paneKey(i)+" "+name+" ")
+				line += gap + t.Paint(look.Selected, " "+paneKey(i)+name+" ")
 			default:
-				line += " [" + paneKey(i) + " " + name + "]"
-			}
-			if style.brand != "" && l.size.X >= 134 {
-				line += " "
+				line += gap + "[" + paneKey(i) + name + "]"
 			}
 			l.drawn.tabs = append(l.drawn.tabs, look.Width(line))
 		}
-		if look.Width(line) <= l.size.X {
+		farthest := -1
+		for i := range named[:len(panes())-1] {
+			if distance := func(i int) int { return max(i-l.at, 2*(l.at-i)) }; named[i] && i != l.at && (farthest < 0 || distance(i) > distance(farthest)) {
+				farthest = i
+			}
+		}
+		switch {
+		case look.Width(line) < l.size.X || farthest < 0:
 			return t.Fit(line, l.size.X)
+		case gap != " ":
+			gap = " "
+		case brand != "":
+			brand = ""
+		default:
+			named[farthest] = false
 		}
 	}
-	return look.Spaces(l.size.X)
 }
 
 // message returns the lines that cover the bottom edge of the boxes.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"kernellab/engine"
@@ -81,6 +82,7 @@ func (r gramRequest) run(ctx context.Context, b *experiment.Bench, _ func(result
 		for i := range out.rows {
 			out.rows[i] = sorted[i*len(sorted)/len(out.rows)]
 		}
+		out.chain()
 		if out.k, err = engine.Gram(ctx, k, d.Train.X.Select(out.rows)); err != nil {
 			return nil, err
 		}
@@ -96,6 +98,21 @@ func (r *gramResult) class(at int) int {
 	return r.data.Train.Y[r.rows[at]]
 }
 
+// chain orders each class so that every point is followed by its nearest, which turns speckle into bands.
+func (r *gramResult) chain() {
+	x := r.data.Train.X
+	for at := 1; at < len(r.rows); at++ {
+		nearest, least := at, math.Inf(1)
+		for next := at; next < len(r.rows) && r.class(next) == r.class(at-1); next++ {
+			// A few coordinates are enough for an order, however many there are.
+			if d := floats.Distance(x.Row(r.rows[at-1])[:min(x.Dim, 64)], x.Row(r.rows[next])[:min(x.Dim, 64)], 1); d < least {
+				nearest, least = next, d
+			}
+		}
+		r.rows[at], r.rows[nearest] = r.rows[nearest], r.rows[at]
+	}
+}
+
 func (r *gramResult) measure() {
 	var sums, counts [2]float64
 	r.least = math.Inf(1)
@@ -104,7 +121,7 @@ func (r *gramResult) measure() {
 			if i == j {
 				continue
 			}
-			across := min(max(r.class(i)-r.class(j), r.class(j)-r.class(i)), 1)
+			across := oneIf(r.class(i) != r.class(j))
 			sums[across], counts[across] = sums[across]+v, counts[across]+1
 			similarity := v / math.Sqrt(r.k.At(i, i)) / math.Sqrt(r.k.At(j, j))
 			r.typical, r.least = r.typical+math.Abs(similarity), min(r.least, similarity)

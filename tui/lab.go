@@ -32,8 +32,9 @@ type state struct {
 // lab is the Bubble Tea model.
 type lab struct {
 	state
-	history history
-	memory  memory
+	announced experiment.Source // the last table whose reading was reported
+	history   history
+	memory    memory
 
 	panes     []pane
 	at        int
@@ -274,6 +275,7 @@ func (l *lab) receive() {
 	for _, call := range l.jobs.collect() {
 		call(l)
 	}
+	l.noticeData()
 	l.noticeErrand()
 	l.noticeTask()
 }

@@ -172,11 +172,11 @@ func (p liftPane) draw(s scene, latest result) picture {
 }
 
 func (r *liftResult) equation() string {
-	text := "plane:"
+	text := ""
 	for axis, w := range r.lifted.W {
 		text += " " + signed(w) + "·" + r.lifted.Labels[axis]
 	}
-	return text + " " + signed(r.lifted.Fit.Model.Bias[0]) + " = 0"
+	return "The plane is 0 =" + strings.Replace(text, "+", "", oneIf(r.lifted.W[0] >= 0)) + " " + signed(r.lifted.Fit.Model.Bias[0])
 }
 
 // heights returns each class's range of the third coordinate.

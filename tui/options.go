@@ -125,9 +125,10 @@ func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profil
 	if err != nil {
 		return "", err
 	}
-	l.size, l.profile, l.notice = image.Pt(size.Width, size.Height), profile, notice{}
+	l.size, l.profile = image.Pt(size.Width, size.Height), profile
 	l.restyle()
 	err = l.finish()
+	l.notice = notice{} // no key would ever clear it
 	if _, explained := errors.AsType[*inapplicable](l.slot().err); err == nil && !explained {
 		err = l.slot().err
 	}

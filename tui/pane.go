@@ -79,7 +79,7 @@ func (s scene) legendRows() int {
 	switch {
 	case s.paper || s.area.Y < 9:
 		return 0
-	case s.area.X >= 84 || s.area.Y < 14:
+	case s.area.X >= 130 || s.area.Y < 14:
 		return 1
 	}
 	return 2
@@ -87,8 +87,14 @@ func (s scene) legendRows() int {
 
 // chartArea is the area less a legend and some rows of text.
 func (s scene) chartArea(textRows int) image.Point {
+	if textRows > 0 {
+		textRows += s.spacer()
+	}
 	return image.Pt(s.area.X, max(s.area.Y-s.legendRows()-textRows, 1))
 }
+
+// spacer is the blank row between charts and the text below them, where there is room for it.
+func (s scene) spacer() int { return oneIf(s.area.Y >= 26 && s.legendRows() == 1) }
 
 // picture is what a pane shows, on the screen or on paper.
 type picture struct {

@@ -135,10 +135,11 @@ func (rankPane) draw(s scene, latest result) picture {
 	rows := [][]string{header}
 	for i, c := range r.curves {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: nickname(c.kernel)}
+		role := look.Plain
 		if i == r.own {
-			line.Ink = figure.Accent
+			role = look.Accent
 		}
-		row := []string{plot.Sample(t, line) + " " + nickname(c.kernel), dimension(c.ceiling)}
+		row := []string{plot.Sample(t, line) + " " + t.Paint(role, nickname(c.kernel)), dimension(c.ceiling)}
 		for at, n := range r.sizes {
 			switch {
 			case at < len(c.ranks):

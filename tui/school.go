@@ -187,9 +187,7 @@ func (l *lab) submitAnswer(text string) error {
 
 func lessonBindings() []binding {
 	open := func(l *lab) bool { return l.cardShown() }
-	question := func(l *lab) bool {
-		return open(l) && (l.school.step().Kind == lesson.Choice || l.school.step().Kind == lesson.Number)
-	}
+	question := func(l *lab) bool { return open(l) && isQuestion(l.school.step()) }
 	return []binding{
 		on("a", "answer", "answer the question", func(l *lab) {
 			if l.school.mark, l.school.scroll = nil, 0; l.school.step().Kind == lesson.Choice {

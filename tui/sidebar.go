@@ -41,7 +41,7 @@ type sidebar struct {
 
 func (l *lab) sidebar(s scene, p picture, w, h int) []string {
 	b := sidebar{scene: s, width: w - 4}
-	if l.mode == "" {
+	if _, listing := s.pane.(lessonsPane); l.mode == "" && !listing {
 		b.focus, _ = l.control(0)
 	}
 	own := section{title: title(s.pane), rows: b.controls(paneControls(s), needed)}
@@ -101,7 +101,7 @@ func (b sidebar) kernelSection() section {
 	rows := b.controls(controls, needed)
 	if params := k.Params(); k.Name() == "rbf" && params[0].Value > 0 {
 		gamma := params[0].Value
-		rows = append(rows, b.fact("width 1/γ", brief(1/gamma), minor), b.fact("σ = 1/√(2γ)", brief(1/math.Sqrt(2*gamma)), spare))
+		rows = append(rows, b.fact("width 1/γ", brief(1/gamma), minor), b.fact(map[bool]string{false: "σ = 1/√(2γ)", true: "σ"}[t.ASCII], brief(1/math.Sqrt(2*gamma)), spare))
 	}
 	rows = append(rows, b.slider(controls)...)
 	formula := t.Hang("k = ", look.Plain, k.Formula(), b.width)
@@ -188,16 +188,13 @@ func (b sidebar) arrange(sections []section, w, h int) []string {
 	if !shared {
 		left -= len(sections) - 1
 	}
-	if len(sections) == 0 || !shared && left >= 4 && notes != nil {
+	if len(sections) == 0 || !shared && left >= len(notes)+2 && notes != nil {
 		c := section{title: "Notes"}
 		if len(sections) == 0 {
 			left = h
 		}
 		for _, line := range t.Block(notes, b.width, left-2) {
 			c.rows = append(c.rows, row{text: line})
-		}
-		if last := len(c.rows) - 1; len(notes) > len(c.rows) {
-			c.rows[last].text = t.Clip(notes[last]+" "+notes[last+1]+look.Spaces(b.width), b.width)
 		}
 		sections, left = append(sections, c), 0
 	}

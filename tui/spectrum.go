@@ -122,7 +122,7 @@ func (spectrumPane) draw(s scene, latest result) picture {
 		if i == 0 {
 			ink = figure.Accent
 		}
-		chart.Series = append(chart.Series, eigenSeries(spectrum, ink, chart.Y.Min, i == 0)...)
+		chart.Series = append(chart.Series, eigenSeries(spectrum, ink, chart.Y.Min)...)
 	}
 	p := picture{title: fmt.Sprintf("Eigenvalues of K by size, N = %s", count(int(n))), charts: []figure.Chart{chart}, note: r.notice(), table: r.table}
 	p.legend, p.warning = plot.Legend(t, p.charts), own.Verdict == engine.Refuted
@@ -148,7 +148,7 @@ func verdictWord(t *look.Theme, v engine.Verdict) string {
 }
 
 // eigenSeries draws the magnitudes in falling order. Those under the floor lie on it.
-func eigenSeries(s *experiment.Spectrum, ink figure.Ink, floor float64, own bool) []figure.Series {
+func eigenSeries(s *experiment.Spectrum, ink figure.Ink, floor float64) []figure.Series {
 	values := slices.Clone(s.Eigenvalues[:s.Computed])
 	slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(math.Abs(b), math.Abs(a)) })
 	line := figure.Series{Name: nickname(s.Kernel), Ink: ink, Line: figure.Solid}
@@ -159,14 +159,17 @@ func eigenSeries(s *experiment.Spectrum, ink figure.Ink, floor float64, own bool
 		switch line.X, line.Y = append(line.X, x), append(line.Y, y); {
 		case v < -s.Tolerance:
 			negative.X, negative.Y = append(negative.X, x), append(negative.Y, y)
-		case v > s.Tolerance && (i < 12 && own || i < 3):
+		case v > s.Tolerance && s.Rank <= 30:
 			marks.X, marks.Y = append(marks.X, x), append(marks.Y, y)
 		}
 	}
 	if s.Computed < len(s.Eigenvalues) {
 		line.X, line.Y = append(line.X, float64(s.Computed+1)), append(line.Y, floor)
 	}
-	if marks.Name = line.Name; negative.X == nil {
+	if marks.X != nil {
+		marks.Name = line.Name
+	}
+	if negative.X == nil {
 		return []figure.Series{line, marks}
 	}
 	return []figure.Series{line, marks, negative}

@@ -2,9 +2,11 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/tui/internal/look"
 )
 
 const summarySlot = "summary"
@@ -63,6 +65,28 @@ func atMost(s experiment.Source, d *experiment.Data, n int) experiment.Source {
 		return s.Resized(n)
 	}
 	return s
+}
+
+// noticeData says once for each table what was chosen, dropped or sampled in reading it.
+func (l *lab) noticeData() {
+	s := l.scene().summary
+	if s == nil || s.exp.Source != l.exp.Source {
+		return
+	}
+	table := experiment.Source{Data: l.exp.Data, File: l.exp.File, Read: l.exp.Read, Revision: l.exp.Revision}
+	if table == l.announced {
+		return
+	}
+	l.announced = table
+	lines := slices.Concat(s.data.Warnings, s.data.Notes)
+	if len(lines) == 0 || l.notice.text != "" && l.notice.role != look.Accent || l.exp.File == "" && s.data.Warnings == nil || l.cardShown() {
+		return
+	}
+	text := ""
+	for _, line := range lines {
+		text += sentence(line) + " "
+	}
+	l.say([]look.Role{look.Muted, look.Warn}[min(len(s.data.Warnings), 1)], l.theme.Clip(text, 3*l.size.X-60)+"Press w for the details.")
 }
 
 // data returns the experiment's data if it has been loaded, perhaps at another size.

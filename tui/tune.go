@@ -76,6 +76,7 @@ type tuneResult struct {
 	answer
 	grid  engine.Grid
 	c     float64
+	rows  int
 	cells [][]engine.Cell // by kernel; nil until known
 	curve []curvePoint    // against the parameter at c, or against C for a kernel that has none
 }
@@ -116,7 +117,7 @@ func (r tuneRequest) run(ctx context.Context, b *experiment.Bench, show func(res
 		return nil, err
 	}
 	g.Folds.K = min(r.folds, d.Train.Len())
-	out := tuneResult{grid: g, c: r.exp.C, cells: make([][]engine.Cell, len(g.Kernels))}
+	out := tuneResult{grid: g, c: r.exp.C, rows: d.Train.Len(), cells: make([][]engine.Cell, len(g.Kernels))}
 	var places []experiment.Experiment
 	for _, k := range g.Kernels {
 		e := r.exp
@@ -212,9 +213,9 @@ func (r *tuneResult) parameter() string {
 
 func (tunePane) draw(s scene, latest result) picture {
 	r, t := latest.(*tuneResult), s.theme
-	p := picture{title: fmt.Sprintf("%d-fold cross-validation: %s", r.grid.Folds.K, r.parameter()), table: r.table}
+	p := picture{title: fmt.Sprintf("%d-fold accuracy by %s", r.grid.Folds.K, r.parameter()), table: r.table}
 	if len(r.grid.Kernels) > 1 {
-		p.title += fmt.Sprintf(" at C = %s, and against C", brief(r.c))
+		p.title += fmt.Sprintf(" at C = %s, and for each C", brief(r.c))
 	}
 	p.charts = []figure.Chart{r.curveChart(s), r.heatChart(s)}
 	p.legend, p.note = plot.Legend(t, p.charts), r.notice()
@@ -240,9 +241,11 @@ func (r *tuneResult) zones() (best int, under, over []float64) {
 			best = i
 		}
 	}
+	// A difference within the sampling error of the folds is no sign of either.
 	top := r.curve[best].validated
+	margin := max(0.02, 1.5*math.Sqrt(top*(1-top)/float64(r.rows)))
 	for i, p := range r.curve {
-		switch worse := p.validated < top-0.02; {
+		switch worse := p.validated < top-margin; {
 		case worse && i > best && p.train > p.validated+0.04:
 			over = append(over, p.x)
 		case worse && i < best && p.train < top:
@@ -267,6 +270,9 @@ func (r *tuneResult) curveChart(s scene) figure.Chart {
 	chart := figure.Chart{X: figure.Axis{Label: r.parameter(), Min: first / 1.3, Max: last * 1.3, Log: true}, Y: figure.Axis{Label: "%", Min: low - room, Max: 100 + room/1.5}}
 	if r.parameter() == "p" {
 		chart.X.Min, chart.X.Max, chart.X.Log = first-0.5, last+0.5, false
+		for _, degree := range train.X {
+			chart.X.Ticks = append(chart.X.Ticks, figure.Tick{At: degree, Label: brief(degree)})
+		}
 	}
 	now := s.exp.C
 	if params := s.kernel().Params(); len(params) > 0 {

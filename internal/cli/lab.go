@@ -68,7 +68,7 @@ func (s *session) resume(ctx context.Context, o *tui.Options) experiment.Experim
 	}
 	e, err := experiment.Default().With(o.State.Experiment...)
 	if err == nil && e.File != "" {
-		err = s.load(ctx, e)
+		_, err = s.load(ctx, e)
 	}
 	if err != nil {
 		o.Notice = cmp.Or(o.Notice, "Your last experiment could not be resumed: "+err.Error())
@@ -78,12 +78,13 @@ func (s *session) resume(ctx context.Context, o *tui.Options) experiment.Experim
 }
 
 // load reads an experiment's file as the lab will, so that a bad one is an error and not a screen.
-func (s *session) load(ctx context.Context, e experiment.Experiment) error {
+func (s *session) load(ctx context.Context, e experiment.Experiment) (d *experiment.Data, err error) {
 	s.bench.Sample = tui.SampleRows
-	return s.compute(ctx, "reading", func(ctx context.Context) error {
-		_, err := s.bench.Data(ctx, e.Source)
+	err = s.compute(ctx, "reading", func(ctx context.Context) (err error) {
+		d, err = s.bench.Data(ctx, e.Source)
 		return err
 	})
+	return d, err
 }
 
 // labOptions fills in what the command line says.
@@ -92,8 +93,14 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 	if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
 		return err
 	}
-	if err := s.load(cmd.Context(), o.Experiment); err != nil {
+	d, err := s.load(cmd.Context(), o.Experiment)
+	if err != nil {
 		return err
+	}
+	if cmd.HasParent() { // the lab itself says this on the screen
+		if s.warn(d.Warnings); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
+			s.warn(d.Notes[len(d.Notes)-1:])
+		}
 	}
 	o.Bench, o.Client, o.Course = s.bench, s.client, s.course
 	o.ASCII, _ = flags.GetBool("ascii")

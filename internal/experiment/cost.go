@@ -43,7 +43,7 @@ func (b *Bench) Cost(ctx context.Context, e Experiment, n int) (Cost, error) {
 		}
 		queries := x.Select(rows)
 		for took, work := range map[*time.Duration]func(context.Context) error{
-			&c.Gram: func(ctx context.Context) error { return gramInStrips(ctx, k, x) },
+			&c.Gram: func(ctx context.Context) error { return everyEntry(ctx, k, x) },
 			&c.Train: func(ctx context.Context) error {
 				_, err := engine.Fit(ctx, k, d.Train, o)
 				return err
@@ -61,14 +61,12 @@ func (b *Bench) Cost(ctx context.Context, e Experiment, n int) (Cost, error) {
 	})
 }
 
-// gramInStrips computes every entry of K without holding them all.
-func gramInStrips(ctx context.Context, k engine.Kernel, x datasets.Points) error {
-	const strip = 64
-	for first := 0; first < x.Len(); first += strip {
-		rows := datasets.Points{Dim: x.Dim, Values: x.Values[first*x.Dim : min(first+strip, x.Len())*x.Dim]}
-		if _, err := engine.Cross(ctx, k, rows, x); err != nil {
-			return err
-		}
+// everyEntry computes all of K without holding it, so that the time is the kernel's and not the allocator's.
+func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Points) error {
+	if k.String() == "linear" || k.String() == "dot" {
+		k, _ = engine.ParseKernel("poly(degree=1, coef0=0)") // a linear model would skip the entries
 	}
-	return nil
+	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: x, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
+	_, err := sum.Predict(ctx, x)
+	return err
 }

@@ -88,6 +88,8 @@ func logTicks(low, high float64, most int) []Tick {
 	stride, multiples := (last-first+most-1)/most, []float64{1}
 	if high < 200*low && 3*math.Log10(high/low) <= float64(most) {
 		multiples = []float64{1, 2, 5}
+	} else if high < 1000*low && 2*math.Log10(high/low) <= float64(most) {
+		multiples = []float64{1, 3}
 	}
 	superscript := strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
 	var ticks []Tick

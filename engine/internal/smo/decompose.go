@@ -25,13 +25,15 @@ func (s *Solver) byWorkingSets(ctx context.Context) error {
 	choice := chooser{member: make([]bool, len(active))}
 	var others, changed []int
 	var change, product []float64
-	for s.iterations < s.MaxIterations {
+	for round := 1; s.iterations < s.MaxIterations; round++ {
 		highest, lowest := s.extremes(active)
 		violation := highest - lowest
 		if !(violation >= s.Tolerance) {
 			break
 		}
-		s.report(ctx, violation)
+		if round%4 == 0 {
+			s.report(ctx, violation)
+		}
 		active = s.shrink(active, highest, lowest)
 		rows := choice.next(s, active)
 		if err := s.set.focus(s.matrix, rows, s.CacheBytes); err != nil {

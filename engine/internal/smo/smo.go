@@ -159,9 +159,13 @@ func (s *Solver) extremes(rows []int) (highest, lowest float64) {
 	return highest, lowest
 }
 
-// report turns the violation, which starts at 2, into a rough fraction of the work.
+// report estimates the work done. At first the dual's value climbs towards the primal's
+// while the violation stays put; then the violation, which starts at 2, falls.
 func (s *Solver) report(ctx context.Context, violation float64) {
-	sched.Report(ctx, math.Log(2/violation)/math.Log(2/s.Tolerance))
+	now := describe(s.Problem, s.Beta, s.g)
+	if now.Objective < 0 && !math.IsInf(now.Gap, 0) {
+		sched.Report(ctx, 0.75*now.Objective/(now.Objective-now.Gap)+0.15*max(math.Log(2/violation)/math.Log(2/s.Tolerance), 0))
+	}
 }
 
 func describe(p Problem, beta, g []float64) (s Solution) {

@@ -28,7 +28,7 @@ func heatColumns(c figure.Chart, w, h int) int {
 	switch {
 	case c.Equal:
 		return min(w, 2*h)
-	case w >= c.Heat.W:
+	case w >= 3*c.Heat.W:
 		return min(w/c.Heat.W, 12) * c.Heat.W
 	}
 	return w
@@ -95,6 +95,7 @@ func (d *drawing) heat() {
 		}
 	}
 	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && !d.chart.Equal {
+		d.box = image.Pt(across, down)
 		d.numbers(across, down)
 	}
 }
@@ -117,11 +118,26 @@ func (d *drawing) numbers(across, down int) {
 	}
 }
 
+// markBox marks a numbered value without hiding the number.
+func (d *drawing) markBox(p image.Point, mark figure.Mark, r rune, ink color.Color) {
+	corner := image.Pt(p.X/d.box.X*d.box.X, p.Y/d.box.Y*d.box.Y+(d.box.Y-1)/2)
+	if mark != figure.Cursor {
+		d.put(corner, r, ink)
+		return
+	}
+	for x := range d.box.X {
+		at := d.at(corner.Add(image.Pt(x, 0)))
+		if at.pen = (pen{bold: true, reverse: true}); at.r == 0 {
+			at.r = ' '
+		}
+	}
+}
+
 func scaleLabel(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
 
 func scaleWidth(t *look.Theme, h *figure.Heat) int {
 	low, high := ends(h)
-	return 2 + max(len(scaleLabel(low)), len(scaleLabel(high)), min(look.Width(t.Text(h.Label)), 4))
+	return 3 + max(len(scaleLabel(low)), len(scaleLabel(high)), min(look.Width(t.Text(h.Label)), 4))
 }
 
 // scale draws the colour scale beside a heat map.
@@ -137,9 +153,9 @@ func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
 	}
 	low, high := ends(h)
 	if look.Width(t.Text(h.Label)) <= 4 {
-		c.write(image.Pt(2, height/2), h.Label, nil)
+		c.write(image.Pt(3, height/2), h.Label, nil)
 	}
-	c.write(image.Pt(2, 0), scaleLabel(high), muted)
-	c.write(image.Pt(2, height-1), scaleLabel(low), muted)
+	c.write(image.Pt(3, 0), scaleLabel(high), muted)
+	c.write(image.Pt(3, height-1), scaleLabel(low), muted)
 	return c.lines()
 }

@@ -121,6 +121,9 @@ func yAxis(t *look.Theme, c figure.Chart, h, most int) (lines []string, width in
 		}
 	}
 	named := !labelRow(c.X, c.Y) && c.Y.Label != ""
+	if named && c.Heat != nil && labels[0] != "" {
+		c.Y.Label += " " + labels[0] // every row of a grid needs its value
+	}
 	if named {
 		labels[0] = t.Text(c.Y.Label)
 		width = max(width, look.Width(labels[0])+1)

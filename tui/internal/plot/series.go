@@ -17,6 +17,7 @@ type drawing struct {
 	*cells
 	chart figure.Chart
 	taken map[image.Point]bool // by labels
+	box   image.Point          // the cells of one value of a heat map, where they show its number
 }
 
 // crowded is the number of cells below which glyphs would hide the regions, so points become dots.
@@ -27,12 +28,18 @@ func (d *drawing) draw() {
 	if c.Heat != nil {
 		d.heat()
 	}
-	dots := c.Regions != nil && d.w*d.h < crowded && !d.theme.ASCII
+	dots := func(s figure.Series) bool {
+		if d.theme.ASCII || s.Mark == figure.Cursor {
+			return false
+		}
+		// A cloud of unnamed points is there for its shape, which dots show more exactly.
+		return c.Regions != nil && d.w*d.h < crowded || s.Name == "" && s.Mark == figure.Point && len(s.X) > 50
+	}
 	if c.Regions != nil {
 		d.regions()
 	}
 	for _, s := range c.Series {
-		if s.Line != figure.NoLine || dots && s.Mark != figure.Cursor {
+		if s.Line != figure.NoLine || dots(s) {
 			d.line(s)
 		}
 	}
@@ -40,7 +47,7 @@ func (d *drawing) draw() {
 		d.boundary()
 	}
 	for _, s := range c.Series {
-		if s.Mark != figure.NoMark && (!dots || s.Mark == figure.Cursor) {
+		if s.Mark != figure.NoMark && !dots(s) {
 			d.marks(s)
 		}
 	}
@@ -159,6 +166,8 @@ func (d *drawing) marks(s figure.Series) {
 		p, ok := Cell(d.chart, d.size(), x, s.Y[i])
 		switch at := d.at(p); {
 		case !ok:
+		case d.box.X > 0:
+			d.markBox(p, s.Mark, r, ink)
 		case s.Mark != figure.Cursor:
 			d.put(p, r, ink)
 			at.bold = d.chart.Heat != nil

@@ -1,0 +1,327 @@
+package tui
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"unicode"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"kernellab/internal/cache"
+	"kernellab/internal/experiment"
+)
+
+// folder is a user's files, in memory.
+type folder struct {
+	mu    sync.Mutex
+	files fstest.MapFS
+}
+
+func (f *folder) Open(name string) (io.ReadCloser, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.files.Open(name)
+}
+
+func (f *folder) ReadDir(name string) ([]fs.DirEntry, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.files.ReadDir(name)
+}
+
+func (f *folder) WriteFile(name string, data []byte) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.files[name] = &fstest.MapFile{Data: data}
+	return nil
+}
+
+func options(t testing.TB, flags string) Options {
+	t.Helper()
+	e, err := experiment.Default().With(strings.Fields(flags)...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := fstest.MapFS{
+		"hidden-axis.csv": {Data: []byte("a,b,c,y\n0,0,1,up\n1,1,1,up\n0,0,-1,down\n1,1,-1,down\n")},
+		"hostile.csv":     {Data: []byte("a\x1b[2J,高さ,kind\n1,2,\x1b]0;x\a\n2,1,\x1b]0;x\a\n3,4,=<b>é\n4,3,=<b>é\n5,,=<b>é\n")},
+		"one-class.svm":   {Data: []byte("1 1:0\n1 1:1\n1 1:2\n")},
+		"overflow.svm":    {Data: []byte("1 1:3e150\n-1 1:-2e150\n1 1:2500\n-1 1:-1000\n")},
+		"broken.csv":      {Data: []byte("\xff\x00\x01")},
+	}
+	return Options{Experiment: e, Bench: &experiment.Bench{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}}
+}
+
+func fitsExactly(t *testing.T, frame string, width, height int) {
+	t.Helper()
+	lines := strings.Split(frame, "\n")
+	for i, line := range lines {
+		if ansi.StringWidth(line) != width || len(lines) != height {
+			t.Fatalf("at %d×%d, line %d of %d is %d wide:\n%s", width, height, i+1, len(lines), ansi.StringWidth(line), ansi.Strip(frame))
+		}
+	}
+}
+
+// pictureOf leaves out the left column, and so whatever only repeats the controls.
+func pictureOf(screen string) string {
+	var lines []string
+	for line := range strings.Lines(screen) {
+		lines = append(lines, ansi.Cut(line, 31, 400))
+	}
+	return strings.Join(lines, "")
+}
+
+func TestKeysChangeThePicture(t *testing.T) {
+	term := start(t, options(t, "--gamma 1"), 120, 36)
+	first := term.press("x")
+	second := term.press("right right right right right right")
+	contains(t, second, "‹ 10 ›", "exp(−10 ‖x−z‖²)", "width 1/γ 0.1")
+	if pictureOf(first) == pictureOf(second) {
+		t.Error("the picture did not change")
+	}
+	if back := term.press("u u u u u u"); back != first {
+		t.Errorf("undo gave\n%s\nnot\n%s", back, first)
+	}
+	contains(t, term.press("U k h"), "‹ poly ›", "degree 2", "dim. 6")
+	contains(t, term.press("l"), "‹ rbf ›", "γ 1.5")
+	contains(t, term.press("?"), "Everywhere", "Boundary: probe")
+}
+
+func TestEveryPaneFitsExactly(t *testing.T) {
+	o := options(t, "--data rings --n 40 --kernel poly")
+	term := start(t, o, 80, 24)
+	term.lab.view = map[string]string{"rank.largest": "100", "cost.largest": "80"}
+	for _, size := range []Size{{80, 24}, {120, 36}, {200, 60}} {
+		term.setSize(size.Width, size.Height)
+		for i, want := range []string{"Decision regions", "poly p=3", "ceiling", "null space 34", "Gram matrix", "√2·x₁x₂", "Lifted to", "Best:", "slope", "The course"} {
+			screen := term.press(paneKey(i))
+			contains(t, screen, want, "q quit")
+			fitsExactly(t, term.frame, size.Width, size.Height)
+			if strings.Contains(pictureOf(screen), "… │") && i != 5 {
+				t.Errorf("something is cut off:\n%s", screen)
+			}
+		}
+	}
+}
+
+func TestTinyWindowsAskForRoom(t *testing.T) {
+	term := start(t, options(t, ""), 80, 24)
+	contains(t, term.setSize(40, 10), "needs 70×20")
+	for _, size := range []Size{{1, 1}, {3, 30}, {90, 2}} {
+		term.setSize(size.Width, size.Height)
+		term.press("right 3 enter")
+		fitsExactly(t, term.frame, size.Width, size.Height)
+	}
+	contains(t, term.setSize(80, 24), "Decision regions")
+}
+
+func TestBadInputLeavesTheExperiment(t *testing.T) {
+	term := start(t, options(t, "--gamma 2"), 100, 30)
+	before := pictureOf(term.press("x"))
+	for _, c := range []struct{ open, typed, says string }{
+		{"enter", "-3", "gamma must be above zero"},
+		{"enter", "lots", "is not a number"},
+		{"up enter", "rbf(gama=1)", "Column 5: rbf has no parameter"},
+		{"enter", "x3*z3", "only 2 coordinates"},
+		{"o /", "missing.csv", "does not exist"},
+		{"o /", "broken.csv", "The experiment is as it was"},
+	} {
+		term.press(c.open)
+		contains(t, term.enter(c.typed), c.says)
+		if after := term.press("esc"); pictureOf(after) != before {
+			t.Fatalf("after %q:\n%s", c.typed, after)
+		}
+	}
+}
+
+func TestKeysAnswerDuringTheSlowestJob(t *testing.T) {
+	o := options(t, "--gamma 5")
+	o.Settings = map[string]string{"view": "regions"}
+	term := start(t, o, 120, 36)
+	term.lab.view = map[string]string{"rank.largest": "100000", "rank.dim": "3"}
+	term.send("3")
+	term.await("updating")
+	term.send(sequence("right"))
+	contains(t, term.await("‹ 7 ›"), "updating")
+	term.send("?")
+	term.await("Everywhere")
+	if term.idle {
+		t.Error("the job ended, so this showed nothing")
+	}
+	term.quit()
+}
+
+// gated is a request that answers when it is told to, however often it is cancelled.
+type gated struct {
+	name string
+	gate chan struct{}
+}
+
+type named struct {
+	answer
+	name string
+}
+
+func (g gated) run(context.Context, *experiment.Bench, func(result)) (result, error) {
+	<-g.gate
+	return named{name: g.name}, nil
+}
+
+func TestAHeldKeyShowsEachFinishedResultAndEndsOnTheNewest(t *testing.T) {
+	l, err := newLab(t.Context(), options(t, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	j, gate := l.jobs, make(chan struct{})
+	s := j.slot("test")
+	finishOne := func() string {
+		gate <- struct{}{}
+		<-j.mail.full
+		j.collect()
+		return s.result.(named).name
+	}
+	for _, name := range []string{"a", "b", "c"} {
+		j.want(s, l.bench, gated{name, gate})
+	}
+	if shown := finishOne(); shown != "a" {
+		t.Errorf("the picture shows %q while the key is held", shown)
+	}
+	if shown := finishOne(); shown != "c" || j.busy() {
+		t.Errorf("the picture ends on %q, busy %v", shown, j.busy())
+	}
+	j.accept(s, report{ticket: 1, result: named{name: "a"}, done: true})
+	if shown := s.result.(named).name; shown != "c" {
+		t.Errorf("the stale %q replaced the newer result", shown)
+	}
+}
+
+func TestABurstOfKeysEndsOnTheRightPicture(t *testing.T) {
+	term := start(t, options(t, "--n 300 --gamma 0.01"), 100, 30)
+	for range 18 {
+		term.send(sequence("right"))
+	}
+	if got, want := term.settle(), start(t, options(t, "--n 300 --gamma 10"), 100, 30).press("x"); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAPaneOffersTheKeyThatMakesItApply(t *testing.T) {
+	for _, c := range []struct{ flags, key, says, then string }{
+		{"", "6", "infinitely many features", "coordinates 6"},
+		{"--data iris", "7", "iris has 3", "Lifted to"},
+		{"--data normal", "1", "no labels", "support vectors"},
+		{"one-class.svm", "2", "two classes", "poly p=3"},
+	} {
+		term := start(t, options(t, c.flags), 120, 36)
+		contains(t, term.press(c.key), c.says, "Press f to")
+		contains(t, term.press("f"), c.then)
+	}
+	term := start(t, options(t, "one-class.svm"), 120, 36)
+	contains(t, term.press("4"), "rank 3")
+	contains(t, term.press("5"), "Gram matrix")
+}
+
+func TestProbeEditsAndUndoes(t *testing.T) {
+	term := start(t, options(t, "--data xor4 --kernel poly"), 120, 36)
+	contains(t, term.press("p ."), "α = 0.125", "bias b +0.00", "f(x) −1.00")
+	contains(t, term.press("x"), "/ 3")
+	contains(t, term.press("u right right a"), "/ 5", "row 5")
+	moved := term.press("m up up up m")
+	if back := term.press("u"); back == moved || strings.Count(string(term.lab.exp.Edits), ":") != 1 {
+		t.Errorf("undo left %q", term.lab.exp.Edits)
+	}
+	term.press("esc u")
+	click := func(button, x, y int) string {
+		term.send(fmt.Sprintf("\x1b[<%d;%d;%dM", button, x, y))
+		term.settle()
+		term.send(fmt.Sprintf("\x1b[<%d;%d;%dm", button, x, y))
+		return term.settle()
+	}
+	contains(t, click(0, 70, 10), "Probe", "/ 4")
+	contains(t, click(0, 70, 10), "/ 5")
+	contains(t, click(2, 70, 10), "/ 4")
+}
+
+func TestReplayDensityAndAdoption(t *testing.T) {
+	term := start(t, options(t, "--n 60"), 120, 36)
+	contains(t, term.press("r right right"), "step 3 /", "duality gap")
+	contains(t, term.press("end"), "no pair can improve")
+	contains(t, term.press("esc d"), "Density of each class")
+	contains(t, term.press("2 . m"), "kernel poly")
+	contains(t, term.press("u . . s"), "▸ 4 rbf 9")
+	contains(t, term.press("8 enter"), "Cell", "validated")
+	contains(t, term.press("K K H H enter"), "Adopted rbf γ=0.01 with C = 1000", "‹ 0.01 ›")
+	contains(t, term.press("5 p down"), "k(x, z) 1 ")
+}
+
+func TestTheHiddenAxisIsShown(t *testing.T) {
+	contains(t, start(t, options(t, "hidden-axis.csv --scale none"), 120, 36).press("x"), "1.0 c", "b is held fixed", "train 100%")
+}
+
+func TestOpenPreviewPasteAndExport(t *testing.T) {
+	o := options(t, "")
+	term := start(t, o, 120, 36)
+	contains(t, term.press("o down enter"), "Preview of hidden-axis.csv", "y label", "4 rows, 3 features")
+	contains(t, term.press("up up right right"), "c ignored", "2 features")
+	contains(t, term.press("enter"), "set hidden-axis.csv", "train 50.0%")
+	term.send("\x1b[200~u\tv\tgroup\r1\t2\tp\r2\t1\tp\r5\t6\tq\r6\t5\tq\r\x1b[201~")
+	contains(t, term.settle(), "group label", "4 rows")
+	contains(t, term.press("enter"), "saved as pasted-", "train 100%")
+	term.press("e")
+	contains(t, term.enter("out.csv"), "Wrote out.csv")
+	term.press("e")
+	contains(t, term.enter("out.csv"), "out.csv exists")
+	contains(t, term.press("esc y"), "kernellab pasted-", "make_pipeline(StandardScaler(), SVC(kernel=\"rbf\", gamma=0.5, C=1))")
+	if written := o.Bench.Folder.(*folder).files["out.csv"].Data; !bytes.Contains(written, []byte("row,u,v,class,predicted")) {
+		t.Errorf("wrote %s", written)
+	}
+}
+
+func small(pane string) map[string]string {
+	if pane == "rank" || pane == "cost" {
+		return map[string]string{"largest": "80"}
+	}
+	return nil
+}
+
+func TestEveryPaneExportsAndHasAnASCIIForm(t *testing.T) {
+	for _, pane := range PaneNames() {
+		o := options(t, "--data rings --n 24 --kernel poly")
+		o.Pane, o.Settings, o.ASCII = pane, small(pane), true
+		screen, err := Show(t.Context(), o, Size{80, 24}, colorprofile.NoTTY)
+		if err != nil || strings.ContainsFunc(screen, func(r rune) bool { return r > unicode.MaxASCII || r == '\x1b' }) || strings.Count(screen, "?") > 1 {
+			t.Errorf("%s: %v\n%s", pane, err, screen)
+		}
+		fitsExactly(t, screen, 80, 24)
+		for name, mark := range map[string]string{"f.svg": "<svg", "f.csv": ","} {
+			if data, err := Export(t.Context(), o, name); !bytes.Contains(data, []byte(mark)) && (pane != "lessons" || name != "f.svg" || err == nil) {
+				t.Errorf("%s as %s: %v", pane, name, err)
+			}
+		}
+	}
+}
+
+func TestTextFromAFileStaysText(t *testing.T) {
+	for _, pane := range []string{"boundary", "gram", "lift"} {
+		o := options(t, "hostile.csv")
+		o.Pane = pane
+		screen, err := Show(t.Context(), o, Size{100, 30}, colorprofile.NoTTY)
+		if err != nil || strings.ContainsAny(screen, "\x1b\a") {
+			t.Errorf("%s: %v, %q", pane, err, screen)
+		}
+		fitsExactly(t, screen, 100, 30)
+	}
+	svg, _ := Export(t.Context(), options(t, "hostile.csv"), "f.svg")
+	csv, _ := Export(t.Context(), options(t, "hostile.csv"), "f.csv")
+	if !bytes.Contains(svg, []byte("&lt;b&gt;")) || bytes.Contains(svg, []byte("<b>")) || !bytes.Contains(csv, []byte(",'=<b>")) || bytes.Contains(csv, []byte(",=")) {
+		t.Errorf("the exports carry markup or a formula:\n%s", csv)
+	}
+}

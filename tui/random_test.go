@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+var round = flag.Uint64("round", 1, "another number gives other random keys")
+
+func key(name string) tea.KeyPressMsg {
+	codes := map[string]rune{
+		"up": tea.KeyUp, "down": tea.KeyDown, "left": tea.KeyLeft, "right": tea.KeyRight, "enter": tea.KeyEnter,
+		"esc": tea.KeyEscape, "tab": tea.KeyTab, "space": tea.KeySpace, "end": tea.KeyEnd, "backspace": tea.KeyBackspace,
+	}
+	if code, ok := codes[name]; ok {
+		return tea.KeyPressMsg{Code: code}
+	}
+	return tea.KeyPressMsg{Code: rune(name[0]), Text: name}
+}
+
+func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
+	pick := func(words string) string {
+		all := strings.Fields(words)
+		return all[rng.IntN(len(all))]
+	}
+	mouse := tea.Mouse{X: rng.IntN(l.size.X), Y: rng.IntN(l.size.Y), Button: []tea.MouseButton{tea.MouseLeft, tea.MouseRight}[rng.IntN(2)]}
+	switch chance := rng.IntN(100); {
+	case l.cramped() || chance < 1:
+		return []tea.Msg{tea.WindowSizeMsg{Width: 60 + rng.IntN(80), Height: 17 + rng.IntN(28)}}
+	case chance < 2:
+		return []tea.Msg{tea.WindowSizeMsg{Width: []int{0, 1, 70, 65535}[rng.IntN(4)], Height: []int{0, 1, 20, 65535}[rng.IntN(4)]}, key("x"), tea.WindowSizeMsg{Width: 70, Height: 20}}
+	case l.prompt != nil && chance < 60:
+		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv 高さ a.csv")
+		return []tea.Msg{tea.PasteMsg{Content: typed}, key("enter")}
+	case (l.prompt != nil || l.sheet != nil) && chance < 80:
+		return []tea.Msg{key("esc")}
+	case chance < 8:
+		return []tea.Msg{tea.MouseClickMsg(mouse), tea.MouseMotionMsg{X: mouse.X + rng.IntN(3), Y: mouse.Y}, tea.MouseReleaseMsg(mouse)}
+	case chance < 18:
+		return []tea.Msg{key(pick("1 1 2 3 4 5 6 7 8 9 0 tab"))}
+	case chance < 60:
+		return []tea.Msg{key(pick("up up down left right right H J K L"))}
+	}
+	return []tea.Msg{key(pick("enter enter = esc p p r d a a m c x . , s z v f f u U o w y g ? n n n b i R space end backspace /"))}
+}
+
+func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
+	sources := []string{"hostile.csv", "one-class.svm", "overflow.svm"}
+	for _, name := range experiment.DataNames() {
+		sources = append(sources, "--data "+name)
+	}
+	for seed, source := range sources {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), options(t, source)
+			// The job limit keeps a giant sweep short, and brings in the screens for errors.
+			o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond}).Client()
+			l, err := newLab(t.Context(), o)
+			if err != nil {
+				t.Fatal(err)
+			}
+			l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
+			for range 250 {
+				for _, event := range randomEvents(rng, l) {
+					l.Update(event)
+					l.Update(frameMsg{})
+					checkFrame(t, l)
+				}
+				if rng.IntN(2) == 0 {
+					if err := l.finish(); err != nil {
+						t.Fatal(err)
+					}
+					l.compose()
+					checkFrame(t, l)
+				}
+			}
+			if err := l.close(); err != nil {
+				t.Error(err)
+			}
+			if l.jobs.collect(); l.jobs.busy() {
+				t.Error("work is still running")
+			}
+		})
+	}
+}
+
+func checkFrame(t *testing.T, l *lab) {
+	t.Helper()
+	fitsExactly(t, l.frame.Content, l.size.X, l.size.Y)
+	text := ansi.Strip(l.frame.Content)
+	if l.ascii && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) || strings.Contains(text, "%!") {
+		t.Fatalf("%v:\n%s", l.exp.Args(), text)
+	}
+	for name, slot := range l.jobs.slots {
+		if slot.err != nil && strings.Contains(slot.err.Error(), "internal error") {
+			t.Fatalf("%s on %v: %v", name, l.exp.Args(), slot.err)
+		}
+	}
+}
+
+func BenchmarkGammaStep(b *testing.B) {
+	o := options(b, "--n 200 -C 10")
+	l, err := newLab(b.Context(), o)
+	if err != nil {
+		b.Fatal(err)
+	}
+	l.Update(tea.WindowSizeMsg{Width: 120, Height: 36})
+	for step := 0; b.Loop(); step++ {
+		// No value comes twice, so nothing comes from the cache.
+		l.exp.Kernel = fmt.Sprintf("rbf(gamma=%v)", 0.5+float64(step%10)/2+float64(step)*1e-9)
+		if err := l.finish(); err != nil {
+			b.Fatal(err)
+		}
+		l.compose()
+	}
+	regions := l.slot().result.(*boundaryResult).regions
+	b.ReportMetric(float64(regions.W), "grid-w")
+	b.ReportMetric(float64(regions.H), "grid-h")
+}

@@ -1,0 +1,131 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"kernellab/internal/classroom"
+	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
+	"kernellab/internal/store"
+)
+
+// solve does the open step by keys, as a learner who knows the answer would.
+func solve(t *testing.T, term *terminal) {
+	t.Helper()
+	step := term.lab.school.step()
+	card, err := step.Card(t.Context(), term.lab.bench)
+	if err != nil {
+		t.Fatal(err)
+	}
+	switch step.Kind {
+	case lesson.Choice, lesson.Number:
+		term.press("a")
+		term.enter(card.Answer)
+		term.await("✓ Right.")
+	case lesson.Task:
+		contains(t, term.settle(), "○ ")
+		args := step.Solution.Args()
+		for _, name := range []string{"data", "n", "noise", "seed", "scale", "kernel", "C"} {
+			at := slices.IndexFunc(args, func(arg string) bool { return strings.TrimLeft(arg, "-") == name })
+			if at < 0 || slices.Contains(chunks(term.lab.exp.Args()), [2]string(args[at:])) {
+				continue
+			}
+			for c, _ := term.lab.control(0); c.name != name; c, _ = term.lab.control(0) {
+				term.press("up")
+			}
+			term.press("=")
+			term.enter(args[at+1])
+		}
+		term.await("✓ Solved.")
+	}
+}
+
+func chunks(args []string) (pairs [][2]string) {
+	for i := range len(args) - 1 {
+		pairs = append(pairs, [2]string(args[i:]))
+	}
+	return pairs
+}
+
+func TestALessonByKeysAcrossARestart(t *testing.T) {
+	saved := store.Open(t.TempDir())
+	o := options(t, "")
+	o.Store = saved
+	term := start(t, o, 80, 24)
+	contains(t, term.settle(), "Press 0 for the guided course")
+	contains(t, term.press("0 enter"), "lesson 1, step 1/")
+	first := term.lab.school.lesson
+	half := len(first.Steps) / 2
+	for range half {
+		solve(t, term)
+		term.press("n")
+	}
+	before := term.press("right")
+	term.quit()
+
+	var err error
+	if o.State, _, err = saved.Load(); err != nil {
+		t.Fatal(err)
+	}
+	if o.Experiment, err = experiment.Default().With(o.State.Experiment...); err != nil {
+		t.Fatal(err)
+	}
+	term = start(t, o, 80, 24)
+	if after := term.settle(); after != before {
+		t.Fatalf("resumed at\n%s\nnot\n%s", after, before)
+	}
+	term.press("R")
+	for range len(first.Steps) - half {
+		solve(t, term)
+		term.press("n")
+	}
+	contains(t, term.settle(), "Lesson complete", "✓ done")
+	term.quit()
+	if state, _, _ := saved.Load(); stepsDone(state, first) != len(first.Steps) {
+		t.Errorf("saved %+v", state.Progress)
+	}
+}
+
+func TestEveryCardFitsTheSmallestUsualWindow(t *testing.T) {
+	l, err := newLab(t.Context(), options(t, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, l.school.lesson = range l.school.course.Lessons {
+		for at, step := range l.school.lesson.Steps {
+			l.goToStep(at)
+			card, err := step.Card(t.Context(), l.bench)
+			if err != nil || l.notice.text != "" && l.pane().name() != step.Pane {
+				t.Fatal(err, l.notice)
+			}
+			l.jobs.slot(cardSlot).result = &cardResult{cardRequest: cardRequest{step: step}, card: card}
+			size := l.layout().card.Size()
+			if lines, _ := l.cardLines(size.X-4, size.Y-2); len(lines) > size.Y-2 {
+				t.Errorf("%s needs %d lines", step.Title, len(lines))
+			}
+		}
+	}
+}
+
+func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
+	room := classroom.NewRoom(nil)
+	teacherOptions, studentOptions := options(t, "--data spirals --gamma 7"), options(t, "")
+	teacherOptions.Seat, studentOptions.Seat, studentOptions.Lesson = room.Join("teacher1", true), room.Join("student1", false), "1"
+	teacher, student := start(t, teacherOptions, 120, 36), start(t, studentOptions, 120, 36)
+	for student.lab.school.step().Kind != lesson.Choice {
+		student.press("n")
+	}
+	step, wrong := student.lab.school.step(), "1"
+	if student.lab.openCard().card.Answer == wrong {
+		wrong = "2"
+	}
+	contains(t, student.press("a "+wrong+" enter"), "Not quite")
+	teacher.press("5 T c")
+	contains(t, teacher.await("1 of 1 first got"), "● student1", step.Title)
+
+	student.await("teacher1 offers rbf γ=7 on spirals")
+	contains(t, student.press("t"), "spirals", "Gram matrix")
+	contains(t, student.press("u"), "Decision regions", step.Experiment.Data)
+}
