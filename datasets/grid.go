@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -30,7 +31,7 @@ func (s *source) scanGrid(l layout, schema *Schema) (*grid, error) {
 	var skipped []int
 	for reader := newRecords(s.text, l.mark, s.Limits); ; {
 		row, err := reader.next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -21,7 +22,7 @@ type layout struct {
 func (s *source) findLayout(expected []string) (layout, error) {
 	p := s.bestSample()
 	if len(p.rows) == 0 {
-		if p.err != io.EOF {
+		if !errors.Is(p.err, io.EOF) {
 			return layout{}, p.err
 		}
 		return layout{}, errNoRows

@@ -94,7 +94,7 @@ func TestARowCounterIsLeftOutOrPointedOut(t *testing.T) {
 	mentions(t, read(t, "day,x,class\n"+rows, options{}).Warnings, `"day"`, "row number")
 }
 
-func TestEmbedded(t *testing.T, ReadOptions{}) {
+func TestEmbedded(t *testing.T) {
 	type size struct{ rows, features, classes, dropped int }
 	want := map[string]size{"iris": {150, 4, 3, 0}, "wine": {178, 13, 3, 0}, "cancer": {569, 30, 2, 0}, "penguins": {333, 10, 3, 11}}
 	got := map[string]size{}

@@ -67,7 +67,7 @@ func unpack(r io.Reader, limits Limits) (io.Reader, error) {
 	}
 	buffered := bufio.NewReaderSize(&capped{r: r, limits: limits}, 1<<16)
 	magic, err := buffered.Peek(8)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	for _, other := range []struct{ magic, advice string }{
@@ -106,7 +106,7 @@ func (s *source) readHead(text *lineEnds) error {
 	case err == nil:
 		s.text = io.MultiReader(s.text, text)
 		s.head = s.head[:strings.LastIndexByte(s.head, '\n')+1]
-	case err != io.EOF:
+	case !errors.Is(err, io.EOF):
 		return err
 	}
 	start := strings.TrimSpace(s.head)

@@ -75,7 +75,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 func prepare(k Kernel, s datasets.Set, o Options, cs ...float64) (Kernel, error) {
 	for _, c := range cs {
 		if !(c > 0) || !finite(c) {
-			return k, fmt.Errorf("C must be a finite number above zero, not %g", c)
+			return k, fmt.Errorf("the cost C must be a finite number above zero, not %g", c)
 		}
 	}
 	switch {

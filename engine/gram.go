@@ -98,9 +98,10 @@ func lowerGram(ctx context.Context, k Kernel, x datasets.Points) (eigen.Lower, *
 		defer mu.Unlock()
 		for i := first; i < end; i++ {
 			if err := e.checked(vec.Across(x.Row(i), tiles[:vec.Pad(i+1)*x.Dim]), mirror); err != nil {
-				bad := err.(*valueError)
-				bad.kernel, bad.x, bad.z = k, bad.z, bad.x
-				return bad
+				if bad, ok := errors.AsType[*valueError](err); ok {
+					bad.kernel, bad.x, bad.z = k, bad.z, bad.x
+				}
+				return err
 			}
 			for j, v := range a.Row(i) {
 				if d := math.Abs(v - mirror[j]); d > difference {

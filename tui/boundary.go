@@ -137,6 +137,9 @@ func (boundaryPane) draw(s scene, latest result) picture {
 			p.note += " " + sentence("Here "+r.plane.Held)
 		}
 	}
+	if s.paper {
+		p.note = fmt.Sprintf("%s with C = %s: %s on the training points. %s", nickname(r.fit.Model.Kernel), brief(s.exp.C), percent(r.fit.Accuracy()), p.note)
+	}
 	switch {
 	case s.mode == probeMode && r.probe != nil:
 		r.drawProbe(s, &p)

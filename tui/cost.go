@@ -30,7 +30,10 @@ func (costPane) settings(scene) []setting {
 		help: "Times are measured on one processor, as the best of a few runs. A table goes only as far as its rows."}}
 }
 
-type costRequest struct{ exp experiment.Experiment }
+type costRequest struct {
+	exp     experiment.Experiment
+	largest int
+}
 
 type costResult struct {
 	answer
@@ -40,13 +43,15 @@ type costResult struct {
 }
 
 func (costPane) request(s scene) request {
-	e := s.exp
-	e.Source = e.Resized(int(s.number("largest")))
-	return costRequest{e}
+	return costRequest{s.exp, int(s.number("largest"))}
 }
 
 func (r costRequest) run(ctx context.Context, b *experiment.Bench, show func(result)) (result, error) {
-	k, d, err := b.Resolve(ctx, r.exp.Source, r.exp.Kernel)
+	k, _, err := b.Resolve(ctx, r.exp.Source, r.exp.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	d, err := b.Data(ctx, r.exp.Resized(r.largest))
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,9 @@ func encode(ctx context.Context, b *experiment.Bench, p pane, s scene, name stri
 		}
 	}
 	drawing := p.draw(s, r)
+	if s.exp.File != "" {
+		s.exp.File = s.exp.Name() // a report need not say where the file was
+	}
 	f := figure.Figure{
 		Title: drawing.title, Charts: drawing.charts,
 		Caption: drawing.note + "\n" + plain.Line("kernellab "+experiment.Quote(s.exp.Args())),

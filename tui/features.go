@@ -79,10 +79,9 @@ func (featuresPane) draw(s scene, latest result) picture {
 		terms = append(terms[:rows-1], t.Clip(terms[rows-1], w-look.Width(more))+more)
 	}
 	p.above = terms
-	fact := func(label, value string) string { return t.Paint(look.Muted, label+" ") + value }
 	p.below = t.Flow([]string{
-		fact("coordinates", count(r.Map.Len())), fact("largest |k − ⟨φ, φ⟩|", brief(r.MaxError)),
-		fact("time by k", duration(r.KernelTime)), fact("by φ", duration(r.MapTime)),
+		s.inline("coordinates", count(r.Map.Len())), s.inline("largest |k − ⟨φ, φ⟩|", brief(r.MaxError)),
+		s.inline("time by k", duration(r.KernelTime)), s.inline("by φ", duration(r.MapTime)),
 	}, "   ", w)
 	if s.area.Y-len(p.above)-len(p.below)-len(sizes) >= 6 {
 		p.below = append(p.below, sizes...)

@@ -39,7 +39,7 @@ func (l *lab) layout() layout {
 			body.Max.X -= 50
 			at.card.Min.X = body.Max.X
 		} else {
-			body.Max.Y -= min(max(body.Dy()*3/11+2, 7), 10)
+			body.Max.Y -= min(max(body.Dy()*3/11+2, 7), 9)
 			at.card.Min.Y = body.Max.Y
 		}
 	}

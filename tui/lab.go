@@ -172,7 +172,8 @@ func (l *lab) setView(name string, settings map[string]string) error {
 	if at < 0 {
 		return unknownPane(name)
 	}
-	s, focus := scene{state: l.state, pane: l.panes[at]}, l.focus
+	s, focus := l.scene(), l.focus
+	s.pane = l.panes[at]
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
 		if key == "focus" {
 			if focus = settings[key]; !isControl(s, focus) {

@@ -143,9 +143,7 @@ func TestBadInputLeavesTheExperiment(t *testing.T) {
 }
 
 func TestKeysAnswerDuringTheSlowestJob(t *testing.T) {
-	o := options(t, "--gamma 5")
-	o.Settings = map[string]string{"view": "regions"}
-	term := start(t, o, 120, 36)
+	term := start(t, options(t, "--gamma 5"), 120, 36)
 	term.lab.view = map[string]string{"rank.largest": "100000", "rank.dim": "3"}
 	term.send("3")
 	term.await("updating")

@@ -83,7 +83,12 @@ type liftResult struct {
 
 func (r *liftResult) Bytes() int { return r.field.Bytes() + 80*len(r.cube.Points) }
 
-func (liftPane) places(s scene) []image.Rectangle { return plot.Grid(2, s.chartArea(2)) }
+func (liftPane) places(s scene) []image.Rectangle {
+	if s.paper {
+		s.area.X = 4 * s.area.Y // two squares
+	}
+	return plot.Grid(2, s.chartArea(2))
+}
 
 func (p liftPane) request(s scene) request {
 	r := liftRequest{exp: s.exp, lift: s.get("lift"), stage: stageKey{source: s.exp.Source, size: p.places(s)[1].Size(), bare: s.area.X < 70}}

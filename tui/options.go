@@ -128,7 +128,8 @@ func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profil
 	l.size, l.profile = image.Pt(size.Width, size.Height), profile
 	l.restyle()
 	err = l.finish()
-	l.notice = notice{} // no key would ever clear it
+	l.notice = notice{}                                       // no key would ever clear it
+	err = cmp.Or(err, l.setView(l.pane().name(), o.Settings)) // some can be checked only against the data
 	if _, explained := errors.AsType[*inapplicable](l.slot().err); err == nil && !explained {
 		err = l.slot().err
 	}

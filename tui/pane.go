@@ -96,6 +96,16 @@ func (s scene) chartArea(textRows int) image.Point {
 // spacer is the blank row between charts and the text below them, where there is room for it.
 func (s scene) spacer() int { return oneIf(s.area.Y >= 26 && s.legendRows() == 1) }
 
+// fact is a row of the left column.
+func (s scene) fact(label, value string) string {
+	return s.theme.Spread(s.theme.Paint(look.Muted, label), value, s.sideWidth)
+}
+
+// inline is a fact in a run of others.
+func (s scene) inline(label, value string) string {
+	return s.theme.Paint(look.Muted, label+" ") + value
+}
+
 // picture is what a pane shows, on the screen or on paper.
 type picture struct {
 	title   string

@@ -36,8 +36,8 @@ func (rankPane) settings(s scene) []setting {
 }
 
 type rankRequest struct {
-	source    experiment.Source // at the largest size
-	kernel    string
+	source    experiment.Source     // at the largest size
+	exp       experiment.Experiment // whose data settles an automatic γ
 	others    bool
 	tolerance float64
 }
@@ -63,11 +63,15 @@ func (rankPane) request(s scene) request {
 	if s.get("sample") == "data" {
 		source = s.exp.Resized(largest)
 	}
-	return rankRequest{source, s.exp.Kernel, s.get("others") == "five", s.number("tolerance")}
+	return rankRequest{source, experiment.Experiment{Source: s.exp.Source, Kernel: s.exp.Kernel}, s.get("others") == "five", s.number("tolerance")}
 }
 
 func (r rankRequest) run(ctx context.Context, b *experiment.Bench, show func(result)) (result, error) {
-	k, d, err := b.Resolve(ctx, r.source, r.kernel)
+	k, _, err := b.Resolve(ctx, r.exp.Source, r.exp.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	d, err := b.Data(ctx, r.source)
 	if err != nil {
 		return nil, err
 	}

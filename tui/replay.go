@@ -92,13 +92,12 @@ func (r *boundaryResult) drawReplay(s scene, p *picture) {
 		chosen.X, chosen.Y = append(chosen.X, r.places.X[row]), append(chosen.Y, r.places.Y[row])
 	}
 	p.charts[0].Series = append(p.charts[0].Series, chosen)
-	fact := func(label, value string) string { return t.Spread(t.Paint(look.Muted, label), value, s.sideWidth) }
 	p.panel = &look.Box{Title: "Replay", Lines: []string{
-		fact("step", fmt.Sprintf("%d / %d", at, len(steps))),
-		fact("pair", fmt.Sprintf("rows %d, %d", step.Rows[0]+1, step.Rows[1]+1)),
-		fact("support", count(len(r.support))),
-		fact("objective", fmt.Sprintf("%.5g", step.Objective)),
-		fact("duality gap", brief(max(step.Gap, 0))),
+		s.fact("step", fmt.Sprintf("%d / %d", at, len(steps))),
+		s.fact("pair", fmt.Sprintf("rows %d, %d", step.Rows[0]+1, step.Rows[1]+1)),
+		s.fact("support", count(len(r.support))),
+		s.fact("objective", fmt.Sprintf("%.5g", step.Objective)),
+		s.fact("duality gap", brief(max(step.Gap, 0))),
 		r.replay.sparkline(t, s.sideWidth),
 		t.Paint(look.Muted, "gap by step, log"),
 	}}

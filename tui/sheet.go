@@ -51,6 +51,9 @@ type keyGroup struct {
 func paneKeyGroups(p pane) []keyGroup {
 	var groups []keyGroup
 	for _, b := range p.bindings() {
+		if b.help == "" {
+			continue
+		}
 		heading := strings.TrimSuffix(title(p)+": "+b.mode, ": ")
 		if len(groups) == 0 || groups[len(groups)-1].heading != heading {
 			groups = append(groups, keyGroup{heading: heading})

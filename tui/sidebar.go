@@ -36,11 +36,10 @@ type section struct {
 type sidebar struct {
 	scene
 	focus control
-	width int // inside the boxes
 }
 
 func (l *lab) sidebar(s scene, p picture, w, h int) []string {
-	b := sidebar{scene: s, width: w - 4}
+	b := sidebar{scene: s}
 	if _, listing := s.pane.(lessonsPane); l.mode == "" && !listing {
 		b.focus, _ = l.control(0)
 	}
@@ -61,14 +60,14 @@ func (l *lab) sidebar(s scene, p picture, w, h int) []string {
 	return b.arrange(sections, w, h)
 }
 
-func (b sidebar) fact(label, value string, w weight) row {
-	return row{text: b.theme.Spread(b.theme.Paint(look.Muted, label), value, b.width), weight: w}
+func (b sidebar) row(label, value string, w weight) row {
+	return row{text: b.fact(label, value), weight: w}
 }
 
 func (b sidebar) controls(controls []control, w weight) []row {
 	var rows []row
 	for _, c := range controls {
-		t, r := b.theme, b.fact(c.label, c.value, w)
+		t, r := b.theme, b.row(c.label, c.value, w)
 		if c.minor {
 			r.weight = spare
 		} else if c.name == "data" {
@@ -78,8 +77,8 @@ func (b sidebar) controls(controls []control, w weight) []row {
 			rows = append(rows, r)
 			continue
 		}
-		value := "‹ " + t.Clip(c.value, b.width-5-min(look.Width(t.Text(c.label)), b.width/2)) + " ›"
-		rows = append(rows, row{t.Spread(t.Paint(look.Accent, c.label), t.Paint(look.Accent, value), b.width), pinned, true})
+		value := "‹ " + t.Clip(c.value, b.sideWidth-5-min(look.Width(t.Text(c.label)), b.sideWidth/2)) + " ›"
+		rows = append(rows, row{t.Spread(t.Paint(look.Accent, c.label), t.Paint(look.Accent, value), b.sideWidth), pinned, true})
 	}
 	return rows
 }
@@ -93,7 +92,7 @@ func (b sidebar) slider(controls []control) []row {
 	if at < 0 {
 		return nil
 	}
-	return []row{{text: b.theme.Bar(role, *controls[at].slider, b.width), weight: spare}}
+	return []row{{text: b.theme.Bar(role, *controls[at].slider, b.sideWidth), weight: spare}}
 }
 
 func (b sidebar) kernelSection() section {
@@ -101,16 +100,16 @@ func (b sidebar) kernelSection() section {
 	rows := b.controls(controls, needed)
 	if params := k.Params(); k.Name() == "rbf" && params[0].Value > 0 {
 		gamma := params[0].Value
-		rows = append(rows, b.fact("width 1/γ", brief(1/gamma), minor), b.fact(map[bool]string{false: "σ = 1/√(2γ)", true: "σ"}[t.ASCII], brief(1/math.Sqrt(2*gamma)), spare))
+		rows = append(rows, b.row("width 1/γ", brief(1/gamma), minor), b.row(map[bool]string{false: "σ = 1/√(2γ)", true: "σ"}[t.ASCII], brief(1/math.Sqrt(2*gamma)), spare))
 	}
 	rows = append(rows, b.slider(controls)...)
-	formula := t.Hang("k = ", look.Plain, k.Formula(), b.width)
-	if look.Width(t.Text(k.Formula())) <= b.width && len(formula) > 1 {
+	formula := t.Hang("k = ", look.Plain, k.Formula(), b.sideWidth)
+	if look.Width(t.Text(k.Formula())) <= b.sideWidth && len(formula) > 1 {
 		formula = []string{t.Text(k.Formula())}
 	}
 	for i, line := range formula[:min(len(formula), 3)] {
 		if i == 2 && len(formula) > 3 {
-			line = t.Clip(line+" "+formula[3], b.width)
+			line = t.Clip(line+" "+formula[3], b.sideWidth)
 		}
 		rows = append(rows, row{text: line, weight: useful})
 	}
@@ -154,11 +153,11 @@ func (b sidebar) fitSection() section {
 		method, accuracy, baseline = s.score.Method(), percent(s.score.Accuracy), percent(s.score.Baseline)
 	}
 	rows = append(rows,
-		b.fact("train", percent(s.fit.Accuracy()), needed),
-		b.fact(method, accuracy, needed),
-		b.fact("majority", baseline, minor),
-		b.fact("support", fmt.Sprintf("%d / %d", len(s.fit.Rows), s.data.Train.Len()), needed),
-		b.fact("at bound", fmt.Sprint(s.fit.Bounded), spare))
+		b.row("train", percent(s.fit.Accuracy()), needed),
+		b.row(method, accuracy, needed),
+		b.row("majority", baseline, minor),
+		b.row("support", fmt.Sprintf("%d / %d", len(s.fit.Rows), s.data.Train.Len()), needed),
+		b.row("at bound", fmt.Sprint(s.fit.Bounded), spare))
 	if s.fit.Verdict == engine.Refuted {
 		rows = append(rows, row{text: t.Paint(look.Warn, "! not convex"), weight: needed})
 	}
@@ -193,7 +192,7 @@ func (b sidebar) arrange(sections []section, w, h int) []string {
 		if len(sections) == 0 {
 			left = h
 		}
-		for _, line := range t.Block(notes, b.width, left-2) {
+		for _, line := range t.Block(notes, b.sideWidth, left-2) {
 			c.rows = append(c.rows, row{text: line})
 		}
 		sections, left = append(sections, c), 0
@@ -252,5 +251,5 @@ func (b sidebar) notes() []string {
 	if b.focus.help == "" {
 		return nil
 	}
-	return b.theme.Wrap(look.Muted, b.focus.help, b.width)
+	return b.theme.Wrap(look.Muted, b.focus.help, b.sideWidth)
 }

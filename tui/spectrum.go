@@ -115,8 +115,8 @@ func (spectrumPane) draw(s scene, latest result) picture {
 	chart.Y = chart.Y.Usable()
 	chart.Series = []figure.Series{{
 		X: []float64{chart.X.Max, chart.X.Min}, Y: []float64{own.Tolerance, own.Tolerance},
-		Ink: figure.Plain, Line: figure.Dotted, EndLabel: "tolerance " + brief(own.Tolerance),
-	}}
+		Ink: figure.Plain, Line: figure.Dotted,
+	}, {X: []float64{chart.X.Min}, Y: []float64{own.Tolerance * 6}, Ink: figure.Plain, EndLabel: "tolerance " + brief(own.Tolerance)}}
 	for i, spectrum := range slices.Backward(r.spectra) {
 		ink := figure.Ink(i - 1)
 		if i == 0 {
@@ -126,10 +126,12 @@ func (spectrumPane) draw(s scene, latest result) picture {
 	}
 	p := picture{title: fmt.Sprintf("Eigenvalues of K by size, N = %s", count(int(n))), charts: []figure.Chart{chart}, note: r.notice(), table: r.table}
 	p.legend, p.warning = plot.Legend(t, p.charts), own.Verdict == engine.Refuted
-	fact := func(label, value string) string { return t.Paint(look.Muted, label+" ") + value }
+	if own.Witness != nil && !s.paper {
+		p.note += " Press z to see it."
+	}
 	p.below = t.Flow([]string{
-		fact("rank", count(own.Rank)), fact("null space", count(int(n)-own.Rank)), fact("smallest λ", brief(own.Min())),
-		fact("negative", count(own.Negative)), fact("verdict", verdictWord(t, own.Verdict)),
+		s.inline("rank", count(own.Rank)), s.inline("null space", count(int(n)-own.Rank)), s.inline("smallest λ", brief(own.Min())),
+		s.inline("negative", count(own.Negative)), s.inline("verdict", verdictWord(t, own.Verdict)),
 	}, "   ", s.area.X)
 	if s.area.Y < 12 && len(r.spectra) == 1 {
 		p.legend = nil
@@ -182,7 +184,7 @@ func (r *spectrumResult) notice() string {
 	case s.Asymmetry != nil:
 		return "This is not symmetric, so it is no kernel: " + s.Asymmetry.String() + "."
 	case s.Verdict == engine.Refuted:
-		return fmt.Sprintf("%s below zero, so no feature map exists: a unit z gives zᵀKz = %s. Press z to see it.", plural(s.Negative, "eigenvalue")+map[bool]string{true: " is", false: " are"}[s.Negative == 1], brief(s.Min()))
+		return fmt.Sprintf("%s below zero, so no feature map exists: a unit z gives zᵀKz = %s.", plural(s.Negative, "eigenvalue")+map[bool]string{true: " is", false: " are"}[s.Negative == 1], brief(s.Min()))
 	case r.skipped != nil:
 		return "An overlay is left out: " + r.skipped.Error() + "."
 	case s.Verdict == engine.Unrefuted:

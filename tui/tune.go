@@ -221,12 +221,11 @@ func (tunePane) draw(s scene, latest result) picture {
 	p.legend, p.note = plot.Legend(t, p.charts), r.notice()
 	if s.mode == pickMode {
 		c := r.cell(s.cursor.i, s.cursor.j)
-		fact := func(label, value string) string { return t.Spread(t.Paint(look.Muted, label), value, s.sideWidth) }
 		accuracy := "…"
 		if !math.IsNaN(c.Accuracy) {
 			accuracy = percent(c.Accuracy)
 		}
-		p.panel = &look.Box{Title: "Cell", Lines: []string{nickname(c.Kernel), fact("C", brief(c.C)), fact("validated", accuracy)}}
+		p.panel = &look.Box{Title: "Cell", Lines: []string{nickname(c.Kernel), s.fact("C", brief(c.C)), s.fact("validated", accuracy)}}
 		if !c.Converged {
 			p.panel.Lines = append(p.panel.Lines, t.Paint(look.Warn, "! not converged"))
 		}
@@ -234,8 +233,9 @@ func (tunePane) draw(s scene, latest result) picture {
 	return p
 }
 
-// zones returns the curve's best point, and the runs on either side of it that underfit and overfit.
-func (r *tuneResult) zones() (best int, under, over []float64) {
+// zones returns the runs on either side of the curve's best point that underfit and overfit.
+func (r *tuneResult) zones() (under, over []float64) {
+	best := 0
 	for i, p := range r.curve {
 		if p.validated > r.curve[best].validated || math.IsNaN(r.curve[best].validated) {
 			best = i
@@ -252,7 +252,7 @@ func (r *tuneResult) zones() (best int, under, over []float64) {
 			under = append(under, p.x)
 		}
 	}
-	return best, under, over
+	return under, over
 }
 
 func (r *tuneResult) curveChart(s scene) figure.Chart {
@@ -279,13 +279,17 @@ func (r *tuneResult) curveChart(s scene) figure.Chart {
 		now = params[0].Value
 	}
 	chart.Series = []figure.Series{{Name: "now", X: []float64{now, now}, Y: []float64{low, chart.Y.Max}, Ink: figure.Accent, Line: figure.Dotted}, train, validated}
-	_, under, over := r.zones()
-	for name, zone := range map[string][]float64{"underfit": under, "overfit": over} {
+	under, over := r.zones()
+	for i, zone := range [][]float64{under, over} {
 		if y := low - 0.9*room; zone != nil {
-			chart.Series = append(chart.Series, figure.Series{X: []float64{zone[len(zone)-1], zone[0]}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid, EndLabel: name})
+			chart.Series = append(chart.Series,
+				figure.Series{X: []float64{zone[0] / 1.2, zone[len(zone)-1] * 1.2}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid},
+				figure.Series{X: []float64{[]float64{first, zone[0] / math.Pow(last/first, 0.15)}[i]}, Y: []float64{y + room/2}, Ink: figure.Bad, EndLabel: []string{"underfit", "overfit"}[i]})
 		}
 	}
-	slices.SortStableFunc(chart.Series, func(a, b figure.Series) int { return strings.Compare(a.EndLabel, b.EndLabel) })
+	if s.paper {
+		chart.Series, chart.Y.Label = chart.Series[1:], "accuracy, %"
+	}
 	return chart
 }
 
@@ -327,7 +331,7 @@ func (r *tuneResult) notice() string {
 		return "The grid fills in as the folds finish."
 	}
 	note := fmt.Sprintf("Best: %s with C = %s, at %s.", nickname(best.Kernel), brief(best.C), percent(best.Accuracy))
-	_, under, over := r.zones()
+	under, over := r.zones()
 	if under != nil {
 		note += fmt.Sprintf(" Up to %s = %s the curve underfits.", r.parameter(), brief(under[len(under)-1]))
 	}

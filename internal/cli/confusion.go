@@ -61,12 +61,8 @@ type mistake struct {
 }
 
 func newConfusion(s *experiment.Score) (c confusion, mistakes []mistake) {
-	c.Classes = s.Set.Classes
-	for range c.Classes {
-		c.Matrix = append(c.Matrix, make([]int, len(c.Classes)))
-	}
+	c.Classes, c.Matrix = s.Set.Classes, s.Confusion()
 	for i, truth := range s.Set.Y {
-		c.Matrix[truth][s.Predicted[i]]++
 		if truth == s.Predicted[i] {
 			continue
 		}

@@ -20,7 +20,7 @@ type edit struct {
 	numbers []float64
 }
 
-// Add, Move, Label and Delete return the list with one more change. They count rows and classes from zero.
+// Add returns the list with a new point. Like the other changes, it counts rows and classes from zero.
 func (e Edits) Add(x, y float64, class int) Edits {
 	return e.then(fmt.Sprintf("add:%.7g,%.7g,%d", x, y, class+1))
 }

@@ -127,7 +127,7 @@ func (e Experiment) Check() error {
 	case e.Data == "normal" && (e.Dim < 1 || e.Dim > maxDim):
 		return fmt.Errorf("the dimension must be from 1 to %d, not %d", maxDim, e.Dim)
 	case !(e.C > 0) || math.IsInf(e.C, 0):
-		return fmt.Errorf("C must be a finite number above zero, not %g", e.C)
+		return fmt.Errorf("the cost C must be a finite number above zero, not %g", e.C)
 	}
 	_, kernelErr := engine.ParseKernel(e.Kernel)
 	_, editsErr := e.Edits.parse()

@@ -3,6 +3,7 @@ package figure
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"image/color"
 	"image/png"
 	"io"
@@ -31,7 +32,7 @@ func svgTexts(t *testing.T, f Figure) []string {
 	var texts []string
 	for decoder := xml.NewDecoder(bytes.NewReader(encode(t, f, "f.svg"))); ; {
 		token, err := decoder.Token()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return texts
 		} else if err != nil {
 			t.Fatal(err)

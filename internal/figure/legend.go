@@ -55,7 +55,7 @@ func legendEntries(chart Chart) []entry {
 		if s.Line != NoLine {
 			e.line = s.lineStyle()
 		}
-		same := func(other entry) bool { return other.name == e.name && other.mark == e.mark && other.ink == e.ink }
+		same := func(other entry) bool { return other.name == e.name }
 		if s.Name != "" && !slices.ContainsFunc(entries, same) {
 			entries = append(entries, e)
 		}

@@ -20,11 +20,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func home(t *testing.T) (files.Folder, string) {
+func home(t *testing.T) string {
 	dir := t.TempDir()
 	t.Setenv("HOME", dir)
 	t.Setenv("USERPROFILE", dir)
-	return files.Local{}, dir
+	return dir
 }
 
 func content(t *testing.T, name string) string {
@@ -37,7 +37,7 @@ func content(t *testing.T, name string) string {
 }
 
 func TestWriteReplacesAndLeavesNothingBehind(t *testing.T) {
-	folder, dir := home(t)
+	folder, dir := files.Local{}, home(t)
 	must(t, folder.WriteFile("~/b.txt", []byte("a long first version")))
 	must(t, folder.WriteFile("~/b.txt", []byte("second")))
 	t.Chdir(dir)
@@ -56,7 +56,7 @@ func TestWriteKeepsLinksModesAndOpenReaders(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("links and modes are Unix's")
 	}
-	folder, dir := home(t)
+	folder, dir := files.Local{}, home(t)
 	target := filepath.Join(dir, "target")
 	must(t, os.WriteFile(target, []byte("old"), 0o600))
 	must(t, os.Symlink(target, filepath.Join(dir, "link")))
@@ -74,7 +74,7 @@ func TestWriteKeepsLinksModesAndOpenReaders(t *testing.T) {
 }
 
 func TestErrorsNameTheUsersPath(t *testing.T) {
-	folder, dir := home(t)
+	folder, dir := files.Local{}, home(t)
 	must(t, os.Mkdir(filepath.Join(dir, "sub"), 0o700))
 	_, openMissing := folder.Open("~/none/a")
 	_, openDir := folder.Open("~/sub")

@@ -54,7 +54,10 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	c.X, c.Y = c.X.Usable(), c.Y.Usable()
 	var head []string
 	inner := Inner(size, c.X, c.Y)
-	if c.Title != "" && !c.X.Hidden && inner.Y > 5 {
+	if c.Heat != nil && c.Y.Label != "" && !labelRow(c.X, c.Y) {
+		c.Title, c.Y.Label = look.Spaces(gutter/2)+c.Y.Label, "" // every row of a grid needs its own tick
+	}
+	if c.Title != "" && !c.X.Hidden && inner.Y > 5 && (c.Heat == nil || inner.Y != c.Heat.H) {
 		head, inner.Y = []string{t.Clip(c.Title, size.X)}, inner.Y-1
 	}
 	left, right := size.X-inner.X, 0
@@ -121,9 +124,6 @@ func yAxis(t *look.Theme, c figure.Chart, h, most int) (lines []string, width in
 		}
 	}
 	named := !labelRow(c.X, c.Y) && c.Y.Label != ""
-	if named && c.Heat != nil && labels[0] != "" {
-		c.Y.Label += " " + labels[0] // every row of a grid needs its value
-	}
 	if named {
 		labels[0] = t.Text(c.Y.Label)
 		width = max(width, look.Width(labels[0])+1)

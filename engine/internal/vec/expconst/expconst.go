@@ -6,7 +6,7 @@ package expconst
 import "math"
 
 const (
-	// Shifter, added to a float, rounds it to an integer held in the low bits.
+	// Shifter rounds a float that it is added to, and leaves the integer in the low bits.
 	Shifter = 3 << 51
 	// MinExponent is the lowest n for which 2ⁿ times the polynomial is a normal number.
 	MinExponent = -1021

@@ -1,0 +1,142 @@
+package geometry_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/geometry"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func generate(name string, noise float64) (train, heldOut datasets.Set) {
+	train, heldOut, err := datasets.Generate(name, datasets.Recipe{N: 120, HeldOut: 300, Noise: noise, Seed: 1})
+	return train, must(heldOut, err)
+}
+
+func fit(t *testing.T, spec string, s datasets.Set, o engine.Options) *engine.Result {
+	return must(engine.Fit(t.Context(), must(engine.ParseKernel(spec)), s, o))
+}
+
+func TestTheLiftedPlaneIsTheKernelFit(t *testing.T) {
+	for _, name := range []string{"rings", "xor", "moons"} {
+		train, heldOut := generate(name, 0.3)
+		o := engine.Options{C: 10, Tolerance: 1e-6}
+		byPlane := must(must(geometry.Squares().Separate(t.Context(), train, o)).Classify(t.Context(), heldOut.X))
+		byKernel := must(fit(t, "poly(degree=2, coef0=0)", train, o).Model.Predict(t.Context(), heldOut.X))
+		if !slices.Equal(byPlane.Class, byKernel.Class) || !floats.EqualApprox(byPlane.Decision, byKernel.Decision, 1e-3) {
+			t.Errorf("%s: decisions differ by %g", name, floats.Distance(byPlane.Decision, byKernel.Decision, math.Inf(1)))
+		}
+	}
+}
+
+func TestEdgeOnThePlaneIsALineThatPartsTheClasses(t *testing.T) {
+	rings, _ := generate("rings", 0.2)
+	cube := must(geometry.Radius().Separate(t.Context(), rings, engine.Options{C: 10})).Cube()
+	outline, _ := cube.Plane()
+	var xs, ys []float64
+	for _, side := range outline {
+		x, y, _ := cube.EdgeOn().See(side[0])
+		xs, ys = append(xs, x), append(ys, y)
+	}
+	intercept, slope := stat.LinearRegression(xs, ys, nil, false)
+	for i, x := range xs {
+		if math.Abs(intercept+slope*x-ys[i]) > 1e-9 {
+			t.Fatalf("corner %d is off the line", i)
+		}
+	}
+	for i, p := range cube.Points {
+		if x, y, _ := cube.EdgeOn().See(p); y > intercept+slope*x != (rings.Y[i] == 1) {
+			t.Fatalf("point %d is on the wrong side", i)
+		}
+	}
+}
+
+func TestThreeComponentsKeepAThreeDimensionalFeatureSpace(t *testing.T) {
+	s, _ := generate("moons", 0.2)
+	lift, share, err := geometry.Components(t.Context(), must(engine.ParseKernel("dot^2")), s.X)
+	components, exact := must(must(lift, err).Apply(t.Context(), s.X)), must(geometry.Squares().Apply(t.Context(), s.X))
+	for i := 1; i < s.Len(); i++ {
+		if got, want := floats.Distance(components.Row(i), components.Row(0), 2), floats.Distance(exact.Row(i), exact.Row(0), 2); math.Abs(got-want) > 1e-5 || share < 0.99999 {
+			t.Fatalf("distance %v, want %v; share %v", got, want, share)
+		}
+	}
+}
+
+func TestTheProbesTermsAddUp(t *testing.T) {
+	for name, spec := range map[string]string{"moons": "rbf(gamma=2)", "blobs": "linear", "spirals": "exp(-dist) + poly"} {
+		train, heldOut := generate(name, 0.4)
+		r := fit(t, spec, train, engine.Options{})
+		want := must(r.Model.Predict(t.Context(), heldOut.X))
+		for i := range 50 {
+			p := must(geometry.NewProbe(t.Context(), r, heldOut.X.Row(i)))
+			sum := p.Bias
+			for _, term := range p.Terms {
+				sum += term.Value()
+			}
+			if len(train.Classes) > 2 && p.Predicted == p.Classes[0] {
+				sum = -sum // a prediction is signed towards the winner
+			}
+			if math.Abs(sum-want.Decision[i]) > 1e-10 || p.Predicted != want.Class[i] {
+				t.Fatalf("%s: terms add up to %v, and f is %v", name, sum, want.Decision[i])
+			}
+		}
+	}
+}
+
+func TestRegionsAgreeWithEveryDot(t *testing.T) {
+	train, _ := generate("spirals", 0.1)
+	plane := must(geometry.NewPlane(t.Context(), train, datasets.Scaler{}, geometry.Axes{}))
+	places := plane.Project(train.X)
+	window := plane.Window(places, 158, 110)
+	dots := datasets.Points{Dim: 2}
+	for dot := range window.W * window.H {
+		a, b := window.At(dot%window.W, dot/window.W)
+		dots.Values = plane.Point(dots.Values, a, b)
+	}
+	for _, spec := range []string{"linear", "poly(degree=5)", "rbf(gamma=1)", "rbf(gamma=30)", "rbf(gamma=1000)"} {
+		m := fit(t, spec, train, engine.Options{C: 10, MaxIterations: 10_000}).Model
+		regions, want, wrong := must(geometry.Regions(t.Context(), m.Predict, plane, window, places)), must(m.Predict(t.Context(), dots)), 0
+		for dot, class := range want.Class {
+			if int(regions.Class[dot]) != class || regions.Beyond[dot] != (math.Abs(want.Decision[dot]) >= 1) {
+				wrong++
+			}
+		}
+		if wrong > len(want.Class)/1000 {
+			t.Errorf("%s: %d of %d dots differ", spec, wrong, len(want.Class))
+		}
+	}
+	if x, y := window.X.Max-window.X.Min, window.Y.Max-window.Y.Min; math.Abs(x/y-158.0/110) > 1e-12 {
+		t.Errorf("the window is %v by %v", x, y)
+	}
+}
+
+func TestThePrincipalPlaneHoldsTheMostVariance(t *testing.T) {
+	iris := must(datasets.Embedded("iris", datasets.ReadOptions{})).Set
+	places := must(geometry.NewPlane(t.Context(), iris, datasets.Scaler{}, geometry.Axes{Principal: true})).Project(iris.X)
+	// The two leading eigenvalues of the covariance of Fisher's irises.
+	if first, second := stat.Variance(places.X, nil), stat.Variance(places.Y, nil); math.Abs(first-4.2282) > 1e-3 || math.Abs(second-0.2427) > 1e-3 {
+		t.Errorf("variances %v and %v", first, second)
+	}
+}
+
+func TestDensitiesPartTheRings(t *testing.T) {
+	rings, _ := generate("rings", 0.2)
+	plane := must(geometry.NewPlane(t.Context(), rings, datasets.Scaler{}, geometry.Axes{}))
+	places := plane.Project(rings.X)
+	d := must(geometry.NewDensity(t.Context(), plane.Window(places, 100, 100), places, rings.Y, 2, 0.5))
+	if !slices.Equal(d.Predicted, rings.Y) || len(d.Contours[0].X) == 0 {
+		t.Errorf("predicted %v", d.Predicted)
+	}
+}
