@@ -149,7 +149,7 @@ type upload struct {
 }
 
 // TransferError keeps half a file from replacing a whole one when the connection drops.
-func (u upload) TransferError(err error) { u.fail(fmt.Errorf("the upload broke off: %v", err)) }
+func (u upload) TransferError(err error) { u.fail(fmt.Errorf("the upload broke off: %w", err)) }
 
 func (u upload) Close() error {
 	t := u.transfer
