@@ -215,3 +215,14 @@ func FuzzParseKernel(f *testing.F) {
 		}
 	})
 }
+
+func TestNumPy(t *testing.T) {
+	for spec, want := range map[string]string{
+		"2*laplace(gamma=3) - dist^2": `((2 * np.exp(-3 * cdist(X, Z, "cityblock"))) - (cdist(X, Z) ** 2))`,
+		"min(x1, z2)":                 "np.minimum(X[:, [0]], Z[:, 1]) + np.zeros((len(X), len(Z)))",
+	} {
+		if got := kernel(spec).NumPy(); got != want {
+			t.Errorf("%s gave %s", spec, got)
+		}
+	}
+}

@@ -74,7 +74,7 @@ func (k Kernel) linear() bool { return k.Name() == "linear" || k.root.is("dot") 
 type summer struct {
 	evaluator
 	tile  []float64
-	block [batch * vec.Lanes]float64
+	block []float64 // a slice of its own is aligned, and an array in here would not be
 }
 
 var errOverflow = errors.New("the sum of kernel values overflows: scale the data (--scale standard) or lower the degree")
@@ -83,6 +83,7 @@ var errOverflow = errors.New("the sum of kernel values overflows: scale the data
 // coefficients of one run lying stride after those of the last.
 func (s *summer) sum(ctx context.Context, sources datasets.Points, coef []float64, stride int, out []float64) error {
 	clear(out)
+	s.block = vec.Grow(s.block, batch*vec.Lanes)
 	n := sources.Len()
 	pairs := func(first int) vec.Pairs {
 		return vec.Down(sources.Values[first*sources.Dim:min(first+batch, n)*sources.Dim], s.tile)
@@ -94,15 +95,15 @@ func (s *summer) sum(ctx context.Context, sources datasets.Points, coef []float6
 			}
 		}
 		p := pairs(first)
-		s.values(p, s.block[:])
-		vec.Pairs{Rows: coef[first:], Tiles: s.block[:], Dim: p.Count, Count: len(out) / vec.Lanes, RowStep: stride}.Measure(vec.AddDot, out)
+		s.values(p, s.block)
+		vec.Pairs{Rows: coef[first:], Tiles: s.block, Dim: p.Count, Count: len(out) / vec.Lanes, RowStep: stride}.Measure(vec.AddDot, out)
 	}
 	if finite(floats.Sum(out)) {
 		return nil
 	}
 	// One bad value spoils its sum, so the search for it can wait until now.
 	for first := 0; first < n; first += batch {
-		if err := s.checked(pairs(first), s.block[:]); err != nil {
+		if err := s.checked(pairs(first), s.block); err != nil {
 			return err
 		}
 	}

@@ -188,6 +188,14 @@ const tie = 1e-12
 
 func vote(f []float64, votes, winners []int, decisions []float64) {
 	classes, pair := len(votes)/vec.Lanes, 0
+	if classes == 2 {
+		for lane, v := range f[:len(winners)] {
+			if decisions[lane] = v; v > tie {
+				winners[lane] = 1
+			}
+		}
+		return
+	}
 	clear(votes)
 	for a := range classes {
 		for b := a + 1; b < classes; b++ {
@@ -204,10 +212,7 @@ func vote(f []float64, votes, winners []int, decisions []float64) {
 	for lane := range winners {
 		own := votes[lane*classes:][:classes]
 		winner := slices.Index(own, slices.Max(own))
-		winners[lane], decisions[lane] = winner, f[lane]
-		if classes > 2 {
-			decisions[lane] = lead(f[lane:], winner, classes)
-		}
+		winners[lane], decisions[lane] = winner, lead(f[lane:], winner, classes)
 	}
 }
 

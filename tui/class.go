@@ -47,7 +47,7 @@ func (l *lab) hearRoom() bool {
 		return watching
 	}
 	if offer, ok := l.school.seat.Offered(); ok && offer.Serial > l.school.heard {
-		l.school.offer, l.school.heard = &offer, offer.Serial
+		l.school.offer, l.school.heard, l.notice = &offer, offer.Serial, notice{}
 	}
 	return true
 }

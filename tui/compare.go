@@ -9,6 +9,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/plot"
 )
@@ -99,8 +100,8 @@ func (r compareRequest) run(ctx context.Context, b *experiment.Bench, show func(
 			if at.err == nil && (final || at.fit.Converged && at.fit.Data.HeldOut.Len() > 0) {
 				at.score, at.err = b.Score(ctx, e)
 			}
-			if ctx.Err() != nil {
-				return nil, ctx.Err()
+			if err := sched.Checkpoint(ctx); err != nil {
+				return nil, err
 			}
 			if final || i == slots-1 && out.usable() != nil {
 				show(new(out))

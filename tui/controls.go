@@ -181,7 +181,7 @@ func (l *lab) setData(text string) error {
 }
 
 func kernelControls(s scene) []control {
-	k := kernelOf(s.exp.Kernel)
+	k := s.typed
 	controls := []control{{
 		name: "kernel", label: "kernel", value: cmp.Or(k.Name(), s.exp.Kernel), typed: s.exp.Kernel, step: (*lab).stepKernel, set: (*lab).setKernel,
 		help: "Enter types any formula, such as 0.5*rbf(gamma=2) + linear or exp(-dist).",

@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -88,7 +89,7 @@ func scaled(v float64, units ...string) string {
 func sentence(text string) string {
 	first, _, _ := strings.Cut(text, " ")
 	r, size := utf8.DecodeRuneInString(text)
-	if _, err := engine.ParseKernel(first); err != nil && r < unicode.MaxASCII && !strings.ContainsAny(first, "(._/:") && symbol(first) == first {
+	if !slices.Contains(engine.KernelNames(), first) && r < unicode.MaxASCII && !strings.ContainsAny(first, "(._/:*^") && symbol(first) == first {
 		text = string(unicode.ToUpper(r)) + text[size:]
 	}
 	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {

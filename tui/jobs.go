@@ -42,39 +42,9 @@ type job struct {
 	shown   bool
 }
 
-// report is the latest news of a job.
-type report struct {
-	ticket          int
-	result          result
-	progress        float64
-	done, cancelled bool
-	err             error
-}
-
-// mailbox keeps one report a slot, so that a worker never waits for the screen.
-type mailbox struct {
-	mu      sync.Mutex
-	reports map[*slot]report
-	calls   []func(*lab)
-	full    chan struct{}
-}
-
 func newJobs(ctx context.Context, client *engine.Client) *jobs {
 	return &jobs{ctx: ctx, client: client, slots: map[string]*slot{}, mail: mailbox{reports: map[*slot]report{}, full: make(chan struct{}, 1)}}
 }
-
-func (m *mailbox) post(change func()) {
-	m.mu.Lock()
-	change()
-	m.mu.Unlock()
-	select {
-	case m.full <- struct{}{}:
-	default:
-	}
-}
-
-// call has f run in the lab's own goroutine.
-func (m *mailbox) call(f func(*lab)) { m.post(func() { m.calls = append(m.calls, f) }) }
 
 func (j *jobs) slot(name string) *slot {
 	if j.slots[name] == nil {
@@ -119,43 +89,17 @@ func (j *jobs) start(s *slot) {
 	j.tickets++
 	ctx, cancel := context.WithCancel(j.ctx)
 	s.job, s.progress = &job{request: s.wanted, cancel: cancel}, 0
-	ticket, request, bench := j.tickets, s.wanted, s.bench
-	send := func(change func(*report)) {
-		j.mail.post(func() {
-			r := j.mail.reports[s]
-			r.ticket = ticket
-			change(&r)
-			j.mail.reports[s] = r
-		})
-	}
+	request, bench, out := s.wanted, s.bench, &reporter{mail: &j.mail, slot: s, ticket: j.tickets}
 	j.running.Go(func() {
 		defer cancel()
+		defer time.AfterFunc(draftDelay, out.ripen).Stop()
 		var final result
-		watched := engine.WithProgress(ctx, throttle(func(done float64) { send(func(r *report) { r.progress = done }) }))
-		err := j.client.Run(watched, func(ctx context.Context) (err error) {
-			final, err = request.run(ctx, bench, func(draft result) { send(func(r *report) { r.result = draft }) })
+		err := j.client.Run(engine.WithProgress(ctx, out.progress), func(ctx context.Context) (err error) {
+			final, err = request.run(ctx, bench, out.draft)
 			return err
 		})
-		send(func(r *report) {
-			if r.done, r.err, r.cancelled = true, explain(err), err != nil && ctx.Err() != nil; err == nil {
-				r.result = final
-			}
-		})
+		out.finish(final, explain(err), err != nil && ctx.Err() != nil)
 	})
-}
-
-// throttle passes on progress a few times a second, and none for a job that is over sooner.
-func throttle(report func(float64)) func(float64) {
-	var mu sync.Mutex
-	last := time.Now()
-	return func(done float64) {
-		mu.Lock()
-		defer mu.Unlock()
-		if time.Since(last) > 200*time.Millisecond {
-			last = time.Now()
-			report(done)
-		}
-	}
 }
 
 // collect empties the mailbox, and returns the calls that were in it.

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path/filepath"
 	"sync"
 
@@ -106,7 +108,7 @@ func (k *keeper) write() {
 
 func (k *keeper) report(then []func(*lab), warning string, failed bool, err error) {
 	if failed {
-		warning = "Your progress is not being saved: " + err.Error()
+		warning = "Your progress is not being saved: " + cause(err).Error()
 	}
 	if warning != "" {
 		then = append(then, func(l *lab) { l.say(look.Warn, warning) })
@@ -122,7 +124,15 @@ func (k *keeper) flush() error {
 		k.write()
 	}
 	if k.err != nil {
-		return fmt.Errorf("your progress was not saved: %w", k.err)
+		return fmt.Errorf("your progress was not saved: %w", cause(k.err))
 	}
 	return nil
+}
+
+// cause leaves out the path of the state file, which on a server is not the student's business.
+func cause(err error) error {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return failed.Err
+	}
+	return err
 }

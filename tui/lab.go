@@ -33,8 +33,12 @@ type state struct {
 type lab struct {
 	state
 	announced experiment.Source // the last table whose reading was reported
-	history   history
-	memory    memory
+	parsed    struct {
+		spec   string
+		kernel engine.Kernel
+	}
+	history history
+	memory  memory
 
 	panes     []pane
 	at        int
@@ -60,6 +64,7 @@ type lab struct {
 	theme       *look.Theme
 	frame       tea.View
 	drawn       drawn
+	stale       bool // the frame is behind the lab
 	frameDue    bool
 }
 
@@ -129,6 +134,7 @@ func (l *lab) begin(o Options) error {
 
 // close waits for the jobs to end and the work to be saved.
 func (l *lab) close() error {
+	l.savePlace()
 	l.stop()
 	l.jobs.running.Wait()
 	return l.keeper.flush()
@@ -146,7 +152,10 @@ func (l *lab) pane() pane {
 func (l *lab) slot() *slot { return l.jobs.slot(l.pane().name()) }
 
 func (l *lab) scene() scene {
-	s := scene{state: l.state, pane: l.pane(), mode: l.mode, cursor: l.cursor, theme: l.theme, school: l.school}
+	if l.parsed.spec != l.exp.Kernel {
+		l.parsed.spec, l.parsed.kernel = l.exp.Kernel, kernelOf(l.exp.Kernel)
+	}
+	s := scene{typed: l.parsed.kernel, state: l.state, pane: l.pane(), mode: l.mode, cursor: l.cursor, theme: l.theme, school: l.school}
 	if l.jobs != nil {
 		s.summary, _ = l.jobs.slot(summarySlot).result.(*summary)
 		s.latest = l.slot().result
@@ -246,8 +255,10 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 		return l, tea.Batch(command, l.drawSoon(250*time.Millisecond))
 	case frameMsg:
-		l.frameDue = false
-		l.compose()
+		if l.frameDue = false; !l.stale {
+			return l, nil
+		}
+		l.present()
 		return l, nil
 	default:
 		return l, nil
@@ -257,15 +268,22 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if l.jobs.busy() {
 		return l, tea.Batch(command, l.drawSoon(25*time.Millisecond))
 	}
-	l.compose()
+	l.present()
 	return l, command
+}
+
+// present saves the place only now, so that the disk does not hold up the picture.
+func (l *lab) present() {
+	l.stale = false
+	l.compose()
+	l.savePlace()
 }
 
 // View implements tea.Model.
 func (l *lab) View() tea.View { return l.frame }
 
 func (l *lab) drawSoon(delay time.Duration) tea.Cmd {
-	if l.frameDue {
+	if l.stale = true; l.frameDue {
 		return nil
 	}
 	l.frameDue = true
@@ -281,7 +299,7 @@ func (l *lab) receive() {
 	l.noticeTask()
 }
 
-// submit asks for what the screen needs now, stops the rest, and saves.
+// submit asks for what the screen needs now, and stops the rest.
 func (l *lab) submit() {
 	l.jobs.want(l.jobs.slot(summarySlot), l.bench, summaryRequest{l.exp})
 	l.jobs.want(l.jobs.slot(cardSlot), l.bench, l.cardRequest())
@@ -293,7 +311,6 @@ func (l *lab) submit() {
 		}
 		l.jobs.want(l.jobs.slot(p.name()), l.bench, r)
 	}
-	l.savePlace()
 }
 
 // finish does without a terminal what Update does, until no work is left.

@@ -54,6 +54,7 @@ func (answer) isResult() {}
 // scene is everything that a pane may look at.
 type scene struct {
 	state
+	typed     engine.Kernel // the experiment's, with an automatic γ still open
 	pane      pane
 	mode      string
 	cursor    cursor

@@ -6,6 +6,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 )
 
@@ -44,7 +45,7 @@ func (r summaryRequest) run(ctx context.Context, b *experiment.Bench, show func(
 	} else if s.fit = nil; ctx.Err() == nil {
 		s.verdict = verdictAlone(ctx, b, r.exp, d)
 	}
-	return &s, ctx.Err()
+	return &s, sched.Checkpoint(ctx)
 }
 
 // verdictAlone judges a kernel that was not fitted, on as many points as a fit would use.
@@ -105,5 +106,5 @@ func (s scene) kernel() engine.Kernel {
 	if s.summary != nil && s.summary.exp.Kernel == s.exp.Kernel {
 		return s.summary.kernel
 	}
-	return kernelOf(s.exp.Kernel)
+	return s.typed
 }

@@ -43,7 +43,7 @@ func (w watched) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		case tea.KeyPressMsg, tea.PasteMsg, tea.WindowSizeMsg, tea.MouseMsg:
 			t.received++
 		}
-		t.idle, t.frame = !w.jobs.busy() && !w.frameDue, w.frame.Content
+		t.idle, t.frame = !w.jobs.busy() && !w.stale, w.frame.Content
 	})
 	return w, command
 }

@@ -76,6 +76,7 @@ type tuneResult struct {
 	answer
 	grid  engine.Grid
 	c     float64
+	gap   error // why part of the grid is empty
 	rows  int
 	cells [][]engine.Cell // by kernel; nil until known
 	curve []curvePoint    // against the parameter at c, or against C for a kernel that has none
@@ -133,7 +134,6 @@ func (r tuneRequest) run(ctx context.Context, b *experiment.Bench, show func(res
 
 	// The curve comes first, then the grid a column at a time. Each piece is kept, so an interrupted sweep loses little.
 	var mu sync.Mutex
-	var failure error
 	done, work := 0, len(places)+len(g.Cs)*len(g.Kernels)
 	err = sched.Parallel(sched.WithProgress(ctx, nil), len(places)+len(g.Kernels), func(own context.Context, task int) (err error) {
 		var point curvePoint
@@ -152,19 +152,19 @@ func (r tuneRequest) run(ctx context.Context, b *experiment.Bench, show func(res
 		out.curve, out.cells = slices.Clone(out.curve), slices.Clone(out.cells)
 		switch done += max(len(column), 1); {
 		case err != nil:
-			failure = err // an overflow at one end of the sweep leaves a gap
+			out.gap = err // an overflow at one end of the sweep leaves a gap
 		case i < 0:
 			out.curve[task].train, out.curve[task].validated = point.train, point.validated
 		default:
 			out.cells[i] = column
 		}
-		if sched.Report(ctx, float64(done)/float64(work)); failure == nil {
+		if sched.Report(ctx, float64(done)/float64(work)); out.gap == nil {
 			show(new(out))
 		}
 		return nil
 	})
 	if err == nil && !slices.ContainsFunc(out.cells, func(column []engine.Cell) bool { return column != nil }) {
-		err = failure
+		err = out.gap
 	}
 	return &out, err
 }
@@ -331,6 +331,9 @@ func (r *tuneResult) notice() string {
 		return "The grid fills in as the folds finish."
 	}
 	note := fmt.Sprintf("Best: %s with C = %s, at %s.", nickname(best.Kernel), brief(best.C), percent(best.Accuracy))
+	if r.gap != nil {
+		return note + " Part of the grid failed: " + r.gap.Error() + "."
+	}
 	under, over := r.zones()
 	if under != nil {
 		note += fmt.Sprintf(" Up to %s = %s the curve underfits.", r.parameter(), brief(under[len(under)-1]))

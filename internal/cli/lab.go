@@ -145,6 +145,10 @@ func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
 	} else if err != nil {
 		return err
 	}
+	if s.remote {
+		// A student's own file could copy the course's names, and so write marks into the gradebook.
+		o.Store, o.Seat, o.State, o.Notice = nil, nil, store.State{}, "Progress in a lesson file of your own is not kept on the server."
+	}
 	o.Lesson = firstUnfinished(o.Course, o.State).ID
 	return nil
 }

@@ -47,9 +47,12 @@ func Default() Experiment {
 	return Experiment{Source: Source{Seed: 1, Scale: "auto"}.WithData("moons"), Kernel: "rbf", C: 1}
 }
 
+// builtins is looked into many times for each key, and never changes.
+var builtins = datasets.Builtins()
+
 // Builtin returns the built-in set that s uses, or the zero value for a file.
 func (s Source) Builtin() datasets.Builtin {
-	for _, b := range datasets.Builtins() {
+	for _, b := range builtins {
 		if b.Name == s.Data {
 			return b
 		}

@@ -23,14 +23,14 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 	r := &figure.Regions{W: w.W, H: w.H, Class: make([]uint8, w.W*w.H), Beyond: make([]bool, w.W*w.H)}
 	across, down := (w.W+block-1)/block, (w.H+block-1)/block
 	corner := func(x, y int) int { return min(y*block, w.H-1)*w.W + min(x*block, w.W-1) }
-	var dots []int
+	dots := make([]int, 0, w.W*w.H/3)
 	for y := range down + 1 {
 		for x := range across + 1 {
 			dots = append(dots, corner(x, y))
 		}
 	}
-	f, err := fill(ctx, classify, p, w, r, dots)
-	if err != nil {
+	f := make([]float64, len(dots))
+	if err := fill(ctx, classify, p, w, r, dots, f); err != nil {
 		return nil, err
 	}
 
@@ -64,15 +64,14 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 			}
 		}
 	}
-	_, err = fill(ctx, classify, p, w, r, dots)
-	return r, err
+	return r, fill(ctx, classify, p, w, r, dots, nil)
 }
 
-// fill classifies some dots, a megabyte of points at a time, and returns their decision values.
-func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figure.Regions, dots []int) ([]float64, error) {
+// fill classifies some dots, a megabyte of points at a time, and writes their decision values to f if that is given.
+func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figure.Regions, dots []int, f []float64) error {
 	dim := len(p.origin)
 	size := min(max(1<<17/dim, 32), 4096)
-	f, points := make([]float64, 0, len(dots)), datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(size, len(dots)))}
+	points := datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(size, len(dots)))}
 	for first := 0; first < len(dots); first += size {
 		some := dots[first:min(first+size, len(dots))]
 		points.Values = points.Values[:0]
@@ -82,12 +81,14 @@ func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figur
 		}
 		prediction, err := classify(sched.WithProgress(ctx, nil), points)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for i, dot := range some {
 			r.Class[dot], r.Beyond[dot] = uint8(prediction.Class[i]), math.Abs(prediction.Decision[i]) >= 1
 		}
-		f = append(f, prediction.Decision...)
+		if f != nil {
+			copy(f[first:], prediction.Decision)
+		}
 	}
-	return f, nil
+	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -58,7 +59,8 @@ func (s *Scheduler) Client() *Client { return &Client{s: s} }
 
 type job struct {
 	*Client
-	used time.Duration
+	used    time.Duration
+	expired atomic.Bool
 }
 
 // turn is one goroutine's claim to a slot.
@@ -180,7 +182,7 @@ func (t *turn) release() {
 // Checkpoint lets others run if it is their turn. It fails once ctx is done or the job's time is up.
 func Checkpoint(ctx context.Context) error {
 	t := turnOf(ctx)
-	if err := ctx.Err(); err != nil || t == nil || time.Since(t.since) < tick {
+	if err := ctx.Err(); err != nil || t == nil || time.Since(t.since) < tick && !t.expired.Load() {
 		return err
 	}
 	s := t.s
@@ -188,6 +190,7 @@ func Checkpoint(ctx context.Context) error {
 	t.charge()
 	if limit := s.limits.JobTime; limit > 0 && t.used > limit {
 		s.mu.Unlock()
+		t.expired.Store(true)
 		return fmt.Errorf("stopped at the limit of %v of computing for one job: try fewer points", limit)
 	}
 	if !slices.ContainsFunc(s.queue, func(w *turn) bool { return w.lead(t) > slack }) {

@@ -85,33 +85,45 @@ func (p Pairs) Measure(m Measure, out []float64) {
 }
 
 func measureGo(p Pairs, m Measure, out []float64) {
+	sum := [...]func(*[8]float64, []float64, []float64){Dot: dot8, AddDot: dot8, Dist2: dist8, L1: taxicab8}[m]
+	if m != AddDot {
+		clear(out[:p.Count*Lanes])
+	}
 	for c := range p.Count {
 		x, tile := p.Rows[c*p.RowStep:][:p.Dim], p.Tiles[c*p.TileStep:]
-		for lane := 0; lane < Lanes; lane += 4 {
-			o := (*[4]float64)(out[c*Lanes+lane:])
-			var s0, s1, s2, s3 float64
-			switch m {
-			case AddDot:
-				s0, s1, s2, s3 = o[0], o[1], o[2], o[3]
-				fallthrough
-			case Dot:
-				for d, v := range x {
-					z := (*[4]float64)(tile[d*Lanes+lane:])
-					s0, s1, s2, s3 = s0+v*z[0], s1+v*z[1], s2+v*z[2], s3+v*z[3]
-				}
-			case Dist2:
-				for d, v := range x {
-					z := (*[4]float64)(tile[d*Lanes+lane:])
-					d0, d1, d2, d3 := v-z[0], v-z[1], v-z[2], v-z[3]
-					s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
-				}
-			case L1:
-				for d, v := range x {
-					z := (*[4]float64)(tile[d*Lanes+lane:])
-					s0, s1, s2, s3 = s0+math.Abs(v-z[0]), s1+math.Abs(v-z[1]), s2+math.Abs(v-z[2]), s3+math.Abs(v-z[3])
-				}
-			}
-			o[0], o[1], o[2], o[3] = s0, s1, s2, s3
+		for lane := 0; lane < Lanes; lane += 8 {
+			sum((*[8]float64)(out[c*Lanes+lane:]), x, tile[lane:])
+		}
+	}
+}
+
+// These add to eight lanes at a time, which is as many sums as stay in registers.
+
+func dot8(o *[8]float64, x, lanes []float64) {
+	s0, s1, s2, s3, s4, s5, s6, s7 := o[0], o[1], o[2], o[3], o[4], o[5], o[6], o[7]
+	for d, v := range x {
+		z := (*[8]float64)(lanes[d*Lanes : d*Lanes+8])
+		s0, s1, s2, s3 = s0+v*z[0], s1+v*z[1], s2+v*z[2], s3+v*z[3]
+		s4, s5, s6, s7 = s4+v*z[4], s5+v*z[5], s6+v*z[6], s7+v*z[7]
+	}
+	*o = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
+}
+
+func dist8(o *[8]float64, x, lanes []float64) {
+	var s0, s1, s2, s3, s4, s5, s6, s7 float64
+	add := func(sum, difference float64) float64 { return sum + difference*difference }
+	for d, v := range x {
+		z := (*[8]float64)(lanes[d*Lanes : d*Lanes+8])
+		s0, s1, s2, s3 = add(s0, z[0]-v), add(s1, z[1]-v), add(s2, z[2]-v), add(s3, z[3]-v)
+		s4, s5, s6, s7 = add(s4, z[4]-v), add(s5, z[5]-v), add(s6, z[6]-v), add(s7, z[7]-v)
+	}
+	*o = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
+}
+
+func taxicab8(o *[8]float64, x, lanes []float64) {
+	for d, v := range x {
+		for lane, z := range (*[8]float64)(lanes[d*Lanes : d*Lanes+8]) {
+			o[lane] += math.Abs(z - v)
 		}
 	}
 }

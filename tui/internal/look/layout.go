@@ -7,7 +7,24 @@ import (
 )
 
 // Width returns the columns that s takes.
-func Width(s string) int { return ansi.StringWidth(s) }
+func Width(s string) int {
+	// A frame is measured several times over, and nearly all of it is colours and the lab's own narrow glyphs.
+	width, inStyle := 0, false
+	for _, r := range s {
+		switch {
+		case inStyle:
+			inStyle = r != 'm'
+		case r == ansi.ESC:
+			inStyle = true
+		case r >= ' ' && r < 0x7f, r >= 0x2800 && r <= 0x28ff, r >= 0x2500 && r <= 0x25cf, r >= 0x2190 && r <= 0x22ff,
+			r >= 0x391 && r <= 0x3c9, r >= 0x2070 && r <= 0x2089, strings.ContainsRune("·²³×±•‖‹›…✓✗", r):
+			width++
+		default:
+			return ansi.StringWidth(s)
+		}
+	}
+	return width
+}
 
 // Spaces returns n spaces, or none for a negative n.
 func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }

@@ -1,9 +1,9 @@
 package plot
 
 import (
+	"bytes"
 	"image"
 	"image/color"
-	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -26,15 +26,18 @@ type cell struct {
 type cells struct {
 	w, h  int
 	cells []cell
+	spare cell
 	theme *look.Theme
 }
 
-func newCells(t *look.Theme, w, h int) *cells { return &cells{w, h, make([]cell, w*h), t} }
+func newCells(t *look.Theme, w, h int) *cells {
+	return &cells{w: w, h: h, cells: make([]cell, w*h), theme: t}
+}
 
 // at returns a spare cell for a place outside the grid, so that callers need not check.
 func (c *cells) at(p image.Point) *cell {
 	if !p.In(image.Rect(0, 0, c.w, c.h)) {
-		return new(cell)
+		return &c.spare
 	}
 	return &c.cells[p.Y*c.w+p.X]
 }
@@ -61,8 +64,9 @@ func (c *cells) write(p image.Point, text string, fg color.Color) {
 
 func (c *cells) lines() []string {
 	lines, codes := make([]string, c.h), map[pen]string{{}: ansi.ResetStyle}
+	var line bytes.Buffer
 	for y := range lines {
-		var line strings.Builder
+		line.Reset()
 		var current pen
 		for _, at := range c.cells[y*c.w:][:c.w] {
 			if at.r == 0 {

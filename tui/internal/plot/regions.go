@@ -22,14 +22,14 @@ func (d *drawing) source() (columns, rows []int) {
 	return columns, rows
 }
 
-// edges sets a dot wherever differ holds between it and the next dot across or down.
-func (d *drawing) edges(sparse bool, differ func(a, b int) bool) *graph.BrailleGrid {
+// edges sets a dot wherever a raster's value differs from the next one across or down.
+func edges[T comparable](d *drawing, raster []T, sparse bool) *graph.BrailleGrid {
 	grid := d.newGrid()
 	columns, rows := d.source()
-	for y, row := range rows {
-		below := rows[min(y+1, len(rows)-1)]
+	for y, start := range rows {
+		row, below := raster[start:], raster[rows[min(y+1, len(rows)-1)]:]
 		for x, column := range columns {
-			across, down := differ(row+column, row+columns[min(x+1, len(columns)-1)]), differ(row+column, below+column)
+			across, down := row[column] != row[columns[min(x+1, len(columns)-1)]], row[column] != below[column]
 			if across && (!sparse || y%2 == 0) || down && (!sparse || !across && x%2 == 0) {
 				grid.Set(image.Pt(x, y))
 			}
@@ -58,12 +58,10 @@ func (d *drawing) regions() {
 		}
 	}
 	if !d.theme.ASCII && d.w*d.h >= crowded {
-		margins := d.edges(true, func(a, b int) bool { return r.Beyond[a] != r.Beyond[b] })
-		d.stamp(margins, true, func(p image.Point) color.Color { return shades(p).Faint })
+		d.stamp(edges(d, r.Beyond, true), true, func(p image.Point) color.Color { return shades(p).Faint })
 	}
 }
 
 func (d *drawing) boundary() {
-	r := d.chart.Regions
-	d.stamp(d.edges(false, func(a, b int) bool { return r.Class[a] != r.Class[b] }), false, func(image.Point) color.Color { return nil })
+	d.stamp(edges(d, d.chart.Regions.Class, false), false, func(image.Point) color.Color { return nil })
 }

@@ -123,10 +123,11 @@ func clip(from, to [2]float64) (a, b [2]float64, ok bool) {
 func (d *drawing) stamp(grid *graph.BrailleGrid, light bool, ink func(image.Point) color.Color) {
 	for y, row := range grid.BraillePatterns() {
 		for x, r := range row {
+			if r == runes.BrailleBlockOffset {
+				continue
+			}
 			p := image.Pt(x, y)
 			switch under := d.at(p); {
-			case r == runes.BrailleBlockOffset:
-				continue
 			case d.theme.ASCII && light:
 				r = '.'
 			case d.theme.ASCII:
