@@ -37,10 +37,30 @@ func (m *gramMatrix) Column(i int, dst []float64) error {
 	return m.checked(vec.Across(m.focus.Row(i), m.tiles), dst)
 }
 
+func (m *gramMatrix) Columns(ctx context.Context, which []int, dst [][]float64) error {
+	m.sources = gather(m.sources, m.focus, which)
+	dim := m.x.Dim
+	return inSpans(ctx, len(m.tiles)/(vec.Lanes*dim), vec.Lanes*len(which)*(dim+16), func(_ context.Context, first, end int) error {
+		e, block := evaluator{kernel: m.kernel}, make([]float64, batch*vec.Lanes)
+		for at := first * vec.Lanes; at < end*vec.Lanes; at += vec.Lanes {
+			for k := 0; k < len(which); k += batch {
+				some := dst[k:min(k+batch, len(which))]
+				if err := e.checked(vec.Down(m.sources.Values[k*dim:][:len(some)*dim], m.tiles[at*dim:][:vec.Lanes*dim]), block); err != nil {
+					return err
+				}
+				for c, column := range some {
+					copy(column[at:at+vec.Lanes], block[c*vec.Lanes:])
+				}
+			}
+		}
+		return nil
+	})
+}
+
 func (m *gramMatrix) Diagonal(dst []float64) error { return m.diagonal(m.focus, dst) }
 
 func (m *gramMatrix) Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error {
-	if len(sources) == 0 {
+	if len(sources) == 0 || len(targets) == 0 {
 		clear(out)
 		return nil
 	}

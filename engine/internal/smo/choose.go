@@ -29,7 +29,7 @@ func (c *chooser) next(s *Solver, active []int) []int {
 	for _, i := range c.rows {
 		c.member[i] = true
 	}
-	c.wander(s, active, (setSize-len(c.rows))*4/5)
+	c.wander(s, active, (setSize-len(c.rows))*3/5)
 	c.takeWorst(s, active, 1, (setSize-len(c.rows))/2)
 	c.takeWorst(s, active, -1, setSize-len(c.rows))
 	return c.rows

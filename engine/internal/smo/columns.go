@@ -1,6 +1,7 @@
 package smo
 
 import (
+	"context"
 	"slices"
 
 	"kernellab/engine/internal/vec"
@@ -47,6 +48,17 @@ func (c *columns) column(i, keep int) ([]float64, error) {
 		c.order[c.oldest], c.oldest = i, (c.oldest+1)%c.capacity
 	}
 	return c.held[i], c.matrix.Column(i, c.held[i])
+}
+
+// preload fills an empty cache with the given columns, as far as they fit.
+func (c *columns) preload(ctx context.Context, which []int) error {
+	which = which[:min(len(which), c.capacity)]
+	dst := make([][]float64, len(which))
+	for k, i := range which {
+		dst[k] = c.carve()
+		c.held[i], c.order = dst[k], append(c.order, i)
+	}
+	return c.matrix.Columns(ctx, which, dst)
 }
 
 func (c *columns) carve() []float64 {

@@ -11,8 +11,10 @@ import (
 const (
 	// setSize is the size of a working set: its steps scan arrays that stay in the first-level cache.
 	setSize = wholeLimit
+	// lastSetSize is the number of variables left at which one working set takes them all, and so computes each column once.
+	lastSetSize = 3 * setSize / 2
 	// relax is the share of the violation that a working set may leave: the next will disturb it anyway.
-	relax = 0.25
+	relax = 0.3
 )
 
 // byWorkingSets improves β until the variables it has not left out are optimal.
@@ -35,13 +37,18 @@ func (s *Solver) byWorkingSets(ctx context.Context) error {
 			s.report(ctx, violation)
 		}
 		active = s.shrink(active, highest, lowest)
-		rows := choice.next(s, active)
+		rows, tolerance, steps := active, 0.9*s.Tolerance, 200*setSize
+		if len(active) > lastSetSize {
+			rows, tolerance, steps = choice.next(s, active), max(tolerance, relax*violation), 20*setSize
+		}
 		if err := s.set.focus(s.matrix, rows, s.CacheBytes); err != nil {
 			return err
 		}
 		s.set.load(s, rows)
-		tolerance := max(0.9*s.Tolerance, relax*violation)
-		if err := s.set.solve(ctx, s, tolerance, min(s.MaxIterations, s.iterations+20*setSize)); err != nil {
+		if err := s.set.preload(ctx, s.set.free()); err != nil {
+			return err
+		}
+		if err := s.set.solve(ctx, s, tolerance, min(s.MaxIterations, s.iterations+steps)); err != nil {
 			return err
 		}
 
@@ -58,7 +65,7 @@ func (s *Solver) byWorkingSets(ctx context.Context) error {
 			break
 		}
 		for _, i := range active {
-			if !choice.member[i] {
+			if len(rows) < len(active) && !choice.member[i] {
 				others = append(others, i)
 			}
 		}

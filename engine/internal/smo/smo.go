@@ -25,6 +25,8 @@ type Matrix interface {
 	// Column and Diagonal fill dst, whose length is whole tiles, with finite values.
 	Column(i int, dst []float64) error
 	Diagonal(dst []float64) error
+	// Columns is Column for many at once, which can be done in cache and in parallel.
+	Columns(ctx context.Context, which []int, dst [][]float64) error
 	// Multiply sets out[t] to Σ coef[s]·K(sources[s], targets[t]).
 	Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error
 }

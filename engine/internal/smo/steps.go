@@ -49,6 +49,16 @@ func (w *workingSet) move(k int, beta float64) {
 	}
 }
 
+// free lists the variables between their bounds. Nearly all of them will move.
+func (w *workingSet) free() (which []int) {
+	for k, beta := range w.beta {
+		if beta > w.low[k] && beta < w.high[k] {
+			which = append(which, k)
+		}
+	}
+	return which
+}
+
 // scan is a step of length zero, taken for the extremes that it finds.
 func (w *workingSet) scan() (i int, highest, lowest float64) {
 	return w.slopes.Step(w.diagonal, w.diagonal, 0)
