@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"kernellab/datasets"
 	"kernellab/internal/sched"
@@ -63,7 +64,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	results, err := fitPath(ctx, k, train, o, []float64{o.C})
+	results, err := fitPath(ctx, k, train, o, []float64{o.C}, new(sync.Pool))
 	if err != nil {
 		return nil, locate(err, train)
 	}

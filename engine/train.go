@@ -48,8 +48,8 @@ type workspace struct {
 }
 
 // fitPath returns a result for each of the ascending cs. They share kernel columns,
-// and each starts from the last. A class without rows loses all its pairs.
-func fitPath(ctx context.Context, k Kernel, s datasets.Set, o Options, cs []float64) ([]*Result, error) {
+// and each starts from the last. A class without rows loses all its pairs. spare holds workspaces.
+func fitPath(ctx context.Context, k Kernel, s datasets.Set, o Options, cs []float64, spare *sync.Pool) ([]*Result, error) {
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
 	o.CacheBytes = cmp.Or(o.CacheBytes, 32<<20)
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
@@ -69,7 +69,6 @@ func fitPath(ctx context.Context, k Kernel, s datasets.Set, o Options, cs []floa
 	if len(pairs) > 1 {
 		pairCtx = sched.WithProgress(ctx, nil)
 	}
-	var spare sync.Pool
 	var done atomic.Int64
 	err := sched.Parallel(pairCtx, len(pairs), func(own context.Context, i int) (err error) {
 		w, ok := spare.Get().(*workspace)

@@ -37,8 +37,6 @@ type Grid struct {
 	// Options apply to every fit, except for C and Trace. MaxIterations defaults to the larger of
 	// 100,000 and 100·N here, so that a hopeless corner does not take most of the time.
 	Options Options
-	// Finished, if set, gets a kernel's cells as soon as they are known. Calls do not overlap.
-	Finished func(kernel int, cells []Cell)
 }
 
 // Tune cross-validates every cell of the grid on unscaled data, and returns the cells by kernel, then by C.
@@ -56,9 +54,6 @@ func Tune(ctx context.Context, data datasets.Set, g Grid) ([][]Cell, error) {
 				cell.Accuracy, cell.Converged = Prediction{Class: predicted}.Accuracy(data.Y), !v.unconverged[c]
 			}
 			cells[kernel] = append(cells[kernel], cell)
-		}
-		if g.Finished != nil {
-			g.Finished(kernel, cells[kernel])
 		}
 	})
 	if err == nil && !slices.ContainsFunc(cells, func(row []Cell) bool { return row[0].Err == nil }) {
@@ -117,12 +112,12 @@ func validate(ctx context.Context, data datasets.Set, g Grid, finished func(kern
 	if count < 2 || count > data.Len() {
 		return fmt.Errorf("cross-validation needs from 2 folds to one for each of the %d rows, not %d", data.Len(), count)
 	}
-	foldOf := data.Folds(count, g.Folds.Seed)
+	foldOf, spare := data.Folds(count, g.Folds.Seed), new(sync.Pool)
 	var mu sync.Mutex
 	running, done, tasks := map[int]*validation{}, 0, len(g.Kernels)*count
 	return sched.Parallel(sched.WithProgress(ctx, nil), tasks, func(own context.Context, task int) error {
 		kernel := task / count
-		held, results, predicted, err := runFold(own, g.Kernels[kernel], data, g, foldOf, task%count)
+		held, results, predicted, err := runFold(own, g.Kernels[kernel], data, g, foldOf, task%count, spare)
 		if _, bad := errors.AsType[*valueError](err); err != nil && !bad && !errors.Is(err, errOverflow) {
 			return err
 		}
@@ -153,7 +148,7 @@ func validate(ctx context.Context, data datasets.Set, g Grid, finished func(kern
 	})
 }
 
-func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []int, fold int) (held []int, results []*Result, predicted [][]int, err error) {
+func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []int, fold int, spare *sync.Pool) (held []int, results []*Result, predicted [][]int, err error) {
 	var kept []int
 	for row, f := range foldOf {
 		if f == fold {
@@ -169,7 +164,7 @@ func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []
 		_, err = judge(ctx, k, train)
 	}
 	if err == nil {
-		results, err = fitPath(ctx, k, train, g.Options, g.Cs)
+		results, err = fitPath(ctx, k, train, g.Options, g.Cs, spare)
 	}
 	if err != nil {
 		return nil, nil, nil, locate(err, train)

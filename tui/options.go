@@ -78,7 +78,7 @@ func Run(ctx context.Context, o Options, t Terminal) error {
 func play(ctx context.Context, model tea.Model, t Terminal) error {
 	size := clamp(t.Width, t.Height)
 	options := []tea.ProgramOption{
-		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(), tea.WithWindowSize(size.X, size.Y),
+		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(), tea.WithFPS(120), tea.WithWindowSize(size.X, size.Y),
 		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
 			if window, ok := msg.(tea.WindowSizeMsg); ok {
 				size := clamp(window.Width, window.Height)

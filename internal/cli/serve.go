@@ -93,9 +93,9 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 			return err
 		}
 	}
-	// With threads to spare, the system runs the network and the screens at once beside busy workers.
+	// With threads to spare, the network and the screens never queue behind the workers and the garbage collector.
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 2))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 6))
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
 	o.Run = func(ctx context.Context, v server.Visit) int { return runVisit(ctx, v, course) }
 

@@ -23,10 +23,10 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 	r := &figure.Regions{W: w.W, H: w.H, Class: make([]uint8, w.W*w.H), Beyond: make([]bool, w.W*w.H)}
 	across, down := (w.W+block-1)/block, (w.H+block-1)/block
 	corner := func(x, y int) int { return min(y*block, w.H-1)*w.W + min(x*block, w.W-1) }
-	dots := make([]int, 0, w.W*w.H/3)
+	dots := make([]int32, 0, w.W*w.H/2)
 	for y := range down + 1 {
 		for x := range across + 1 {
-			dots = append(dots, corner(x, y))
+			dots = append(dots, int32(corner(x, y)))
 		}
 	}
 	f := make([]float64, len(dots))
@@ -57,7 +57,7 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 		for row := y * block; row < min((y+1)*block, w.H); row++ {
 			for dot := row*w.W + x*block; dot < row*w.W+min((x+1)*block, w.W); dot++ {
 				if wanted {
-					dots = append(dots, dot)
+					dots = append(dots, int32(dot))
 				} else {
 					r.Class[dot], r.Beyond[dot] = r.Class[first], r.Beyond[first]
 				}
@@ -68,7 +68,7 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 }
 
 // fill classifies some dots, a megabyte of points at a time, and writes their decision values to f if that is given.
-func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figure.Regions, dots []int, f []float64) error {
+func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figure.Regions, dots []int32, f []float64) error {
 	dim := len(p.origin)
 	size := min(max(1<<17/dim, 32), 4096)
 	points := datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(size, len(dots)))}
@@ -76,7 +76,7 @@ func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figur
 		some := dots[first:min(first+size, len(dots))]
 		points.Values = points.Values[:0]
 		for _, dot := range some {
-			a, b := w.At(dot%w.W, dot/w.W)
+			a, b := w.At(int(dot)%w.W, int(dot)/w.W)
 			points.Values = p.Point(points.Values, a, b)
 		}
 		prediction, err := classify(sched.WithProgress(ctx, nil), points)

@@ -100,11 +100,13 @@ func (l *loop) spinUntilDone() bool {
 func (t *turn) recruit() *turn {
 	t.s.mu.Lock()
 	defer t.s.mu.Unlock()
-	if t.s.free == 0 {
+	helper := turn{job: t.job}
+	if t.s.free == 0 || len(t.s.queue) > 0 || helper.barred() {
 		return nil
 	}
-	t.s.free--
-	return &turn{job: t.job, held: true, since: time.Now(), granted: make(chan struct{}, 1)}
+	helper.held, helper.since, helper.granted = true, time.Now(), make(chan struct{}, 1)
+	helper.occupy()
+	return new(helper)
 }
 
 func (s *Scheduler) wanted() bool {

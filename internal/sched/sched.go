@@ -2,7 +2,9 @@
 //
 // A computation runs only while it holds one of a fixed number of slots. It calls
 // Checkpoint every fraction of a millisecond, and there it gives way to any client
-// that has been served less. So a quick job never waits for a long one to end.
+// that has been served less. So a quick job never waits for a long one to end. While other
+// clients are about, long jobs also leave one slot idle: screens and the network need a
+// processor too, and the system would share a busy one with them only after milliseconds.
 package sched
 
 import (
@@ -21,6 +23,9 @@ const (
 	headStart = 50 * time.Millisecond
 	// slack keeps two long jobs from trading places at every checkpoint.
 	slack = 4 * time.Millisecond
+	// A job is long after longAfter, and leaves a slot idle for courtesy after another client's last job began.
+	longAfter = 50 * time.Millisecond
+	courtesy  = 2 * time.Second
 	// tick is how often a checkpoint looks at the queue.
 	tick = 200 * time.Microsecond
 )
@@ -41,6 +46,10 @@ type Scheduler struct {
 	free  int
 	queue []*turn
 	clock time.Duration // the most service that a client had when it was given a slot
+
+	long     int     // slots that long jobs hold
+	latest   *Client // whose job began last
+	latestAt time.Time
 }
 
 // New returns a scheduler with all slots free.
@@ -67,6 +76,7 @@ type job struct {
 type turn struct {
 	*job
 	held    bool
+	long    bool // it is counted in Scheduler.long
 	since   time.Time
 	granted chan struct{}
 }
@@ -82,6 +92,9 @@ func turnOf(ctx context.Context) *turn {
 // A panic in f becomes an error.
 func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
 	t := &turn{job: &job{Client: c}, granted: make(chan struct{}, 1)}
+	c.s.mu.Lock()
+	c.s.latest, c.s.latestAt = c, time.Now()
+	c.s.mu.Unlock()
 	if err := t.acquire(ctx); err != nil {
 		t.release()
 		return err
@@ -134,25 +147,56 @@ func (t *turn) await(ctx context.Context) error {
 		s.queue = slices.Delete(s.queue, i, i+1)
 	} else {
 		<-t.granted
-		s.free++
+		t.vacate()
 		s.dispatch()
 	}
 	return ctx.Err()
 }
 
+// barred reports whether t must leave the remaining slot to quick jobs.
+func (t *turn) barred() bool {
+	s, others := t.s, t.s.long
+	if t.long {
+		others--
+	}
+	return t.used > longAfter && others >= max(s.limits.Slots-1, 1) && s.latest != t.Client && time.Since(s.latestAt) < courtesy
+}
+
+// occupy takes a slot, and classify keeps the count of long jobs true while t holds it.
+func (t *turn) occupy() {
+	t.s.free--
+	t.classify()
+}
+
+func (t *turn) classify() {
+	if !t.long && t.used > longAfter {
+		t.long = true
+		t.s.long++
+	}
+}
+
+func (t *turn) vacate() {
+	if t.s.free++; t.long {
+		t.long = false
+		t.s.long--
+	}
+}
+
 func (s *Scheduler) dispatch() {
-	for s.free > 0 && len(s.queue) > 0 {
-		next := 0
-		for i, t := range s.queue {
-			if t.lead(s.queue[next]) > 0 {
-				next = i
+	for s.free > 0 {
+		var next *turn
+		for _, t := range s.queue {
+			if (next == nil || t.lead(next) > 0) && !t.barred() {
+				next = t
 			}
 		}
-		t := s.queue[next]
-		s.queue = slices.Delete(s.queue, next, next+1)
-		s.free--
-		s.clock = max(s.clock, t.served)
-		t.granted <- struct{}{}
+		if next == nil {
+			return
+		}
+		s.queue = slices.DeleteFunc(s.queue, func(t *turn) bool { return t == next })
+		s.clock = max(s.clock, next.served)
+		next.occupy()
+		next.granted <- struct{}{}
 	}
 }
 
@@ -175,7 +219,7 @@ func (t *turn) release() {
 	defer t.s.mu.Unlock()
 	t.charge()
 	t.held = false
-	t.s.free++
+	t.vacate()
 	t.s.dispatch()
 }
 
@@ -193,12 +237,14 @@ func Checkpoint(ctx context.Context) error {
 		t.expired.Store(true)
 		return fmt.Errorf("stopped at the limit of %v of computing for one job: try fewer points", limit)
 	}
-	if !slices.ContainsFunc(s.queue, func(w *turn) bool { return w.lead(t) > slack }) {
+	t.classify()
+	if !t.barred() && !slices.ContainsFunc(s.queue, func(w *turn) bool { return w.lead(t) > slack }) {
+		s.dispatch() // the time for courtesy may be over
 		s.mu.Unlock()
 		return nil
 	}
 	t.held = false
-	s.free++
+	t.vacate()
 	t.enqueue()
 	s.mu.Unlock()
 	return t.await(ctx)

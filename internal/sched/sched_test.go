@@ -72,6 +72,24 @@ func TestNoMoreRunThanThereAreSlots(t *testing.T) {
 	}
 }
 
+func TestLongJobsLeaveASlotWhileOthersAreAbout(t *testing.T) {
+	s := New(Limits{Slots: 2})
+	long := func() *turn {
+		waiting := &turn{job: &job{Client: s.Client(), used: time.Minute}, granted: make(chan struct{}, 1)}
+		waiting.enqueue()
+		return waiting
+	}
+	s.latest, s.latestAt = s.Client(), time.Now().Add(time.Hour)
+	first, second := long(), long()
+	if len(first.granted) != 1 || len(second.granted) != 0 || s.free != 1 {
+		t.Fatalf("%d slots are free beside two long jobs", s.free)
+	}
+	s.latestAt = time.Time{}
+	if s.dispatch(); len(second.granted) != 1 {
+		t.Error("the second long job waits though nobody else is about")
+	}
+}
+
 func TestAPanicBecomesAnError(t *testing.T) {
 	err := Parallel(t.Context(), 8, func(context.Context, int) error { panic("boom") })
 	if err == nil || !strings.Contains(err.Error(), "boom") {
