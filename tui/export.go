@@ -12,9 +12,7 @@ import (
 
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/files"
 	"kernellab/internal/plain"
-	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 )
 
@@ -47,43 +45,6 @@ func encode(ctx context.Context, b *experiment.Bench, p pane, s scene, name stri
 	return f.Encode(name)
 }
 
-// errand is a job that is done once, and ends in a notice. Its address tells it from others.
-type errand struct {
-	do func(context.Context, *experiment.Bench) (func(*lab), error)
-}
-
-func (e *errand) run(ctx context.Context, b *experiment.Bench, _ func(result)) (result, error) {
-	then, err := e.do(ctx, b)
-	return errandResult{then: then}, err
-}
-
-type errandResult struct {
-	answer
-	then func(*lab)
-}
-
-const errandSlot = "errand"
-
-// send starts an errand, unless another is under way.
-func (l *lab) send(do func(context.Context, *experiment.Bench) (func(*lab), error)) error {
-	slot := l.jobs.slot(errandSlot)
-	if slot.job != nil {
-		return errors.New("the last file is still being written")
-	}
-	l.jobs.want(slot, l.bench, &errand{do})
-	return nil
-}
-
-// noticeErrand reports on an errand that has ended.
-func (l *lab) noticeErrand() {
-	slot := l.jobs.slot(errandSlot)
-	done, ok := slot.result.(errandResult)
-	l.complain(slot.err)
-	if slot.result, slot.err = nil, nil; ok {
-		done.then(l)
-	}
-}
-
 func (l *lab) askExport() {
 	l.ask("export to (.png, .svg, .csv)", l.pane().name()+".png", func(l *lab, name string) error { return l.export(name, false) })
 }
@@ -111,10 +72,4 @@ func (l *lab) export(name string, replace bool) error {
 func (l *lab) confirmExport(existing string) {
 	l.say(look.Warn, existing+" exists. Press enter to replace it, or type another name.")
 	l.ask("export to", existing, func(l *lab, name string) error { return l.export(name, name == existing) })
-}
-
-// write gives up the job's processor while the disk works.
-func write(ctx context.Context, folder files.Folder, name string, data []byte) (err error) {
-	stopped := sched.Wait(ctx, func() { err = folder.WriteFile(name, data) })
-	return errors.Join(err, stopped)
 }

@@ -2,13 +2,9 @@ package tui
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,7 +14,6 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/internal/files"
 	"kernellab/internal/plain"
-	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 )
 
@@ -142,19 +137,6 @@ type (
 	}
 )
 
-type folderListing struct {
-	answer
-	names, paths []string // a folder's path ends in a slash
-}
-
-type filePreview struct {
-	answer
-	source  experiment.Source
-	columns []datasets.Column
-	table   *experiment.Table
-	err     error
-}
-
 func (o opener) request(s scene) request {
 	if o.file == "" {
 		return folderRequest{o.dir, s.exp.File, o.revision}
@@ -174,92 +156,6 @@ func (o opener) request(s scene) request {
 	return r
 }
 
-func (r folderRequest) run(ctx context.Context, b *experiment.Bench, _ func(result)) (result, error) {
-	var entries []fs.DirEntry
-	var err error
-	if stopped := sched.Wait(ctx, func() { entries, err = b.Folder.ReadDir(r.dir) }); stopped != nil {
-		return nil, stopped
-	}
-	out := new(folderListing)
-	add := func(name, target string) {
-		out.names, out.paths = append(out.names, plain.Line(name)), append(out.paths, target)
-	}
-	if r.current != "" {
-		add(r.current+" (in use: change how it is read)", r.current)
-	}
-	for _, folders := range []bool{false, true} {
-		for _, entry := range entries {
-			if name := entry.Name(); entry.IsDir() == folders && name[0] != '.' {
-				slash := strings.Repeat("/", oneIf(folders))
-				add(name+slash, path.Join(r.dir, name)+slash)
-			}
-		}
-	}
-	if err != nil {
-		add("cannot list this folder: "+err.Error(), "./")
-	}
-	add("../", path.Join(r.dir, "..")+"/")
-	return out, nil
-}
-
-func (l *lab) openEntry() {
-	r, ok := l.slot().result.(*folderListing)
-	if !ok || l.slot().job != nil {
-		return
-	}
-	target := r.paths[min(l.cursor.i, len(r.paths)-1)]
-	if dir, folder := strings.CutSuffix(target, "/"); folder {
-		l.opener.dir, l.cursor = dir, cursor{}
-	} else {
-		l.preview(target)
-	}
-}
-
-// run keeps a failure inside the result, so that the choices stay on the screen to be mended.
-func (r previewRequest) run(ctx context.Context, b *experiment.Bench, _ func(result)) (result, error) {
-	out := &filePreview{source: r.source}
-	if out.table, out.err = b.Table(ctx, r.source); out.err != nil {
-		return out, ctx.Err()
-	}
-	if out.columns = out.table.Columns; r.toggle == "" {
-		return out, nil
-	}
-	var features []string
-	for i, c := range out.columns {
-		told := func(verb string) bool { return strings.Contains("\n"+r.toggle, "\n"+verb+" "+c.Name+"\n") }
-		if c.Role != "label" && (told("use") || c.Role != "ignored" && !told("leave out")) {
-			features = append(features, map[bool]string{false: c.Name, true: fmt.Sprint(i + 1)}[strings.Contains(c.Name, ",")])
-		}
-	}
-	if out.source.Read.Features = strings.Join(features, ","); features == nil {
-		out.err = errors.New("every column is left out")
-	} else if out.table, out.err = b.Table(ctx, out.source); out.err == nil {
-		out.columns = out.table.Columns
-	}
-	return out, ctx.Err()
-}
-
-func (l *lab) useFile() {
-	r, ok := l.slot().result.(*filePreview)
-	if !ok || l.slot().job != nil {
-		l.say(look.Muted, "The file is still being read.")
-		return
-	}
-	if r.err != nil {
-		l.complain(r.err)
-		return
-	}
-	name, pasted, e := l.opener.file, l.opener.pasted, l.exp
-	e.Source = r.source
-	l.show(l.at)
-	if l.complain(l.change(e)); pasted != nil {
-		folder := l.folder
-		l.complain(l.send(func(ctx context.Context, _ *experiment.Bench) (func(*lab), error) {
-			return func(l *lab) { l.say(look.Good, "The table is saved as "+name+".") }, write(ctx, folder, name, pasted)
-		}))
-	}
-}
-
 func (o opener) draw(s scene, latest result) picture {
 	t := s.theme
 	if r, ok := latest.(*filePreview); ok {
@@ -274,39 +170,6 @@ func (o opener) draw(s scene, latest result) picture {
 		} else {
 			p.above = append(p.above, "  "+r.names[i])
 		}
-	}
-	return p
-}
-
-func (r *filePreview) draw(s scene) picture {
-	t, w := s.theme, s.area.X
-	p := picture{title: "Preview of " + r.source.Name()}
-	if r.err != nil {
-		p.above, p.note = t.Wrap(look.Bad, sentence(r.err.Error()), w), "Change a choice on the left, or press esc. The experiment is as it was."
-		return p
-	}
-	table := r.table
-	rows := [][]string{{"column", "role", "first values"}}
-	for _, c := range table.Columns {
-		role := map[string]look.Role{"label": look.Accent, "ignored": look.Muted}[c.Role]
-		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role), t.Clip(strings.Join(c.Examples, ", "), max(w-32, 10))})
-	}
-	warnings := table.Warnings
-	if table.NoLabel != nil {
-		warnings = append([]string{table.NoLabel.Error()}, warnings...)
-	}
-	var remarks []string
-	for i, text := range slices.Concat(warnings, table.Notes) {
-		remarks = append(remarks, t.Wrap(map[bool]look.Role{true: look.Warn, false: look.Muted}[i < len(warnings)], sentence(text), w)...)
-	}
-	room := max(s.area.Y-len(remarks)-1, s.area.Y/2)
-	if p.above = t.Table(rows[:min(len(rows), room)], 3, w); len(rows) > room {
-		p.above[room-1] = t.Paint(look.Muted, "and "+plural(len(rows)-room+1, "more column"))
-	}
-	p.above = slices.Concat(p.above, []string{""}, remarks)
-	p.note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", plural(table.Len(), "row"), plural(table.X.Dim, "feature"), len(table.Classes))
-	if table.Len() > SampleRows {
-		p.note += fmt.Sprintf(" The lab explores a stratified sample of %s; fit uses every row.", count(SampleRows))
 	}
 	return p
 }

@@ -2,20 +2,14 @@ package tui
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"image"
 	"io"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-
 	"kernellab/engine"
 	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
-	"kernellab/internal/figure"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 )
@@ -62,95 +56,6 @@ const (
 // clamp also reads a size of zero, which some clients send, as the usual one.
 func clamp(width, height int) image.Point {
 	return image.Pt(min(max(cmp.Or(width, 80), 1), maxWidth), min(max(cmp.Or(height, 24), 1), maxHeight))
-}
-
-// Run opens a lab and returns when the user quits or ctx is done.
-// By then the terminal is restored, the work is saved and the jobs have ended.
-func Run(ctx context.Context, o Options, t Terminal) error {
-	l, err := newLab(ctx, o)
-	if err != nil {
-		return err
-	}
-	err = play(ctx, l, t)
-	return errors.Join(err, l.close())
-}
-
-func play(ctx context.Context, model tea.Model, t Terminal) error {
-	size := clamp(t.Width, t.Height)
-	options := []tea.ProgramOption{
-		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(), tea.WithFPS(120), tea.WithWindowSize(size.X, size.Y),
-		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
-			if window, ok := msg.(tea.WindowSizeMsg); ok {
-				size := clamp(window.Width, window.Height)
-				return tea.WindowSizeMsg{Width: size.X, Height: size.Y}
-			}
-			return msg
-		}),
-	}
-	if t.In != nil {
-		options = append(options, tea.WithInput(t.In))
-	}
-	if t.Remote {
-		options = append(options, tea.WithColorProfile(max(colorprofile.Env(t.Environ), colorprofile.ASCII)))
-	}
-	program := tea.NewProgram(model, options...)
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	go func() {
-		// Quitting, unlike a cancelled program, draws a last frame and restores the terminal in order.
-		defer program.Send(tea.QuitMsg{})
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case resized, open := <-t.Resize:
-				if !open {
-					return
-				}
-				size := clamp(resized.Width, resized.Height)
-				program.Send(tea.WindowSizeMsg{Width: size.X, Height: size.Y})
-			}
-		}
-	}()
-	_, err := program.Run()
-	return err
-}
-
-// Show returns the screen of a lab once its work is done, in the colours of a profile.
-func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profile) (string, error) {
-	if size.Width < minWidth || size.Height < minHeight || size.Width > maxWidth || size.Height > maxHeight {
-		return "", fmt.Errorf("the size must be from %dx%d to %dx%d", minWidth, minHeight, maxWidth, maxHeight)
-	}
-	l, err := newLab(ctx, o)
-	if err != nil {
-		return "", err
-	}
-	l.size, l.profile = image.Pt(size.Width, size.Height), profile
-	l.restyle()
-	err = l.finish()
-	l.notice = notice{}                                       // no key would ever clear it
-	err = cmp.Or(err, l.setView(l.pane().name(), o.Settings)) // some can be checked only against the data
-	if _, explained := errors.AsType[*inapplicable](l.slot().err); err == nil && !explained {
-		err = l.slot().err
-	}
-	l.compose()
-	return l.frame.Content, errors.Join(err, l.close())
-}
-
-// Export returns a pane's figure as PNG or SVG, or its numbers as CSV, by the extension of name.
-func Export(ctx context.Context, o Options, name string) (data []byte, err error) {
-	if err := figure.CheckName(name); err != nil {
-		return nil, err
-	}
-	l, err := newLab(ctx, o)
-	if err != nil {
-		return nil, err
-	}
-	err = l.jobs.client.Run(ctx, func(ctx context.Context) (err error) {
-		data, err = encode(ctx, l.bench, l.pane(), l.scene(), name)
-		return err
-	})
-	return data, errors.Join(err, l.close())
 }
 
 // PaneNames lists the panes in their order.
