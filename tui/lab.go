@@ -100,7 +100,7 @@ func newLab(ctx context.Context, o Options) (l *lab, err error) {
 	}
 	l.keeper = &keeper{store: o.Store, dir: o.Dir, mail: &l.jobs.mail}
 	if o.Seat != nil && o.Seat.Teacher() {
-		l.panes = append(l.panes, classPane{})
+		l.panes, l.school.roll = append(l.panes, classPane{}), o.Seat.Roll()
 	}
 	l.restyle()
 	if err := l.begin(o); err != nil {

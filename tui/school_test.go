@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -26,10 +27,10 @@ func solve(t *testing.T, term *terminal) {
 		term.await("✓ Right.")
 	case lesson.Task:
 		contains(t, term.settle(), "○ ")
-		args := step.Solution.Args()
+		args := append(step.Solution.Args(), "--n", fmt.Sprint(step.Solution.N))
 		for _, name := range []string{"data", "n", "noise", "seed", "scale", "kernel", "C"} {
 			at := slices.IndexFunc(args, func(arg string) bool { return strings.TrimLeft(arg, "-") == name })
-			if at < 0 || slices.Contains(chunks(term.lab.exp.Args()), [2]string(args[at:])) {
+			if at < 0 || slices.Contains(chunks(term.lab.exp.Args()), [2]string(args[at:])) || name == "n" && step.Solution.N == term.lab.exp.N {
 				continue
 			}
 			for c, _ := term.lab.control(0); c.name != name; c, _ = term.lab.control(0) {
@@ -37,6 +38,12 @@ func solve(t *testing.T, term *terminal) {
 			}
 			term.press("=")
 			term.enter(args[at+1])
+		}
+		for edit := range strings.FieldsFuncSeq(string(step.Solution.Edits), func(r rune) bool { return r == '/' }) {
+			for term.press("p ."); fmt.Sprint("delete:", term.lab.cursor.i+1) != edit; {
+				term.press(".")
+			}
+			term.press("x esc")
 		}
 		term.await("✓ Solved.")
 	}
@@ -88,6 +95,29 @@ func TestALessonByKeysAcrossARestart(t *testing.T) {
 	}
 }
 
+func TestTheWholeCourseByKeys(t *testing.T) {
+	course, err := lesson.Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, l := range course.Lessons[1:] {
+		t.Run(l.ID, func(t *testing.T) {
+			t.Parallel()
+			o := options(t, "")
+			o.Lesson, o.Experiment = l.ID, experiment.Experiment{}
+			term := start(t, o, 80, 24)
+			for range l.Steps {
+				if screen := term.settle(); strings.Contains(screen, "Press u to undo") {
+					t.Errorf("a pane failed:\n%s", screen)
+				}
+				solve(t, term)
+				term.press("n")
+			}
+			contains(t, term.settle(), "Lesson complete")
+		})
+	}
+}
+
 func TestEveryCardFitsTheSmallestUsualWindow(t *testing.T) {
 	l, err := newLab(t.Context(), options(t, ""))
 	if err != nil {
@@ -124,6 +154,10 @@ func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
 	contains(t, student.press("a "+wrong+" enter"), "Not quite")
 	teacher.press("5 T c")
 	contains(t, teacher.await("1 of 1 first got"), "● student1", step.Title)
+
+	teacherOptions = options(t, "")
+	teacherOptions.Seat = room.Join("teacher2", true)
+	contains(t, start(t, teacherOptions, 80, 24).press("c"), "1 on, of 1")
 
 	student.await("teacher1 offers rbf γ=7 on spirals")
 	contains(t, student.press("t"), "spirals", "Gram matrix")
