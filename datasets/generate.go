@@ -21,7 +21,7 @@ const maxNoise = 1000
 
 // Generate draws a training set and an independent held-out set. Classes alternate, a larger N
 // extends a smaller one, and a change of noise only rescales the same draws. The set xor4 is
-// always its four corners.
+// always its four corners, and is tested on other points of their quadrants.
 func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	all := shapes()
 	at := slices.IndexFunc(all, func(s shape) bool { return s.name == name })
@@ -31,7 +31,7 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	s, dim := all[at], 2
 	switch name {
 	case "xor4":
-		r.N, r.HeldOut = 4, 4
+		r.N = 4
 	case "normal":
 		dim = cmp.Or(r.Dim, 2)
 	case "blobs":
@@ -44,8 +44,13 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	if err := r.check(s, dim); err != nil {
 		return Set{}, Set{}, err
 	}
-	return s.sample(r.N, dim, r.Noise, stream(r.Seed, forTraining)),
-		s.sample(r.HeldOut, dim, r.Noise, stream(r.Seed, forHeldOut)), nil
+	random := stream(r.Seed, forHeldOut)
+	if heldOut = s.sample(r.HeldOut, dim, r.Noise, random); name == "xor4" {
+		for i := range heldOut.X.Values {
+			heldOut.X.Values[i] *= 0.5 + random.Float64() // the corners themselves would not be unseen
+		}
+	}
+	return s.sample(r.N, dim, r.Noise, stream(r.Seed, forTraining)), heldOut, nil
 }
 
 func (r Recipe) check(s shape, dim int) error {

@@ -86,10 +86,14 @@ func TestShapesWithoutNoise(t *testing.T) {
 }
 
 func TestRecipeOptions(t *testing.T) {
-	train, heldOut, err := datasets.Generate("xor4", datasets.Recipe{N: 100, Noise: 1})
+	train, heldOut, err := datasets.Generate("xor4", datasets.Recipe{N: 100, HeldOut: 50, Noise: 1})
 	equal(t, "error", err, nil)
 	equal(t, "corners", train.X.Values, []float64{1, -1, 1, 1, -1, 1, -1, -1})
-	equal(t, "held out", heldOut, train)
+	equal(t, "held out", heldOut.Counts(), []int{25, 25})
+	for i, class := range heldOut.Y {
+		product := heldOut.X.Row(i)[0] * heldOut.X.Row(i)[1]
+		equal(t, "an unseen point of the right quadrant", product > 0 == (class == 1) && product*product != 1, true)
+	}
 	equal(t, "blobs", generate(t, "blobs", datasets.Recipe{N: 10, Classes: 5}).Counts(), []int{2, 2, 2, 2, 2})
 	equal(t, "normal", generate(t, "normal", datasets.Recipe{N: 10, Dim: 3}).Features, []string{"x1", "x2", "x3"})
 

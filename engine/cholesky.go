@@ -101,7 +101,7 @@ func (f *factor) extend(ctx context.Context, column []float64) error {
 	}
 	scale, dim := 1/math.Sqrt(f.residual[pivot]), f.x.Dim
 	// Reading L from memory costs several multiplications a value.
-	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*f.columns+dim+32), func(_ context.Context, first, end int) error {
+	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*f.columns+f.kernel.root.cost(dim)+16), func(_ context.Context, first, end int) error {
 		out := column[first*vec.Lanes : end*vec.Lanes]
 		pairs := vec.Across(f.x.Row(pivot), f.tiles[first*vec.Lanes*dim:end*vec.Lanes*dim])
 		if err := (&evaluator{kernel: f.kernel}).checked(pairs, out); err != nil {

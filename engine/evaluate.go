@@ -22,6 +22,21 @@ type evaluator struct {
 	scratch [][]float64 // one for each depth of the expression
 }
 
+// cost estimates the work of one value in multiplications, so that loops give way as often for a long formula as for a short one.
+func (t *term) cost(dim int) int {
+	total := 2
+	switch _, whole := t.wholeExponent(); {
+	case t.kind == familyTerm && t.family.slow, t.kind == functionTerm, t.is("^") && !whole:
+		total = dim + 250
+	case t.kind == familyTerm, t.kind == measureTerm, whole:
+		total = dim + 16
+	}
+	for _, arg := range t.args {
+		total += arg.cost(dim)
+	}
+	return total
+}
+
 // values writes k for every pair to out, without checking them.
 func (e *evaluator) values(p vec.Pairs, out []float64) {
 	for left := p.Count; left > 0; left -= batch {

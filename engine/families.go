@@ -36,6 +36,7 @@ type family struct {
 	// The kernel is finish applied to measure.
 	measure vec.Measure
 	finish  func(values []float64, p parameters)
+	slow    bool // finish works a value at a time
 	formula func(p parameters) string
 	numPy   string // with M for the measure and P for the degree
 
@@ -89,6 +90,7 @@ func families() []*family {
 		name:  "sigmoid",
 		takes: []string{"gamma", "coef0"}, defaults: parameters{gamma: 1, coef0: 1},
 		measure: vec.Dot,
+		slow:    true,
 		finish: func(values []float64, p parameters) {
 			for i, v := range values {
 				values[i] = math.Tanh(p.gamma*v + p.coef0)

@@ -44,7 +44,7 @@ func Cross(ctx context.Context, k Kernel, x, z datasets.Points) (*mat.Dense, err
 // fillRows writes k(xᵢ, zⱼ) to row(i), as far as each row is long.
 func fillRows(ctx context.Context, k Kernel, x, z datasets.Points, row func(i int) []float64) error {
 	tiles := vec.Pack(nil, z.Values, z.Dim)
-	return inSpans(ctx, x.Len(), z.Len()*(z.Dim+8), func(_ context.Context, first, end int) error {
+	return inSpans(ctx, x.Len(), z.Len()*k.root.cost(z.Dim), func(_ context.Context, first, end int) error {
 		e, values := evaluator{kernel: k}, make([]float64, vec.Pad(z.Len()))
 		for i := first; i < end; i++ {
 			out := row(i)
@@ -57,10 +57,12 @@ func fillRows(ctx context.Context, k Kernel, x, z datasets.Points, row func(i in
 	})
 }
 
+// spanCost is the work between two chances to give way, in multiplications.
+const spanCost = 2_000_000
+
 // inSpans covers 0 … n in parallel, in spans of a fraction of a millisecond.
 // cost is the work of one item, in multiplications.
 func inSpans(ctx context.Context, n, cost int, f func(ctx context.Context, first, end int) error) error {
-	const spanCost = 2_000_000
 	size := max(spanCost/max(cost, 1), 1)
 	return sched.Parallel(ctx, (n+size-1)/size, func(ctx context.Context, i int) error {
 		return f(ctx, i*size, min((i+1)*size, n))
@@ -92,7 +94,7 @@ func lowerGram(ctx context.Context, k Kernel, x datasets.Points) (eigen.Lower, *
 		c.name = map[string]string{"x": "z", "z": "x"}[c.name]
 	}
 	tiles := vec.Pack(nil, x.Values, x.Dim)
-	err := inSpans(ctx, x.Len(), x.Len()*(x.Dim+8), func(_ context.Context, first, end int) error {
+	err := inSpans(ctx, x.Len(), x.Len()*k.root.cost(x.Dim), func(_ context.Context, first, end int) error {
 		e, mirror := evaluator{kernel: swapped}, make([]float64, vec.Pad(x.Len()))
 		mu.Lock()
 		defer mu.Unlock()
@@ -120,5 +122,6 @@ func lowerGram(ctx context.Context, k Kernel, x datasets.Points) (eigen.Lower, *
 
 // symmetric reports whether k's construction guarantees k(x, z) = k(z, x).
 func (k Kernel) symmetric() bool {
-	return k.root.find(coordinateTerm) == nil || k.root.proof() != ""
+	_, proved := k.Proof()
+	return proved || k.root.find(coordinateTerm) == nil
 }

@@ -89,6 +89,12 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestDeepNestingIsJudgedAtOnce(t *testing.T) {
+	if _, proved := kernel(strings.Repeat("exp(0+", 55) + "x1" + strings.Repeat(")", 55)).Proof(); proved {
+		t.Error("a function of x alone was proved")
+	}
+}
+
 func TestRoundingDoesNotRefute(t *testing.T) {
 	x := generate("normal", 120, 0).X
 	floats.Scale(100, x.Values)

@@ -40,7 +40,7 @@ func (m *gramMatrix) Column(i int, dst []float64) error {
 func (m *gramMatrix) Columns(ctx context.Context, which []int, dst [][]float64) error {
 	m.sources = gather(m.sources, m.focus, which)
 	dim := m.x.Dim
-	return inSpans(ctx, len(m.tiles)/(vec.Lanes*dim), vec.Lanes*len(which)*(dim+16), func(_ context.Context, first, end int) error {
+	return inSpans(ctx, len(m.tiles)/(vec.Lanes*dim), vec.Lanes*len(which)*m.kernel.root.cost(dim), func(_ context.Context, first, end int) error {
 		e, block := evaluator{kernel: m.kernel}, make([]float64, batch*vec.Lanes)
 		for at := first * vec.Lanes; at < end*vec.Lanes; at += vec.Lanes {
 			for k := 0; k < len(which); k += batch {
@@ -73,7 +73,7 @@ func (m *gramMatrix) Multiply(ctx context.Context, targets, sources []int, coef,
 	} else {
 		m.sources = gather(m.sources, m.x, sources)
 	}
-	tiles, cost := vec.Pad(len(targets))/vec.Lanes, vec.Lanes*(len(coef)+8)*(m.x.Dim+16)
+	tiles, cost := vec.Pad(len(targets))/vec.Lanes, vec.Lanes*(len(coef)+8)*m.kernel.root.cost(m.x.Dim)
 	return inSpans(ctx, tiles, cost, func(ctx context.Context, first, end int) error {
 		s := summer{evaluator: evaluator{kernel: m.kernel}}
 		var sums [vec.Lanes]float64
@@ -104,12 +104,12 @@ var errOverflow = errors.New("the sum of kernel values overflows: scale the data
 func (s *summer) sum(ctx context.Context, sources datasets.Points, coef []float64, stride int, out []float64) error {
 	clear(out)
 	s.block = vec.Grow(s.block, batch*vec.Lanes)
-	n := sources.Len()
+	n, period := sources.Len(), max(spanCost/(batch*vec.Lanes*s.kernel.root.cost(sources.Dim)), 1)
 	pairs := func(first int) vec.Pairs {
 		return vec.Down(sources.Values[first*sources.Dim:min(first+batch, n)*sources.Dim], s.tile)
 	}
 	for first := 0; first < n; first += batch {
-		if first%(128*batch) == 127*batch {
+		if first/batch%period == period-1 {
 			if err := sched.Checkpoint(ctx); err != nil {
 				return err
 			}

@@ -110,7 +110,7 @@ func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, err
 	}
 	m.collapse.Do(m.findWeights)
 	p := Prediction{Class: make([]int, n), Decision: make([]float64, n)}
-	cost := m.Support.Len() * (x.Dim + len(m.Classes) + 16)
+	cost := m.Support.Len() * (m.Kernel.root.cost(x.Dim) + len(m.Classes))
 	if m.weights != nil {
 		cost = len(m.weights)
 	}

@@ -5,18 +5,31 @@ import "slices"
 // Proof returns the rule by which k is a valid kernel, if its construction shows that it is.
 // A kernel without a proof may still be valid.
 func (k Kernel) Proof() (rule string, proved bool) {
-	rule = k.root.proof()
+	rule = proofs{}.of(k.root)
 	return rule, rule != ""
 }
 
-func (t *term) proof() string {
+// proofs remembers each term's rule. The rules look at a term in more than one way,
+// and without this a deeply nested formula would take exponential time.
+type proofs map[*term]string
+
+func (known proofs) of(t *term) string {
+	rule, ok := known[t]
+	if !ok {
+		rule = known.find(t)
+		known[t] = rule
+	}
+	return rule
+}
+
+func (known proofs) find(t *term) string {
 	when := func(holds bool, rule string) string {
 		if !holds {
 			return ""
 		}
 		return rule
 	}
-	valid := func(i int) bool { return t.args[i].proof() != "" }
+	valid := func(i int) bool { return known.of(t.args[i]) != "" }
 	if v, ok := t.constant(); ok {
 		return when(v >= 0, "a constant that is not negative")
 	}
@@ -28,7 +41,7 @@ func (t *term) proof() string {
 	case "+":
 		return when(valid(0) && valid(1), "a sum of valid kernels")
 	case "*":
-		return t.productProof()
+		return known.product(t)
 	case "/":
 		v, ok := t.args[1].constant()
 		return when(ok && v > 0 && valid(0), "a non-negative multiple of a valid kernel")
@@ -39,7 +52,7 @@ func (t *term) proof() string {
 		if valid(0) {
 			return "the exponential of a valid kernel"
 		}
-		return when(t.args[0].conditional(1), "the exponential of minus a distance (Schoenberg's theorem)")
+		return when(known.conditional(t.args[0], 1), "the exponential of minus a distance (Schoenberg's theorem)")
 	}
 	return ""
 }
@@ -51,13 +64,13 @@ func (t *term) factors() []*term {
 	return append(t.args[0].factors(), t.args[1].factors()...)
 }
 
-func (t *term) productProof() string {
+func (known proofs) product(t *term) string {
 	rule := "a product of valid kernels"
 	var ofX, ofZ []string
 	for _, factor := range t.factors() {
 		_, constant := factor.constant()
 		switch point, shape := factor.onePoint(); {
-		case factor.proof() != "":
+		case known.of(factor) != "":
 			if constant {
 				rule = "a non-negative multiple of a valid kernel"
 			}
@@ -97,25 +110,25 @@ func (t *term) onePoint() (point, shape string) {
 
 // conditional reports whether sign·t is positive semidefinite on the vectors that sum to
 // zero, which is exactly when its exponential is a valid kernel at every scale.
-func (t *term) conditional(sign float64) bool {
-	if _, ok := t.constant(); ok || sign == 0 || sign > 0 && t.proof() != "" {
+func (known proofs) conditional(t *term, sign float64) bool {
+	if _, ok := t.constant(); ok || sign == 0 || sign > 0 && known.of(t) != "" {
 		return true
 	}
 	switch t.name {
 	case "dist", "dist2", "l1":
 		return sign < 0
 	case "neg":
-		return t.args[0].conditional(-sign)
+		return known.conditional(t.args[0], -sign)
 	case "+":
-		return t.args[0].conditional(sign) && t.args[1].conditional(sign)
+		return known.conditional(t.args[0], sign) && known.conditional(t.args[1], sign)
 	case "-":
-		return t.args[0].conditional(sign) && t.args[1].conditional(-sign)
+		return known.conditional(t.args[0], sign) && known.conditional(t.args[1], -sign)
 	case "*", "/":
 		if v, ok := t.args[1].constant(); ok {
-			return (v != 0 || t.is("*")) && t.args[0].conditional(sign*signOf(v))
+			return (v != 0 || t.is("*")) && known.conditional(t.args[0], sign*signOf(v))
 		}
 		v, ok := t.args[0].constant()
-		return ok && t.is("*") && t.args[1].conditional(sign*signOf(v))
+		return ok && t.is("*") && known.conditional(t.args[1], sign*signOf(v))
 	case "^":
 		v, ok := t.args[1].constant()
 		return ok && v > 0 && v <= 2 && t.args[0].is("dist") && sign < 0

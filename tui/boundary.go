@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -20,14 +21,15 @@ func (boundaryPane) name() string { return "boundary" }
 
 func (boundaryPane) settings(s scene) []setting {
 	columns, flat := []string{"auto"}, true
-	if d := s.data(); d != nil {
-		columns, flat = append(columns, d.Train.Features...), d.Train.X.Dim <= 2
+	d := s.data()
+	if d != nil {
+		columns, flat = append(columns, d.Train.Features[:min(d.Train.X.Dim, 200)]...), d.Train.X.Dim <= 2 // the rest can be typed
 	}
 	column := func(text string) (string, error) {
-		if len(columns) > 1 {
+		if d != nil && !slices.Contains(d.Train.Features, text) {
 			return "", fmt.Errorf("there is no feature %.40q", text)
 		}
-		return text, nil // the data is not loaded yet
+		return text, nil
 	}
 	principal := s.view["boundary.plane"] == "principal"
 	return []setting{
@@ -160,7 +162,10 @@ func (r *boundaryResult) notice() string {
 	case r.fit.Accuracy() < 0.8:
 		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are spent as support vectors.", wrong, n, support)
 	case support == n:
-		return fmt.Sprintf("All %d points are support vectors, and %s wrong.", n, map[bool]string{true: "none is", false: count(wrong) + " are"}[wrong == 0])
+		return fmt.Sprintf("All %d points are support vectors, and the model gets %d of them right.", n, n-wrong)
+	case r.fit.Model.Kernel.String() != r.fit.Experiment.Kernel || r.data.Scaling != datasets.NoScaling || r.fit.Experiment.Balanced:
+		// Deleting a point would move an automatic γ, the scaling or the weights.
+		return fmt.Sprintf("Only the %d support vectors vote on this boundary: the other %d points have α = 0.", support, n-support)
 	}
 	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it stays put.", support, n-support)
 }

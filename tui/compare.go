@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
@@ -129,6 +130,11 @@ func (p comparePane) draw(s scene, latest result) picture {
 		return failure(s, r.entries[0].err)
 	}
 	out := picture{title: "Four kernels, one set, C = " + brief(r.usable().fit.Experiment.C), note: r.notice(), table: r.table}
+	if plane := r.usable().field.plane; plane.Held != "" && s.area.X >= 76 {
+		out.title += fmt.Sprintf(": a slice along %s (across) and %s", plane.Labels[0], plane.Labels[1])
+	} else if plane.Held != "" {
+		out.title = "Slices: " + strings.Join(plane.Labels[:], " × ")
+	}
 	rows := [][]string{{"  kernel", "train", "held out", "support"}}
 	for i, e := range r.entries {
 		name := strconv.Itoa(i+1) + " " + nickname(e.kernel)

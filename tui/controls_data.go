@@ -36,7 +36,7 @@ func dataControls(s scene) []control {
 	if e.Data != "xor4" {
 		controls = append(controls, pointsControl(s))
 	}
-	if builtin.Generated && builtin.Labelled && e.Data != "xor4" {
+	if builtin.Generated && builtin.Labelled {
 		c := flagControl("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
 		c.minor = true
 		controls = append(controls, numeric(c, float64(e.HeldOut), ladder{0, 50, 100, 300, 1000, 3000}))

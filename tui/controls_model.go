@@ -101,7 +101,7 @@ func fitControls(s scene) []control {
 			return l.change(e)
 		},
 	}
-	weights := control{name: "balanced", label: "classes", value: "unweighted", minor: !s.exp.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
+	weights := control{name: "balanced", label: "weights", value: "equal", minor: !s.exp.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
 	if s.exp.Balanced {
 		weights.value = "balanced"
 	}

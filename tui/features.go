@@ -32,6 +32,9 @@ func (featuresPane) bindings() []binding {
 			terms := r.terms(5000)
 			l.sheet = &sheet{title: "The " + plural(r.Map.Len(), "coordinate") + " of φ(x)", lines: func(l *lab, w int) []string { return l.theme.Flow(terms, " ", w) }}
 		}
+	}).only(func(l *lab) bool {
+		r, ok := l.slot().result.(featuresResult)
+		return ok && r.Map != nil
 	})}
 }
 

@@ -87,6 +87,12 @@ func scaled(v float64, units ...string) string {
 
 // sentence ends text with a stop, and starts it with a capital unless it starts with a name from the mathematics or a file.
 func sentence(text string) string {
+	// Advice that was written for the command line names the lab's controls instead.
+	text = strings.NewReplacer(
+		"try --scale standard", "set scale to standard", " (--scale standard)", "", " or --scale standard", " or standard scaling",
+		"--balanced weights the classes", "set weights, below C, to balanced", "column with --label", "column: o opens the file's choices",
+		"chosen with --label", "your choice", "with --n", "under points",
+	).Replace(text)
 	first, _, _ := strings.Cut(text, " ")
 	r, size := utf8.DecodeRuneInString(text)
 	if !slices.Contains(engine.KernelNames(), first) && r < unicode.MaxASCII && !strings.ContainsAny(first, "(._/:*^") && symbol(first) == first {

@@ -204,6 +204,9 @@ func (l *lab) message() []string {
 	if n.text == "" {
 		return nil
 	}
+	if t := l.theme; look.Width(t.Text(n.text)) <= l.size.X-6 {
+		return []string{t.Rule(look.Frame, "╰╯", t.Paint(n.role, n.text), "", l.size.X)}
+	}
 	lines := l.theme.Hang(" ", n.role, n.text, l.size.X-1)
 	return lines[:min(len(lines), 5)]
 }

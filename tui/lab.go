@@ -126,7 +126,7 @@ func (l *lab) begin(o Options) error {
 	case o.Notice != "":
 		l.say(look.Warn, o.Notice)
 	case l.school.lesson == nil && len(o.State.Progress) == 0 && l.exp.File == "":
-		l.say(look.Accent, "New to kernels? Press 0 for the guided course. Any other key hides this.")
+		l.say(look.Accent, "New to kernels? Press 0 for the guided course.")
 	}
 	return l.setView(cmp.Or(o.Pane, l.pane().name()), o.Settings)
 }

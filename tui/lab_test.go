@@ -248,6 +248,36 @@ func TestProbeEditsAndUndoes(t *testing.T) {
 	contains(t, click(2, 70, 10), "/ 4")
 }
 
+func TestTheProbeGoesOnFromADeletedPoint(t *testing.T) {
+	term := start(t, options(t, "--n 20 --kernel poly -C 10"), 80, 24)
+	contains(t, term.press("p , , , ,"), "α = 0 ")
+	for range 3 {
+		contains(t, term.press("x ."), "α = 0 ")
+	}
+	contains(t, term.settle(), "/ 17")
+}
+
+func TestSentencesClaimOnlyWhatHolds(t *testing.T) {
+	for _, c := range []struct{ flags, pane, says string }{
+		{"--gamma 1", "boundary", "stays put"},
+		{"", "boundary", "points have α = 0"},
+		{"--data iris", "spectrum", "points that coincide"},
+		{"--n 400", "spectrum", "No cliff, only decay"},
+		{"--kernel poly", "spectrum", "A cliff after eigenvalue 6:"},
+		{"--gamma 1000", "gram", "nearly the identity"},
+		{"--gamma 0.001", "gram", "nearly constant"},
+		{"--kernel sigmoid", "boundary", "Not convex"},
+	} {
+		o := options(t, c.flags)
+		o.Pane = c.pane
+		screen, err := Show(t.Context(), o, Size{200, 40}, colorprofile.NoTTY)
+		if err != nil {
+			t.Fatal(err)
+		}
+		contains(t, screen, c.says)
+	}
+}
+
 func TestReplayDensityAndAdoption(t *testing.T) {
 	term := start(t, options(t, "--n 60"), 120, 36)
 	contains(t, term.press("r right right"), "step 3 /", "duality gap")

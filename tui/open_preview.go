@@ -76,7 +76,7 @@ func (r *filePreview) draw(s scene) picture {
 	rows := [][]string{{"column", "role", "first values"}}
 	for _, c := range table.Columns {
 		role := map[string]look.Role{"label": look.Accent, "ignored": look.Muted}[c.Role]
-		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role), t.Clip(strings.Join(c.Examples, ", "), max(w-32, 10))})
+		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role), t.Clip(strings.Join(c.Examples, " │ "), max(w-32, 10))})
 	}
 	warnings := table.Warnings
 	if table.NoLabel != nil {
@@ -92,7 +92,9 @@ func (r *filePreview) draw(s scene) picture {
 	}
 	p.above = slices.Concat(p.above, []string{""}, remarks)
 	p.note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", plural(table.Len(), "row"), plural(table.X.Dim, "feature"), len(table.Classes))
-	if table.Len() > SampleRows {
+	if len(table.Classes) < 2 {
+		p.warning, p.note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum and Gram would work. Choose another label, or press enter.", plural(table.Len(), "row"))
+	} else if table.Len() > SampleRows {
 		p.note += fmt.Sprintf(" The lab explores a stratified sample of %s; fit uses every row.", count(SampleRows))
 	}
 	return p

@@ -71,6 +71,7 @@ type scene struct {
 type cursor struct {
 	x, y     float64
 	i, j     int
+	resume   int  // the place, in the order of the . key, of the point last deleted, from 1
 	holding  bool // a point is in hand
 	repeated bool // the button went down where the cursor already was
 }

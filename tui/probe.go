@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -117,10 +118,10 @@ func (l *lab) probeNext(direction int) {
 	if r := l.boundary(); r != nil && r.fit.Experiment.Edits == l.exp.Edits {
 		order := r.order()
 		at := slices.Index(order, l.cursor.i)
-		if at < 0 && direction < 0 {
-			at = 0
+		if at < 0 {
+			at = max(l.cursor.resume-1, 0) - max(direction, 0)
 		}
-		l.probeRow(r, order[(at+direction+len(order))%len(order)])
+		l.probeRow(r, order[(at+direction+2*len(order))%len(order)])
 	}
 }
 
@@ -183,7 +184,7 @@ func (l *lab) deletePoint(r *boundaryResult) error {
 	case train.Counts()[train.Y[row]] == 1:
 		return errors.New("this is the last point of its class")
 	}
-	l.cursor.holding, l.cursor.i = false, -1
+	l.cursor.holding, l.cursor.i, l.cursor.resume = false, -1, slices.Index(r.order(), row)+1
 	return l.applyEdits(l.exp.Edits.Delete(row))
 }
 
@@ -235,14 +236,14 @@ func (r *boundaryResult) drawProbe(s scene, p *picture) {
 	if probe.row >= 0 {
 		lines[0] = line(look.Strong, r.data.Row(probe.row), "α = "+brief(alphas(r.fit.Result, train.Len())[probe.row]))
 	}
-	lines = append(lines, line(look.Muted, "row  αy × k", t.Paint(look.Muted, "term")))
+	lines = append(lines, line(look.Muted, fmt.Sprintf("%-4s αy × k", strings.Fields(r.data.Row(0))[0]), t.Paint(look.Muted, "term")))
 	shown, rest := min(len(probe.Terms), max(s.area.Y/3-1, 2), 8), 0.0
 	for i, term := range probe.Terms {
 		if i >= shown {
 			rest += term.Value()
 			continue
 		}
-		factors := fmt.Sprintf("%-4d %.2g×%.2g", term.Row+1, term.Coef, term.Kernel)
+		factors := fmt.Sprintf("%-4s %.2g×%.2g", strings.Fields(r.data.Row(term.Row))[1], term.Coef, term.Kernel)
 		lines = append(lines, t.Spread(t.Tint(t.Palette.Class(train.Y[term.Row]).Ink, factors), signed(term.Value()), width))
 	}
 	lines = append(lines,
@@ -255,14 +256,14 @@ func (r *boundaryResult) drawProbe(s scene, p *picture) {
 	if probe.F <= 0 {
 		sign, class = "not positive", probe.Classes[0]
 	}
-	p.warning, p.note = false, fmt.Sprintf("f(x) = Σ αᵢyᵢk(xᵢ, x) + b = %s is %s, which means %s", signed(probe.F), sign, train.Classes[class])
+	p.warning, p.note = false, fmt.Sprintf("f(x) = Σ αᵢyᵢk(xᵢ, x) + b = %s is %s, which means “%s”", signed(probe.F), sign, train.Classes[class])
 	if len(train.Classes) > 2 {
-		p.note += fmt.Sprintf(" in %s against %s; the vote goes to %s", train.Classes[probe.Classes[0]], train.Classes[probe.Classes[1]], train.Classes[probe.Predicted])
+		p.note += fmt.Sprintf(" rather than “%s”, in the closest contest. The vote goes to “%s”", train.Classes[probe.Classes[0]+probe.Classes[1]-class], train.Classes[probe.Predicted])
 	}
 	switch p.note += "."; {
 	case s.cursor.holding:
 		p.note += " The point is in hand: m puts it down."
 	case probe.row >= 0:
-		p.note += " This point is labelled " + train.Classes[train.Y[probe.row]] + "."
+		p.note += " The label is “" + train.Classes[train.Y[probe.row]] + "”."
 	}
 }

@@ -137,6 +137,7 @@ func (rankPane) draw(s scene, latest result) picture {
 	header[2] = "N=" + header[2]
 	chart.Series = []figure.Series{{Name: "rank = N", X: []float64{first / 1.1, last}, Y: []float64{first / 1.1, last}, Ink: figure.Muted, Line: figure.Dotted}}
 	rows := [][]string{header}
+	var own figure.Series
 	for i, c := range r.curves {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: nickname(c.kernel)}
 		role := look.Plain
@@ -158,7 +159,15 @@ func (rankPane) draw(s scene, latest result) picture {
 			height, _ := c.ceiling.Finite.Float64()
 			chart.Series = append(chart.Series, figure.Series{Name: "ceiling", X: []float64{chart.X.Min, last * 1.1}, Y: []float64{height, height}, Ink: line.Ink, Line: figure.Dotted})
 		}
-		chart.Series, rows = append(chart.Series, line), append(rows, row)
+		if rows = append(rows, row); i == r.own {
+			own = line
+		} else {
+			chart.Series = append(chart.Series, line)
+		}
+	}
+	chart.Series = append(chart.Series, own) // on top, and first to be labelled
+	if s.area.Y < len(rows)+14 {
+		chart.Series = append(chart.Series, figure.Series{X: []float64{chart.X.Min}, Y: []float64{top}, Ink: figure.Muted, EndLabel: "dots: rank = N"})
 	}
 	p := picture{title: "Rank of K on " + r.sample, charts: []figure.Chart{chart}, table: r.table}
 	p.note, p.warning = r.notice()
@@ -206,7 +215,7 @@ func (r *rankResult) notice() (note string, warning bool) {
 	case proved:
 		note = fmt.Sprintf("%s has numerical rank %d at N = %s; its feature space has at least that many dimensions.", name, rank, count(n))
 	default:
-		note = fmt.Sprintf("%s has numerical rank %d at N = %s, counting negative eigenvalues too. It is not a proved kernel.", name, rank, count(n))
+		note = fmt.Sprintf("%s is not a proved kernel. The symmetric part of its K has numerical rank %d at N = %s, negative eigenvalues included.", name, rank, count(n))
 	}
 	for _, other := range r.curves {
 		if other.err != nil {

@@ -102,7 +102,7 @@ func (r *boundaryResult) drawReplay(s scene, p *picture) {
 		t.Paint(look.Muted, "gap by step, log"),
 	}}
 	p.title = "The solver at work"
-	p.note = fmt.Sprintf("Step %d moves the α of the two highlighted points, the most promising pair. The duality gap has gone from %s to %s.", at, brief(steps[0].Gap), brief(max(step.Gap, 0)))
+	p.note = fmt.Sprintf("Step %d moves the α of the two highlighted points, the most promising pair. That leaves a duality gap of %s, which is 0 at the optimum.", at, brief(max(step.Gap, 0)))
 	switch {
 	case at < len(steps):
 	case r.replay.converged:

@@ -184,14 +184,18 @@ func (r *spectrumResult) notice() string {
 	case s.Asymmetry != nil:
 		return "This is not symmetric, so it is no kernel: " + s.Asymmetry.String() + "."
 	case s.Verdict == engine.Refuted:
-		return fmt.Sprintf("%s below zero, so no feature map exists: a unit z gives zᵀKz = %s.", plural(s.Negative, "eigenvalue")+map[bool]string{true: " is", false: " are"}[s.Negative == 1], brief(s.Min()))
+		return fmt.Sprintf("With %s below zero, no feature map exists: a unit z gives zᵀKz = %s.", plural(s.Negative, "eigenvalue"), brief(s.Min()))
 	case r.skipped != nil:
 		return "An overlay is left out: " + r.skipped.Error() + "."
 	case s.Verdict == engine.Unrefuted:
 		return "No eigenvalue is below −tolerance on this sample. That proves nothing: other points could still refute it."
 	case rank == n:
 		return fmt.Sprintf("All %d eigenvalues clear the tolerance, so K has full rank: these points are independent in the feature space.", n)
-	case rank > 0 && s.Eigenvalues[rank-1] > 1e4*max(s.Eigenvalues[rank], s.Tolerance/100) && !s.Dimension.Infinite:
+	case rank == 0:
+		return "Every eigenvalue is zero: this kernel sends all these points to the origin."
+	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance && s.Dimension.Infinite:
+		return fmt.Sprintf("A cliff after eigenvalue %d, though the feature space is infinite: points that coincide, or are too alike for this kernel, add no dimension.", rank)
+	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance:
 		return fmt.Sprintf("A cliff after eigenvalue %d: the points span that many dimensions of the feature space, and the rest is rounding noise.", rank)
 	}
 	return fmt.Sprintf("No cliff, only decay: the eigenvalues slide under the tolerance after number %d, so this rank depends on where that line is drawn.", rank)

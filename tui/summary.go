@@ -2,7 +2,7 @@ package tui
 
 import (
 	"context"
-	"slices"
+	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
@@ -79,15 +79,23 @@ func (l *lab) noticeData() {
 		return
 	}
 	l.announced = table
-	lines := slices.Concat(s.data.Warnings, s.data.Notes)
-	if len(lines) == 0 || l.notice.text != "" && l.notice.role != look.Accent || l.exp.File == "" && s.data.Warnings == nil || l.cardShown() {
+	d, role := s.data, look.Muted
+	if l.notice.text != "" && l.notice.role != look.Accent || l.exp.File == "" && d.Warnings == nil || l.cardShown() {
 		return
 	}
-	text := ""
-	for _, line := range lines {
-		text += sentence(line) + " "
+	facts := []string{"Read " + plural(d.Total, "row")}
+	if name := d.Schema.Label.Name; name != "" && d.Raw.Y != nil {
+		facts = append(facts, "label "+l.theme.Clip(name, 16))
 	}
-	l.say([]look.Role{look.Muted, look.Warn}[min(len(s.data.Warnings), 1)], l.theme.Clip(text, 3*l.size.X-60)+"Press w for the details.")
+	if d.Raw.Len() < d.Total && l.exp.Edits == "" {
+		facts = append(facts, "sampled "+count(d.Raw.Len()))
+	}
+	if d.Dropped > 0 {
+		facts, role = append(facts, "dropped "+count(d.Dropped)), look.Warn
+	} else if d.Warnings != nil {
+		facts, role = append(facts, plural(len(d.Warnings), "warning")), look.Warn
+	}
+	l.say(role, strings.Join(facts, ", ")+". w has the details.")
 }
 
 // data returns the experiment's data if it has been loaded, perhaps at another size.

@@ -23,6 +23,7 @@ type terminal struct {
 	resize   chan Size
 	ended    chan error
 
+	// The test holds mu except while it waits, so it may look into the lab at any other time.
 	mu              sync.Mutex
 	changed         *sync.Cond
 	sent, received  int
@@ -36,9 +37,9 @@ type watched struct {
 	terminal *terminal
 }
 
-func (w watched) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	_, command := w.lab.Update(msg)
+func (w watched) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
 	w.terminal.note(func(t *terminal) {
+		_, command = w.lab.Update(msg)
 		switch msg.(type) {
 		case tea.KeyPressMsg, tea.PasteMsg, tea.WindowSizeMsg, tea.MouseMsg:
 			t.received++
@@ -46,6 +47,13 @@ func (w watched) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		t.idle, t.frame = !w.jobs.busy() && !w.stale, w.frame.Content
 	})
 	return w, command
+}
+
+// letRun lets the program run while the test blocks on it.
+func (t *terminal) letRun(block func()) {
+	t.mu.Unlock()
+	defer t.mu.Lock()
+	block()
 }
 
 func (t *terminal) note(change func(*terminal)) {
@@ -101,7 +109,9 @@ func start(t *testing.T, o Options, width, height int) *terminal {
 		term.ended <- err
 		close(term.ended)
 	}()
+	term.mu.Lock()
 	t.Cleanup(func() {
+		term.mu.Unlock()
 		stop()
 		if err := <-term.ended; err != nil {
 			t.Error(err)
@@ -123,8 +133,6 @@ func trimmed(screen string) string {
 
 // until returns the emulator's screen once it shows the lab's latest frame, and that satisfies ready.
 func (t *terminal) until(ready func(screen string) bool) string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
 	for {
 		if frame := trimmed(t.frame); t.received >= t.sent && ready(frame) && trimmed(t.emulator.Render()) == frame {
 			return frame
@@ -144,10 +152,12 @@ func (t *terminal) await(text string) string {
 
 // send writes the bytes of one event.
 func (t *terminal) send(event string) {
-	t.note(func(t *terminal) { t.sent++ })
-	if _, err := io.WriteString(t.keys, event); err != nil {
-		t.t.Fatal(err)
-	}
+	t.sent++
+	t.letRun(func() {
+		if _, err := io.WriteString(t.keys, event); err != nil {
+			t.t.Fatal(err)
+		}
+	})
 }
 
 func sequence(key string) string {
@@ -179,19 +189,19 @@ func (t *terminal) enter(text string) string {
 }
 
 func (t *terminal) setSize(width, height int) string {
-	t.note(func(t *terminal) {
-		t.emulator.Resize(width, height)
-		t.sent++
-	})
-	t.resize <- Size{width, height}
+	t.emulator.Resize(width, height)
+	t.sent++
+	t.letRun(func() { t.resize <- Size{width, height} })
 	return t.settle()
 }
 
 func (t *terminal) quit() {
 	t.send("q")
-	if err := <-t.ended; err != nil {
-		t.t.Fatal(err)
-	}
+	t.letRun(func() {
+		if err := <-t.ended; err != nil {
+			t.t.Fatal(err)
+		}
+	})
 }
 
 func contains(t *testing.T, screen string, wanted ...string) {

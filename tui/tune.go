@@ -36,7 +36,7 @@ func (tunePane) bindings() []binding {
 		}
 	}
 	return append([]binding{
-		on("enter p", "pick a cell", "pick a cell, starting on the best; or click. Here = types a control's value", with(func(l *lab, r *tuneResult) {
+		on("enter p", "pick a cell", "pick a cell, starting on the best (also p, or a click). Here = types a control's value", with(func(l *lab, r *tuneResult) {
 			l.mode, l.cursor = pickMode, cursor{}
 			l.cursor.i, l.cursor.j = engine.Best(r.cells)
 		})),
@@ -144,11 +144,14 @@ func (r *tuneResult) curveChart(s scene) figure.Chart {
 		if y := low - 0.9*room; zone != nil {
 			chart.Series = append(chart.Series,
 				figure.Series{X: []float64{zone[0] / 1.2, zone[len(zone)-1] * 1.2}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid},
-				figure.Series{X: []float64{[]float64{first, zone[0] / math.Pow(last/first, 0.15)}[i]}, Y: []float64{y + room/2}, Ink: figure.Bad, EndLabel: []string{"underfit", "overfit"}[i]})
+				figure.Series{X: []float64{zone[0] / 1.2}, Y: []float64{y + room/2}, Ink: figure.Bad, EndLabel: []string{"underfit", "overfit"}[i]})
 		}
 	}
 	if s.paper {
 		chart.Series, chart.Y.Label = chart.Series[1:], "accuracy, %"
+		if over != nil && chart.X.Log {
+			chart.X.Max *= 4 // for the label
+		}
 	}
 	return chart
 }
@@ -195,11 +198,18 @@ func (r *tuneResult) notice() string {
 		return note + " Part of the grid failed: " + r.gap.Error() + "."
 	}
 	under, over := r.zones()
+	var faults []string
 	if under != nil {
-		note += fmt.Sprintf(" Up to %s = %s the curve underfits.", r.parameter(), brief(under[len(under)-1]))
+		faults = append(faults, fmt.Sprintf("%s ≤ %s underfits", r.parameter(), brief(under[len(under)-1])))
 	}
 	if over != nil {
-		note += fmt.Sprintf(" From %s = %s it overfits: train stays high while validation falls.", r.parameter(), brief(over[0]))
+		faults = append(faults, fmt.Sprintf("%s ≥ %s overfits (train stays high, validation falls)", r.parameter(), brief(over[0])))
+	}
+	switch {
+	case faults != nil && len(r.grid.Kernels) > 1:
+		note += fmt.Sprintf(" At your C = %s, %s.", brief(r.c), strings.Join(faults, " and "))
+	case faults != nil:
+		note += " " + strings.Join(faults, " and ") + "."
 	}
 	return note
 }

@@ -68,7 +68,7 @@ func (w *workingSet) scan() (i int, highest, lowest float64) {
 func (w *workingSet) solve(ctx context.Context, s *Solver, tolerance float64, limit int) error {
 	i, highest, lowest := w.scan()
 	for ; highest-lowest >= tolerance && s.iterations < limit; s.iterations++ {
-		if s.iterations%64 == 0 {
+		if s.iterations%64 == 0 || w.held[i] == nil {
 			if err := sched.Checkpoint(ctx); err != nil {
 				return err
 			}

@@ -1,6 +1,7 @@
 package look
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -64,13 +65,24 @@ func (t *Theme) Wrap(role Role, s string, w int) []string {
 	var lines []string
 	for paragraph := range strings.SplitSeq(t.Text(s), "\n") {
 		// ansi.Wrap would also break after the minus of a number.
-		for _, line := range t.Flow(strings.Fields(paragraph), " ", w) {
+		for _, line := range t.Flow(words(paragraph), " ", w) {
 			for piece := range strings.SplitSeq(ansi.Hardwrap(line, max(w, 1), true), "\n") {
 				lines = append(lines, t.Paint(role, piece))
 			}
 		}
 	}
 	return lines
+}
+
+// words splits text at spaces, but keeps a short relation such as "C = 1" in one piece.
+func words(text string) []string {
+	all := strings.Fields(text)
+	for i := 1; i+1 < len(all); i++ {
+		if joined := strings.Join(all[i-1:i+2], " "); slices.Contains([]string{"=", "≤", "≥"}, all[i]) && len(joined) <= 16 {
+			all = slices.Replace(all, i-1, i+2, joined)
+		}
+	}
+	return all
 }
 
 // Hang wraps text after a lead, with the later lines indented to match.

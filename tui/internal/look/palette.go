@@ -12,6 +12,8 @@ import (
 type Palette struct {
 	Roles   [roles]color.Color
 	Classes []Shades
+	// Dither says that Near is a grey, to be speckled with Beyond: the 256 colours have no very dark hues.
+	Dither bool
 	// Rising runs from low to high, and Diverging from negative to positive.
 	Rising, Diverging []color.Color
 	OnLow, OnHigh     color.Color // text on the two ends of Rising
@@ -27,7 +29,6 @@ type Shades struct {
 func (p *Palette) Class(i int) Shades { return p.Classes[i%len(p.Classes)] }
 
 // hue is a class's colour after Okabe and Ito, and its shades picked by hand for 256 and 16 colours.
-// The 256 have no very dark hues, so on a dark background the margin is a grey street.
 type hue struct {
 	onDark, onLight   string
 	dark256, light256 [4]uint8
@@ -37,12 +38,12 @@ type hue struct {
 func hues() []hue {
 	return []hue{
 		{"#56b4e9", "#0b72b5", [4]uint8{117, 74, 234, 24}, [4]uint8{25, 74, 195, 153}, 6},
-		{"#e69f00", "#b86a00", [4]uint8{221, 178, 236, 94}, [4]uint8{130, 179, 230, 223}, 3},
-		{"#2fc99a", "#00805c", [4]uint8{121, 72, 235, 22}, [4]uint8{29, 72, 194, 158}, 2},
-		{"#e08fc0", "#b0458a", [4]uint8{218, 175, 237, 53}, [4]uint8{126, 175, 225, 218}, 5},
-		{"#f0e442", "#7d7500", [4]uint8{229, 144, 233, 58}, [4]uint8{100, 143, 255, 187}, 7},
-		{"#7f96ff", "#3848c8", [4]uint8{147, 104, 235, 18}, [4]uint8{56, 104, 189, 147}, 4},
-		{"#f0783c", "#c04a10", [4]uint8{216, 173, 237, 52}, [4]uint8{166, 173, 224, 217}, 1},
+		{"#e69f00", "#b86a00", [4]uint8{221, 178, 234, 94}, [4]uint8{130, 179, 230, 223}, 3},
+		{"#2fc99a", "#00805c", [4]uint8{121, 72, 234, 22}, [4]uint8{29, 72, 194, 158}, 2},
+		{"#e08fc0", "#b0458a", [4]uint8{218, 175, 234, 53}, [4]uint8{126, 175, 225, 218}, 5},
+		{"#f0e442", "#7d7500", [4]uint8{229, 144, 234, 58}, [4]uint8{100, 143, 255, 187}, 7},
+		{"#7f96ff", "#3848c8", [4]uint8{147, 104, 234, 18}, [4]uint8{56, 104, 189, 147}, 4},
+		{"#f0783c", "#c04a10", [4]uint8{216, 173, 234, 52}, [4]uint8{166, 173, 224, 217}, 1},
 		{"#b4b4b4", "#5a5a5a", [4]uint8{252, 246, 234, 239}, [4]uint8{240, 246, 254, 251}, 7},
 	}
 }
@@ -55,7 +56,7 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	pick := func(basic, light256, dark256 uint8, light, onDark string) color.Color {
 		return complete(ansi.BasicColor(basic), side(ansi.IndexedColor(light256), ansi.IndexedColor(dark256)), side(lipgloss.Color(light), lipgloss.Color(onDark)))
 	}
-	var p Palette
+	p := Palette{Dither: dark && profile == colorprofile.ANSI256}
 	p.Roles[Muted] = pick(8, 242, 246, "#666673", "#8e8e9c")
 	if profile == colorprofile.ANSI {
 		p.Roles[Muted] = nil // bright black is unreadable in many schemes

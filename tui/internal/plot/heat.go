@@ -70,7 +70,7 @@ func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
 	case h.Min < 0:
 		ramp = []rune("=~- :+#")
 	case t.ASCII:
-		ramp = []rune(" .:-=+*#%@")
+		ramp = []rune(" .:-=+%#")
 	}
 	return ramp[int(share*float64(len(ramp)-1)+0.5)]
 }

@@ -51,7 +51,9 @@ func (d *drawing) regions() {
 			case d.theme.Tints && beyond:
 				at.bg = shades(p).Beyond
 			case d.theme.Tints:
-				at.bg = shades(p).Near
+				if at.bg = shades(p).Near; d.theme.Palette.Dither {
+					at.r, at.fg = '░', shades(p).Beyond
+				}
 			case beyond && (x+y)%2 == 0, (x+2*y)%4 == 0 && y%2 == 0:
 				d.put(p, filling(int(r.Class[middle(p)])), d.theme.Palette.Roles[look.Muted])
 			}

@@ -33,7 +33,7 @@ func (d *drawing) draw() {
 			return false
 		}
 		// A cloud of unnamed points is there for its shape, which dots show more exactly.
-		return c.Regions != nil && d.w*d.h < crowded || s.Name == "" && s.Mark == figure.Point && len(s.X) > 50
+		return c.Regions != nil && d.w*d.h < crowded && d.theme.Palette.Class(0).Ink != nil || s.Name == "" && s.Mark == figure.Point && len(s.X) > 50
 	}
 	if c.Regions != nil {
 		d.regions()
@@ -173,7 +173,7 @@ func (d *drawing) marks(s figure.Series) {
 			d.put(p, r, ink)
 			at.bold = d.chart.Heat != nil
 		default:
-			if at.r == 0 || at.r == upperHalf || runes.IsBraillePattern(at.r) || !d.theme.Styled() {
+			if at.r == 0 || at.r == upperHalf || at.r == '░' || runes.IsBraillePattern(at.r) || !d.theme.Styled() {
 				at.r = r
 			}
 			at.pen = pen{fg: ink, bold: true, reverse: true}
@@ -190,9 +190,9 @@ func (d *drawing) endLabel(s figure.Series) {
 		return
 	}
 	label := d.theme.Clip(s.EndLabel, d.w)
-	width, shifts := look.Width(label), []int{0, 1, -1, 2, -2, 3, -3, -4, -5}
+	width, shifts := look.Width(label), []int{0, 1, -1} // any farther, and it would name another curve
 	if end.X += 2; end.X+width > d.w {
-		end.X, shifts = d.w-width, []int{-1, 1, -2, 2}
+		end.X, shifts = d.w-width, []int{-1, 1}
 	}
 	for _, shift := range shifts {
 		p, free := end.Add(image.Pt(0, shift)), true
