@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"kernellab/internal/experiment"
@@ -44,11 +43,11 @@ type ladder []float64
 
 // decades returns round values from 10^low to 10^high, six to a decade.
 func decades(low, high int) ladder {
-	var values ladder
+	values := make(ladder, 0, 6*(high-low)+1)
 	for exponent := low; exponent < high; exponent++ {
-		for _, digits := range []string{"1", "1.5", "2", "3", "5", "7"} {
-			v, _ := strconv.ParseFloat(digits+"e"+strconv.Itoa(exponent), 64)
-			values = append(values, v)
+		for _, tenths := range [...]float64{10, 15, 20, 30, 50, 70} {
+			// Dividing by an exact power of ten gives the float that the decimal is read as.
+			values = append(values, tenths*math.Pow10(max(exponent-1, 0))/math.Pow10(max(1-exponent, 0)))
 		}
 	}
 	return append(values, math.Pow10(high))

@@ -137,7 +137,8 @@ func (l *lab) picture(s scene, p picture, at layout) []string {
 	} else if len(note) < rows {
 		note = append([]string{""}, note...)
 	}
-	return append(t.Block(slices.Concat(lines, legend, p.below), w, s.area.Y), note...)
+	lines = slices.Concat(lines, legend, p.below, make([]string, s.area.Y))
+	return append(lines[:s.area.Y], note...)
 }
 
 // fitLegend drops the last entries until the rest fits.

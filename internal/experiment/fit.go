@@ -8,6 +8,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/cache"
 	"kernellab/internal/sched"
 )
 
@@ -61,13 +62,21 @@ func (b *Bench) FitWith(ctx context.Context, e Experiment, o engine.Options) (*F
 
 // Kernel returns e's kernel as typed, and its data.
 func (b *Bench) Kernel(ctx context.Context, e Experiment) (engine.Kernel, *Data, error) {
-	k, err := engine.ParseKernel(e.Kernel)
+	// One key asks for the same kernel several times over, and parsing takes as long as a small fit.
+	k, err := cache.Get(ctx, b.Cache, e.Kernel, func() (k parsed, err error) {
+		k.Kernel, err = engine.ParseKernel(e.Kernel)
+		return k, err
+	})
 	if err != nil {
-		return k, nil, err
+		return k.Kernel, nil, err
 	}
 	d, err := b.Data(ctx, e.Source)
-	return k, d, err
+	return k.Kernel, d, err
 }
+
+type parsed struct{ engine.Kernel }
+
+func (p parsed) Bytes() int { return 1000 }
 
 func (b *Bench) labelled(ctx context.Context, e Experiment) (engine.Kernel, *Data, error) {
 	k, d, err := b.Kernel(ctx, e)

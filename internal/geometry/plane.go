@@ -218,6 +218,6 @@ func (p *Plane) Window(at Places, w, h int) Window {
 }
 
 // At returns the place of a dot, counted from the top left.
-func (w Window) At(column, row int) (a, b float64) {
+func (w *Window) At(column, row int) (a, b float64) {
 	return w.X.Min + (float64(column)+0.5)/float64(w.W)*(w.X.Max-w.X.Min), w.Y.Max - (float64(row)+0.5)/float64(w.H)*(w.Y.Max-w.Y.Min)
 }

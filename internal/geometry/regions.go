@@ -13,82 +13,138 @@ import (
 // Classifier is a model's Predict.
 type Classifier func(context.Context, datasets.Points) (engine.Prediction, error)
 
-// block is the side, in dots, of the squares whose corners are tried first.
-const block = 4
+// coarsest is the side, in dots, of the squares whose corners are tried first.
+const coarsest = 4
+
+// survey is a raster in the making. It has a spare row and column, so that every square has four corners.
+type survey struct {
+	classify Classifier
+	plane    *Plane
+	window   Window
+	w        int
+	class    []uint8
+	size     []float32 // |f|
+	asked    []bool
+	near     []bool // to one of the places
+	wanted   []int32
+}
 
 // Regions classifies every dot of a window. It tries the corners of small squares, and then
-// the inside only of those that a contour crosses or comes near, and those that hold one of
-// the places: a narrow kernel makes islands around its points that no corner would see.
+// quarters only those that a contour crosses or comes near, and those that hold one of the
+// places: a narrow kernel makes islands around its points that no corner would see.
 func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, places Places) (*figure.Regions, error) {
-	r := &figure.Regions{W: w.W, H: w.H, Class: make([]uint8, w.W*w.H), Beyond: make([]bool, w.W*w.H)}
-	across, down := (w.W+block-1)/block, (w.H+block-1)/block
-	corner := func(x, y int) int { return min(y*block, w.H-1)*w.W + min(x*block, w.W-1) }
-	dots := make([]int32, 0, w.W*w.H/2)
-	for y := range down + 1 {
-		for x := range across + 1 {
-			dots = append(dots, int32(corner(x, y)))
+	across, down := (w.W+coarsest-1)/coarsest*coarsest+1, (w.H+coarsest-1)/coarsest*coarsest+1
+	n := across * down
+	s := &survey{classify: classify, plane: p, window: w, w: across, class: make([]uint8, n), size: make([]float32, n), asked: make([]bool, n), near: make([]bool, n)}
+	s.mark(places)
+	s.wanted = make([]int32, 0, n/6)
+	squares := make([]int32, 0, n/coarsest/coarsest) // by their top left corners
+	for y := 0; y < down-1; y += coarsest {
+		for x := 0; x < across-1; x += coarsest {
+			squares = append(squares, int32(y*across+x))
 		}
 	}
-	f := make([]float64, len(dots))
-	if err := fill(ctx, classify, p, w, r, dots, f); err != nil {
+	for side := coarsest; side > 1; side /= 2 {
+		for _, at := range squares {
+			corners := s.corners(int(at), side)
+			s.want(corners[:]...)
+		}
+		if err := s.ask(ctx); err != nil {
+			return nil, err
+		}
+		squares = s.quarter(squares, side)
+	}
+	for _, at := range squares {
+		s.want(int(at))
+	}
+	if err := s.ask(ctx); err != nil {
 		return nil, err
 	}
+	r := &figure.Regions{W: w.W, H: w.H, Class: make([]uint8, w.W*w.H), Beyond: make([]bool, w.W*w.H)}
+	for y := range w.H {
+		copy(r.Class[y*w.W:][:w.W], s.class[y*across:])
+		for x, size := range s.size[y*across:][:w.W] {
+			r.Beyond[y*w.W+x] = size >= 1
+		}
+	}
+	return r, nil
+}
 
-	fine := make([]bool, across*down)
+func (s *survey) mark(places Places) {
+	w := s.window
 	for i, a := range places.X {
 		x, y := w.X.Share(a)*float64(w.W), (1-w.Y.Share(places.Y[i]))*float64(w.H)
-		for _, d := range [][2]float64{{-2, -2}, {-2, 2}, {2, -2}, {2, 2}} {
-			if x, y := x+d[0], y+d[1]; x >= 0 && x < float64(w.W) && y >= 0 && y < float64(w.H) {
-				fine[int(y)/block*across+int(x)/block] = true
+		if !(x >= 0 && x < float64(w.W) && y >= 0 && y < float64(w.H)) {
+			continue
+		}
+		for row := max(int(y)-2, 0); row <= min(int(y)+2, w.H); row++ {
+			for column := max(int(x)-2, 0); column <= min(int(x)+2, w.W); column++ {
+				s.near[row*s.w+column] = true
 			}
 		}
 	}
-	dots = dots[:0]
-	for at, wanted := range fine {
-		x, y := at%across, at/across
-		first, low, high := corner(x, y), math.Inf(1), 0.0
-		for _, c := range [][2]int{{x, y}, {x + 1, y}, {x, y + 1}, {x + 1, y + 1}} {
-			size := math.Abs(f[c[1]*(across+1)+c[0]])
-			low, high, wanted = min(low, size), max(high, size), wanted || r.Class[corner(c[0], c[1])] != r.Class[first]
+}
+
+func (s *survey) corners(at, side int) [4]int {
+	return [4]int{at, at + side, at + side*s.w, at + side*s.w + side}
+}
+
+func (s *survey) want(dots ...int) {
+	for _, dot := range dots {
+		if !s.asked[dot] {
+			s.asked[dot], s.wanted = true, append(s.wanted, int32(dot))
+		}
+	}
+}
+
+// quarter returns the quarters of the squares that are in doubt, and fills the others in.
+func (s *survey) quarter(squares []int32, side int) []int32 {
+	quarters := make([]int32, 0, 2*len(squares))
+	for _, square := range squares {
+		at := int(square)
+		low, high, doubt := s.size[at], s.size[at], false
+		for _, c := range s.corners(at, side) {
+			low, high, doubt = min(low, s.size[c]), max(high, s.size[c]), doubt || s.class[c] != s.class[at] || s.near[c]
 		}
 		// A contour can bulge into a square without parting its corners.
-		reach := (high - low) / 2
-		wanted = wanted || low < reach || low-reach <= 1 && high+reach >= 1
-		for row := y * block; row < min((y+1)*block, w.H); row++ {
-			for dot := row*w.W + x*block; dot < row*w.W+min((x+1)*block, w.W); dot++ {
-				if wanted {
-					dots = append(dots, int32(dot))
-				} else {
-					r.Class[dot], r.Beyond[dot] = r.Class[first], r.Beyond[first]
+		if reach := (high - low) / 4; doubt || low < reach || low-reach <= 1 && high+reach >= 1 {
+			for _, c := range s.corners(at, side/2) {
+				quarters = append(quarters, int32(c))
+			}
+			continue
+		}
+		for row := at; row < at+side*s.w; row += s.w {
+			for dot := row; dot < row+side; dot++ {
+				if !s.asked[dot] {
+					s.class[dot], s.size[dot] = s.class[at], s.size[at]
 				}
 			}
 		}
 	}
-	return r, fill(ctx, classify, p, w, r, dots, nil)
+	return quarters
 }
 
-// fill classifies some dots, a megabyte of points at a time, and writes their decision values to f if that is given.
-func fill(ctx context.Context, classify Classifier, p *Plane, w Window, r *figure.Regions, dots []int32, f []float64) error {
-	dim := len(p.origin)
-	size := min(max(1<<17/dim, 32), 4096)
-	points := datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(size, len(dots)))}
-	for first := 0; first < len(dots); first += size {
-		some := dots[first:min(first+size, len(dots))]
+// ask classifies the wanted dots, at most a megabyte of points at a time.
+func (s *survey) ask(ctx context.Context) error {
+	dim := len(s.plane.origin)
+	batch := min(max(1<<17/dim, 32), 4096)
+	points := datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(batch, len(s.wanted)))}
+	for first := 0; first < len(s.wanted); first += batch {
+		some := s.wanted[first:min(first+batch, len(s.wanted))]
 		points.Values = points.Values[:0]
 		for _, dot := range some {
-			a, b := w.At(int(dot)%w.W, int(dot)/w.W)
-			points.Values = p.Point(points.Values, a, b)
+			a, b := s.window.At(int(dot)%s.w, int(dot)/s.w)
+			points.Values = s.plane.Point(points.Values, a, b)
 		}
-		prediction, err := classify(sched.WithProgress(ctx, nil), points)
+		prediction, err := s.classify(sched.WithProgress(ctx, nil), points)
 		if err != nil {
 			return err
 		}
 		for i, dot := range some {
-			r.Class[dot], r.Beyond[dot] = uint8(prediction.Class[i]), math.Abs(prediction.Decision[i]) >= 1
-		}
-		if f != nil {
-			copy(f[first:], prediction.Decision)
+			// The cap keeps a huge f finite in 32 bits.
+			s.class[dot], s.size[dot] = uint8(prediction.Class[i]), float32(min(math.Abs(prediction.Decision[i]), 1e30))
 		}
 	}
+	s.wanted = s.wanted[:0]
 	return nil
 }

@@ -195,7 +195,10 @@ func DrawAll(t *look.Theme, charts []figure.Chart, area image.Point) Picture {
 	for i, place := range Grid(len(charts), area) {
 		p := Draw(t, charts[i], place.Size())
 		for row, line := range p.Lines {
-			all.Lines[place.Min.Y+row] += look.Spaces(min(place.Min.X, 1)) + line
+			if place.Min.X > 0 {
+				line = all.Lines[place.Min.Y+row] + " " + line
+			}
+			all.Lines[place.Min.Y+row] = line
 		}
 		all.Area = p.Area.Add(place.Min)
 	}

@@ -4,7 +4,7 @@ import (
 	"image"
 	"image/color"
 
-	"github.com/NimbleMarkets/ntcharts/v2/canvas/graph"
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
 	"kernellab/tui/internal/look"
 )
@@ -23,7 +23,7 @@ func (d *drawing) source() (columns, rows []int) {
 }
 
 // edges sets a dot wherever a raster's value differs from the next one across or down.
-func edges[T comparable](d *drawing, raster []T, sparse bool) *graph.BrailleGrid {
+func edges[T comparable](d *drawing, raster []T, sparse bool) *runes.PatternDotsGrid {
 	grid := d.newGrid()
 	columns, rows := d.source()
 	for y, start := range rows {
@@ -31,7 +31,7 @@ func edges[T comparable](d *drawing, raster []T, sparse bool) *graph.BrailleGrid
 		for x, column := range columns {
 			across, down := row[column] != row[columns[min(x+1, len(columns)-1)]], row[column] != below[column]
 			if across && (!sparse || y%2 == 0) || down && (!sparse || !across && x%2 == 0) {
-				grid.Set(image.Pt(x, y))
+				grid.Set(x, y)
 			}
 		}
 	}
@@ -43,7 +43,8 @@ func (d *drawing) regions() {
 	r := d.chart.Regions
 	columns, rows := d.source()
 	middle := func(p image.Point) int { return rows[p.Y*DotsDown+DotsDown/2] + columns[p.X*DotsAcross+1] }
-	shades := func(p image.Point) look.Shades { return d.theme.Palette.Class(int(r.Class[middle(p)])) }
+	classes := d.theme.Palette.Classes
+	shades := func(p image.Point) *look.Shades { return &classes[int(r.Class[middle(p)])%len(classes)] }
 	for y := range d.h {
 		for x := range d.w {
 			p := image.Pt(x, y)

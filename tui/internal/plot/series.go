@@ -62,7 +62,9 @@ func (d *drawing) draw() {
 
 func (d *drawing) size() image.Point { return image.Pt(d.w, d.h) }
 
-func (d *drawing) newGrid() *graph.BrailleGrid { return graph.NewBrailleGrid(d.w, d.h, 0, 1, 0, 1) }
+func (d *drawing) newGrid() *runes.PatternDotsGrid {
+	return runes.NewPatternDotsGrid(d.w*DotsAcross, d.h*DotsDown)
+}
 
 // line joins a series' points, or sets a dot at each if it has no line.
 func (d *drawing) line(s figure.Series) {
@@ -81,7 +83,7 @@ func (d *drawing) line(s figure.Series) {
 			steep := math.Abs(float64(b.Y-a.Y)) > math.Abs(float64(b.X-a.X))
 			for _, p := range graph.GetLinePoints(a, b) {
 				if s.Line != figure.Dotted || steep && p.Y%3 == 0 || !steep && p.X%3 == 0 {
-					grid.Set(p)
+					grid.Set(p.X, p.Y)
 				}
 			}
 		}
@@ -120,7 +122,7 @@ func clip(from, to [2]float64) (a, b [2]float64, ok bool) {
 }
 
 // stamp copies a grid's dots to the cells, joining those of the same colour that are there.
-func (d *drawing) stamp(grid *graph.BrailleGrid, light bool, ink func(image.Point) color.Color) {
+func (d *drawing) stamp(grid *runes.PatternDotsGrid, light bool, ink func(image.Point) color.Color) {
 	for y, row := range grid.BraillePatterns() {
 		for x, r := range row {
 			if r == runes.BrailleBlockOffset {
