@@ -71,9 +71,9 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return l, nil
 	}
 	l.submit()
-	// Most jobs end within a frame, and waiting for them saves drawing, and sending, two.
+	// Most jobs end before anyone would notice, and waiting for them saves drawing, and sending, two frames.
 	if l.jobs.busy() {
-		return l, tea.Batch(command, l.drawSoon(25*time.Millisecond))
+		return l, tea.Batch(command, l.drawSoon(50*time.Millisecond))
 	}
 	l.present()
 	return l, command
