@@ -23,6 +23,9 @@ func (l *lab) card(size image.Point) []string {
 		Role: look.Accent, Title: fmt.Sprintf("%s: %s", cardKind(step.Kind), step.Title),
 		Remark: t.Paint(look.Muted, fmt.Sprintf("lesson %d, step %d/%d", slices.Index(s.course.Lessons, s.lesson)+1, s.at+1, len(s.lesson.Steps))),
 	}
+	if size.X < 70 {
+		box.Remark = t.Paint(look.Muted, fmt.Sprintf("%d/%d", s.at+1, len(s.lesson.Steps)))
+	}
 	if strings.Contains(step.Title, ":") {
 		box.Title = step.Title // it says what it is already
 	}

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -126,7 +127,7 @@ func (costPane) draw(s scene, latest result) picture {
 	for _, n := range r.sizes {
 		chart.X.Ticks = append(chart.X.Ticks, figure.Tick{At: float64(n), Label: strconv.Itoa(n)})
 	}
-	rows := [][]string{{"N = " + count(reached.N), "linear", "slope", t.Clip(name, 12), "slope"}}
+	rows := [][]string{{"N = " + count(reached.N), "linear", "slope", cmp.Or(kernelOf(r.kernels[1]).Name(), "typed"), "slope"}}
 	for work, label := range costNames() {
 		row := []string{plot.Sample(t, figure.Series{Ink: figure.Ink(work), Mark: figure.Support}) + " " + label}
 		for model, line := range []figure.Line{figure.Dotted, figure.Solid} {

@@ -35,7 +35,7 @@ func (l *lab) layout() layout {
 	body := image.Rect(0, 1, max(l.size.X, minWidth), max(l.size.Y, minHeight)-1)
 	var at layout
 	if l.cardShown() {
-		if at.card = body; body.Dx() >= 150 {
+		if at.card = body; body.Dx() >= 150 && body.Dy() < 40 {
 			body.Max.X -= 50
 			at.card.Min.X = body.Max.X
 		} else {

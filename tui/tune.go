@@ -144,7 +144,7 @@ func (r *tuneResult) curveChart(s scene) figure.Chart {
 		if y := low - 0.9*room; zone != nil {
 			chart.Series = append(chart.Series,
 				figure.Series{X: []float64{zone[0] / 1.2, zone[len(zone)-1] * 1.2}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid},
-				figure.Series{X: []float64{zone[0] / 1.2}, Y: []float64{y + room/2}, Ink: figure.Bad, EndLabel: []string{"underfit", "overfit"}[i]})
+				figure.Series{X: []float64{zone[0] / 1.2}, Y: []float64{y + min(room/2, 7*room/float64(min(s.area.Y, 40)))}, Ink: figure.Bad, EndLabel: []string{"underfit", "overfit"}[i]})
 		}
 	}
 	if s.paper {
