@@ -157,6 +157,15 @@ func TestKeysAnswerDuringTheSlowestJob(t *testing.T) {
 	term.quit()
 }
 
+func TestTuneShowsItsAxesBeforeAnyFoldEnds(t *testing.T) {
+	o := options(t, "--data spirals --noise 0.5 --n 5000 -C 100000")
+	term := start(t, options(t, ""), 120, 36)
+	term.lab.exp = o.Experiment
+	term.send("8")
+	contains(t, term.await("5-fold accuracy"), "updating")
+	term.quit()
+}
+
 // gated is a request that answers when it is told to, however often it is cancelled.
 type gated struct {
 	name string

@@ -76,6 +76,8 @@ func (r tuneRequest) run(ctx context.Context, b *experiment.Bench, show func(res
 		}
 	}
 
+	show(new(out)) // the empty axes, for data on which even one point takes a while
+
 	// The curve comes first, then the grid a column at a time. Each piece is kept, so an interrupted sweep loses little.
 	var mu sync.Mutex
 	done, work := 0, len(places)+len(g.Cs)*len(g.Kernels)
