@@ -62,7 +62,7 @@ func factoredSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative
 	f.noise = floats.ScaleTo(make([]float64, padded), 4*epsilon, f.residual)
 	column, whole, largest := make([]float64, padded), floats.Sum(f.residual), 0.0
 	if !finite(whole) {
-		return nil, errors.New("the eigenvalues overflow: scale the data or lower the degree")
+		return nil, eigen.ErrOverflow
 	}
 	for trace := whole; trace > leftover*relative*largest; trace = floats.Sum(f.residual) {
 		if f.columns >= limit {

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
@@ -157,12 +156,6 @@ func monomial(weight float64, factors []int) string {
 	return text
 }
 
-func polynomialSize(dim, degree int) engine.Dimension {
-	k, _ := kernelOf("poly").WithParam(0, float64(degree))
-	return k.Dimension(dim)
-}
-
-func tableDims() []int    { return []int{2, 10, 50, 200, 1000} }
 func tableDegrees() []int { return []int{2, 3, 5, 8} }
 
 func dimensionTable(t *look.Theme, w int) []string {
@@ -174,10 +167,10 @@ func dimensionTable(t *look.Theme, w int) []string {
 	for _, degree := range degrees {
 		rows[0] = append(rows[0], fmt.Sprint("size at p = ", degree)[min(len(rows[0])-1, 1)*8:])
 	}
-	for _, dim := range tableDims() {
-		row := []string{count(dim)}
-		for _, degree := range degrees {
-			row = append(row, grouped(polynomialSize(dim, degree).String()))
+	for _, sizes := range experiment.DimensionTable(degrees) {
+		row := []string{count(sizes.Dim)}
+		for _, size := range sizes.Sizes {
+			row = append(row, grouped(size.String()))
 		}
 		rows = append(rows, row)
 	}
@@ -186,16 +179,17 @@ func dimensionTable(t *look.Theme, w int) []string {
 
 func growthChart() figure.Chart {
 	chart := figure.Chart{X: figure.Axis{Label: "D", Min: 1.8, Max: 3000, Log: true}, Y: figure.Axis{Label: "size", Min: 1, Max: 1e21, Log: true}}
+	table := experiment.DimensionTable(tableDegrees())
 	for i, degree := range append([]int{0}, tableDegrees()...) {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Point, EndLabel: fmt.Sprint("p = ", degree)}
-		for _, dim := range tableDims() {
-			size := float64(dim)
+		for _, row := range table {
+			size := float64(row.Dim)
 			if degree == 0 {
 				line.EndLabel = "k: D"
 			} else {
-				size, _ = polynomialSize(dim, degree).Finite.Float64()
+				size, _ = row.Sizes[i-1].Finite.Float64()
 			}
-			line.X, line.Y = append(line.X, float64(dim)), append(line.Y, size)
+			line.X, line.Y = append(line.X, float64(row.Dim)), append(line.Y, size)
 		}
 		chart.Series = append(chart.Series, line)
 	}
@@ -205,9 +199,9 @@ func growthChart() figure.Chart {
 func (r featuresResult) table() figure.Table {
 	if r.Map == nil {
 		t := figure.Table{Header: []string{"dimension", "degree", "coordinates"}}
-		for _, dim := range tableDims() {
-			for _, degree := range tableDegrees() {
-				t.Rows = append(t.Rows, []figure.Cell{figure.Number(dim), figure.Number(degree), figure.Text(polynomialSize(dim, degree).String())})
+		for _, row := range experiment.DimensionTable(tableDegrees()) {
+			for i, degree := range tableDegrees() {
+				t.Rows = append(t.Rows, []figure.Cell{figure.Number(row.Dim), figure.Number(degree), figure.Text(row.Sizes[i].String())})
 			}
 		}
 		return t

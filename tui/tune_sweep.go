@@ -128,7 +128,7 @@ func validatePoint(ctx context.Context, b *experiment.Bench, e experiment.Experi
 			return curvePoint{}, err
 		}
 		o := e.Options()
-		o.MaxIterations = max(100_000, 100*d.Train.Len()) // as in the folds
+		o.MaxIterations = g.Options.MaxIterations
 		fit, err := b.FitWith(ctx, e, o)
 		if err != nil {
 			return curvePoint{}, err

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kernellab/engine"
 	"kernellab/internal/experiment"
 )
 
@@ -58,7 +57,7 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 		}
 		f, err := s.bench.Features(ctx, e.Source, e.Kernel)
 		if err == nil {
-			r, err = newFeaturesReport(e.Source, d, f)
+			r = newFeaturesReport(e.Source, d, f)
 		}
 		return err
 	})
@@ -91,8 +90,8 @@ type dimensionRow struct {
 	Dimensions []string `json:"dimensions"`
 }
 
-func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experiment.Features) (r *featuresReport, err error) {
-	r = &featuresReport{
+func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experiment.Features) *featuresReport {
+	r := &featuresReport{
 		Kernel: f.Kernel.String(), choices: newChoices(source, d), Dimension: f.Dimension.String(),
 		MaxError: absent(), RelativeError: absent(), KernelSeconds: absent(), MapSeconds: absent(),
 		warned: warned{d.Warnings}, features: f,
@@ -107,22 +106,15 @@ func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experime
 			r.Terms = append(r.Terms, termText(weight, factors, d.Train.Features))
 		}
 	}
-	r.Table, err = dimensionTable([]int{2, 10, 50, 200, 1000}, []int{2, 3, 5})
-	return r, err
-}
-
-func dimensionTable(dims, degrees []int) ([]dimensionRow, error) {
-	rows := make([]dimensionRow, len(dims))
-	for _, degree := range degrees {
-		k, err := engine.ParseKernel(fmt.Sprintf("poly(degree=%d)", degree))
-		if err != nil {
-			return nil, err
+	degrees := []int{2, 3, 5}
+	for _, sizes := range experiment.DimensionTable(degrees) {
+		row := dimensionRow{Dim: sizes.Dim, Degrees: degrees}
+		for _, size := range sizes.Sizes {
+			row.Dimensions = append(row.Dimensions, size.String())
 		}
-		for i, dim := range dims {
-			rows[i] = dimensionRow{dim, degrees, append(rows[i].Dimensions, k.Dimension(dim).String())}
-		}
+		r.Table = append(r.Table, row)
 	}
-	return rows, nil
+	return r
 }
 
 // termText writes a coordinate of the map, such as √3·x1^2·x2.

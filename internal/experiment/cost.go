@@ -31,7 +31,7 @@ func (b *Bench) Cost(ctx context.Context, e Experiment, n int) (Cost, error) {
 		}
 		x, o := d.Train.X, e.Options()
 		// A first fit checks the kernel, and works out γ, outside the timings.
-		o.MaxIterations = 100 * max(x.Len(), 1000)
+		o.MaxIterations = sweepSteps(x.Len())
 		fit, err := engine.Fit(ctx, k, d.Train, o)
 		if err != nil {
 			return c, err

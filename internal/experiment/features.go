@@ -92,6 +92,25 @@ func (f *Features) check(ctx context.Context, points datasets.Points) (err error
 	return nil
 }
 
+// MapSizes is the size of the map of (x·z + 1)^p in one input dimension, for some degrees p.
+type MapSizes struct {
+	Dim   int
+	Sizes []engine.Dimension
+}
+
+// DimensionTable shows how the map grows. The degrees must be from 1 to 100.
+func DimensionTable(degrees []int) []MapSizes {
+	rows := []MapSizes{{Dim: 2}, {Dim: 10}, {Dim: 50}, {Dim: 200}, {Dim: 1000}}
+	poly, _ := engine.ParseKernel("poly")
+	for _, degree := range degrees {
+		k, _ := poly.WithParam(0, float64(degree))
+		for i, row := range rows {
+			rows[i].Sizes = append(row.Sizes, k.Dimension(row.Dim))
+		}
+	}
+	return rows
+}
+
 // Fastest returns the shortest of several timings of f on one processor; a slow f runs only once.
 func Fastest(ctx context.Context, f func(context.Context) error) (time.Duration, error) {
 	const enough = 10 * time.Millisecond

@@ -18,7 +18,7 @@ func (b *Bench) Grid(ctx context.Context, e Experiment, folds int) (engine.Grid,
 	g := engine.Grid{
 		Cs:      halfDecades(0.03, 10),
 		Folds:   engine.Folds{K: folds, Seed: e.Seed, Scaling: d.Scaling},
-		Options: engine.Options{Balanced: e.Balanced},
+		Options: engine.Options{Balanced: e.Balanced, MaxIterations: sweepSteps(d.Train.Len())},
 	}
 	if len(k.Params()) == 0 {
 		g.Kernels = []engine.Kernel{k}
@@ -40,6 +40,9 @@ func (b *Bench) Grid(ctx context.Context, e Experiment, folds int) (engine.Grid,
 	}
 	return g, d, nil
 }
+
+// sweepSteps caps each fit of a sweep, so that a hopeless corner does not take most of its time.
+func sweepSteps(points int) int { return 100 * max(points, 1000) }
 
 // halfDecades returns n values of the ladder …, 0.1, 0.3, 1, 3, …, from the one nearest to first.
 func halfDecades(first float64, n int) []float64 {

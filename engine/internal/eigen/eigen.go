@@ -16,6 +16,9 @@ import (
 	"kernellab/internal/sched"
 )
 
+// ErrOverflow is the error for finite entries whose eigenvalues are not.
+var ErrOverflow = errors.New("the eigenvalues overflow: scale the data or lower the degree")
+
 // Lower is the lower triangle of a symmetric matrix, a row after another.
 type Lower struct {
 	N    int
@@ -60,7 +63,7 @@ func Reduce(ctx context.Context, a Lower) (*Reduced, error) {
 	slices.Reverse(r.Values)
 	floats.Scale(r.scale, r.Values)
 	if math.IsInf(r.Values[0], 0) || math.IsInf(r.Values[n-1], 0) {
-		return nil, errors.New("the eigenvalues overflow: scale the data or lower the degree")
+		return nil, ErrOverflow
 	}
 	return r, nil
 }
