@@ -2,7 +2,7 @@
 // and prints a Markdown table. Run it from the module's root:
 //
 //	micromamba create -y -p PEERS -c conda-forge libsvm=337 scikit-learn scikit-learn-intelex numpy
-//	go run ./internal/benchmark --peers PEERS --data DATA
+//	go run ./internal/dev/benchmark --peers PEERS --data DATA
 //
 // DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last.
 package main

@@ -52,7 +52,7 @@ type python struct {
 
 func (p *python) start(ctx context.Context) error {
 	if p.prefix == "" {
-		return errors.New("--peers must name a conda-forge environment: see go doc ./internal/benchmark")
+		return errors.New("--peers must name a conda-forge environment: see go doc ./internal/dev/benchmark")
 	}
 	program := filepath.Join(p.prefix, "bin", "python")
 	if runtime.GOOS == "windows" {

@@ -1,0 +1,22 @@
+package advice_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"testing"
+
+	"kernellab/advice"
+)
+
+func TestSettingsAreWordedThroughAnyWrapping(t *testing.T) {
+	inner := advice.Newf("%w in %q: try %s", io.EOF, "option label", advice.Setting{Name: "label", Value: "none"})
+	err := errors.Join(fmt.Errorf("a.csv: %w (twice)", advice.Newf("reading: %w", inner)), io.ErrClosedPipe)
+	got := advice.Say(err, func(s advice.Setting) string { return "<" + s.Name + " " + s.Value + ">" })
+	if want := "a.csv: reading: EOF in \"option label\": try <label none> (twice)\n" + io.ErrClosedPipe.Error(); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if !errors.Is(err, io.EOF) || inner.Error() != `EOF in "option label": try option label=none` {
+		t.Errorf("the cause or the plain wording is lost: %v", inner)
+	}
+}
