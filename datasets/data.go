@@ -14,7 +14,21 @@ type Data interface {
 }
 
 // Data returns the set's objects, whatever their kind.
-func (s Set) Data() Data { return s.X }
+func (s Set) Data() Data {
+	if s.Objects != nil {
+		return s.Objects
+	}
+	return s.X
+}
+
+// WithData returns s with other objects, one for each of its rows.
+func (s Set) WithData(d Data) Set {
+	s.X, s.Objects = Points{}, d
+	if p, dense := d.(Points); dense {
+		s.X, s.Objects = p, nil
+	}
+	return s
+}
 
 // Subset is [Points.Select] for [Data].
 func (p Points) Subset(rows []int) Data { return p.Select(rows) }

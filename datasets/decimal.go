@@ -2,9 +2,10 @@ package datasets
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
+
+	"kernellab/advice"
 )
 
 // settleDecimals decides what 1.234 and 1,234 mean: by the option, else by the other numbers
@@ -32,20 +33,19 @@ func (g *grid) settleDecimals(option string, schema *Schema) {
 			grouped = append(grouped, c.name)
 		case mark == "" && c.tally[maybeComma] > 0:
 			i := slices.Index(c.forms, maybeComma)
-			c.doubt = fmt.Errorf("line %d: the number in column %s may be %s (--decimal comma) or %s (--decimal point): say which",
-				g.lines[i], quote(c.name), spell(c.values[i]), spell(math.Round(1000*c.values[i])))
+			c.doubt = advice.Newf("line %d: the number in column %s may be %s (%s) or %s (%s): say which", g.lines[i], quote(c.name), spell(c.values[i]), advice.Setting{Name: "decimal", Value: "comma"}, spell(math.Round(1000*c.values[i])), advice.Setting{Name: "decimal", Value: "point"})
 		case mark == "" && c.tally[maybePoint] > 0 && g.mark == ';':
 			assumed = append(assumed, c.name)
 		}
 	}
 	if g.decimal == decimalComma {
-		g.notes = append(g.notes, "the decimal mark is a comma")
+		g.notes = append(g.notes, advice.Text("the decimal mark is a comma"))
 	}
 	if grouped != nil {
-		g.notes = append(g.notes, "digits are grouped in thousands in "+list(grouped)+" (--decimal changes that)")
+		g.notes = append(g.notes, advice.Newf("digits are grouped in thousands in %s (%s changes that)", list(grouped), setting("decimal")))
 	}
 	if assumed != nil {
-		g.warnings = append(g.warnings, "the point in "+list(assumed)+" is read as decimal: if it marks thousands, use --decimal comma")
+		g.warnings = append(g.warnings, advice.Newf("the point in %s is read as decimal: if it marks thousands, use %s", list(assumed), advice.Setting{Name: "decimal", Value: "comma"}))
 	}
 }
 

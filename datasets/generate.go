@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+
+	"kernellab/advice"
 )
 
 // Recipe says how to generate a set.
@@ -61,11 +63,11 @@ func (r Recipe) check(s shape, dim int) error {
 	least, most := max(len(s.classes), 1), min(limits.Rows, limits.Cells/dim)
 	switch {
 	case r.N < least || r.N > most:
-		return fmt.Errorf("%s takes from %d to %d points (--n), not %d", s.name, least, most, r.N)
+		return advice.Newf("%s takes from %d to %d points (%s), not %d", s.name, least, most, setting("n"), r.N)
 	case r.HeldOut < 0 || r.HeldOut > most:
 		return fmt.Errorf("%s takes from 0 to %d held-out points, not %d", s.name, most, r.HeldOut)
 	case !(r.Noise >= 0 && r.Noise <= maxNoise):
-		return fmt.Errorf("the noise (--noise) must be from 0 to %d, not %g", maxNoise, r.Noise)
+		return advice.Newf("the noise (%s) must be from 0 to %d, not %g", setting("noise"), maxNoise, r.Noise)
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"kernellab/advice"
 )
 
 // grid is a table's data rows, column by column.
@@ -52,7 +54,7 @@ func (s *source) scanGrid(l layout, schema *Schema) (*grid, error) {
 		return nil, errNoRows
 	}
 	if skipped != nil {
-		g.notes = append(g.notes, "skipped as a comment or a repeat of the header: "+lineList(skipped))
+		g.notes = append(g.notes, advice.Text("skipped as a comment or a repeat of the header: "+lineList(skipped)))
 	}
 	// A delimiter at the end of each line makes no column.
 	for n := len(g.columns); n > 1 && g.columns[n-1].heading == "" && g.columns[n-1].filled() == 0; n-- {

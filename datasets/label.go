@@ -1,19 +1,23 @@
 package datasets
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"kernellab/advice"
 )
 
 // noClassesError is a message that matches ErrNoClasses.
-type noClassesError string
+type noClassesError struct{ message *advice.Message }
 
-func (e noClassesError) Error() string { return string(e) }
-func (e noClassesError) Unwrap() error { return ErrNoClasses }
+func (e noClassesError) Error() string        { return e.message.Error() }
+func (e noClassesError) Unwrap() error        { return e.message }
+func (e noClassesError) Is(target error) bool { return target == ErrNoClasses }
 
-const labelAdvice = "choose a column with --label, or say --label none"
+func labelAdvice() *advice.Message {
+	return advice.Newf("choose a column with %s, or say %s", setting("label"), advice.Setting{Name: "label", Value: "none"})
+}
 
 const (
 	certainNames = 5 // names of this rank or later are the label only if their values agree
@@ -36,29 +40,29 @@ func labelRank(heading string) int {
 	return unranked
 }
 
-// pickColumn finds the column that a flag names, by name or by its number from 1.
-func pickColumn(flag, name string, names []string, f finder) (int, error) {
+// pickColumn finds the column that an option names, by name or by its number from 1.
+func pickColumn(option, name string, names []string, f finder) (int, error) {
 	if j := f.find(clean(name)); j >= 0 {
 		return j, nil
 	}
 	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(names) {
 		return n - 1, nil
 	}
-	return -1, fmt.Errorf("%s: there is no column %s: give a number from 1 to %d, or one of %s", flag, quote(name), len(names), list(names))
+	return -1, advice.Newf("%s: there is no column %s: give a number from 1 to %d, or one of %s", setting(option), quote(name), len(names), list(names))
 }
 
 // chooseLabel returns the label column and why, or −1 for none. It passes over chosen features.
-func (g *grid) chooseLabel(option string, features []int) (at int, why string, err error) {
+func (g *grid) chooseLabel(option string, features []int) (at int, why *advice.Message, err error) {
 	switch option {
 	case noLabel:
-		return -1, "", nil
+		return -1, nil, nil
 	case "":
 	default:
 		names := g.names()
-		if at, err = pickColumn("--label", option, names, newFinder(names)); err != nil {
-			return -1, "", err
+		if at, err = pickColumn("label", option, names, newFinder(names)); err != nil {
+			return -1, nil, err
 		}
-		return at, "chosen with --label", g.columns[at].checkClasses(g.lines, true)
+		return at, advice.Newf("chosen with %s", setting("label")), g.columns[at].checkClasses(g.lines, true)
 	}
 
 	taken := make([]bool, len(g.columns))
@@ -73,10 +77,10 @@ func (g *grid) chooseLabel(option string, features []int) (at int, why string, e
 		}
 	}
 	if len(candidates) == 0 {
-		return -1, "", noClassesError("no column is left to be the label: " + labelAdvice)
+		return -1, nil, noClassesError{advice.Newf("no column is left to be the label: %s", labelAdvice())}
 	}
-	at, why = g.guessLabel(candidates)
-	return at, why, g.columns[at].checkClasses(g.lines, labelRank(g.columns[at].heading) < certainNames)
+	at, reason := g.guessLabel(candidates)
+	return at, advice.Text(reason), g.columns[at].checkClasses(g.lines, labelRank(g.columns[at].heading) < certainNames)
 }
 
 func (g *grid) guessLabel(candidates []int) (at int, why string) {
@@ -105,7 +109,7 @@ func (g *grid) guessLabel(candidates []int) (at int, why string) {
 		// People's sex is far more often a feature than what is to be predicted.
 		texts = slices.DeleteFunc(texts, func(j int) bool { return slices.Contains([]string{"sex", "gender"}, fold(g.columns[j].heading)) })
 		if len(texts) > 0 {
-			g.warnings = append(g.warnings, fmt.Sprintf("the last column, %s, could be the label too: --label chooses", quote(c.name)))
+			g.warnings = append(g.warnings, advice.Newf("the last column, %s, could be the label too: %s chooses", quote(c.name), setting("label")))
 		}
 	}
 	switch {
@@ -135,36 +139,36 @@ func (c *column) checkClasses(lines []int, meant bool) error {
 	what := "the label column " + quote(c.name)
 	switch n := c.variety(); {
 	case n == 0:
-		return noClassesError(what + " is empty: " + labelAdvice)
+		return noClassesError{advice.Newf("%s is empty: %s", what, labelAdvice())}
 	case n > maxClasses:
-		return noClassesError(fmt.Sprintf("%s has more than the limit of %d classes, like a measurement or an ID: %s", what, maxClasses, labelAdvice))
+		return noClassesError{advice.Newf("%s has more than the limit of %d classes, like a measurement or an ID: %s", what, maxClasses, labelAdvice())}
 	case c.hasFractions() && c.isNumeric() && (2*n > c.filled() || (!meant && n > fewFractions)):
 		i := slices.IndexFunc(c.values, isFraction)
-		return noClassesError(fmt.Sprintf("%s is a measurement, not classes (%s in %s, such as %s on line %d): %s",
-			what, count(n, "value"), count(c.filled(), "row"), c.text(i), lines[i], labelAdvice))
+		return noClassesError{advice.Newf("%s is a measurement, not classes (%s in %s, such as %s on line %d): %s",
+			what, count(n, "value"), count(c.filled(), "row"), c.text(i), lines[i], labelAdvice())}
 	}
 	return nil
 }
 
 // labelWarnings points out classes that are probably slips.
-func (s Set) labelWarnings(name string) []string {
+func (s Set) labelWarnings(name string) []*advice.Message {
 	warnings := lookalikes(name, s.Classes, s.Y, s.Lines)
 	if n := len(s.Classes); n > 10 && 2*n > len(s.Y) {
-		warnings = append(warnings, fmt.Sprintf("the label %s has %d classes in %d rows: if it is a measurement or an ID, choose another with --label", quote(name), n, len(s.Y)))
+		warnings = append(warnings, advice.Newf("the label %s has %d classes in %d rows: if it is a measurement or an ID, choose another with %s", quote(name), n, len(s.Y), setting("label")))
 	}
 	counts := s.Counts()
 	words := slices.DeleteFunc(slices.Clone(s.Classes), isNumber)
 	if len(words) == 1 && len(s.Classes) > 2 {
 		if k := slices.Index(s.Classes, words[0]); counts[k] == 1 {
-			warnings = append(warnings, fmt.Sprintf("line %d: %s among the numbers of %s is a class of its own", s.Lines[slices.Index(s.Y, k)], quote(words[0]), quote(name)))
+			warnings = append(warnings, advice.Newf("line %d: %s among the numbers of %s is a class of its own", s.Lines[slices.Index(s.Y, k)], quote(words[0]), quote(name)))
 		}
 	}
 	return warnings
 }
 
 // lookalikes warns of values that differ only in case, width or punctuation. They stay apart.
-func lookalikes(column string, names []string, codes, lines []int) []string {
-	var warnings []string
+func lookalikes(column string, names []string, codes, lines []int) []*advice.Message {
+	var warnings []*advice.Message
 	seen := map[string]int{}
 	for k, name := range names {
 		if isNumber(name) {
@@ -175,7 +179,7 @@ func lookalikes(column string, names []string, codes, lines []int) []string {
 			key += "-"
 		}
 		if other, ok := seen[key]; ok {
-			warnings = append(warnings, fmt.Sprintf("in %s, %s (first on line %d) and %s (line %d) differ only in case or punctuation, and are kept apart",
+			warnings = append(warnings, advice.Newf("in %s, %s (first on line %d) and %s (line %d) differ only in case or punctuation, and are kept apart",
 				quote(column), quote(names[other]), lines[slices.Index(codes, other)], quote(name), lines[slices.Index(codes, k)]))
 		}
 		seen[key] = k

@@ -2,10 +2,11 @@ package datasets
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"kernellab/advice"
 )
 
 // layout is where a table's header and data lie.
@@ -14,8 +15,8 @@ type layout struct {
 	header    []string // as written, one for each column; nil without a header
 	width     int
 	firstLine int // of the data
-	notes     []string
-	warnings  []string
+	notes     []*advice.Message
+	warnings  []*advice.Message
 }
 
 // findLayout judges the head of a table. A row that holds all the expected names is its header.
@@ -48,14 +49,14 @@ func (s *source) findLayout(expected []string) (layout, error) {
 			return l, p.misfit(p.rows[first-1])
 		}
 		if s.Header == "" {
-			l.notes = append(l.notes, fmt.Sprintf("line %d is read as data, not as column names (--header yes changes that)", p.rows[first].line))
+			l.notes = append(l.notes, advice.Newf("line %d is read as data, not as column names (%s changes that)", p.rows[first].line, advice.Setting{Name: "header", Value: "yes"}))
 		}
 	} else {
 		if err := l.setHeader(p, at); err != nil {
 			return l, err
 		}
 		if first < len(p.rows)-1 && h.isUnits(first) {
-			l.warnings = []string{fmt.Sprintf("line %d has no numbers, and is skipped as a row of units", p.rows[first].line)}
+			l.warnings = []*advice.Message{advice.Newf("line %d has no numbers, and is skipped as a row of units", p.rows[first].line)}
 			first++
 		}
 	}
@@ -70,7 +71,7 @@ func (s *source) findLayout(expected []string) (layout, error) {
 		skipped = append(skipped, row.line)
 	}
 	if skipped != nil {
-		l.notes = append(l.notes, "skipped above the data: "+lineList(skipped))
+		l.notes = append(l.notes, advice.Text("skipped above the data: "+lineList(skipped)))
 	}
 	return l, s.Limits.check(l.firstLine, 0, l.width)
 }
@@ -101,8 +102,7 @@ func (l *layout) setHeader(p sample, at int) error {
 }
 
 func (p sample) misfit(header record) error {
-	return fmt.Errorf("line %d names %s, but the rows have %s at each %s: correct the file, or use --delimiter or --header no",
-		header.line, count(filledWidth(header.fields), "column"), count(p.width, "field"), p.name)
+	return advice.Newf("line %d names %s, but the rows have %s at each %s: correct the file, or use %s or %s", header.line, count(filledWidth(header.fields), "column"), count(p.width, "field"), p.name, setting("delimiter"), advice.Setting{Name: "header", Value: "no"})
 }
 
 // namesRows reports whether the first fields are all different, and none a fraction.

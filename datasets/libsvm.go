@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"kernellab/advice"
 )
 
 // sparseFile is the rows of a LIBSVM file: a label, then index:value pairs.
@@ -98,11 +100,11 @@ func (f *sparseFile) addRow(text string, line int, o ReadOptions) error {
 			return fmt.Errorf("line %d: index %s passes the limit of %d columns", line, shorten(before), o.Limits.Columns)
 		}
 		if !paired || err != nil || index < 0 {
-			return fmt.Errorf("line %d: %s is not an index:value pair; if the file is a table, use --format table", line, quote(token))
+			return advice.Newf("line %d: %s is not an index:value pair; if the file is a table, use %s", line, quote(token), advice.Setting{Name: "format", Value: "table"})
 		}
 		v, ok := sparseValue(after, o.Decimal)
 		if !ok {
-			return fmt.Errorf("line %d: the value in %s is not a number (--decimal comma allows a decimal comma)", line, quote(token))
+			return advice.Newf("line %d: the value in %s is not a number (%s allows a decimal comma)", line, quote(token), advice.Setting{Name: "decimal", Value: "comma"})
 		}
 		if index == 0 && f.zeroLine == 0 {
 			f.zeroLine = line
@@ -120,7 +122,7 @@ func (f *sparseFile) addRow(text string, line int, o ReadOptions) error {
 		}
 	}
 	if strings.Contains(label, ",") && o.Decimal != decimalComma && o.Label != noLabel {
-		return noClassesError(fmt.Sprintf("line %d: %s is several labels, and a row can have only one (or say --label none)", line, quote(label)))
+		return noClassesError{advice.Newf("line %d: %s is several labels, and a row can have only one (or say %s)", line, quote(label), advice.Setting{Name: "label", Value: "none"})}
 	}
 	if !finite {
 		f.nonFinite = append(f.nonFinite, len(f.lines))
@@ -174,11 +176,11 @@ const nonFiniteFault = "with a missing or infinite value"
 
 func (f *sparseFile) table(o ReadOptions) (*Table, error) {
 	if f.top < 0 {
-		return nil, fmt.Errorf("line %d: no index:value pairs follow the labels; if the file is a table, use --format table", f.lines[0])
+		return nil, advice.Newf("line %d: no index:value pairs follow the labels; if the file is a table, use %s", f.lines[0], advice.Setting{Name: "format", Value: "table"})
 	}
 	labelled := o.Label != noLabel
 	if labelled && o.Label != "" && !strings.EqualFold(o.Label, f.labels.name) {
-		return nil, fmt.Errorf("--label %s: the label of a LIBSVM file always comes first, so only --label none applies", quote(o.Label))
+		return nil, advice.Newf("%s %s: the label of a LIBSVM file always comes first, so only %s applies", setting("label"), quote(o.Label), advice.Setting{Name: "label", Value: "none"})
 	}
 	names := numberedNames(f.top + 1 - f.base())
 	features, err := pickFeatures(o.Features, names)
@@ -199,10 +201,10 @@ func (f *sparseFile) table(o ReadOptions) (*Table, error) {
 	}
 	rows := s.kept()
 	if len(rows) == 0 {
-		return nil, errors.New("no row is left: " + strings.Join(s.warnings, "; "))
+		return nil, advice.Newf("no row is left: %s", join(s.warnings, "; "))
 	}
 
-	t := &Table{Format: formatLIBSVM, Dropped: len(f.lines) - len(rows), Warnings: s.warnings}
+	t := &Table{Format: formatLIBSVM, Dropped: len(f.lines) - len(rows), WarningMessages: s.warnings}
 	t.Schema = Schema{Format: formatLIBSVM, Width: len(names), ZeroBased: f.base() == 0}
 	for _, j := range features {
 		t.Schema.Fields = append(t.Schema.Fields, Field{Name: names[j], Position: j + 1})
@@ -214,27 +216,27 @@ func (f *sparseFile) table(o ReadOptions) (*Table, error) {
 		t.setLabels(&f.labels, rows)
 	}
 	if t.Schema.ZeroBased {
-		t.Notes = append(t.Notes, "the indices start at 0, so index 0 is x1")
+		t.NoteMessages = append(t.NoteMessages, advice.Text("the indices start at 0, so index 0 is x1"))
 	}
 	t.Columns = f.describe(names, features, labelled)
 	return t, nil
 }
 
 func (f *sparseFile) describe(names []string, features []int, labelled bool) []Column {
-	columns := []Column{{Name: f.labels.name, Role: roleLabel, Reason: "first on each line", Examples: f.labels.examples}}
+	columns := []Column{{Name: f.labels.name, Role: roleLabel, ReasonMessage: advice.Text("first on each line"), Examples: f.labels.examples}}
 	if !labelled {
-		columns[0].Role, columns[0].Reason = roleIgnored, "--label none"
+		columns[0].Role, columns[0].ReasonMessage = roleIgnored, advice.Newf("%s", advice.Setting{Name: "label", Value: "none"})
 	}
 	first := f.points(where(len(f.labels.examples), func(int) bool { return true }), len(names), func(index int) int { return index - f.base() })
 	for j, name := range names {
-		c := Column{Name: name, Role: roleIgnored, Reason: "not in --features"}
+		c := Column{Name: name, Role: roleIgnored, ReasonMessage: advice.Newf("not in %s", setting("features"))}
 		for i := range first.Len() {
 			c.Examples = append(c.Examples, spell(first.Row(i)[j]))
 		}
 		columns = append(columns, c)
 	}
 	for _, j := range features {
-		columns[j+1].Role, columns[j+1].Reason = roleNumber, ""
+		columns[j+1].Role, columns[j+1].ReasonMessage = roleNumber, advice.Text("")
 	}
 	return columns
 }

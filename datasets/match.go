@@ -3,6 +3,8 @@ package datasets
 import (
 	"fmt"
 	"slices"
+
+	"kernellab/advice"
 )
 
 // match finds the column of g for each of the schema's fields, and the label's if there is one.
@@ -10,7 +12,7 @@ func (s Schema) match(g *grid, option string) (columns []*column, label *column,
 	names := g.names()
 	f := newFinder(names)
 	if option != "" && option != noLabel {
-		at, err := pickColumn("--label", option, names, f)
+		at, err := pickColumn("label", option, names, f)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -62,7 +64,7 @@ func (s Schema) labelByName(g *grid, f finder, features []*column) *column {
 	}
 	for _, c := range g.columns {
 		if labelRank(c.heading) < unranked && !slices.Contains(features, c) && s.Label.coder(c)(0) >= 0 {
-			g.warnings = append(g.warnings, fmt.Sprintf("there is no column %s, so the label is %s (--label changes that)", quote(s.Label.Name), quote(c.name)))
+			g.warnings = append(g.warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)", quote(s.Label.Name), quote(c.name), setting("label")))
 			return c
 		}
 	}
@@ -79,10 +81,10 @@ func (s Schema) byPosition(g *grid, chosen *column) (columns []*column, label *c
 	if s.Format == formatLIBSVM && chosen == nil && len(rest) > s.Width {
 		at, _, err := g.chooseLabel("", nil)
 		if err != nil && !s.Open {
-			return nil, nil, fmt.Errorf("the model needs %s and the file has %s: name the label with --label", count(s.Width, "feature"), count(len(rest), "column"))
+			return nil, nil, advice.Newf("the model needs %s and the file has %s: name the label with %s", count(s.Width, "feature"), count(len(rest), "column"), setting("label"))
 		} else if err == nil {
 			chosen = g.columns[at]
-			g.warnings = append(g.warnings, fmt.Sprintf("the label is taken to be %s (--label changes that)", quote(chosen.name)))
+			g.warnings = append(g.warnings, advice.Newf("the label is taken to be %s (%s changes that)", quote(chosen.name), setting("label")))
 		}
 	}
 	unlabelled := s.Width

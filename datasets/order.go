@@ -5,22 +5,27 @@ import (
 	"slices"
 )
 
-// SortedRows returns each class's rows, sorted by their coordinates. Work that
+// SortedRows returns each class's rows, sorted by their content. Work that
 // follows this order gives the same result however a file's rows are shuffled.
 // A set without labels counts as one class.
 func (s Set) SortedRows() [][]int {
-	// The first coordinate travels with the row, so most comparisons stay in cache.
+	// A dense point's first coordinate travels with the row, so most comparisons stay in cache.
 	type keyed struct {
 		first float64
 		row   int
 	}
+	data := s.Data()
 	groups := make([][]keyed, max(len(s.Classes), 1))
 	for i := range s.Len() {
 		class := 0
 		if s.Y != nil {
 			class = s.Y[i]
 		}
-		groups[class] = append(groups[class], keyed{s.X.Values[i*s.X.Dim], i})
+		key := keyed{row: i}
+		if s.Objects == nil {
+			key.first = s.X.Values[i*s.X.Dim]
+		}
+		groups[class] = append(groups[class], key)
 	}
 	rows := make([][]int, len(groups))
 	for class, group := range groups {
@@ -31,7 +36,7 @@ func (s Set) SortedRows() [][]int {
 			case a.first > b.first:
 				return 1
 			}
-			return cmp.Or(slices.Compare(s.X.Row(a.row), s.X.Row(b.row)), a.row-b.row)
+			return cmp.Or(data.Compare(a.row, b.row), a.row-b.row)
 		})
 		rows[class] = make([]int, len(group))
 		for k, g := range group {

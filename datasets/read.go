@@ -2,13 +2,14 @@ package datasets
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
+
+	"kernellab/advice"
 )
 
-// ReadOptions holds the values of the reading flags. An empty string leaves the choice to the reader.
+// ReadOptions holds the choices by which a file is read. An empty string leaves the choice to the reader.
 type ReadOptions struct {
 	Label     string // a column's name, its number from 1, or "none"
 	Features  string // names or numbers, separated by commas
@@ -29,6 +30,9 @@ type Table struct {
 	Dropped  int      // rows left out
 	Notes    []string // the choices made
 	Warnings []string // what was dropped or looks wrong
+
+	// NoteMessages and WarningMessages are Notes and Warnings, for a front end that words the settings itself.
+	NoteMessages, WarningMessages []*advice.Message
 }
 
 // Column says what became of a column of the file.
@@ -37,6 +41,9 @@ type Column struct {
 	Role     string // "label", "number", "category" or "ignored"
 	Reason   string
 	Examples []string // the first few values
+
+	// ReasonMessage is Reason, for a front end that words the settings itself. Read never leaves it nil.
+	ReasonMessage *advice.Message
 }
 
 // ErrNoClasses matches, under errors.Is, the errors of a file that has no usable label:
@@ -60,6 +67,22 @@ const (
 // Read reads a delimited table or a LIBSVM file, gzipped or not, in one pass.
 // Its errors, and all text in its result, are safe to print.
 func Read(r io.Reader, o ReadOptions) (*Table, error) {
+	t, err := read(r, o)
+	if err != nil {
+		return nil, err
+	}
+	t.Notes, t.Warnings = plainWording(t.NoteMessages), plainWording(t.WarningMessages)
+	for j, c := range t.Columns {
+		t.Columns[j].Reason = c.ReasonMessage.Error()
+	}
+	return t, nil
+}
+
+func plainWording(messages []*advice.Message) []string {
+	return advice.SayAll(messages, advice.Setting.String)
+}
+
+func read(r io.Reader, o ReadOptions) (*Table, error) {
 	src, err := open(r, o)
 	if err != nil {
 		return nil, err
@@ -97,18 +120,18 @@ func (o ReadOptions) checked() (ReadOptions, error) {
 		}
 	}
 	for _, option := range []struct {
-		flag    string
+		name    string
 		value   *string
 		choices []string
 	}{
-		{"--delimiter", &o.Delimiter, names},
-		{"--decimal", &o.Decimal, []string{decimalPoint, decimalComma}},
-		{"--header", &o.Header, []string{"yes", "no"}},
-		{"--format", &o.Format, []string{formatTable, formatLIBSVM}},
+		{"delimiter", &o.Delimiter, names},
+		{"decimal", &o.Decimal, []string{decimalPoint, decimalComma}},
+		{"header", &o.Header, []string{"yes", "no"}},
+		{"format", &o.Format, []string{formatTable, formatLIBSVM}},
 	} {
 		value := strings.ToLower(*option.value)
 		if value != "" && !slices.Contains(option.choices, value) {
-			return o, fmt.Errorf("%s cannot be %s: choose from %s", option.flag, quote(*option.value), list(option.choices))
+			return o, advice.Newf("%s cannot be %s: choose from %s", setting(option.name), quote(*option.value), list(option.choices))
 		}
 		*option.value = value
 	}

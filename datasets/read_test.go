@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -25,8 +26,14 @@ func read(t *testing.T, text string, o options) *datasets.Table {
 	if err != nil {
 		t.Fatalf("%v\nin:\n%.400s", err, text)
 	}
+	equal(t, "notes", table.Notes, advice.SayAll(table.NoteMessages, advice.Setting.String))
+	equal(t, "warnings", table.Warnings, advice.SayAll(table.WarningMessages, advice.Setting.String))
+	table.Notes, table.Warnings = advice.SayAll(table.NoteMessages, asFlag), advice.SayAll(table.WarningMessages, asFlag)
 	return table
 }
+
+// asFlag words a setting as the command line does, so that a test can tell settings from other words.
+func asFlag(s advice.Setting) string { return strings.TrimSpace("--" + s.Name + " " + s.Value) }
 
 func fixture(t testing.TB, name string) string {
 	t.Helper()
@@ -59,7 +66,10 @@ func refused(t *testing.T, err error, parts ...string) {
 	if err == nil {
 		t.Fatalf("no error, want one with %q", parts)
 	}
-	mentions(t, []string{err.Error()}, parts...)
+	mentions(t, []string{advice.Say(err, asFlag)}, parts...)
+	if strings.Contains(err.Error(), "--") {
+		t.Errorf("%q names a flag", err)
+	}
 }
 
 func gzipped(t testing.TB, text string) string {

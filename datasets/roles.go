@@ -1,13 +1,14 @@
 package datasets
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
+
+	"kernellab/advice"
 )
 
-// pickFeatures resolves --features. A name that holds a comma may be quoted, as in CSV.
+// pickFeatures resolves the option Features. A name that holds a comma may be quoted, as in CSV.
 func pickFeatures(option string, names []string) ([]int, error) {
 	if strings.TrimSpace(option) == "" {
 		return nil, nil
@@ -16,12 +17,12 @@ func pickFeatures(option string, names []string) ([]int, error) {
 	parser.LazyQuotes = true
 	wanted, err := parser.Read()
 	if err != nil {
-		return nil, fmt.Errorf("--features: %w", err)
+		return nil, advice.Newf("%s: %w", setting("features"), err)
 	}
 	var picked []int
 	f, seen := newFinder(names), map[int]bool{}
 	for _, name := range wanted[:max(filledWidth(wanted), 1)] {
-		j, err := pickColumn("--features", trim(name), names, f)
+		j, err := pickColumn("features", trim(name), names, f)
 		if err != nil {
 			return nil, err
 		}
@@ -57,15 +58,15 @@ func (g *grid) role(j int) (role, reason string, loss bool) {
 	return roleIgnored, "text with too many different values", true
 }
 
-// chosenRole says what becomes of a column that --features names.
+// chosenRole says what becomes of a column that the option Features names.
 func (c *column) chosenRole() (string, error) {
 	switch {
 	case c.filled() == 0:
-		return "", fmt.Errorf("--features: column %s is empty", quote(c.name))
+		return "", advice.Newf("%s: column %s is empty", setting("features"), quote(c.name))
 	case c.isNumeric(), c.numbers() > c.tally[word] && !c.repeats(maxClasses):
 		return roleNumber, nil
 	case c.variety() > maxClasses:
-		return "", fmt.Errorf("--features: column %s is text with more than the limit of %d different values", quote(c.name), maxClasses)
+		return "", advice.Newf("%s: column %s is text with more than the limit of %d different values", setting("features"), quote(c.name), maxClasses)
 	}
 	return roleCategory, nil
 }

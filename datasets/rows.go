@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 
+	"kernellab/advice"
 	"kernellab/internal/plain"
 )
 
@@ -15,6 +16,9 @@ type Rows struct {
 	Labels   []string // for each row of X, spelled as classes are, or "" where it has none; nil without labels
 	Lines    []int    // for each row of X
 	Warnings []string
+
+	// WarningMessages is Warnings, for a front end that words the settings itself.
+	WarningMessages []*advice.Message
 }
 
 // Read reads a file into the schema's features. Where both files have a header, columns are
@@ -55,9 +59,9 @@ func (s Schema) readLIBSVM(src *source) (*Rows, error) {
 	case seen > known && s.Open:
 		dim = seen
 	case seen > known:
-		sieve.warnings = append(sieve.warnings, fmt.Sprintf("the file has %d features and the training data had %d: the rest are ignored", seen, known))
+		sieve.warnings = append(sieve.warnings, advice.Newf("the file has %d features and the training data had %d: the rest are ignored", seen, known))
 	case s.ZeroBased && f.zeroLine == 0:
-		sieve.warnings = append(sieve.warnings, "the indices are read from 0, as in the training file, although this file has no index 0")
+		sieve.warnings = append(sieve.warnings, advice.Text("the indices are read from 0, as in the training file, although this file has no index 0"))
 	}
 	rows := sieve.kept()
 	if err := src.Limits.check(f.lines[len(f.lines)-1], len(rows), dim); err != nil {
@@ -114,11 +118,12 @@ func (s Schema) readTable(src *source) (*Rows, error) {
 }
 
 func (s Schema) rows(x Points, kept []int, sieve *sieve, label *column) *Rows {
-	r := &Rows{X: x, Index: slices.Repeat([]int{-1}, len(sieve.lines)), Lines: pick(sieve.lines, kept), Warnings: sieve.warnings}
+	r := &Rows{X: x, Index: slices.Repeat([]int{-1}, len(sieve.lines)), Lines: pick(sieve.lines, kept), WarningMessages: sieve.warnings}
 	for k, i := range kept {
 		r.Index[i] = k
 	}
 	if label == nil || label.filled() == 0 {
+		r.Warnings = plainWording(r.WarningMessages)
 		return r
 	}
 	r.Labels = make([]string, len(kept))
@@ -136,10 +141,11 @@ func (s Schema) rows(x Points, kept []int, sieve *sieve, label *column) *Rows {
 		}
 	}
 	if unlabelled != nil {
-		r.Warnings = append(r.Warnings, "no label on "+lineList(unlabelled))
+		r.WarningMessages = append(r.WarningMessages, advice.Text("no label on "+lineList(unlabelled)))
 	}
 	if strangers != nil && len(s.Label.Categories) > 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("a class that the training data lacked, such as %s, on %s", quote(stranger), lineList(strangers)))
+		r.WarningMessages = append(r.WarningMessages, advice.Newf("a class that the training data lacked, such as %s, on %s", quote(stranger), lineList(strangers)))
 	}
+	r.Warnings = plainWording(r.WarningMessages)
 	return r
 }

@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"fmt"
 	"math"
 	"slices"
 )
@@ -15,6 +16,14 @@ const (
 	MinMax    Scaling = "minmax"   // from 0 to 1
 )
 
+// Check refuses a scaling that is not among the three. The empty one is [NoScaling].
+func (s Scaling) Check() error {
+	if s != "" && s != NoScaling && s != Standard && s != MinMax {
+		return fmt.Errorf("there is no scaling %s: choose from %s, %s, %s", quote(string(s)), NoScaling, Standard, MinMax)
+	}
+	return nil
+}
+
 // Scaler maps coordinate j of a point to (x − Offset[j]) / Divisor[j].
 // The zero value is the identity.
 type Scaler struct {
@@ -24,7 +33,8 @@ type Scaler struct {
 }
 
 // NewScaler fits a scaling to p. A constant column becomes exactly 0, with divisor 1.
-// The result does not depend on the order of the rows.
+// The result does not depend on the order of the rows. An unknown scaling gives a scaler
+// that [Scaler.Check] and [Scaler.Transform] refuse.
 func NewScaler(scaling Scaling, p Points) Scaler {
 	s := Scaler{Scaling: scaling}
 	if (scaling != Standard && scaling != MinMax) || p.Len() == 0 {
@@ -87,9 +97,32 @@ func (s *unitSum) value() float64 {
 	return float64(s[0])*0x1p-30 + (float64(s[1])*0x1p-60 + float64(s[2])*0x1p-90)
 }
 
-// Apply returns a scaled copy of p, or p itself for the identity. The points must have the
-// dimension that s was fitted to. Results beyond the range of float64 stop at its edge.
+// Check reports why s cannot scale points of the given dimension.
+func (s Scaler) Check(dim int) error {
+	switch {
+	case len(s.Offset) != len(s.Divisor):
+		return fmt.Errorf("the scaler has %s and %s", count(len(s.Offset), "offset"), count(len(s.Divisor), "divisor"))
+	case len(s.Offset) > 0 && len(s.Offset) != dim:
+		return fmt.Errorf("the scaler was fitted to %s, and the points have %d", count(len(s.Offset), "feature"), dim)
+	}
+	return s.Scaling.Check()
+}
+
+// Transform is [Scaler.Apply] with an error for an unknown scaling or the wrong dimension.
+func (s Scaler) Transform(p Points) (Points, error) {
+	if err := s.Check(p.Dim); err != nil {
+		return Points{}, err
+	}
+	return s.Apply(p), nil
+}
+
+// Apply returns a scaled copy of p, or p itself for the identity. Results beyond the range of
+// float64 stop at its edge. Where [Scaler.Transform] would give an error, every coordinate is NaN,
+// so that no kernel accepts the points.
 func (s Scaler) Apply(p Points) Points {
+	if s.Check(p.Dim) != nil {
+		return Points{Dim: p.Dim, Values: slices.Repeat([]float64{math.NaN()}, len(p.Values))}
+	}
 	if len(s.Offset) == 0 {
 		return p
 	}

@@ -1,6 +1,7 @@
 package datasets_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -42,4 +43,18 @@ func TestScalingIgnoresRowOrder(t *testing.T) {
 	p := generate(t, "normal", datasets.Recipe{N: 500, Dim: 4}).X
 	shuffled := p.Select(rand.New(rand.NewPCG(1, 2)).Perm(p.Len()))
 	equal(t, "scaler", datasets.NewScaler(datasets.Standard, shuffled), datasets.NewScaler(datasets.Standard, p))
+}
+
+func TestAScalerThatCannotApplySaysSo(t *testing.T) {
+	p := datasets.Points{Dim: 2, Values: []float64{1, 2, 3, 4}}
+	for cause, scaler := range map[string]datasets.Scaler{
+		`no scaling "zscore"`:  datasets.NewScaler("zscore", p),
+		"fitted to 1 feature,": datasets.NewScaler(datasets.Standard, datasets.Points{Dim: 1, Values: p.Values}),
+		"fitted to 4 features": datasets.NewScaler(datasets.MinMax, datasets.Points{Dim: 4, Values: p.Values}),
+		"0 divisors":           {Offset: []float64{0, 0}},
+	} {
+		_, err := scaler.Transform(p)
+		refused(t, err, cause)
+		equal(t, "what Apply gives", fmt.Sprint(scaler.Apply(p)), "{2 [NaN NaN NaN NaN]}")
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -28,6 +29,8 @@ func score(t *testing.T, schema datasets.Schema, text string, o options) *datase
 	if err != nil {
 		t.Fatalf("%v\nin:\n%s", err, text)
 	}
+	equal(t, "warnings", rows.Warnings, advice.SayAll(rows.WarningMessages, advice.Setting.String))
+	rows.Warnings = advice.SayAll(rows.WarningMessages, asFlag)
 	return rows
 }
 

@@ -36,18 +36,26 @@ func (p Points) Select(rows []int) Points {
 // Set is a sample of finite points, with or without classes. Functions never change a Set they are given.
 type Set struct {
 	Features []string // a name for each coordinate
-	X        Points
+	X        Points   // empty where Objects is set
 	Y        []int    // an index into Classes for each point; nil without labels
 	Classes  []string // sorted, numerically when all are numbers
 	Lines    []int    // each point's line in its file; nil for generated points
+
+	Objects Data // the rows, where they are not dense points
 }
 
 // Len returns the number of points.
-func (s Set) Len() int { return s.X.Len() }
+func (s Set) Len() int {
+	if s.Objects != nil {
+		return s.Objects.Len()
+	}
+	return s.X.Len() // Data would allocate, and loops call Len
+}
 
 // Select returns a copy of the given rows. It keeps every class name, even one left without points.
 func (s Set) Select(rows []int) Set {
-	s.X, s.Y, s.Lines = s.X.Select(rows), pick(s.Y, rows), pick(s.Lines, rows)
+	s = s.WithData(s.Data().Subset(rows))
+	s.Y, s.Lines = pick(s.Y, rows), pick(s.Lines, rows)
 	return s
 }
 
@@ -60,11 +68,11 @@ func (s Set) Counts() []int {
 	return counts
 }
 
-func pick(values, rows []int) []int {
+func pick[T any](values []T, rows []int) []T {
 	if values == nil {
 		return nil
 	}
-	picked := make([]int, len(rows))
+	picked := make([]T, len(rows))
 	for k, i := range rows {
 		picked[k] = values[i]
 	}

@@ -3,6 +3,8 @@ package datasets
 import (
 	"fmt"
 	"strings"
+
+	"kernellab/advice"
 )
 
 // sieve sets rows aside and keeps an account of why. A row counts under its first fault only.
@@ -10,7 +12,7 @@ type sieve struct {
 	lines    []int
 	out      []bool
 	verb     string // what happens to such rows
-	warnings []string
+	warnings []*advice.Message
 }
 
 func newSieve(lines []int, verb string) *sieve {
@@ -25,7 +27,7 @@ func (s *sieve) remove(rows []int, fault string) {
 		}
 	}
 	if lines != nil {
-		s.warnings = append(s.warnings, fmt.Sprintf("%s %s %s: %s", s.verb, count(len(lines), "row"), fault, lineList(lines)))
+		s.warnings = append(s.warnings, advice.Newf("%s %s %s: %s", s.verb, count(len(lines), "row"), fault, lineList(lines)))
 	}
 }
 
@@ -89,7 +91,7 @@ func (s *sieve) warnShort(g *grid) {
 		}
 	}
 	if lines != nil && len(g.columns) == g.width {
-		s.warnings = append(s.warnings, fmt.Sprintf("fewer than %s, so the last are taken as blank: %s", count(g.width, "field"), lineList(lines)))
+		s.warnings = append(s.warnings, advice.Newf("fewer than %s, so the last are taken as blank: %s", count(g.width, "field"), lineList(lines)))
 	}
 }
 
@@ -97,7 +99,7 @@ func (s *sieve) kept() []int { return where(len(s.lines), func(i int) bool { ret
 
 // nothingLeft is the error for a file that has lost every row.
 func (s *sieve) nothingLeft() error {
-	return fmt.Errorf("no row is left: %s; --features chooses the columns to use", strings.Join(s.warnings[:min(len(s.warnings), 3)], "; "))
+	return advice.Newf("no row is left: %s; %s chooses the columns to use", join(s.warnings[:min(len(s.warnings), 3)], "; "), setting("features"))
 }
 
 // where returns the numbers below n that pass a test.

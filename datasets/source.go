@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"kernellab/advice"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
@@ -34,7 +36,7 @@ func open(r io.Reader, o ReadOptions) (*source, error) {
 	if o.Encoding != "" {
 		named, err := htmlindex.Get(o.Encoding)
 		if err != nil {
-			return nil, fmt.Errorf("--encoding %s is unknown: try utf-8, windows-1252, utf-16le or shift_jis", quote(o.Encoding))
+			return nil, advice.Newf("%s %s is unknown: try utf-8, windows-1252, utf-16le or shift_jis", setting("encoding"), quote(o.Encoding))
 		}
 		if named != unicode.UTF8 { // its decoder would hide invalid bytes
 			decoder = named.NewDecoder()
@@ -114,7 +116,7 @@ func (s *source) readHead(text *lineEnds) error {
 	case start == "":
 		return errors.New("the file is empty")
 	case strings.Count(start[:min(len(start), 8)], "\x00") >= 2:
-		return errors.New("line 1 holds NUL bytes: if the file is text, name its encoding, as in --encoding utf-16le")
+		return advice.Newf("line 1 holds NUL bytes: if the file is text, name its encoding, as in %s", advice.Setting{Name: "encoding", Value: "utf-16le"})
 	case strings.HasPrefix(start, `{"`), strings.HasPrefix(start, "[{"), strings.HasPrefix(start, "{\n"), strings.HasPrefix(start, "[\n"):
 		return errors.New("the file is JSON, not a table or LIBSVM data: save the data as CSV")
 	}
@@ -161,7 +163,7 @@ func (l *lineEnds) Read(p []byte) (int, error) {
 	l.lines += bytes.Count(p[:n], []byte{'\n'})
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		err = fmt.Errorf("line %d is not UTF-8 text: name the file's encoding, as in --encoding windows-1252", l.lines+1)
+		err = advice.Newf("line %d is not UTF-8 text: name the file's encoding, as in %s", l.lines+1, advice.Setting{Name: "encoding", Value: "windows-1252"})
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = fmt.Errorf("the file is cut short at line %d: %w", l.lines+1, err)
 	}

@@ -3,6 +3,8 @@ package datasets
 import (
 	"fmt"
 	"slices"
+
+	"kernellab/advice"
 )
 
 // table gives each column its role, drops the rows that cannot be used and encodes the rest.
@@ -15,17 +17,17 @@ func (g *grid) table(o ReadOptions) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Table{Format: formatTable, Warnings: g.warnings}
+	t := &Table{Format: formatTable, WarningMessages: g.warnings}
 	t.Schema = Schema{Format: formatTable, Named: g.header != nil, Width: len(g.columns), Decimal: g.decimal}
 	for _, c := range g.columns {
-		t.Columns = append(t.Columns, Column{Name: c.name, Role: roleIgnored, Reason: "not in --features", Examples: c.examples})
+		t.Columns = append(t.Columns, Column{Name: c.name, Role: roleIgnored, ReasonMessage: advice.Newf("not in %s", setting("features")), Examples: c.examples})
 	}
 	if label >= 0 {
-		t.Columns[label].Role, t.Columns[label].Reason = roleLabel, why
+		t.Columns[label].Role, t.Columns[label].ReasonMessage = roleLabel, why
 		t.Schema.Label = Field{Name: g.columns[label].name, Position: label + 1}
-		t.Notes = append(t.Notes, fmt.Sprintf("the label is %s: %s", quote(g.columns[label].name), why))
+		t.NoteMessages = append(t.NoteMessages, advice.Newf("the label is %s: %s", quote(g.columns[label].name), why))
 	}
-	t.Notes = append(t.Notes, g.notes...)
+	t.NoteMessages = append(t.NoteMessages, g.notes...)
 	if features == nil {
 		features, err = g.defaultFeatures(t, label)
 	} else {
@@ -56,7 +58,7 @@ func (g *grid) defaultFeatures(t *Table, label int) ([]int, error) {
 			continue
 		}
 		role, reason, loss := g.role(j)
-		t.Columns[j].Role, t.Columns[j].Reason = role, reason
+		t.Columns[j].Role, t.Columns[j].ReasonMessage = role, advice.Text(reason)
 		switch account := fmt.Sprintf("%s (%s)", quote(c.name), reason); {
 		case role != roleIgnored:
 			features = append(features, j)
@@ -66,7 +68,7 @@ func (g *grid) defaultFeatures(t *Table, label int) ([]int, error) {
 			harmless = append(harmless, account)
 		}
 		if role == roleNumber && g.mayBeID(j) {
-			t.Warnings = append(t.Warnings, fmt.Sprintf("%s may be an ID or a row number, but is used as a feature: --features can leave it out", quote(c.name)))
+			t.WarningMessages = append(t.WarningMessages, advice.Newf("%s may be an ID or a row number, but is used as a feature: %s can leave it out", quote(c.name), setting("features")))
 		}
 	}
 	leftOut := func(accounts []string) string {
@@ -74,29 +76,29 @@ func (g *grid) defaultFeatures(t *Table, label int) ([]int, error) {
 	}
 	switch all := append(losses, harmless...); {
 	case features == nil && all != nil:
-		return nil, noClassesError("no column is left to be a feature: " + leftOut(all) + "; check --delimiter, --label and --features")
+		return nil, noClassesError{advice.Newf("no column is left to be a feature: %s; check %s, %s and %s", leftOut(all), setting("delimiter"), setting("label"), setting("features"))}
 	case features == nil:
-		return nil, noClassesError("the file has one column, so it cannot hold both features and a label: check --delimiter, or say --label none")
+		return nil, noClassesError{advice.Newf("the file has one column, so it cannot hold both features and a label: check %s, or say %s", setting("delimiter"), advice.Setting{Name: "label", Value: "none"})}
 	}
 	if harmless != nil {
-		t.Notes = append(t.Notes, leftOut(harmless))
+		t.NoteMessages = append(t.NoteMessages, advice.Text(leftOut(harmless)))
 	}
 	if losses != nil {
-		t.Warnings = append(t.Warnings, leftOut(losses)+": --features chooses the columns")
+		t.WarningMessages = append(t.WarningMessages, advice.Newf("%s: %s chooses the columns", leftOut(losses), setting("features")))
 	}
 	return features, nil
 }
 
 func (g *grid) chosenFeatures(t *Table, features []int, label int) error {
 	if slices.Contains(features, label) {
-		return fmt.Errorf("column %s cannot be both the --label and one of the --features", quote(g.columns[label].name))
+		return advice.Newf("column %s cannot be both the %s and one of the %s", quote(g.columns[label].name), setting("label"), setting("features"))
 	}
 	for _, j := range features {
 		role, err := g.columns[j].chosenRole()
 		if err != nil {
 			return err
 		}
-		t.Columns[j].Role, t.Columns[j].Reason = role, ""
+		t.Columns[j].Role, t.Columns[j].ReasonMessage = role, advice.Text("")
 	}
 	return nil
 }
@@ -125,14 +127,14 @@ func (g *grid) usableRows(t *Table, features []int) ([]int, error) {
 	if len(rows) == 0 {
 		return nil, s.nothingLeft()
 	}
-	t.Dropped, t.Warnings = len(g.lines)-len(rows), append(t.Warnings, s.warnings...)
+	t.Dropped, t.WarningMessages = len(g.lines)-len(rows), append(t.WarningMessages, s.warnings...)
 	return rows, nil
 }
 
 func (t *Table) setLabels(c *column, rows []int) {
 	t.Classes, t.Y = c.levels(rows)
 	t.Schema.Label.Categories = t.Classes
-	t.Warnings = append(t.Warnings, t.labelWarnings(c.name)...)
+	t.WarningMessages = append(t.WarningMessages, t.labelWarnings(c.name)...)
 }
 
 // encode fills in the points and their schema. A category becomes one feature, 0 or 1, for each of its values.
@@ -145,17 +147,17 @@ func (g *grid) encode(t *Table, features, rows []int, limits Limits) error {
 		if t.Columns[j].Role == roleCategory {
 			var codes []int
 			field.Categories, codes = c.levels(rows)
-			t.Columns[j].Reason = "one-hot encoded: " + count(len(field.Categories), "value")
-			t.Warnings = append(t.Warnings, lookalikes(c.name, field.Categories, codes, t.Lines)...)
+			t.Columns[j].ReasonMessage = advice.Text("one-hot encoded: " + count(len(field.Categories), "value"))
+			t.WarningMessages = append(t.WarningMessages, lookalikes(c.name, field.Categories, codes, t.Lines)...)
 			encoded = append(encoded, fmt.Sprintf("%s (%s)", quote(c.name), count(len(field.Categories), "value")))
 		}
 		t.Schema.Fields, columns = append(t.Schema.Fields, field), append(columns, c)
 	}
 	if encoded != nil {
-		t.Notes = append(t.Notes, "one-hot encoded "+andMore(encoded[:min(len(encoded), maxListed)], len(encoded)))
+		t.NoteMessages = append(t.NoteMessages, advice.Text("one-hot encoded "+andMore(encoded[:min(len(encoded), maxListed)], len(encoded))))
 	}
 	if err := limits.check(t.Lines[len(rows)-1], len(rows), t.Schema.Dim()); err != nil {
-		return fmt.Errorf("%w once the text columns are encoded: choose fewer with --features", err)
+		return advice.Newf("%w once the text columns are encoded: choose fewer with %s", err, setting("features"))
 	}
 	t.Features, t.X = t.Schema.features(), t.Schema.points(columns, rows)
 	return nil

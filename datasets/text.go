@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"kernellab/advice"
 	"kernellab/internal/plain"
 )
 
@@ -114,4 +115,19 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// setting names an option, whatever its value.
+func setting(name string) advice.Setting { return advice.Setting{Name: name} }
+
+// join makes one message of several.
+func join(messages []*advice.Message, separator string) *advice.Message {
+	joined := advice.Text("")
+	for i, m := range messages {
+		if i > 0 {
+			m = advice.Newf("%s%s%s", joined, separator, m)
+		}
+		joined = m
+	}
+	return joined
 }
