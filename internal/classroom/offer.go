@@ -32,7 +32,7 @@ func (s *Seat) Offer(o Offer) error {
 	r.offer = o
 	for seat := range r.seats {
 		if !seat.teacher {
-			seat.wake()
+			seat.notify()
 		}
 	}
 	return nil

@@ -39,9 +39,9 @@ func (r *Room) Join(name string, teacher bool) *Seat {
 		r.work[name] = store.State{}
 	}
 	if r.offer.Serial > 0 {
-		s.wake()
+		s.notify()
 	}
-	r.wakeTeachers()
+	r.notifyTeachers()
 	return s
 }
 
@@ -55,13 +55,13 @@ func (r *Room) Forget(name string) {
 			delete(r.seats, s)
 		}
 	}
-	r.wakeTeachers()
+	r.notifyTeachers()
 }
 
-func (r *Room) wakeTeachers() {
+func (r *Room) notifyTeachers() {
 	for s := range r.seats {
 		if s.teacher {
-			s.wake()
+			s.notify()
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"kernellab/internal/store"
 )
 
-func woken(s *Seat) bool {
+func notified(s *Seat) bool {
 	select {
 	case <-s.Changed():
 		return true
@@ -34,9 +34,9 @@ func TestRollFollowsTheStudents(t *testing.T) {
 	room := NewRoom(map[string]store.State{"student2": {Pane: "rank"}})
 	teacher := room.Join("teacher", true)
 	first, second := room.Join("student1", false), room.Join("student1", false)
-	woken(teacher)
+	notified(teacher)
 	first.Report(store.State{Pane: "tune"})
-	if !woken(teacher) || woken(second) {
+	if !notified(teacher) || notified(second) {
 		t.Error("a report must wake the teacher and no student")
 	}
 	first.Leave()
@@ -62,7 +62,7 @@ func TestForgottenStudentStaysOffTheRoll(t *testing.T) {
 func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 	room := NewRoom(nil)
 	teacher, early := room.Join("teacher", true), room.Join("student1", false)
-	if _, made := early.Offered(); made || woken(early) {
+	if _, made := early.Offered(); made || notified(early) {
 		t.Fatal("an offer before any was made")
 	}
 	settings := map[string]string{"largest": "400"}
@@ -74,7 +74,7 @@ func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 	settings["largest"] = "changed by the teacher"
 	for _, s := range []*Seat{early, room.Join("student2", false)} {
 		o, made := s.Offered()
-		if !woken(s) || !made || o.Serial != 2 || o.From != "teacher" || o.Pane != "rank" || o.Settings["largest"] != "400" {
+		if !notified(s) || !made || o.Serial != 2 || o.From != "teacher" || o.Pane != "rank" || o.Settings["largest"] != "400" {
 			t.Errorf("%s has the offer %+v", s.Name(), o)
 		}
 		o.Settings["largest"] = "changed by a student"

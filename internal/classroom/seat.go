@@ -15,17 +15,17 @@ type Seat struct {
 	changed chan struct{}
 }
 
-// Name is who sits here.
+// Name is the name of the lab's user.
 func (s *Seat) Name() string { return s.name }
 
-// Teacher reports whether a teacher sits here.
+// Teacher reports whether the lab is a teacher's.
 func (s *Seat) Teacher() bool { return s.teacher }
 
-// Changed is a one-place mailbox. It tells a student of an offer, one made before
+// Changed is a channel that holds one signal. It tells a student of an offer, one made before
 // the student joined included, and a teacher of any change in the roll. It is never closed.
 func (s *Seat) Changed() <-chan struct{} { return s.changed }
 
-func (s *Seat) wake() {
+func (s *Seat) notify() {
 	select {
 	case s.changed <- struct{}{}:
 	default:
@@ -40,7 +40,7 @@ func (s *Seat) Leave() {
 	if _, seated := r.seats[s]; seated {
 		delete(r.seats, s)
 		if !s.teacher {
-			r.wakeTeachers()
+			r.notifyTeachers()
 		}
 	}
 }
@@ -52,7 +52,7 @@ func (s *Seat) Report(state store.State) {
 	defer r.mu.Unlock()
 	if _, seated := r.seats[s]; seated && !s.teacher {
 		r.work[s.name] = state
-		r.wakeTeachers()
+		r.notifyTeachers()
 	}
 }
 

@@ -44,7 +44,7 @@ seconds. A second round adds five students who run the heaviest job allowed.`,
 }
 
 func (s *session) rehearse(cmd *cobra.Command, students int, round time.Duration) error {
-	if most := server.DefaultLimits().Connections - rehearsal.Hogs; students < 1 || students > most {
+	if most := server.DefaultLimits().Connections - rehearsal.HeavyUsers; students < 1 || students > most {
 		return usagef("--students must be from 1 to %d, not %d", most, students)
 	}
 	if round < rehearsal.KeyEvery || round > longestRound {

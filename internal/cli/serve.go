@@ -97,7 +97,7 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 6))
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
-	o.Run = func(ctx context.Context, v server.Visit) int { return runVisit(ctx, v, course) }
+	o.Run = func(ctx context.Context, v server.Session) int { return runRemote(ctx, v, course) }
 
 	listener, err := net.Listen("tcp", o.listen)
 	if err != nil {
@@ -133,7 +133,7 @@ func (s *session) courseIn(path string) (*lesson.Course, error) {
 	return lesson.Load(s.bench.Folder, path)
 }
 
-func runVisit(ctx context.Context, v server.Visit, course *lesson.Course) int {
+func runRemote(ctx context.Context, v server.Session, course *lesson.Course) int {
 	s := &session{
 		stdin: v.Stdin, stdout: v.Stdout, stderr: v.Stderr,
 		bench: v.Bench, client: v.Client,

@@ -8,14 +8,14 @@ import (
 const (
 	// DefaultJobBytes is the working memory that one job may take unless Limits says otherwise.
 	DefaultJobBytes = 900 << 20
-	// pocketBytes needs no reservation, so ordinary jobs never queue behind huge ones.
-	pocketBytes = 16 << 20
+	// smallBytes needs no reservation, so ordinary jobs never queue behind huge ones.
+	smallBytes = 16 << 20
 )
 
 // Allowance returns the working memory that the job may take.
 func Allowance(ctx context.Context) int64 {
-	if t := turnOf(ctx); t != nil {
-		return t.s.limits.JobBytes
+	if w := workerOf(ctx); w != nil {
+		return w.s.limits.JobBytes
 	}
 	return DefaultJobBytes
 }
@@ -25,13 +25,13 @@ func Reserve(ctx context.Context, bytes int64, what string) (release func(), err
 	if limit := Allowance(ctx); bytes > limit {
 		return nil, fmt.Errorf("%s needs %d MB, and the limit for one job is %d MB: try fewer points", what, bytes>>20, limit>>20)
 	}
-	t := turnOf(ctx)
-	if t == nil || bytes <= pocketBytes {
+	w := workerOf(ctx)
+	if w == nil || bytes <= smallBytes {
 		return func() {}, nil
 	}
-	release = func() { t.s.memory.Release(bytes) }
+	release = func() { w.s.memory.Release(bytes) }
 	var refused error
-	if err := Wait(ctx, func() { refused = t.s.memory.Acquire(ctx, bytes) }); err != nil {
+	if err := Wait(ctx, func() { refused = w.s.memory.Acquire(ctx, bytes) }); err != nil {
 		if refused == nil {
 			release()
 		}

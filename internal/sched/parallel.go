@@ -10,30 +10,33 @@ import (
 
 type serialKey struct{}
 
+// maxSpins ends a busy wait under a clock that stands still, as a test's does.
+const maxSpins = 10_000
+
 // Parallel calls f for 0 … n−1, on the caller's slot and on any that are idle, and returns the
 // error of the lowest index that failed. Outside a scheduler it uses every processor.
 func Parallel(ctx context.Context, n int, f func(ctx context.Context, i int) error) error {
-	own := turnOf(ctx)
+	own := workerOf(ctx)
 	if own == nil {
 		alone := New(Limits{Slots: runtime.GOMAXPROCS(0), JobBytes: DefaultJobBytes}).Client()
 		return alone.Run(ctx, func(ctx context.Context) error { return Parallel(ctx, n, f) })
 	}
 	l := &loop{n: n, f: f}
-	mayRecruit, recruited := ctx.Value(serialKey{}) == nil, false
+	mayAdd, added := ctx.Value(serialKey{}) == nil, false
 	var helpers sync.WaitGroup
 	defer l.next.Store(int64(n)) // stops the helpers after a panic
 	for more := true; more; more = l.step(ctx) {
-		for spare := n - 1 - int(l.next.Load()); mayRecruit && spare > 0; spare-- {
-			helper := own.recruit()
+		for spare := n - 1 - int(l.next.Load()); mayAdd && spare > 0; spare-- {
+			helper := own.addWorker()
 			if helper == nil {
 				break
 			}
-			recruited = true
+			added = true
 			l.helping.Add(1)
 			helpers.Go(func() { l.help(ctx, helper) })
 		}
 	}
-	if recruited && !l.spinUntilDone() {
+	if added && !l.spinUntilDone() {
 		l.fail(n, Wait(ctx, helpers.Wait))
 	}
 	helpers.Wait()
@@ -76,10 +79,10 @@ func (l *loop) fail(i int, err error) {
 	}
 }
 
-func (l *loop) help(ctx context.Context, t *turn) {
+func (l *loop) help(ctx context.Context, w *worker) {
 	defer l.helping.Add(-1)
-	l.fail(l.n, t.run(ctx, func(ctx context.Context) error {
-		for more := true; more && !t.s.wanted(); {
+	l.fail(l.n, w.run(ctx, func(ctx context.Context) error {
+		for more := true; more && !w.s.hasQueue(); {
 			more = l.step(ctx)
 		}
 		return nil
@@ -88,28 +91,30 @@ func (l *loop) help(ctx context.Context, t *turn) {
 
 // spinUntilDone waits briefly for the helpers' last items: waking from sleep would cost more than they take.
 func (l *loop) spinUntilDone() bool {
-	for start := time.Now(); l.helping.Load() > 0; runtime.Gosched() {
-		if time.Since(start) > tick {
+	start := time.Now()
+	for spins := 0; l.helping.Load() > 0; spins++ {
+		if spins == maxSpins || time.Since(start) > tick {
 			return false
 		}
+		runtime.Gosched()
 	}
 	return true
 }
 
-// recruit returns a second turn for t's job if a slot is idle.
-func (t *turn) recruit() *turn {
-	t.s.mu.Lock()
-	defer t.s.mu.Unlock()
-	helper := turn{job: t.job}
-	if t.s.free == 0 || len(t.s.queue) > 0 || helper.barred() {
+// addWorker returns a second worker for w's job if a slot is idle.
+func (w *worker) addWorker() *worker {
+	w.s.mu.Lock()
+	defer w.s.mu.Unlock()
+	helper := worker{job: w.job}
+	if w.s.free == 0 || len(w.s.queue) > 0 || helper.mustLeaveSlot() {
 		return nil
 	}
 	helper.held, helper.since, helper.granted = true, time.Now(), make(chan struct{}, 1)
-	helper.occupy()
+	helper.takeSlot()
 	return new(helper)
 }
 
-func (s *Scheduler) wanted() bool {
+func (s *Scheduler) hasQueue() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return len(s.queue) > 0

@@ -3,7 +3,7 @@
 // A computation runs only while it holds one of a fixed number of slots. It calls
 // Checkpoint every fraction of a millisecond, and there it gives way to any client
 // that has been served less. So a quick job never waits for a long one to end. While other
-// clients are about, long jobs also leave one slot idle: screens and the network need a
+// clients are active, long jobs also leave one slot idle: screens and the network need a
 // processor too, and the system would share a busy one with them only after milliseconds.
 package sched
 
@@ -23,9 +23,9 @@ const (
 	headStart = 50 * time.Millisecond
 	// slack keeps two long jobs from trading places at every checkpoint.
 	slack = 4 * time.Millisecond
-	// A job is long after longAfter, and leaves a slot idle for courtesy after another client's last job began.
-	longAfter = 50 * time.Millisecond
-	courtesy  = 2 * time.Second
+	// A job is long after longAfter, and leaves a slot idle for reserveWindow after another client's last job began.
+	longAfter     = 50 * time.Millisecond
+	reserveWindow = 2 * time.Second
 	// tick is how often a checkpoint looks at the queue.
 	tick = 200 * time.Microsecond
 )
@@ -44,7 +44,7 @@ type Scheduler struct {
 
 	mu    sync.Mutex
 	free  int
-	queue []*turn
+	queue []*worker
 	clock time.Duration // the most service that a client had when it was given a slot
 
 	long     int     // slots that long jobs hold
@@ -72,8 +72,8 @@ type job struct {
 	expired atomic.Bool
 }
 
-// turn is one goroutine's claim to a slot.
-type turn struct {
+// worker is one goroutine's claim to a slot.
+type worker struct {
 	*job
 	held    bool
 	long    bool // it is counted in Scheduler.long
@@ -81,185 +81,186 @@ type turn struct {
 	granted chan struct{}
 }
 
-type turnKey struct{}
+type workerKey struct{}
 
-func turnOf(ctx context.Context) *turn {
-	t, _ := ctx.Value(turnKey{}).(*turn)
-	return t
+func workerOf(ctx context.Context) *worker {
+	w, _ := ctx.Value(workerKey{}).(*worker)
+	return w
 }
 
 // Run waits for a slot and calls f, whose context belongs to the calling goroutine alone.
 // A panic in f becomes an error.
 func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
-	t := &turn{job: &job{Client: c}, granted: make(chan struct{}, 1)}
+	w := &worker{job: &job{Client: c}, granted: make(chan struct{}, 1)}
 	c.s.mu.Lock()
 	c.s.latest, c.s.latestAt = c, time.Now()
 	c.s.mu.Unlock()
-	if err := t.acquire(ctx); err != nil {
-		t.release()
+	if err := w.acquire(ctx); err != nil {
+		w.release()
 		return err
 	}
-	return t.run(ctx, f)
+	return w.run(ctx, f)
 }
 
-func (t *turn) run(ctx context.Context, f func(context.Context) error) (err error) {
-	defer t.release()
+func (w *worker) run(ctx context.Context, f func(context.Context) error) (err error) {
+	defer w.release()
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("internal error: %v", r)
 		}
 	}()
-	return f(context.WithValue(ctx, turnKey{}, t))
+	return f(context.WithValue(ctx, workerKey{}, w))
 }
 
-// lead is how much less service t has had than u.
-func (t *turn) lead(u *turn) time.Duration {
-	if t.Client == u.Client {
-		return u.used - t.used
+// lead is how much less service w has had than u.
+func (w *worker) lead(u *worker) time.Duration {
+	if w.Client == u.Client {
+		return u.used - w.used
 	}
-	return u.served - t.served
+	return u.served - w.served
 }
 
-func (t *turn) acquire(ctx context.Context) error {
-	t.s.mu.Lock()
-	t.enqueue()
-	t.s.mu.Unlock()
-	return t.await(ctx)
+func (w *worker) acquire(ctx context.Context) error {
+	w.s.mu.Lock()
+	w.enqueue()
+	w.s.mu.Unlock()
+	return w.await(ctx)
 }
 
-func (t *turn) enqueue() {
-	t.served = max(t.served, t.s.clock-headStart)
-	t.s.queue = append(t.s.queue, t)
-	t.s.dispatch()
+func (w *worker) enqueue() {
+	w.served = max(w.served, w.s.clock-headStart)
+	w.s.queue = append(w.s.queue, w)
+	w.s.dispatch()
 }
 
-func (t *turn) await(ctx context.Context) error {
+func (w *worker) await(ctx context.Context) error {
 	select {
-	case <-t.granted:
-		t.held, t.since = true, time.Now()
+	case <-w.granted:
+		w.held, w.since = true, time.Now()
 		return ctx.Err()
 	case <-ctx.Done():
 	}
-	s := t.s
+	s := w.s
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.Index(s.queue, t); i >= 0 {
+	if i := slices.Index(s.queue, w); i >= 0 {
 		s.queue = slices.Delete(s.queue, i, i+1)
 	} else {
-		<-t.granted
-		t.vacate()
+		<-w.granted
+		w.freeSlot()
 		s.dispatch()
 	}
 	return ctx.Err()
 }
 
-// barred reports whether t must leave the remaining slot to quick jobs.
-func (t *turn) barred() bool {
-	s, others := t.s, t.s.long
-	if t.long {
+// mustLeaveSlot reports whether w must leave the remaining slot to quick jobs.
+func (w *worker) mustLeaveSlot() bool {
+	s, others := w.s, w.s.long
+	if w.long {
 		others--
 	}
-	return t.used > longAfter && others >= max(s.limits.Slots-1, 1) && s.latest != t.Client && time.Since(s.latestAt) < courtesy
+	return w.used > longAfter && others >= max(s.limits.Slots-1, 1) && s.latest != w.Client && time.Since(s.latestAt) < reserveWindow
 }
 
-// occupy takes a slot, and classify keeps the count of long jobs true while t holds it.
-func (t *turn) occupy() {
-	t.s.free--
-	t.classify()
+// takeSlot takes a slot, and countIfLong keeps the count of long jobs true while w holds it.
+func (w *worker) takeSlot() {
+	w.s.free--
+	w.countIfLong()
 }
 
-func (t *turn) classify() {
-	if !t.long && t.used > longAfter {
-		t.long = true
-		t.s.long++
+func (w *worker) countIfLong() {
+	if !w.long && w.used > longAfter {
+		w.long = true
+		w.s.long++
 	}
 }
 
-func (t *turn) vacate() {
-	if t.s.free++; t.long {
-		t.long = false
-		t.s.long--
+func (w *worker) freeSlot() {
+	w.s.free++
+	if w.long {
+		w.long = false
+		w.s.long--
 	}
 }
 
 func (s *Scheduler) dispatch() {
 	for s.free > 0 {
-		var next *turn
-		for _, t := range s.queue {
-			if (next == nil || t.lead(next) > 0) && !t.barred() {
-				next = t
+		var next *worker
+		for _, w := range s.queue {
+			if (next == nil || w.lead(next) > 0) && !w.mustLeaveSlot() {
+				next = w
 			}
 		}
 		if next == nil {
 			return
 		}
-		s.queue = slices.DeleteFunc(s.queue, func(t *turn) bool { return t == next })
+		s.queue = slices.DeleteFunc(s.queue, func(w *worker) bool { return w == next })
 		s.clock = max(s.clock, next.served)
-		next.occupy()
+		next.takeSlot()
 		next.granted <- struct{}{}
 	}
 }
 
-func (t *turn) charge() {
-	spent := time.Since(t.since)
-	t.since = t.since.Add(spent)
-	t.used += spent
-	t.served += spent
-	if len(t.s.queue) == 0 {
-		// Time that nobody else wanted is no debt.
-		t.s.clock = max(t.s.clock, t.served)
+func (w *worker) charge() {
+	spent := time.Since(w.since)
+	w.since = w.since.Add(spent)
+	w.used += spent
+	w.served += spent
+	if len(w.s.queue) == 0 {
+		// Time that nobody else wanted does not count against the client.
+		w.s.clock = max(w.s.clock, w.served)
 	}
 }
 
-func (t *turn) release() {
-	if !t.held {
+func (w *worker) release() {
+	if !w.held {
 		return
 	}
-	t.s.mu.Lock()
-	defer t.s.mu.Unlock()
-	t.charge()
-	t.held = false
-	t.vacate()
-	t.s.dispatch()
+	w.s.mu.Lock()
+	defer w.s.mu.Unlock()
+	w.charge()
+	w.held = false
+	w.freeSlot()
+	w.s.dispatch()
 }
 
 // Checkpoint lets others run if it is their turn. It fails once ctx is done or the job's time is up.
 func Checkpoint(ctx context.Context) error {
-	t := turnOf(ctx)
-	if err := ctx.Err(); err != nil || t == nil || time.Since(t.since) < tick && !t.expired.Load() {
+	w := workerOf(ctx)
+	if err := ctx.Err(); err != nil || w == nil || time.Since(w.since) < tick && !w.expired.Load() {
 		return err
 	}
-	s := t.s
+	s := w.s
 	s.mu.Lock()
-	t.charge()
-	if limit := s.limits.JobTime; limit > 0 && t.used > limit {
+	w.charge()
+	if limit := s.limits.JobTime; limit > 0 && w.used > limit {
 		s.mu.Unlock()
-		t.expired.Store(true)
+		w.expired.Store(true)
 		return fmt.Errorf("stopped at the limit of %v of computing for one job: try fewer points", limit)
 	}
-	t.classify()
-	if !t.barred() && !slices.ContainsFunc(s.queue, func(w *turn) bool { return w.lead(t) > slack }) {
-		s.dispatch() // the time for courtesy may be over
+	w.countIfLong()
+	if !w.mustLeaveSlot() && !slices.ContainsFunc(s.queue, func(other *worker) bool { return other.lead(w) > slack }) {
+		s.dispatch() // the reserve window may be over
 		s.mu.Unlock()
 		return nil
 	}
-	t.held = false
-	t.vacate()
-	t.enqueue()
+	w.held = false
+	w.freeSlot()
+	w.enqueue()
 	s.mu.Unlock()
-	return t.await(ctx)
+	return w.await(ctx)
 }
 
 // Wait gives up the caller's slot while block waits for something other than a processor.
 func Wait(ctx context.Context, block func()) error {
-	t := turnOf(ctx)
-	if t == nil {
+	w := workerOf(ctx)
+	if w == nil {
 		block()
 		return ctx.Err()
 	}
-	t.release()
+	w.release()
 	block()
-	return t.acquire(ctx)
+	return w.acquire(ctx)
 }
 
 // Time returns how long f ran, without the time for which it gave way to others.
@@ -268,11 +269,11 @@ func Time(ctx context.Context, f func(context.Context) error) (time.Duration, er
 	ctx = context.WithValue(ctx, serialKey{}, true)
 	start := time.Now()
 	used := func() time.Duration { return time.Since(start) }
-	if t := turnOf(ctx); t != nil {
+	if w := workerOf(ctx); w != nil {
 		used = func() time.Duration {
-			t.s.mu.Lock()
-			defer t.s.mu.Unlock()
-			return t.used + time.Since(t.since)
+			w.s.mu.Lock()
+			defer w.s.mu.Unlock()
+			return w.used + time.Since(w.since)
 		}
 	}
 	before := used()

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
@@ -22,18 +23,18 @@ func TestAQuickJobPassesEndlessOnes(t *testing.T) {
 	s := New(Limits{Slots: 1})
 	ctx, cancel := context.WithCancel(t.Context())
 	var started, ended sync.WaitGroup
-	hog := s.Client()
+	busy := s.Client()
 	for range 3 {
 		started.Add(1)
 		ended.Go(func() {
-			err := hog.Run(ctx, func(ctx context.Context) error { started.Done(); return spin(ctx) })
+			err := busy.Run(ctx, func(ctx context.Context) error { started.Done(); return spin(ctx) })
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("endless job ended with %v", err)
 			}
 		})
 	}
 	started.Wait()
-	for _, c := range []*Client{s.Client(), hog} {
+	for _, c := range []*Client{s.Client(), busy} {
 		if err := c.Run(ctx, Checkpoint); err != nil {
 			t.Error(err)
 		}
@@ -45,37 +46,49 @@ func TestAQuickJobPassesEndlessOnes(t *testing.T) {
 	}
 }
 
+// Each item keeps its slot until every goroutine is blocked, so all that may run at once do.
 func TestNoMoreRunThanThereAreSlots(t *testing.T) {
-	s := New(Limits{Slots: 3})
-	var running, items atomic.Int32
-	var all sync.WaitGroup
-	item := func(context.Context, int) error {
-		defer running.Add(-1)
-		if items.Add(1); running.Add(1) > 3 {
-			return errors.New("too many at once")
-		}
-		return nil
-	}
-	for range 20 {
-		all.Go(func() {
-			err := s.Client().Run(t.Context(), func(ctx context.Context) error {
-				return Parallel(ctx, 10, func(ctx context.Context, _ int) error { return Parallel(ctx, 50, item) })
-			})
-			if err != nil {
-				t.Error(err)
+	const slots, loops, items = 3, 4, 5
+	for _, jobs := range []int{1, 20} { // one job fills the slots through Parallel, many through the queue
+		synctest.Test(t, func(t *testing.T) {
+			s := New(Limits{Slots: slots})
+			var running atomic.Int32
+			proceed := make(chan struct{})
+			item := func(context.Context, int) error {
+				running.Add(1)
+				<-proceed
+				running.Add(-1)
+				return nil
+			}
+			var all sync.WaitGroup
+			for range jobs {
+				all.Go(func() {
+					err := s.Client().Run(t.Context(), func(ctx context.Context) error {
+						return Parallel(ctx, loops, func(ctx context.Context, _ int) error { return Parallel(ctx, items, item) })
+					})
+					if err != nil {
+						t.Error(err)
+					}
+				})
+			}
+			var most int32
+			for range jobs * loops * items {
+				synctest.Wait()
+				most = max(most, running.Load())
+				proceed <- struct{}{}
+			}
+			all.Wait()
+			if most != slots || s.free != slots {
+				t.Errorf("%d jobs: %d items ran at once and %d slots are free, want %d and %[4]d", jobs, most, s.free, slots)
 			}
 		})
 	}
-	all.Wait()
-	if items.Load() != 20*10*50 || s.free != 3 {
-		t.Errorf("%d items, %d slots free", items.Load(), s.free)
-	}
 }
 
-func TestLongJobsLeaveASlotWhileOthersAreAbout(t *testing.T) {
+func TestLongJobsLeaveASlotWhileOthersAreActive(t *testing.T) {
 	s := New(Limits{Slots: 2})
-	long := func() *turn {
-		waiting := &turn{job: &job{Client: s.Client(), used: time.Minute}, granted: make(chan struct{}, 1)}
+	long := func() *worker {
+		waiting := &worker{job: &job{Client: s.Client(), used: time.Minute}, granted: make(chan struct{}, 1)}
 		waiting.enqueue()
 		return waiting
 	}
@@ -86,7 +99,7 @@ func TestLongJobsLeaveASlotWhileOthersAreAbout(t *testing.T) {
 	}
 	s.latestAt = time.Time{}
 	if s.dispatch(); len(second.granted) != 1 {
-		t.Error("the second long job waits though nobody else is about")
+		t.Error("the second long job waits though nobody else is active")
 	}
 }
 

@@ -42,63 +42,63 @@ func (c *connection) serveChannel(offered gossh.NewChannel) {
 	}
 	ch := &channel{conn: c, raw: raw, stdout: &output{to: raw, conn: c}, stderr: &output{to: raw.Stderr(), conn: c}}
 	ch.ctx, ch.cancel = context.WithCancelCause(c.ctx)
-	ch.idle = time.AfterFunc(c.who.idle, func() { ch.cancel(idleFor(c.who.idle)) })
+	ch.idle = time.AfterFunc(c.user.idle, func() { ch.cancel(idleFor(c.user.idle)) })
 	defer ch.idle.Stop()
 
-	orders, closed := make(chan order, 1), make(chan struct{})
+	started, closed := make(chan sessionRequest, 1), make(chan struct{})
 	go func() {
 		defer close(closed)
 		defer ch.cancel(io.ErrClosedPipe)
-		takeOrder(requests, orders)
+		readRequests(requests, started)
 	}()
 	status := statusFailed
 	select {
-	case o := <-orders:
-		status = ch.carryOut(o)
+	case q := <-started:
+		status = ch.run(q)
 	case <-ch.ctx.Done():
 	}
 	ch.finish(status)
 	// The client may still be passing the output on, and dropping the socket now would lose it.
 	select {
 	case <-closed:
-	case <-time.After(c.who.idle):
+	case <-time.After(c.user.idle):
 		_ = c.Close() // it is gone either way
 	}
 }
 
-func (ch *channel) carryOut(o order) (status int) {
-	who, started := ch.conn.who, time.Now()
-	if o.window != nil {
+func (ch *channel) run(q sessionRequest) (status int) {
+	user, started := ch.conn.user, time.Now()
+	if q.window != nil {
 		ch.stdout, ch.stderr = ssh.NewPtyWriter(ch.stdout), ssh.NewPtyWriter(ch.stderr)
 	}
 	defer func() {
 		if r := recover(); r != nil {
-			ch.conn.log.Error("panic", "name", who.name, "value", r, "stack", string(debug.Stack()))
-			if o.window != nil {
+			ch.conn.log.Error("panic", "name", user.name, "value", r, "stack", string(debug.Stack()))
+			if q.window != nil {
 				_, _ = io.WriteString(ch.stdout, restoreTerminal) // nothing more can be done for it
 			}
-			ch.say("internal error: the server's log has the details")
+			ch.tell("internal error: the server's log has the details")
 			status = statusFailed
 		}
 		// Arguments stay out of the log: they are the user's own text.
-		ch.conn.log.Info("session ended", "name", who.name, "kind", o.kind(), "status", status, "took", time.Since(started).Round(time.Millisecond))
+		ch.conn.log.Info("session ended", "name", user.name, "kind", q.kind(), "status", status, "took", time.Since(started).Round(time.Millisecond))
 	}()
-	if !o.transfer {
-		return ch.visit(o)
+	if !q.transfer {
+		return ch.runCommand(q)
 	}
-	if err := who.folder.Serve(ch.listen(nil), ch.stdout, ch.stderr); err != nil {
+	if err := user.folder.Serve(ch.readInput(nil), ch.stdout, ch.stderr); err != nil {
 		return statusFailed
 	}
 	return 0
 }
 
-// say writes a message to the user. If that fails, there is nowhere left to report it.
-func (ch *channel) say(message string) { _, _ = fmt.Fprintln(ch.stderr, "kernellab:", message) }
+// tell writes a message to the user. If that fails, there is nowhere left to report it.
+func (ch *channel) tell(message string) { _, _ = fmt.Fprintln(ch.stderr, "kernellab:", message) }
 
 func (ch *channel) finish(status int) {
 	ch.cancel(io.ErrClosedPipe)
-	if why, ok := errors.AsType[farewell](context.Cause(ch.ctx)); ok {
-		ch.say(why.Error())
+	if why, ok := errors.AsType[closeReason](context.Cause(ch.ctx)); ok {
+		ch.tell(why.Error())
 	}
 	// Each of these fails only if the client has gone.
 	_ = ch.raw.CloseWrite()

@@ -11,28 +11,28 @@ import (
 	"sync/atomic"
 	"time"
 
-	"kernellab/internal/server/door"
+	"kernellab/internal/server/auth"
 )
 
 // connection is one socket, from its handshake until the last of its channels has finished.
 type connection struct {
 	net.Conn
-	server  *Server
-	network string
-	log     *slog.Logger
-	spoke   atomic.Bool
-	ctx     context.Context
-	cancel  context.CancelCauseFunc
+	server   *Server
+	network  string
+	log      *slog.Logger
+	received atomic.Bool
+	ctx      context.Context
+	cancel   context.CancelCauseFunc
 
 	mu       sync.Mutex
-	who      *attendee // nil until admitted, and set before any channel opens
+	user     *user // nil until admitted, and set before any channel opens
 	channels int
 	closed   bool
 	unused   *time.Timer // runs while there is no channel, whatever keepalives arrive
 }
 
 func (s *Server) newConnection(socket net.Conn) *connection {
-	c := &connection{Conn: socket, server: s, network: door.Network(socket.RemoteAddr())}
+	c := &connection{Conn: socket, server: s, network: auth.Network(socket.RemoteAddr())}
 	c.log = s.config.Log.With("address", socket.RemoteAddr().String())
 	c.ctx, c.cancel = context.WithCancelCause(context.Background())
 	return c
@@ -43,7 +43,7 @@ func (c *connection) Read(p []byte) (int, error) {
 	if err != nil {
 		_ = c.Close() // the read's error is the one to report
 	}
-	c.spoke.Store(true)
+	c.received.Store(true)
 	return n, err
 }
 
@@ -62,57 +62,57 @@ func (c *connection) stalled() {
 	_ = c.Close() // it is gone either way
 }
 
-// Close drops the socket at once, which ends every visit on it. It waits for nothing.
+// Close drops the socket at once, which ends every session on it. It waits for nothing.
 func (c *connection) Close() error {
 	c.cancel(net.ErrClosed)
 	err := c.Conn.Close()
-	c.server.lobby.leave(c)
+	c.server.handshakes.remove(c)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.closed {
 		c.closed = true
-		c.settle()
+		c.checkUnused()
 	}
 	return err
 }
 
-// settle acts on the last channel's end. The caller holds the lock.
-func (c *connection) settle() {
+// checkUnused closes the connection, or starts its timer, once it has no channel. The caller holds the lock.
+func (c *connection) checkUnused() {
 	switch {
-	case c.who == nil || c.channels > 0:
+	case c.user == nil || c.channels > 0:
 	case c.closed:
 		c.unused.Stop()
-		go c.server.attendance.leave(c.who, c)
+		go c.server.users.remove(c.user, c)
 	case c.ctx.Err() != nil:
 		c.unused.Reset(0)
 	default:
-		c.unused.Reset(c.who.idle)
+		c.unused.Reset(c.user.idle)
 	}
 }
 
-// end asks the connection's visits to finish, and drops it when they have or their time is up.
-func (c *connection) end(why farewell) {
+// end asks the connection's sessions to finish, and drops it when they have or their time is up.
+func (c *connection) end(why closeReason) {
 	c.cancel(why)
 	time.AfterFunc(c.server.config.Limits.Grace, func() { _ = c.Close() }) // it is gone either way
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !c.closed {
-		c.settle()
+		c.checkUnused()
 	}
 }
 
-// Admit takes the connection from the lobby into the class.
-func (c *connection) Admit(p door.Person) error {
-	who, err := c.server.attendance.enter(p, c)
+// Admit ends the handshake and gives the connection its user.
+func (c *connection) Admit(p auth.Identity) error {
+	user, err := c.server.users.add(p, c)
 	if err != nil {
 		return err
 	}
-	c.server.lobby.leave(c)
-	c.log.Info("joined", "name", who.name, "role", who.role)
+	c.server.handshakes.remove(c)
+	c.log.Info("joined", "name", user.name, "role", user.role)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.who, c.unused = who, time.AfterFunc(who.idle, func() { _ = c.Close() }) // it is gone either way
-	c.settle()
+	c.user, c.unused = user, time.AfterFunc(user.idle, func() { _ = c.Close() }) // it is gone either way
+	c.checkUnused()
 	return nil
 }
 
@@ -122,8 +122,8 @@ func (c *connection) beginChannel() error {
 	if c.ctx.Err() != nil {
 		return context.Cause(c.ctx)
 	}
-	if !c.who.channels.TryAcquire(1) {
-		return fmt.Errorf("you have %d labs, commands and transfers open, which is the limit: close one", c.server.config.Limits.EachPerson)
+	if !c.user.channels.TryAcquire(1) {
+		return fmt.Errorf("you have %d labs, commands and transfers open, which is the limit: close one", c.server.config.Limits.PerUser)
 	}
 	c.channels++
 	c.unused.Stop()
@@ -133,7 +133,7 @@ func (c *connection) beginChannel() error {
 func (c *connection) endChannel() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.who.channels.Release(1)
+	c.user.channels.Release(1)
 	c.channels--
-	c.settle()
+	c.checkUnused()
 }

@@ -16,7 +16,7 @@ import (
 const (
 	// longestSocketPath is the least that Linux, macOS and Windows all allow.
 	longestSocketPath = 100
-	controlPatience   = time.Minute
+	controlTimeout    = time.Minute
 )
 
 type action string
@@ -75,7 +75,7 @@ func (s *Server) listenForControl() (*control, error) {
 				time.Sleep(time.Second) // out of descriptors, for now
 				continue
 			}
-			c.serving.Go(func() { s.answer(conn) })
+			c.serving.Go(func() { s.serveControl(conn) })
 		}
 	})
 	return c, nil
@@ -88,22 +88,22 @@ func (c *control) close() {
 	_ = os.RemoveAll(c.folder)
 }
 
-// answer serves one request. A failure to talk shows at the caller's end.
-func (s *Server) answer(conn net.Conn) {
+// serveControl serves one request. A failure to talk shows at the caller's end.
+func (s *Server) serveControl(conn net.Conn) {
 	defer func() { _ = conn.Close() }()
-	_ = conn.SetDeadline(time.Now().Add(controlPatience))
+	_ = conn.SetDeadline(time.Now().Add(controlTimeout))
 	var q request
 	if json.NewDecoder(conn).Decode(&q) != nil {
 		return
 	}
-	r, err := s.obey(q)
+	r, err := s.handleControl(q)
 	if err != nil {
 		r.Error = err.Error()
 	}
 	_ = json.NewEncoder(conn).Encode(r)
 }
 
-func (s *Server) obey(q request) (r reply, err error) {
+func (s *Server) handleControl(q request) (r reply, err error) {
 	if q.Action == measureAction {
 		r.Usage, err = s.measure(q.Collect)
 		return r, err
@@ -115,7 +115,7 @@ func (s *Server) obey(q request) (r reply, err error) {
 	if q.Action == removeAction {
 		why = errRemoved
 	}
-	err = s.attendance.without(s.dir.Student(q.Name), why, func() (err error) {
+	err = s.users.whileOffline(s.dir.Student(q.Name), why, func() (err error) {
 		if r, err = changeAccount(s.dir, q); err != nil {
 			return err
 		}
@@ -177,7 +177,7 @@ func call(dir *state.Dir, q request) (r reply, err error) {
 		return r, fmt.Errorf("the server does not answer: %w", err)
 	}
 	defer func() { _ = conn.Close() }() // the reply has been read
-	if err = conn.SetDeadline(time.Now().Add(controlPatience)); err == nil {
+	if err = conn.SetDeadline(time.Now().Add(controlTimeout)); err == nil {
 		err = json.NewEncoder(conn).Encode(q)
 	}
 	if err == nil {

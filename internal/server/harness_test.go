@@ -72,7 +72,7 @@ type class struct {
 	*testing.T
 	address, state, slide string
 	log                   *transcript
-	ended                 chan string // the first word of each probe that saw its visit end
+	ended                 chan string // the first word of each probe that saw its session end
 	stop                  func()
 }
 
@@ -106,8 +106,8 @@ func serve(t *testing.T, config server.Config) *class {
 	return c
 }
 
-// probe shows a client what its visit was given, or misbehaves on request.
-func (c *class) probe(ctx context.Context, v server.Visit) int {
+// probe shows a client what its session was given, or misbehaves on request.
+func (c *class) probe(ctx context.Context, v server.Session) int {
 	var err error
 	switch folder := v.Bench.Folder; v.Args[0] {
 	case "echo":

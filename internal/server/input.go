@@ -12,36 +12,36 @@ const (
 	ctrlC      = 0x03
 )
 
-// input is what a client sends. Unlike the channel's own Read, its Read ends when the visit does.
+// input is what a client sends. Unlike the channel's own Read, its Read ends when the session does.
 type input struct {
-	ctx      context.Context
-	keyboard *keyboard // nil for data
-	pieces   chan []byte
-	wanted   atomic.Bool
-	rest     []byte
+	ctx        context.Context
+	keyLimiter *keyLimiter // nil for data
+	pieces     chan []byte
+	wanted     atomic.Bool
+	rest       []byte
 }
 
-// listen starts to read the channel. Only what arrives here counts as a sign of life.
-func (ch *channel) listen(k *keyboard) io.Reader {
-	in := &input{ctx: ch.ctx, keyboard: k, pieces: make(chan []byte, 16)}
-	go in.pump(ch)
+// readInput starts to read the channel. Only what arrives here resets the idle timer.
+func (ch *channel) readInput(k *keyLimiter) io.Reader {
+	in := &input{ctx: ch.ctx, keyLimiter: k, pieces: make(chan []byte, 16)}
+	go in.receive(ch)
 	return in
 }
 
-func (in *input) pump(ch *channel) {
+func (in *input) receive(ch *channel) {
 	defer close(in.pieces)
 	for buffer := make([]byte, inputPiece); ; {
 		n, err := ch.raw.Read(buffer)
 		if err != nil || ch.ctx.Err() != nil {
 			return
 		}
-		ch.idle.Reset(ch.conn.who.idle)
-		if in.keyboard != nil {
+		ch.idle.Reset(ch.conn.user.idle)
+		if in.keyLimiter != nil {
 			// No terminal driver turns Ctrl-C into a signal for a command that reads no keys.
 			if !in.wanted.Load() && bytes.IndexByte(buffer[:n], ctrlC) >= 0 {
 				ch.cancel(context.Canceled)
 			}
-			if err := in.keyboard.pace(ch.ctx, buffer[:n]); err != nil {
+			if err := in.keyLimiter.wait(ch.ctx, buffer[:n]); err != nil {
 				ch.cancel(err)
 				return
 			}
@@ -67,7 +67,7 @@ func (in *input) Read(p []byte) (int, error) {
 		n := copy(p, in.rest)
 		in.rest = in.rest[n:]
 		return n, nil
-	case in.keyboard == nil && in.ctx.Err() != nil:
+	case in.keyLimiter == nil && in.ctx.Err() != nil:
 		return 0, in.ctx.Err() // data that was cut short must not pass for the whole
 	}
 	return 0, io.EOF

@@ -13,7 +13,7 @@ type Limits struct {
 	Students    int // accounts that the class code may make
 	Connections int // of students and guests together; a teacher always gets in
 	Handshakes  int // connections that have not yet joined
-	EachPerson  int // one person's connections, and also their channels over all connections
+	PerUser     int // one person's connections, and also their channels over all connections
 
 	Handshake time.Duration // to check the fingerprint and type a password
 	Idle      time.Duration // without input; a teacher, who mostly watches, gets four times as long
@@ -36,7 +36,7 @@ const (
 // DefaultLimits suits 200 students on two cores and 2 GB.
 func DefaultLimits() Limits {
 	return Limits{
-		Students: 1000, Connections: 500, Handshakes: 500, EachPerson: 8,
+		Students: 1000, Connections: 500, Handshakes: 500, PerUser: 8,
 		Handshake: 3 * time.Minute, Idle: 30 * time.Minute, Stall: 30 * time.Second, Grace: 10 * time.Second,
 		Folder:     home.Quota{Bytes: 20 << 20, Entries: 200},
 		Input:      datasets.Limits{Bytes: 8 << 20, Rows: 50_000, Columns: 2000, Cells: 1_000_000},

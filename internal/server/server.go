@@ -1,4 +1,4 @@
-// Package server serves a class over SSH. It owns the connections, the people and what they
+// Package server serves a class over SSH. It owns the connections, the users and what they
 // share, and hands each command line to a function that knows the commands.
 package server
 
@@ -17,7 +17,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/cache"
 	"kernellab/internal/classroom"
-	"kernellab/internal/server/door"
+	"kernellab/internal/server/auth"
 	"kernellab/internal/server/state"
 	"kernellab/internal/store"
 )
@@ -33,7 +33,7 @@ type Config struct {
 	Limits           Limits
 	Log              *slog.Logger
 	// Run carries out one command line and returns its exit status. It must return soon after ctx ends.
-	Run func(ctx context.Context, v Visit) int
+	Run func(ctx context.Context, v Session) int
 }
 
 // Server is one class.
@@ -43,15 +43,15 @@ type Server struct {
 	unlock  func()
 	hostKey gossh.Signer
 	code    string // empty where passwords are off
-	door    *door.Door
+	auth    *auth.Authenticator
 	control *control
 
 	pool  *engine.Pool
 	cache *cache.Cache
 	room  *classroom.Room
 
-	lobby      lobby
-	attendance attendance
+	handshakes handshakes
+	users      users
 }
 
 // New opens or begins the class, and holds its folder until Close.
@@ -61,8 +61,8 @@ func New(c Config) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{config: c, dir: dir, pool: engine.NewPool(c.Limits.Pool), cache: cache.New(c.Limits.CacheBytes)}
-	s.lobby.room = c.Limits.Handshakes
-	s.attendance = attendance{server: s, present: map[state.Place]*attendee{}, barred: map[state.Place]bool{}}
+	s.handshakes.limit = c.Limits.Handshakes
+	s.users = users{server: s, online: map[state.Account]*user{}, changing: map[state.Account]bool{}}
 	if s.unlock, err = dir.Lock(); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (s *Server) load() (err error) {
 			return err
 		}
 	}
-	s.door, err = door.New(s.dir, door.Options{Roster: c.Roster, Teachers: c.Teachers, Code: s.code, Open: c.Open, Students: c.Limits.Students}, c.Log)
+	s.auth, err = auth.New(s.dir, auth.Options{Roster: c.Roster, Teachers: c.Teachers, Code: s.code, Open: c.Open, Students: c.Limits.Students}, c.Log)
 	if err != nil {
 		return err
 	}
@@ -123,8 +123,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	if err = server.Serve(listener); ctx.Err() != nil {
 		err = nil
 	}
-	s.lobby.close()
-	if late := s.attendance.dismissAll(); late != nil {
+	s.handshakes.close()
+	if late := s.users.disconnectAll(); late != nil {
 		err = errors.Join(err, late)
 	}
 	s.config.Log.Info("stopped")
@@ -141,10 +141,10 @@ func (s *Server) configure(server *ssh.Server) error {
 	server.ConnCallback = func(ctx ssh.Context, socket net.Conn) net.Conn {
 		c := s.newConnection(socket)
 		ctx.SetValue(key{}, c)
-		s.lobby.enter(c)
+		s.handshakes.add(c)
 		return c
 	}
-	server.ServerConfigCallback = func(ctx ssh.Context) *gossh.ServerConfig { return s.door.Config(of(ctx).ctx, of(ctx)) }
+	server.ServerConfigCallback = func(ctx ssh.Context) *gossh.ServerConfig { return s.auth.Config(of(ctx).ctx, of(ctx)) }
 	server.RequestHandlers = map[string]ssh.RequestHandler{} // none, so no remote forwarding
 	server.ChannelHandlers = map[string]ssh.ChannelHandler{
 		"session": func(_ *ssh.Server, _ *gossh.ServerConn, offered gossh.NewChannel, ctx ssh.Context) {
@@ -157,21 +157,21 @@ func (s *Server) configure(server *ssh.Server) error {
 	return nil
 }
 
-// farewell is a reason for ending a visit that the user is to read.
-type farewell string
+// closeReason is a reason for ending a session that the user is to read.
+type closeReason string
 
-func (f farewell) Error() string { return string(f) }
+func (f closeReason) Error() string { return string(f) }
 
 const (
-	errStopping farewell = "the server is stopping"
-	errRemoved  farewell = "the teacher has removed your account"
-	errReset    farewell = "the teacher has reset your password"
-	errNowKey   farewell = "this name now joins by its key"
+	errStopping closeReason = "the server is stopping"
+	errRemoved  closeReason = "the teacher has removed your account"
+	errReset    closeReason = "the teacher has reset your password"
+	errNowKey   closeReason = "this name now joins by its key"
 )
 
-func idleFor(d time.Duration) farewell {
+func idleFor(d time.Duration) closeReason {
 	if d%time.Minute == 0 && d > time.Minute {
-		return farewell(fmt.Sprintf("closed after %d minutes without input", d/time.Minute))
+		return closeReason(fmt.Sprintf("closed after %d minutes without input", d/time.Minute))
 	}
-	return farewell(fmt.Sprintf("closed after %v without input", d))
+	return closeReason(fmt.Sprintf("closed after %v without input", d))
 }

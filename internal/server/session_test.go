@@ -142,7 +142,7 @@ func TestStalledClientIsDroppedAndHoldsNobodyUp(t *testing.T) {
 	other.sees("echo after", `["after"]`)
 }
 
-func TestPanicEndsOnlyItsOwnVisit(t *testing.T) {
+func TestPanicEndsOnlyItsOwnSession(t *testing.T) {
 	c, keys := serveRoster(t, nil)
 	p := c.join("", keys[0].auth())
 	o := p.runIn(p.session(true), "panic", "")
@@ -155,7 +155,7 @@ func TestPanicEndsOnlyItsOwnVisit(t *testing.T) {
 }
 
 func TestCapsOnConnectionsAndChannels(t *testing.T) {
-	c, keys := serveRoster(t, func(l *server.Limits) { l.Connections, l.EachPerson = 3, 2 })
+	c, keys := serveRoster(t, func(l *server.Limits) { l.Connections, l.PerUser = 3, 2 })
 	first, again := c.join("", keys[0].auth()), c.join("", keys[0].auth())
 	c.refuses("you have 2 connections open", "", keys[0].auth())
 	first.start(false, "wait")
@@ -182,10 +182,10 @@ func TestCapOnPastedText(t *testing.T) {
 	r.endsWith(t, "at most 1 MiB of typed and pasted text")
 }
 
-func TestSilentSocketsCannotFillTheLobby(t *testing.T) {
+func TestSilentSocketsCannotBlockHandshakes(t *testing.T) {
 	c, keys := serveRoster(t, func(l *server.Limits) { l.Handshakes = 3 })
 	var silent []net.Conn
-	knock := func() {
+	connect := func() {
 		socket := must(net.Dial("tcp", c.address))(t)
 		t.Cleanup(func() { _ = socket.Close() })
 		must(socket.Read(make([]byte, 1)))(t)
@@ -197,11 +197,11 @@ func TestSilentSocketsCannotFillTheLobby(t *testing.T) {
 			return []string{password, password}, nil
 		}
 		for range 6 {
-			knock()
+			connect()
 		}
 		return []string{code}, nil
 	}))
-	knock()
+	connect()
 	c.join("", keys[0].auth())
 	must(io.ReadAll(silent[0]))(t)
 	wantIn(t, c.log.String(), "handshake dropped")
@@ -213,7 +213,7 @@ func TestStoppingTellsEveryone(t *testing.T) {
 	resting := c.join("", keys[2].auth())
 	c.stop()
 	if len(c.ended) != 2 {
-		t.Errorf("the server stopped after %d of 2 visits had ended", len(c.ended))
+		t.Errorf("the server stopped after %d of 2 sessions had ended", len(c.ended))
 	}
 	lab.endsWith(t, "kernellab: the server is stopping\r\n")
 	command.endsWith(t, "kernellab: the server is stopping\n")

@@ -29,5 +29,5 @@ func (s *Server) measure(collect bool) (Usage, error) {
 	var m runtime.MemStats
 	runtime.ReadMemStats(&m)
 	cpu, err := processorTime()
-	return Usage{Connections: s.attendance.count(), Memory: int64(m.Sys - m.HeapReleased), Cache: int64(s.cache.Bytes()), CPU: cpu}, err
+	return Usage{Connections: s.users.count(), Memory: int64(m.Sys - m.HeapReleased), Cache: int64(s.cache.Bytes()), CPU: cpu}, err
 }

@@ -43,7 +43,7 @@ func Open(dir string, quota Quota) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	leftovers, _ := fs.Glob(root.FS(), draftPrefix+"*") // the pattern is valid
+	leftovers, _ := fs.Glob(root.FS(), pendingPrefix+"*") // the pattern is valid
 	for _, name := range leftovers {
 		_ = root.Remove(name) // one that stays only counts against the quota
 	}
@@ -94,7 +94,7 @@ func (r reader) Read(p []byte) (int, error) {
 
 // WriteFile replaces a file atomically, if the quota allows.
 func (f *Folder) WriteFile(name string, data []byte) error {
-	d, err := f.draft(name, false)
+	d, err := f.beginWrite(name, false)
 	if err != nil {
 		return named("write", name, err)
 	}
@@ -109,7 +109,7 @@ func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
 		return nil, named("list", name, err)
 	}
 	entries, err := fs.ReadDir(f.root.FS(), local)
-	hidden := func(e fs.DirEntry) bool { return isDraft(e.Name()) || !ordinary(e.Type()) }
+	hidden := func(e fs.DirEntry) bool { return isPending(e.Name()) || !ordinary(e.Type()) }
 	return slices.DeleteFunc(entries, hidden), named("list", name, err)
 }
 
@@ -129,8 +129,8 @@ func (f *Folder) find(name string) (local string, info fs.FileInfo, err error) {
 	return local, info, err
 }
 
-// place is find for a name that need not exist, whose info is then nil.
-func (f *Folder) place(name string) (local string, info fs.FileInfo, err error) {
+// findOrNew is find for a name that need not exist, whose info is then nil.
+func (f *Folder) findOrNew(name string) (local string, info fs.FileInfo, err error) {
 	if local, info, err = f.find(name); local != "" && errors.Is(err, fs.ErrNotExist) {
 		return local, nil, nil
 	}
@@ -189,7 +189,7 @@ func (f *Folder) fitsEntries(more int) error {
 
 func (f *Folder) mkdir(name string) error {
 	return f.change(func() error {
-		local, _, err := f.place(name)
+		local, _, err := f.findOrNew(name)
 		if err != nil {
 			return err
 		}
@@ -216,7 +216,7 @@ func (f *Folder) rename(from, to string, replace bool) error {
 		if err != nil {
 			return err
 		}
-		target, old, err := f.place(to)
+		target, old, err := f.findOrNew(to)
 		if err != nil {
 			return err
 		}

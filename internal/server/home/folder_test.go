@@ -45,8 +45,8 @@ func testFolder(t *testing.T) (f *Folder, dir string) {
 		if secret, _ := os.ReadFile(filepath.Join(outer, "secret")); string(secret) != "secret" {
 			t.Errorf("the file beside the folder holds %q", secret)
 		}
-		if drafts, _ := filepath.Glob(filepath.Join(dir, draftPrefix+"*")); len(drafts) > 0 {
-			t.Errorf("drafts were left: %q", drafts)
+		if pending, _ := filepath.Glob(filepath.Join(dir, pendingPrefix+"*")); len(pending) > 0 {
+			t.Errorf("drafts were left: %q", pending)
 		}
 	})
 	return f, dir

@@ -17,8 +17,8 @@ import (
 
 const (
 	maxPath = 512
-	// draftPrefix marks unfinished uploads, which no name may reach.
-	draftPrefix = ".kernellab-"
+	// pendingPrefix marks unfinished uploads, which no name may reach.
+	pendingPrefix = ".kernellab-"
 )
 
 var errOutside = errors.New("is outside your folder")
@@ -37,13 +37,13 @@ func resolve(name string) (string, error) {
 		return "", errors.New("a name may hold no backslash or control character")
 	case !filepath.IsLocal(local):
 		return "", errOutside
-	case slices.ContainsFunc(strings.Split(local, "/"), isDraft):
-		return "", errors.New("names that start with " + draftPrefix + " are reserved")
+	case slices.ContainsFunc(strings.Split(local, "/"), isPending):
+		return "", errors.New("names that start with " + pendingPrefix + " are reserved")
 	}
 	return local, nil
 }
 
-func isDraft(name string) bool { return strings.HasPrefix(strings.ToLower(name), draftPrefix) }
+func isPending(name string) bool { return strings.HasPrefix(strings.ToLower(name), pendingPrefix) }
 
 // named restates a failure in terms of the name that the user gave. It leaves io.EOF alone.
 func named(op, name string, err error) error {

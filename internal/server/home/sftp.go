@@ -18,7 +18,7 @@ const maxHandles = 16
 // Serve speaks SFTP on in and out until in ends. OpenSSH shows a refusal only as
 // "Failure", so the reason also goes to explain.
 func (f *Folder) Serve(in io.Reader, out, explain io.Writer) error {
-	t := &transfer{folder: f, explain: explain, drafts: map[string]*draft{}}
+	t := &transfer{folder: f, explain: explain, pending: map[string]*pendingFile{}}
 	err := sftp.NewRequestServer(stream{in, out}, sftp.Handlers{FileGet: t, FilePut: t, FileCmd: t, FileList: t}).Serve()
 	if errors.Is(err, io.EOF) {
 		return nil
@@ -41,7 +41,7 @@ type transfer struct {
 
 	mu      sync.Mutex
 	handles int
-	drafts  map[string]*draft // the library names an open file by its path
+	pending map[string]*pendingFile // the library names an open file by its path
 }
 
 func (t *transfer) refuse(op, name string, err error) error {
@@ -68,10 +68,10 @@ func (t *transfer) release() {
 	t.handles--
 }
 
-func (t *transfer) draftOf(name string) *draft {
+func (t *transfer) pendingOf(name string) *pendingFile {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.drafts[name]
+	return t.pending[name]
 }
 
 // Fileread opens a download.
@@ -117,14 +117,14 @@ func (d download) Close() error {
 // Filewrite opens an upload.
 func (t *transfer) Filewrite(r *sftp.Request) (io.WriterAt, error) {
 	name, flags := r.Filepath, r.Pflags()
-	_, old, err := t.folder.place(name)
+	_, old, err := t.folder.findOrNew(name)
 	switch {
 	case err != nil:
 	case old == nil && !flags.Creat:
 		err = fs.ErrNotExist
 	case old != nil && flags.Excl:
 		err = fs.ErrExist
-	case t.draftOf(name) != nil:
+	case t.pendingOf(name) != nil:
 		err = errors.New("it is being written already")
 	default:
 		err = t.hold()
@@ -132,19 +132,19 @@ func (t *transfer) Filewrite(r *sftp.Request) (io.WriterAt, error) {
 	if err != nil {
 		return nil, t.refuse("write", name, err)
 	}
-	d, err := t.folder.draft(name, !flags.Trunc)
+	d, err := t.folder.beginWrite(name, !flags.Trunc)
 	if err != nil {
 		t.release()
 		return nil, t.refuse("write", name, err)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.drafts[name] = d
+	t.pending[name] = d
 	return upload{d, t}, nil
 }
 
 type upload struct {
-	*draft
+	*pendingFile
 	transfer *transfer
 }
 
@@ -154,10 +154,10 @@ func (u upload) TransferError(err error) { u.fail(fmt.Errorf("the upload broke o
 func (u upload) Close() error {
 	t := u.transfer
 	t.mu.Lock()
-	delete(t.drafts, u.name)
+	delete(t.pending, u.name)
 	t.handles--
 	t.mu.Unlock()
-	return t.refuse("write", u.name, u.draft.Close())
+	return t.refuse("write", u.name, u.pendingFile.Close())
 }
 
 // Filecmd makes every change but writing.
@@ -183,7 +183,7 @@ func (t *transfer) PosixRename(r *sftp.Request) error {
 
 // setstat cuts an upload to length, as scp does at its end. It accepts modes and times, and keeps neither.
 func (t *transfer) setstat(r *sftp.Request) error {
-	d := t.draftOf(r.Filepath)
+	d := t.pendingOf(r.Filepath)
 	if !r.AttrFlags().Size {
 		if d != nil {
 			return nil
@@ -211,7 +211,7 @@ func (t *transfer) Filelist(r *sftp.Request) (sftp.ListerAt, error) {
 }
 
 func (t *transfer) stat(name string) (fs.FileInfo, error) {
-	if d := t.draftOf(name); d != nil {
+	if d := t.pendingOf(name); d != nil {
 		return d.file.Stat()
 	}
 	_, info, err := t.folder.find(name)

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// patience is how long a student waits for a picture before counting as dropped.
-	patience = 20 * time.Second
+	// timeout is how long a student waits for a picture before counting as dropped.
+	timeout = 20 * time.Second
 
 	columns, rows = 120, 36
 	left, right   = "\x1b[D", "\x1b[C"
@@ -38,8 +38,8 @@ func openLab(ctx context.Context, client *ssh.Client, args string) (*lab, error)
 		return nil, err
 	}
 	l := &lab{session: session, pictures: make(chan time.Time, 1), ended: make(chan struct{})}
-	var complaint bytes.Buffer
-	session.Stdout, session.Stderr = &titles{changed: l.pictures}, &complaint
+	var stderr bytes.Buffer
+	session.Stdout, session.Stderr = &titles{changed: l.pictures}, &stderr
 	if l.keys, err = session.StdinPipe(); err == nil {
 		err = session.RequestPty("xterm-256color", rows, columns, nil)
 	}
@@ -50,7 +50,7 @@ func openLab(ctx context.Context, client *ssh.Client, args string) (*lab, error)
 		go func() {
 			defer close(l.ended)
 			_ = session.Wait() // any end is unasked for, and the server says why
-			l.why = fmt.Errorf("the lab ended: %s", plain.Line(complaint.String()))
+			l.why = fmt.Errorf("the lab ended: %s", plain.Line(stderr.String()))
 		}()
 		_, err = l.picture(ctx)
 	}
@@ -69,8 +69,8 @@ func (l *lab) picture(ctx context.Context) (time.Time, error) {
 		return at, nil
 	case <-l.ended:
 		return time.Time{}, l.why
-	case <-time.After(patience):
-		return time.Time{}, errors.New("no picture came within " + patience.String())
+	case <-time.After(timeout):
+		return time.Time{}, errors.New("no picture came within " + timeout.String())
 	case <-ctx.Done():
 		return time.Time{}, ctx.Err()
 	}

@@ -23,7 +23,7 @@ func TestQuantilesAreByNearestRank(t *testing.T) {
 	for i := range 200 {
 		waits = append(waits, time.Duration(200-i))
 	}
-	if got, want := sumUp(waits), (Waits{200, 100, 190}); got != want {
+	if got, want := summarise(waits), (Waits{200, 100, 190}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }

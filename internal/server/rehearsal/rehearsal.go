@@ -20,15 +20,15 @@ import (
 const (
 	// KeyEvery is each student's pace.
 	KeyEvery = 2 * time.Second
-	// Hogs is how many further students run the heaviest job allowed.
-	Hogs = 5
+	// HeavyUsers is how many further students run the heaviest job allowed.
+	HeavyUsers = 5
 
 	// The lone students are two, one of each kind, and take turns.
 	lone = 2
 	// Nothing is in a lone student's way, so a quicker pace changes nothing but the rehearsal's length.
 	loneKeyEvery = 300 * time.Millisecond
-	// atTheDoor is how many students join at once.
-	atTheDoor = 16
+	// joiningAtOnce is how many students join at once.
+	joiningAtOnce = 16
 )
 
 // Options describes a rehearsal.
@@ -46,7 +46,7 @@ type Waits struct {
 	Median, P95 time.Duration
 }
 
-func sumUp(waits []time.Duration) Waits {
+func summarise(waits []time.Duration) Waits {
 	if len(waits) == 0 {
 		return Waits{}
 	}
@@ -57,18 +57,18 @@ func sumUp(waits []time.Duration) Waits {
 
 // Result is what a rehearsal measured.
 type Result struct {
-	Lone, Class, Loaded Waits   // Loaded is the class beside the hogs
+	Lone, Class, Loaded Waits   // Loaded is the class beside the heavy jobs
 	Dropped             []error // one for each student who was
 	StudentBytes        int64   // beyond the cache and an empty server, after a collection
 	CacheBytes          int64
-	LoadedBytes         int64   // the whole server beside the hogs, garbage included
+	LoadedBytes         int64   // the whole server beside the heavy jobs, garbage included
 	IdleCPU             float64 // in processors, with every lab open
 }
 
 type run struct {
 	Options
-	stage *stage
-	class []*student
+	target *serverProcess
+	class  []*student
 	Result
 }
 
@@ -77,38 +77,38 @@ func Run(ctx context.Context, o Options) (Result, error) {
 	limit := 2*time.Duration(o.Keys)*KeyEvery + 3*time.Minute
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the rehearsal was stopped after %v: this machine is too slow for the class", limit))
 	defer cancel()
-	stage, err := setStage(ctx, o.Program, o.Students+lone+Hogs)
+	target, err := startServer(ctx, o.Program, o.Students+lone+HeavyUsers)
 	if err != nil {
 		return Result{}, err
 	}
-	r := &run{Options: o, stage: stage}
+	r := &run{Options: o, target: target}
 	for i := range o.Students {
 		r.class = append(r.class, &student{number: lone + i})
 	}
-	err = r.perform(ctx)
+	err = r.allRounds(ctx)
 	for _, s := range r.class {
-		s.leave()
+		s.disconnect()
 	}
-	if err = errors.Join(err, stage.strike()); ctx.Err() != nil {
+	if err = errors.Join(err, target.stop()); ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	return r.Result, err
 }
 
-func (r *run) perform(ctx context.Context) error {
+func (r *run) allRounds(ctx context.Context) error {
 	r.Progress("a lone student")
 	if err := r.alone(ctx); err != nil {
 		return err
 	}
-	empty, err := server.Measure(r.stage.dir, true)
+	empty, err := server.Measure(r.target.dir, true)
 	if err != nil {
 		return err
 	}
 
 	r.Progress("the class")
-	r.seat(ctx, 1)
+	r.openLabs(ctx, 1)
 	r.Class = r.round(ctx)
-	full, err := server.Measure(r.stage.dir, true)
+	full, err := server.Measure(r.target.dir, true)
 	if err != nil {
 		return err
 	}
@@ -116,17 +116,17 @@ func (r *run) perform(ctx context.Context) error {
 	r.CacheBytes = full.Cache
 
 	r.Progress("the class beside the heaviest jobs")
-	r.seat(ctx, 2)
+	r.openLabs(ctx, 2)
 	if err := r.loaded(ctx); err != nil {
 		return err
 	}
 
 	r.Progress("the class at rest")
-	if err := r.rest(ctx); err != nil {
+	if err := r.idle(ctx); err != nil {
 		return err
 	}
 	for _, s := range r.class {
-		if why := s.fate(); why != nil {
+		if why := s.dropReason(); why != nil {
 			r.Dropped = append(r.Dropped, why)
 		}
 	}
@@ -137,29 +137,29 @@ func (r *run) alone(ctx context.Context) error {
 	var waits []time.Duration
 	for number := range lone {
 		s := &student{number: number}
-		s.sit(ctx, r.stage, r.Lesson, 0)
+		s.openLab(ctx, r.target, r.Lesson, 0)
 		for range r.Keys {
 			// The jitter keeps the keys from falling in step with the screen's frames.
-			waits = append(waits, s.work(ctx, []time.Time{time.Now().Add(loneKeyEvery/2 + rand.N(loneKeyEvery))})...)
+			waits = append(waits, s.pressKeys(ctx, []time.Time{time.Now().Add(loneKeyEvery/2 + rand.N(loneKeyEvery))})...)
 		}
-		if s.leave(); s.dropped != nil {
+		if s.disconnect(); s.dropped != nil {
 			return fmt.Errorf("a lone student was dropped: %w", s.dropped)
 		}
 	}
-	r.Lone = sumUp(waits)
+	r.Lone = summarise(waits)
 	return nil
 }
 
-func (r *run) seat(ctx context.Context, round int) {
-	var door errgroup.Group
-	door.SetLimit(atTheDoor)
+func (r *run) openLabs(ctx context.Context, round int) {
+	var joining errgroup.Group
+	joining.SetLimit(joiningAtOnce)
 	for _, s := range r.class {
-		door.Go(func() error {
-			s.sit(ctx, r.stage, r.Lesson, round)
+		joining.Go(func() error {
+			s.openLab(ctx, r.target, r.Lesson, round)
 			return nil
 		})
 	}
-	_ = door.Wait() // each student keeps their own failure
+	_ = joining.Wait() // each student keeps their own failure
 }
 
 // round has every student press a key in each period, at a seeded random moment of their own.
@@ -173,33 +173,35 @@ func (r *run) round(ctx context.Context) Waits {
 		for k := range times {
 			times[k] = first.Add(time.Duration(k) * KeyEvery)
 		}
-		class.Go(func() { waits[i] = s.work(ctx, times) })
+		class.Go(func() { waits[i] = s.pressKeys(ctx, times) })
 	}
 	class.Wait()
-	return sumUp(slices.Concat(waits...))
+	return summarise(slices.Concat(waits...))
 }
 
 func (r *run) loaded(ctx context.Context) error {
-	hogging, stop := context.WithCancel(ctx)
+	heavyCtx, stop := context.WithCancel(ctx)
 	defer stop()
-	var hogs errgroup.Group
-	for i := range Hogs {
-		hogs.Go(func() error { return hog(hogging, r.stage, lone+r.Students+i, server.DefaultLimits().Points) })
+	var heavy errgroup.Group
+	for i := range HeavyUsers {
+		heavy.Go(func() error {
+			return runHeavyJobs(heavyCtx, r.target, lone+r.Students+i, server.DefaultLimits().Points)
+		})
 	}
 	r.Loaded = r.round(ctx)
-	usage, err := server.Measure(r.stage.dir, false)
+	usage, err := server.Measure(r.target.dir, false)
 	r.LoadedBytes = usage.Memory
 	stop()
-	return errors.Join(err, hogs.Wait())
+	return errors.Join(err, heavy.Wait())
 }
 
-func (r *run) rest(ctx context.Context) error {
+func (r *run) idle(ctx context.Context) error {
 	watch := min(time.Duration(r.Keys)*KeyEvery/4, 5*time.Second)
-	// The labs save a moment after their last key, and the hogs' garbage is still to be collected.
+	// The labs save a moment after their last key, and the heavy jobs' garbage is still to be collected.
 	if err := pause(ctx, watch); err != nil {
 		return err
 	}
-	before, err := server.Measure(r.stage.dir, true)
+	before, err := server.Measure(r.target.dir, true)
 	if err != nil {
 		return err
 	}
@@ -207,7 +209,7 @@ func (r *run) rest(ctx context.Context) error {
 	if err := pause(ctx, watch); err != nil {
 		return err
 	}
-	after, err := server.Measure(r.stage.dir, false)
+	after, err := server.Measure(r.target.dir, false)
 	r.IdleCPU = (after.CPU - before.CPU).Seconds() / time.Since(start).Seconds()
 	return err
 }

@@ -21,10 +21,10 @@ type student struct {
 	dropped error
 }
 
-// sit opens a new lab. In an experiment of one's own, each round has its own seed and so nothing in the cache.
-func (s *student) sit(ctx context.Context, stage *stage, lesson string, round int) {
+// openLab opens a new lab. In an experiment of one's own, each round has its own seed and so nothing in the cache.
+func (s *student) openLab(ctx context.Context, target *serverProcess, lesson string, round int) {
 	if s.dropped == nil && s.client == nil {
-		s.client, s.dropped = stage.dial(s.number)
+		s.client, s.dropped = target.dial(s.number)
 	}
 	if s.dropped != nil {
 		return
@@ -56,8 +56,8 @@ func (s *student) key() string {
 	return left
 }
 
-// work presses a key at each of the times, or as soon after as the last picture has come.
-func (s *student) work(ctx context.Context, times []time.Time) (waits []time.Duration) {
+// pressKeys presses a key at each of the times, or as soon after as the last picture has come.
+func (s *student) pressKeys(ctx context.Context, times []time.Time) (waits []time.Duration) {
 	for _, at := range times {
 		if s.dropped != nil || pause(ctx, time.Until(at)) != nil {
 			break
@@ -70,8 +70,8 @@ func (s *student) work(ctx context.Context, times []time.Time) (waits []time.Dur
 	return waits
 }
 
-// fate returns why the student was dropped, if so.
-func (s *student) fate() error {
+// dropReason returns why the student was dropped, if so.
+func (s *student) dropReason() error {
 	if s.dropped != nil {
 		return s.dropped
 	}
@@ -83,15 +83,15 @@ func (s *student) fate() error {
 	}
 }
 
-func (s *student) leave() {
+func (s *student) disconnect() {
 	if s.client != nil {
 		_ = s.client.Close() // it may have been dropped already
 	}
 }
 
-// hog runs the heaviest jobs that the server allows, one after another, until ctx ends.
-func hog(ctx context.Context, stage *stage, number, points int) error {
-	client, err := stage.dial(number)
+// runHeavyJobs runs the heaviest jobs that the server allows, one after another, until ctx ends.
+func runHeavyJobs(ctx context.Context, target *serverProcess, number, points int) error {
+	client, err := target.dial(number)
 	if err != nil {
 		return err
 	}
@@ -100,15 +100,15 @@ func hog(ctx context.Context, stage *stage, number, points int) error {
 	for round := 0; ; round++ {
 		job := []string{"tune --cv 10", "spectrum"}[(number+round)%2]
 		session, err := client.NewSession()
-		var said []byte
+		var output []byte
 		if err == nil {
-			said, err = session.CombinedOutput(fmt.Sprintf("%s --data spirals --noise 0.5 --n %d --seed %d", job, points, 1000*round+number))
+			output, err = session.CombinedOutput(fmt.Sprintf("%s --data spirals --noise 0.5 --n %d --seed %d", job, points, 1000*round+number))
 		}
 		if ctx.Err() != nil {
 			return nil
 		}
-		if _, refused := errors.AsType[*ssh.ExitError](err); err != nil && (!refused || !strings.Contains(string(said), "of computing for one job")) {
-			return fmt.Errorf("the heavy job %q failed: %w: %s", job, err, plain.Line(string(said)))
+		if _, refused := errors.AsType[*ssh.ExitError](err); err != nil && (!refused || !strings.Contains(string(output), "of computing for one job")) {
+			return fmt.Errorf("the heavy job %q failed: %w: %s", job, err, plain.Line(string(output)))
 		}
 	}
 }

@@ -32,12 +32,12 @@ func (p Password) Matches(text string) bool {
 	return len(text) <= MaxPassword && bcrypt.CompareHashAndPassword([]byte(p.Hash), []byte(text)) == nil
 }
 
-func (p Place) passwordFile() string { return filepath.Join(string(p), "password.json") }
+func (a Account) passwordFile() string { return filepath.Join(string(a), "password.json") }
 
 // Password returns the person's password, or the zero value.
-func (p Place) Password() (Password, error) {
+func (a Account) Password() (Password, error) {
 	var password Password
-	data, err := os.ReadFile(p.passwordFile())
+	data, err := os.ReadFile(a.passwordFile())
 	if errors.Is(err, fs.ErrNotExist) {
 		return password, nil
 	}
@@ -45,23 +45,23 @@ func (p Place) Password() (Password, error) {
 		err = json.Unmarshal(data, &password)
 	}
 	if err != nil {
-		return Password{}, fmt.Errorf("%s: %w", p.passwordFile(), err)
+		return Password{}, fmt.Errorf("%s: %w", a.passwordFile(), err)
 	}
 	return password, nil
 }
 
 // SetPassword replaces the person's password.
-func (p Place) SetPassword(password Password) error {
+func (a Account) SetPassword(password Password) error {
 	data, err := json.Marshal(password)
 	if err != nil {
 		return err
 	}
-	return writePrivate(p.passwordFile(), append(data, '\n'))
+	return writePrivate(a.passwordFile(), append(data, '\n'))
 }
 
-// DropPassword leaves the place to its key holder alone.
-func (p Place) DropPassword() error {
-	if err := os.Remove(p.passwordFile()); !errors.Is(err, fs.ErrNotExist) {
+// DropPassword leaves the account to its key holder alone.
+func (a Account) DropPassword() error {
+	if err := os.Remove(a.passwordFile()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
@@ -69,32 +69,32 @@ func (p Place) DropPassword() error {
 
 // ResetPassword gives the person a temporary password. Merely forgetting the old one
 // would open the work to any classmate, since they all know the class code.
-func (p Place) ResetPassword() (string, error) {
+func (a Account) ResetPassword() (string, error) {
 	text := randomWords(3)
 	password, err := NewPassword(text)
 	if err != nil {
 		return "", err
 	}
 	password.Temporary = true
-	return text, p.SetPassword(password)
+	return text, a.SetPassword(password)
 }
 
 // ErrTaken says that a name belongs to someone.
 var ErrTaken = errors.New("the name is taken")
 
-// Enrol makes a student's place together with its password. Of two who race for a name, one gets ErrTaken.
+// Enrol makes a student's account together with its password. Of two who race for a name, one gets ErrTaken.
 func (d *Dir) Enrol(name string, password Password) error {
-	arriving, place := d.Scratch(), d.Student(name)
-	if err := os.Mkdir(string(arriving), 0o700); err != nil {
+	temporary, account := d.Scratch(), d.Student(name)
+	if err := os.Mkdir(string(temporary), 0o700); err != nil {
 		return err
 	}
-	defer func() { _ = os.RemoveAll(string(arriving)) }() // the next start clears it otherwise
-	if err := arriving.SetPassword(password); err != nil {
+	defer func() { _ = os.RemoveAll(string(temporary)) }() // the next start clears it otherwise
+	if err := temporary.SetPassword(password); err != nil {
 		return err
 	}
 	// os.Rename never replaces a directory.
-	err := os.Rename(string(arriving), string(place))
-	if err != nil && place.Exists() {
+	err := os.Rename(string(temporary), string(account))
+	if err != nil && account.Exists() {
 		return ErrTaken
 	}
 	return err

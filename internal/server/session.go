@@ -12,13 +12,13 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
-	"kernellab/internal/server/door"
+	"kernellab/internal/server/auth"
 	"kernellab/internal/store"
 	"kernellab/tui"
 )
 
-// Visit is one command line of one person, with all that it may touch.
-type Visit struct {
+// Session is one command line of one person, with all that it may touch.
+type Session struct {
 	Args           []string
 	Teacher        bool
 	Stdin          io.Reader
@@ -33,34 +33,34 @@ type Visit struct {
 // resizePause keeps a stream of new sizes from becoming a stream of repaints.
 const resizePause = 50 * time.Millisecond
 
-func (ch *channel) visit(o order) int {
-	args, err := split(o.command)
+func (ch *channel) runCommand(q sessionRequest) int {
+	args, err := split(q.command)
 	if err != nil {
-		ch.say(err.Error())
+		ch.tell(err.Error())
 		return statusUsage
 	}
-	s, who := ch.conn.server, ch.conn.who
+	s, user := ch.conn.server, ch.conn.user
 	limits := s.config.Limits
-	v := Visit{
-		Args: args, Teacher: who.role == door.Teacher, Stdout: ch.stdout, Stderr: ch.stderr, Client: who.client, Store: who.store,
-		Bench: &experiment.Bench{Folder: who.folder, Cache: s.cache, Limits: limits.Input, MaxPoints: limits.Points},
+	session := Session{
+		Args: args, Teacher: user.role == auth.Teacher, Stdout: ch.stdout, Stderr: ch.stderr, Client: user.client, Store: user.store,
+		Bench: &experiment.Bench{Folder: user.folder, Cache: s.cache, Limits: limits.Input, MaxPoints: limits.Points},
 	}
-	if o.window == nil {
-		v.Stdin = ch.listen(nil)
-		return s.config.Run(ch.ctx, v)
+	if q.window == nil {
+		session.Stdin = ch.readInput(nil)
+		return s.config.Run(ch.ctx, session)
 	}
-	if who.role == door.Guest {
-		ch.say("you are a guest, so your work is not kept")
+	if user.role == auth.Guest {
+		ch.tell("you are a guest, so your work is not kept")
 	}
-	v.Seat = s.room.Join(who.name, v.Teacher)
-	defer v.Seat.Leave()
+	session.Seat = s.room.Join(user.name, session.Teacher)
+	defer session.Seat.Leave()
 	resize := make(chan tui.Size)
-	go ch.passSizes(o.resized, resize)
-	v.Stdin, v.Terminal = noStdin{}, &tui.Terminal{
-		In: ch.listen(newKeyboard(2 * limits.Input.Bytes)), Out: ch.stdout, Environ: o.environ(),
-		Width: o.window.Width, Height: o.window.Height, Resize: resize, Remote: true,
+	go ch.forwardSizes(q.resized, resize)
+	session.Stdin, session.Terminal = noStdin{}, &tui.Terminal{
+		In: ch.readInput(newKeyLimiter(2 * limits.Input.Bytes)), Out: ch.stdout, Environ: q.environ(),
+		Width: q.window.Width, Height: q.window.Height, Resize: resize, Remote: true,
 	}
-	return s.config.Run(ch.ctx, v)
+	return s.config.Run(ch.ctx, session)
 }
 
 // split reads a command line as a POSIX shell would, but expands nothing.
@@ -73,8 +73,8 @@ func split(command string) ([]string, error) {
 		return nil, errors.New("the command line has an open quote, or ends in a backslash")
 	}
 	// Some clients pass -- on, and a line copied from a handout starts with the program's name.
-	for _, lead := range []string{"--", "kernellab"} {
-		if len(args) > 0 && args[0] == lead {
+	for _, prefix := range []string{"--", "kernellab"} {
+		if len(args) > 0 && args[0] == prefix {
 			args = args[1:]
 		}
 	}
@@ -88,7 +88,7 @@ func split(command string) ([]string, error) {
 	return args, nil
 }
 
-func (ch *channel) passSizes(from <-chan tui.Size, to chan<- tui.Size) {
+func (ch *channel) forwardSizes(from <-chan tui.Size, to chan<- tui.Size) {
 	defer close(to)
 	for {
 		select {

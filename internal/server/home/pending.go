@@ -10,9 +10,9 @@ import (
 	"sync"
 )
 
-// draft is a file being written. It takes its name only when closed without a failure,
+// pendingFile is a file being written. It takes its name only when closed without a failure,
 // so a broken or oversized upload leaves the old content whole.
-type draft struct {
+type pendingFile struct {
 	folder     *Folder
 	name, temp string
 	file       *os.File
@@ -23,11 +23,11 @@ type draft struct {
 	failed error
 }
 
-// draft begins a new version of name, empty or with its present content.
-func (f *Folder) draft(name string, keep bool) (*draft, error) {
-	d := &draft{folder: f, name: name, temp: draftPrefix + rand.Text()}
+// beginWrite begins a new version of name, empty or with its present content.
+func (f *Folder) beginWrite(name string, keep bool) (*pendingFile, error) {
+	d := &pendingFile{folder: f, name: name, temp: pendingPrefix + rand.Text()}
 	err := f.change(func() error {
-		_, old, err := f.place(name)
+		_, old, err := f.findOrNew(name)
 		switch {
 		case err != nil:
 		case old == nil:
@@ -51,7 +51,7 @@ func (f *Folder) draft(name string, keep bool) (*draft, error) {
 	return d, nil
 }
 
-func (d *draft) copyOld() error {
+func (d *pendingFile) copyOld() error {
 	old, err := d.folder.open(d.name)
 	if err != nil {
 		return err
@@ -60,14 +60,14 @@ func (d *draft) copyOld() error {
 	return errors.Join(err, old.Close())
 }
 
-func (d *draft) fail(err error) {
+func (d *pendingFile) fail(err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.failed = cmp.Or(d.failed, err)
 }
 
 // WriteAt charges the quota for the file's length, holes included.
-func (d *draft) WriteAt(p []byte, offset int64) (n int, err error) {
+func (d *pendingFile) WriteAt(p []byte, offset int64) (n int, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if end := offset + int64(len(p)); end < 0 || end > d.size {
@@ -79,14 +79,14 @@ func (d *draft) WriteAt(p []byte, offset int64) (n int, err error) {
 	return n, named("write", d.name, d.failed)
 }
 
-func (d *draft) truncate(size int64) error {
+func (d *pendingFile) truncate(size int64) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.resize(size)
 	return d.failed
 }
 
-func (d *draft) resize(size int64) {
+func (d *pendingFile) resize(size int64) {
 	if size < 0 {
 		d.failed = cmp.Or(d.failed, fs.ErrInvalid)
 	}
@@ -107,8 +107,8 @@ func (d *draft) resize(size int64) {
 	}
 }
 
-// Close gives the draft its name, or discards it and reports why.
-func (d *draft) Close() error {
+// Close gives the file its name, or discards it and reports why.
+func (d *pendingFile) Close() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	err := d.failed
@@ -125,9 +125,9 @@ func (d *draft) Close() error {
 }
 
 // publish checks the quota again, since the file to be replaced may have been renamed meanwhile.
-func (d *draft) publish() error {
+func (d *pendingFile) publish() error {
 	f := d.folder
-	local, old, err := f.place(d.name)
+	local, old, err := f.findOrNew(d.name)
 	if err != nil {
 		return err
 	}

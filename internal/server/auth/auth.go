@@ -1,6 +1,6 @@
-// Package door decides who is at the other end of an SSH connection: a teacher or student
+// Package auth decides who is at the other end of an SSH connection: a teacher or student
 // by a proven key, a student by password, or a guest.
-package door
+package auth
 
 import (
 	"context"
@@ -30,8 +30,8 @@ const (
 	Guest   Role = "guest"
 )
 
-// Person is who a connection has proved to be.
-type Person struct {
+// Identity is who a connection has proved to be.
+type Identity struct {
 	Role Role
 	Name string // empty for a guest
 	// Password is the stored password that the person matched; zero for a key holder or a guest.
@@ -46,8 +46,8 @@ type Options struct {
 	Students         int    // how many accounts the class code may make
 }
 
-// Door is safe for concurrent use.
-type Door struct {
+// Authenticator checks keys, passwords and the class code. It is safe for concurrent use.
+type Authenticator struct {
 	options          Options
 	dir              *state.Dir
 	log              *slog.Logger
@@ -59,8 +59,8 @@ type Door struct {
 }
 
 // New reads the key files. It logs and skips their bad lines.
-func New(dir *state.Dir, o Options, log *slog.Logger) (*Door, error) {
-	d := &Door{
+func New(dir *state.Dir, o Options, log *slog.Logger) (*Authenticator, error) {
+	au := &Authenticator{
 		options: o, dir: dir, log: log,
 		byName: newThrottle(5, 5*time.Second),
 		// A whole class behind one address may be waiting for its passwords to be checked.
@@ -68,19 +68,19 @@ func New(dir *state.Dir, o Options, log *slog.Logger) (*Door, error) {
 		hashing:   semaphore.NewWeighted(int64(max(1, runtime.NumCPU()/2))),
 	}
 	var err error
-	if d.roster, err = openKeys(o.Roster, log); err != nil {
+	if au.roster, err = openKeys(o.Roster, log); err != nil {
 		return nil, fmt.Errorf("the roster: %w", err)
 	}
-	if d.teachers, err = openKeys(o.Teachers, log); err != nil {
+	if au.teachers, err = openKeys(o.Teachers, log); err != nil {
 		return nil, fmt.Errorf("the teachers' keys: %w", err)
 	}
-	return d, nil
+	return au, nil
 }
 
-// Caller is one connection, as the door needs it.
-type Caller interface {
+// Conn is one connection, as an Authenticator needs it.
+type Conn interface {
 	// Admit is called once the person is proven, and may still refuse.
-	Admit(Person) error
+	Admit(Identity) error
 	// Close drops the connection.
 	Close() error
 }
@@ -91,85 +91,87 @@ var (
 )
 
 // Config returns the rules for one connection, which lasts as long as ctx.
-func (d *Door) Config(ctx context.Context, caller Caller) *ssh.ServerConfig {
-	k := &knock{Door: d, ctx: ctx, caller: caller}
+func (au *Authenticator) Config(ctx context.Context, client Conn) *ssh.ServerConfig {
+	a := &attempt{Authenticator: au, ctx: ctx, client: client}
 	return &ssh.ServerConfig{
 		MaxAuthTries:         12, // an agent may offer many keys first
-		PreAuthConnCallback:  func(conn ssh.ServerPreAuthConn) { k.conn = conn },
-		NoClientAuth:         d.options.Open,
-		NoClientAuthCallback: func(ssh.ConnMetadata) (*ssh.Permissions, error) { return nil, k.withNothing() },
+		PreAuthConnCallback:  func(conn ssh.ServerPreAuthConn) { a.conn = conn },
+		NoClientAuth:         au.options.Open,
+		NoClientAuthCallback: func(ssh.ConnMetadata) (*ssh.Permissions, error) { return nil, a.withoutCredentials() },
 		// This key is only claimed. Nothing is remembered of it until the next callback.
 		PublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey) (*ssh.Permissions, error) {
-			_, err := k.holder(key)
+			_, err := a.keyOwner(key)
 			return nil, err
 		},
 		VerifiedPublicKeyCallback: func(_ ssh.ConnMetadata, key ssh.PublicKey, _ *ssh.Permissions, _ string) (*ssh.Permissions, error) {
-			p, err := k.holder(key)
+			p, err := a.keyOwner(key)
 			if err != nil {
 				return nil, err
 			}
-			return nil, k.conclude(p, nil)
+			return nil, a.finish(p, nil)
 		},
 		KeyboardInteractiveCallback: func(_ ssh.ConnMetadata, ask ssh.KeyboardInteractiveChallenge) (*ssh.Permissions, error) {
-			return nil, k.conclude(k.interview(ask))
+			return nil, a.finish(a.keyboardInteractive(ask))
 		},
 	}
 }
 
-// knock is one connection's attempt to join.
-type knock struct {
-	*Door
+// attempt is one connection's attempt to join.
+type attempt struct {
+	*Authenticator
 	ctx    context.Context
-	caller Caller
+	client Conn
 	conn   ssh.ServerPreAuthConn
 }
 
-// withNothing admits a guest without a word, unless that would keep a key or password from being tried.
-func (k *knock) withNothing() error {
-	o := k.options
-	if k.wantsToBeGuest() || o.Roster == "" && o.Teachers == "" && o.Code == "" {
-		return k.conclude(Person{Role: Guest}, nil)
+// withoutCredentials admits a guest without a prompt, unless that would keep a key or password from being tried.
+func (a *attempt) withoutCredentials() error {
+	o := a.options
+	if a.wantsToBeGuest() || o.Roster == "" && o.Teachers == "" && o.Code == "" {
+		return a.finish(Identity{Role: Guest}, nil)
 	}
 	return errUnproven
 }
 
-func (k *knock) wantsToBeGuest() bool {
-	return k.options.Open && strings.EqualFold(k.conn.User(), state.Guest)
+func (a *attempt) wantsToBeGuest() bool {
+	return a.options.Open && strings.EqualFold(a.conn.User(), state.Guest)
 }
 
-// holder returns whose key this is. The name that the client gave never decides that.
-func (k *knock) holder(key ssh.PublicKey) (Person, error) {
-	if name, listed := k.teachers.owner(key); listed {
-		return Person{Role: Teacher, Name: name}, nil
+// keyOwner returns whose key this is. The name that the client gave never decides that.
+func (a *attempt) keyOwner(key ssh.PublicKey) (Identity, error) {
+	if name, listed := a.teachers.owner(key); listed {
+		return Identity{Role: Teacher, Name: name}, nil
 	}
-	if name, listed := k.roster.owner(key); listed {
-		return Person{Role: Student, Name: name}, nil
+	if name, listed := a.roster.owner(key); listed {
+		return Identity{Role: Student, Name: name}, nil
 	}
 	// Someone who gives a listed name may have the right key still to come.
-	if k.options.Open && k.options.Code == "" && !k.needsKey(strings.ToLower(k.conn.User())) {
-		return Person{Role: Guest}, nil
+	if a.options.Open && a.options.Code == "" && !a.needsKey(strings.ToLower(a.conn.User())) {
+		return Identity{Role: Guest}, nil
 	}
-	return Person{}, errNotListed
+	return Identity{}, errNotListed
 }
 
-func (d *Door) needsKey(name string) bool { return d.roster.lists(name) || d.teachers.lists(name) }
+func (au *Authenticator) needsKey(name string) bool {
+	return au.roster.lists(name) || au.teachers.lists(name)
+}
 
-// retry is a refusal after which the same connection may try again.
-type retry struct{ error }
+// retryable is a refusal after which the same connection may try again.
+type retryable struct{ error }
 
-// conclude admits the person, or says why not.
-func (k *knock) conclude(p Person, err error) error {
+// finish admits the person, or says why not.
+func (a *attempt) finish(p Identity, err error) error {
 	if err == nil {
-		err = k.caller.Admit(p)
+		err = a.client.Admit(p)
 	}
-	if err == nil || k.ctx.Err() != nil {
+	if err == nil || a.ctx.Err() != nil {
 		return err
 	}
 	// The name stays out of the log: people type passwords in the wrong place.
-	k.log.Info("refused", "address", k.conn.RemoteAddr().String(), "reason", err)
-	_ = k.conn.SendAuthBanner("kernellab: " + err.Error() + "\n") // the refusal stands unread
-	if _, again := errors.AsType[retry](err); !again {
-		_ = k.caller.Close() // or ssh would ask twice more
+	a.log.Info("refused", "address", a.conn.RemoteAddr().String(), "reason", err)
+	_ = a.conn.SendAuthBanner("kernellab: " + err.Error() + "\n") // the refusal holds even if the client does not read it
+	if _, again := errors.AsType[retryable](err); !again {
+		_ = a.client.Close() // or ssh would ask twice more
 	}
 	return err
 }

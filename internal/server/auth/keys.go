@@ -1,4 +1,4 @@
-package door
+package auth
 
 import (
 	"errors"
@@ -23,7 +23,7 @@ type keyFile struct {
 	mu    sync.Mutex
 	read  fs.FileInfo
 	names map[string]string // by the key's wire form
-	taken map[string]bool   // the names on refused lines too, so that a slip frees no name
+	taken map[string]bool   // the names on refused lines too, so that a mistake in a line frees no name
 }
 
 func openKeys(path string, log *slog.Logger) (*keyFile, error) {

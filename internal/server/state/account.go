@@ -11,29 +11,29 @@ import (
 	"kernellab/internal/store"
 )
 
-// Place is one person's folder.
-type Place string
+// Account is one person's folder.
+type Account string
 
 // Work is the folder of the person's store.
-func (p Place) Work() string { return filepath.Join(string(p), "work") }
+func (a Account) Work() string { return filepath.Join(string(a), "work") }
 
 // Files is the only part that the person's own paths reach.
-func (p Place) Files() string { return filepath.Join(string(p), "files") }
+func (a Account) Files() string { return filepath.Join(string(a), "files") }
 
 // Exists reports whether the person has ever joined. In doubt it says yes, which keeps the name taken.
-func (p Place) Exists() bool {
-	_, err := os.Lstat(string(p))
+func (a Account) Exists() bool {
+	_, err := os.Lstat(string(a))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
-// Student returns the place of a student, whose name has passed Name.
-func (d *Dir) Student(name string) Place { return Place(d.join(studentsDir, name)) }
+// Student returns the account of a student, whose name has passed Name.
+func (d *Dir) Student(name string) Account { return Account(d.join(studentsDir, name)) }
 
-// Teacher returns the place of a teacher, whose name has passed Name.
-func (d *Dir) Teacher(name string) Place { return Place(d.join(staffDir, name)) }
+// Teacher returns the account of a teacher, whose name has passed Name.
+func (d *Dir) Teacher(name string) Account { return Account(d.join(staffDir, name)) }
 
-// Scratch returns a new place that outlives no restart.
-func (d *Dir) Scratch() Place { return Place(d.join(scratchDir, rand.Text())) }
+// Scratch returns a new folder that the next start removes.
+func (d *Dir) Scratch() Account { return Account(d.join(scratchDir, rand.Text())) }
 
 // Students lists the students who have joined, sorted.
 func (d *Dir) Students() ([]string, error) {
@@ -79,9 +79,9 @@ func (d *Dir) Known(given string) (string, error) {
 
 // Remove deletes a student's password, progress and files, in one step as others see it.
 func (d *Dir) Remove(name string) error {
-	leaving := string(d.Scratch())
-	if err := os.Rename(string(d.Student(name)), leaving); err != nil {
+	removed := string(d.Scratch())
+	if err := os.Rename(string(d.Student(name)), removed); err != nil {
 		return err
 	}
-	return os.RemoveAll(leaving)
+	return os.RemoveAll(removed)
 }

@@ -8,15 +8,15 @@ import (
 )
 
 const (
-	// keysASecond is well above a held key or a dragged mouse. Each key costs a repaint, which the pool does not share out.
-	keysASecond = 150
-	escape      = 0x1b
+	// keysPerSecond is well above a held key or a dragged mouse. Each key costs a repaint, which the pool does not share out.
+	keysPerSecond = 150
+	escape        = 0x1b
 	// longestControl is the most that the parameters of a key or mouse report take.
 	longestControl = 24
 )
 
-// keyboard bounds what a terminal sends: keys by their rate, and pasted text, which the lab holds whole, by its total.
-type keyboard struct {
+// keyLimiter bounds what a terminal sends: keys by their rate, and pasted text, which the lab holds whole, by its total.
+type keyLimiter struct {
 	keys        *rate.Limiter
 	limit, sent int64
 
@@ -24,20 +24,20 @@ type keyboard struct {
 	parameters                  []byte
 }
 
-func newKeyboard(limit int64) *keyboard {
-	return &keyboard{keys: rate.NewLimiter(keysASecond, inputPiece), limit: limit}
+func newKeyLimiter(limit int64) *keyLimiter {
+	return &keyLimiter{keys: rate.NewLimiter(keysPerSecond, inputPiece), limit: limit}
 }
 
-// pace returns when a piece of input may go on to the lab.
-func (k *keyboard) pace(ctx context.Context, piece []byte) error {
+// wait returns when a piece of input may go on to the lab.
+func (k *keyLimiter) wait(ctx context.Context, piece []byte) error {
 	if k.sent += int64(len(piece)); k.sent > k.limit {
-		return farewell(fmt.Sprintf("one lab takes at most %.4g MiB of typed and pasted text: send large files with scp", float64(k.limit)/(1<<20)))
+		return closeReason(fmt.Sprintf("one lab takes at most %.4g MiB of typed and pasted text: send large files with scp", float64(k.limit)/(1<<20)))
 	}
 	return k.keys.WaitN(ctx, k.count(piece))
 }
 
 // count returns the keys in a piece. A control sequence is one key, and so is a bracketed paste.
-func (k *keyboard) count(piece []byte) (keys int) {
+func (k *keyLimiter) count(piece []byte) (keys int) {
 	for _, b := range piece {
 		switch {
 		case k.escaped && b == '[':

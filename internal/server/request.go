@@ -11,8 +11,8 @@ import (
 	"kernellab/tui"
 )
 
-// order is what a client asks of a session channel, in the requests of RFC 4254, section 6.
-type order struct {
+// sessionRequest is what a client asks of a session channel, in the requests of RFC 4254, section 6.
+type sessionRequest struct {
 	command  string
 	transfer bool
 	env      map[string]string
@@ -20,69 +20,69 @@ type order struct {
 	resized  chan tui.Size // holds the latest size only
 }
 
-func (o order) kind() string {
+func (q sessionRequest) kind() string {
 	switch {
-	case o.transfer:
+	case q.transfer:
 		return "sftp"
-	case o.window != nil:
+	case q.window != nil:
 		return "terminal"
 	}
 	return "command"
 }
 
-func (o order) environ() []string {
+func (q sessionRequest) environ() []string {
 	var environ []string
-	for _, name := range slices.Sorted(maps.Keys(o.env)) {
-		environ = append(environ, name+"="+o.env[name])
+	for _, name := range slices.Sorted(maps.Keys(q.env)) {
+		environ = append(environ, name+"="+q.env[name])
 	}
 	return environ
 }
 
-// takeOrder answers requests until the channel closes, and sends at most one order. It waits for no lab.
-func takeOrder(requests <-chan *gossh.Request, orders chan<- order) {
-	o, placed := order{env: map[string]string{}, resized: make(chan tui.Size, 1)}, false
+// readRequests answers requests until the channel closes, and passes on at most one complete request. It waits for no lab.
+func readRequests(requests <-chan *gossh.Request, started chan<- sessionRequest) {
+	q, running := sessionRequest{env: map[string]string{}, resized: make(chan tui.Size, 1)}, false
 	for r := range requests {
 		var accepted, complete bool
 		if r.Type == "window-change" {
-			accepted = o.resize(r.Payload)
-		} else if !placed {
-			accepted, complete = o.add(r)
+			accepted = q.resize(r.Payload)
+		} else if !running {
+			accepted, complete = q.add(r)
 		}
 		_ = r.Reply(accepted, nil) // the channel's end shows in requests
 		if complete {
-			orders <- o
-			placed = true
+			started <- q
+			running = true
 		}
 	}
 }
 
-func (o *order) add(r *gossh.Request) (accepted, complete bool) {
+func (q *sessionRequest) add(r *gossh.Request) (accepted, complete bool) {
 	var text struct{ Value string }
 	switch r.Type {
 	case "env":
 		var variable struct{ Name, Value string }
-		return gossh.Unmarshal(r.Payload, &variable) == nil && o.setEnv(variable.Name, variable.Value), false
+		return gossh.Unmarshal(r.Payload, &variable) == nil && q.setEnv(variable.Name, variable.Value), false
 	case "pty-req":
 		var pty struct {
 			Term                            string
 			Columns, Rows, XPixels, YPixels uint32
 			Modes                           string
 		}
-		if o.window != nil || gossh.Unmarshal(r.Payload, &pty) != nil {
+		if q.window != nil || gossh.Unmarshal(r.Payload, &pty) != nil {
 			return false, false
 		}
-		if o.window = new(sizeOf(pty.Columns, pty.Rows)); !o.setEnv("TERM", pty.Term) {
-			o.env["TERM"] = "xterm"
+		if q.window = new(sizeOf(pty.Columns, pty.Rows)); !q.setEnv("TERM", pty.Term) {
+			q.env["TERM"] = "xterm"
 		}
 		return true, false
 	case "shell":
 		complete = true
 	case "exec":
 		complete = gossh.Unmarshal(r.Payload, &text) == nil
-		o.command = text.Value
+		q.command = text.Value
 	case "subsystem":
 		if complete = gossh.Unmarshal(r.Payload, &text) == nil && text.Value == "sftp"; complete {
-			o.transfer, o.window = true, nil
+			q.transfer, q.window = true, nil
 		}
 	}
 	return complete, complete
@@ -94,24 +94,24 @@ var (
 	envValue = regexp.MustCompile(`^\w[\w.+;@-]*$`)
 )
 
-func (o *order) setEnv(name, value string) bool {
-	fit := len(value) <= maxEnvValue && envName.MatchString(name) && envValue.MatchString(value)
-	if fit {
-		o.env[name] = value
+func (q *sessionRequest) setEnv(name, value string) bool {
+	valid := len(value) <= maxEnvValue && envName.MatchString(name) && envValue.MatchString(value)
+	if valid {
+		q.env[name] = value
 	}
-	return fit
+	return valid
 }
 
-func (o *order) resize(payload []byte) bool {
+func (q *sessionRequest) resize(payload []byte) bool {
 	var window struct{ Columns, Rows, XPixels, YPixels uint32 }
-	if o.window == nil || gossh.Unmarshal(payload, &window) != nil {
+	if q.window == nil || gossh.Unmarshal(payload, &window) != nil {
 		return false
 	}
 	select {
-	case <-o.resized:
+	case <-q.resized:
 	default:
 	}
-	o.resized <- sizeOf(window.Columns, window.Rows)
+	q.resized <- sizeOf(window.Columns, window.Rows)
 	return true
 }
 

@@ -1,4 +1,4 @@
-package door
+package auth
 
 import (
 	"context"
@@ -12,32 +12,32 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-type caller struct {
+type client struct {
 	ssh.ServerPreAuthConn
 	address string
 }
 
-func (c caller) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(c.address), Port: 50000} }
+func (c client) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(c.address), Port: 50000} }
 
-func testDoor(t *testing.T) *Door {
-	d, err := New(nil, Options{}, slog.New(slog.DiscardHandler))
+func testAuthenticator(t *testing.T) *Authenticator {
+	au, err := New(nil, Options{}, slog.New(slog.DiscardHandler))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return d
+	return au
 }
 
-func try(ctx context.Context, d *Door, address, name string, right bool) (time.Duration, error) {
+func try(ctx context.Context, au *Authenticator, address, name string, right bool) (time.Duration, error) {
 	start := time.Now()
-	err := (&knock{Door: d, ctx: ctx, conn: caller{address: address}}).guess(name, "wrong", func() bool { return right })
+	err := (&attempt{Authenticator: au, ctx: ctx, conn: client{address: address}}).checkThrottled(name, "wrong", func() bool { return right })
 	return time.Since(start), err
 }
 
 func TestGuessingSlowsOnlyThatNameAtThatAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d, start := testDoor(t), time.Now()
+		au, start := testAuthenticator(t), time.Now()
 		for range 25 {
-			if _, err := try(t.Context(), d, "192.0.2.1", "student1", false); err == nil {
+			if _, err := try(t.Context(), au, "192.0.2.1", "student1", false); err == nil {
 				t.Fatal("a wrong guess passed")
 			}
 		}
@@ -48,7 +48,7 @@ func TestGuessingSlowsOnlyThatNameAtThatAddress(t *testing.T) {
 			address, name string
 			wait          time.Duration
 		}{{"192.0.2.1", "student2", 0}, {"192.0.2.2", "student1", 0}, {"192.0.2.1", "student1", 5 * time.Second}} {
-			if waited, err := try(t.Context(), d, c.address, c.name, true); err != nil || waited != c.wait {
+			if waited, err := try(t.Context(), au, c.address, c.name, true); err != nil || waited != c.wait {
 				t.Errorf("%s at %s waited %v (%v), want %v", c.name, c.address, waited, err, c.wait)
 			}
 		}
@@ -57,10 +57,10 @@ func TestGuessingSlowsOnlyThatNameAtThatAddress(t *testing.T) {
 
 func TestParallelGuessesAreTurnedAwayBriefly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d, results, turnedAway := testDoor(t), make(chan error), 0
+		au, results, turnedAway := testAuthenticator(t), make(chan error), 0
 		for range 100 {
 			go func() {
-				_, err := try(t.Context(), d, "192.0.2.1", "student1", false)
+				_, err := try(t.Context(), au, "192.0.2.1", "student1", false)
 				results <- err
 			}()
 		}
@@ -69,7 +69,7 @@ func TestParallelGuessesAreTurnedAwayBriefly(t *testing.T) {
 				turnedAway++
 			}
 		}
-		if waited, err := try(t.Context(), d, "192.0.2.1", "student1", true); turnedAway != 89 || err != nil || waited > 5*time.Second {
+		if waited, err := try(t.Context(), au, "192.0.2.1", "student1", true); turnedAway != 89 || err != nil || waited > 5*time.Second {
 			t.Errorf("%d were turned away, and the owner then waited %v (%v)", turnedAway, waited, err)
 		}
 	})
@@ -77,15 +77,15 @@ func TestParallelGuessesAreTurnedAwayBriefly(t *testing.T) {
 
 func TestRightAnswersAreFreeAndNewNamesAreNot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d, start := testDoor(t), time.Now()
+		au, start := testAuthenticator(t), time.Now()
 		for i := range 1000 {
-			_, _ = try(t.Context(), d, "2001:db8::1", string(rune('a'+i)), true)
+			_, _ = try(t.Context(), au, "2001:db8::1", string(rune('a'+i)), true)
 		}
 		if took := time.Since(start); took != 0 {
 			t.Errorf("a class behind one address waited %v", took)
 		}
 		for i := range 700 {
-			_, _ = try(t.Context(), d, []string{"2001:db8::1", "2001:db8::2"}[i%2], string(rune('a'+i)), false)
+			_, _ = try(t.Context(), au, []string{"2001:db8::1", "2001:db8::2"}[i%2], string(rune('a'+i)), false)
 		}
 		if took := time.Since(start); took != 100*time.Second {
 			t.Errorf("700 guesses from one network took %v, want 300 free and then 4 a second", took)

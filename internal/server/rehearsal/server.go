@@ -19,12 +19,12 @@ import (
 	"kernellab/internal/server/state"
 )
 
-// stage is a throwaway server on loopback. It has a process of its own, so that
+// serverProcess is a throwaway server on loopback. It has a process of its own, so that
 // the clients' memory and processor time do not count as the server's.
-type stage struct {
+type serverProcess struct {
 	folder  string
 	process *exec.Cmd
-	tether  io.Closer // the server stops when this closes, however this process ends
+	stdin   io.Closer // the server stops when this closes, however this process ends
 	address string
 	dir     *state.Dir
 	hostKey ssh.PublicKey
@@ -33,24 +33,24 @@ type stage struct {
 
 var slidePort = regexp.MustCompile(`ssh -p (\d+) `)
 
-func setStage(ctx context.Context, program string, students int) (*stage, error) {
+func startServer(ctx context.Context, program string, students int) (*serverProcess, error) {
 	folder, err := os.MkdirTemp("", "kernellab-rehearsal-")
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{folder: folder}
+	s := &serverProcess{folder: folder}
 	if err = s.writeRoster(students); err == nil {
 		err = s.start(ctx, program)
 	}
 	if err != nil {
-		return nil, errors.Join(err, s.strike())
+		return nil, errors.Join(err, s.stop())
 	}
 	return s, nil
 }
 
-func (s *stage) path(name string) string { return filepath.Join(s.folder, name) }
+func (s *serverProcess) path(name string) string { return filepath.Join(s.folder, name) }
 
-func (s *stage) writeRoster(students int) error {
+func (s *serverProcess) writeRoster(students int) error {
 	var roster []byte
 	for i := range students {
 		_, private, err := ed25519.GenerateKey(nil)
@@ -67,7 +67,7 @@ func (s *stage) writeRoster(students int) error {
 	return os.WriteFile(s.path("roster"), roster, 0o600)
 }
 
-func (s *stage) start(ctx context.Context, program string) error {
+func (s *serverProcess) start(ctx context.Context, program string) error {
 	log, err := os.Create(s.path("log"))
 	if err != nil {
 		return err
@@ -76,7 +76,7 @@ func (s *stage) start(ctx context.Context, program string) error {
 	process := exec.CommandContext(ctx, program, "serve", "--listen", "127.0.0.1:0", "--state", s.path("state"),
 		"--authorized-keys", s.path("roster"), "--keys-only", "--tethered")
 	process.Stderr = log
-	if s.tether, err = process.StdinPipe(); err != nil {
+	if s.stdin, err = process.StdinPipe(); err != nil {
 		return err
 	}
 	slide, err := process.StdoutPipe()
@@ -103,10 +103,10 @@ func (s *stage) start(ctx context.Context, program string) error {
 	return err
 }
 
-// strike stops the server and removes its folder.
-func (s *stage) strike() (err error) {
+// stop stops the server and removes its folder.
+func (s *serverProcess) stop() (err error) {
 	if s.process != nil {
-		_ = s.tether.Close() // Wait reports how the server ended
+		_ = s.stdin.Close() // Wait reports how the server ended
 		kill := time.AfterFunc(time.Minute/2, func() { _ = s.process.Process.Kill() })
 		defer kill.Stop()
 		if err = s.process.Wait(); err != nil {
@@ -117,11 +117,11 @@ func (s *stage) strike() (err error) {
 	return errors.Join(err, os.RemoveAll(s.folder))
 }
 
-func (s *stage) dial(student int) (*ssh.Client, error) {
+func (s *serverProcess) dial(student int) (*ssh.Client, error) {
 	return ssh.Dial("tcp", s.address, &ssh.ClientConfig{
 		User:            fmt.Sprint("student", student+1),
 		Auth:            []ssh.AuthMethod{ssh.PublicKeys(s.keys[student])},
 		HostKeyCallback: ssh.FixedHostKey(s.hostKey),
-		Timeout:         patience,
+		Timeout:         timeout,
 	})
 }

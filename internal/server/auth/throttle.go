@@ -1,4 +1,4 @@
-package door
+package auth
 
 import (
 	"context"
@@ -20,13 +20,13 @@ type throttle struct {
 	free     int // wrong guesses before any wait
 	interval time.Duration
 
-	mu    sync.Mutex
-	paid  map[string]time.Time // when each key's guesses will have been worked off
-	prune int                  // the size at which to drop settled keys
+	mu      sync.Mutex
+	clearAt map[string]time.Time // when each key's guesses stop counting
+	prune   int                  // the size at which to drop the keys that no longer count
 }
 
 func newThrottle(free int, interval time.Duration) *throttle {
-	return &throttle{free: free, interval: interval, paid: map[string]time.Time{}}
+	return &throttle{free: free, interval: interval, clearAt: map[string]time.Time{}}
 }
 
 // wait returns when it is this guess's turn.
@@ -52,19 +52,19 @@ func (t *throttle) charge(key string) (delay time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	now := time.Now()
-	if len(t.paid) >= t.prune {
-		maps.DeleteFunc(t.paid, func(_ string, paid time.Time) bool { return paid.Before(now) })
-		t.prune = 2*len(t.paid) + 64
+	if len(t.clearAt) >= t.prune {
+		maps.DeleteFunc(t.clearAt, func(_ string, clearAt time.Time) bool { return clearAt.Before(now) })
+		t.prune = 2*len(t.clearAt) + 64
 	}
-	debt := max(t.paid[key].Sub(now), 0) + t.interval
-	t.paid[key] = now.Add(debt)
-	return debt - time.Duration(t.free)*t.interval
+	backlog := max(t.clearAt[key].Sub(now), 0) + t.interval
+	t.clearAt[key] = now.Add(backlog)
+	return backlog - time.Duration(t.free)*t.interval
 }
 
 func (t *throttle) refund(key string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if paid, owes := t.paid[key]; owes {
-		t.paid[key] = paid.Add(-t.interval)
+	if clearAt, found := t.clearAt[key]; found {
+		t.clearAt[key] = clearAt.Add(-t.interval)
 	}
 }

@@ -14,7 +14,7 @@ func TestKeysAreCountedAcrossPieces(t *testing.T) {
 		"\x1b[" + strings.Repeat("1", longestControl+11):           11,
 	} {
 		for cut := range len(input) {
-			k := newKeyboard(1 << 20)
+			k := newKeyLimiter(1 << 20)
 			if got := k.count([]byte(input[:cut])) + k.count([]byte(input[cut:])); got != want {
 				t.Fatalf("%.30q cut at %d has %d keys, want %d", input, cut, got, want)
 			}

@@ -1,0 +1,190 @@
+package auth
+
+import (
+	"crypto/subtle"
+	"errors"
+	"fmt"
+	"unicode/utf8"
+
+	"golang.org/x/crypto/ssh"
+
+	"kernellab/internal/server/state"
+)
+
+const minPassword = 8
+
+var (
+	errKeyOnly = errors.New("this name joins by its key, which you did not offer: use ssh -i, or another name")
+	errTaken   = errors.New("someone has just taken this name: choose another")
+	errChanged = errors.New("the password has just been changed: connect again")
+)
+
+// keyboardInteractive identifies someone who has no listed key.
+func (a *attempt) keyboardInteractive(ask ssh.KeyboardInteractiveChallenge) (Identity, error) {
+	switch o := a.options; {
+	case a.wantsToBeGuest(), o.Open && o.Code == "":
+		return Identity{Role: Guest}, nil
+	case o.Code == "":
+		return Identity{}, errors.New("this class admits listed keys only: send your public key to the teacher")
+	}
+	name, err := state.Name(a.conn.User())
+	if err != nil {
+		// The error that Name gives would put what was typed in the log.
+		return Identity{}, errors.New("join as ssh NAME@host, where NAME is up to 64 of a-z, 0-9 and . _ - @, and is not guest")
+	}
+	if a.needsKey(name) || a.dir.Teacher(name).Exists() {
+		return Identity{}, errKeyOnly
+	}
+	if !a.dir.Student(name).Exists() {
+		return a.signUp(ask, name)
+	}
+	return a.signIn(ask, name)
+}
+
+func (a *attempt) signUp(ask ssh.KeyboardInteractiveChallenge, name string) (Identity, error) {
+	greeting := fmt.Sprintf("Welcome. Your work will be kept under the name %s.", name)
+	if a.options.Open {
+		greeting += " Give no code to join as a guest, whose work is not kept."
+	}
+	answers, err := ask("", greeting, []string{"Class code: "}, []bool{true})
+	if err != nil {
+		return Identity{}, err
+	}
+	code := state.FoldCode(answers[0])
+	if code == "" && a.options.Open {
+		return Identity{Role: Guest}, nil
+	}
+	err = a.checkThrottled(name, "that is not the class code", func() bool {
+		return subtle.ConstantTimeCompare([]byte(code), []byte(state.FoldCode(a.options.Code))) == 1
+	})
+	if err != nil {
+		return Identity{}, err
+	}
+	password, err := a.choosePassword(ask)
+	if err != nil {
+		return Identity{}, err
+	}
+	return Identity{Student, name, password}, a.enrol(name, password)
+}
+
+func (a *attempt) enrol(name string, password state.Password) error {
+	a.accounts.Lock()
+	defer a.accounts.Unlock()
+	names, err := a.dir.Students()
+	if err == nil && len(names) >= a.options.Students {
+		return fmt.Errorf("the class is full at %d students: tell the teacher", a.options.Students)
+	}
+	if err == nil {
+		err = a.dir.Enrol(name, password)
+	}
+	switch {
+	case errors.Is(err, state.ErrTaken):
+		return errTaken
+	case err != nil:
+		return a.internalError(err)
+	}
+	a.log.Info("signed up", "name", name, "address", a.conn.RemoteAddr().String())
+	return nil
+}
+
+func (a *attempt) signIn(ask ssh.KeyboardInteractiveChallenge, name string) (Identity, error) {
+	account := a.dir.Student(name)
+	stored, err := account.Password()
+	if err != nil {
+		return Identity{}, a.internalError(err)
+	}
+	if stored.Hash == "" {
+		return Identity{}, errKeyOnly
+	}
+	answers, err := ask("", "", []string{"Password: "}, []bool{false})
+	if err != nil {
+		return Identity{}, err
+	}
+	err = a.checkThrottled(name, "that is not the password (if you are new, the name is taken: choose another)", func() (right bool) {
+		return a.hash(func() { right = stored.Matches(answers[0]) }) == nil && right
+	})
+	if err != nil || !stored.Temporary {
+		return Identity{Student, name, stored}, err
+	}
+	chosen, err := a.choosePassword(ask)
+	if err != nil {
+		return Identity{}, err
+	}
+	a.accounts.Lock()
+	defer a.accounts.Unlock()
+	if now, err := account.Password(); err != nil || now != stored {
+		return Identity{}, errChanged
+	}
+	if err := account.SetPassword(chosen); err != nil {
+		return Identity{}, a.internalError(err)
+	}
+	return Identity{Student, name, chosen}, nil
+}
+
+func (a *attempt) choosePassword(ask ssh.KeyboardInteractiveChallenge) (password state.Password, err error) {
+	instruction := fmt.Sprintf("Choose a password of at least %d characters.", minPassword)
+	for range 3 {
+		answers, err := ask("", instruction, []string{"New password: ", "New password again: "}, []bool{false, false})
+		if err != nil {
+			return password, err
+		}
+		if instruction = a.passwordProblem(answers[0], answers[1]); instruction != "" {
+			continue
+		}
+		if stopped := a.hash(func() { password, err = state.NewPassword(answers[0]) }); stopped != nil {
+			return password, stopped
+		}
+		return password, err
+	}
+	return password, errors.New("no password was chosen. " + instruction)
+}
+
+func (a *attempt) passwordProblem(password, again string) string {
+	switch {
+	case password != again:
+		return "The two passwords differ."
+	case utf8.RuneCountInString(password) < minPassword:
+		return fmt.Sprintf("A password needs at least %d characters.", minPassword)
+	case len(password) > state.MaxPassword:
+		return fmt.Sprintf("A password has at most %d bytes.", state.MaxPassword)
+	case state.FoldCode(password) == state.FoldCode(a.options.Code):
+		return "The whole class knows the class code: choose another password."
+	}
+	return ""
+}
+
+// checkThrottled checks a code or password in its turn. Turns for a name are counted for each
+// address apart, so that nobody elsewhere can shut its owner out.
+func (a *attempt) checkThrottled(name, wrong string, right func() bool) error {
+	network := Network(a.conn.RemoteAddr())
+	own := network + " " + name
+	if err := a.byName.wait(a.ctx, own); err != nil {
+		return err
+	}
+	if err := a.byAddress.wait(a.ctx, network); err != nil {
+		a.byName.refund(own)
+		return err
+	}
+	if !right() {
+		return retryable{errors.New(wrong)}
+	}
+	a.byName.refund(own)
+	a.byAddress.refund(network)
+	return nil
+}
+
+// hash keeps slow hashing to half of the processors, so that the labs go on while a class signs up.
+func (a *attempt) hash(work func()) error {
+	if err := a.hashing.Acquire(a.ctx, 1); err != nil {
+		return err
+	}
+	defer a.hashing.Release(1)
+	work()
+	return nil
+}
+
+// internalError logs a failure whose text is for the teacher alone.
+func (a *attempt) internalError(err error) error {
+	a.log.Error("account failed", "error", err)
+	return errors.New("the server cannot read or save your account: tell the teacher")
+}
