@@ -10,6 +10,7 @@ package sched
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -89,7 +90,7 @@ func workerOf(ctx context.Context) *worker {
 }
 
 // Run waits for a slot and calls f, whose context belongs to the calling goroutine alone.
-// A panic in f becomes an error.
+// A panic in f becomes a *PanicError.
 func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
 	w := &worker{job: &job{Client: c}, granted: make(chan struct{}, 1)}
 	c.s.mu.Lock()
@@ -106,7 +107,7 @@ func (w *worker) run(ctx context.Context, f func(context.Context) error) (err er
 	defer w.release()
 	defer func() {
 		if r := recover(); r != nil {
-			err = fmt.Errorf("internal error: %v", r)
+			err = &PanicError{Value: fmt.Sprint(r), Stack: debug.Stack()}
 		}
 	}()
 	return f(context.WithValue(ctx, workerKey{}, w))
