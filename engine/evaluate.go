@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
 )
@@ -52,7 +53,7 @@ func (e *evaluator) values(p vec.Pairs, out []float64) {
 func (e *evaluator) checked(p vec.Pairs, out []float64) error {
 	e.values(p, out)
 	out = out[:p.Count*vec.Lanes]
-	if root := e.kernel.root; root.kind == familyTerm && root.family.measure != vec.Dot || finite(floats.Sum(out)) {
+	if root := e.kernel.root; root.kind == familyTerm && root.family.bounded || finite(floats.Sum(out)) {
 		return nil
 	}
 	at := slices.IndexFunc(out, func(v float64) bool { return !finite(v) })
@@ -196,14 +197,23 @@ type valueError struct {
 }
 
 func (e *valueError) Error() string {
-	problem, advice := "is not a number", ""
+	return e.Unwrap().Error()
+}
+
+// Unwrap returns the message, whose settings a front end can word.
+func (e *valueError) Unwrap() error {
+	problem, remedy := "is not a number", advice.Text("")
 	if math.IsInf(e.value, 0) {
 		problem = "is infinite"
 	}
 	if _, polynomial := e.kernel.root.series(identity); polynomial {
-		problem, advice = "overflows", ": scale the data (--scale standard) or lower the degree"
+		problem, remedy = "overflows", advice.Newf(": %s", overflowRemedy())
 	}
-	return fmt.Sprintf("%s %s for %sx = %s and z = %s%s", e.kernel, problem, e.where, coordinates(e.x), coordinates(e.z), advice)
+	return advice.Newf("%s %s for %sx = %s and z = %s%s", e.kernel, problem, e.where, coordinates(e.x), coordinates(e.z), remedy)
+}
+
+func overflowRemedy() error {
+	return advice.Newf("scale the data (%s) or lower the degree", advice.Setting{Name: "scale", Value: "standard"})
 }
 
 func coordinates(x []float64) string {

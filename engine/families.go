@@ -1,105 +1,70 @@
 package engine
 
 import (
-	"math"
-	"strings"
+	"slices"
+	"sync"
 
-	"gonum.org/v1/gonum/stat"
-
-	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
 )
 
-// maxDegree bounds a polynomial, whose values overflow long before it on most data.
-const maxDegree = 100
-
-// parameters are the numbers that a named kernel may take. A γ of zero is left to the data.
-type parameters struct{ degree, gamma, coef0 float64 }
-
-func (p *parameters) field(name string) *float64 {
-	switch name {
-	case "degree":
-		return &p.degree
-	case "gamma":
-		return &p.gamma
+// families lists the named kernels. It is built once and never changes.
+var families = sync.OnceValue(func() []*family {
+	return []*family{
+		linearFamily(),
+		polyFamily(),
+		rbfFamily(),
+		laplaceFamily(),
+		sigmoidFamily(),
 	}
-	return &p.coef0
-}
+})
 
 // family defines a named kernel. Every pane, command and lesson learns it from here.
+// Its functions get the values of params, in their order.
 type family struct {
 	name, alias string
-	takes       []string // its parameters, the most telling one first
-	defaults    parameters
-	autoGamma   func(datasets.Points) float64
+	params      []ParamSpec // the one that changes the kernel most comes first
+	spellings   []spelling
 
 	// The kernel is finish applied to measure.
 	measure vec.Measure
-	finish  func(values []float64, p parameters)
+	finish  func(values, p []float64)
 	slow    bool // finish works a value at a time
-	formula func(p parameters) string
-	numPy   string // with M for the measure and P for the degree
+	bounded bool // every value is finite
+	formula func(p []float64) string
+	numPy   func(measure string, p []float64) string
 
 	// proof says why the kernel is valid, or is empty.
-	proof func(p parameters) string
+	proof func(p []float64) string
 	// polynomial gives the kernel as (scale·x·z + shift)^degree, where it is one.
-	polynomial func(p parameters) (scale, shift float64, degree int)
+	polynomial func(p []float64) (scale, shift float64, degree int)
 }
 
-func families() []*family {
-	decay := func(values []float64, p parameters) { vec.Exp(values, -p.gamma) }
-	return []*family{{
-		name:       "linear",
-		measure:    vec.Dot,
-		finish:     func([]float64, parameters) {},
-		formula:    func(parameters) string { return "x·z" },
-		numPy:      "M",
-		proof:      func(parameters) string { return "x·z is an inner product" },
-		polynomial: func(parameters) (float64, float64, int) { return 1, 0, 1 },
-	}, {
-		name: "poly", alias: "polynomial",
-		takes: []string{"degree", "gamma", "coef0"}, defaults: parameters{degree: 2, gamma: 1, coef0: 1},
-		measure: vec.Dot,
-		finish:  func(values []float64, p parameters) { vec.Power(values, p.gamma, p.coef0, int(p.degree)) },
-		formula: func(p parameters) string { return "(" + affine(p) + ")^" + brief(p.degree) },
-		numPy:   "((γ * M + c₀) ** P)",
-		proof: func(p parameters) string {
-			if p.coef0 < 0 {
-				return ""
-			}
-			return "a whole power of γ x·z + c₀ with γ > 0 and c₀ ≥ 0"
-		},
-		polynomial: func(p parameters) (float64, float64, int) { return p.gamma, p.coef0, int(p.degree) },
-	}, {
-		name: "rbf", alias: "gaussian",
-		takes: []string{"gamma"}, autoGamma: inverseVariance,
-		measure: vec.Dist2,
-		finish:  decay,
-		formula: func(p parameters) string { return "exp(−" + weight(p.gamma) + "‖x−z‖²)" },
-		numPy:   "np.exp(-γ * M)",
-		proof:   func(parameters) string { return "the exponential of 2γ x·z, times a weight for each point" },
-	}, {
-		name: "laplace", alias: "laplacian",
-		takes: []string{"gamma"}, autoGamma: func(x datasets.Points) float64 { return 1 / float64(x.Dim) },
-		measure: vec.L1,
-		finish:  decay,
-		formula: func(p parameters) string { return "exp(−" + weight(p.gamma) + "‖x−z‖₁)" },
-		numPy:   "np.exp(-γ * M)",
-		proof:   func(parameters) string { return "a product of one valid kernel exp(−γ|x−z|) for each coordinate" },
-	}, {
-		name:  "sigmoid",
-		takes: []string{"gamma", "coef0"}, defaults: parameters{gamma: 1, coef0: 1},
-		measure: vec.Dot,
-		slow:    true,
-		finish: func(values []float64, p parameters) {
-			for i, v := range values {
-				values[i] = math.Tanh(p.gamma*v + p.coef0)
-			}
-		},
-		formula: func(p parameters) string { return "tanh(" + affine(p) + ")" },
-		numPy:   "np.tanh(γ * M + c₀)",
-		proof:   func(parameters) string { return "" },
-	}}
+// spelling is another way to give a family's first parameter. Both are above zero.
+type spelling struct {
+	name, symbol     string
+	label            string // empty if the conversion is not worth showing
+	toParam, toValue func(float64) float64
+}
+
+func (f *family) defaults() []float64 {
+	values := make([]float64, len(f.params))
+	for i, spec := range f.params {
+		values[i] = spec.Default
+	}
+	return values
+}
+
+func (f *family) paramNames() []string {
+	names := make([]string, len(f.params))
+	for i, spec := range f.params {
+		names[i] = spec.Name
+	}
+	return names
+}
+
+// paramIndex finds a parameter by its name or symbol, or returns −1.
+func (f *family) paramIndex(key string) int {
+	return slices.IndexFunc(f.params, func(s ParamSpec) bool { return key == s.Name || key == s.Symbol })
 }
 
 // KernelNames lists the named kernels.
@@ -111,6 +76,19 @@ func KernelNames() []string {
 	return names
 }
 
+// KernelParams lists each parameter name of the named kernels once, beginning with the RBF's.
+func KernelParams() []ParamSpec {
+	specs := slices.Clone(familyNamed("rbf").params)
+	for _, f := range families() {
+		for _, spec := range f.params {
+			if !slices.ContainsFunc(specs, func(s ParamSpec) bool { return s.Name == spec.Name }) {
+				specs = append(specs, spec)
+			}
+		}
+	}
+	return specs
+}
+
 func familyNamed(name string) *family {
 	for _, f := range families() {
 		if name == f.name || name == f.alias {
@@ -120,31 +98,16 @@ func familyNamed(name string) *family {
 	return nil
 }
 
-// inverseVariance is 1/(D · variance of all entries), or 1 where that variance is only rounding.
-func inverseVariance(x datasets.Points) float64 {
-	mean, variance := stat.PopMeanVariance(x.Values, nil)
-	gamma := 1 / (float64(x.Dim) * variance)
-	if !(math.Sqrt(variance) > 1e-14*math.Abs(mean)) || !(gamma > 0) || math.IsInf(gamma, 0) {
-		return 1
+// namedKernel returns a family's kernel with the given values, of which zero may be left to the data.
+func namedKernel(name string, values ...float64) (Kernel, error) {
+	f := familyNamed(name)
+	for i, spec := range f.params {
+		if spec.Auto && values[i] == 0 {
+			continue
+		}
+		if err := spec.Check(values[i]); err != nil {
+			return Kernel{}, err
+		}
 	}
-	// Twelve digits hide the order of summation, and so the order of the rows.
-	return significant(gamma, 12)
-}
-
-func weight(gamma float64) string {
-	switch gamma {
-	case 0:
-		return "γ "
-	case 1:
-		return ""
-	}
-	return brief(gamma) + " "
-}
-
-func affine(p parameters) string {
-	text := weight(p.gamma) + "x·z"
-	if p.coef0 != 0 {
-		text += strings.Replace(" + "+brief(p.coef0), "+ -", "− ", 1)
-	}
-	return text
+	return Kernel{&term{kind: familyTerm, family: f, params: values}}, nil
 }

@@ -1,20 +1,23 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/sched"
 )
 
 // Options controls a fit. Zero fields take their defaults.
 type Options struct {
-	C float64 // the price of a margin violation; default 1
+	Machine Machine // default the SVC
+	// Params sets the machine's parameters by name. Those left out take their defaults.
+	Params []Param
+	C      float64 // the parameter C, the price of a margin violation, unless Params sets it; default 1
 	// Balanced multiplies each class's C by N/(classes · its size), so that all classes weigh the same.
 	Balanced      bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
@@ -55,8 +58,11 @@ const verdictSample = 400
 // Fit solves the soft-margin dual for every pair of classes. The order of the rows does not
 // matter. An asymmetric kernel is an error, and so is a kernel value that is not finite.
 func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result, error) {
-	o.C = cmp.Or(o.C, 1)
-	k, err := prepare(k, train, o, o.C)
+	values, err := o.values()
+	if err != nil {
+		return nil, err
+	}
+	k, err = prepare(k, train, o, values[0])
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +70,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	results, err := fitPath(ctx, k, train, o, []float64{o.C}, new(sync.Pool))
+	results, err := o.Machine.definition().fit(ctx, k, train, o, values[:1], new(sync.Pool))
 	if err != nil {
 		return nil, locate(err, train)
 	}
@@ -75,8 +81,8 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 // prepare checks the inputs of a fit and resolves its kernel.
 func prepare(k Kernel, s datasets.Set, o Options, cs ...float64) (Kernel, error) {
 	for _, c := range cs {
-		if !(c > 0) || !finite(c) {
-			return k, fmt.Errorf("the cost C must be a finite number above zero, not %g", c)
+		if err := checkMachineParam(o.Machine.definition().params[0], c); err != nil {
+			return k, err
 		}
 	}
 	switch {
@@ -91,7 +97,7 @@ func prepare(k Kernel, s datasets.Set, o Options, cs ...float64) (Kernel, error)
 	case o.Trace != nil && len(s.Classes) != 2:
 		return k, errors.New("the solver can be traced for two classes only")
 	case s.Len() > 0 && slices.Max(s.Counts()) == s.Len():
-		return k, fmt.Errorf("%w, and every row has the label %q: choose another label column with --label", ErrOneClass, s.Classes[s.Y[0]])
+		return k, advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrOneClass, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
 	}
 	return k.Resolve(s.X)
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"kernellab/datasets"
 )
@@ -38,63 +37,119 @@ func (k Kernel) Name() string {
 	return k.root.family.name
 }
 
-// Param is a parameter of a named kernel: "degree", "gamma" or "coef0".
-type Param struct {
-	Name  string
-	Value float64 // zero for a γ that is left to the data
-}
-
 // Params returns the parameters of every named kernel in k, from left to right.
 // The first is the one that changes k most.
 func (k Kernel) Params() []Param {
 	var params []Param
 	for _, t := range k.root.find(familyTerm) {
-		for _, name := range t.family.takes {
-			params = append(params, Param{name, *t.params.field(name)})
+		for i, spec := range t.family.params {
+			params = append(params, Param{spec.Name, t.params[i]})
 		}
 	}
 	return params
 }
 
+// ParamSpecs describes each of [Kernel.Params].
+func (k Kernel) ParamSpecs() []ParamSpec {
+	var specs []ParamSpec
+	for _, t := range k.root.find(familyTerm) {
+		specs = append(specs, t.family.params...)
+	}
+	return specs
+}
+
 // WithParam returns k with parameter i of [Kernel.Params] set to value.
 func (k Kernel) WithParam(i int, value float64) (Kernel, error) {
+	if k.root == nil {
+		return k, errNoKernel
+	}
 	root := k.root.clone()
 	for _, t := range root.find(familyTerm) {
-		if i >= 0 && i < len(t.family.takes) {
-			_, err := t.set(t.family.takes[i], value)
-			return Kernel{root}, err
+		if i >= 0 && i < len(t.params) {
+			if err := t.family.params[i].Check(value); err != nil {
+				return k, err
+			}
+			t.params[i] = value
+			return Kernel{root}, nil
 		}
-		i -= len(t.family.takes)
+		i -= len(t.params)
 	}
 	return k, fmt.Errorf("%s has no such parameter", k)
 }
 
-// Resolve returns k with every γ that was left to the data worked out from x.
+// Conversion is a named kernel's first parameter, as some books give it.
+type Conversion struct {
+	Name  string // as a SPEC takes it, such as "sigma"
+	Label string // such as "σ = 1/√(2γ)"
+	Value float64
+}
+
+// Conversions returns the other ways to give the first parameter of a single named kernel.
+// There are none while that parameter is left to the data.
+func (k Kernel) Conversions() []Conversion {
+	if k.Name() == "" || k.unresolved() {
+		return nil
+	}
+	var conversions []Conversion
+	for _, s := range k.root.family.spellings {
+		if s.label != "" {
+			conversions = append(conversions, Conversion{s.name, s.label, s.toValue(k.root.params[0])})
+		}
+	}
+	return conversions
+}
+
+// Resolve returns k with every parameter that was left to the data worked out from x.
 // It fails if k names a coordinate that x does not have.
-func (k Kernel) Resolve(x datasets.Points) (Kernel, error) {
-	if x.Len() == 0 {
-		return k, errors.New("there are no points")
-	}
-	if err := k.accepts(x.Dim); err != nil {
+func (k Kernel) Resolve(x datasets.Points) (Kernel, error) { return k.resolve(x) }
+
+func (k Kernel) resolve(data datasets.Data) (Kernel, error) {
+	x, err := k.accepts(data)
+	if err != nil || !k.unresolved() {
 		return k, err
-	}
-	if !k.unresolved() {
-		return k, nil
 	}
 	root := k.root.clone()
 	for _, t := range root.find(familyTerm) {
-		if t.family.autoGamma != nil && t.params.gamma == 0 {
-			t.params.gamma = t.family.autoGamma(x)
+		for i, spec := range t.family.params {
+			if spec.Auto && t.params[i] == 0 {
+				t.params[i] = spec.fromData(x)
+			}
 		}
 	}
 	return Kernel{root}, nil
 }
 
-func (k Kernel) unresolved() bool { return slices.Contains(k.Params(), Param{Name: "gamma"}) }
+func (k Kernel) unresolved() bool { return k.openParam() != "" }
 
-func (k Kernel) accepts(dim int) error {
+// openParam returns the name of a parameter that is still left to the data, if there is one.
+func (k Kernel) openParam() string {
+	for _, t := range k.root.find(familyTerm) {
+		for i, spec := range t.family.params {
+			if spec.Auto && t.params[i] == 0 {
+				return spec.Name
+			}
+		}
+	}
+	return ""
+}
+
+var errNoKernel = errors.New("no kernel is given")
+
+// accepts checks that there is data, and that k can compare it.
+func (k Kernel) accepts(data datasets.Data) (objects, error) {
+	if data == nil || data.Len() == 0 {
+		return nil, errors.New("there are no points")
+	}
+	x, err := objectsOf(data)
+	if err != nil {
+		return nil, err
+	}
+	return x, k.checkDim(x.dim())
+}
+
+func (k Kernel) checkDim(dim int) error {
 	if k.root == nil {
-		return errors.New("no kernel is given")
+		return errNoKernel
 	}
 	for _, t := range k.root.find(coordinateTerm) {
 		if t.index >= dim {

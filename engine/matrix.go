@@ -2,11 +2,11 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
@@ -97,7 +97,7 @@ type summer struct {
 	block []float64 // a slice of its own is aligned, and an array in here would not be
 }
 
-var errOverflow = errors.New("the sum of kernel values overflows: scale the data (--scale standard) or lower the degree")
+var errOverflow = advice.Newf("the sum of kernel values overflows: %s", overflowRemedy())
 
 // sum sets each run of Lanes values in out to Σ coef[s]·k(sourceₛ, point), with the
 // coefficients of one run lying stride after those of the last.

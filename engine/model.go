@@ -52,11 +52,11 @@ func (m *Model) Validate() error {
 	case slices.ContainsFunc(m.Coef, notFinite) || slices.ContainsFunc(m.Bias, notFinite) || slices.ContainsFunc(m.Support.Values, notFinite):
 		return errors.New("the model holds a value that is not finite")
 	}
-	if err := m.Kernel.accepts(m.Support.Dim); err != nil {
+	if err := m.Kernel.checkDim(m.Support.Dim); err != nil {
 		return err
 	}
-	if m.Kernel.unresolved() {
-		return fmt.Errorf("the model's kernel %s has no value for gamma", m.Kernel)
+	if name := m.Kernel.openParam(); name != "" {
+		return fmt.Errorf("the model's kernel %s has no value for %s", m.Kernel, name)
 	}
 	return nil
 }

@@ -26,8 +26,7 @@ func (t *term) numPy() string {
 	case t.kind == numberTerm:
 		return fmt.Sprintf("%#v", t.value)
 	case t.kind == familyTerm:
-		p := t.params
-		return strings.NewReplacer("M", measures[t.family.measure], "γ", exact(p.gamma), "c₀", exact(p.coef0), "P", exact(p.degree)).Replace(t.family.numPy)
+		return t.family.numPy(measures[t.family.measure], t.params)
 	case t.kind == measureTerm:
 		return map[string]string{"dot": measures[vec.Dot], "dist": "cdist(X, Z)", "dist2": measures[vec.Dist2], "l1": measures[vec.L1]}[t.name]
 	case t.is("x"):

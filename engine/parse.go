@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"kernellab/engine/internal/formula"
-	"kernellab/engine/internal/vec"
 )
 
 // SpecError is a mistake in the text of a kernel.
@@ -116,16 +115,16 @@ func coordinateIndex(name string) (int, bool) {
 }
 
 func buildFamily(e *formula.Expr, f *family) (*term, error) {
-	t := &term{kind: familyTerm, family: f, params: f.defaults}
+	t := &term{kind: familyTerm, family: f, params: f.defaults()}
 	var given []string
 	for _, arg := range e.Args {
 		if arg.Key == "" {
-			if len(f.takes) == 0 {
+			if len(f.params) == 0 {
 				return nil, arg.Mistake(f.name + " takes no parameters")
 			}
-			return nil, arg.Mistake(fmt.Sprintf("name the parameter, as in %s(%s=2)", f.name, f.takes[0]))
+			return nil, arg.Mistake(fmt.Sprintf("name the parameter, as in %s(%s=2)", f.name, f.params[0].Name))
 		}
-		if arg.Key == "gamma" && f.autoGamma != nil && !arg.Called && arg.Name == "scale" {
+		if i := f.paramIndex(arg.Key); i >= 0 && f.params[i].Auto && !arg.Called && arg.Name == "scale" {
 			continue
 		}
 		value, err := build(arg)
@@ -150,29 +149,30 @@ func buildFamily(e *formula.Expr, f *family) (*term, error) {
 
 // set checks and stores a parameter of a named kernel, and returns its usual name.
 func (t *term) set(key string, v float64) (name string, err error) {
-	f, typed := t.family, v
-	switch name = key; {
-	case key == "γ":
-		name = "gamma"
-	case key == "width" && f.autoGamma != nil:
-		name, v = "gamma", 1/v
-	case (key == "sigma" || key == "σ") && f.measure == vec.Dist2:
-		name, v = "gamma", 1/(2*v*v)
-	}
-	switch {
-	case len(f.takes) == 0:
+	f := t.family
+	if len(f.params) == 0 {
 		return "", fmt.Errorf("%s takes no parameters", f.name)
-	case !slices.Contains(f.takes, name):
-		return "", fmt.Errorf("%s has no parameter %q: it takes %s", f.name, key, strings.Join(f.takes, ", "))
-	case name == "gamma" && !(typed > 0 && v > 0):
-		return "", fmt.Errorf("%s must be above zero", key)
-	case !finite(v):
-		return "", fmt.Errorf("%s is out of range", key)
-	case name == "degree" && (v != math.Trunc(v) || v < 1 || v > maxDegree):
-		return "", fmt.Errorf("degree must be a whole number from 1 to %d", maxDegree)
 	}
-	*t.params.field(name) = v
-	return name, nil
+	i := f.paramIndex(key)
+	for _, s := range f.spellings {
+		if key != s.name && key != s.symbol {
+			continue
+		}
+		i = 0
+		if v > 0 { // any other value is refused as it is
+			v = s.toParam(v)
+		}
+	}
+	if i < 0 {
+		return "", fmt.Errorf("%s has no parameter %q: it takes %s", f.name, key, strings.Join(f.paramNames(), ", "))
+	}
+	asTyped := f.params[i]
+	asTyped.Name = key
+	if err := asTyped.Check(v); err != nil {
+		return "", err
+	}
+	t.params[i] = v
+	return f.params[i].Name, nil
 }
 
 func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }

@@ -25,7 +25,7 @@ type term struct {
 	value  float64 // of a number
 	index  int     // of a coordinate, from zero
 	family *family
-	params parameters
+	params []float64 // of a named kernel
 	args   []*term
 }
 
@@ -33,6 +33,9 @@ func (t *term) is(name string) bool { return t.name == name }
 
 // find returns the terms of a kind, from left to right.
 func (t *term) find(kind termKind) []*term {
+	if t == nil {
+		return nil
+	}
 	var found []*term
 	if t.kind == kind {
 		found = append(found, t)
@@ -46,7 +49,7 @@ func (t *term) find(kind termKind) []*term {
 // clone returns a deep copy, for the caller to adjust before anyone else sees it.
 func (t *term) clone() *term {
 	c := *t
-	c.args = slices.Clone(t.args)
+	c.args, c.params = slices.Clone(t.args), slices.Clone(t.params)
 	for i, arg := range c.args {
 		c.args[i] = arg.clone()
 	}
@@ -171,10 +174,9 @@ func (t *term) text(leaf func(*term) string) string {
 // spec writes a named kernel with its first parameter, and the others that differ from their defaults.
 func (t *term) spec() string {
 	var args []string
-	params, defaults := t.params, t.family.defaults
-	for i, name := range t.family.takes {
-		if v := *params.field(name); v != *defaults.field(name) || i == 0 && v != 0 {
-			args = append(args, name+"="+exact(v))
+	for i, spec := range t.family.params {
+		if v := t.params[i]; v != spec.Default || i == 0 && v != 0 {
+			args = append(args, spec.Name+"="+exact(v))
 		}
 	}
 	if args == nil {

@@ -29,16 +29,6 @@ type Cell struct {
 	Err error
 }
 
-// Grid is a search over kernels and values of C.
-type Grid struct {
-	Kernels []Kernel
-	Cs      []float64 // ascending
-	Folds   Folds
-	// Options apply to every fit, except for C and Trace. MaxIterations defaults to the larger of
-	// 100,000 and 100·N here, so that a hopeless corner does not take most of the time.
-	Options Options
-}
-
 // Tune cross-validates every cell of the grid on unscaled data, and returns the cells by kernel, then by C.
 // It fails only if no kernel can be fitted.
 func Tune(ctx context.Context, data datasets.Set, g Grid) ([][]Cell, error) {
@@ -86,7 +76,11 @@ func Best(cells [][]Cell) (kernel, c int) {
 // CrossValidate returns each row's class as predicted by the model of the fold that left it out.
 func CrossValidate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o Options) ([]int, error) {
 	var v *validation
-	g := Grid{Kernels: []Kernel{k}, Cs: []float64{cmp.Or(o.C, 1)}, Folds: folds, Options: o}
+	values, err := o.values()
+	if err != nil {
+		return nil, err
+	}
+	g := Grid{Kernels: []Kernel{k}, Cs: values[:1], Folds: folds, Options: o}
 	if err := validate(ctx, data, g, func(_ int, done *validation) { v = done }); err != nil {
 		return nil, err
 	}
@@ -164,7 +158,7 @@ func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []
 		_, err = judge(ctx, k, train)
 	}
 	if err == nil {
-		results, err = fitPath(ctx, k, train, g.Options, g.Cs, spare)
+		results, err = g.Options.Machine.definition().fit(ctx, k, train, g.Options, g.Cs, spare)
 	}
 	if err != nil {
 		return nil, nil, nil, locate(err, train)

@@ -1,5 +1,5 @@
-// Package eigen finds the eigenvalues of a symmetric matrix. Unlike gonum's EigenSym its
-// reduction to tridiagonal form is vectorised and can be cancelled; the rest is gonum's LAPACK.
+// Package eigen finds all the eigenvalues of a symmetric matrix, or its leading eigenpairs. Unlike
+// gonum's EigenSym, the work that grows with the matrix is vectorised and can be cancelled.
 package eigen
 
 import (
@@ -19,20 +19,7 @@ import (
 // ErrOverflow is the error for finite entries whose eigenvalues are not.
 var ErrOverflow = errors.New("the eigenvalues overflow: scale the data or lower the degree")
 
-// Lower is the lower triangle of a symmetric matrix, a row after another.
-type Lower struct {
-	N    int
-	data []float64
-}
-
-// Bytes returns the memory that a Lower of order n takes.
-func Bytes(n int) int64 { return 4 * int64(n) * int64(n+1) }
-
-// NewLower returns a zero matrix of order n.
-func NewLower(n int) Lower { return Lower{n, make([]float64, n*(n+1)/2)} }
-
-// Row returns the first i+1 entries of row i.
-func (a Lower) Row(i int) []float64 { return a.data[i*(i+1)/2:][:i+1] }
+var errNotConverged = errors.New("the eigenvalue iteration did not converge")
 
 // Reduced is a matrix brought to tridiagonal form by Householder reflections.
 type Reduced struct {
@@ -58,7 +45,7 @@ func Reduce(ctx context.Context, a Lower) (*Reduced, error) {
 	}
 	r.Values = slices.Clone(r.diagonal)
 	if !(lapack.Implementation{}).Dsterf(n, r.Values, slices.Clone(r.off[1:])) {
-		return nil, errors.New("the eigenvalue iteration did not converge")
+		return nil, errNotConverged
 	}
 	slices.Reverse(r.Values)
 	floats.Scale(r.scale, r.Values)

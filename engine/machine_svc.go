@@ -16,6 +16,22 @@ import (
 	"kernellab/internal/sched"
 )
 
+// costName is the parameter that [Options.C] sets.
+const costName = "C"
+
+func svcMachine() *machine {
+	return &machine{name: "svc", task: Classification, params: []ParamSpec{costParam()}, fit: fitPath}
+}
+
+func costParam() ParamSpec {
+	return ParamSpec{
+		Name: costName, Symbol: "C", Short: "C", Summary: "price of a margin violation", title: "the cost C",
+		Help:    "The price of a point inside the margin. A large C follows the points; a small one keeps the margin wide.",
+		Default: 1, Log: true, Max: math.Inf(1),
+		Steps: decades(-3, 5), Usual: decades(-3, 5),
+	}
+}
+
 // primalLimit is the dimension up to which Newton's method, at D² a point, beats SMO on a linear problem.
 const primalLimit = 256
 
@@ -148,10 +164,7 @@ func (t *trainer) fitPair(ctx context.Context, w *workspace, a, b int) ([]pairFi
 // centre moves the points' mean to the origin and returns it. The linear dual is the same
 // anywhere, and near the origin its inner products keep their digits.
 func centre(x datasets.Points) []float64 {
-	mean := make([]float64, x.Dim)
-	for i := range x.Len() {
-		floats.AddScaled(mean, 1/float64(x.Len()), x.Row(i))
-	}
+	mean := meanPoint(x)
 	for i := range x.Len() {
 		floats.Sub(x.Row(i), mean)
 	}

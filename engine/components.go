@@ -1,0 +1,136 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine/internal/eigen"
+	"kernellab/internal/sched"
+)
+
+// maxComponents keeps the small eigenvalue problem of each round, which cannot be cancelled, short.
+const maxComponents = 50
+
+// Components is kernel PCA: the directions of the feature space in which a sample varies most.
+// Past the rank of the centred Gram matrix, eigenvalues and scores are zero.
+type Components struct {
+	Eigenvalues []float64       // μ of the centred Gram matrix, descending
+	Scores      datasets.Points // √μ·v for unit eigenvectors v: a row for each point of the sample
+	Share       float64         // of the sample's variance in the feature space that the components hold
+
+	kernel  Kernel
+	sample  datasets.Data
+	coef    []float64 // a run of v/√μ for each component
+	offsets []float64 // what moves each component's mean over the sample to zero
+}
+
+// NewComponents finds up to 50 leading components of x. It holds half of the Gram matrix in memory.
+func NewComponents(ctx context.Context, k Kernel, x datasets.Data, count int) (*Components, error) {
+	if err := checkComponents(count); err != nil {
+		return nil, err
+	}
+	k, err := k.resolve(x)
+	if err != nil {
+		return nil, err
+	}
+	n := x.Len()
+	release, err := sched.Reserve(ctx, eigen.Bytes(n), "the Gram matrix")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	gram, _, err := lowerGram(ctx, k, x.(datasets.Points))
+	if err != nil {
+		return nil, err
+	}
+	means := gram.Centre()
+	values, vectors, err := eigen.Leading(ctx, n, count, gram.Multiply)
+	if err != nil {
+		return nil, err
+	}
+	c := &Components{
+		Eigenvalues: values, Scores: datasets.Points{Dim: count, Values: make([]float64, n*count)},
+		kernel: k, sample: x, offsets: make([]float64, count),
+	}
+	for j, v := range vectors {
+		if values[j] > 0 {
+			floats.AddConst(-floats.Sum(v)/float64(n), v)
+			for i := range v {
+				c.Scores.Row(i)[j] = math.Sqrt(values[j]) * v[i]
+			}
+			floats.Scale(1/math.Sqrt(values[j]), v)
+			c.offsets[j] = -floats.Dot(v, means)
+		}
+	}
+	c.coef = slices.Concat(vectors...)
+	if held := floats.Sum(values); held > 0 {
+		c.Share = held / max(gram.Trace(), held)
+	}
+	return c, nil
+}
+
+func checkComponents(count int) error {
+	if count < 1 || count > maxComponents {
+		return fmt.Errorf("the number of components must be from 1 to %d, not %d", maxComponents, count)
+	}
+	return nil
+}
+
+// Project returns the scores of any points. For the sample itself they are Scores.
+func (c *Components) Project(ctx context.Context, x datasets.Data) (datasets.Points, error) {
+	scores, n := datasets.Points{Dim: len(c.offsets)}, c.sample.Len()
+	points := x.(datasets.Points)
+	for first := 0; first < x.Len(); first += 512 {
+		some := datasets.Points{Dim: points.Dim, Values: points.Values[first*points.Dim : min(first+512, x.Len())*points.Dim]}
+		cross, err := Cross(ctx, c.kernel, some, c.sample.(datasets.Points))
+		if err != nil {
+			return datasets.Points{}, err
+		}
+		for i := range some.Len() {
+			for j, offset := range c.offsets {
+				scores.Values = append(scores.Values, offset+floats.Dot(cross.RawRowView(i), c.coef[j*n:][:n]))
+			}
+		}
+	}
+	return scores, nil
+}
+
+// PrincipalAxes returns the count unit directions in which x varies most. Past its rank they are zero.
+func PrincipalAxes(ctx context.Context, x datasets.Points, count int) ([][]float64, error) {
+	if err := checkComponents(count); err != nil {
+		return nil, err
+	}
+	if _, err := Linear().accepts(x); err != nil {
+		return nil, err
+	}
+	mean, offset := meanPoint(x), make([]float64, x.Dim)
+	period := max(spanCost/(2*count*x.Dim+30), 1)
+	_, axes, err := eigen.Leading(ctx, x.Dim, count, func(ctx context.Context, vectors, products [][]float64) error {
+		for i := range x.Len() {
+			if i%period == 0 {
+				if err := sched.Checkpoint(ctx); err != nil {
+					return err
+				}
+			}
+			floats.SubTo(offset, x.Row(i), mean)
+			for k, v := range vectors {
+				floats.AddScaled(products[k], floats.Dot(offset, v), offset)
+			}
+		}
+		return nil
+	})
+	return axes, err
+}
+
+func meanPoint(x datasets.Points) []float64 {
+	mean := make([]float64, x.Dim)
+	for i := range x.Len() {
+		floats.AddScaled(mean, 1/float64(x.Len()), x.Row(i))
+	}
+	return mean
+}

@@ -1,0 +1,25 @@
+package engine
+
+import (
+	"fmt"
+
+	"kernellab/engine/internal/vec"
+)
+
+// Laplace returns the kernel exp(−γ‖x−z‖₁). A γ of zero becomes 1/D.
+func Laplace(gamma float64) (Kernel, error) { return namedKernel("laplace", gamma) }
+
+func laplaceFamily() *family {
+	const gamma = 0
+	return &family{
+		name: "laplace", alias: "laplacian",
+		params:    []ParamSpec{gammaParam(func(data objects) float64 { return 1 / float64(data.dim()) })},
+		spellings: []spelling{widthSpelling("")},
+		measure:   vec.L1,
+		bounded:   true,
+		finish:    func(values, p []float64) { vec.Exp(values, -p[gamma]) },
+		formula:   func(p []float64) string { return "exp(−" + gammaText(p[gamma]) + "‖x−z‖₁)" },
+		numPy:     func(l1 string, p []float64) string { return fmt.Sprintf("np.exp(-%s * %s)", exact(p[gamma]), l1) },
+		proof:     func([]float64) string { return "a product of one valid kernel exp(−γ|x−z|) for each coordinate" },
+	}
+}

@@ -1,0 +1,70 @@
+package engine
+
+import (
+	"math"
+	"strings"
+)
+
+// This file has the parameters that several named kernels share.
+
+// gammaParam is γ with a default of 1, or worked out by fromData if that is given.
+func gammaParam(fromData func(objects) float64) ParamSpec {
+	spec := ParamSpec{
+		Name: "gamma", Symbol: "γ", Short: "γ", Summary: "the kernel's gamma",
+		Help:    "Scales the input of the kernel. For rbf and laplace, a larger γ makes similarity fade sooner with distance.",
+		Default: 1, Log: true, Max: math.Inf(1),
+		Steps: decades(-12, 6), Usual: decades(-4, 4),
+		searched: func(data objects) []float64 { return halfDecades(inverseVariance(data)/100, 10) },
+	}
+	if fromData != nil {
+		spec.Default, spec.Auto, spec.fromData = 0, true, fromData
+	}
+	return spec
+}
+
+func coef0Param() ParamSpec {
+	steps := []float64{-5, -3, -2, -1, -0.5, 0, 0.5, 1, 2, 3, 5, 10}
+	return ParamSpec{
+		Name: "coef0", Symbol: "c₀", Short: "c₀", Summary: "the kernel's constant term",
+		Help:    "The constant added to γ x·z. In a polynomial it weights the lower powers; at zero they vanish.",
+		Default: 1, Min: math.Inf(-1), Max: math.Inf(1),
+		Steps: steps, Usual: steps,
+	}
+}
+
+// widthSpelling gives γ as 1/γ.
+func widthSpelling(label string) spelling {
+	inverse := func(v float64) float64 { return 1 / v }
+	return spelling{name: "width", label: label, toParam: inverse, toValue: inverse}
+}
+
+// inverseVariance is 1/(D · variance of all entries), or 1 where that variance is only rounding.
+func inverseVariance(data objects) float64 {
+	mean, variance := data.moments()
+	gamma := 1 / (float64(data.dim()) * variance)
+	if !(math.Sqrt(variance) > 1e-14*math.Abs(mean)) || !(gamma > 0) || math.IsInf(gamma, 0) {
+		return 1
+	}
+	// Twelve digits hide the order of summation, and so the order of the rows.
+	return significant(gamma, 12)
+}
+
+// gammaText writes γ as a factor in a formula.
+func gammaText(gamma float64) string {
+	switch gamma {
+	case 0:
+		return "γ "
+	case 1:
+		return ""
+	}
+	return brief(gamma) + " "
+}
+
+// affineText writes γ x·z + c₀.
+func affineText(gamma, coef0 float64) string {
+	text := gammaText(gamma) + "x·z"
+	if coef0 != 0 {
+		text += strings.Replace(" + "+brief(coef0), "+ -", "− ", 1)
+	}
+	return text
+}

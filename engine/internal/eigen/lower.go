@@ -1,0 +1,81 @@
+package eigen
+
+import (
+	"context"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/internal/sched"
+)
+
+// Lower is the lower triangle of a symmetric matrix, a row after another.
+type Lower struct {
+	N    int
+	data []float64
+}
+
+// Bytes returns the memory that a Lower of order n takes.
+func Bytes(n int) int64 { return 4 * int64(n) * int64(n+1) }
+
+// NewLower returns a zero matrix of order n.
+func NewLower(n int) Lower { return Lower{n, make([]float64, n*(n+1)/2)} }
+
+// Row returns the first i+1 entries of row i.
+func (a Lower) Row(i int) []float64 { return a.data[i*(i+1)/2:][:i+1] }
+
+// Trace returns the sum of the diagonal.
+func (a Lower) Trace() (sum float64) {
+	for i := range a.N {
+		sum += a.Row(i)[i]
+	}
+	return sum
+}
+
+// Centre makes every row and column sum to zero, and returns the means that the rows had.
+func (a Lower) Centre() []float64 {
+	means := make([]float64, a.N)
+	for i := range a.N {
+		row := a.Row(i)
+		means[i] = floats.Sum(row)
+		floats.Add(means[:i], row[:i])
+	}
+	floats.Scale(1/float64(a.N), means)
+	mean := floats.Sum(means) / float64(a.N)
+	for i := range a.N {
+		floats.Sub(a.Row(i), means[:i+1])
+		floats.AddConst(mean-means[i], a.Row(i))
+	}
+	return means
+}
+
+// Multiply is the matrix as an [Operator].
+func (a Lower) Multiply(ctx context.Context, vectors, products [][]float64) error {
+	// A fixed number of parts keeps the order of the sums, and so the result, the same on any computer.
+	parts := min(1+a.N/500, 4)
+	sums := make([][][]float64, parts)
+	err := sched.Parallel(ctx, parts, func(ctx context.Context, part int) error {
+		sums[part] = zeros(len(vectors), a.N)
+		for i := part; i < a.N; i += parts {
+			if i/parts%32 == 0 {
+				if err := sched.Checkpoint(ctx); err != nil {
+					return err
+				}
+			}
+			row := a.Row(i)
+			for k, v := range vectors {
+				sums[part][k][i] += floats.Dot(row, v[:i+1])
+				floats.AddScaled(sums[part][k][:i], v[i], row[:i])
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, part := range sums {
+		for k, sum := range part {
+			floats.Add(products[k], sum)
+		}
+	}
+	return nil
+}

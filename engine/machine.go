@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"kernellab/datasets"
+)
+
+// machines lists the ways to learn from a Gram matrix. It is built once and never changes.
+var machines = sync.OnceValue(func() []*machine {
+	return []*machine{
+		svcMachine(),
+	}
+})
+
+// Task is what a machine learns.
+type Task string
+
+// Classification learns the classes of a set.
+const Classification Task = "classification"
+
+// Machine is a way to learn from a Gram matrix. The zero value is the SVC.
+type Machine struct{ index int }
+
+// machine defines a [Machine].
+type machine struct {
+	name   string
+	task   Task
+	params []ParamSpec // a grid searches the first
+	// fit returns a result for each of the ascending values of the first parameter.
+	fit func(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error)
+}
+
+// Machines lists the machines, the SVC first.
+func Machines() []Machine {
+	all := make([]Machine, len(machines()))
+	for i := range all {
+		all[i] = Machine{i}
+	}
+	return all
+}
+
+// MachineNamed finds a machine by its [Machine.Name].
+func MachineNamed(name string) (Machine, bool) {
+	i := slices.IndexFunc(machines(), func(m *machine) bool { return m.name == name })
+	return Machine{max(i, 0)}, i >= 0
+}
+
+func (m Machine) definition() *machine { return machines()[m.index] }
+
+// Name returns a short word, such as "svc".
+func (m Machine) Name() string { return m.definition().name }
+
+// String returns the name.
+func (m Machine) String() string { return m.Name() }
+
+// Task returns what the machine learns.
+func (m Machine) Task() Task { return m.definition().task }
+
+// Params describes the machine's parameters. A [Grid] searches the first.
+func (m Machine) Params() []ParamSpec { return slices.Clone(m.definition().params) }
+
+// MarshalText returns the name.
+func (m Machine) MarshalText() ([]byte, error) { return []byte(m.Name()), nil }
+
+// UnmarshalText reads a name.
+func (m *Machine) UnmarshalText(name []byte) error {
+	named, ok := MachineNamed(string(name))
+	if !ok {
+		return fmt.Errorf("there is no machine %.40q", name)
+	}
+	*m = named
+	return nil
+}
+
+// values returns the machine's parameters as o sets them, in the order of [Machine.Params].
+func (o Options) values() ([]float64, error) {
+	specs := o.Machine.definition().params
+	values := make([]float64, len(specs))
+	for i, spec := range specs {
+		values[i] = spec.Default
+		if spec.Name == costName && o.C != 0 {
+			values[i] = o.C
+		}
+	}
+	for _, p := range o.Params {
+		i := slices.IndexFunc(specs, func(s ParamSpec) bool { return s.Name == p.Name })
+		if i < 0 {
+			return nil, fmt.Errorf("the machine %s has no parameter %q", o.Machine, p.Name)
+		}
+		values[i] = p.Value
+	}
+	for i, spec := range specs {
+		if err := checkMachineParam(spec, values[i]); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func checkMachineParam(spec ParamSpec, v float64) error {
+	if spec.Check(v) == nil {
+		return nil
+	}
+	return fmt.Errorf("%s must be %s, not %g", cmp.Or(spec.title, spec.Name), spec.validValues(), v)
+}
