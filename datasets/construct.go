@@ -9,6 +9,8 @@ import (
 	"strconv"
 
 	"gonum.org/v1/gonum/mat"
+
+	"kernellab/datasets/internal/phrase"
 )
 
 // FromRows copies rows of one length into points. It refuses NaN and infinities.
@@ -19,7 +21,7 @@ func FromRows(rows [][]float64) (Points, error) {
 	p := Points{Dim: len(rows[0]), Values: make([]float64, 0, len(rows)*len(rows[0]))}
 	for i, row := range rows {
 		if len(row) != p.Dim {
-			return Points{}, fmt.Errorf("row %d has %s, and row 1 has %d", i+1, count(len(row), "value"), p.Dim)
+			return Points{}, fmt.Errorf("row %d has %s, and row 1 has %d", i+1, phrase.Count(len(row), "value"), p.Dim)
 		}
 		p.Values = append(p.Values, row...)
 	}
@@ -56,7 +58,7 @@ func NewSet(x Points, labels []string) (Set, error) {
 		return s, nil
 	}
 	if len(labels) != x.Len() {
-		return Set{}, fmt.Errorf("there are %s and %s", count(x.Len(), "point"), count(len(labels), "label"))
+		return Set{}, fmt.Errorf("there are %s and %s", phrase.Count(x.Len(), "point"), phrase.Count(len(labels), "label"))
 	}
 	if i := slices.Index(labels, ""); i >= 0 {
 		return Set{}, fmt.Errorf("the label of row %d is empty", i+1)
@@ -96,7 +98,7 @@ func (p Points) check() error {
 		return errNoPoints
 	}
 	if len(p.Values)%p.Dim != 0 {
-		return fmt.Errorf("%s do not make whole points of dimension %d", count(len(p.Values), "value"), p.Dim)
+		return fmt.Errorf("%s do not make whole points of dimension %d", phrase.Count(len(p.Values), "value"), p.Dim)
 	}
 	for at, v := range p.Values {
 		if math.IsNaN(v) || math.IsInf(v, 0) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/phrase"
 )
 
 // Recipe says how to generate a set.
@@ -56,18 +57,18 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 }
 
 func (r Recipe) check(s shape, dim int) error {
-	limits := Limits{}.withDefaults()
+	limits := Limits{}.filled()
 	if dim < 1 || dim > limits.Columns {
 		return fmt.Errorf("the dimension must be from 1 to %d, not %d", limits.Columns, dim)
 	}
 	least, most := max(len(s.classes), 1), min(limits.Rows, limits.Cells/dim)
 	switch {
 	case r.N < least || r.N > most:
-		return advice.Newf("%s takes from %d to %d points (%s), not %d", s.name, least, most, setting("n"), r.N)
+		return advice.Newf("%s takes from %d to %d points (%s), not %d", s.name, least, most, phrase.Setting("n"), r.N)
 	case r.HeldOut < 0 || r.HeldOut > most:
 		return fmt.Errorf("%s takes from 0 to %d held-out points, not %d", s.name, most, r.HeldOut)
 	case !(r.Noise >= 0 && r.Noise <= maxNoise):
-		return advice.Newf("the noise (%s) must be from 0 to %d, not %g", setting("noise"), maxNoise, r.Noise)
+		return advice.Newf("the noise (%s) must be from 0 to %d, not %g", phrase.Setting("noise"), maxNoise, r.Noise)
 	}
 	return nil
 }

@@ -5,26 +5,31 @@ import (
 	"slices"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/format"
+	"kernellab/datasets/internal/grid"
+	"kernellab/datasets/internal/phrase"
+	"kernellab/datasets/internal/roles"
 )
 
 // match finds the column of g for each of the schema's fields, and the label's if there is one.
-func (s Schema) match(g *grid, option string) (columns []*column, label *column, err error) {
-	names := g.names()
-	f := newFinder(names)
-	if option != "" && option != noLabel {
-		at, err := pickColumn("label", option, names, f)
+func (s Schema) match(g *grid.Grid, option string) (columns []*grid.Column, label *grid.Column, err error) {
+	names := g.Names()
+	f := cell.NewFinder(names)
+	if option != "" && option != roles.NoLabel {
+		at, err := roles.PickColumn("label", option, names, f)
 		if err != nil {
 			return nil, nil, err
 		}
-		label = g.columns[at]
+		label = g.Columns[at]
 	}
 	columns, absent := s.byName(g, f)
-	var found *column
+	var found *grid.Column
 	switch {
-	case g.header != nil && absent == nil && !s.Open && (s.Named || s.Format == formatLIBSVM):
+	case g.Header != nil && absent == nil && !s.Open && (s.Named || s.Format == format.LIBSVM):
 		found = s.labelByName(g, f, columns)
-	case g.header != nil && s.Named:
-		return nil, nil, fmt.Errorf("the file lacks %s that the model needs: %s (it has %s)", count(len(absent), "column"), list(absent), list(names))
+	case g.Header != nil && s.Named:
+		return nil, nil, fmt.Errorf("the file lacks %s that the model needs: %s (it has %s)", phrase.Count(len(absent), "column"), phrase.List(absent), phrase.List(names))
 	default:
 		if columns, found, err = s.byPosition(g, label); err != nil {
 			return nil, nil, err
@@ -36,35 +41,35 @@ func (s Schema) match(g *grid, option string) (columns []*column, label *column,
 	return columns, label, nil
 }
 
-func (s Schema) byName(g *grid, f finder) (columns []*column, absent []string) {
+func (s Schema) byName(g *grid.Grid, f cell.Finder) (columns []*grid.Column, absent []string) {
 	owner := map[int]string{}
 	for _, name := range s.names() {
-		if j, ok := f.exact[name]; ok {
+		if j, ok := f.Exact[name]; ok {
 			owner[j] = name
 		}
 	}
 	for _, name := range s.names() {
-		j := f.find(name)
+		j := f.Find(name)
 		if other, taken := owner[j]; j < 0 || (taken && other != name) {
 			absent = append(absent, name)
 			continue
 		}
-		owner[j], columns = name, append(columns, g.columns[j])
+		owner[j], columns = name, append(columns, g.Columns[j])
 	}
 	return columns, absent
 }
 
 // labelByName finds the label under its own name, or under another that is like a label's if it holds the classes.
-func (s Schema) labelByName(g *grid, f finder, features []*column) *column {
+func (s Schema) labelByName(g *grid.Grid, f cell.Finder, features []*grid.Column) *grid.Column {
 	if s.Label.Name == "" {
 		return nil
 	}
-	if j := f.find(s.Label.Name); j >= 0 && !slices.Contains(features, g.columns[j]) {
-		return g.columns[j]
+	if j := f.Find(s.Label.Name); j >= 0 && !slices.Contains(features, g.Columns[j]) {
+		return g.Columns[j]
 	}
-	for _, c := range g.columns {
-		if labelRank(c.heading) < unranked && !slices.Contains(features, c) && s.Label.coder(c)(0) >= 0 {
-			g.warnings = append(g.warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)", quote(s.Label.Name), quote(c.name), setting("label")))
+	for _, c := range g.Columns {
+		if cell.LabelRank(c.Heading) < cell.Unranked && !slices.Contains(features, c) && s.Label.coder(c)(0) >= 0 {
+			g.Warnings = append(g.Warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)", phrase.Quote(s.Label.Name), phrase.Quote(c.Name), phrase.Setting("label")))
 			return c
 		}
 	}
@@ -72,19 +77,19 @@ func (s Schema) labelByName(g *grid, f finder, features []*column) *column {
 }
 
 // byPosition takes the training file's columns, with or without its label, or else just its features.
-func (s Schema) byPosition(g *grid, chosen *column) (columns []*column, label *column, err error) {
-	rest := slices.Clone(g.columns)
-	if len(rest) > 1 && g.header != nil && g.isID(0) && (s.Format == formatLIBSVM || len(rest) > s.Width) {
+func (s Schema) byPosition(g *grid.Grid, chosen *grid.Column) (columns []*grid.Column, label *grid.Column, err error) {
+	rest := slices.Clone(g.Columns)
+	if len(rest) > 1 && g.Header != nil && roles.IsID(g, 0) && (s.Format == format.LIBSVM || len(rest) > s.Width) {
 		rest = rest[1:]
 	}
 	labelAt := s.Label.Position - 1
-	if s.Format == formatLIBSVM && chosen == nil && len(rest) > s.Width {
-		at, _, err := g.chooseLabel("", nil)
+	if s.Format == format.LIBSVM && chosen == nil && len(rest) > s.Width {
+		at, _, err := roles.ChooseLabel(g, "", nil)
 		if err != nil && !s.Open {
-			return nil, nil, advice.Newf("the model needs %s and the file has %s: name the label with %s", count(s.Width, "feature"), count(len(rest), "column"), setting("label"))
+			return nil, nil, advice.Newf("the model needs %s and the file has %s: name the label with %s", phrase.Count(s.Width, "feature"), phrase.Count(len(rest), "column"), phrase.Setting("label"))
 		} else if err == nil {
-			chosen = g.columns[at]
-			g.warnings = append(g.warnings, advice.Newf("the label is taken to be %s (%s changes that)", quote(chosen.name), setting("label")))
+			chosen = g.Columns[at]
+			g.Warnings = append(g.Warnings, advice.Newf("the label is taken to be %s (%s changes that)", phrase.Quote(chosen.Name), phrase.Setting("label")))
 		}
 	}
 	unlabelled := s.Width
@@ -94,7 +99,7 @@ func (s Schema) byPosition(g *grid, chosen *column) (columns []*column, label *c
 	if chosen == nil && labelAt >= 0 && len(rest) == s.Width {
 		chosen = rest[labelAt]
 	}
-	rest = slices.DeleteFunc(rest, func(c *column) bool { return c == chosen })
+	rest = slices.DeleteFunc(rest, func(c *grid.Column) bool { return c == chosen })
 
 	switch {
 	case s.Open && len(rest) >= s.Width:
@@ -112,5 +117,5 @@ func (s Schema) byPosition(g *grid, chosen *column) (columns []*column, label *c
 		return rest, chosen, nil
 	}
 	return nil, nil, fmt.Errorf("line %d has %s, but the model needs %d (%s), with or without a label; they are matched by position unless both files have a header",
-		g.lines[0], count(len(g.columns), "column"), len(s.Fields), list(s.names()))
+		g.Lines[0], phrase.Count(len(g.Columns), "column"), len(s.Fields), phrase.List(s.names()))
 }

@@ -6,6 +6,12 @@ import (
 	"slices"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/format"
+	"kernellab/datasets/internal/grid"
+	"kernellab/datasets/internal/phrase"
+	"kernellab/datasets/internal/roles"
+	"kernellab/datasets/internal/source"
 	"kernellab/internal/plain"
 )
 
@@ -28,101 +34,94 @@ func (s Schema) Read(r io.Reader, o ReadOptions) (*Rows, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	src, err := open(r, o)
+	o, err := o.checked()
 	if err != nil {
 		return nil, err
 	}
-	if src.Format == formatLIBSVM || (o.Format == "" && s.Format == formatLIBSVM && s.Width > 1 && onlyLabels(src.head)) {
-		return s.readLIBSVM(src)
+	options := o.forSource()
+	options.Trained = &source.Training{Decimal: s.Decimal, Pairs: s.Format == format.LIBSVM && s.Width > 1}
+	if s.Named {
+		options.Trained.Names = s.names()
 	}
-	return s.readTable(src)
+	content, err := format.Read(r, options)
+	if err != nil {
+		return nil, err
+	}
+	if content.Pairs != nil {
+		return s.pairsRows(content.Pairs, o)
+	}
+	return s.gridRows(content.Grid, o)
 }
 
-func (s Schema) readLIBSVM(src *source) (*Rows, error) {
-	f, err := src.scanLIBSVM()
-	if err != nil {
-		return nil, err
+func (s Schema) pairsRows(f *grid.Pairs, o ReadOptions) (*Rows, error) {
+	if f.ZeroLine > 0 && !s.ZeroBased {
+		return nil, fmt.Errorf("line %d has index 0, but the model's indices start at 1: write both files alike", f.ZeroLine)
 	}
-	if f.zeroLine > 0 && !s.ZeroBased {
-		return nil, fmt.Errorf("line %d has index 0, but the model's indices start at 1: write both files alike", f.zeroLine)
-	}
-	dim, known, seen := s.Dim(), s.Width, f.top
-	if s.Format == formatTable {
+	dim, known, seen := s.Dim(), s.Width, f.Top
+	if s.Format == format.Table {
 		known = dim
 	}
 	if s.ZeroBased {
 		seen++
 	}
-	sieve := newSieve(f.lines, "cannot score")
-	sieve.remove(f.nonFinite, nonFiniteFault)
+	filter := grid.NewRowFilter(f.Lines, "cannot score")
+	filter.Remove(f.NonFinite, nonFiniteFault)
 	switch {
 	case seen > known && s.Open:
 		dim = seen
 	case seen > known:
-		sieve.warnings = append(sieve.warnings, advice.Newf("the file has %d features and the training data had %d: the rest are ignored", seen, known))
-	case s.ZeroBased && f.zeroLine == 0:
-		sieve.warnings = append(sieve.warnings, advice.Text("the indices are read from 0, as in the training file, although this file has no index 0"))
+		filter.Warnings = append(filter.Warnings, advice.Newf("the file has %d features and the training data had %d: the rest are ignored", seen, known))
+	case s.ZeroBased && f.ZeroLine == 0:
+		filter.Warnings = append(filter.Warnings, advice.Text("the indices are read from 0, as in the training file, although this file has no index 0"))
 	}
-	rows := sieve.kept()
-	if err := src.Limits.check(f.lines[len(f.lines)-1], len(rows), dim); err != nil {
+	rows := filter.Kept()
+	if err := o.Limits.filled().Check(f.Lines[len(f.Lines)-1], len(rows), dim); err != nil {
 		return nil, err
 	}
-	label := &f.labels
-	if src.Label == noLabel {
+	label := &f.Labels
+	if o.Label == roles.NoLabel {
 		label = nil
 	}
-	return s.rows(f.points(rows, dim, s.placer()), rows, sieve, label), nil
+	return s.rows(Points{Dim: dim, Values: f.Dense(rows, dim, s.placer())}, rows, filter, label), nil
 }
 
-func (s Schema) readTable(src *source) (*Rows, error) {
-	var expected []string
-	if s.Named {
-		expected = s.names()
-	}
-	layout, err := src.findLayout(expected)
-	if err != nil {
-		return nil, err
-	}
-	g, err := src.scanGrid(layout, &s)
-	if err != nil {
-		return nil, err
-	}
-	columns, label, err := s.match(g, src.Label)
+func (s Schema) gridRows(g *grid.Grid, o ReadOptions) (*Rows, error) {
+	columns, label, err := s.match(g, o.Label)
 	if err != nil {
 		return nil, err
 	}
 	if s.Open && len(columns) > len(s.Fields) {
 		s.Fields = numericFields(numberedNames(len(columns)))
 	}
-	sieve := newSieve(g.lines, "cannot score")
-	sieve.warnings = g.warnings
-	sieve.removeMisfits(g)
-	sieve.removeMissing(columns)
+	filter := grid.NewRowFilter(g.Lines, "cannot score")
+	filter.Warnings = g.Warnings
+	filter.RemoveMisfits(g)
+	filter.RemoveMissing(columns)
 	for k, c := range columns {
-		if c.doubt != nil {
-			return nil, c.doubt
+		if c.Doubt != nil {
+			return nil, c.Doubt
 		}
 		if len(s.Fields[k].Categories) == 0 {
-			sieve.removeStrays(c)
+			filter.RemoveStrays(c)
 			continue
 		}
 		code := s.Fields[k].coder(c)
-		sieve.removeValues(c, "with a value that the training data lacked", func(i int) bool { return code(i) < 0 })
+		filter.RemoveValues(c, "with a value that the training data lacked", func(i int) bool { return code(i) < 0 })
 	}
-	sieve.warnShort(g)
-	rows := sieve.kept()
-	if err := src.Limits.check(g.lines[len(g.lines)-1], len(rows), s.Dim()); err != nil {
+	filter.WarnShort(g)
+	rows := filter.Kept()
+	if err := o.Limits.filled().Check(g.Lines[len(g.Lines)-1], len(rows), s.Dim()); err != nil {
 		return nil, err
 	}
-	return s.rows(s.points(columns, rows), rows, sieve, label), nil
+	return s.rows(s.points(columns, rows), rows, filter, label), nil
 }
 
-func (s Schema) rows(x Points, kept []int, sieve *sieve, label *column) *Rows {
-	r := &Rows{X: x, Index: slices.Repeat([]int{-1}, len(sieve.lines)), Lines: pick(sieve.lines, kept), WarningMessages: sieve.warnings}
+func (s Schema) rows(x Points, kept []int, filter *grid.RowFilter, label *grid.Column) *Rows {
+	r := &Rows{X: x, Index: slices.Repeat([]int{-1}, len(filter.Lines)), Lines: pick(filter.Lines, kept), WarningMessages: filter.Warnings}
 	for k, i := range kept {
 		r.Index[i] = k
 	}
-	if label == nil || label.filled() == 0 {
+	if label == nil || label.Filled() == 0 {
 		r.Warnings = plainWording(r.WarningMessages)
 		return r
 	}
@@ -131,20 +130,20 @@ func (s Schema) rows(x Points, kept []int, sieve *sieve, label *column) *Rows {
 	var unlabelled, strangers []int
 	stranger := ""
 	for k, i := range kept {
-		if label.forms[i] == missing {
+		if label.Forms[i] == cell.Missing {
 			unlabelled = append(unlabelled, r.Lines[k])
 		} else if class := code(i); class >= 0 {
 			r.Labels[k] = plain.Line(s.Label.Categories[class])
 		} else {
-			r.Labels[k] = label.text(i)
+			r.Labels[k] = label.Text(i)
 			strangers, stranger = append(strangers, r.Lines[k]), r.Labels[k]
 		}
 	}
 	if unlabelled != nil {
-		r.WarningMessages = append(r.WarningMessages, advice.Text("no label on "+lineList(unlabelled)))
+		r.WarningMessages = append(r.WarningMessages, advice.Text("no label on "+phrase.Lines(unlabelled)))
 	}
 	if strangers != nil && len(s.Label.Categories) > 0 {
-		r.WarningMessages = append(r.WarningMessages, advice.Newf("a class that the training data lacked, such as %s, on %s", quote(stranger), lineList(strangers)))
+		r.WarningMessages = append(r.WarningMessages, advice.Newf("a class that the training data lacked, such as %s, on %s", phrase.Quote(stranger), phrase.Lines(strangers)))
 	}
 	r.Warnings = plainWording(r.WarningMessages)
 	return r

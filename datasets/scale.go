@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"kernellab/datasets/internal/phrase"
 )
 
 // Scaling is a way to bring features to a common range.
@@ -19,7 +21,7 @@ const (
 // Check refuses a scaling that is not among the three. The empty one is [NoScaling].
 func (s Scaling) Check() error {
 	if s != "" && s != NoScaling && s != Standard && s != MinMax {
-		return fmt.Errorf("there is no scaling %s: choose from %s, %s, %s", quote(string(s)), NoScaling, Standard, MinMax)
+		return fmt.Errorf("there is no scaling %s: choose from %s, %s, %s", phrase.Quote(string(s)), NoScaling, Standard, MinMax)
 	}
 	return nil
 }
@@ -101,9 +103,9 @@ func (s *unitSum) value() float64 {
 func (s Scaler) Check(dim int) error {
 	switch {
 	case len(s.Offset) != len(s.Divisor):
-		return fmt.Errorf("the scaler has %s and %s", count(len(s.Offset), "offset"), count(len(s.Divisor), "divisor"))
+		return fmt.Errorf("the scaler has %s and %s", phrase.Count(len(s.Offset), "offset"), phrase.Count(len(s.Divisor), "divisor"))
 	case len(s.Offset) > 0 && len(s.Offset) != dim:
-		return fmt.Errorf("the scaler was fitted to %s, and the points have %d", count(len(s.Offset), "feature"), dim)
+		return fmt.Errorf("the scaler was fitted to %s, and the points have %d", phrase.Count(len(s.Offset), "feature"), dim)
 	}
 	return s.Scaling.Check()
 }

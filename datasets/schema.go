@@ -4,6 +4,9 @@ import (
 	"errors"
 	"slices"
 
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/format"
+	"kernellab/datasets/internal/grid"
 	"kernellab/internal/plain"
 )
 
@@ -29,7 +32,7 @@ type Field struct {
 // NewSchema returns the schema of a set that came from no file, as if it had been
 // a table of its features followed by a column "class".
 func NewSchema(s Set) Schema {
-	schema := Schema{Format: formatTable, Named: true, Width: len(s.Features), Fields: numericFields(s.Features)}
+	schema := Schema{Format: format.Table, Named: true, Width: len(s.Features), Fields: numericFields(s.Features)}
 	if s.Y != nil {
 		schema.Width++
 		schema.Label = Field{Name: "class", Position: schema.Width, Categories: s.Classes}
@@ -40,7 +43,7 @@ func NewSchema(s Set) Schema {
 // LIBSVMSchema returns the schema of an svm-train model whose highest index is dim. Such a model
 // does not know how many features its data had, so [Rows].X may be wider than dim.
 func LIBSVMSchema(dim int) Schema {
-	return Schema{Format: formatLIBSVM, Width: dim, Label: Field{Name: "label"}, Fields: numericFields(numberedNames(dim)), Open: true}
+	return Schema{Format: format.LIBSVM, Width: dim, Label: Field{Name: "label"}, Fields: numericFields(numberedNames(dim)), Open: true}
 }
 
 func numericFields(names []string) []Field {
@@ -64,9 +67,9 @@ func (s Schema) Dim() int {
 func (s Schema) check() error {
 	misplaced := func(f Field) bool {
 		return f.Position < 1 || f.Position > s.Width || f.Position == s.Label.Position ||
-			(s.Format == formatLIBSVM && len(f.Categories) > 0)
+			(s.Format == format.LIBSVM && len(f.Categories) > 0)
 	}
-	if (s.Format != formatTable && s.Format != formatLIBSVM) || len(s.Fields) == 0 || slices.ContainsFunc(s.Fields, misplaced) ||
+	if (s.Format != format.Table && s.Format != format.LIBSVM) || len(s.Fields) == 0 || slices.ContainsFunc(s.Fields, misplaced) ||
 		s.Label.Position < 0 || s.Label.Position > s.Width || (s.Open && s.Width != len(s.Fields)) {
 		return errors.New("the model's description of its columns is damaged")
 	}
@@ -95,20 +98,20 @@ func (s Schema) features() []string {
 }
 
 // coder returns a function that gives the index among f's categories of a row of c, or −1.
-func (f Field) coder(c *column) func(i int) int {
-	categories, codes := newFinder(f.Categories), map[level]int{}
+func (f Field) coder(c *grid.Column) func(i int) int {
+	categories, codes := cell.NewFinder(f.Categories), map[grid.Level]int{}
 	return func(i int) int {
-		code, ok := codes[c.level(i)]
+		code, ok := codes[c.Level(i)]
 		if !ok {
-			code = categories.find(c.text(i))
-			codes[c.level(i)] = code
+			code = categories.Find(c.Text(i))
+			codes[c.Level(i)] = code
 		}
 		return code
 	}
 }
 
 // points encodes the given rows of the columns, one for each field. Every cell must fit its field.
-func (s Schema) points(columns []*column, rows []int) Points {
+func (s Schema) points(columns []*grid.Column, rows []int) Points {
 	coders := make([]func(int) int, len(s.Fields))
 	for k, f := range s.Fields {
 		if len(f.Categories) > 0 {
@@ -120,7 +123,7 @@ func (s Schema) points(columns []*column, rows []int) Points {
 	for _, i := range rows {
 		for k, c := range columns {
 			if coders[k] == nil {
-				out[0], out = c.values[i], out[1:]
+				out[0], out = c.Values[i], out[1:]
 			} else {
 				out[coders[k](i)], out = 1, out[len(s.Fields[k].Categories):]
 			}
@@ -138,11 +141,11 @@ func (s Schema) placer() func(index int) int {
 	}
 	places := map[int]int{}
 	for k, f := range s.Fields {
-		if s.Format == formatLIBSVM && (f.Position != k+1 || dim != s.Width) {
+		if s.Format == format.LIBSVM && (f.Position != k+1 || dim != s.Width) {
 			places[f.Position] = k + 1
 		}
 	}
-	inOrder := s.Format == formatTable || dim == s.Width
+	inOrder := s.Format == format.Table || dim == s.Width
 	return func(index int) int {
 		position := index + 1 - base
 		if k, moved := places[position]; moved {

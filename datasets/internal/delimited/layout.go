@@ -1,4 +1,4 @@
-package datasets
+package delimited
 
 import (
 	"errors"
@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/phrase"
+	"kernellab/datasets/internal/source"
 )
 
 // layout is where a table's header and data lie.
@@ -20,15 +23,15 @@ type layout struct {
 }
 
 // findLayout judges the head of a table. A row that holds all the expected names is its header.
-func (s *source) findLayout(expected []string) (layout, error) {
-	p := s.bestSample()
+func findLayout(s *source.Source, expected []string) (layout, error) {
+	p := bestSample(s)
 	if len(p.rows) == 0 {
 		if !errors.Is(p.err, io.EOF) {
 			return layout{}, p.err
 		}
-		return layout{}, errNoRows
+		return layout{}, source.ErrNoRows
 	}
-	if err := s.Limits.check(p.rows[0].line, 0, p.width); err != nil {
+	if err := s.Limits.Check(p.rows[0].line, 0, p.width); err != nil {
 		return layout{}, err
 	}
 	h := newHeadings(p)
@@ -71,9 +74,9 @@ func (s *source) findLayout(expected []string) (layout, error) {
 		skipped = append(skipped, row.line)
 	}
 	if skipped != nil {
-		l.notes = append(l.notes, advice.Text("skipped above the data: "+lineList(skipped)))
+		l.notes = append(l.notes, advice.Text("skipped above the data: "+phrase.Lines(skipped)))
 	}
-	return l, s.Limits.check(l.firstLine, 0, l.width)
+	return l, s.Limits.Check(l.firstLine, 0, l.width)
 }
 
 func (l *layout) setHeader(p sample, at int) error {
@@ -81,12 +84,12 @@ func (l *layout) setHeader(p sample, at int) error {
 	if names[0] == "#" && p.mark == ' ' && len(names) > p.width {
 		names = names[1:]
 	} else if name, ok := strings.CutPrefix(names[0], "# "); ok { // as NumPy writes it
-		names[0] = trim(name)
+		names[0] = cell.Trim(name)
 	}
 	data, widest := p.rows[at+1:], 0
 	for _, row := range data {
 		if len(row.fields) == p.width {
-			widest = max(widest, filledWidth(row.fields))
+			widest = max(widest, cell.FilledWidth(row.fields))
 		}
 	}
 	switch {
@@ -95,21 +98,21 @@ func (l *layout) setHeader(p sample, at int) error {
 	case len(names) < widest, p.mark == ' ' && len(names) > p.width && len(data) > 0:
 		return p.misfit(p.rows[at])
 	}
-	l.width = max(p.width, filledWidth(names))
+	l.width = max(p.width, cell.FilledWidth(names))
 	l.header = make([]string, l.width)
 	copy(l.header, names)
 	return nil
 }
 
 func (p sample) misfit(header record) error {
-	return advice.Newf("line %d names %s, but the rows have %s at each %s: correct the file, or use %s or %s", header.line, count(filledWidth(header.fields), "column"), count(p.width, "field"), p.name, setting("delimiter"), advice.Setting{Name: "header", Value: "no"})
+	return advice.Newf("line %d names %s, but the rows have %s at each %s: correct the file, or use %s or %s", header.line, phrase.Count(cell.FilledWidth(header.fields), "column"), phrase.Count(p.width, "field"), p.name, phrase.Setting("delimiter"), advice.Setting{Name: "header", Value: "no"})
 }
 
 // namesRows reports whether the first fields are all different, and none a fraction.
 func namesRows(rows []record) bool {
 	seen := map[string]bool{}
 	for _, row := range rows {
-		if v, _ := parseCell(row.fields[0]); seen[row.fields[0]] || isFraction(v) {
+		if v, _ := cell.Parse(row.fields[0]); seen[row.fields[0]] || cell.IsFraction(v) {
 			return false
 		}
 		seen[row.fields[0]] = true

@@ -1,4 +1,4 @@
-package datasets
+package delimited
 
 import (
 	"bytes"
@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/source"
 )
 
 // record is a row of fields and the line on which it starts.
@@ -20,13 +23,13 @@ type record struct {
 type records struct {
 	text    io.Reader
 	parser  *csv.Reader
-	limits  Limits
+	limits  source.Limits
 	pending bytes.Buffer
 	offset  int64 // of pending, in the text
 	line    int   // of the last row
 }
 
-func newRecords(text io.Reader, mark rune, limits Limits) *records {
+func newRecords(text io.Reader, mark rune, limits source.Limits) *records {
 	r := &records{text: text, limits: limits}
 	r.parser = newParser(r, mark)
 	return r
@@ -41,8 +44,8 @@ func newParser(text io.Reader, mark rune) *csv.Reader {
 
 // Read feeds the parser.
 func (r *records) Read(p []byte) (int, error) {
-	if r.pending.Len() > r.limits.rowBytes() {
-		return 0, r.limits.rowTooLong(r.line + 1)
+	if r.pending.Len() > r.limits.RowBytes() {
+		return 0, r.limits.RowTooLong(r.line + 1)
 	}
 	n, err := r.text.Read(p)
 	if r.parser.Comma == ' ' {
@@ -68,9 +71,9 @@ func (r *records) next() (record, error) {
 			return record{}, err
 		}
 		for j, field := range fields {
-			fields[j] = trim(field)
+			fields[j] = cell.Trim(field)
 		}
-		n := filledWidth(fields)
+		n := cell.FilledWidth(fields)
 		if n == 0 || strings.HasPrefix(fields[0], "```") {
 			continue
 		}
@@ -99,12 +102,3 @@ func (r *records) forgive(raw []byte, err error) ([]string, error) {
 }
 
 func trimEnd(line []byte) string { return string(bytes.TrimRight(line, " \n")) }
-
-// filledWidth returns the number of fields up to the last one that holds anything.
-func filledWidth(fields []string) int {
-	n := len(fields)
-	for n > 0 && fields[n-1] == "" {
-		n--
-	}
-	return n
-}

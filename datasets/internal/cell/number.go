@@ -1,4 +1,5 @@
-package datasets
+// Package cell reads single fields: numbers as people write them, words and column headings.
+package cell
 
 import (
 	"math"
@@ -9,47 +10,51 @@ import (
 	"golang.org/x/text/width"
 )
 
-// form is what a cell holds and, for a number, what it shows of the file's decimal mark.
-type form uint8
+// Form is what a cell holds and, for a number, what it shows of the file's decimal mark.
+type Form uint8
 
+// The forms.
 const (
-	missing form = iota
-	word
-	whole      // 1234
-	point      // 1.5 or 1,234.5 or 1,234,567
-	comma      // 1,5 or 1.234,5 or 1.234.567
-	maybePoint // 1.234, a thousand times more where the comma is the decimal mark
-	maybeComma // 1,234, a thousand times more where the point is
-	forms
+	Missing Form = iota
+	Word
+	Whole      // 1234
+	Point      // 1.5 or 1,234.5 or 1,234,567
+	Comma      // 1,5 or 1.234,5 or 1.234.567
+	MaybePoint // 1.234, a thousand times more where the comma is the decimal mark
+	MaybeComma // 1,234, a thousand times more where the point is
+	Forms      // how many there are
 )
 
-func (f form) numeric() bool { return f >= whole }
+// Numeric reports whether the form is that of a number.
+func (f Form) Numeric() bool { return f >= Whole }
 
-func isNumber(s string) bool {
-	_, f := parseCell(s)
-	return f.numeric()
+// IsNumber reports whether a trimmed field is a number.
+func IsNumber(s string) bool {
+	_, f := Parse(s)
+	return f.Numeric()
 }
 
-func isFraction(v float64) bool { return v != math.Trunc(v) }
+// IsFraction reports whether v is not whole.
+func IsFraction(v float64) bool { return v != math.Trunc(v) }
 
-// parseCell classifies a trimmed field. A number is finite, and a mark in doubt is read as decimal.
-func parseCell(s string) (float64, form) {
-	if v, f := parsePlain(s); f != word {
+// Parse classifies a trimmed field. A number is finite, and a mark in doubt is read as decimal.
+func Parse(s string) (float64, Form) {
+	if v, f := ParsePlain(s); f != Word {
 		return v, f
 	}
 	switch s {
 	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "null", "NULL", "Null", `\N`,
 		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
-		return 0, missing
+		return 0, Missing
 	}
 	if c := s[0] | 0x20; c >= 'a' && c <= 'z' {
-		return 0, word
+		return 0, Word
 	}
 	return parseFormatted(s)
 }
 
-// isPlaceholder reports whether a word means "no value" among numbers. Among words it may be a class.
-func isPlaceholder(s string) bool {
+// IsPlaceholder reports whether a word means "no value" among numbers. Among words it may be a class.
+func IsPlaceholder(s string) bool {
 	switch strings.ToLower(strings.TrimLeft(s, "+-−–—.")) {
 	case "", "none", "missing", "unknown", "inf", "infinity", "∞":
 		return true
@@ -57,26 +62,26 @@ func isPlaceholder(s string) bool {
 	return false
 }
 
-// parsePlain reads a number as programs write it.
-func parsePlain(s string) (float64, form) {
-	f, at := whole, -1
+// ParsePlain reads a number as programs write it.
+func ParsePlain(s string) (float64, Form) {
+	f, at := Whole, -1
 	for i := range len(s) {
 		switch c := s[i]; {
 		case c >= '0' && c <= '9', c == '-', c == '+':
 		case c == '.':
-			f, at = point, i
+			f, at = Point, i
 		case i > 0 && (c == 'e' || c == 'E'):
 			at = -1
 		default:
-			return 0, word
+			return 0, Word
 		}
 	}
 	v, err := strconv.ParseFloat(s, 64)
 	if err != nil {
-		return 0, word
+		return 0, Word
 	}
 	if at >= 0 && at == len(s)-4 && startsGroups(strings.TrimLeft(s[:at], "+-")) {
-		f = maybePoint
+		f = MaybePoint
 	}
 	return v, f
 }
@@ -85,7 +90,7 @@ func startsGroups(digits string) bool { return digits != "" && len(digits) <= 3 
 
 // parseFormatted reads a number as spreadsheets show it: with a decimal comma, grouped
 // digits, a currency or per cent sign, an accountant's or a true minus, or full-width digits.
-func parseFormatted(s string) (float64, form) {
+func parseFormatted(s string) (float64, Form) {
 	s = strings.Map(func(r rune) rune {
 		switch {
 		case r == '−', r == '–':
@@ -104,43 +109,43 @@ func parseFormatted(s string) (float64, form) {
 	}
 	s, percent := strings.CutSuffix(s, "%")
 	v, f := parseGrouped(strings.TrimSpace(s))
-	if percent && f.numeric() {
+	if percent && f.Numeric() {
 		// Dividing by 100 would round twice, so that 12.3% and 0.123 differed.
 		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'f', -1, 64)+"e-2", 64)
-		return v, whole
+		return v, Whole
 	}
 	return v, f
 }
 
-func parseGrouped(s string) (float64, form) {
+func parseGrouped(s string) (float64, Form) {
 	if !strings.Contains(s, ".") {
-		switch v, f := parsePlain(strings.Replace(s, ",", ".", 1)); f {
-		case whole:
-			return v, whole
-		case point:
-			return v, comma
-		case maybePoint:
-			return v, maybeComma
+		switch v, f := ParsePlain(strings.Replace(s, ",", ".", 1)); f {
+		case Whole:
+			return v, Whole
+		case Point:
+			return v, Comma
+		case MaybePoint:
+			return v, MaybeComma
 		}
-	} else if v, f := parsePlain(s); f != word {
+	} else if v, f := ParsePlain(s); f != Word {
 		return v, f
 	}
 	for _, style := range []struct {
 		group, mark string
-		form        form
-	}{{",", ".", point}, {".", ",", comma}, {" ", ".", point}, {" ", ",", comma}} {
+		form        Form
+	}{{",", ".", Point}, {".", ",", Comma}, {" ", ".", Point}, {" ", ",", Comma}} {
 		integer, fraction, marked := strings.Cut(s, style.mark)
 		if !inGroups(strings.TrimLeft(integer, "+-"), style.group) {
 			continue
 		}
-		if v, f := parsePlain(strings.ReplaceAll(integer, style.group, "") + "." + fraction); f != word {
+		if v, f := ParsePlain(strings.ReplaceAll(integer, style.group, "") + "." + fraction); f != Word {
 			if style.group == " " && !marked {
-				return v, whole
+				return v, Whole
 			}
 			return v, style.form
 		}
 	}
-	return 0, word
+	return 0, Word
 }
 
 func inGroups(digits, separator string) bool {
@@ -156,8 +161,8 @@ func inGroups(digits, separator string) bool {
 	return true
 }
 
-// spell is the one spelling of a number as a class or category: 1, +1 and 1.0 are all "1".
-func spell(v float64) string {
+// Spell is the one spelling of a number as a class or category: 1, +1 and 1.0 are all "1".
+func Spell(v float64) string {
 	switch size := math.Abs(v); {
 	case size == 0:
 		return "0"

@@ -1,9 +1,11 @@
-package datasets
+package delimited
 
 import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"kernellab/datasets/internal/cell"
 )
 
 // headings tells the rows of names at the top of a sample from its data.
@@ -21,14 +23,14 @@ func newHeadings(p sample) headings {
 	body := slices.DeleteFunc(slices.Clone(p.rows), func(row record) bool { return len(row.fields) != p.width })
 	body = body[len(body)/2:]
 	for j := range p.width {
-		var tally [forms]int
+		var tally [cell.Forms]int
 		for _, row := range body {
-			if _, f := parseCell(row.fields[j]); f != word || !isPlaceholder(row.fields[j]) {
-				tally[min(f, whole)]++
+			if _, f := cell.Parse(row.fields[j]); f != cell.Word || !cell.IsPlaceholder(row.fields[j]) {
+				tally[min(f, cell.Whole)]++
 			}
 		}
-		h.numeric[j] = tally[whole] > 0 && tally[whole] >= tally[word]
-		if tally[whole]+tally[word] > 0 {
+		h.numeric[j] = tally[cell.Whole] > 0 && tally[cell.Whole] >= tally[cell.Word]
+		if tally[cell.Whole]+tally[cell.Word] > 0 {
 			h.live++
 		}
 	}
@@ -38,11 +40,11 @@ func newHeadings(p sample) headings {
 // contents counts the numbers and the words that row i has in the numeric columns.
 func (h headings) contents(i int) (numbers, words int) {
 	for j, field := range h.cells(i) {
-		switch _, f := parseCell(field); {
+		switch _, f := cell.Parse(field); {
 		case !h.numeric[j]:
-		case f.numeric():
+		case f.Numeric():
 			numbers++
-		case f == word && !isPlaceholder(field):
+		case f == cell.Word && !cell.IsPlaceholder(field):
 			words++
 		}
 	}
@@ -56,7 +58,7 @@ func (h headings) cells(i int) []string {
 // recurs reports whether a word of row i comes again in its text column, as a class does and a name does not.
 func (h headings) recurs(i int) bool {
 	for j, field := range h.cells(i) {
-		if _, f := parseCell(field); h.numeric[j] || f != word {
+		if _, f := cell.Parse(field); h.numeric[j] || f != cell.Word {
 			continue
 		}
 		for _, row := range h.rows[i+1:] {
@@ -90,15 +92,15 @@ func (h headings) top() int {
 
 // holding returns the first row that has every one of the names, or −1.
 func (h headings) holding(names []string) int {
-	if !slices.ContainsFunc(names, func(name string) bool { return !isNumber(name) }) {
+	if !slices.ContainsFunc(names, func(name string) bool { return !cell.IsNumber(name) }) {
 		return -1
 	}
 	return slices.IndexFunc(h.rows[:h.top()], func(row record) bool {
 		if len(row.fields) < len(names) {
 			return false
 		}
-		f := newFinder(row.fields)
-		return !slices.ContainsFunc(names, func(name string) bool { return f.find(name) < 0 })
+		f := cell.NewFinder(row.fields)
+		return !slices.ContainsFunc(names, func(name string) bool { return f.Find(name) < 0 })
 	})
 }
 
@@ -157,10 +159,10 @@ func (h headings) namesByNumbers(i int) bool {
 	var values []float64
 	counting := true
 	for _, field := range fields {
-		if v, f := parseCell(field); f.numeric() {
+		if v, f := cell.Parse(field); f.Numeric() {
 			counting = counting && field == strconv.Itoa(len(values))
 			values = append(values, v)
-		} else if labelRank(field) < unranked || namesID(field) {
+		} else if cell.LabelRank(field) < cell.Unranked || cell.NamesID(field) {
 			return true
 		}
 	}
@@ -168,8 +170,8 @@ func (h headings) namesByNumbers(i int) bool {
 		return false
 	}
 	fractions := slices.ContainsFunc(h.rows[i+1].fields, func(field string) bool {
-		v, _ := parseCell(field)
-		return isFraction(v)
+		v, _ := cell.Parse(field)
+		return cell.IsFraction(v)
 	})
 	if counting && len(values) >= 2 && (fields[0] == "" || len(values) >= 5 || (fractions && len(values) >= 3)) {
 		return true
@@ -201,7 +203,7 @@ func (h headings) firstData() int {
 func (h headings) isMisfitHeader(i int) bool {
 	row := h.rows[i]
 	return h.mark != ' ' && !isComment(row) && filledCount(row.fields) > 1 &&
-		h.rows[i+1].line == row.line+1 && !slices.ContainsFunc(row.fields, isNumber)
+		h.rows[i+1].line == row.line+1 && !slices.ContainsFunc(row.fields, cell.IsNumber)
 }
 
 // isUnits reports whether row i, just below the header, has words in place of all its numbers.

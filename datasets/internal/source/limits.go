@@ -1,19 +1,20 @@
-package datasets
+package source
 
 import (
 	"cmp"
 	"fmt"
 )
 
-// Limits bounds what a file may hold. A zero field means the default given beside it.
+// Limits bounds what a file may hold. It has the fields of datasets.Limits.
 type Limits struct {
-	Bytes   int64 // 1 GiB, before and after decompression
-	Rows    int   // 5,000,000
-	Columns int   // 100,000: a table's columns, its features once encoded, or LIBSVM indices
-	Cells   int   // 100,000,000: rows times columns
+	Bytes   int64
+	Rows    int
+	Columns int
+	Cells   int
 }
 
-func (l Limits) withDefaults() Limits {
+// WithDefaults fills in the fields that are zero.
+func (l Limits) WithDefaults() Limits {
 	return Limits{
 		Bytes:   cmp.Or(l.Bytes, 1<<30),
 		Rows:    cmp.Or(l.Rows, 5_000_000),
@@ -22,11 +23,11 @@ func (l Limits) withDefaults() Limits {
 	}
 }
 
-// rowBytes is the length of the longest row: room for every column at full precision.
-func (l Limits) rowBytes() int { return 1<<20 + 32*min(l.Columns, 1<<24) }
+// RowBytes is the length of the longest row: room for every column at full precision.
+func (l Limits) RowBytes() int { return 1<<20 + 32*min(l.Columns, 1<<24) }
 
-// check refuses a table of this size, reached at the given line, if it passes a limit.
-func (l Limits) check(line, rows, columns int) error {
+// Check refuses a table of this size, reached at the given line, if it passes a limit.
+func (l Limits) Check(line, rows, columns int) error {
 	switch {
 	case columns > l.Columns:
 		return fmt.Errorf("line %d: %d columns pass the limit of %d", line, columns, l.Columns)
@@ -42,8 +43,9 @@ func (l Limits) tooManyBytes() error {
 	return fmt.Errorf("the data passes the limit of %s", byteSize(l.Bytes))
 }
 
-func (l Limits) rowTooLong(line int) error {
-	return fmt.Errorf("line %d: a row passes the limit of %s: is a quote left open, or a line break missing?", line, byteSize(int64(l.rowBytes())))
+// RowTooLong is the error for a row past RowBytes.
+func (l Limits) RowTooLong(line int) error {
+	return fmt.Errorf("line %d: a row passes the limit of %s: is a quote left open, or a line break missing?", line, byteSize(int64(l.RowBytes())))
 }
 
 func byteSize(n int64) string {

@@ -1,8 +1,11 @@
-package datasets
+package delimited
 
 import (
 	"slices"
 	"strings"
+
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/source"
 )
 
 type delimiter struct {
@@ -15,6 +18,25 @@ func delimiters() []delimiter {
 	return []delimiter{{"tab", '\t'}, {"semicolon", ';'}, {"comma", ','}, {"pipe", '|'}, {"space", ' '}}
 }
 
+// Names lists the delimiters.
+func Names() []string {
+	var names []string
+	for _, d := range delimiters() {
+		names = append(names, d.name)
+	}
+	return names
+}
+
+// Name returns the name of a delimiter that is given as itself, such as ";". Other text is unchanged.
+func Name(text string) string {
+	for _, d := range delimiters() {
+		if text == string(d.mark) || (text == `\t` && d.mark == '\t') {
+			return d.name
+		}
+	}
+	return text
+}
+
 // sample is the first rows of a file, split at one delimiter.
 type sample struct {
 	delimiter
@@ -24,14 +46,14 @@ type sample struct {
 }
 
 // bestSample splits the head at the delimiter that gives the most even rows and the most numbers.
-func (s *source) bestSample() sample {
+func bestSample(s *source.Source) sample {
 	var best sample
 	bestScore := -1.0
 	for _, d := range delimiters() {
 		if s.Delimiter != "" && s.Delimiter != d.name {
 			continue
 		}
-		candidate := s.split(d)
+		candidate := split(s, d)
 		// A later delimiter must be clearly better.
 		if score := candidate.score(); score > bestScore+0.02 {
 			best, bestScore = candidate, score
@@ -40,10 +62,10 @@ func (s *source) bestSample() sample {
 	return best
 }
 
-func (s *source) split(d delimiter) sample {
+func split(s *source.Source, d delimiter) sample {
 	const sampleRows = 300
 	p := sample{delimiter: d}
-	reader := newRecords(strings.NewReader(s.head), d.mark, s.Limits)
+	reader := newRecords(strings.NewReader(s.Head), d.mark, s.Limits)
 	widths := map[int]int{}
 	for counted := 0; counted < sampleRows; {
 		var row record
@@ -89,7 +111,7 @@ func (p sample) score() float64 {
 			if field != "" {
 				filled++
 			}
-			if isNumber(field) {
+			if cell.IsNumber(field) {
 				numbers++
 			}
 		}

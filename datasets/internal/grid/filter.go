@@ -1,0 +1,120 @@
+package grid
+
+import (
+	"fmt"
+	"strings"
+
+	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/phrase"
+)
+
+// RowFilter leaves rows out and keeps an account of why. A row counts under its first fault only.
+type RowFilter struct {
+	Lines    []int
+	out      []bool
+	verb     string // what happens to such rows
+	Warnings []*advice.Message
+}
+
+// NewRowFilter returns a filter of the rows on the given lines. The verb, such as "dropped", starts its warnings.
+func NewRowFilter(lines []int, verb string) *RowFilter {
+	return &RowFilter{Lines: lines, out: make([]bool, len(lines)), verb: verb}
+}
+
+// Remove leaves out rows for a fault, such as "of totals".
+func (r *RowFilter) Remove(rows []int, fault string) {
+	var lines []int
+	for _, i := range rows {
+		if !r.out[i] {
+			r.out[i], lines = true, append(lines, r.Lines[i])
+		}
+	}
+	if lines != nil {
+		r.Warnings = append(r.Warnings, advice.Newf("%s %s %s: %s", r.verb, phrase.Count(len(lines), "row"), fault, phrase.Lines(lines)))
+	}
+}
+
+// RemoveMisfits removes the rows of a grid that are no data rows at all.
+func (r *RowFilter) RemoveMisfits(g *Grid) {
+	r.Remove(g.misfits, fmt.Sprintf("with more than %s", phrase.Count(g.width, "field")))
+	if g.total >= 0 {
+		r.Remove([]int{g.total}, "of totals")
+	}
+}
+
+// RemoveMissing removes the rows that lack a value in any of the columns.
+func (r *RowFilter) RemoveMissing(columns []*Column) {
+	var names []string
+	var lacking []bool
+	for _, c := range columns {
+		if c.Tally[cell.Missing] == 0 {
+			continue
+		}
+		if lacking == nil {
+			lacking = make([]bool, len(r.Lines))
+		}
+		lacks := false
+		for i, f := range c.Forms {
+			if f == cell.Missing && !r.out[i] {
+				lacking[i], lacks = true, true
+			}
+		}
+		if lacks {
+			names = append(names, c.Name)
+		}
+	}
+	r.Remove(Where(len(lacking), func(i int) bool { return lacking[i] }), "with a missing value (in "+phrase.List(names)+")")
+}
+
+// RemoveStrays removes the rows that have a word in a column of numbers.
+func (r *RowFilter) RemoveStrays(c *Column) {
+	if c.Tally[cell.Word] > 0 {
+		r.RemoveValues(c, "with no number", func(i int) bool { return c.Forms[i] == cell.Word })
+	}
+}
+
+// RemoveValues leaves out the rows whose value in c is bad, with examples of those values.
+func (r *RowFilter) RemoveValues(c *Column, fault string, bad func(i int) bool) {
+	rows := Where(len(r.Lines), func(i int) bool { return !r.out[i] && bad(i) })
+	var examples []string
+	seen := map[Level]bool{}
+	for _, i := range rows {
+		if !seen[c.Level(i)] && len(examples) < maxExamples {
+			seen[c.Level(i)], examples = true, append(examples, phrase.Quote(c.Text(i)))
+		}
+	}
+	r.Remove(rows, fmt.Sprintf("%s in %s (%s)", fault, phrase.Quote(c.Name), strings.Join(examples, ", ")))
+}
+
+// WarnShort names the rows that were kept although they end early, since their values may have slipped.
+func (r *RowFilter) WarnShort(g *Grid) {
+	var lines []int
+	for _, i := range g.short {
+		if !r.out[i] {
+			lines = append(lines, r.Lines[i])
+		}
+	}
+	if lines != nil && len(g.Columns) == g.width {
+		r.Warnings = append(r.Warnings, advice.Newf("fewer than %s, so the last are taken as blank: %s", phrase.Count(g.width, "field"), phrase.Lines(lines)))
+	}
+}
+
+// Kept returns the rows that are left.
+func (r *RowFilter) Kept() []int { return Where(len(r.Lines), func(i int) bool { return !r.out[i] }) }
+
+// NothingLeft is the error for a file that has lost every row.
+func (r *RowFilter) NothingLeft() error {
+	return advice.Newf("no row is left: %s; %s chooses the columns to use", phrase.Join(r.Warnings[:min(len(r.Warnings), 3)], "; "), phrase.Setting("features"))
+}
+
+// Where returns the numbers below n that pass a test.
+func Where(n int, test func(int) bool) []int {
+	var found []int
+	for i := range n {
+		if test(i) {
+			found = append(found, i)
+		}
+	}
+	return found
+}
