@@ -10,7 +10,10 @@ import (
 	"kernellab/tui/internal/look"
 )
 
-const upperHalf = '▀'
+const (
+	upperHalf  = '▀'
+	lightShade = '░'
+)
 
 // heatRows and heatColumns shrink the area so that a few values each get the same
 // number of cells, and so that a chart with equal units stays square.
@@ -86,11 +89,11 @@ func (d *drawing) heat() {
 	}
 	for y := range d.h {
 		for x := range d.w {
-			at, upper, lower := d.at(image.Pt(x, y)), value(x, 2*y), value(x, 2*y+1)
-			if !d.theme.Tints {
-				at.r = shadeAt(d.theme, h, upper)
-			} else if at.fg, at.bg = colourAt(d.theme, h, upper), colourAt(d.theme, h, lower); at.fg != at.bg && at.fg != nil {
-				at.r = upperHalf
+			p, upper := image.Pt(x, y), value(x, 2*y)
+			if d.theme.Tints {
+				d.halves(p, colourAt(d.theme, h, upper), colourAt(d.theme, h, value(x, 2*y+1)))
+			} else {
+				d.set(p, shadeAt(d.theme, h, upper), pen{})
 			}
 		}
 	}
@@ -98,6 +101,15 @@ func (d *drawing) heat() {
 		d.box = image.Pt(across, down)
 		d.numbers(across, down)
 	}
+}
+
+// halves colours the two halves of a cell.
+func (d *drawing) halves(p image.Point, upper, lower color.Color) {
+	if upper == lower || upper == nil {
+		d.set(p, 0, pen{bg: lower})
+		return
+	}
+	d.set(p, upperHalf, pen{fg: upper, bg: lower})
 }
 
 // numbers writes each value into its cells.
@@ -126,10 +138,8 @@ func (d *drawing) markBox(p image.Point, mark figure.Mark, r rune, ink color.Col
 		return
 	}
 	for x := range d.box.X {
-		at := d.at(corner.Add(image.Pt(x, 0)))
-		if at.pen = (pen{bold: true, reverse: true}); at.r == 0 {
-			at.r = ' '
-		}
+		p := corner.Add(image.Pt(x, 0))
+		d.set(p, d.glyphAt(p), pen{bold: true, reverse: true})
 	}
 }
 
@@ -142,13 +152,15 @@ func scaleWidth(t *look.Theme, h *figure.Heat) int {
 
 // scale draws the colour scale beside a heat map.
 func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
-	c, muted := newCells(t, width, height), t.Palette.Roles[look.Muted]
+	c, muted := newLineChart(t, image.Pt(width, height), false), t.Palette.Roles[look.Muted]
+	defer c.release()
+	c.clear()
 	for y := range height {
-		at, place := c.at(image.Pt(1, y)), 1-float64(y)/float64(max(height-1, 1))
+		p, place := image.Pt(1, y), 1-float64(y)/float64(max(height-1, 1))
 		if t.Tints {
-			at.bg = colourAt(t, h, place)
+			c.set(p, 0, pen{bg: colourAt(t, h, place)})
 		} else {
-			at.r = shadeAt(t, h, place)
+			c.set(p, shadeAt(t, h, place), pen{})
 		}
 	}
 	low, high := ends(h)
@@ -157,5 +169,5 @@ func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
 	}
 	c.write(image.Pt(3, 0), scaleLabel(high), muted)
 	c.write(image.Pt(3, height-1), scaleLabel(low), muted)
-	return c.lines()
+	return c.lines(nil)
 }

@@ -1,10 +1,11 @@
-// Package plot draws a figure's charts in terminal cells, with ntcharts' braille grids. It knows no kernel.
+// Package plot draws a figure's charts in terminal cells, with ntcharts: curves on its line chart,
+// regions and heat maps on that chart's canvas. Clipping, round ticks and legends are done here. It knows no kernel.
 package plot
 
 import (
 	"image"
 	"math"
-	"strings"
+	"slices"
 
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
@@ -65,30 +66,36 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 		right = scaleWidth(t, c.Heat)
 		inner.Y = min(inner.Y, heatRows(c, inner.X-right, inner.Y))
 	}
-	var axis []string
+	var axis yAxis
 	if !c.Y.Hidden {
-		axis, left = yAxis(t, c, inner.Y, size.X/3)
+		axis = newYAxis(t, c, inner.Y, size.X/3)
+		left = axis.width
 	}
 	inner.X = max(size.X-left-right, 1)
 	if c.Heat != nil {
 		inner.X = heatColumns(c, inner.X, inner.Y)
 	}
 
-	d := drawing{cells: newCells(t, inner.X, inner.Y), chart: c}
+	d := drawing{lineChart: newLineChart(t, inner, !c.Y.Hidden), chart: c}
+	defer d.release()
 	d.draw()
-	body := d.lines()
+	body := d.lines(d.yAxis(axis))
 	if c.Heat != nil {
 		body = look.Beside(body, scale(t, c.Heat, right, inner.Y))
 	}
-	if axis != nil {
-		body = look.Beside(axis, body)
+	for i := range body {
+		body[i] += look.Spaces(size.X - left - inner.X - right)
 	}
-	lines := append(head, body...)
+	var foot []string
 	if !c.X.Hidden {
-		lines = append(lines, xAxis(t, c, left, inner.X, size.X)...)
+		foot = xAxis(t, c, left, inner.X, size.X)
+	}
+	lines := slices.Concat(t.Block(head, size.X, len(head)), body, t.Block(foot, size.X, size.Y-len(head)-len(body)))
+	if left+inner.X+right > size.X {
+		lines = t.Block(lines, size.X, size.Y)
 	}
 	corner := image.Pt(left, len(head))
-	return Picture{t.Block(lines, size.X, size.Y), image.Rectangle{corner, corner.Add(inner)}}
+	return Picture{lines, image.Rectangle{corner, corner.Add(inner)}}
 }
 
 // index returns which of n equal parts of the axis holds v, or −1.
@@ -110,68 +117,6 @@ func Cell(c figure.Chart, size image.Point, x, y float64) (image.Point, bool) {
 func Centre(c figure.Chart, size, cell image.Point) (x, y float64) {
 	return c.X.Min + (float64(cell.X)+0.5)/float64(size.X)*(c.X.Max-c.X.Min),
 		c.Y.Max - (float64(cell.Y)+0.5)/float64(size.Y)*(c.Y.Max-c.Y.Min)
-}
-
-func yAxis(t *look.Theme, c figure.Chart, h, most int) (lines []string, width int) {
-	labels, width := make([]string, h), gutter
-	if c.Regions == nil && !c.Equal {
-		width = 2
-	}
-	for _, tick := range c.Y.RoundTicks(min(max(h/3, 3), 8)) {
-		if row := index(c.Y, tick.At, h); row >= 0 {
-			labels[h-1-row] = t.Clip(tick.Label, most)
-			width = max(width, look.Width(labels[h-1-row])+1)
-		}
-	}
-	named := !labelRow(c.X, c.Y) && c.Y.Label != ""
-	if named {
-		labels[0] = t.Text(c.Y.Label)
-		width = max(width, look.Width(labels[0])+1)
-	}
-	for row, label := range labels {
-		role, edge := look.Muted, "┤"
-		if row == 0 && named {
-			role = look.Plain
-		}
-		if label == "" || role == look.Plain {
-			if edge = "│"; c.Regions != nil && t.Tints || c.Heat != nil {
-				edge = " "
-			}
-		}
-		lines = append(lines, look.Spaces(width-1-look.Width(label))+t.Paint(role, label)+t.Paint(look.Frame, edge))
-	}
-	return lines, width
-}
-
-func xAxis(t *look.Theme, c figure.Chart, left, w, whole int) []string {
-	var row strings.Builder
-	name, used := "", 0
-	if !labelRow(c.X, c.Y) && c.X.Label != "" {
-		name = " " + t.Text(c.X.Label)
-	}
-	end := max(min(whole, left+w+look.Width(name)+1)-look.Width(name), 0)
-	for _, tick := range c.X.RoundTicks(min(max(w/9, 3), 10)) {
-		label := t.Clip(tick.Label, max(w/2, 6))
-		column, width := index(c.X, tick.At, w), look.Width(label)
-		start := max(left+column-width/2, 0)
-		if start+width > end && start+width <= end+width/2+look.Width(name) && c.Regions == nil {
-			start = end - width
-		}
-		if column < 0 || start+width > end || start <= used && used > 0 {
-			continue
-		}
-		row.WriteString(look.Spaces(start-used) + label)
-		used = start + width
-	}
-	lines := []string{t.Paint(look.Muted, row.String()) + look.Spaces(end-used) + name}
-	if labelRow(c.X, c.Y) {
-		labels := t.Paint(look.Muted, "→ ") + t.Text(c.X.Label)
-		if !c.Y.Hidden && c.Y.Label != "" {
-			labels = t.Paint(look.Muted, "↑ ") + t.Clip(c.Y.Label, max(whole-look.Width(labels)-5, whole/2-3)) + "  " + labels
-		}
-		lines = append(lines, look.Spaces(min(left+(w-look.Width(labels))/2, whole-look.Width(labels)))+labels)
-	}
-	return lines
 }
 
 // Grid returns where n charts go in an area: one or two in a row, more in two rows.

@@ -2,69 +2,106 @@ package plot
 
 import (
 	"image"
-	"image/color"
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
 	"kernellab/tui/internal/look"
 )
 
-// source returns the place in the raster of each dot across and down.
-func (d *drawing) source() (columns, rows []int) {
-	r := d.chart.Regions
-	columns, rows = make([]int, d.w*DotsAcross), make([]int, d.h*DotsDown)
-	for x := range columns {
-		columns[x] = (2*x + 1) * r.W / (2 * len(columns))
+// rasterIndex finds the value of a raster that lies under a dot: it is at rows[y] + columns[x].
+// Each list ends with its last entry again, so that every dot has a next one.
+type rasterIndex struct{ columns, rows []int }
+
+func (d *drawing) indexRaster(w, h int) rasterIndex {
+	across, down := d.w*DotsAcross, d.h*DotsDown
+	index := rasterIndex{make([]int, across+1), make([]int, down+1)}
+	for x := range index.columns {
+		index.columns[x] = (2*min(x, across-1) + 1) * w / (2 * across)
 	}
-	for y := range rows {
-		rows[y] = (2*y + 1) * r.H / (2 * len(rows)) * r.W
+	for y := range index.rows {
+		index.rows[y] = (2*min(y, down-1) + 1) * h / (2 * down) * w
 	}
-	return columns, rows
+	return index
 }
 
-// edges sets a dot wherever a raster's value differs from the next one across or down.
-func edges[T comparable](d *drawing, raster []T, sparse bool) *runes.PatternDotsGrid {
-	grid := d.newGrid()
-	columns, rows := d.source()
-	for y, start := range rows {
-		row, below := raster[start:], raster[rows[min(y+1, len(rows)-1)]:]
-		for x, column := range columns {
-			across, down := row[column] != row[columns[min(x+1, len(columns)-1)]], row[column] != below[column]
+func (index rasterIndex) middle(cell image.Point) int {
+	return index.rows[cell.Y*DotsDown+DotsDown/2] + index.columns[cell.X*DotsAcross+1]
+}
+
+// edgeDots returns a cell's dots at which the raster's value differs from the next one across or down.
+func edgeDots[T comparable](raster []T, index rasterIndex, cell image.Point, sparse bool) rune {
+	numbers := [DotsDown][DotsAcross]int{{0, 3}, {1, 4}, {2, 5}, {6, 7}} // braille's order of the dots
+	columns, rows := index.columns[cell.X*DotsAcross:], index.rows[cell.Y*DotsDown:]
+	if uniform(raster, columns[:DotsAcross+1], rows[:DotsDown+1]) {
+		return runes.BrailleBlockOffset
+	}
+	var dots runes.PatternDots
+	for y := range DotsDown {
+		row, below := raster[rows[y]:], raster[rows[y+1]:]
+		for x := range DotsAcross {
+			here := row[columns[x]]
+			across, down := here != row[columns[x+1]], here != below[columns[x]]
 			if across && (!sparse || y%2 == 0) || down && (!sparse || !across && x%2 == 0) {
-				grid.Set(x, y)
+				dots[numbers[y][x]] = true
 			}
 		}
 	}
-	return grid
+	return runes.BraillePatternFromPatternDots(dots)
+}
+
+// uniform reports whether a raster has one value in the given columns of the given rows, as in most cells it has.
+func uniform[T comparable](raster []T, columns, rows []int) bool {
+	left, middle, right := columns[0], columns[1], columns[2]
+	first := raster[rows[0]+left]
+	for _, row := range rows {
+		if raster[row+left] != first || raster[row+middle] != first || raster[row+right] != first {
+			return false
+		}
+	}
+	return true
 }
 
 // regions colours each cell as its middle, and dots the margins.
-func (d *drawing) regions() {
+func (d *drawing) regions(index rasterIndex) {
 	r := d.chart.Regions
-	columns, rows := d.source()
-	middle := func(p image.Point) int { return rows[p.Y*DotsDown+DotsDown/2] + columns[p.X*DotsAcross+1] }
-	classes := d.theme.Palette.Classes
-	shades := func(p image.Point) *look.Shades { return &classes[int(r.Class[middle(p)])%len(classes)] }
+	margins := !d.theme.ASCII && d.w*d.h >= crowded
 	for y := range d.h {
 		for x := range d.w {
 			p := image.Pt(x, y)
-			switch at, beyond := d.at(p), r.Beyond[middle(p)]; {
-			case d.theme.Tints && beyond:
-				at.bg = shades(p).Beyond
-			case d.theme.Tints:
-				if at.bg = shades(p).Near; d.theme.Palette.Dither {
-					at.r, at.fg = '░', shades(p).Beyond
+			class := int(r.Class[index.middle(p)])
+			glyph, with := d.regionCell(p, class, r.Beyond[index.middle(p)])
+			if margins {
+				if dots := edgeDots(r.Beyond, index, p, true); dots != runes.BrailleBlockOffset {
+					glyph, with.fg = dots, d.theme.Palette.Class(class).Faint
 				}
-			case beyond && (x+y)%2 == 0, (x+2*y)%4 == 0 && y%2 == 0:
-				d.put(p, filling(int(r.Class[middle(p)])), d.theme.Palette.Roles[look.Muted])
 			}
+			d.set(p, glyph, with)
 		}
-	}
-	if !d.theme.ASCII && d.w*d.h >= crowded {
-		d.stamp(edges(d, r.Beyond, true), true, func(p image.Point) color.Color { return shades(p).Faint })
 	}
 }
 
-func (d *drawing) boundary() {
-	d.stamp(edges(d, d.chart.Regions.Class, false), false, func(image.Point) color.Color { return nil })
+// regionCell returns what shows a class's region at p: a tint, or else a sparse pattern of characters.
+func (d *drawing) regionCell(p image.Point, class int, beyond bool) (rune, pen) {
+	palette := &d.theme.Palette
+	shades := &palette.Classes[class%len(palette.Classes)]
+	switch {
+	case d.theme.Tints && beyond:
+		return 0, pen{bg: shades.Beyond}
+	case d.theme.Tints && palette.Dither:
+		return lightShade, pen{fg: shades.Beyond, bg: shades.Near}
+	case d.theme.Tints:
+		return 0, pen{bg: shades.Near}
+	case beyond && (p.X+p.Y)%2 == 0, (p.X+2*p.Y)%4 == 0 && p.Y%2 == 0:
+		return filling(class), pen{fg: palette.Roles[look.Muted]}
+	}
+	return 0, pen{}
+}
+
+func (d *drawing) boundary(index rasterIndex) {
+	for y := range d.h {
+		for x := range d.w {
+			p := image.Pt(x, y)
+			d.dots(p, edgeDots(d.chart.Regions.Class, index, p, false), false, nil)
+		}
+	}
 }

@@ -1,0 +1,65 @@
+package plot
+
+import (
+	"image"
+
+	"kernellab/internal/figure"
+)
+
+// drawing is a chart's description, and the line chart on which it is being drawn.
+type drawing struct {
+	*lineChart
+	chart  figure.Chart
+	labels []image.Rectangle // the cells that labels have taken
+	box    image.Point       // the cells of one value of a heat map, where they show its number
+}
+
+// crowded is the number of cells below which glyphs would hide the regions, so points become dots.
+const crowded = 200
+
+func (d *drawing) draw() {
+	c := d.chart
+	d.setRanges(c.X, c.Y)
+	if c.Heat == nil && c.Regions == nil {
+		d.clear()
+	}
+	if c.Heat != nil {
+		d.heat()
+	}
+	var index rasterIndex
+	if c.Regions != nil {
+		index = d.indexRaster(c.Regions.W, c.Regions.H)
+		d.regions(index)
+	}
+	for _, s := range c.Series {
+		if s.Line != figure.NoLine || d.asDots(s) {
+			d.curve(s)
+		}
+	}
+	if c.Regions != nil {
+		d.boundary(index)
+	}
+	for _, s := range c.Series {
+		if s.Mark != figure.NoMark && !d.asDots(s) {
+			d.marks(s)
+		}
+	}
+	for i := len(c.Series) - 1; i >= 0; i-- {
+		d.endLabel(c.Series[i])
+	}
+	if c.Title != "" && c.X.Hidden {
+		d.write(image.Point{}, d.theme.Clip(c.Title, d.w), nil)
+	}
+}
+
+// asDots reports whether a series' points are drawn as braille dots instead of glyphs.
+func (d *drawing) asDots(s figure.Series) bool {
+	switch {
+	case d.theme.ASCII || s.Mark == figure.Cursor:
+		return false
+	case d.chart.Regions != nil && d.w*d.h < crowded && d.theme.Palette.Class(0).Ink != nil:
+		return true
+	}
+	// A cloud of unnamed points is there for its shape, which dots show more exactly.
+	return s.Name == "" && s.Mark == figure.Point && len(s.X) > 50
+}
