@@ -24,6 +24,10 @@ func (c rgb) bytes() color.RGBA {
 	return color.RGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: 0xFF}
 }
 
+func (c rgb) translucent(opacity float64) color.Color {
+	return color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(0xFF * opacity)}
+}
+
 // toward returns the colour a share t of the way from c to other.
 func (c rgb) toward(other rgb, t float64) rgb {
 	var mixed rgb

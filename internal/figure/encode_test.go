@@ -175,6 +175,9 @@ func TestDegenerateFiguresStillDraw(t *testing.T) {
 			charts = append(charts, Chart{X: axis, Y: axis, Equal: true, Regions: &Regions{W: 2, H: 2, Class: []uint8{0, 255, 255, 0}, Beyond: []bool{true}},
 				Series: []Series{{X: wild, Y: wild[1:], Line: Dotted, Mark: Point, Ink: 99, EndLabel: "end"}, {Line: Solid, Ink: -9, Name: "none", EndLabel: "none"}}})
 		}
+		charts[0].Bars = []Bars{{X: wild, Y: wild[1:]}, {X: wild[1:], Y: wild, Width: span[1]}}
+		charts[0].Bands = []Band{{X: wild, Low: wild[1:], High: wild[3:]}}
+		charts[0].Labels = []Label{{X: span[0], Y: span[1], Text: "a label"}}
 		charts = append(charts,
 			Chart{X: Axis{Hidden: true}, Y: Axis{Min: span[0], Max: span[1]}, Equal: true, Heat: &Heat{W: 5, H: 2, Values: wild, Min: span[0], Max: span[1]}},
 			Chart{Heat: &Heat{W: 3, H: 3}, Regions: &Regions{}})

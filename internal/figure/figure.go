@@ -4,7 +4,7 @@ package figure
 type Figure struct {
 	Title   string
 	Caption string  // the experiment and what to notice
-	Charts  []Chart // one; two side by side; three or four in a grid
+	Charts  []Chart // each in its Place
 	Table   Table
 }
 
@@ -13,9 +13,13 @@ type Chart struct {
 	Title   string
 	X, Y    Axis
 	Equal   bool // a unit has the same length on both axes
+	Place   Place
 	Regions *Regions
 	Heat    *Heat
+	Bands   []Band
+	Bars    []Bars
 	Series  []Series
+	Labels  []Label
 }
 
 // Axis is a range of values. Min is below Max, and above zero where Log is set.
@@ -48,6 +52,10 @@ type Heat struct {
 	Values   []float64
 	Min, Max float64
 	Label    string
+	// Smooth says that the values sample a function. They are then interpolated and never written
+	// out as numbers, and the colours are quiet enough for curves and points to show on them.
+	Smooth  bool
+	NoScale bool // leaves out the key to the colours
 }
 
 // Series is a run of points, joined, marked or both. A NaN breaks the line,
@@ -81,6 +89,7 @@ const (
 	NoLine Line = iota
 	Solid
 	Dotted
+	Arrow // solid, with a head at the last point
 )
 
 // Mark is a way to mark points.

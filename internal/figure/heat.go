@@ -24,12 +24,21 @@ func (h *Heat) painter() func(v float64) rgb {
 		if math.IsNaN(v) {
 			return white
 		}
-		return colours.at((v - low) / (high - low))
+		colour := colours.at((v - low) / (high - low))
+		if h.Smooth {
+			return colour.toward(white, 0.35)
+		}
+		return colour
 	}
 }
 
 func (h *Heat) draw(c draw.Canvas) {
 	paint := h.painter()
+	if h.Smooth {
+		const n = 400
+		drawRaster(c, c.Rectangle, n, n, func(x, y int) rgb { return paint(h.At((float64(x)+0.5)/n, (float64(y)+0.5)/n)) })
+		return
+	}
 	drawRaster(c, c.Rectangle, h.W, h.H, func(x, y int) rgb { return paint(h.Values[y*h.W+x]) })
 }
 

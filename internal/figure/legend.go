@@ -2,6 +2,7 @@ package figure
 
 import (
 	"fmt"
+	"image/color"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type legend struct {
 type entry struct {
 	name string
 	line draw.LineStyle // of zero width for none
+	fill color.Color    // of a band or of bars
+	head bool           // the line is an arrow
 	mark Mark
 	ink  Ink
 }
@@ -50,15 +53,23 @@ func newLegend(chart Chart, style text.Style, width vg.Length) legend {
 
 func legendEntries(chart Chart) []entry {
 	var entries []entry
+	add := func(e entry) {
+		if e.name != "" && !slices.ContainsFunc(entries, func(other entry) bool { return other.name == e.name }) {
+			entries = append(entries, e)
+		}
+	}
 	for _, s := range chart.Series {
-		e := entry{name: s.Name, mark: s.Mark, ink: s.Ink}
+		e := entry{name: s.Name, mark: s.Mark, ink: s.Ink, head: s.Line == Arrow}
 		if s.Line != NoLine {
 			e.line = s.lineStyle()
 		}
-		same := func(other entry) bool { return other.name == e.name }
-		if s.Name != "" && !slices.ContainsFunc(entries, same) {
-			entries = append(entries, e)
-		}
+		add(e)
+	}
+	for _, b := range chart.Bars {
+		add(entry{name: b.Name, fill: barColour(b.Ink)})
+	}
+	for _, b := range chart.Bands {
+		add(entry{name: b.Name, fill: bandColour(b.Ink)})
 	}
 	explain := func(name string, line draw.LineStyle) {
 		if !slices.ContainsFunc(entries, func(e entry) bool { return e.line.Width > 0 && strings.HasPrefix(e.name, name) }) {
@@ -108,6 +119,13 @@ func (l legend) draw(c draw.Canvas, corner vg.Point, centre vg.Length) {
 		for _, e := range row {
 			if e.line.Width > 0 {
 				c.StrokeLine2(e.line, x, y, x+e.sampleWidth(), y)
+			}
+			if e.head {
+				drawArrowHead(c, e.ink, vg.Point{X: x, Y: y}, vg.Point{X: x + e.sampleWidth() - 1, Y: y})
+			}
+			if e.fill != nil {
+				c.SetColor(e.fill)
+				c.Fill(vg.Rectangle{Min: vg.Point{X: x, Y: y - 4}, Max: vg.Point{X: x + e.sampleWidth(), Y: y + 4}}.Path())
 			}
 			drawMark(c, e.mark, e.ink, vg.Point{X: x + e.sampleWidth()/2, Y: y}, markRadius)
 			c.FillText(l.style, vg.Point{X: x + e.sampleWidth() + gap/2, Y: y + 0.8}, e.name)

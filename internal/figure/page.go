@@ -15,12 +15,18 @@ const (
 	gap    vg.Length = 6
 )
 
-// page is a figure laid out from the top: its title, rows of charts and its caption.
+// page is a figure laid out from the top: its title, its charts and its caption.
 type page struct {
 	lettering
 	width, height            vg.Length
 	titleLines, captionLines []string
-	rows                     [][]*panel
+	panels                   []placedPanel
+	chartsHeight             vg.Length
+}
+
+type placedPanel struct {
+	*panel
+	right, down vg.Length // from the top left of the charts
 }
 
 func newPage(f Figure) (*page, error) {
@@ -29,34 +35,61 @@ func newPage(f Figure) (*page, error) {
 		return nil, err
 	}
 	p := &page{lettering: styles, width: 504}
-	columns, tallest := 1, vg.Length(330)
 	if len(f.Charts) > 1 {
-		p.width, columns, tallest = 684, 2, 250
+		p.width = 684
 	}
 	inner := p.width - 2*border
-	p.titleLines, p.captionLines = wrap(p.title, f.Title, inner, 3), wrap(p.small, f.Caption, inner, 20)
-	p.height = 2*border + gap + blockHeight(p.title, p.titleLines) + blockHeight(p.small, p.captionLines)
-	for charts := range slices.Chunk(f.Charts, columns) {
-		var row []*panel
-		for _, chart := range charts {
-			row = append(row, newPanel(chart, styles, (inner+gutter)/vg.Length(columns)-gutter, tallest))
-		}
-		p.rows = append(p.rows, row)
-		p.height += rowHeight(row)
+	if columns := Columns(f.Charts); columns != nil {
+		p.placeColumns(f.Charts, columns, inner)
+	} else {
+		p.placeGrid(f.Charts, inner)
 	}
+	p.titleLines, p.captionLines = wrap(p.title, f.Title, inner, 3), wrap(p.small, f.Caption, inner, 20)
+	p.height = 2*border + gap + blockHeight(p.title, p.titleLines) + p.chartsHeight + blockHeight(p.small, p.captionLines)
 	return p, nil
+}
+
+// place puts a panel on the page, and returns how far down the next one may start.
+func (p *page) place(panel *panel, right, down vg.Length) vg.Length {
+	p.panels = append(p.panels, placedPanel{panel, right, down})
+	down += panel.height() + 2*gap
+	p.chartsHeight = max(p.chartsHeight, down)
+	return down
+}
+
+func (p *page) placeGrid(charts []Chart, width vg.Length) {
+	columns, tallest := 1, vg.Length(330)
+	if len(charts) > 1 {
+		columns, tallest = 2, 250
+	}
+	step := (width + gutter) / vg.Length(columns)
+	for row := range slices.Chunk(charts, columns) {
+		down := p.chartsHeight
+		for k, chart := range row {
+			p.place(newPanel(chart, p.lettering, step-gutter, tallest), vg.Length(k)*step, down)
+		}
+	}
+}
+
+func (p *page) placeColumns(charts []Chart, columns []Column, width vg.Length) {
+	const tallest, between = 290, 50 // between two data areas are an axis and a heading
+	var right vg.Length
+	for _, column := range columns {
+		step := vg.Length(column.Width) * (width + gutter)
+		stacked := vg.Length(len(column.Heights))
+		room := max(tallest-between*(stacked-1), 70*stacked)
+		var down vg.Length
+		for k, share := range column.Heights {
+			chart := charts[column.First+k]
+			chart.Place.Height = share
+			down = p.place(newPanel(chart, p.lettering, step-gutter, vg.Length(share)*room), right, down)
+		}
+		right += step
+	}
 }
 
 func blockHeight(style text.Style, lines []string) vg.Length {
 	return vg.Length(len(lines)) * lineHeight(style)
-}
-
-func rowHeight(row []*panel) vg.Length {
-	var height vg.Length
-	for _, panel := range row {
-		height = max(height, panel.height())
-	}
-	return height + 2*gap
 }
 
 func (p *page) draw(c draw.Canvas) {
@@ -65,12 +98,10 @@ func (p *page) draw(c draw.Canvas) {
 	at := vg.Point{X: border, Y: c.Max.Y - border}
 	writeLines(c, p.title, at, p.titleLines)
 	at.Y -= blockHeight(p.title, p.titleLines) + gap
-	for _, row := range p.rows {
-		for k, panel := range row {
-			panel.draw(c, vg.Point{X: at.X + vg.Length(k)*(panel.width+gutter), Y: at.Y})
-		}
-		at.Y -= rowHeight(row)
+	for _, panel := range p.panels {
+		panel.draw(c, vg.Point{X: at.X + panel.right, Y: at.Y - panel.down})
 	}
+	at.Y -= p.chartsHeight
 	writeLines(c, p.small, at, p.captionLines)
 }
 

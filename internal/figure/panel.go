@@ -48,7 +48,7 @@ func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
 	p.setAxis(&p.axes.Y, chart.Y, tallest, func(string) vg.Length { return p.small.Font.Size })
 	p.inset = p.room(vg.Point{X: width, Y: tallest})
 	p.right = p.endLabelRoom(width - p.inset.X)
-	if chart.Heat != nil {
+	if chart.Heat != nil && !chart.Heat.NoScale {
 		p.bar = newColourBar(chart.Heat, styles)
 		p.right += p.bar.width()
 	}
@@ -56,6 +56,9 @@ func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
 
 	p.data = vg.Point{X: max(width-p.inset.X-p.right, 40)}
 	p.data.Y = min(tallest, 0.68*(width-p.inset.X))
+	if chart.Place != (Place{}) {
+		p.data.Y = tallest
+	}
 	if chart.Equal && !chart.X.Log && !chart.Y.Log {
 		const extreme = 50
 		ratio := vg.Length(max(1.0/extreme, min((chart.Y.Max-chart.Y.Min)/(chart.X.Max-chart.X.Min), extreme)))
@@ -165,8 +168,15 @@ func (p *panel) drawData(c draw.Canvas) {
 		c.SetLineStyle(frameLine())
 		c.Stroke(c.Path())
 	}
+	for _, b := range p.Bands {
+		p.drawBand(c, b)
+	}
+	for _, b := range p.Bars {
+		p.drawBars(c, b)
+	}
 	for _, s := range p.Series {
 		p.drawSeries(c, s)
 	}
 	p.drawEndLabels(c)
+	p.drawLabels(c)
 }

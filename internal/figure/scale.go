@@ -46,6 +46,14 @@ func (a Axis) Share(v float64) float64 {
 	return max(-far, min(t, far))
 }
 
+// value is the inverse of Share.
+func (a Axis) value(share float64) float64 {
+	if a.Log {
+		return a.Min * math.Pow(a.Max/a.Min, share)
+	}
+	return a.Min + share*(a.Max-a.Min)
+}
+
 // RoundTicks returns the axis's own ticks, or else up to about most round ones.
 func (a Axis) RoundTicks(most int) []Tick {
 	switch {

@@ -41,6 +41,9 @@ func (p *panel) drawSeries(c draw.Canvas, s Series) {
 			}
 		}
 		strokeClipped(c, s.lineStyle(), run)
+		if n := len(run); s.Line == Arrow && n > 1 && c.Contains(run[n-1]) {
+			drawArrowHead(c, s.Ink, run[n-2], run[n-1])
+		}
 	}
 	radius := markRadius
 	if s.Mark != Cursor && s.Mark != Star && (s.len() > 500 || (s.Line != NoLine && s.len() > 30)) {
@@ -51,6 +54,17 @@ func (p *panel) drawSeries(c draw.Canvas, s Series) {
 			drawMark(c, s.Mark, s.Ink, vg.Point{X: c.X(x), Y: c.Y(y)}, radius)
 		}
 	}
+}
+
+func drawArrowHead(c draw.Canvas, ink Ink, from, tip vg.Point) {
+	shaft := tip.Sub(from)
+	length := vg.Length(math.Hypot(float64(shaft.X), float64(shaft.Y)))
+	if length == 0 {
+		return
+	}
+	along := shaft.Scale(1 / length)
+	base, across := tip.Sub(along.Scale(7)), vg.Point{X: -along.Y, Y: along.X}.Scale(3.5)
+	c.FillPolygon(ink.stroke(), []vg.Point{tip.Add(along.Scale(2)), base.Add(across), base.Sub(across)})
 }
 
 func strokeClipped(c draw.Canvas, style draw.LineStyle, run []vg.Point) {

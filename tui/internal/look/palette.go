@@ -14,9 +14,15 @@ type Palette struct {
 	Classes []Shades
 	// Dither says that Near is a grey, to be speckled with Beyond: the 256 colours have no very dark hues.
 	Dither bool
-	// Rising runs from low to high, and Diverging from negative to positive.
+	// Strong is for a heat map that stands alone, and Quiet for one under curves and points.
+	Strong, Quiet        Ramps
+	OnLow, OnHigh        color.Color // text on the two ends of Strong.Rising
+	AccentTint, GreyTint color.Color // fills that belong to no class
+}
+
+// Ramps are a heat map's colours. Rising runs from low to high, and Diverging from negative to positive.
+type Ramps struct {
 	Rising, Diverging []color.Color
-	OnLow, OnHigh     color.Color // text on the two ends of Rising
 }
 
 // Shades are one class's colours.
@@ -84,20 +90,32 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 		})
 	}
 	p.OnLow, p.OnHigh = ansi.IndexedColor(231), ansi.IndexedColor(16)
-	if profile == colorprofile.TrueColor {
-		p.Rising = blend("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
-		p.Diverging = blend("#8fd3ff", "#2a6fa8", "#1c1c24", "#a8641c", "#ffd27a")
-		if !dark {
-			p.Diverging = blend("#084b83", "#56a4d9", "#f1f1f1", "#f0a050", "#a63a00")
-		}
-	} else {
-		p.Rising = indexedRamp(53, 54, 61, 25, 31, 30, 36, 35, 41, 77, 113, 149, 185, 226)
-		p.Diverging = indexedRamp(117, 74, 31, 24, 235, 94, 136, 178, 221)
-		if !dark {
-			p.Diverging = indexedRamp(25, 32, 74, 153, 255, 223, 215, 166, 130)
-		}
-	}
+	p.AccentTint = pick(5, 189, 60, "#ddd2f7", "#393158")
+	p.GreyTint = pick(8, 253, 237, "#e0e0e5", "#33333c")
+	p.Strong, p.Quiet = heatRamps(profile == colorprofile.TrueColor, dark)
 	return p
+}
+
+func heatRamps(trueColour, dark bool) (strong, quiet Ramps) {
+	strong.Rising = indexedRamp(53, 54, 61, 25, 31, 30, 36, 35, 41, 77, 113, 149, 185, 226)
+	if trueColour {
+		strong.Rising = blend("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")
+	}
+	switch {
+	case trueColour && dark:
+		strong.Diverging = blend("#8fd3ff", "#2a6fa8", "#1c1c24", "#a8641c", "#ffd27a")
+		quiet = Ramps{blend("#24103a", "#27365c", "#175a58", "#3a7038", "#857a18"), blend("#28679a", "#1f3f5c", "#1c1c24", "#563818", "#94601a")}
+	case trueColour:
+		strong.Diverging = blend("#084b83", "#56a4d9", "#f1f1f1", "#f0a050", "#a63a00")
+		quiet = Ramps{blend("#b8a0cc", "#a6b6dc", "#96d0cb", "#b8e6b4", "#fcf4a4"), blend("#7db6e2", "#bcd9ee", "#f4f4f4", "#f7d6ae", "#eeac62")}
+	case dark:
+		strong.Diverging = indexedRamp(117, 74, 31, 24, 235, 94, 136, 178, 221)
+		quiet = Ramps{indexedRamp(53, 60, 24, 23, 29, 64, 100), indexedRamp(25, 24, 237, 235, 237, 94, 130)}
+	default:
+		strong.Diverging = indexedRamp(25, 32, 74, 153, 255, 223, 215, 166, 130)
+		quiet = Ramps{indexedRamp(182, 146, 153, 152, 151, 193, 229), indexedRamp(75, 117, 153, 195, 255, 230, 223, 222, 215)}
+	}
+	return strong, quiet
 }
 
 func mix(from, to color.Color, share float64) color.Color {

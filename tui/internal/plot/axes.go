@@ -19,7 +19,7 @@ type yAxis struct {
 
 func newYAxis(t *look.Theme, c figure.Chart, h, widest int) yAxis {
 	a := yAxis{labels: make([]string, h), named: !labelRow(c.X, c.Y) && c.Y.Label != "", width: gutter}
-	if c.Regions == nil && !c.Equal {
+	if c.Regions == nil && !c.Equal && (c.Heat == nil || !c.Heat.Smooth) && c.Place == (figure.Place{}) {
 		a.width = 2
 	}
 	label := func(row int, text string) {

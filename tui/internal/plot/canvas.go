@@ -131,10 +131,14 @@ func (c *lineChart) set(p image.Point, r rune, with pen) {
 	}
 }
 
+func (c *lineChart) foreground(p image.Point) color.Color {
+	return ownAsNil(c.Canvas.Cell(c.onCanvas(p)).Style.GetForeground())
+}
+
 // background returns the colour that a glyph at p would stand on.
 func (c *lineChart) background(p image.Point) color.Color {
 	cell := c.Canvas.Cell(c.onCanvas(p))
-	if cell.Rune == upperHalf {
+	if cell.Rune == upperHalf || cell.Rune == lowerHalf {
 		return ownAsNil(cell.Style.GetForeground())
 	}
 	return ownAsNil(cell.Style.GetBackground())

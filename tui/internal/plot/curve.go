@@ -18,6 +18,7 @@ import (
 func (d *drawing) curve(s figure.Series) {
 	grid := graph.NewBrailleGrid(d.GraphWidth(), d.GraphHeight(), d.ViewMinX(), d.ViewMaxX(), d.ViewMinY(), d.ViewMaxY())
 	last := canvas.Float64Point{X: math.NaN()}
+	var tail, tip canvas.Float64Point // of the last segment that shows
 	for i, x := range s.X {
 		here := d.scaled(x, s.Y[i])
 		if !finite(last.X+last.Y) || s.Line == figure.NoLine {
@@ -25,8 +26,13 @@ func (d *drawing) curve(s figure.Series) {
 		}
 		if from, to, ok := clip(last, here, d.size()); ok {
 			segment(grid, d.dot(from), d.dot(to), s.Line)
+			tail, tip = from, to
 		}
 		last = here
+	}
+	head := s.Line == figure.Arrow && tail != tip
+	if head && !d.theme.ASCII {
+		d.arrowHead(grid, tail, tip)
 	}
 	ink := inkColour(d.theme, s.Ink)
 	if s.Line == figure.Dotted && s.Ink >= 0 {
@@ -36,6 +42,9 @@ func (d *drawing) curve(s figure.Series) {
 		for x, pattern := range row {
 			d.dots(image.Pt(x, y), pattern, s.Line == figure.Dotted, ink)
 		}
+	}
+	if head && d.theme.ASCII {
+		d.put(image.Pt(d.dot(tip).X/DotsAcross, d.dot(tip).Y/DotsDown), arrowGlyph(tail, tip), ink)
 	}
 }
 
@@ -110,16 +119,35 @@ func (d *drawing) dots(p image.Point, pattern rune, light bool, ink color.Color)
 		d.put(p, '.', ink)
 	case d.theme.ASCII:
 		d.put(p, stroke(pattern), ink)
-	case d.hasDots(p, ink):
+	case runes.IsBraillePattern(d.glyphAt(p)) && d.foreground(p) == ink:
 		graph.DrawBrailleRune(&d.Canvas, d.onCanvas(p), pattern, pen{fg: ink, bg: d.background(p)}.style())
 	default:
 		d.put(p, pattern, ink)
 	}
 }
 
-func (d *drawing) hasDots(p image.Point, ink color.Color) bool {
-	cell := d.Canvas.Cell(d.onCanvas(p))
-	return runes.IsBraillePattern(cell.Rune) && ownAsNil(cell.Style.GetForeground()) == ink
+// arrowHead adds two barbs at the last point of a series.
+func (d *drawing) arrowHead(grid *graph.BrailleGrid, from, tip canvas.Float64Point) {
+	const length, spread = 3.4, 0.7 // in dots and radians
+	angle := math.Atan2((from.Y-tip.Y)*DotsDown, (from.X-tip.X)*DotsAcross)
+	for _, turn := range []float64{-spread, spread} {
+		sin, cos := math.Sincos(angle + turn)
+		segment(grid, d.dot(tip), d.dot(tip).Add(image.Pt(int(math.Round(length*cos)), -int(math.Round(length*sin)))), figure.Solid)
+	}
+}
+
+// arrowGlyph is an arrow's head in ASCII.
+func arrowGlyph(from, tip canvas.Float64Point) rune {
+	across, up := (tip.X-from.X)*DotsAcross, (tip.Y-from.Y)*DotsDown
+	switch {
+	case math.Abs(up) > math.Abs(across) && up > 0:
+		return '^'
+	case math.Abs(up) > math.Abs(across):
+		return 'v'
+	case across > 0:
+		return '>'
+	}
+	return '<'
 }
 
 // stroke returns the ASCII character that runs as a braille pattern's dots do.

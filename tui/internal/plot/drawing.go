@@ -31,6 +31,12 @@ func (d *drawing) draw() {
 		index = d.indexRaster(c.Regions.W, c.Regions.H)
 		d.regions(index)
 	}
+	for _, b := range c.Bands {
+		d.band(b)
+	}
+	if c.Bars != nil {
+		d.bars()
+	}
 	for _, s := range c.Series {
 		if s.Line != figure.NoLine || d.asDots(s) {
 			d.curve(s)
@@ -44,6 +50,9 @@ func (d *drawing) draw() {
 			d.marks(s)
 		}
 	}
+	for _, l := range c.Labels {
+		d.pointLabel(l)
+	}
 	for i := len(c.Series) - 1; i >= 0; i-- {
 		d.endLabel(c.Series[i])
 	}
@@ -55,7 +64,7 @@ func (d *drawing) draw() {
 // asDots reports whether a series' points are drawn as braille dots instead of glyphs.
 func (d *drawing) asDots(s figure.Series) bool {
 	switch {
-	case d.theme.ASCII || s.Mark == figure.Cursor:
+	case d.theme.ASCII || s.Mark == figure.Cursor || d.chart.Heat != nil && d.chart.Heat.Smooth:
 		return false
 	case d.chart.Regions != nil && d.w*d.h < crowded && d.theme.Palette.Class(0).Ink != nil:
 		return true

@@ -3,6 +3,7 @@ package plot
 import (
 	"image/color"
 	"slices"
+	"strings"
 
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
@@ -50,6 +51,8 @@ func Sample(t *look.Theme, s figure.Series) string {
 	switch {
 	case s.Mark != figure.NoMark:
 		return t.Tint(ink, string(r))
+	case s.Line == figure.Arrow:
+		return t.Tint(ink, "→")
 	case s.Line == figure.Dotted && t.ASCII:
 		return t.Tint(ink, "..")
 	case s.Line == figure.Dotted:
@@ -60,20 +63,35 @@ func Sample(t *look.Theme, s figure.Series) string {
 	return t.Tint(ink, "⠒⠒")
 }
 
-// Legend returns an entry for each name among the series. Series that share a name share an entry.
+func bandSample(t *look.Theme, ink figure.Ink) string {
+	if t.Tints {
+		return t.Tint(bandTint(t, ink), "██")
+	}
+	return t.Paint(look.Frame, strings.Repeat(string(bandGlyph(t)), 2))
+}
+
+// Legend returns an entry for each name among the series, bars and bands. Those that share a name share an entry.
 func Legend(t *look.Theme, charts []figure.Chart) []string {
 	var names []string
 	samples := map[string][]string{}
+	add := func(name, sample string) {
+		if name == "" || slices.Contains(samples[name], sample) || len(samples[name]) == 3 {
+			return
+		}
+		if samples[name] == nil {
+			names = append(names, name)
+		}
+		samples[name] = append(samples[name], sample)
+	}
 	for _, c := range charts {
 		for _, s := range c.Series {
-			sample := Sample(t, s)
-			if s.Name == "" || slices.Contains(samples[s.Name], sample) || len(samples[s.Name]) == 3 {
-				continue
-			}
-			if samples[s.Name] == nil {
-				names = append(names, s.Name)
-			}
-			samples[s.Name] = append(samples[s.Name], sample)
+			add(s.Name, Sample(t, s))
+		}
+		for _, b := range c.Bars {
+			add(b.Name, t.Tint(inkColour(t, b.Ink), string(barGlyph(t, b.Ink))))
+		}
+		for _, b := range c.Bands {
+			add(b.Name, bandSample(t, b.Ink))
 		}
 	}
 	entries := make([]string, len(names))

@@ -12,6 +12,7 @@ import (
 
 const (
 	upperHalf  = '▀'
+	lowerHalf  = '▄'
 	lightShade = '░'
 )
 
@@ -55,9 +56,13 @@ func ends(h *figure.Heat) (low, high float64) {
 }
 
 func colourAt(t *look.Theme, h *figure.Heat, share float64) color.Color {
-	ramp := t.Palette.Rising
+	ramps := t.Palette.Strong
+	if h.Smooth {
+		ramps = t.Palette.Quiet
+	}
+	ramp := ramps.Rising
 	if h.Min < 0 {
-		ramp = t.Palette.Diverging
+		ramp = ramps.Diverging
 	}
 	if math.IsNaN(share) {
 		return nil
@@ -70,6 +75,10 @@ func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
 	switch {
 	case math.IsNaN(share):
 		return 0
+	case h.Smooth && h.Min < 0:
+		ramp = []rune("~, .:")
+	case h.Smooth:
+		ramp = []rune(" .:;")
 	case h.Min < 0:
 		ramp = []rune("=~- :+#")
 	case t.ASCII:
@@ -78,10 +87,21 @@ func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
 	return ramp[int(share*float64(len(ramp)-1)+0.5)]
 }
 
+// sparseShade leaves every other cell blank, so that curves and points stand out.
+func sparseShade(t *look.Theme, h *figure.Heat, share float64, p image.Point) rune {
+	if r := shadeAt(t, h, share); r != ' ' && (p.X+p.Y)%2 == 0 {
+		return r
+	}
+	return 0
+}
+
 func (d *drawing) heat() {
 	h := d.chart.Heat
 	value := func(x, halfRow int) float64 {
 		v := h.Values[(2*halfRow+1)*h.H/(4*d.h)*h.W+(2*x+1)*h.W/(2*d.w)]
+		if h.Smooth {
+			v = h.At((float64(x)+0.5)/float64(d.w), (float64(halfRow)+0.5)/float64(2*d.h))
+		}
 		if math.IsNaN(v) {
 			return v
 		}
@@ -92,12 +112,14 @@ func (d *drawing) heat() {
 			p, upper := image.Pt(x, y), value(x, 2*y)
 			if d.theme.Tints {
 				d.halves(p, colourAt(d.theme, h, upper), colourAt(d.theme, h, value(x, 2*y+1)))
+			} else if h.Smooth {
+				d.set(p, sparseShade(d.theme, h, upper, p), pen{fg: d.theme.Palette.Roles[look.Frame]})
 			} else {
 				d.set(p, shadeAt(d.theme, h, upper), pen{})
 			}
 		}
 	}
-	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && !d.chart.Equal {
+	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && !d.chart.Equal && !h.Smooth {
 		d.box = image.Pt(across, down)
 		d.numbers(across, down)
 	}
@@ -143,11 +165,24 @@ func (d *drawing) markBox(p image.Point, mark figure.Mark, r rune, ink color.Col
 	}
 }
 
-func scaleLabel(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
+// scaleLabel writes v with up to three digits, or with fewer where the columns are too few.
+func scaleLabel(v float64, columns int) string {
+	label := strconv.FormatFloat(v, 'g', 3, 64)
+	for digits := 2; digits > 0 && len(label) > columns; digits-- {
+		label = strconv.FormatFloat(v, 'g', digits, 64)
+	}
+	return label
+}
+
+// ScaleWidth is the columns that the key to a smooth heat map takes from what Inner returns.
+const ScaleWidth = 9
 
 func scaleWidth(t *look.Theme, h *figure.Heat) int {
+	if h.Smooth {
+		return ScaleWidth
+	}
 	low, high := ends(h)
-	return 3 + max(len(scaleLabel(low)), len(scaleLabel(high)), min(look.Width(t.Text(h.Label)), 4))
+	return 3 + max(len(scaleLabel(low, math.MaxInt)), len(scaleLabel(high, math.MaxInt)), min(look.Width(t.Text(h.Label)), 4))
 }
 
 // scale draws the colour scale beside a heat map.
@@ -167,7 +202,7 @@ func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
 	if look.Width(t.Text(h.Label)) <= 4 {
 		c.write(image.Pt(3, height/2), h.Label, nil)
 	}
-	c.write(image.Pt(3, 0), scaleLabel(high), muted)
-	c.write(image.Pt(3, height-1), scaleLabel(low), muted)
+	c.write(image.Pt(3, 0), scaleLabel(high, width-3), muted)
+	c.write(image.Pt(3, height-1), scaleLabel(low, width-3), muted)
 	return c.lines(nil)
 }

@@ -44,7 +44,8 @@ func labelRow(x, y figure.Axis) bool {
 // Picture is a drawn chart.
 type Picture struct {
 	Lines []string
-	Area  image.Rectangle // the cells inside the axes
+	Area  image.Rectangle   // the cells inside the axes
+	Areas []image.Rectangle // from DrawAll: the Area of each chart
 }
 
 // Draw draws c in exactly the given size.
@@ -55,15 +56,18 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	c.X, c.Y = c.X.Usable(), c.Y.Usable()
 	var head []string
 	inner := Inner(size, c.X, c.Y)
-	if c.Heat != nil && c.Y.Label != "" && !labelRow(c.X, c.Y) {
+	grid := c.Heat != nil && !c.Heat.Smooth
+	if grid && c.Y.Label != "" && !labelRow(c.X, c.Y) {
 		c.Title, c.Y.Label = look.Spaces(gutter/2)+c.Y.Label, "" // every row of a grid needs its own tick
 	}
-	if c.Title != "" && !c.X.Hidden && inner.Y > 5 && (c.Heat == nil || inner.Y != c.Heat.H) {
+	if c.Title != "" && !c.X.Hidden && inner.Y > 5 && (!grid || inner.Y != c.Heat.H) {
 		head, inner.Y = []string{t.Clip(c.Title, size.X)}, inner.Y-1
 	}
 	left, right := size.X-inner.X, 0
-	if c.Heat != nil {
+	if c.Heat != nil && !c.Heat.NoScale {
 		right = scaleWidth(t, c.Heat)
+	}
+	if grid {
 		inner.Y = min(inner.Y, heatRows(c, inner.X-right, inner.Y))
 	}
 	var axis yAxis
@@ -72,7 +76,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 		left = axis.width
 	}
 	inner.X = max(size.X-left-right, 1)
-	if c.Heat != nil {
+	if grid {
 		inner.X = heatColumns(c, inner.X, inner.Y)
 	}
 
@@ -80,7 +84,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	defer d.release()
 	d.draw()
 	body := d.lines(d.yAxis(axis))
-	if c.Heat != nil {
+	if right > 0 {
 		body = look.Beside(body, scale(t, c.Heat, right, inner.Y))
 	}
 	for i := range body {
@@ -95,7 +99,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 		lines = t.Block(lines, size.X, size.Y)
 	}
 	corner := image.Pt(left, len(head))
-	return Picture{lines, image.Rectangle{corner, corner.Add(inner)}}
+	return Picture{Lines: lines, Area: image.Rectangle{corner, corner.Add(inner)}}
 }
 
 // index returns which of n equal parts of the axis holds v, or −1.
@@ -117,37 +121,6 @@ func Cell(c figure.Chart, size image.Point, x, y float64) (image.Point, bool) {
 func Centre(c figure.Chart, size, cell image.Point) (x, y float64) {
 	return c.X.Min + (float64(cell.X)+0.5)/float64(size.X)*(c.X.Max-c.X.Min),
 		c.Y.Max - (float64(cell.Y)+0.5)/float64(size.Y)*(c.Y.Max-c.Y.Min)
-}
-
-// Grid returns where n charts go in an area: one or two in a row, more in two rows.
-func Grid(n int, area image.Point) []image.Rectangle {
-	columns, rows, gap := min(n, 2), (n+1)/2, 0
-	if area.Y >= 18 {
-		gap = 1
-	}
-	size := image.Pt((area.X-(columns-1))/columns, (area.Y-gap*(rows-1))/rows)
-	places := make([]image.Rectangle, n)
-	for i := range places {
-		corner := image.Pt(i%columns*(size.X+1), i/columns*(size.Y+gap))
-		places[i] = image.Rectangle{corner, corner.Add(size)}
-	}
-	return places
-}
-
-// DrawAll draws charts in the places that Grid gives. The picture's area is that of the last.
-func DrawAll(t *look.Theme, charts []figure.Chart, area image.Point) Picture {
-	all := Picture{Lines: make([]string, max(area.Y, 0))}
-	for i, place := range Grid(len(charts), area) {
-		p := Draw(t, charts[i], place.Size())
-		for row, line := range p.Lines {
-			if place.Min.X > 0 {
-				line = all.Lines[place.Min.Y+row] + " " + line
-			}
-			all.Lines[place.Min.Y+row] = line
-		}
-		all.Area = p.Area.Add(place.Min)
-	}
-	return all
 }
 
 func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -19,6 +19,10 @@ func TestWildValuesAreClipped(t *testing.T) {
 		for _, high := range wild {
 			axis := figure.Axis{Min: low, Max: high, Log: i%2 == 0}
 			chart := figure.Chart{X: axis, Y: axis, Series: []figure.Series{{X: wild, Y: append(wild[1:], 2), Line: figure.Solid, Mark: figure.Point, EndLabel: "end"}}}
+			chart.Series = append(chart.Series, figure.Series{X: wild, Y: wild, Line: figure.Arrow})
+			chart.Bars = []figure.Bars{{X: wild, Y: wild[1:]}, {X: wild[2:], Y: wild, Width: high}}
+			chart.Bands = []figure.Band{{X: wild[2:], Low: wild[1:], High: wild[3:]}}
+			chart.Labels = []figure.Label{{X: low, Y: high, Text: "a label"}}
 			for _, size := range []image.Point{{40, 12}, {10, 3}, {5, 1}, {0, 0}} {
 				lines := Draw(theme, chart, size).Lines
 				if len(lines) != size.Y || size.Y > 0 && look.Width(lines[0]) != size.X {
