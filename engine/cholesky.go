@@ -10,7 +10,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"kernellab/datasets"
 	"kernellab/engine/internal/eigen"
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
@@ -29,9 +28,7 @@ const (
 // factor is L in K ≈ LLᵀ, built by Cholesky steps that pivot on the largest remaining diagonal.
 // It is stored in groups of Lanes columns, each a run of tiles.
 type factor struct {
-	kernel   Kernel
-	x        datasets.Points
-	tiles    []float64
+	source   gramSource
 	groups   [][]float64
 	columns  int
 	residual []float64 // the diagonal of K − LLᵀ
@@ -39,8 +36,9 @@ type factor struct {
 }
 
 // factoredSpectrum finds a proved kernel's eigenvalues from LᵀL, without forming K.
-func factoredSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative float64) (*Spectrum, error) {
-	n, padded := x.Len(), vec.Pad(x.Len())
+func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative float64) (*Spectrum, error) {
+	n := source.shape().rows
+	padded := vec.Pad(n)
 	// Each column takes 8 bytes a point; a tenth of the allowance is left for LᵀL and the rest.
 	limit := int(sched.Allowance(ctx)*9/10/int64(8*padded)) / vec.Lanes * vec.Lanes
 	tooHigh := fmt.Errorf("the rank of %s on %d points is above %d, where its factor passes the memory limit for one job: try fewer points", k, n, limit)
@@ -54,8 +52,8 @@ func factoredSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative
 	}
 	defer release()
 
-	f := &factor{kernel: k, x: x, tiles: vec.Pack(nil, x.Values, x.Dim), residual: make([]float64, padded)}
-	if err := (&evaluator{kernel: k}).diagonal(x, f.residual); err != nil {
+	f := &factor{source: source, residual: make([]float64, padded)}
+	if err := source.diagonal(f.residual); err != nil {
 		return nil, err
 	}
 	clear(f.residual[n:])
@@ -76,7 +74,7 @@ func factoredSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative
 		sched.Report(ctx, 0.75*digits*digits*digits) // the cost of a digit grows with the columns before it
 	}
 	if f.columns == 0 {
-		return count(nil, n, relative), nil
+		return provedSpectrum(nil, n, relative), nil
 	}
 	product, err := f.product(sched.Stage(ctx, 0.75, 0.98))
 	if err != nil {
@@ -86,7 +84,7 @@ func factoredSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative
 	if err != nil {
 		return nil, err
 	}
-	return count(reduced.Values, n, relative), nil
+	return provedSpectrum(reduced.Values, n, relative), nil
 }
 
 // extend adds a column to L, and leaves a copy in column.
@@ -99,12 +97,11 @@ func (f *factor) extend(ctx context.Context, column []float64) error {
 	if f.columns%vec.Lanes == 0 {
 		f.groups = append(f.groups, make([]float64, len(column)*vec.Lanes))
 	}
-	scale, dim := 1/math.Sqrt(f.residual[pivot]), f.x.Dim
+	scale, shape := 1/math.Sqrt(f.residual[pivot]), f.source.shape()
 	// Reading L from memory costs several multiplications a value.
-	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*f.columns+f.kernel.root.cost(dim)+16), func(_ context.Context, first, end int) error {
+	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*f.columns+shape.cost+16), func(_ context.Context, first, end int) error {
 		out := column[first*vec.Lanes : end*vec.Lanes]
-		pairs := vec.Across(f.x.Row(pivot), f.tiles[first*vec.Lanes*dim:end*vec.Lanes*dim])
-		if err := (&evaluator{kernel: f.kernel}).checked(pairs, out); err != nil {
+		if err := newReader(f.source).row(pivot, first*vec.Lanes, out); err != nil {
 			return err
 		}
 		for c := 0; c < f.columns; c += vec.Lanes {
@@ -116,11 +113,12 @@ func (f *factor) extend(ctx context.Context, column []float64) error {
 		stored := f.groups[len(f.groups)-1][f.columns%vec.Lanes*vec.Lanes:]
 		for i := first * vec.Lanes; i < end*vec.Lanes; i++ {
 			v := column[i] * scale
-			if i >= f.x.Len() {
+			if i >= shape.rows {
 				v = 0
 			}
 			column[i], stored[i/vec.Lanes*square+i%vec.Lanes] = v, v
-			if f.residual[i] -= v * v; f.residual[i] <= f.noise[i] {
+			f.residual[i] -= v * v
+			if f.residual[i] <= f.noise[i] {
 				f.residual[i] = 0
 			}
 		}

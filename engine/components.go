@@ -34,7 +34,7 @@ func NewComponents(ctx context.Context, k Kernel, x datasets.Data, count int) (*
 	if err := checkComponents(count); err != nil {
 		return nil, err
 	}
-	k, err := k.resolve(x)
+	k, source, err := newGramSource(k, x)
 	if err != nil {
 		return nil, err
 	}
@@ -44,9 +44,9 @@ func NewComponents(ctx context.Context, k Kernel, x datasets.Data, count int) (*
 		return nil, err
 	}
 	defer release()
-	gram, _, err := lowerGram(ctx, k, x.(datasets.Points))
+	gram, _, err := lowerGram(ctx, source)
 	if err != nil {
-		return nil, err
+		return nil, locate(err, unlabelled(x), nil)
 	}
 	means := gram.Centre()
 	values, vectors, err := eigen.Leading(ctx, n, count, gram.Multiply)
@@ -83,19 +83,16 @@ func checkComponents(count int) error {
 
 // Project returns the scores of any points. For the sample itself they are Scores.
 func (c *Components) Project(ctx context.Context, x datasets.Data) (datasets.Points, error) {
-	scores, n := datasets.Points{Dim: len(c.offsets)}, c.sample.Len()
-	points := x.(datasets.Points)
-	for first := 0; first < x.Len(); first += 512 {
-		some := datasets.Points{Dim: points.Dim, Values: points.Values[first*points.Dim : min(first+512, x.Len())*points.Dim]}
-		cross, err := Cross(ctx, c.kernel, some, c.sample.(datasets.Points))
-		if err != nil {
-			return datasets.Points{}, err
-		}
-		for i := range some.Len() {
-			for j, offset := range c.offsets {
-				scores.Values = append(scores.Values, offset+floats.Dot(cross.RawRowView(i), c.coef[j*n:][:n]))
-			}
-		}
+	source, err := newCrossSource(c.kernel, c.sample, x)
+	if err != nil {
+		return datasets.Points{}, err
+	}
+	scores := datasets.Points{Dim: len(c.offsets), Values: make([]float64, x.Len()*len(c.offsets))}
+	if err := multiplyRows(ctx, source, c.coef, scores.Values); err != nil {
+		return datasets.Points{}, err
+	}
+	for i := range scores.Len() {
+		floats.Add(scores.Row(i), c.offsets)
 	}
 	return scores, nil
 }
@@ -105,7 +102,7 @@ func PrincipalAxes(ctx context.Context, x datasets.Points, count int) ([][]float
 	if err := checkComponents(count); err != nil {
 		return nil, err
 	}
-	if _, err := Linear().accepts(x); err != nil {
+	if _, _, err := newGramSource(Linear(), x); err != nil {
 		return nil, err
 	}
 	mean, offset := meanPoint(x), make([]float64, x.Dim)
@@ -125,12 +122,4 @@ func PrincipalAxes(ctx context.Context, x datasets.Points, count int) ([][]float
 		return nil
 	})
 	return axes, err
-}
-
-func meanPoint(x datasets.Points) []float64 {
-	mean := make([]float64, x.Dim)
-	for i := range x.Len() {
-		floats.AddScaled(mean, 1/float64(x.Len()), x.Row(i))
-	}
-	return mean
 }

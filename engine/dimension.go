@@ -25,7 +25,7 @@ func (d Dimension) String() string {
 
 // Dimension returns the size of k's feature space for points with dim coordinates.
 func (k Kernel) Dimension(dim int) Dimension {
-	if _, proved := k.Proof(); !proved {
+	if _, proved := k.Proof(); !proved || dim < 0 {
 		return Dimension{}
 	}
 	present, ok := k.root.series(signOf)

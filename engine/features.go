@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -35,6 +36,8 @@ func NewFeatureMap(k Kernel, dim int) (*FeatureMap, error) {
 	}
 	size := k.Dimension(dim)
 	switch {
+	case k.root == nil:
+		return nil, errNoKernel
 	case size.Infinite:
 		return nil, fmt.Errorf("%w: the feature space of %s has infinitely many dimensions", ErrNoFeatureMap, k)
 	case size.Finite == nil:
@@ -87,8 +90,11 @@ func (f *FeatureMap) Term(i int) (weight float64, factors []int) {
 
 // Apply returns φ of each point.
 func (f *FeatureMap) Apply(x datasets.Points) (datasets.Points, error) {
-	if x.Dim != f.dim {
+	if x.Dim != f.dim || f.dim == 0 {
 		return datasets.Points{}, fmt.Errorf("the map takes %d coordinates, not %d", f.dim, x.Dim)
+	}
+	if err := (densePoints{x}).check(); err != nil {
+		return datasets.Points{}, err
 	}
 	mapped := datasets.Points{Dim: f.Len(), Values: make([]float64, x.Len()*f.Len())}
 	values := make([]float64, len(f.monomials))
@@ -101,6 +107,9 @@ func (f *FeatureMap) Apply(x datasets.Points) (datasets.Points, error) {
 		for i, m := range f.kept {
 			out[i] = f.weights[i] * values[m]
 		}
+	}
+	if at := firstNotFinite(mapped.Values); at >= 0 {
+		return datasets.Points{}, advice.Newf("the feature map overflows for row %d: %s", at/mapped.Dim+1, overflowRemedy())
 	}
 	return mapped, nil
 }

@@ -1,13 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
-	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/sched"
 )
@@ -59,51 +59,56 @@ const verdictSample = 400
 // matter. An asymmetric kernel is an error, and so is a kernel value that is not finite.
 func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result, error) {
 	values, err := o.values()
+	if err == nil {
+		err = o.check(train)
+	}
 	if err != nil {
 		return nil, err
 	}
-	k, err = prepare(k, train, o, values[0])
+	k, source, err := newGramSource(k, train.Data())
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := judge(ctx, k, train)
+	verdict, err := judge(ctx, k, source, train)
 	if err != nil {
-		return nil, err
+		return nil, locate(err, train, nil)
 	}
-	results, err := o.Machine.definition().fit(ctx, k, train, o, values[:1], new(sync.Pool))
+	results, err := fitPath(ctx, k, source, train, o, values[:1], new(sync.Pool))
 	if err != nil {
-		return nil, locate(err, train)
+		return nil, locate(err, train, nil)
 	}
 	results[0].Verdict = verdict
 	return results[0], nil
 }
 
-// prepare checks the inputs of a fit and resolves its kernel.
-func prepare(k Kernel, s datasets.Set, o Options, cs ...float64) (Kernel, error) {
-	for _, c := range cs {
-		if err := checkMachineParam(o.Machine.definition().params[0], c); err != nil {
-			return k, err
-		}
-	}
+// check refuses options or targets with which no kernel could be fitted.
+func (o Options) check(s datasets.Set) error {
 	switch {
 	case !(o.Tolerance >= 0 && o.Tolerance < 1):
-		return k, fmt.Errorf("the tolerance must be above 0 and below 1, not %g", o.Tolerance)
-	case s.Y == nil:
-		return k, fmt.Errorf("%w, and these points have no labels", ErrOneClass)
-	case len(s.Y) != s.Len() || slices.ContainsFunc(s.Y, func(y int) bool { return y < 0 || y >= len(s.Classes) }):
-		return k, errors.New("the labels do not match the points and classes")
-	case slices.ContainsFunc(s.X.Values, func(v float64) bool { return !finite(v) }):
-		return k, errors.New("a point has a coordinate that is not finite")
-	case o.Trace != nil && len(s.Classes) != 2:
-		return k, errors.New("the solver can be traced for two classes only")
-	case s.Len() > 0 && slices.Max(s.Counts()) == s.Len():
-		return k, advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrOneClass, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
+		return fmt.Errorf("the tolerance must be above 0 and below 1, not %g", o.Tolerance)
+	case s.Lines != nil && len(s.Lines) != s.Len():
+		return errors.New("the line numbers do not match the points")
 	}
-	return k.Resolve(s.X)
+	return o.Machine.definition().check(s, o)
+}
+
+// fitPath returns a result for each of the ascending values of the machine's first parameter.
+// source is the Gram matrix of s, and spare holds the solvers that goroutines have finished with.
+func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
+	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
+	o.CacheBytes = cmp.Or(o.CacheBytes, 32<<20)
+	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
+	p := &problem{source: source, classes: s.Classes, sorted: s.SortedRows(), options: o, path: path, spare: spare}
+	results, err := o.Machine.definition().fit(ctx, p)
+	for _, r := range results {
+		r.Model.Kernel = k
+		r.Model.setSupport(s.Data().Subset(r.Rows))
+	}
+	return results, err
 }
 
 // judge tests a kernel that has no proof on a sample, and refuses an asymmetric one.
-func judge(ctx context.Context, k Kernel, s datasets.Set) (Verdict, error) {
+func judge(ctx context.Context, k Kernel, source gramSource, s datasets.Set) (Verdict, error) {
 	if _, proved := k.Proof(); proved {
 		return Proved, nil
 	}
@@ -112,13 +117,12 @@ func judge(ctx context.Context, k Kernel, s datasets.Set) (Verdict, error) {
 	for i := range rows {
 		rows[i] = sorted[i*len(sorted)/len(rows)]
 	}
-	spectrum, err := fullSpectrum(sched.WithProgress(ctx, nil), k, s.X.Select(rows), float64(len(rows))*epsilon)
+	spectrum, err := fullSpectrum(sched.WithProgress(ctx, nil), k, source.subset(rows, nil), float64(len(rows))*epsilon)
 	if err != nil {
-		return "", locate(err, s)
+		return "", err
 	}
 	if a := spectrum.Asymmetry; a != nil {
-		a.Rows = [2]int{rows[a.Rows[0]], rows[a.Rows[1]]}
-		return "", fmt.Errorf("%s is not symmetric, so it cannot be fitted: %s", k, a)
+		return "", &asymmetryError{k, Asymmetry{[2]int{rows[a.Rows[0]], rows[a.Rows[1]]}, a.Values}}
 	}
 	return spectrum.Verdict, nil
 }

@@ -17,6 +17,9 @@ type Grid struct {
 // data, so pass the points as the kernel will see them, after scaling. The caller sets Folds.
 func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 	x, err := k.accepts(data.Data())
+	if err == nil {
+		err = x.check()
+	}
 	if err != nil {
 		return Grid{}, err
 	}
@@ -34,4 +37,32 @@ func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 		g.Kernels = append(g.Kernels, varied)
 	}
 	return g, nil
+}
+
+// check refuses a search in which no kernel could be fitted.
+func (g Grid) check(data datasets.Set) error {
+	o := g.Options
+	o.C = 0 // the grid has its own
+	if _, err := o.values(); err != nil {
+		return err
+	}
+	for _, c := range g.Cs {
+		if err := checkMachineParam(g.Options.Machine.definition().params[0], c); err != nil {
+			return err
+		}
+	}
+	if err := g.Options.check(data); err != nil {
+		return err
+	}
+	if err := g.Folds.Scaling.Check(); err != nil {
+		return err
+	}
+	if data.Len() <= 0 {
+		return errNoPoints
+	}
+	x, err := objectsOf(data.Data())
+	if err != nil {
+		return err
+	}
+	return x.check()
 }

@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 
 	"kernellab/datasets"
 )
 
-// Kernel is a function k(x, z), made by [ParseKernel]. It need not be a valid kernel.
+// Kernel is a function k(x, z), made by [ParseKernel], [KernelFunc] or a constructor such as [RBF].
+// It need not be a valid kernel. The zero value is no kernel, and computing with it is an error.
 type Kernel struct{ root *term }
 
 // String returns the SPEC in its canonical form, which parses to the same kernel.
@@ -18,8 +18,31 @@ func (k Kernel) String() string {
 	return k.root.text((*term).spec)
 }
 
+// hasSpec reports whether k is neither the zero value nor a Go function.
+func (k Kernel) hasSpec() bool { return k.root != nil && k.root.kind != goTerm }
+
+// MarshalText returns the SPEC. It fails for a Go function, which has none.
+func (k Kernel) MarshalText() ([]byte, error) {
+	if k.root != nil && !k.hasSpec() {
+		return nil, fmt.Errorf("the kernel %s is a Go function, and cannot be saved", k)
+	}
+	return []byte(k.String()), nil
+}
+
+// UnmarshalText reads a SPEC. Empty text gives the zero value.
+func (k *Kernel) UnmarshalText(spec []byte) (err error) {
+	*k = Kernel{}
+	if len(spec) > 0 {
+		*k, err = ParseKernel(string(spec))
+	}
+	return err
+}
+
 // Formula returns the kernel as mathematics, with its numbers rounded to three digits.
 func (k Kernel) Formula() string {
+	if k.root == nil {
+		return ""
+	}
 	return k.root.text(func(t *term) string {
 		text := t.family.formula(t.params)
 		if t != k.root && t.family.polynomial != nil {
@@ -101,12 +124,20 @@ func (k Kernel) Conversions() []Conversion {
 
 // Resolve returns k with every parameter that was left to the data worked out from x.
 // It fails if k names a coordinate that x does not have.
-func (k Kernel) Resolve(x datasets.Points) (Kernel, error) { return k.resolve(x) }
-
-func (k Kernel) resolve(data datasets.Data) (Kernel, error) {
-	x, err := k.accepts(data)
-	if err != nil || !k.unresolved() {
+func (k Kernel) Resolve(x datasets.Points) (Kernel, error) {
+	points, err := k.accepts(x)
+	if err == nil && k.unresolved() {
+		err = points.check()
+	}
+	if err != nil {
 		return k, err
+	}
+	return k.resolved(points), nil
+}
+
+func (k Kernel) resolved(x objects) Kernel {
+	if !k.unresolved() {
+		return k
 	}
 	root := k.root.clone()
 	for _, t := range root.find(familyTerm) {
@@ -116,7 +147,7 @@ func (k Kernel) resolve(data datasets.Data) (Kernel, error) {
 			}
 		}
 	}
-	return Kernel{root}, nil
+	return Kernel{root}
 }
 
 func (k Kernel) unresolved() bool { return k.openParam() != "" }
@@ -133,12 +164,12 @@ func (k Kernel) openParam() string {
 	return ""
 }
 
-var errNoKernel = errors.New("no kernel is given")
+const errNoKernel = unsuitableError("no kernel is given")
 
 // accepts checks that there is data, and that k can compare it.
 func (k Kernel) accepts(data datasets.Data) (objects, error) {
-	if data == nil || data.Len() == 0 {
-		return nil, errors.New("there are no points")
+	if data == nil || data.Len() <= 0 {
+		return nil, errNoPoints
 	}
 	x, err := objectsOf(data)
 	if err != nil {
@@ -153,8 +184,22 @@ func (k Kernel) checkDim(dim int) error {
 	}
 	for _, t := range k.root.find(coordinateTerm) {
 		if t.index >= dim {
-			return fmt.Errorf("the kernel uses %s, but the points have only %d coordinates", t.text(nil), dim)
+			return unsuitableError(fmt.Sprintf("the kernel uses %s, but the points have only %d coordinates", t.text(nil), dim))
 		}
 	}
 	return nil
+}
+
+func (k Kernel) linear() bool { return k.Name() == "linear" || k.root.is("dot") }
+
+// bounded reports whether k is finite for all finite points.
+func (k Kernel) bounded() bool { return k.root.kind == familyTerm && k.root.family.bounded }
+
+// symmetric reports whether k's construction guarantees k(x, z) = k(z, x).
+func (k Kernel) symmetric() bool {
+	if k.hasSpec() && k.root.find(coordinateTerm) == nil {
+		return true
+	}
+	_, proved := k.Proof()
+	return proved
 }

@@ -31,8 +31,21 @@ type machine struct {
 	name   string
 	task   Task
 	params []ParamSpec // a grid searches the first
-	// fit returns a result for each of the ascending values of the first parameter.
-	fit func(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error)
+	// check refuses a set whose targets do not suit the machine.
+	check func(s datasets.Set, o Options) error
+	// fit returns a result for each value of the path. Its models lack the kernel and the support vectors themselves.
+	fit func(ctx context.Context, p *problem) ([]*Result, error)
+}
+
+// problem is what a machine is given to fit. It holds no points.
+type problem struct {
+	source  gramSource
+	classes []string
+	// sorted has each class's rows in an order that depends on their content alone.
+	sorted  [][]int
+	options Options   // with the defaults filled in
+	path    []float64 // ascending values of the machine's first parameter
+	spare   *sync.Pool
 }
 
 // Machines lists the machines, the SVC first.

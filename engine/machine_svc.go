@@ -1,17 +1,15 @@
 package engine
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 
-	"gonum.org/v1/gonum/floats"
-
+	"kernellab/advice"
 	"kernellab/datasets"
-	"kernellab/engine/internal/primal"
 	"kernellab/engine/internal/smo"
 	"kernellab/internal/sched"
 )
@@ -20,7 +18,7 @@ import (
 const costName = "C"
 
 func svcMachine() *machine {
-	return &machine{name: "svc", task: Classification, params: []ParamSpec{costParam()}, fit: fitPath}
+	return &machine{name: "svc", task: Classification, params: []ParamSpec{costParam()}, check: checkClasses, fit: fitSVC}
 }
 
 func costParam() ParamSpec {
@@ -32,17 +30,18 @@ func costParam() ParamSpec {
 	}
 }
 
-// primalLimit is the dimension up to which Newton's method, at D² a point, beats SMO on a linear problem.
-const primalLimit = 256
-
-// trainer fits a set's pairs of classes for rising values of C.
-type trainer struct {
-	kernel  Kernel
-	set     datasets.Set
-	options Options
-	cs      []float64
-	rows    [][]int   // of each class, sorted
-	weight  []float64 // of each class's C
+func checkClasses(s datasets.Set, o Options) error {
+	switch {
+	case s.Y == nil:
+		return fmt.Errorf("%w, and these points have no labels", ErrOneClass)
+	case len(s.Y) != s.Len() || slices.ContainsFunc(s.Y, func(y int) bool { return y < 0 || y >= len(s.Classes) }):
+		return errors.New("the labels do not match the points and classes")
+	case o.Trace != nil && len(s.Classes) != 2:
+		return errors.New("the solver can be traced for two classes only")
+	case s.Len() > 0 && slices.Max(s.Counts()) == s.Len():
+		return advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrOneClass, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
+	}
+	return nil
 }
 
 // pairFit is one pair's answer for one C.
@@ -57,158 +56,139 @@ type supportVector struct {
 	bounded bool
 }
 
-// workspace is the memory that a goroutine reuses from one pair to the next.
-type workspace struct {
-	solver smo.Solver
-	matrix gramMatrix
-}
-
-// fitPath returns a result for each of the ascending cs. They share kernel columns,
-// and each starts from the last. A class without rows loses all its pairs. spare holds workspaces.
-func fitPath(ctx context.Context, k Kernel, s datasets.Set, o Options, cs []float64, spare *sync.Pool) ([]*Result, error) {
-	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
-	o.CacheBytes = cmp.Or(o.CacheBytes, 32<<20)
-	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
-	t := &trainer{kernel: k, set: s, options: o, cs: cs, rows: s.SortedRows()}
-	present := len(slices.DeleteFunc(s.Counts(), func(n int) bool { return n == 0 }))
-	var pairs [][2]int
-	for a, rows := range t.rows {
-		if t.weight = append(t.weight, 1); o.Balanced {
-			t.weight[a] = float64(s.Len()) / float64(present*max(len(rows), 1))
-		}
-		for b := a + 1; b < len(t.rows); b++ {
-			pairs = append(pairs, [2]int{a, b})
-		}
-	}
-
+// fitSVC fits every pair of classes. The values of C share kernel columns, and each
+// starts from the last. A class without rows loses all its pairs.
+func fitSVC(ctx context.Context, p *problem) ([]*Result, error) {
+	pairs, weights := classPairs(len(p.sorted)), classWeights(p)
 	fits, pairCtx := make([][]pairFit, len(pairs)), ctx
 	if len(pairs) > 1 {
 		pairCtx = sched.WithProgress(ctx, nil)
 	}
 	var done atomic.Int64
 	err := sched.Parallel(pairCtx, len(pairs), func(own context.Context, i int) (err error) {
-		w, ok := spare.Get().(*workspace)
-		if !ok {
-			w = new(workspace)
-		}
-		defer spare.Put(w)
-		fits[i], err = t.fitPair(own, w, pairs[i][0], pairs[i][1])
+		a, b := pairs[i][0], pairs[i][1]
+		fits[i], err = fitPair(own, p, p.sorted[a], p.sorted[b], [2]float64{weights[a], weights[b]})
 		sched.Report(ctx, float64(done.Add(1))/float64(len(pairs)))
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	results := make([]*Result, len(cs))
-	for c := range cs {
-		results[c] = t.assemble(pairs, func(pair int) pairFit { return fits[pair][c] })
+	results := make([]*Result, len(p.path))
+	for c := range results {
+		results[c] = joinPairs(p, pairs, func(pair int) pairFit { return fits[pair][c] })
 	}
 	return results, nil
 }
 
-func (t *trainer) fitPair(ctx context.Context, w *workspace, a, b int) ([]pairFit, error) {
-	fits, split := make([]pairFit, len(t.cs)), len(t.rows[a])
-	if split == 0 || len(t.rows[b]) == 0 {
+// classPairs lists (0,1), (0,2), …, (1,2), ….
+func classPairs(classes int) (pairs [][2]int) {
+	for a := range classes {
+		for b := a + 1; b < classes; b++ {
+			pairs = append(pairs, [2]int{a, b})
+		}
+	}
+	return pairs
+}
+
+// classWeights returns the factor of each class's C.
+func classWeights(p *problem) []float64 {
+	present := 0
+	for _, rows := range p.sorted {
+		present += min(len(rows), 1)
+	}
+	weights := make([]float64, len(p.sorted))
+	for class, rows := range p.sorted {
+		weights[class] = 1
+		if p.options.Balanced {
+			weights[class] = float64(p.source.shape().rows) / float64(present*max(len(rows), 1))
+		}
+	}
+	return weights
+}
+
+// fitPair solves for β = yα, with y = −1 for the earlier class and +1 for the later.
+func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]float64) ([]pairFit, error) {
+	fits, split := make([]pairFit, len(p.path)), len(earlier)
+	if split == 0 || len(later) == 0 {
 		for c := range fits {
-			fits[c].Solution = smo.Solution{Bias: signOf(float64(len(t.rows[b]) - split)), Converged: true}
+			fits[c].Solution = smo.Solution{Bias: signOf(float64(len(later) - split)), Converged: true}
 		}
 		return fits, nil
 	}
-	rows := slices.Concat(t.rows[a], t.rows[b])
-	w.matrix.kernel, w.matrix.x = t.kernel, gather(w.matrix.x, t.set.X, rows)
-	x := w.matrix.x
-	var origin []float64
-	if t.kernel.linear() {
-		origin = centre(x)
-	}
-	w.solver.CacheBytes = t.options.CacheBytes
-	w.solver.Use(&w.matrix)
+	rows := slices.Concat(earlier, later)
+	solver := p.dualSolver(rows, true)
+	defer p.spare.Put(solver)
 
-	n := len(rows)
-	p := smo.Problem{
-		Y: make([]float64, n), C: make([]float64, n), Beta: make([]float64, n),
-		Tolerance: t.options.Tolerance, MaxIterations: t.options.MaxIterations,
+	dual, bounds := p.newDual(len(rows)), make([]float64, len(rows))
+	fill(dual.Linear[:split], -1)
+	fill(dual.Linear[split:], 1)
+	if trace := p.options.Trace; trace != nil {
+		dual.Trace = func(i, j int, now smo.Solution) { trace(Step{[2]int{rows[i], rows[j]}, now.Objective, now.Gap}) }
 	}
-	fill(p.Y[:split], -1)
-	fill(p.Y[split:], 1)
-	if trace := t.options.Trace; trace != nil {
-		p.Trace = func(i, j int, now smo.Solution) { trace(Step{[2]int{rows[i], rows[j]}, now.Objective, now.Gap}) }
-	}
-	for at, c := range t.cs {
-		raiseC(p, split, c*t.weight[a], c*t.weight[b])
-		if origin != nil && p.Trace == nil && x.Dim <= min(primalLimit, n) {
-			if err := primal.Solve(ctx, x.Values, p.Y, p.C, p.Tolerance, p.Beta); err != nil {
+	for at, c := range p.path {
+		raiseC(dual.Beta, bounds, split, c*weights[0], c*weights[1])
+		fill(dual.Low[:split], -c*weights[0])
+		fill(dual.High[split:], c*weights[1])
+		if linear := solver.matrix.linear(); linear != nil && dual.Trace == nil {
+			if err := linear.solveHinge(ctx, dual.Linear, bounds, dual.Tolerance, dual.Beta); err != nil {
 				return nil, err
 			}
 		}
-		solution, err := w.solver.Solve(ctx, p)
+		solution, err := solver.solve(ctx, dual)
 		if err != nil {
 			return nil, err
 		}
-		for i, beta := range p.Beta {
+		fits[at].Solution = solution
+		for i, beta := range dual.Beta {
 			if beta != 0 {
-				fits[at].support = append(fits[at].support, supportVector{rows[i], beta, math.Abs(beta) == p.C[i]})
-				if origin != nil {
-					solution.Bias -= beta * floats.Dot(x.Row(i), origin)
-				}
+				fits[at].support = append(fits[at].support, supportVector{rows[i], beta, math.Abs(beta) == bounds[i]})
 			}
 		}
-		if !finite(solution.Bias + solution.Objective + solution.Gap) {
-			return nil, errOverflow
-		}
-		fits[at].Solution = solution
 	}
 	return fits, nil
 }
 
-// centre moves the points' mean to the origin and returns it. The linear dual is the same
-// anywhere, and near the origin its inner products keep their digits.
-func centre(x datasets.Points) []float64 {
-	mean := meanPoint(x)
-	for i := range x.Len() {
-		floats.Sub(x.Row(i), mean)
-	}
-	return mean
-}
-
-// raiseC sets the two classes' bounds. Where most support vectors sat on the old
+// raiseC sets the two classes' bounds on α. Where most support vectors sat on the old
 // bound, they will sit on the new one, so β grows with it.
-func raiseC(p smo.Problem, split int, first, second float64) {
+func raiseC(betas, bounds []float64, split int, first, second float64) {
 	balance := 0
-	for i, beta := range p.Beta {
-		if beta != 0 && math.Abs(beta) == p.C[i] {
+	for i, beta := range betas {
+		if beta != 0 && math.Abs(beta) == bounds[i] {
 			balance++
 		} else if beta != 0 {
 			balance--
 		}
 	}
-	for i, old := range p.C {
-		if p.C[i] = first; i >= split {
-			p.C[i] = second
+	for i, old := range bounds {
+		bounds[i] = first
+		if i >= split {
+			bounds[i] = second
 		}
 		if balance > 0 {
-			p.Beta[i] = p.Beta[i] / old * p.C[i]
+			betas[i] = betas[i] / old * bounds[i]
 		}
 	}
 }
 
-func (t *trainer) assemble(pairs [][2]int, fit func(pair int) pairFit) *Result {
-	m := &Model{Kernel: t.kernel, Classes: t.set.Classes, Counts: make([]int, len(t.rows))}
+// joinPairs makes one model of the pairs' fits, with each support vector once.
+func joinPairs(p *problem, pairs [][2]int, fit func(pair int) pairFit) *Result {
+	m := &Model{Classes: p.classes, Counts: make([]int, len(p.sorted))}
 	r := &Result{Model: m, Converged: true}
 	const free, bounded = 1, 2
-	place := make([]int, t.set.Len()) // first a row's kind, then its place among the support vectors
+	place := make([]int, p.source.shape().rows) // first a row's kind, then its place among the support vectors
 	for pair := range pairs {
 		f := fit(pair)
 		m.Bias = append(m.Bias, f.Bias)
-		r.Objective, r.Gap, r.Iterations = r.Objective+f.Objective, r.Gap+f.Gap, r.Iterations+f.Iterations
-		r.Converged = r.Converged && f.Converged
+		r.add(f.Solution)
 		for _, v := range f.support {
-			if place[v.row] = max(place[v.row], free); v.bounded {
+			place[v.row] = max(place[v.row], free)
+			if v.bounded {
 				place[v.row] = bounded
 			}
 		}
 	}
-	for class, rows := range t.rows {
+	for class, rows := range p.sorted {
 		for _, row := range rows {
 			if place[row] == 0 {
 				continue
@@ -216,12 +196,14 @@ func (t *trainer) assemble(pairs [][2]int, fit func(pair int) pairFit) *Result {
 			if place[row] == bounded {
 				r.Bounded++
 			}
-			place[row], r.Rows = len(r.Rows), append(r.Rows, row)
+			place[row] = len(r.Rows)
+			r.Rows = append(r.Rows, row)
 			m.Counts[class]++
 		}
 	}
 	n := len(r.Rows)
-	r.Free, m.Support, m.Coef = n-r.Bounded, t.set.X.Select(r.Rows), make([]float64, (len(t.rows)-1)*n)
+	r.Free = n - r.Bounded
+	m.Coef = make([]float64, (len(p.sorted)-1)*n)
 	for pair, classes := range pairs {
 		for _, v := range fit(pair).support {
 			against := classes[0]

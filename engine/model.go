@@ -1,18 +1,11 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
-	"sync/atomic"
-
-	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
-	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
 )
 
 // Model is a fitted SVM: one decision function f(x) = Σ αᵢyᵢk(xᵢ, x) + b for each pair of
@@ -28,7 +21,9 @@ type Model struct {
 	Coef []float64
 	Bias []float64 // one for each pair
 
-	collapse sync.Once
+	prepared sync.Once
+	invalid  error
+	support  objects
 	weights  []float64 // of a linear model: w for each pair
 }
 
@@ -41,7 +36,6 @@ func (m *Model) Validate() error {
 		}
 		vectors += n
 	}
-	notFinite := func(v float64) bool { return !finite(v) }
 	switch {
 	case classes < 2 || len(m.Counts) != classes:
 		return errors.New("a model needs two classes or more, and a count for each")
@@ -49,7 +43,7 @@ func (m *Model) Validate() error {
 		return errors.New("the support vectors do not match their counts")
 	case len(m.Coef) != (classes-1)*vectors || len(m.Bias) != classes*(classes-1)/2:
 		return errors.New("the coefficients do not match the support vectors and classes")
-	case slices.ContainsFunc(m.Coef, notFinite) || slices.ContainsFunc(m.Bias, notFinite) || slices.ContainsFunc(m.Support.Values, notFinite):
+	case firstNotFinite(m.Coef) >= 0 || firstNotFinite(m.Bias) >= 0 || firstNotFinite(m.Support.Values) >= 0:
 		return errors.New("the model holds a value that is not finite")
 	}
 	if err := m.Kernel.checkDim(m.Support.Dim); err != nil {
@@ -80,150 +74,26 @@ func (m *Model) Pair(a, b int) (coef []float64, bias float64) {
 
 func pairIndex(a, b, classes int) int { return a*(2*classes-a-1)/2 + b - a - 1 }
 
-// Prediction is a model's answer for some points.
-type Prediction struct {
-	// Class is the class with most votes. A pair votes for its earlier class when f ≤ 0,
-	// and a tie in votes goes to the earliest class.
-	Class []int
-	// Decision is f(x) for two classes. For more it is the winner's smallest f against
-	// any other class, signed so that positive favours the winner.
-	Decision []float64
-}
-
-// Accuracy returns the share of points whose class is as in truth.
-func (p Prediction) Accuracy(truth []int) float64 {
-	right := 0
-	for i, class := range p.Class {
-		if class == truth[i] {
-			right++
+// prepare checks the model and works out what predictions need, once.
+func (m *Model) prepare() error {
+	m.prepared.Do(func() {
+		if m.invalid = m.Validate(); m.invalid != nil {
+			return
 		}
-	}
-	return float64(right) / float64(max(len(p.Class), 1))
-}
-
-// Predict classifies x, which must be scaled as the training points were.
-// A linear model predicts from its weight vectors, whatever the number of support vectors.
-func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, error) {
-	n := x.Len()
-	if n > 0 && x.Dim != m.Support.Dim {
-		return Prediction{}, fmt.Errorf("the model takes %d features, not %d", m.Support.Dim, x.Dim)
-	}
-	m.collapse.Do(m.findWeights)
-	p := Prediction{Class: make([]int, n), Decision: make([]float64, n)}
-	cost := m.Support.Len() * (m.Kernel.root.cost(x.Dim) + len(m.Classes))
-	if m.weights != nil {
-		cost = len(m.weights)
-	}
-	var done atomic.Int64
-	err := inSpans(ctx, vec.Pad(n)/vec.Lanes, vec.Lanes*(cost+30*len(m.Bias)+8*x.Dim)/4, func(ctx context.Context, first, end int) error {
-		s, classes := summer{evaluator: evaluator{kernel: m.Kernel}}, len(m.Classes)
-		f, shares := make([]float64, len(m.Bias)*vec.Lanes), make([]float64, (classes-1)*vec.Lanes)
-		votes := make([]int, classes*vec.Lanes)
-		for at := first * vec.Lanes; at < end*vec.Lanes; at += vec.Lanes {
-			stop := min(at+vec.Lanes, n)
-			s.tile = vec.Pack(s.tile, x.Values[at*x.Dim:stop*x.Dim], x.Dim)
-			if err := m.decide(ctx, &s, f, shares); err != nil {
-				return err
+		m.support, m.invalid = objectsOf(m.Support)
+		points, ok := m.support.(vectors)
+		if !ok || !m.Kernel.linear() || points.Len() == 0 {
+			return
+		}
+		for a := range m.Classes {
+			for b := a + 1; b < len(m.Classes); b++ {
+				coef, _ := m.Pair(a, b)
+				m.weights = append(m.weights, points.weightVector(coef)...)
 			}
-			vote(f, votes, p.Class[at:stop], p.Decision[at:stop])
 		}
-		sched.Report(ctx, float64(done.Add(int64(end-first))*vec.Lanes)/float64(n))
-		return nil
 	})
-	return p, err
+	return m.invalid
 }
 
-func (m *Model) findWeights() {
-	if !m.Kernel.linear() || m.Support.Len() == 0 {
-		return
-	}
-	dim, origin := m.Support.Dim, m.Support.Row(0)
-	offset := make([]float64, dim)
-	for a := range m.Classes {
-		for b := a + 1; b < len(m.Classes); b++ {
-			coef, _ := m.Pair(a, b)
-			w := make([]float64, dim)
-			for i, c := range coef {
-				if c != 0 {
-					// Σαy = 0, so any origin gives the same w, and a near one keeps its digits.
-					floats.AddScaled(w, c, floats.SubTo(offset, m.Support.Row(i), origin))
-				}
-			}
-			m.weights = append(m.weights, w...)
-		}
-	}
-}
-
-// decide writes every pair's decision values at the summer's tile to f.
-func (m *Model) decide(ctx context.Context, s *summer, f, shares []float64) error {
-	lanes := func(v []float64, i int) []float64 { return v[i*vec.Lanes:][:vec.Lanes] }
-	for pair, bias := range m.Bias {
-		fill(lanes(f, pair), bias)
-	}
-	if m.weights != nil {
-		vec.Down(m.weights, s.tile).Measure(vec.AddDot, f)
-		return nil
-	}
-	// Each support vector's kernel value is computed once, and serves all the pairs of its class.
-	first, dim := 0, m.Support.Dim
-	for class, count := range m.Counts {
-		own := datasets.Points{Dim: dim, Values: m.Support.Values[first*dim:][:count*dim]}
-		if err := s.sum(ctx, own, m.Coef[first:], m.Support.Len(), shares); err != nil {
-			return err
-		}
-		for row := range len(m.Classes) - 1 {
-			a, b := row, class
-			if row >= class {
-				a, b = class, row+1
-			}
-			floats.Add(lanes(f, pairIndex(a, b, len(m.Classes))), lanes(shares, row))
-		}
-		first += count
-	}
-	return nil
-}
-
-// tie is how near zero a decision value counts as zero, so that rounding never settles a tie.
-const tie = 1e-12
-
-func vote(f []float64, votes, winners []int, decisions []float64) {
-	classes, pair := len(votes)/vec.Lanes, 0
-	if classes == 2 {
-		for lane, v := range f[:len(winners)] {
-			if decisions[lane] = v; v > tie {
-				winners[lane] = 1
-			}
-		}
-		return
-	}
-	clear(votes)
-	for a := range classes {
-		for b := a + 1; b < classes; b++ {
-			for lane, v := range f[pair*vec.Lanes:][:vec.Lanes] {
-				chosen := a
-				if v > tie {
-					chosen = b
-				}
-				votes[lane*classes+chosen]++
-			}
-			pair++
-		}
-	}
-	for lane := range winners {
-		own := votes[lane*classes:][:classes]
-		winner := slices.Index(own, slices.Max(own))
-		winners[lane], decisions[lane] = winner, lead(f[lane:], winner, classes)
-	}
-}
-
-func lead(f []float64, winner, classes int) float64 {
-	smallest := 1e308
-	for other := range classes {
-		if other < winner {
-			smallest = min(smallest, f[pairIndex(other, winner, classes)*vec.Lanes])
-		} else if other > winner {
-			smallest = min(smallest, -f[pairIndex(winner, other, classes)*vec.Lanes])
-		}
-	}
-	return smallest
-}
+// setSupport stores the support vectors.
+func (m *Model) setSupport(data datasets.Data) { m.Support = unlabelled(data).X }

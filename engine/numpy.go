@@ -8,8 +8,11 @@ import (
 )
 
 // NumPy returns a Python expression for the matrix of k between the rows of arrays X and Z.
-// It uses NumPy as np, and SciPy's cdist. Resolve k first.
+// It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "".
 func (k Kernel) NumPy() string {
+	if !k.hasSpec() {
+		return ""
+	}
 	if k.root.find(familyTerm) == nil && k.root.find(measureTerm) == nil {
 		return k.root.numPy() + " + np.zeros((len(X), len(Z)))"
 	}

@@ -5,6 +5,9 @@ import "slices"
 // Proof returns the rule by which k is a valid kernel, if its construction shows that it is.
 // A kernel without a proof may still be valid.
 func (k Kernel) Proof() (rule string, proved bool) {
+	if !k.hasSpec() {
+		return "", false
+	}
 	rule = proofs{}.of(k.root)
 	return rule, rule != ""
 }

@@ -36,8 +36,13 @@ type Spectrum struct {
 	Witness   []float64 // a unit z with zᵀKz < 0, where an eigenvalue refutes the kernel
 }
 
-// Min returns the smallest eigenvalue.
-func (s *Spectrum) Min() float64 { return s.Eigenvalues[len(s.Eigenvalues)-1] }
+// Min returns the smallest eigenvalue, or zero if there is none.
+func (s *Spectrum) Min() float64 {
+	if len(s.Eigenvalues) == 0 {
+		return 0
+	}
+	return s.Eigenvalues[len(s.Eigenvalues)-1]
+}
 
 // PSD reports whether this Gram matrix is symmetric and positive semidefinite, within the tolerance.
 func (s *Spectrum) PSD() bool { return s.Asymmetry == nil && s.Negative == 0 }
@@ -68,8 +73,9 @@ func Rank(ctx context.Context, k Kernel, x datasets.Points, relative float64) (i
 	return s.Rank, nil
 }
 
-func analyse(ctx context.Context, k Kernel, x datasets.Points, relative float64, factorise bool) (s *Spectrum, err error) {
-	if k, err = k.Resolve(x); err != nil {
+func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, factorise bool) (s *Spectrum, err error) {
+	k, source, err := newGramSource(k, x)
+	if err != nil {
 		return nil, err
 	}
 	if !(relative >= 0 && relative < 1) {
@@ -80,24 +86,25 @@ func analyse(ctx context.Context, k Kernel, x datasets.Points, relative float64,
 	}
 	_, proved := k.Proof()
 	if proved && factorise {
-		s, err = factoredSpectrum(ctx, k, x, relative)
+		s, err = factoredSpectrum(ctx, k, source, relative)
 	}
 	if s == nil && (err == nil || errors.Is(err, errHighRank)) {
-		s, err = fullSpectrum(ctx, k, x, relative)
+		s, err = fullSpectrum(ctx, k, source, relative)
 	}
-	return s, locate(err, datasets.Set{X: x})
+	return s, locate(err, unlabelled(x), nil)
 }
 
-func fullSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative float64) (*Spectrum, error) {
-	if x.Len() > denseLimit {
-		return nil, fmt.Errorf("%s is not a proved kernel, so its whole Gram matrix is needed, and the limit for that is %d points, not %d", k, denseLimit, x.Len())
+func fullSpectrum(ctx context.Context, k Kernel, source gramSource, relative float64) (*Spectrum, error) {
+	n := source.shape().rows
+	if n > denseLimit {
+		return nil, fmt.Errorf("%s is not a proved kernel, so its whole Gram matrix is needed, and the limit for that is %d points, not %d", k, denseLimit, n)
 	}
-	release, err := sched.Reserve(ctx, eigen.Bytes(x.Len()), "the Gram matrix")
+	release, err := sched.Reserve(ctx, eigen.Bytes(n), "the Gram matrix")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	gram, asymmetry, err := lowerGram(ctx, k, x)
+	gram, asymmetry, err := lowerGram(ctx, source)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +112,7 @@ func fullSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative flo
 	if err != nil {
 		return nil, err
 	}
-	s := count(reduced.Values, x.Len(), relative)
+	s := provedSpectrum(reduced.Values, n, relative)
 	if _, proved := k.Proof(); proved {
 		return s, nil
 	}
@@ -119,8 +126,8 @@ func fullSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative flo
 	return s, nil
 }
 
-// count fills in a proved kernel's spectrum from the leading eigenvalues of n.
-func count(values []float64, n int, relative float64) *Spectrum {
+// provedSpectrum fills in a proved kernel's spectrum from the leading eigenvalues of n.
+func provedSpectrum(values []float64, n int, relative float64) *Spectrum {
 	s := &Spectrum{Eigenvalues: make([]float64, n), Computed: len(values), Verdict: Proved}
 	for i, v := range values {
 		if len(values) < n {

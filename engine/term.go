@@ -16,17 +16,19 @@ const (
 	coordinateTerm          // x1, z1, …
 	operatorTerm            // + - * / ^, and "neg"
 	functionTerm
+	goTerm // a Go function, which is always the whole kernel
 )
 
 // term is a node of a kernel's expression. Nothing changes it once it is built.
 type term struct {
-	kind   termKind
-	name   string
-	value  float64 // of a number
-	index  int     // of a coordinate, from zero
-	family *family
-	params []float64 // of a named kernel
-	args   []*term
+	kind     termKind
+	name     string
+	value    float64 // of a number
+	index    int     // of a coordinate, from zero
+	family   *family
+	params   []float64 // of a named kernel
+	function *goFunction
+	args     []*term
 }
 
 func (t *term) is(name string) bool { return t.name == name }
@@ -150,6 +152,8 @@ func (t *term) text(leaf func(*term) string) string {
 		return exact(t.value)
 	case t.kind == familyTerm:
 		return leaf(t)
+	case t.kind == goTerm:
+		return t.function.name + "(x, z)"
 	case t.kind == coordinateTerm:
 		return t.name + strconv.Itoa(t.index+1)
 	case t.kind == measureTerm:

@@ -92,15 +92,14 @@ type validation struct {
 	predicted   [][]int // by C, then by row
 	unconverged []bool
 	folds       int
-	err         error
+	err         error // of the first fold that failed
+	failedFold  int
 }
 
 func validate(ctx context.Context, data datasets.Set, g Grid, finished func(kernel int, v *validation)) error {
 	g.Options.Trace = nil
-	for _, k := range g.Kernels {
-		if _, err := prepare(k, data, g.Options, g.Cs...); err != nil {
-			return err
-		}
+	if err := g.check(data); err != nil {
+		return err
 	}
 	count := cmp.Or(g.Folds.K, min(5, data.Len()))
 	if count < 2 || count > data.Len() {
@@ -112,7 +111,7 @@ func validate(ctx context.Context, data datasets.Set, g Grid, finished func(kern
 	return sched.Parallel(sched.WithProgress(ctx, nil), tasks, func(own context.Context, task int) error {
 		kernel := task / count
 		held, results, predicted, err := runFold(own, g.Kernels[kernel], data, g, foldOf, task%count, spare)
-		if _, bad := errors.AsType[*valueError](err); err != nil && !bad && !errors.Is(err, errOverflow) {
+		if err != nil && !isKernelFault(err) {
 			return err
 		}
 		mu.Lock()
@@ -125,7 +124,9 @@ func validate(ctx context.Context, data datasets.Set, g Grid, finished func(kern
 			}
 			running[kernel] = v
 		}
-		v.err = cmp.Or(v.err, err)
+		if fold := task % count; err != nil && (v.err == nil || fold < v.failedFold) {
+			v.err, v.failedFold = err, fold
+		}
 		for c, classes := range predicted {
 			v.unconverged[c] = v.unconverged[c] || !results[c].Converged
 			for i, class := range classes {
@@ -154,18 +155,23 @@ func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []
 	train := data.Select(kept)
 	scaler := datasets.NewScaler(cmp.Or(g.Folds.Scaling, datasets.NoScaling), train.X)
 	train.X = scaler.Apply(train.X)
-	if k, err = k.Resolve(train.X); err == nil && !k.symmetric() {
-		_, err = judge(ctx, k, train)
+	k, source, err := newGramSource(k, train.Data())
+	if err == nil && !source.shape().symmetric {
+		_, err = judge(ctx, k, source, train)
 	}
 	if err == nil {
-		results, err = g.Options.Machine.definition().fit(ctx, k, train, g.Options, g.Cs, spare)
+		results, err = fitPath(ctx, k, source, train, g.Options, g.Cs, spare)
+	}
+	if bad, ok := errors.AsType[*asymmetryError](err); ok {
+		bad.Rows = [2]int{kept[bad.Rows[0]], kept[bad.Rows[1]]}
 	}
 	if err != nil {
-		return nil, nil, nil, locate(err, train)
+		return nil, nil, nil, locate(err, train, kept)
 	}
-	test := scaler.Apply(data.X.Select(held))
+	test := data.Select(held)
+	test.X = scaler.Apply(test.X)
 	for _, r := range results {
-		p, err := r.Model.Predict(ctx, test)
+		p, err := r.Model.predict(ctx, test.Data())
 		if err != nil {
 			return nil, nil, nil, err
 		}

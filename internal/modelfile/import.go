@@ -3,7 +3,6 @@ package modelfile
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -132,11 +131,6 @@ func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	}
 	if len(vectors.rows) != total {
 		return nil, damaged(fmt.Errorf("it has %d of its %d support vectors", len(vectors.rows), total))
-	}
-	if k.Name() == "linear" && svm.Counts[0] >= 0 {
-		// The engine sums weights about the first vector, trusting that Σαy = 0. About the origin, no file need be trusted.
-		vectors.rows = slices.Insert(vectors.rows, 0, vector{})
-		svm.Counts[0]++
 	}
 	if err := vectors.fill(svm, limits); err != nil {
 		return nil, err

@@ -34,11 +34,11 @@ type problem struct {
 	dim     int
 	h       float64
 
-	w      []float64 // then the bias
-	r      []float64
-	pieces []piece
-	pull   []float64 // Σ Cᵢyᵢ(xᵢ, 1) over the points on the slope
-	drop   []float64 // how fast each r falls along the direction
+	w        []float64 // then the bias
+	r        []float64
+	pieces   []piece
+	slopeSum []float64 // Σ Cᵢyᵢ(xᵢ, 1) over the points on the slope
+	drop     []float64 // how fast each r falls along the direction
 }
 
 // Solve writes to beta a feasible yᵢαᵢ for the row-major points x. It is nearly always
@@ -47,7 +47,7 @@ func Solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []flo
 	n, dim := len(y), len(x)/len(y)
 	p := &problem{
 		x: x, y: y, c: c, dim: dim,
-		w: make([]float64, dim+1), pull: make([]float64, dim+1),
+		w: make([]float64, dim+1), slopeSum: make([]float64, dim+1),
 		r: make([]float64, n), drop: make([]float64, n), pieces: make([]piece, n),
 	}
 	for i := range p.r {
@@ -96,7 +96,7 @@ func (p *problem) minimise(ctx context.Context) error {
 func (p *problem) newton(ctx context.Context) ([]float64, error) {
 	m := p.dim + 1
 	hessian, step, point := make([]float64, m*m), make([]float64, m), make([]float64, m)
-	copy(step, p.pull)
+	copy(step, p.slopeSum)
 	floats.Sub(step[:p.dim], p.w[:p.dim])
 	point[p.dim] = 1
 	for i, on := range p.pieces {
@@ -134,10 +134,10 @@ func (p *problem) newton(ctx context.Context) ([]float64, error) {
 
 // search returns the t ≥ 0 at which the derivative along the direction, which only rises, is zero.
 func (p *problem) search(dw []float64) float64 {
-	start, stiffness := floats.Dot(p.w[:p.dim], dw), floats.Dot(dw, dw)
+	start, curvature := floats.Dot(p.w[:p.dim], dw), floats.Dot(dw, dw)
 	t, low, high := 1.0, 0.0, math.Inf(1)
 	for range 40 {
-		first, second, inverse := start+t*stiffness, stiffness, 1/p.h
+		first, second, inverse := start+t*curvature, curvature, 1/p.h
 		for i, d := range p.drop {
 			switch share := (p.r[i] - t*d) * inverse; {
 			case share >= 1:
@@ -183,8 +183,8 @@ func (p *problem) reclassify() (moved bool) {
 			if was == slope {
 				weight = -weight
 			}
-			floats.AddScaled(p.pull[:p.dim], weight, p.row(i))
-			p.pull[p.dim] += weight
+			floats.AddScaled(p.slopeSum[:p.dim], weight, p.row(i))
+			p.slopeSum[p.dim] += weight
 		}
 	}
 	return moved

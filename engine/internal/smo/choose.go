@@ -3,18 +3,18 @@ package smo
 import "slices"
 
 // chooser picks working sets. Each keeps the newest free variables of the last, which stops
-// the solver from zigzagging between sets, and adds violators from all over and the worst ones.
+// the solver from zigzagging between sets, and adds the worst violators and a spread of others.
 type chooser struct {
 	rows       []int // oldest first
 	member     []bool
 	bias       float64 // as the last working set saw it
-	at         int     // how far wander has come
+	at         int     // how far addViolators has come
 	candidates []candidate
 }
 
 type candidate struct {
-	urge float64
-	row  int
+	violation float64
+	row       int
 }
 
 func (c *chooser) next(s *Solver, active []int) []int {
@@ -29,17 +29,17 @@ func (c *chooser) next(s *Solver, active []int) []int {
 	for _, i := range c.rows {
 		c.member[i] = true
 	}
-	c.wander(s, active, (setSize-len(c.rows))*3/5)
-	c.takeWorst(s, active, 1, (setSize-len(c.rows))/2)
-	c.takeWorst(s, active, -1, setSize-len(c.rows))
+	c.addViolators(s, active, (setSize-len(c.rows))*3/5)
+	c.addWorst(s, active, 1, (setSize-len(c.rows))/2)
+	c.addWorst(s, active, -1, setSize-len(c.rows))
 	return c.rows
 }
 
 func (c *chooser) add(i int) { c.rows, c.member[i] = append(c.rows, i), true }
 
-// wander adds the next count violators, however slight. The worst ones alone lie close
+// addViolators adds the next count violators, however slight. The worst ones alone lie close
 // together in few dimensions, and a handful of steps would satisfy them all.
-func (c *chooser) wander(s *Solver, active []int, count int) {
+func (c *chooser) addViolators(s *Solver, active []int, count int) {
 	rises, falls := count/2, count/2
 	for left := len(active); left > 0 && rises+falls > 0; left-- {
 		if c.at++; c.at >= len(active) {
@@ -58,8 +58,8 @@ func (c *chooser) wander(s *Solver, active []int, count int) {
 	}
 }
 
-// takeWorst adds the count variables that most want to rise (direction 1) or fall (−1).
-func (c *chooser) takeWorst(s *Solver, active []int, direction float64, count int) {
+// addWorst adds the count variables with the highest gradients that can rise (direction 1), or the lowest that can fall (−1).
+func (c *chooser) addWorst(s *Solver, active []int, direction float64, count int) {
 	c.candidates = c.candidates[:0]
 	for _, i := range active {
 		low, high := s.box(i)
@@ -67,23 +67,23 @@ func (c *chooser) takeWorst(s *Solver, active []int, direction float64, count in
 			c.candidates = append(c.candidates, candidate{direction * s.g[i], i})
 		}
 	}
-	for _, worst := range mostUrgent(c.candidates, count) {
+	for _, worst := range worstViolators(c.candidates, count) {
 		c.add(worst.row)
 	}
 }
 
-// mostUrgent moves the count highest to the front, in linear time, by Hoare's selection.
-func mostUrgent(c []candidate, count int) []candidate {
+// worstViolators moves the count highest to the front, in linear time, by Hoare's selection.
+func worstViolators(c []candidate, count int) []candidate {
 	if count >= len(c) {
 		return c
 	}
 	for left, right := 0, len(c)-1; left < right; {
-		pivot, i, j := c[count].urge, left, right
+		pivot, i, j := c[count].violation, left, right
 		for i <= j {
-			for c[i].urge > pivot {
+			for c[i].violation > pivot {
 				i++
 			}
-			for c[j].urge < pivot {
+			for c[j].violation < pivot {
 				j--
 			}
 			if i <= j {

@@ -38,7 +38,7 @@ func (c *columns) column(i, keep int) ([]float64, error) {
 		return c.held[i], nil
 	}
 	if len(c.order) < c.capacity {
-		c.held[i], c.order = c.carve(), append(c.order, i)
+		c.held[i], c.order = c.allocate(), append(c.order, i)
 	} else {
 		if c.order[c.oldest] == keep {
 			c.oldest = (c.oldest + 1) % c.capacity
@@ -55,13 +55,13 @@ func (c *columns) preload(ctx context.Context, which []int) error {
 	which = which[:min(len(which), c.capacity)]
 	dst := make([][]float64, len(which))
 	for k, i := range which {
-		dst[k] = c.carve()
+		dst[k] = c.allocate()
 		c.held[i], c.order = dst[k], append(c.order, i)
 	}
 	return c.matrix.Columns(ctx, which, dst)
 }
 
-func (c *columns) carve() []float64 {
+func (c *columns) allocate() []float64 {
 	if len(c.spare) < c.height {
 		if c.taken == len(c.slabs) {
 			c.slabs = append(c.slabs, nil)

@@ -80,7 +80,7 @@ func (s *Solver) byWorkingSets(ctx context.Context) error {
 	return nil
 }
 
-// shrink leaves out the variables that rest on a bound and are far from wanting to leave it.
+// shrink leaves out the variables that rest on a bound and whose gradient holds them there by a wide margin.
 func (s *Solver) shrink(active []int, highest, lowest float64) []int {
 	margin := max(0.1*(highest-lowest), 0.05)
 	return slices.DeleteFunc(active, func(i int) bool {

@@ -1,7 +1,8 @@
-// Package smo solves the dual of the soft-margin SVM. It sees a matrix and knows no kernel.
+// Package smo solves the duals of support vector machines. It sees a matrix and knows no kernel.
 //
-// With βᵢ = yᵢαᵢ the problem is to maximise yᵀβ − ½βᵀKβ subject to Σβ = 0 and 0 ≤ αᵢ ≤ Cᵢ,
-// and g = y − Kβ is its gradient. β is optimal when no variable that can rise has a higher
+// The problem is to maximise pᵀβ − ½βᵀKβ subject to lowᵢ ≤ βᵢ ≤ highᵢ, with Σβ kept as it is at
+// the start. For a classifier βᵢ = yᵢαᵢ and p = y. The gradient is g = p − Kβ.
+// β is optimal when no variable that can rise has a higher
 // gradient than one that can fall. Each step moves one pair, chosen to second order as in
 // Fan, Chen and Lin, "Working set selection using second order information for training
 // support vector machines", JMLR 6 (2005).
@@ -31,10 +32,10 @@ type Matrix interface {
 	Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error
 }
 
-// Problem is one dual problem. It needs both signs in Y.
+// Problem is one dual problem.
 type Problem struct {
-	Y             []float64 // ±1
-	C             []float64
+	Linear        []float64 // p
+	Low, High     []float64 // finite, with Low below High
 	Beta          []float64 // a feasible start, overwritten by the answer
 	Tolerance     float64
 	MaxIterations int
@@ -45,7 +46,7 @@ type Problem struct {
 // Solution describes β, from a gradient computed afresh.
 type Solution struct {
 	Bias       float64
-	Objective  float64 // ½αᵀ(YKY)α − Σα
+	Objective  float64 // ½βᵀKβ − pᵀβ
 	Gap        float64 // the primal's value less the dual's
 	Iterations int
 	Converged  bool
@@ -67,7 +68,7 @@ type Solver struct {
 const (
 	// wholeLimit is the size up to which scanning every variable at every step is the faster way.
 	wholeLimit = 1024
-	// maxChecks ends a chase after rounding errors, in which the fresh gradient never agrees.
+	// maxChecks stops the solver where rounding keeps the fresh gradient from ever agreeing.
 	maxChecks = 50
 )
 
@@ -77,7 +78,7 @@ func (s *Solver) Use(m Matrix) { s.matrix, s.whole = m, false }
 // Solve runs until the optimality conditions hold for a fresh gradient, the
 // iterations are spent, or rounding leaves no step to take.
 func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
-	n := len(p.Y)
+	n := len(p.Linear)
 	s.Problem, s.iterations, s.g, s.all = p, 0, vec.Grow(s.g, n), s.all[:0]
 	for i := range n {
 		s.all = append(s.all, i)
@@ -120,7 +121,7 @@ func (s *Solver) atOnce(ctx context.Context) error {
 // refresh computes the gradient from β alone, free of the rounding that the steps gathered.
 func (s *Solver) refresh(ctx context.Context) error {
 	if s.whole {
-		copy(s.g, s.Y)
+		copy(s.g, s.Linear)
 		return s.set.subtractColumns(s.g, s.Beta)
 	}
 	var sources []int
@@ -133,18 +134,14 @@ func (s *Solver) refresh(ctx context.Context) error {
 	if err := s.matrix.Multiply(ctx, s.all, sources, coef, s.g); err != nil {
 		return err
 	}
-	for i, y := range s.Y {
-		s.g[i] = y - s.g[i]
+	for i, linear := range s.Linear {
+		s.g[i] = linear - s.g[i]
 	}
 	return nil
 }
 
 // box returns the bounds of βᵢ.
-func (p *Problem) box(i int) (low, high float64) {
-	// No branch: in a shuffled scan it would be guessed wrong half the time.
-	y, half := p.Y[i], p.C[i]/2
-	return (y - 1) * half, (y + 1) * half
-}
+func (p *Problem) box(i int) (low, high float64) { return p.Low[i], p.High[i] }
 
 // extremes returns the highest gradient that can rise and the lowest that can fall.
 func (s *Solver) extremes(rows []int) (highest, lowest float64) {
@@ -173,7 +170,7 @@ func (s *Solver) report(ctx context.Context, violation float64) {
 func describe(p Problem, beta, g []float64) (s Solution) {
 	// Free variables fix the bias. Without any, the bounded ones leave it an interval.
 	free, sum, highest, lowest := 0, 0.0, math.Inf(-1), math.Inf(1)
-	for i := range p.Y {
+	for i := range p.Linear {
 		switch low, high := p.box(i); beta[i] {
 		case low:
 			highest = max(highest, g[i])
@@ -183,13 +180,20 @@ func describe(p Problem, beta, g []float64) (s Solution) {
 			free, sum = free+1, sum+g[i]
 		}
 	}
-	if s.Bias = (highest + lowest) / 2; free > 0 {
+	switch {
+	case free > 0:
 		s.Bias = sum / float64(free)
+	case math.IsInf(highest, 0):
+		s.Bias = lowest
+	case math.IsInf(lowest, 0):
+		s.Bias = highest
+	default:
+		s.Bias = (highest + lowest) / 2
 	}
-	for i, y := range p.Y {
-		shortfall := y * (g[i] - s.Bias) // 1 − y·f(x)
-		s.Objective -= beta[i] * (y + g[i]) / 2
-		s.Gap += p.C[i]*max(shortfall, 0) - y*beta[i]*shortfall
+	for i, linear := range p.Linear {
+		residual := g[i] - s.Bias // pᵢ − f(xᵢ)
+		s.Objective -= beta[i] * (linear + g[i]) / 2
+		s.Gap += max(p.Low[i]*residual, p.High[i]*residual) - beta[i]*residual
 	}
 	return s
 }

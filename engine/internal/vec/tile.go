@@ -9,7 +9,7 @@ const Lanes = 32
 func Pad(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
 
 // Pack arranges the row-major points in tiles, reusing dst's memory. The last
-// point fills the spare lanes, so that they hold values as tame as the real ones.
+// point fills the spare lanes, so that they hold values that are finite whenever the real ones are.
 func Pack(dst, rows []float64, dim int) []float64 {
 	n := len(rows) / dim
 	dst = Grow(dst, Pad(n)*dim)
@@ -42,8 +42,8 @@ func Grow(s []float64, n int) []float64 {
 	return s[:n]
 }
 
-// Pairs is Count meetings of one point with one tile: a point against a run of
-// tiles, or a run of points against one tile. Each gives Lanes values.
+// Pairs is Count pairs of a point and a tile, each of which gives Lanes values. The point and
+// the tile of one pair lie RowStep and TileStep after those of the last, and either step may be zero.
 type Pairs struct {
 	Rows, Tiles       []float64
 	Dim, Count        int

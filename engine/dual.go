@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"context"
+
+	"kernellab/engine/internal/smo"
+	"kernellab/engine/internal/vec"
+)
+
+// dualSolver is SMO on some rows of a Gram source. A goroutine reuses its memory from one problem to the next.
+type dualSolver struct {
+	solver smo.Solver
+	matrix solverMatrix
+	shift  func(i int) float64 // of a centred linear source, else nil
+}
+
+// dualSolver returns a solver for the given rows of p. The caller hands it back to p.spare.
+// Centring is right only where Σβ = 0: the linear dual is then the same anywhere,
+// and near the origin its inner products keep their digits.
+func (p *problem) dualSolver(rows []int, centred bool) *dualSolver {
+	d, ok := p.spare.Get().(*dualSolver)
+	if !ok {
+		d = new(dualSolver)
+	}
+	d.matrix.source, d.shift = p.source.subset(rows, d.matrix.source), nil
+	if linear := d.matrix.linear(); linear != nil && centred {
+		d.shift = linear.centre()
+	}
+	d.solver.CacheBytes = p.options.CacheBytes
+	d.solver.Use(&d.matrix)
+	return d
+}
+
+// newDual returns a problem of n variables in which everything is zero.
+func (p *problem) newDual(n int) smo.Problem {
+	return smo.Problem{
+		Linear: make([]float64, n), Low: make([]float64, n), High: make([]float64, n), Beta: make([]float64, n),
+		Tolerance: p.options.Tolerance, MaxIterations: p.options.MaxIterations,
+	}
+}
+
+// add counts one solution in the account of a fit.
+func (r *Result) add(s smo.Solution) {
+	r.Objective += s.Objective
+	r.Gap += s.Gap
+	r.Iterations += s.Iterations
+	r.Converged = r.Converged && s.Converged
+}
+
+// solve returns a solution whose bias holds for the points where they were before centring.
+func (d *dualSolver) solve(ctx context.Context, p smo.Problem) (smo.Solution, error) {
+	solution, err := d.solver.Solve(ctx, p)
+	if err != nil {
+		return solution, err
+	}
+	solution.Bias = d.uncentre(solution.Bias, p.Beta)
+	if !finite(solution.Bias + solution.Objective + solution.Gap) {
+		return solution, errOverflow
+	}
+	return solution, nil
+}
+
+func (d *dualSolver) uncentre(bias float64, beta []float64) float64 {
+	if d.shift == nil {
+		return bias
+	}
+	for i, b := range beta {
+		if b != 0 {
+			bias -= b * d.shift(i)
+		}
+	}
+	return bias
+}
+
+// solverMatrix gives SMO a Gram source, a piece at a time.
+type solverMatrix struct {
+	source, focus, piece gramSource
+	reader               *checkedReader // of focus
+}
+
+func (m *solverMatrix) linear() linearSource {
+	if !m.source.shape().linear {
+		return nil
+	}
+	linear, _ := m.source.(linearSource)
+	return linear
+}
+
+func (m *solverMatrix) Focus(rows []int) {
+	m.focus = m.source.subset(rows, m.focus)
+	m.reader = newReader(m.focus)
+}
+
+func (m *solverMatrix) Column(i int, dst []float64) error { return m.reader.row(i, 0, dst) }
+
+func (m *solverMatrix) Diagonal(dst []float64) error { return m.focus.diagonal(dst) }
+
+func (m *solverMatrix) Columns(ctx context.Context, which []int, dst [][]float64) error {
+	if len(which) == 0 {
+		return nil
+	}
+	m.piece = m.focus.cross(which, nil, m.piece)
+	shape := m.piece.shape()
+	return inTiles(ctx, shape.columns, shape.rows*shape.cost, func(_ context.Context, begin, end int) error {
+		reader := newReader(m.piece)
+		for first := begin; first < end; first += vec.Lanes {
+			for i := 0; i < len(which); i += batch {
+				some := dst[i:min(i+batch, len(which))]
+				block, err := reader.block(i, len(some), first)
+				if err != nil {
+					return err
+				}
+				for c, column := range some {
+					copy(column[first:first+vec.Lanes], block[c*vec.Lanes:])
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (m *solverMatrix) Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error {
+	if len(sources) == 0 || len(targets) == 0 {
+		clear(out)
+		return nil
+	}
+	if linear := m.linear(); linear != nil {
+		return multiplyRows(ctx, linear.combine(sources, coef, targets), []float64{1}, out)
+	}
+	m.piece = m.source.cross(sources, targets, m.piece)
+	return multiplyRows(ctx, m.piece, coef, out)
+}

@@ -1,0 +1,198 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine/internal/vec"
+	"kernellab/internal/sched"
+)
+
+// Prediction is a model's answer for some points.
+type Prediction struct {
+	// Class is the class with most votes. A pair votes for its earlier class when f ≤ 0,
+	// and a tie in votes goes to the earliest class.
+	Class []int
+	// Decision is f(x) for two classes. For more it is the winner's smallest f against
+	// any other class, signed so that positive favours the winner.
+	Decision []float64
+}
+
+// Accuracy returns the share of points whose class is as in truth.
+func (p Prediction) Accuracy(truth []int) float64 {
+	right := 0
+	for i, class := range p.Class {
+		if i < len(truth) && class == truth[i] {
+			right++
+		}
+	}
+	return float64(right) / float64(max(len(p.Class), 1))
+}
+
+// Predict classifies x, which must be scaled as the training points were.
+// A linear model predicts from its weight vectors, whatever the number of support vectors.
+func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, error) {
+	return m.predict(ctx, x)
+}
+
+func (m *Model) predict(ctx context.Context, x datasets.Data) (Prediction, error) {
+	n := max(x.Len(), 0)
+	p := Prediction{Class: make([]int, n), Decision: make([]float64, n)}
+	err := m.evaluate(ctx, x, func() tileUser {
+		votes := make([]int, len(m.Classes)*vec.Lanes)
+		return func(first, end int, f []float64) { vote(f, votes, p.Class[first:end], p.Decision[first:end]) }
+	})
+	if err != nil {
+		return Prediction{}, err
+	}
+	return p, nil
+}
+
+// tileUser takes the values of every decision function, a tile each, at the points from first to end.
+type tileUser func(first, end int, f []float64)
+
+// tileAdder adds the sums of every decision function at one tile of points to f.
+type tileAdder func(ctx context.Context, first int, f []float64) error
+
+// evaluate works out the decision functions at x. Each goroutine gets a user of its own.
+func (m *Model) evaluate(ctx context.Context, data datasets.Data, newUser func() tileUser) error {
+	if err := m.prepare(); err != nil {
+		return err
+	}
+	x, err := objectsOf(data)
+	if err != nil {
+		return err
+	}
+	n := x.Len()
+	if n <= 0 {
+		return x.check()
+	}
+	if x.dim() != m.Support.Dim {
+		return fmt.Errorf("the model takes %d features, not %d", m.Support.Dim, x.dim())
+	}
+	newAdder, cost, err := m.adders(x)
+	if err != nil {
+		return err
+	}
+	var done atomic.Int64
+	return inTiles(ctx, n, (cost+30*len(m.Bias)+8*x.dim())/4, func(ctx context.Context, begin, end int) error {
+		add, use, f := newAdder(), newUser(), make([]float64, len(m.Bias)*vec.Lanes)
+		for first := begin; first < end; first += vec.Lanes {
+			for function, bias := range m.Bias {
+				fill(tileOf(f, function), bias)
+			}
+			if err := add(ctx, first, f); err != nil {
+				return err
+			}
+			use(first, min(first+vec.Lanes, n), f)
+		}
+		sched.Report(ctx, float64(done.Add(int64(end-begin)))/float64(n))
+		return nil
+	})
+}
+
+func tileOf(values []float64, i int) []float64 { return values[i*vec.Lanes:][:vec.Lanes] }
+
+// adders returns a way to make an adder for each goroutine, and the work for one point.
+func (m *Model) adders(x objects) (newAdder func() tileAdder, cost int, err error) {
+	if points, ok := x.(vectors); ok && m.weights != nil {
+		return func() tileAdder { return m.weightAdder(points) }, len(m.weights), nil
+	}
+	if err := x.check(); err != nil {
+		return nil, 0, err
+	}
+	source, err := m.support.gram(m.Kernel, x)
+	if err != nil {
+		return nil, 0, err
+	}
+	cost = m.support.Len() * (source.shape().cost + len(m.Classes))
+	return func() tileAdder { return m.kernelAdder(source) }, cost, nil
+}
+
+func (m *Model) weightAdder(x vectors) tileAdder {
+	add := x.products(m.weights)
+	return func(_ context.Context, first int, f []float64) error {
+		add(first, f)
+		if firstNotFinite(f) < 0 {
+			return nil
+		}
+		// A coordinate that is not finite spoils its sum, so the search for one can wait until now.
+		if err := x.check(); err != nil {
+			return err
+		}
+		return errOverflow
+	}
+}
+
+// kernelAdder computes each support vector's kernel value once, for all the pairs of its class.
+func (m *Model) kernelAdder(source gramSource) tileAdder {
+	classes := len(m.Classes)
+	reader, shares := newReader(source), make([]float64, (classes-1)*vec.Lanes)
+	return func(ctx context.Context, first int, f []float64) error {
+		begin := 0
+		for class, count := range m.Counts {
+			if err := reader.weightedSum(ctx, begin, begin+count, first, m.Coef, shares); err != nil {
+				return err
+			}
+			for row := range classes - 1 {
+				a, b := row, class
+				if row >= class {
+					a, b = class, row+1
+				}
+				floats.Add(tileOf(f, pairIndex(a, b, classes)), tileOf(shares, row))
+			}
+			begin += count
+		}
+		return nil
+	}
+}
+
+// tie is how near zero a decision value counts as zero, so that rounding never settles a tie.
+const tie = 1e-12
+
+func vote(f []float64, votes, winners []int, decisions []float64) {
+	classes, pair := len(votes)/vec.Lanes, 0
+	if classes == 2 {
+		for lane, v := range f[:len(winners)] {
+			if decisions[lane] = v; v > tie {
+				winners[lane] = 1
+			}
+		}
+		return
+	}
+	clear(votes)
+	for a := range classes {
+		for b := a + 1; b < classes; b++ {
+			for lane, v := range f[pair*vec.Lanes:][:vec.Lanes] {
+				chosen := a
+				if v > tie {
+					chosen = b
+				}
+				votes[lane*classes+chosen]++
+			}
+			pair++
+		}
+	}
+	for lane := range winners {
+		own := votes[lane*classes:][:classes]
+		winner := slices.Index(own, slices.Max(own))
+		winners[lane], decisions[lane] = winner, lead(f[lane:], winner, classes)
+	}
+}
+
+func lead(f []float64, winner, classes int) float64 {
+	smallest := 1e308
+	for other := range classes {
+		if other < winner {
+			smallest = min(smallest, f[pairIndex(other, winner, classes)*vec.Lanes])
+		} else if other > winner {
+			smallest = min(smallest, -f[pairIndex(winner, other, classes)*vec.Lanes])
+		}
+	}
+	return smallest
+}
