@@ -111,6 +111,9 @@ func TestReferenceFits(t *testing.T) {
 	for _, want := range expected(t).Fits {
 		t.Run(want.Data+" "+want.Kernel, func(t *testing.T) {
 			train := load(t, want.Data)
+			if testing.Short() && train.Len() > 1000 {
+				t.Skip("too large for a short run")
+			}
 			scaler := datasets.NewScaler(want.Scale, train.X)
 			train.X = scaler.Apply(train.X)
 			r := must(engine.Fit(t.Context(), kernel(want.Kernel), train, engine.Options{C: want.C}))
