@@ -2,6 +2,7 @@ package modelfile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -38,15 +39,22 @@ type document struct {
 // Encode returns m in kernellab's format.
 func (m *Model) Encode() ([]byte, error) {
 	svm := m.SVM
+	spec, err := svm.Kernel.MarshalText()
+	if err != nil {
+		return nil, err
+	}
 	d := document{
 		stamp:  stamp{formatName, formatVersion},
-		Kernel: svm.Kernel.String(), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
+		Kernel: string(spec), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
 		Counts: svm.Counts, Bias: svm.Bias,
 		Coef:    split(svm.Coef, len(svm.Classes)-1),
 		Support: split(svm.Support.Values, svm.Support.Len()),
 	}
 	if d.Scaler.Scaling == "" {
 		d.Scaler.Scaling = datasets.NoScaling
+	}
+	if err := cmp.Or(d.check(), validate(svm)); err != nil {
+		return nil, fmt.Errorf("the model cannot be saved: %w", err)
 	}
 	data, err := json.Marshal(d)
 	return append(data, '\n'), err

@@ -1,0 +1,35 @@
+package engine_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+func BenchmarkSVC(b *testing.B) {
+	wide, many := randomSet(rand.New(rand.NewPCG(1, 1)), 20_000, 10), generate("blobs", 3000, 3)
+	for _, c := range []struct {
+		name, spec string
+		set        datasets.Set
+	}{
+		{"small", "rbf", generate("moons", 200, 0.3)},
+		{"moons", "rbf", generate("moons", 6000, 0.3)},
+		{"classes", "poly(degree=2, gamma=0.02)", many},
+		{"linear", "linear", wide},
+	} {
+		k := kernel(c.spec)
+		model := must(engine.Fit(b.Context(), k, c.set, engine.Options{})).Model
+		b.Run("fit/"+c.name, func(b *testing.B) {
+			for b.Loop() {
+				must(engine.Fit(b.Context(), k, c.set, engine.Options{}))
+			}
+		})
+		b.Run("predict/"+c.name, func(b *testing.B) {
+			for b.Loop() {
+				must(model.Predict(b.Context(), c.set.X))
+			}
+		})
+	}
+}
