@@ -8,68 +8,100 @@ import (
 	"io/fs"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/plain"
 	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/overlay"
+	"kernellab/tui/internal/panes/class"
 )
 
-// encode computes a pane afresh at the resolution of paper.
-func encode(ctx context.Context, b *experiment.Bench, p pane, s scene, name string) ([]byte, error) {
-	s.paper, s.area, s.theme, s.mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
-	var r result
-	if request := p.request(s); request != nil {
-		var err error
-		if r, err = request.run(ctx, b, func(result) {}); err != nil {
+// encoder returns a job that computes the pane afresh at the resolution of paper, for a file of that name.
+func (l *lab) encoder(name string) func(context.Context, *analysis.Workspace) ([]byte, error) {
+	s := l.Scene()
+	s.Paper, s.Area, s.Theme, s.Mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
+	draw, e := l.Pane().Afresh(s), l.exp
+	if e.File != "" {
+		e.File = e.Name() // a report need not say where the file was
+	}
+	return func(ctx context.Context, w *analysis.Workspace) ([]byte, error) {
+		p, err := draw(ctx, w)
+		if err != nil {
 			return nil, err
 		}
+		f := figure.Figure{Title: p.Title, Charts: p.Charts, Caption: p.Note + "\n" + plain.Line("kernellab "+experiment.Quote(e.Args()))}
+		switch numbers := strings.HasSuffix(strings.ToLower(name), ".csv"); {
+		case numbers && p.Table != nil:
+			f.Table = p.Table()
+		case p.Fix != nil && p.Charts == nil:
+			return nil, p.Fix
+		case numbers || p.Charts == nil:
+			return nil, fmt.Errorf("the %s pane has nothing to export in this form", s.Pane)
+		}
+		return f.Encode(name)
 	}
-	drawing := p.draw(s, r)
-	if s.exp.File != "" {
-		s.exp.File = s.exp.Name() // a report need not say where the file was
-	}
-	f := figure.Figure{
-		Title: drawing.title, Charts: drawing.charts,
-		Caption: drawing.note + "\n" + plain.Line("kernellab "+experiment.Quote(s.exp.Args())),
-	}
-	switch numbers := strings.HasSuffix(strings.ToLower(name), ".csv"); {
-	case numbers && drawing.table != nil:
-		f.Table = drawing.table()
-	case drawing.fix != nil && drawing.charts == nil:
-		return nil, drawing.fix
-	case numbers || drawing.charts == nil:
-		return nil, fmt.Errorf("the %s pane has nothing to export in this form", p.name())
-	}
-	return f.Encode(name)
 }
 
 func (l *lab) askExport() {
-	l.ask("export to (.png, .svg, .csv)", l.pane().name()+".png", func(l *lab, name string) error { return l.export(name, false) })
+	l.Ask("export to (.png, .svg, .csv)", l.Pane().About().Name+".png", func(name string) error { return l.export(name, false) })
 }
 
 func (l *lab) export(name string, replace bool) error {
 	if err := figure.CheckName(name); err != nil {
 		return err
 	}
-	p, s := l.pane(), l.scene()
-	l.say(look.Muted, "Writing "+name+"…")
-	return l.send(func(ctx context.Context, b *experiment.Bench) (func(*lab), error) {
-		if f, err := b.Open(ctx, name); err == nil && f.Close() == nil && !replace {
-			return func(l *lab) { l.confirmExport(name) }, nil
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+	l.Say(look.Muted, "Writing "+name+"…")
+	encode, refused := l.encoder(name), false
+	return l.write(func(ctx context.Context, w *analysis.Workspace) error {
+		f, err := w.Open(ctx, name)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
 		}
-		data, err := encode(ctx, b, p, s, name)
-		if err == nil {
-			err = write(ctx, b.Folder, name, data)
+		if refused = err == nil && f.Close() == nil && !replace; refused {
+			return nil
 		}
-		return func(l *lab) { l.say(look.Good, "Wrote "+name+".") }, err
+		data, err := encode(ctx, w)
+		if err != nil {
+			return err
+		}
+		return w.WriteFile(ctx, name, data)
+	}, func() {
+		if refused {
+			l.confirmExport(name)
+		} else {
+			l.Say(look.Good, "Wrote "+name+".")
+		}
 	})
 }
 
 func (l *lab) confirmExport(existing string) {
-	l.say(look.Warn, existing+" exists. Press enter to replace it, or type another name.")
-	l.ask("export to", existing, func(l *lab, name string) error { return l.export(name, name == existing) })
+	l.Say(look.Warn, existing+" exists. Press enter to replace it, or type another name.")
+	l.Ask("export to", existing, func(name string) error { return l.export(name, name == existing) })
+}
+
+// commandLine returns the words that open the lab as it is now.
+func (l *lab) commandLine() []string {
+	args, p := append([]string{"kernellab"}, l.exp.Args()...), l.tabs[l.at]
+	if l.at > 0 && l.paneName() != class.Name {
+		args = append(args, "--pane", l.paneName())
+	}
+	for _, d := range p.Settings(l.Scene()) {
+		if value, ok := l.values[l.paneName()][d.Name]; ok {
+			args = append(args, "--set", d.Name+"="+value)
+		}
+	}
+	return args
+}
+
+func (l *lab) showCommand() {
+	line := plain.Line(experiment.Quote(l.commandLine()))
+	l.command = tea.SetClipboard(line)
+	l.Open(overlay.Command(line, l.Scene, func(python string) {
+		l.Say(look.Good, "The Python is copied, if your terminal allows that.")
+		l.command = tea.SetClipboard(python)
+	}))
 }

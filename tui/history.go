@@ -1,10 +1,8 @@
 package tui
 
 import (
-	"maps"
 	"slices"
 
-	"kernellab/internal/experiment"
 	"kernellab/tui/internal/look"
 )
 
@@ -30,36 +28,26 @@ func (l *lab) adopt(next state) error {
 	if err := next.exp.Check(); err != nil {
 		return err
 	}
-	if next.exp != l.exp || !maps.Equal(next.view, l.view) {
+	if next.exp != l.exp || !next.values.Equal(l.values) {
 		l.remember(false)
-		l.memory.note(l.exp)
+		l.sidebar.Remember(l.exp)
 		l.state = next
 	}
 	return nil
 }
 
-func (l *lab) change(e experiment.Experiment) error { return l.adopt(state{e, l.view}) }
-
-// changeBy changes the experiment as command-line flags would.
-func (l *lab) changeBy(args ...string) error {
-	e, err := l.exp.With(args...)
-	if err != nil {
-		return err
-	}
-	return l.change(e)
-}
-
-func (l *lab) travel(from, to *[]moment, verb string) {
+func (l *lab) restore(from, to *[]moment, verb string) {
 	if len(*from) == 0 {
-		l.say(look.Muted, "There is nothing to "+verb+".")
+		l.Say(look.Muted, "There is nothing to "+verb+".")
 		return
 	}
 	m := (*from)[len(*from)-1]
 	*from, *to = (*from)[:len(*from)-1], append(*to, moment{l.state, l.at, m.switched})
-	if l.state, l.cursor.holding = m.state, false; m.switched {
+	l.state = m.state
+	if m.switched {
 		l.show(m.pane)
 	}
 }
 
-func (l *lab) undo() { l.travel(&l.history.past, &l.history.future, "undo") }
-func (l *lab) redo() { l.travel(&l.history.future, &l.history.past, "redo") }
+func (l *lab) undo() { l.restore(&l.history.past, &l.history.future, "undo") }
+func (l *lab) redo() { l.restore(&l.history.future, &l.history.past, "redo") }

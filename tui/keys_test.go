@@ -4,24 +4,30 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
+
+	"kernellab/tui/internal/overlay"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md")
 
 func TestTheDocsListTheKeys(t *testing.T) {
-	groups := commonKeyGroups()
-	for _, p := range slices.Concat(panes(), []pane{opener{}, classPane{}}) {
-		groups = append(groups, paneKeyGroups(p)...)
+	l, err := newLab(t.Context(), options(t, ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	everywhere, inLesson, inClass := l.commonKeyGroups()
+	groups := []overlay.KeyGroup{everywhere, inLesson, inClass}
+	for _, p := range append(l.tabs, tab{Pane: l.opener}, l.classTab()) {
+		groups = append(groups, overlay.ByMode(p.About().Title, p.Bindings(l))...)
 	}
 	var page strings.Builder
 	page.WriteString("# Keys\n\n`go test ./tui -run Docs -update` writes this page from the lab's table of bindings. In the lab, `?` shows the keys that apply.\n")
 	for _, group := range groups {
-		fmt.Fprintf(&page, "\n## %s\n\n| Key | Action |\n|---|---|\n", group.heading)
-		for _, b := range group.bindings {
-			fmt.Fprintf(&page, "| `%s` | %s |\n", b.label(), b.help)
+		fmt.Fprintf(&page, "\n## %s\n\n| Key | Action |\n|---|---|\n", group.Heading)
+		for _, b := range group.Bindings {
+			fmt.Fprintf(&page, "| `%s` | %s |\n", b.Label(), b.Help)
 		}
 	}
 	const path = "../docs/keys.md"

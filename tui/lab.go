@@ -5,57 +5,66 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"maps"
-	"slices"
+	"path/filepath"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/files"
-	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
+	"kernellab/internal/store"
+	"kernellab/tui/internal/course"
+	"kernellab/tui/internal/jobs"
 	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/overlay"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/panes/open"
+	"kernellab/tui/internal/progress"
+	"kernellab/tui/internal/sidebar"
+	"kernellab/tui/internal/wording"
 )
-
-// SampleRows is the size of the sample through which a larger table is explored.
-const SampleRows = 2000
 
 // state is what undo takes back.
 type state struct {
-	exp  experiment.Experiment
-	view map[string]string // the panes' settings, by "pane.name"; replaced, never changed
+	exp    experiment.Experiment
+	values pane.Values
 }
 
 // lab is the Bubble Tea model.
 type lab struct {
 	state
-	announced experiment.Source // the last table whose reading was reported
-	parsed    struct {
+	history history
+	parsed  struct {
 		spec   string
 		kernel engine.Kernel
 	}
-	history history
-	memory  memory
 
-	panes     []pane
-	at        int
-	opener    *opener // shown in place of the pane while a file is chosen
-	revisions int     // counts the files opened
-	mode      string
-	cursor    cursor
-	focus     string // the control under the cursor
-	prompt    *prompt
-	sheet     *sheet
-	notice    notice
-	school    school
+	tabs    []tab
+	at      int
+	opener  *open.Pane
+	opening bool // the opener is shown in place of the pane
+	mode    string
+	sidebar *sidebar.Sidebar
+	course  *course.Player
+	class   classState
+	prompt  *overlay.Prompt
+	sheet   *overlay.Sheet
+	notice  notice
+	command tea.Cmd // what the last key asks of the terminal
 
-	bench  *experiment.Bench
-	folder files.Folder // the bench's own, without a pasted table
-	jobs   *jobs
-	keeper *keeper
-	stop   context.CancelFunc
+	ctx       context.Context
+	stop      context.CancelFunc
+	workspace *analysis.Workspace
+	folder    files.Folder // the workspace's own, without a pasted table
+	jobs      *jobs.Runner
+	summary   jobs.Slot[experiment.Experiment, analysis.Summary]
+	announced experiment.Source // the last table whose reading was reported
+	writing   bool              // a file is being written
+	saver     *progress.Saver
+	saved     place
+	dir       string
 
 	size        image.Point
 	profile     colorprofile.Profile
@@ -73,40 +82,31 @@ type notice struct {
 	text string
 }
 
-func newLab(ctx context.Context, o Options) (l *lab, err error) {
-	ctx, stop := context.WithCancel(ctx)
-	defer func() {
-		if err != nil {
-			stop()
-		}
-	}()
-	if o.Client == nil {
-		o.Client = engine.NewPool(engine.PoolOptions{}).Client()
-	}
-	if o.Bench == nil {
-		o.Bench = experiment.NewBench()
-	}
-	if o.Course == nil {
-		if o.Course, err = lesson.Builtin(); err != nil {
-			return nil, err
-		}
-	}
-	o.Bench.Sample = SampleRows
-	l = &lab{
-		state: state{exp: cmp.Or(o.Experiment, experiment.Default())},
-		panes: panes(), bench: o.Bench, folder: o.Bench.Folder, jobs: newJobs(ctx, o.Client), stop: stop,
-		school: school{course: o.Course, progress: o.State.Clone(), seat: o.Seat},
-		size:   image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII,
-	}
-	l.keeper = &keeper{store: o.Store, dir: o.Dir, mail: &l.jobs.mail}
-	if o.Seat != nil && o.Seat.Teacher() {
-		l.panes, l.school.roll = append(l.panes, classPane{}), o.Seat.Roll()
-	}
-	l.restyle()
-	if err := l.begin(o); err != nil {
+func newLab(ctx context.Context, o Options) (*lab, error) {
+	o, err := o.complete()
+	if err != nil {
 		return nil, err
 	}
-	return l, l.exp.Check()
+	l := &lab{
+		state:     state{exp: cmp.Or(o.Experiment, experiment.Default())},
+		workspace: o.Workspace, folder: o.Workspace.Folder, dir: o.Dir, class: classState{seat: o.Seat},
+		size: image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII,
+	}
+	l.ctx, l.stop = context.WithCancel(ctx)
+	l.jobs = jobs.NewRunner(l.ctx, o.Client)
+	l.saver = progress.NewSaver(o.State, o.Store, o.Seat, l.jobs.Post, func(text string) { l.Say(look.Warn, text) })
+	l.sidebar, l.opener, l.course = sidebar.New(l), open.New(l), course.New(l, o.Course, l.saver)
+	l.tabs = panes(l.course)
+	if l.teaching() {
+		l.class.roll = o.Seat.Roll()
+		l.tabs = append(l.tabs, l.classTab())
+	}
+	l.restyle()
+	if err := cmp.Or(l.begin(o), l.exp.Check()); err != nil {
+		l.stop()
+		return nil, err
+	}
+	return l, nil
 }
 
 // begin opens the lesson and pane that were asked for, or else those that were left open.
@@ -116,85 +116,62 @@ func (l *lab) begin(o Options) error {
 		if found == nil {
 			return fmt.Errorf("there is no lesson %q: kernellab lesson list names them", o.Lesson)
 		}
-		l.openLesson(found)
+		l.complain(l.course.OpenLesson(found))
 		l.exp = cmp.Or(o.Experiment, l.exp)
 	} else {
-		l.resume(o.State)
+		left := l.exp
+		l.complain(l.course.Resume(o.State.Lesson, o.State.Step))
+		l.exp = left
 	}
 	l.history = history{}
 	switch {
 	case o.Notice != "":
-		l.say(look.Warn, o.Notice)
-	case l.school.lesson == nil && len(o.State.Progress) == 0 && l.exp.File == "":
-		l.say(look.Accent, "New to kernels? Press 0 for the guided course.")
+		l.Say(look.Warn, o.Notice)
+	case l.course.Lesson() == nil && len(o.State.Progress) == 0 && l.exp.File == "":
+		l.Say(look.Accent, "New to kernels? Press 0 for the guided course.")
 	}
-	return l.setView(cmp.Or(o.Pane, l.pane().name()), o.Settings)
+	return l.setView(cmp.Or(o.Pane, l.paneName()), o.Settings)
 }
 
 // close waits for the jobs to end and the work to be saved.
 func (l *lab) close() error {
 	l.savePlace()
 	l.stop()
-	l.jobs.running.Wait()
-	return l.keeper.flush()
+	l.jobs.Wait()
+	return l.saver.Flush()
 }
 
 func (l *lab) restyle() { l.theme = look.New(l.profile, l.dark, l.ascii) }
 
-func (l *lab) pane() pane {
-	if l.opener != nil {
-		return *l.opener
-	}
-	return l.panes[l.at]
-}
-
-func (l *lab) slot() *slot { return l.jobs.slot(l.pane().name()) }
-
-func (l *lab) scene() scene {
-	if l.parsed.spec != l.exp.Kernel {
-		l.parsed.spec, l.parsed.kernel = l.exp.Kernel, kernelOf(l.exp.Kernel)
-	}
-	s := scene{typed: l.parsed.kernel, state: l.state, pane: l.pane(), mode: l.mode, cursor: l.cursor, theme: l.theme, school: l.school}
-	if l.jobs != nil {
-		s.summary, _ = l.jobs.slot(summarySlot).result.(*summary)
-		s.latest = l.slot().result
-		at := l.layout()
-		s.area, s.sideWidth = at.picture.Size(), at.sidebar.Dx()-4
-	}
-	return s
-}
-
-func (l *lab) say(role look.Role, text string) { l.notice = notice{role, plain.Line(text)} }
-
 func (l *lab) complain(err error) {
 	if err != nil {
-		l.say(look.Bad, sentence(err.Error()))
+		l.Say(look.Bad, wording.Error(err))
 	}
 }
 
-func (l *lab) show(at int) { l.at, l.opener, l.mode, l.cursor = at, nil, "", cursor{} }
+// place is where a lab resumes.
+type place struct {
+	exp                experiment.Experiment
+	pane, lesson, step string
+}
 
-// setView shows a pane with some of its settings changed, or changes nothing.
-func (l *lab) setView(name string, settings map[string]string) error {
-	at := slices.IndexFunc(l.panes, func(p pane) bool { return p.name() == name })
-	if at < 0 {
-		return unknownPane(name)
+func (l *lab) savePlace() {
+	now := place{exp: l.exp, pane: l.paneName()}
+	if step := l.course.Step(); step != nil {
+		now.lesson, now.step = l.course.Lesson().ID, step.ID
 	}
-	s, focus := l.scene(), l.focus
-	s.pane = l.panes[at]
-	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if key == "focus" {
-			if focus = settings[key]; !isControl(s, focus) {
-				return fmt.Errorf("there is no control %q to put the cursor on", focus)
-			}
-			continue
-		}
-		var err error
-		if s.state, err = s.with(key, settings[key]); err != nil {
-			return err
-		}
+	if now == l.saved {
+		return
 	}
-	l.show(at)
-	l.state, l.focus = s.state, focus
-	return nil
+	l.saved = now
+	piped := now.exp.File == "-"
+	if file := now.exp.File; file != "" && l.dir != "" && !filepath.IsAbs(file) && file[0] != '~' {
+		now.exp.File = filepath.Join(l.dir, file)
+	}
+	l.saver.Save(func(s *store.State) {
+		s.Pane, s.Lesson, s.Step = now.pane, now.lesson, now.step
+		if !piped {
+			s.Experiment = now.exp.Args()
+		}
+	}, nil)
 }

@@ -2,7 +2,6 @@ package tui
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"io/fs"
@@ -15,8 +14,11 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
 	"kernellab/internal/cache"
 	"kernellab/internal/experiment"
+	"kernellab/tui/internal/pane"
 )
 
 // folder is a user's files, in memory.
@@ -57,7 +59,7 @@ func options(t testing.TB, flags string) Options {
 		"overflow.svm":    {Data: []byte("1 1:3e150\n-1 1:-2e150\n1 1:2500\n-1 1:-1000\n")},
 		"broken.csv":      {Data: []byte("\xff\x00\x01")},
 	}
-	return Options{Experiment: e, Bench: &experiment.Bench{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}}
+	return Options{Experiment: e, Workspace: &analysis.Workspace{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}}
 }
 
 func fitsExactly(t *testing.T, frame string, width, height int) {
@@ -98,11 +100,11 @@ func TestKeysChangeThePicture(t *testing.T) {
 func TestEveryPaneFitsExactly(t *testing.T) {
 	o := options(t, "--data rings --n 40 --kernel poly")
 	term := start(t, o, 80, 24)
-	term.lab.view = map[string]string{"rank.largest": "100", "cost.largest": "80"}
+	term.lab.values = pane.Values{"rank": {"largest": "100"}, "cost": {"largest": "80"}}
 	for _, size := range []Size{{80, 24}, {120, 36}, {200, 60}} {
 		term.setSize(size.Width, size.Height)
 		for i, want := range []string{"Decision regions", "poly p=3", "ceiling", "null space 34", "Gram matrix", "√2·x₁x₂", "Lifted to", "Best:", "slope", "The course"} {
-			screen := term.press(paneKey(i))
+			screen := term.press(term.lab.tabs[i].key)
 			contains(t, screen, want, "q quit")
 			fitsExactly(t, term.frame, size.Width, size.Height)
 			if strings.Contains(pictureOf(screen), "… │") && i != 5 {
@@ -144,7 +146,7 @@ func TestBadInputLeavesTheExperiment(t *testing.T) {
 
 func TestKeysAnswerDuringTheSlowestJob(t *testing.T) {
 	term := start(t, options(t, "--gamma 5"), 120, 36)
-	term.lab.view = map[string]string{"rank.largest": "100000", "rank.dim": "3"}
+	term.lab.values = pane.Values{"rank": {"largest": "100000", "dim": "3"}}
 	term.send("3")
 	term.await("updating")
 	term.send(sequence("right"))
@@ -164,50 +166,6 @@ func TestTuneShowsItsAxesBeforeAnyFoldEnds(t *testing.T) {
 	term.send("8")
 	contains(t, term.await("5-fold accuracy"), "updating")
 	term.quit()
-}
-
-// gated is a request that answers when it is told to, however often it is cancelled.
-type gated struct {
-	name string
-	gate chan struct{}
-}
-
-type named struct {
-	answer
-	name string
-}
-
-func (g gated) run(context.Context, *experiment.Bench, func(result)) (result, error) {
-	<-g.gate
-	return named{name: g.name}, nil
-}
-
-func TestAHeldKeyShowsEachFinishedResultAndEndsOnTheNewest(t *testing.T) {
-	l, err := newLab(t.Context(), options(t, ""))
-	if err != nil {
-		t.Fatal(err)
-	}
-	j, gate := l.jobs, make(chan struct{})
-	s := j.slot("test")
-	finishOne := func() string {
-		gate <- struct{}{}
-		<-j.mail.full
-		j.collect()
-		return s.result.(named).name
-	}
-	for _, name := range []string{"a", "b", "c"} {
-		j.want(s, l.bench, gated{name, gate})
-	}
-	if shown := finishOne(); shown != "a" {
-		t.Errorf("the picture shows %q while the key is held", shown)
-	}
-	if shown := finishOne(); shown != "c" || j.busy() {
-		t.Errorf("the picture ends on %q, busy %v", shown, j.busy())
-	}
-	j.accept(s, report{ticket: 1, result: named{name: "a"}, done: true})
-	if shown := s.result.(named).name; shown != "c" {
-		t.Errorf("the stale %q replaced the newer result", shown)
-	}
 }
 
 func TestABurstOfKeysEndsOnTheRightPicture(t *testing.T) {
@@ -317,7 +275,7 @@ func TestOpenPreviewPasteAndExport(t *testing.T) {
 	term.press("e")
 	contains(t, term.enter("out.csv"), "out.csv exists")
 	contains(t, term.press("esc y"), "kernellab pasted-", "make_pipeline(StandardScaler(), SVC(kernel=\"rbf\", gamma=0.5, C=1))")
-	if written := o.Bench.Folder.(*folder).files["out.csv"].Data; !bytes.Contains(written, []byte("row,u,v,class,predicted")) {
+	if written := o.Workspace.Folder.(*folder).files["out.csv"].Data; !bytes.Contains(written, []byte("row,u,v,class,predicted")) {
 		t.Errorf("wrote %s", written)
 	}
 }
@@ -360,5 +318,37 @@ func TestTextFromAFileStaysText(t *testing.T) {
 	csv, _ := Export(t.Context(), options(t, "hostile.csv"), "f.csv")
 	if !bytes.Contains(svg, []byte("&lt;b&gt;")) || bytes.Contains(svg, []byte("<b>")) || !bytes.Contains(csv, []byte(",'=<b>")) || bytes.Contains(csv, []byte(",=")) {
 		t.Errorf("the exports carry markup or a formula:\n%s", csv)
+	}
+}
+
+func TestAnyNumberOfPanesCanBeReached(t *testing.T) {
+	term := start(t, options(t, ""), 80, 24)
+	const more = 30
+	for i := range more {
+		name := fmt.Sprint("Extra", i)
+		term.lab.tabs = append(term.lab.tabs, tab{Pane: pane.New(pane.Definition[pane.None, pane.None, pane.None]{
+			Info: pane.Info{Name: name, Title: name},
+			Draw: func(pane.View[pane.None, pane.None]) pane.Picture { return pane.Picture{Note: "This is " + name} },
+		})})
+	}
+	term.lab.show(len(term.lab.tabs) - more)
+	for i := 1; i < more; i++ {
+		tabs, rest, _ := strings.Cut(term.press("tab"), "\n")
+		contains(t, tabs, fmt.Sprint("Extra", i))
+		contains(t, rest, fmt.Sprint("This is Extra", i))
+		fitsExactly(t, term.frame, 80, 24)
+	}
+}
+
+func TestTheLabOpensOnAProgramsOwnData(t *testing.T) {
+	data := datasets.Set{X: datasets.Points{Dim: 2, Values: []float64{1, 0, 2, 1, 3, 5, 4, 6}}, Y: []int{0, 0, 1, 1}, Classes: []string{"NA", "up\x1b"}}
+	screen, err := Show(t.Context(), Options{Data: &data, Flags: []string{"--kernel", "linear"}}, Size{100, 30}, colorprofile.NoTTY)
+	if err != nil || strings.Contains(screen, "\x1b") {
+		t.Fatal(err, screen)
+	}
+	contains(t, screen, "your data", "linear", "train 100%", "NA")
+	data.Y[0] = 2
+	if _, err := Show(t.Context(), Options{Data: &data}, Size{100, 30}, colorprofile.NoTTY); err == nil {
+		t.Error("a label outside the classes was accepted")
 	}
 }

@@ -2,17 +2,20 @@ package tui
 
 import (
 	"cmp"
-	"fmt"
 	"image"
 	"io"
-	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 )
+
+// SampleRows is the size of the sample through which a larger table is explored.
+const SampleRows = analysis.SampleRows
 
 // Options says how a lab starts. The zero value is the default experiment on this machine, with nothing saved.
 type Options struct {
@@ -21,10 +24,14 @@ type Options struct {
 	Lesson   string            // a lesson's ID or number
 	ASCII    bool
 	Client   *engine.Client
+	// Data opens the lab on your own points, in place of a built-in set. They are standardised unless Flags say otherwise.
+	Data *datasets.Set
+	// Flags set up the experiment as on the command line, such as "--kernel", "poly(degree=3)", "-C", "10".
+	Flags []string
 
 	// The rest is for kernellab's own commands.
 	Experiment experiment.Experiment
-	Bench      *experiment.Bench
+	Workspace  *analysis.Workspace
 	Course     *lesson.Course
 	Store      *store.Store    // nil keeps nothing
 	State      store.State     // as loaded; its open lesson is resumed
@@ -32,6 +39,36 @@ type Options struct {
 	Seat       *classroom.Seat // nil outside a class
 	Notice     string
 }
+
+// complete fills in what o leaves to the defaults, and applies its data and flags.
+func (o Options) complete() (_ Options, err error) {
+	if o.Client == nil {
+		o.Client = engine.NewPool(engine.PoolOptions{}).Client()
+	}
+	if o.Workspace == nil {
+		o.Workspace = analysis.NewWorkspace()
+	}
+	o.Workspace.Sample = SampleRows
+	if o.Course == nil {
+		if o.Course, err = lesson.Builtin(); err != nil {
+			return o, err
+		}
+	}
+	flags := o.Flags
+	if o.Data != nil {
+		if err := o.Workspace.Hold(ownData, *o.Data); err != nil {
+			return o, err
+		}
+		flags = append([]string{ownData}, flags...)
+	}
+	if flags != nil {
+		o.Experiment, err = cmp.Or(o.Experiment, experiment.Default()).With(flags...)
+	}
+	return o, err
+}
+
+// ownData is the name under which Options.Data is shown.
+const ownData = "your data"
 
 // Terminal is where a lab runs.
 type Terminal struct {
@@ -56,23 +93,4 @@ const (
 // clamp also reads a size of zero, which some clients send, as the usual one.
 func clamp(width, height int) image.Point {
 	return image.Pt(min(max(cmp.Or(width, 80), 1), maxWidth), min(max(cmp.Or(height, 24), 1), maxHeight))
-}
-
-// PaneNames lists the panes in their order.
-func PaneNames() []string {
-	var names []string
-	for _, p := range panes() {
-		names = append(names, p.name())
-	}
-	return names
-}
-
-// CheckView reports what is wrong with a pane's name or its settings.
-func CheckView(pane string, settings map[string]string) error {
-	l := &lab{panes: panes(), state: state{exp: experiment.Default()}}
-	return l.setView(pane, settings)
-}
-
-func unknownPane(name string) error {
-	return fmt.Errorf("there is no pane %q: choose from %s", name, strings.Join(PaneNames(), ", "))
 }

@@ -3,6 +3,7 @@ package tui
 import (
 	"flag"
 	"fmt"
+	"log/slog"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -37,7 +38,7 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	}
 	mouse := tea.Mouse{X: rng.IntN(l.size.X), Y: rng.IntN(l.size.Y), Button: []tea.MouseButton{tea.MouseLeft, tea.MouseRight}[rng.IntN(2)]}
 	switch chance := rng.IntN(100); {
-	case l.cramped() || chance < 1:
+	case l.tooSmall() || chance < 1:
 		return []tea.Msg{tea.WindowSizeMsg{Width: 60 + rng.IntN(80), Height: 17 + rng.IntN(28)}}
 	case chance < 2:
 		return []tea.Msg{tea.WindowSizeMsg{Width: []int{0, 1, 70, 65535}[rng.IntN(4)], Height: []int{0, 1, 20, 65535}[rng.IntN(4)]}, key("x"), tea.WindowSizeMsg{Width: 70, Height: 20}}
@@ -66,7 +67,7 @@ func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 			t.Parallel()
 			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), options(t, source)
 			// The job limit keeps a giant sweep short, and brings in the screens for errors.
-			o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond}).Client()
+			o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond, Log: slog.New(slog.NewTextHandler(panicLog{t}, nil))}).Client()
 			l, err := newLab(t.Context(), o)
 			if err != nil {
 				t.Fatal(err)
@@ -89,7 +90,7 @@ func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 			if err := l.close(); err != nil {
 				t.Error(err)
 			}
-			if l.jobs.collect(); l.jobs.busy() {
+			if l.jobs.Collect(); l.jobs.Busy() {
 				t.Error("work is still running")
 			}
 		})
@@ -102,11 +103,6 @@ func checkFrame(t *testing.T, l *lab) {
 	text := ansi.Strip(l.frame.Content)
 	if l.ascii && strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) || strings.Contains(text, "%!") {
 		t.Fatalf("%v:\n%s", l.exp.Args(), text)
-	}
-	for name, slot := range l.jobs.slots {
-		if slot.err != nil && strings.Contains(slot.err.Error(), "internal error") {
-			t.Fatalf("%s on %v: %v", name, l.exp.Args(), slot.err)
-		}
 	}
 }
 
@@ -125,7 +121,15 @@ func BenchmarkGammaStep(b *testing.B) {
 		}
 		l.compose()
 	}
-	regions := l.slot().result.(*boundaryResult).regions
+	regions := l.Pane().Draw(l.Scene()).Charts[0].Regions
 	b.ReportMetric(float64(regions.W), "grid-w")
 	b.ReportMetric(float64(regions.H), "grid-h")
+}
+
+// panicLog fails a test with the stack of any job that panics.
+type panicLog struct{ t *testing.T }
+
+func (l panicLog) Write(line []byte) (int, error) {
+	l.t.Error(strings.ReplaceAll(string(line), `\n`, "\n"))
+	return len(line), nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/pane"
 )
 
 // Run opens a lab and returns when the user quits or ctx is done.
@@ -77,10 +78,10 @@ func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profil
 	l.size, l.profile = image.Pt(size.Width, size.Height), profile
 	l.restyle()
 	err = l.finish()
-	l.notice = notice{}                                       // no key would ever clear it
-	err = cmp.Or(err, l.setView(l.pane().name(), o.Settings)) // some can be checked only against the data
-	if _, explained := errors.AsType[*inapplicable](l.slot().err); err == nil && !explained {
-		err = l.slot().err
+	l.notice = notice{}                                    // no key would ever clear it
+	err = cmp.Or(err, l.setView(l.paneName(), o.Settings)) // some can be checked only against the data
+	if _, explained := errors.AsType[*pane.Inapplicable](l.Pane().Status().Err); err == nil && !explained {
+		err = l.Pane().Status().Err
 	}
 	l.compose()
 	return l.frame.Content, errors.Join(err, l.close())
@@ -95,9 +96,12 @@ func Export(ctx context.Context, o Options, name string) (data []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	err = l.jobs.client.Run(ctx, func(ctx context.Context) (err error) {
-		data, err = encode(ctx, l.bench, l.pane(), l.scene(), name)
+	encode := l.encoder(name)
+	l.jobs.Once(func(ctx context.Context) (err error) {
+		data, err = encode(ctx, l.workspace)
 		return err
-	})
+	}, func(failed error) { err = failed })
+	l.jobs.Wait()
+	l.jobs.Collect()
 	return data, errors.Join(err, l.close())
 }

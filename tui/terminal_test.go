@@ -44,7 +44,7 @@ func (w watched) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
 		case tea.KeyPressMsg, tea.PasteMsg, tea.WindowSizeMsg, tea.MouseMsg:
 			t.received++
 		}
-		t.idle, t.frame = !w.jobs.busy() && !w.stale, w.frame.Content
+		t.idle, t.frame = !w.jobs.Busy() && !w.stale, w.frame.Content
 	})
 	return w, command
 }

@@ -1,17 +1,21 @@
 package tui
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"kernellab/internal/analysis"
+	"kernellab/tui/internal/pane"
 )
 
 // The lab's own messages.
 type (
-	mailMsg  struct{}
+	jobsMsg  struct{}
 	frameMsg struct{}
-	roomMsg  struct{}
+	classMsg struct{}
 )
 
 func (l *lab) await(signal <-chan struct{}, msg tea.Msg) tea.Cmd {
@@ -19,7 +23,7 @@ func (l *lab) await(signal <-chan struct{}, msg tea.Msg) tea.Cmd {
 		select {
 		case <-signal:
 			return msg
-		case <-l.jobs.ctx.Done():
+		case <-l.ctx.Done():
 			return nil
 		}
 	}
@@ -28,9 +32,9 @@ func (l *lab) await(signal <-chan struct{}, msg tea.Msg) tea.Cmd {
 // Init implements tea.Model.
 func (l *lab) Init() tea.Cmd {
 	l.frame.AltScreen = true
-	commands := []tea.Cmd{tea.RequestBackgroundColor, l.await(l.jobs.mail.full, mailMsg{})}
-	if seat := l.school.seat; seat != nil {
-		commands = append(commands, l.await(seat.Changed(), roomMsg{}))
+	commands := []tea.Cmd{tea.RequestBackgroundColor, l.await(l.jobs.Ready(), jobsMsg{})}
+	if seat := l.class.seat; seat != nil {
+		commands = append(commands, l.await(seat.Changed(), classMsg{}))
 	}
 	return tea.Batch(commands...)
 }
@@ -40,11 +44,16 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var command tea.Cmd
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		command = l.press(msg)
+		l.press(msg)
+		command, l.command = l.command, nil
 	case tea.PasteMsg:
 		l.paste(msg)
-	case tea.MouseClickMsg, tea.MouseMotionMsg, tea.MouseReleaseMsg:
-		l.point(msg.(tea.MouseMsg))
+	case tea.MouseClickMsg:
+		l.point(msg, pane.Press)
+	case tea.MouseMotionMsg:
+		l.point(msg, pane.Drag)
+	case tea.MouseReleaseMsg:
+		l.point(msg, pane.Release)
 	case tea.WindowSizeMsg:
 		l.size = clamp(msg.Width, msg.Height)
 	case tea.ColorProfileMsg:
@@ -53,11 +62,12 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.BackgroundColorMsg:
 		l.dark = msg.IsDark()
 		l.restyle()
-	case mailMsg:
+	case jobsMsg:
 		l.receive()
-		command = l.await(l.jobs.mail.full, mailMsg{})
-	case roomMsg:
-		if command = l.await(l.school.seat.Changed(), roomMsg{}); !l.hearRoom() {
+		command = l.await(l.jobs.Ready(), jobsMsg{})
+	case classMsg:
+		command = l.await(l.class.seat.Changed(), classMsg{})
+		if !l.receiveClassNews() {
 			return l, command
 		}
 		return l, tea.Batch(command, l.drawSoon(250*time.Millisecond))
@@ -72,7 +82,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	l.submit()
 	// Most jobs end before anyone would notice, and waiting for them saves drawing, and sending, two frames.
-	if l.jobs.busy() {
+	if l.jobs.Busy() {
 		return l, tea.Batch(command, l.drawSoon(50*time.Millisecond))
 	}
 	l.present()
@@ -98,36 +108,35 @@ func (l *lab) drawSoon(delay time.Duration) tea.Cmd {
 }
 
 func (l *lab) receive() {
-	for _, call := range l.jobs.collect() {
-		call(l)
-	}
-	l.noticeData()
-	l.noticeErrand()
-	l.noticeTask()
+	l.jobs.Collect()
+	l.announceData()
+	l.course.MarkTask(l.exp)
 }
 
 // submit asks for what the screen needs now, and stops the rest.
 func (l *lab) submit() {
-	l.jobs.want(l.jobs.slot(summarySlot), l.bench, summaryRequest{l.exp})
-	l.jobs.want(l.jobs.slot(cardSlot), l.bench, l.cardRequest())
-	s := l.scene()
-	for _, p := range slices.Concat(l.panes, []pane{opener{}}) {
-		var r request
-		if p.name() == s.pane.name() && !l.cramped() {
-			r = s.pane.request(s)
+	e, w := l.exp, l.workspace
+	l.summary.Want(l.jobs, e, func(ctx context.Context, show func(*analysis.Summary)) (*analysis.Summary, error) {
+		return w.Summary(ctx, e, show)
+	})
+	l.course.Submit(l.jobs, w, e)
+	for _, t := range append(slices.Clip(l.tabs), tab{Pane: l.opener}) {
+		if t.Pane == l.Pane() && !l.tooSmall() {
+			t.Submit(l.jobs, w, l.Scene())
+		} else {
+			t.Stop()
 		}
-		l.jobs.want(l.jobs.slot(p.name()), l.bench, r)
 	}
 }
 
 // finish does without a terminal what Update does, until no work is left.
 func (l *lab) finish() error {
-	for l.submit(); l.jobs.busy(); l.submit() {
+	for l.submit(); l.jobs.Busy(); l.submit() {
 		select {
-		case <-l.jobs.mail.full:
+		case <-l.jobs.Ready():
 			l.receive()
-		case <-l.jobs.ctx.Done():
-			return l.jobs.ctx.Err()
+		case <-l.ctx.Done():
+			return l.ctx.Err()
 		}
 	}
 	return nil

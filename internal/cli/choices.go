@@ -2,11 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -23,10 +24,10 @@ type choices struct {
 	source experiment.Source
 }
 
-func newChoices(source experiment.Source, d *experiment.Data) choices {
+func newChoices(source experiment.Source, d *analysis.Data) choices {
 	c := choices{
 		Data: source.Name(), N: d.Train.Len(), Features: d.Train.X.Dim, DroppedRows: d.Dropped,
-		Scaling: d.Scaling, Notes: d.Notes, source: source,
+		Scaling: d.Scaling, Notes: worded(d.Notes), source: source,
 	}
 	if d.Train.Y != nil {
 		c.Label = new(d.Schema.Label.Name)
@@ -62,9 +63,12 @@ func (c choices) write(p *page) {
 func writeKernel(p *page, k engine.Kernel) {
 	p.field("Kernel", "%s", k)
 	p.field("", "k(x, z) = %s", k.Formula())
-	if k.Name() == "rbf" {
-		gamma := k.Params()[0].Value
-		p.field("", "gamma %.4g is width %.4g, or sigma %.4g", gamma, 1/gamma, math.Sqrt(0.5/gamma))
+	var others []string
+	for _, c := range k.Conversions() {
+		others = append(others, fmt.Sprintf("%s %.4g", c.Name, c.Value))
+	}
+	if others != nil {
+		p.field("", "%s %.4g is %s", k.Params()[0].Name, k.Params()[0].Value, strings.Join(others, ", or "))
 	}
 }
 

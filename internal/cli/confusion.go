@@ -8,7 +8,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/datasets"
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 )
 
 const (
@@ -60,7 +60,7 @@ type mistake struct {
 	Predicted string `json:"predicted"`
 }
 
-func newConfusion(s *experiment.Score) (c confusion, mistakes []mistake) {
+func newConfusion(s *analysis.Score) (c confusion, mistakes []mistake) {
 	c.Classes, c.Matrix = s.Set.Classes, s.Confusion()
 	for i, truth := range s.Set.Y {
 		if truth == s.Predicted[i] {

@@ -21,7 +21,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // fail tells the user of err and returns the exit status.
 func (s *session) fail(err error) int {
-	message := plain.Lines(err.Error())
+	message := plain.Lines(errorText(err))
 	if errors.Is(err, context.Canceled) {
 		message = "interrupted"
 	}

@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"math"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/format"
 )
 
 const (
@@ -51,11 +51,11 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 	}
 	var r *featuresReport
 	err = s.compute(cmd.Context(), "mapping", func(ctx context.Context) error {
-		d, err := s.bench.Data(ctx, e.Source)
+		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
 			return err
 		}
-		f, err := s.bench.Features(ctx, e.Source, e.Kernel)
+		f, err := s.workspace.Features(ctx, e.Source, e.Kernel)
 		if err == nil {
 			r = newFeaturesReport(e.Source, d, f)
 		}
@@ -80,7 +80,7 @@ type featuresReport struct {
 	Table         []dimensionRow `json:"dimension_table"`
 	warned
 
-	features *experiment.Features
+	features *analysis.Features
 }
 
 // dimensionRow is the size of a polynomial kernel's map in one input dimension.
@@ -90,11 +90,11 @@ type dimensionRow struct {
 	Dimensions []string `json:"dimensions"`
 }
 
-func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experiment.Features) *featuresReport {
+func newFeaturesReport(source experiment.Source, d *analysis.Data, f *analysis.Features) *featuresReport {
 	r := &featuresReport{
 		Kernel: f.Kernel.String(), choices: newChoices(source, d), Dimension: f.Dimension.String(),
 		MaxError: absent(), RelativeError: absent(), KernelSeconds: absent(), MapSeconds: absent(),
-		warned: warned{d.Warnings}, features: f,
+		warned: warned{worded(d.Warnings)}, features: f,
 	}
 	if f.NoMap != nil {
 		r.NoMap = new(f.NoMap.Error())
@@ -103,11 +103,11 @@ func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experime
 		r.KernelSeconds, r.MapSeconds = number(f.KernelTime.Seconds()), number(f.MapTime.Seconds())
 		for i := range min(f.Map.Len(), listedTerms) {
 			weight, factors := f.Map.Term(i)
-			r.Terms = append(r.Terms, termText(weight, factors, d.Train.Features))
+			r.Terms = append(r.Terms, format.NamedMonomial(weight, factors, d.Train.Features))
 		}
 	}
 	degrees := []int{2, 3, 5}
-	for _, sizes := range experiment.DimensionTable(degrees) {
+	for _, sizes := range analysis.DimensionTable(degrees) {
 		row := dimensionRow{Dim: sizes.Dim, Degrees: degrees}
 		for _, size := range sizes.Sizes {
 			row.Dimensions = append(row.Dimensions, size.String())
@@ -115,29 +115,6 @@ func newFeaturesReport(source experiment.Source, d *experiment.Data, f *experime
 		r.Table = append(r.Table, row)
 	}
 	return r
-}
-
-// termText writes a coordinate of the map, such as √3·x1^2·x2.
-func termText(weight float64, factors []int, names []string) string {
-	isWhole := func(v float64) bool { return math.Abs(v-math.Round(v)) < 1e-12*v && v < 1e9 }
-	parts := []string{fmt.Sprintf("%.6g", weight)}
-	if !isWhole(weight) && isWhole(weight*weight) {
-		parts[0] = fmt.Sprintf("√%.0f", weight*weight)
-	}
-	if parts[0] == "1" && len(factors) > 0 {
-		parts = nil
-	}
-	for first := 0; first < len(factors); {
-		power := 1
-		for first+power < len(factors) && factors[first+power] == factors[first] {
-			power++
-		}
-		if parts = append(parts, names[factors[first]]); power > 1 {
-			parts[len(parts)-1] += fmt.Sprint("^", power)
-		}
-		first += power
-	}
-	return strings.Join(parts, "·")
 }
 
 func (r *featuresReport) text() *page {
@@ -149,7 +126,7 @@ func (r *featuresReport) text() *page {
 		p.field("", "%s", *r.NoMap)
 	} else {
 		p.field("Largest error", "%.3g between k(x, z) and ⟨φ(x), φ(z)⟩, over %d × %d pairs (%.3g of the largest k)", r.MaxError, f.Rows, f.Columns, r.RelativeError)
-		p.field("Time", "%s by the kernel, %s by the map", duration(f.KernelTime), duration(f.MapTime))
+		p.field("Time", "%s by the kernel, %s by the map", format.Duration(f.KernelTime), format.Duration(f.MapTime))
 		p.heading("Coordinates of φ(x)")
 		for i, term := range r.Terms[:min(len(r.Terms), shownTerms)] {
 			p.line(fmt.Sprintf("  %2d  %s", i+1, term))

@@ -9,6 +9,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/sched"
 )
@@ -99,7 +100,7 @@ func (q fitRequest) options() engine.Options {
 }
 
 // foldsFor settles how many folds d gets, and has a hint where it is too large to get any unasked.
-func (q fitRequest) foldsFor(d *experiment.Data) (folds int, hint string) {
+func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	switch {
 	case q.foldsGiven:
 		return q.folds, ""
@@ -112,13 +113,13 @@ func (q fitRequest) foldsFor(d *experiment.Data) (folds int, hint string) {
 }
 
 // defaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
-func defaultFolds(d *experiment.Data) int {
+func defaultFolds(d *analysis.Data) int {
 	return min(max(slices.Max(d.Train.Counts()), 2), usualFolds, d.Train.Len())
 }
 
 // fit checks everything that can be checked before it starts the solver.
 func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
-	k, d, err := s.bench.Kernel(ctx, q.experiment)
+	k, d, err := s.workspace.Kernel(ctx, q.experiment)
 	if err != nil {
 		return nil, err
 	}
@@ -140,28 +141,28 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	}
 
 	share := 1 / float64(max(folds, 1))
-	f, err := s.bench.FitWith(sched.Stage(ctx, 0, share), q.experiment, q.options())
+	f, err := s.workspace.FitWith(sched.Stage(ctx, 0, share), q.experiment, q.options())
 	if err != nil {
 		return nil, err
 	}
-	var tested, crossed *experiment.Score
+	var tested, crossed *analysis.Score
 	if test.Len() > 0 {
 		p, err := f.Model.Predict(sched.WithProgress(ctx, nil), test.X)
 		if err != nil {
 			return nil, fmt.Errorf("testing the model: %w", err)
 		}
-		tested = experiment.NewScore(d.Train, test, p.Class)
+		tested = analysis.NewScore(d.Train, test, p.Class)
 		tested.Warnings = testWarnings
 	}
 	if folds > 0 {
-		if crossed, err = s.bench.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, folds, q.options()); err != nil {
+		if crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, folds, q.options()); err != nil {
 			return nil, fmt.Errorf("cross-validation (--cv 0 skips it): %w", err)
 		}
 	}
 	return newFitReport(f, tested, crossed, hint), nil
 }
 
-func checkFolds(folds int, d *experiment.Data) error {
+func checkFolds(folds int, d *analysis.Data) error {
 	if n := d.Train.Len(); folds > n {
 		return fmt.Errorf("--cv %d needs a row for each fold, and there are only %d", folds, n)
 	}
@@ -169,14 +170,14 @@ func checkFolds(folds int, d *experiment.Data) error {
 }
 
 // readTest returns the labelled rows of the test file, scaled as d is.
-func (s *session) readTest(ctx context.Context, q fitRequest, d *experiment.Data) (test datasets.Set, warnings []string, err error) {
+func (s *session) readTest(ctx context.Context, q fitRequest, d *analysis.Data) (test datasets.Set, warnings []string, err error) {
 	o := q.experiment.Read
 	o.Label = "" // the schema finds it, even in another place
 	rows, err := s.readRows(ctx, q.test, d.Schema, o)
 	if err != nil {
 		return test, nil, err
 	}
-	for _, w := range rows.Warnings {
+	for _, w := range worded(rows.WarningMessages) {
 		warnings = append(warnings, fileTitle(q.test)+": "+w)
 	}
 	if test = labelledRows(rows, d.Train.Classes); test.Len() == 0 {

@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"kernellab/engine"
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
+	"kernellab/internal/format"
 )
 
 type fitReport struct {
@@ -37,31 +38,31 @@ type fitReport struct {
 	Misclassified list[mistake] `json:"misclassified"`
 	warned
 
-	fit    *experiment.Fit
+	fit    *analysis.Fit
 	scores []namedScore // the most telling one last
 
 	saved []string
 }
 
 type namedScore struct {
-	*experiment.Score
+	*analysis.Score
 	key, title, points string
 }
 
 // newFitReport takes nil for a score that was not made.
-func newFitReport(f *experiment.Fit, tested, crossed *experiment.Score, hint string) *fitReport {
+func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string) *fitReport {
 	train := f.Data.Train
 	r := &fitReport{
-		Kernel: f.Model.Kernel.String(), C: number(f.Experiment.C), Balanced: f.Experiment.Balanced,
+		Kernel: f.Model.Kernel.String(), C: number(f.Experiment.MainValue()), Balanced: f.Experiment.Balanced,
 		choices: newChoices(f.Experiment.Source, f.Data), Classes: train.Classes,
 		TrainAccuracy: number(f.Accuracy()), TestAccuracy: absent(), CVAccuracy: absent(),
 		SupportVectors: len(f.Rows), Free: f.Free, Bounded: f.Bounded,
 		Objective: number(f.Objective), Gap: number(f.Gap), Converged: f.Converged, Iterations: f.Iterations,
 		Verdict: f.Verdict, Seconds: number(f.Took.Seconds()),
 		fit:    f,
-		scores: []namedScore{{experiment.NewScore(train, train, f.Train.Class), "train", "Train accuracy", "training rows"}},
+		scores: []namedScore{{analysis.NewScore(train, train, f.Train.Class), "train", "Train accuracy", "training rows"}},
 	}
-	r.Warnings = slices.Concat(f.Data.Warnings, f.Diagnoses())
+	r.Warnings = slices.Concat(worded(f.Data.Warnings), diagnoses(f))
 	if crossed != nil {
 		r.CVAccuracy, r.Folds = number(crossed.Accuracy), crossed.Folds
 		r.scores = append(r.scores, namedScore{crossed, "cv", crossed.Method(), crossed.Method()})
@@ -109,7 +110,7 @@ func (r *fitReport) text() *page {
 	if r.Converged {
 		converged = "yes"
 	}
-	p.field("Converged", "%s, after %s in %s", converged, plural(r.Iterations, "step"), duration(r.fit.Took))
+	p.field("Converged", "%s, after %s in %s", converged, plural(r.Iterations, "step"), format.Duration(r.fit.Took))
 	for _, saved := range r.saved {
 		p.field("Saved", "%s", saved)
 	}

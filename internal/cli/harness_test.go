@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"kernellab/engine"
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 )
 
 const (
@@ -24,7 +24,7 @@ type outcome struct {
 }
 
 func testSession(stdin string) *session {
-	return &session{stdin: strings.NewReader(stdin), bench: experiment.NewBench(), client: engine.NewPool(engine.PoolOptions{}).Client()}
+	return &session{stdin: strings.NewReader(stdin), workspace: analysis.NewWorkspace(), client: engine.NewPool(engine.PoolOptions{}).Client()}
 }
 
 func (s *session) capture(t *testing.T, args ...string) outcome {

@@ -17,7 +17,7 @@ import (
 const stdinName = "-"
 
 // experiment returns base as changed by cmd's flags and optional FILE. It takes in standard
-// input if that is the FILE or one of the other files, and so may replace s.bench.
+// input if that is the FILE or one of the other files, and so may replace s.workspace.
 func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.Experiment, otherFiles ...string) (experiment.Experiment, error) {
 	file := ""
 	if len(args) > 0 {
@@ -46,7 +46,7 @@ func (s *session) takeStdin(ctx context.Context, names ...string) error {
 		data []byte
 		err  error
 	}
-	limit, read := cmp.Or(s.bench.Limits.Bytes, 1<<30), make(chan result, 1)
+	limit, read := cmp.Or(s.workspace.Limits.Bytes, 1<<30), make(chan result, 1)
 	go func() { // a read cannot be cancelled, only left behind
 		data, err := io.ReadAll(io.LimitReader(s.stdin, limit+1))
 		read <- result{data, err}
@@ -61,21 +61,21 @@ func (s *session) takeStdin(ctx context.Context, names ...string) error {
 		if int64(len(r.data)) > limit {
 			return fmt.Errorf("standard input passes the limit of %d bytes", limit)
 		}
-		bench := *s.bench
-		bench.Folder = files.WithMemory(bench.Folder, stdinName, r.data)
-		s.bench = &bench
+		workspace := *s.workspace
+		workspace.Folder = files.WithMemory(workspace.Folder, stdinName, r.data)
+		s.workspace = &workspace
 		return nil
 	}
 }
 
 // readRows reads a file into a model's features. It belongs in a job.
 func (s *session) readRows(ctx context.Context, name string, schema datasets.Schema, o datasets.ReadOptions) (*datasets.Rows, error) {
-	f, err := s.bench.Open(ctx, name)
+	f, err := s.workspace.Open(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }() // nothing was written
-	o.Limits = s.bench.Limits
+	o.Limits = s.workspace.Limits
 	rows, err := schema.Read(f, o)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
@@ -71,17 +72,17 @@ func (s *session) resume(ctx context.Context, o *tui.Options) experiment.Experim
 		_, err = s.load(ctx, e)
 	}
 	if err != nil {
-		o.Notice = cmp.Or(o.Notice, "Your last experiment could not be resumed: "+err.Error())
+		o.Notice = cmp.Or(o.Notice, "Your last experiment could not be resumed: "+errorText(err))
 		return experiment.Default()
 	}
 	return e
 }
 
 // load reads an experiment's file as the lab will, so that a bad one is an error and not a screen.
-func (s *session) load(ctx context.Context, e experiment.Experiment) (d *experiment.Data, err error) {
-	s.bench.Sample = tui.SampleRows
+func (s *session) load(ctx context.Context, e experiment.Experiment) (d *analysis.Data, err error) {
+	s.workspace.Sample = tui.SampleRows
 	err = s.compute(ctx, "reading", func(ctx context.Context) (err error) {
-		d, err = s.bench.Data(ctx, e.Source)
+		d, err = s.workspace.Data(ctx, e.Source)
 		return err
 	})
 	return d, err
@@ -98,11 +99,11 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 		return err
 	}
 	if cmd.HasParent() { // the lab itself says this on the screen
-		if s.warn(d.Warnings); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
-			s.warn(d.Notes[len(d.Notes)-1:])
+		if s.warn(worded(d.Warnings)); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
+			s.warn(worded(d.Notes[len(d.Notes)-1:]))
 		}
 	}
-	o.Bench, o.Client, o.Course = s.bench, s.client, s.course
+	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course
 	o.ASCII, _ = flags.GetBool("ascii")
 	if flags.Changed("pane") {
 		o.Pane, _ = flags.GetString("pane")
@@ -140,7 +141,7 @@ func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
 	if o.Lesson = name; o.Course.Find(name) != nil {
 		return nil
 	}
-	if o.Course, err = lesson.Load(s.bench.Folder, name); errors.Is(err, fs.ErrNotExist) {
+	if o.Course, err = lesson.Load(s.workspace.Folder, name); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no lesson or lesson file %q: kernellab lesson list names the lessons", name)
 	} else if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 	"kernellab/internal/lesson"
 	"kernellab/tui"
 )
@@ -45,7 +45,7 @@ To take a lesson, run kernellab --lesson NAME.`,
 	return cmd
 }
 
-type courseWriter func(context.Context, *experiment.Bench, *lesson.Course) (string, error)
+type courseWriter func(context.Context, *analysis.Workspace, *lesson.Course) (string, error)
 
 // courseCommand is a subcommand that prints what write makes of a course.
 func (s *session) courseCommand(taught *lesson.Course, name, short string, write courseWriter) *cobra.Command {
@@ -58,7 +58,7 @@ func (s *session) courseCommand(taught *lesson.Course, name, short string, write
 			}
 			var text string
 			err = s.compute(cmd.Context(), "computing", func(ctx context.Context) (err error) {
-				text, err = write(ctx, s.bench, course)
+				text, err = write(ctx, s.workspace, course)
 				return err
 			})
 			if err == nil {
@@ -72,14 +72,14 @@ func (s *session) courseCommand(taught *lesson.Course, name, short string, write
 func (s *session) courseAt(args []string, taught *lesson.Course) (*lesson.Course, error) {
 	switch {
 	case len(args) > 0:
-		return lesson.Load(s.bench.Folder, args[0])
+		return lesson.Load(s.workspace.Folder, args[0])
 	case taught != nil:
 		return taught, nil
 	}
 	return lesson.Builtin()
 }
 
-func listLessons(_ context.Context, _ *experiment.Bench, c *lesson.Course) (string, error) {
+func listLessons(_ context.Context, _ *analysis.Workspace, c *lesson.Course) (string, error) {
 	rows := [][]string{{"", "name", "title", "steps", "tasks", "questions"}}
 	for i, l := range c.Lessons {
 		tasks, questions := countExercises(l)
@@ -104,9 +104,9 @@ func countExercises(lessons ...*lesson.Lesson) (tasks, questions int) {
 	return tasks, questions
 }
 
-func checkCourse(ctx context.Context, b *experiment.Bench, c *lesson.Course) (string, error) {
+func checkCourse(ctx context.Context, w *analysis.Workspace, c *lesson.Course) (string, error) {
 	var mistakes []error
-	for _, problem := range c.Verify(ctx, b, tui.CheckView) {
+	for _, problem := range c.Verify(ctx, w, tui.CheckView) {
 		mistakes = append(mistakes, problem)
 	}
 	if err := errors.Join(append(mistakes, ctx.Err())...); err != nil {
@@ -117,6 +117,6 @@ func checkCourse(ctx context.Context, b *experiment.Bench, c *lesson.Course) (st
 		plural(len(c.Lessons), "lesson"), plural(tasks, "task"), plural(questions, "question")), nil
 }
 
-func courseSource(_ context.Context, _ *experiment.Bench, c *lesson.Course) (string, error) {
+func courseSource(_ context.Context, _ *analysis.Workspace, c *lesson.Course) (string, error) {
 	return c.Source, nil
 }

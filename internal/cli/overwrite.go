@@ -14,7 +14,7 @@ func (s *session) checkOutput(flag, name string, inputs ...string) error {
 	if name == "" || name == stdinName {
 		return usagef("--%s needs the name of a file", flag)
 	}
-	if _, err := s.bench.Folder.ReadDir(filepath.Dir(name)); errors.Is(err, fs.ErrNotExist) {
+	if _, err := s.workspace.Folder.ReadDir(filepath.Dir(name)); errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("--%s: there is no folder %q", flag, filepath.Dir(name))
 	}
 	for _, input := range inputs {
@@ -41,7 +41,7 @@ func (s *session) identity(name string) fs.FileInfo {
 	if entry, err := s.entry(name); err == nil && entry.Type()&fs.ModeNamedPipe != 0 {
 		return nil // opening it would wait for a writer, or spoil its content
 	}
-	f, err := s.bench.Folder.Open(name)
+	f, err := s.workspace.Folder.Open(name)
 	if err != nil {
 		return nil
 	}
@@ -60,7 +60,7 @@ func regularFile(r io.Reader) fs.FileInfo {
 
 // entry looks a file up without opening it.
 func (s *session) entry(name string) (fs.DirEntry, error) {
-	entries, err := s.bench.Folder.ReadDir(filepath.Dir(name))
+	entries, err := s.workspace.Folder.ReadDir(filepath.Dir(name))
 	if err != nil {
 		return nil, err
 	}

@@ -73,12 +73,12 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 }
 
 func (s *session) readModel(ctx context.Context, name string) (*modelfile.Model, error) {
-	f, err := s.bench.Open(ctx, name)
+	f, err := s.workspace.Open(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }() // nothing was written
-	m, err := modelfile.Read(f, s.bench.Limits)
+	m, err := modelfile.Read(f, s.workspace.Limits)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)
 	}
@@ -96,7 +96,7 @@ type predictReport struct {
 }
 
 func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
-	r := &predictReport{Seconds: number(took.Seconds()), warned: warned{rows.Warnings}}
+	r := &predictReport{Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)}}
 	for _, at := range rows.Index {
 		label, decision := (*string)(nil), absent()
 		if at >= 0 {

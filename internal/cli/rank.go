@@ -5,14 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"sync"
 
 	"github.com/spf13/cobra"
-	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 const (
@@ -77,7 +75,8 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	if err != nil {
 		return err
 	}
-	if q.kernels = experiment.RankKernels(); slices.ContainsFunc([]string{"kernel", "gamma", "degree", "coef0"}, changed) {
+	q.kernels = analysis.RankKernels()
+	if changed("kernel") || slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return changed(p.Name) }) {
 		if q.kernels, err = experiment.Kernels(cmd.Flags(), base.Kernel); err != nil {
 			return usageError{err}
 		}
@@ -114,66 +113,39 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 }
 
 func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) {
-	d, err := s.bench.Data(ctx, q.source)
+	d, err := s.workspace.Data(ctx, q.source)
 	if err != nil {
 		return nil, err
 	}
-	r := &rankReport{choices: newChoices(q.source, d), Relative: absent(), warned: warned{slices.Clone(d.Warnings)}}
+	r := &rankReport{choices: newChoices(q.source, d), Relative: absent(), warned: warned{worded(d.Warnings)}}
 	if q.relative > 0 {
 		r.Relative = number(q.relative)
 	}
 	sizes := q.sizes
 	if len(sizes) == 0 {
-		sizes = experiment.RankSizes(r.N)
+		sizes = analysis.RankSizes(r.N)
 	}
 	if past := slices.IndexFunc(sizes, func(n int) bool { return n > r.N }); past >= 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the sizes %v are past the %s of %s, so the curves end at %d", sizes[past:], plural(r.N, "row"), r.Data, r.N))
 		sizes = slices.Compact(append(sizes[:past:past], r.N))
 	}
+	request := analysis.RankRequest{Source: q.source, Sizes: sizes, Relative: q.relative}
 	for _, spec := range q.kernels {
-		k, _, err := s.bench.Resolve(ctx, q.source, spec)
+		k, _, err := s.workspace.Resolve(ctx, q.source, spec)
 		if err != nil {
 			return nil, err
 		}
-		r.Curves = append(r.Curves, curve{
-			Kernel: k.String(), Dimension: k.Dimension(r.Features).String(),
-			Sizes: make([]int, len(sizes)), Ranks: make([]int, len(sizes)),
-		})
+		request.Kernels = append(request.Kernels, k)
 	}
-
-	// The largest go first, so that no processor starts one when the others are done.
-	place := func(cell int) (c *curve, at int) {
-		return &r.Curves[cell%len(r.Curves)], len(sizes) - 1 - cell/len(r.Curves)
-	}
-	weights := make([]float64, len(sizes)*len(r.Curves))
-	for cell := range weights {
-		_, at := place(cell)
-		weights[cell] = float64(sizes[at])
-	}
-	report := sharedProgress(ctx, weights)
-	return r, sched.Parallel(ctx, len(weights), func(ctx context.Context, cell int) error {
-		c, at := place(cell)
-		ctx = engine.WithProgress(ctx, func(done float64) { report(cell, done) })
-		rank, err := s.bench.Rank(ctx, q.source, c.Kernel, sizes[at], q.relative)
-		if err != nil {
-			return fmt.Errorf("%s at N = %d: %w", c.Kernel, sizes[at], err)
+	curves, err := s.workspace.RankCurves(ctx, request)
+	for _, c := range curves {
+		printed := curve{Kernel: c.Kernel.String(), Dimension: c.Ceiling.String()}
+		for _, rank := range c.Ranks {
+			printed.Sizes, printed.Ranks = append(printed.Sizes, rank.N), append(printed.Ranks, rank.Rank)
 		}
-		c.Sizes[at], c.Ranks[at] = rank.N, rank.Rank
-		report(cell, 1)
-		return nil
-	})
-}
-
-// sharedProgress returns a function by which parts that run at once, each with a weight, report to ctx.
-func sharedProgress(ctx context.Context, weights []float64) func(part int, done float64) {
-	var mu sync.Mutex
-	parts, total := make([]float64, len(weights)), floats.Sum(weights)
-	return func(part int, done float64) {
-		mu.Lock()
-		defer mu.Unlock()
-		parts[part] = done
-		sched.Report(ctx, floats.Dot(parts, weights)/total)
+		r.Curves = append(r.Curves, printed)
 	}
+	return r, err
 }
 
 type rankReport struct {

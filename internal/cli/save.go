@@ -2,15 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"kernellab/engine"
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 	"kernellab/internal/modelfile"
-	"kernellab/internal/sched"
 )
 
 // modelNames are the files that a model is to be saved in; an empty name asks for none.
@@ -32,7 +30,7 @@ func (s *session) checkModelNames(cmd *cobra.Command, names modelNames, inputs .
 }
 
 // canHold says, before the fit, why a model of k on d could not be saved.
-func (n modelNames) canHold(k engine.Kernel, d *experiment.Data) error {
+func (n modelNames) canHold(k engine.Kernel, d *analysis.Data) error {
 	if n.libsvm == "" {
 		return nil
 	}
@@ -58,8 +56,7 @@ func (s *session) saveModels(ctx context.Context, names modelNames, r *fitReport
 		if err != nil {
 			return fmt.Errorf("%s: %w", output.name, err)
 		}
-		stopped := sched.Wait(ctx, func() { err = s.bench.Folder.WriteFile(output.name, data) })
-		if err := errors.Join(err, stopped); err != nil {
+		if err := s.workspace.WriteFile(ctx, output.name, data); err != nil {
 			return err
 		}
 		r.saved = append(r.saved, output.name+", for "+output.reader)

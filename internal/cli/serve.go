@@ -130,13 +130,13 @@ func (s *session) courseIn(path string) (*lesson.Course, error) {
 	if path == "" {
 		return lesson.Builtin()
 	}
-	return lesson.Load(s.bench.Folder, path)
+	return lesson.Load(s.workspace.Folder, path)
 }
 
 func runRemote(ctx context.Context, v server.Session, course *lesson.Course) int {
 	s := &session{
 		stdin: v.Stdin, stdout: v.Stdout, stderr: v.Stderr,
-		bench: v.Bench, client: v.Client,
+		workspace: v.Workspace, client: v.Client,
 		course: course, store: v.Store, seat: v.Seat, terminal: v.Terminal,
 		remote: true, showProgress: v.Terminal != nil,
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/classroom"
-	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 	"kernellab/tui"
@@ -24,7 +24,7 @@ import (
 type session struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
-	bench          *experiment.Bench
+	workspace      *analysis.Workspace
 	client         *engine.Client
 	remote         bool                 // the user came through the server
 	showProgress   bool                 // stderr is a terminal
@@ -45,7 +45,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process outright
 	s := &session{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
-		bench:        experiment.NewBench(),
+		workspace:    analysis.NewWorkspace(),
 		client:       engine.NewPool(engine.PoolOptions{}).Client(),
 		showProgress: term.IsTerminal(os.Stderr.Fd()),
 	}

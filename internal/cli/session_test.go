@@ -98,7 +98,7 @@ func TestStandardInput(t *testing.T) {
 		t.Errorf("%+v", a)
 	}
 	s := testSession(points)
-	s.bench.Limits.Bytes = 10
+	s.workspace.Limits.Bytes = 10
 	mentions(t, s.capture(t, "fit", "-").stderr, "limit of 10 bytes")
 }
 
@@ -127,14 +127,14 @@ func TestFailedOutputIsAnError(t *testing.T) {
 }
 
 func TestRemoteSessionsShareOneWorker(t *testing.T) {
-	pool, shared := engine.NewPool(engine.PoolOptions{Workers: 1}), testSession("").bench.Cache
+	pool, shared := engine.NewPool(engine.PoolOptions{Workers: 1}), testSession("").workspace.Cache
 	var students sync.WaitGroup
 	for range 4 {
 		for _, line := range []string{"rank --sizes 20,40", "spectrum", "tune --n 20", "fit --help", "--version", "help rank"} {
 			want := succeed(t, strings.Fields(line)...).stdout
 			students.Go(func() {
 				s := testSession("")
-				s.client, s.bench.Cache, s.remote, s.showProgress = pool.Client(), shared, true, true
+				s.client, s.workspace.Cache, s.remote, s.showProgress = pool.Client(), shared, true, true
 				if got := s.capture(t, strings.Fields(line)...); got.stdout != want {
 					t.Errorf("%s: %+v, want %s", line, got, want)
 				}

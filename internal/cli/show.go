@@ -79,7 +79,7 @@ func (s *session) export(ctx context.Context, o tui.Options, name string) error 
 	if err != nil {
 		return err
 	}
-	return s.bench.Folder.WriteFile(name, data)
+	return s.workspace.Folder.WriteFile(name, data)
 }
 
 func parseSize(text string) (tui.Size, error) {

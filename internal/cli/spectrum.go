@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -43,11 +44,11 @@ func (s *session) runSpectrum(cmd *cobra.Command, args []string, relative float6
 	}
 	var r *spectrumReport
 	err = s.compute(cmd.Context(), "finding eigenvalues", func(ctx context.Context) error {
-		d, err := s.bench.Data(ctx, e.Source)
+		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
 			return err
 		}
-		spectrum, err := s.bench.Spectrum(ctx, e.Source, e.Kernel, relative)
+		spectrum, err := s.workspace.Spectrum(ctx, e.Source, e.Kernel, relative)
 		if err == nil {
 			r = newSpectrumReport(e.Source, d, spectrum)
 		}
@@ -78,17 +79,17 @@ type spectrumReport struct {
 	Witness     list[number]   `json:"witness"`
 	warned
 
-	spectrum *experiment.Spectrum
-	data     *experiment.Data
+	spectrum *analysis.Spectrum
+	data     *analysis.Data
 }
 
-func newSpectrumReport(source experiment.Source, d *experiment.Data, s *experiment.Spectrum) *spectrumReport {
+func newSpectrumReport(source experiment.Source, d *analysis.Data, s *analysis.Spectrum) *spectrumReport {
 	r := &spectrumReport{
 		Kernel: s.Kernel.String(), Dimension: s.Dimension.String(), choices: newChoices(source, d),
 		Rank: s.Rank, NullSpace: len(s.Eigenvalues) - s.Rank, Tolerance: number(s.Tolerance),
 		Min: number(s.Min()), Negative: s.Negative, Symmetric: s.Asymmetry == nil, PSD: s.PSD(), Verdict: s.Verdict,
 		Computed: s.Computed, Eigenvalues: numbers(s.Eigenvalues), Witness: numbers(s.Witness),
-		warned: warned{d.Warnings}, spectrum: s, data: d,
+		warned: warned{worded(d.Warnings)}, spectrum: s, data: d,
 	}
 	if rule, proved := s.Kernel.Proof(); proved {
 		r.Proof = &rule

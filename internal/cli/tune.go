@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -44,19 +45,22 @@ func (s *session) runTune(cmd *cobra.Command, args []string, folds int) error {
 	}
 	var r *tuneReport
 	err = s.compute(cmd.Context(), "searching", func(ctx context.Context) error {
-		g, d, err := s.bench.Grid(ctx, e, folds)
+		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
 			return err
 		}
-		if !cmd.Flags().Changed("cv") {
-			g.Folds.K = defaultFolds(d)
+		if d.NoLabel != nil {
+			return d.NoLabel
 		}
-		if err := checkFolds(g.Folds.K, d); err != nil {
+		if !cmd.Flags().Changed("cv") {
+			folds = defaultFolds(d)
+		}
+		if err := checkFolds(folds, d); err != nil {
 			return err
 		}
-		cells, err := engine.Tune(ctx, d.Raw, g)
+		cells, err := s.workspace.Tune(ctx, e, folds)
 		if err == nil {
-			r = newTuneReport(e, d, g.Folds.K, cells)
+			r = newTuneReport(e, d, folds, cells)
 		}
 		return err
 	})
@@ -93,22 +97,23 @@ func newTuneCell(c engine.Cell) tuneCell {
 	return cell
 }
 
-func newTuneReport(e experiment.Experiment, d *experiment.Data, folds int, cells [][]engine.Cell) *tuneReport {
+func newTuneReport(e experiment.Experiment, d *analysis.Data, folds int, cells [][]engine.Cell) *tuneReport {
 	row, column := engine.Best(cells)
 	best := cells[row][column]
-	e.Kernel, e.C = best.Kernel.String(), best.C
+	e = e.WithMainValue(best.C)
+	e.Kernel = best.Kernel.String()
 	r := &tuneReport{
 		Best: newTuneCell(best), Baseline: number(slices.Max(d.Raw.Counts())) / number(d.Raw.Len()), Folds: folds,
 		Command: experiment.Quote(slices.Concat([]string{"kernellab", "fit"}, e.Args(), []string{"--cv", strconv.Itoa(folds)})),
 		choices: newChoices(e.Source, d), cells: cells,
-		warned: warned{slices.Concat(d.Warnings, experiment.SmallClasses(d.Raw, folds))},
+		warned: warned{slices.Concat(worded(d.Warnings), analysis.SmallClasses(d.Raw, folds))},
 	}
 	for _, row := range cells {
 		for _, c := range row {
 			r.Grid = append(r.Grid, newTuneCell(c))
 		}
 		if row[0].Err != nil {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be fitted: %v", row[0].Kernel, row[0].Err))
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be fitted: %s", row[0].Kernel, errorText(row[0].Err)))
 		}
 	}
 	if !best.Converged {

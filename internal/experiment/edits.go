@@ -66,7 +66,8 @@ func (e Edits) parse() ([]edit, error) {
 	return edits, nil
 }
 
-func (e Edits) apply(s datasets.Set) (datasets.Set, error) {
+// Apply returns a copy of s with the changes made.
+func (e Edits) Apply(s datasets.Set) (datasets.Set, error) {
 	edits, err := e.parse()
 	if err != nil || len(edits) == 0 {
 		return s, err

@@ -1,12 +1,11 @@
 // Package experiment holds the one value that every pane, command and lesson works from,
-// its text form as command-line flags, and the computations on it that they share.
+// and its text form as command-line flags.
 package experiment
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,17 +33,18 @@ type Source struct {
 	Scale   string // "auto", or a datasets.Scaling
 }
 
-// Experiment is a source, a kernel and a C. It is comparable, and so a key to its results.
+// Experiment is a source, a kernel and a machine. It is comparable, and so a key to its results.
 type Experiment struct {
 	Source
 	Kernel   string // a canonical SPEC
-	C        float64
+	Machine  engine.Machine
+	Params   Params
 	Balanced bool
 }
 
 // Default returns the experiment that no flags give.
 func Default() Experiment {
-	return Experiment{Source: Source{Seed: 1, Scale: "auto"}.WithData("moons"), Kernel: "rbf", C: 1}
+	return Experiment{Source: Source{Seed: 1, Scale: "auto"}.WithData("moons"), Kernel: "rbf"}
 }
 
 // builtins is looked into many times for each key, and never changes.
@@ -129,13 +129,30 @@ func (e Experiment) Check() error {
 		return fmt.Errorf("blobs come in 2 to 5 classes, not %d", e.Classes)
 	case e.Data == "normal" && (e.Dim < 1 || e.Dim > maxDim):
 		return fmt.Errorf("the dimension must be from 1 to %d, not %d", maxDim, e.Dim)
-	case !(e.C > 0) || math.IsInf(e.C, 0):
-		return fmt.Errorf("the cost C must be a finite number above zero, not %g", e.C)
+	}
+	for _, spec := range e.Machine.Params() {
+		if err := spec.Check(e.Params.Get(spec)); err != nil {
+			return err
+		}
 	}
 	_, kernelErr := engine.ParseKernel(e.Kernel)
 	_, editsErr := e.Edits.parse()
 	return errors.Join(kernelErr, editsErr)
 }
 
-// Options returns the experiment's settings for the solver.
-func (e Experiment) Options() engine.Options { return engine.Options{C: e.C, Balanced: e.Balanced} }
+// Resized returns s with n training points and nothing else: no held-out points and no edits.
+func (s Source) Resized(n int) Source {
+	s.N, s.HeldOut, s.Edits = n, 0, ""
+	return s
+}
+
+// Normal returns the source of standard-normal points.
+func Normal(n, dim int, seed uint64) Source {
+	return Source{Data: "normal", N: n, Dim: dim, Seed: seed, Scale: "auto"}
+}
+
+// Kernel parses a SPEC that has been checked already, as an experiment's has.
+func Kernel(spec string) engine.Kernel {
+	k, _ := engine.ParseKernel(spec)
+	return k
+}

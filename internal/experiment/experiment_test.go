@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -52,32 +51,5 @@ func TestBadFlagsNameTheCause(t *testing.T) {
 		if _, err := Default().With(strings.Fields(line)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", line, err)
 		}
-	}
-}
-
-func TestEditsChangeACopy(t *testing.T) {
-	b, e := NewBench(), parse(t, "--data xor4")
-	before, _ := b.Data(t.Context(), e.Source)
-	original := slices.Clone(before.Raw.X.Values)
-	e.Edits = e.Edits.Add(5, 6, 1).Move(1, 0, 0).Move(1, 7, 8).Label(1, 0).Delete(0)
-	after, err := b.Data(t.Context(), e.Source)
-	if err != nil || e.Edits.Len() != 4 {
-		t.Fatal(e.Edits, err)
-	}
-	if s := after.Train; s.Len() != 4 || !slices.Equal(s.X.Row(0), []float64{7, 8}) || s.Y[0] != 0 || !slices.Equal(s.X.Row(3), []float64{5, 6}) || s.Y[3] != 1 {
-		t.Errorf("%+v", s)
-	}
-	if !slices.Equal(before.Raw.X.Values, original) {
-		t.Error("the unedited points changed")
-	}
-}
-
-func TestScalingSeesOnlyTrainingRows(t *testing.T) {
-	d, err := NewBench().Data(t.Context(), parse(t, "--n 10 --scale minmax").Source)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if train, held := slices.Max(d.Train.X.Values), slices.Max(d.HeldOut.X.Values); train != 1 || held <= 1 {
-		t.Errorf("largest training value %v, held out %v", train, held)
 	}
 }

@@ -6,11 +6,11 @@ import (
 	"io"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 )
@@ -51,10 +51,13 @@ func fields() []field {
 func AddFlags(fs *pflag.FlagSet) {
 	fs.String("data", "", "built-in set: "+strings.Join(DataNames(), ", "))
 	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf)")
-	fs.Var(number(new(float64)), "gamma", "the kernel's gamma")
-	fs.Var(whole(new(int)), "degree", "the kernel's degree")
-	fs.Var(number(new(float64)), "coef0", "the kernel's constant term")
-	fs.VarP(number(new(float64)), "cost", "C", "price of a margin violation (default 1)")
+	for _, spec := range engine.KernelParams() {
+		fs.Var(paramValue(spec), spec.Name, spec.Summary)
+	}
+	for _, spec := range MachineParams() {
+		long, short := paramFlag(spec)
+		fs.VarP(paramValue(spec), long, short, fmt.Sprintf("%s (default %g)", spec.Summary, spec.Default))
+	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
 	for _, f := range fields() {
 		fs.Var(f.value(new(Experiment)), f.name, f.usage)
@@ -90,8 +93,10 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 			return e, err
 		}
 	}
-	if fs.Changed("cost") {
-		_ = number(&e.C).Set(fs.Lookup("cost").Value.String()) // it was read once already
+	for _, spec := range MachineParams() {
+		if long, _ := paramFlag(spec); fs.Changed(long) {
+			e.Params = e.Params.With(spec, givenNumber(fs, long))
+		}
 	}
 	if fs.Changed("balanced") {
 		e.Balanced, _ = fs.GetBool("balanced")
@@ -115,7 +120,7 @@ func (e *Experiment) Set(flag, value string) error {
 	return err
 }
 
-// Kernels returns the canonical SPEC of each --kernel, or of fallback, with --gamma, --degree and --coef0 applied.
+// Kernels returns the canonical SPEC of each --kernel, or of fallback, with the flags of kernels' parameters applied.
 func Kernels(fs *pflag.FlagSet, fallback string) ([]string, error) {
 	specs, _ := fs.GetStringArray("kernel")
 	if len(specs) == 0 {
@@ -128,13 +133,12 @@ func Kernels(fs *pflag.FlagSet, fallback string) ([]string, error) {
 			return nil, err
 		}
 	}
-	for _, name := range []string{"gamma", "degree", "coef0"} {
-		if !fs.Changed(name) {
+	for _, spec := range engine.KernelParams() {
+		if !fs.Changed(spec.Name) {
 			continue
 		}
-		value, _ := strconv.ParseFloat(fs.Lookup(name).Value.String(), 64)
-		if err := setParam(kernels, name, value); err != nil {
-			return nil, fmt.Errorf("--%s: %w", name, err)
+		if err := setParam(kernels, spec.Name, givenNumber(fs, spec.Name)); err != nil {
+			return nil, fmt.Errorf("--%s: %w", spec.Name, err)
 		}
 	}
 	canonical := make([]string, len(kernels))
@@ -192,7 +196,16 @@ func (e Experiment) Args() []string {
 			args = append(args, "--"+f.name, value)
 		}
 	}
-	if args = append(args, "--kernel", e.Kernel, "-C", number(&e.C).String()); e.Balanced {
+	args = append(args, "--kernel", e.Kernel)
+	for _, spec := range e.Machine.Params() {
+		long, short := paramFlag(spec)
+		flag := "--" + long
+		if short != "" {
+			flag = "-" + short
+		}
+		args = append(args, flag, fmt.Sprint(e.Params.Get(spec)))
+	}
+	if e.Balanced {
 		args = append(args, "--balanced")
 	}
 	return args
@@ -220,4 +233,14 @@ func Reading(fs *pflag.FlagSet) datasets.ReadOptions {
 		}
 	}
 	return e.Read
+}
+
+// Flag words a setting for the command line.
+func Flag(s advice.Setting) string { return strings.TrimSpace("--" + s.Name + " " + s.Value) }
+
+// IsReadingFlag reports whether a flag says how a file is read.
+func IsReadingFlag(name string) bool {
+	var e Experiment
+	known := slices.ContainsFunc(fields(), func(f field) bool { return f.name == name })
+	return known && e.Set(name, "1") == nil && e.Read != datasets.ReadOptions{}
 }

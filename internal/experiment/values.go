@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/spf13/pflag"
+
+	"kernellab/engine"
 )
 
 // value is a flag's value whose errors say in words what was expected.
@@ -47,4 +49,16 @@ func ParseNumber(s string) (float64, error) {
 		return 0, fmt.Errorf("%.40q is not a number", s)
 	}
 	return v, nil
+}
+
+func paramValue(spec engine.ParamSpec) pflag.Value {
+	if spec.Whole {
+		return whole(new(int))
+	}
+	return number(new(float64))
+}
+
+func givenNumber(fs *pflag.FlagSet, flag string) float64 {
+	v, _ := strconv.ParseFloat(fs.Lookup(flag).Value.String(), 64) // it was read once already
+	return v
 }

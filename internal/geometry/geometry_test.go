@@ -63,17 +63,6 @@ func TestEdgeOnThePlaneIsALineThatPartsTheClasses(t *testing.T) {
 	}
 }
 
-func TestThreeComponentsKeepAThreeDimensionalFeatureSpace(t *testing.T) {
-	s, _ := generate("moons", 0.2)
-	lift, share, err := geometry.Components(t.Context(), must(engine.ParseKernel("dot^2")), s.X)
-	components, exact := must(must(lift, err).Apply(t.Context(), s.X)), must(geometry.Squares().Apply(t.Context(), s.X))
-	for i := 1; i < s.Len(); i++ {
-		if got, want := floats.Distance(components.Row(i), components.Row(0), 2), floats.Distance(exact.Row(i), exact.Row(0), 2); math.Abs(got-want) > 1e-5 || share < 0.99999 {
-			t.Fatalf("distance %v, want %v; share %v", got, want, share)
-		}
-	}
-}
-
 func TestTheProbesTermsAddUp(t *testing.T) {
 	for name, spec := range map[string]string{"moons": "rbf(gamma=2)", "blobs": "linear", "spirals": "exp(-dist) + poly"} {
 		train, heldOut := generate(name, 0.4)

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -41,53 +40,6 @@ func Radius() Lift {
 // Product raises each point of the plane to the product of its coordinates.
 func Product() Lift {
 	return pointwise([3]string{"x₁", "x₂", "x₁x₂"}, func(a, b float64) [3]float64 { return [3]float64{a, b, a * b} })
-}
-
-// Components projects the feature space of a valid kernel on the three directions in which the
-// sample varies most. share is the part of the sample's variance there that they hold.
-func Components(ctx context.Context, k engine.Kernel, sample datasets.Points) (lift Lift, share float64, err error) {
-	gram, err := engine.Gram(ctx, k, sample)
-	if err != nil {
-		return lift, 0, err
-	}
-	n := sample.Len()
-	centre := func(v []float64) { floats.AddConst(-floats.Sum(v)/float64(n), v) }
-	multiply := func(v, product []float64) {
-		centre(v)
-		for i := range product {
-			product[i] = floats.Dot(gram.RawRowView(i), v)
-		}
-		centre(product)
-	}
-	vectors, err := leading(ctx, n, 3, multiply)
-	if err != nil {
-		return lift, 0, err
-	}
-	product, variance := make([]float64, n), mat.Trace(gram)-mat.Sum(gram)/float64(n)
-	for _, v := range vectors {
-		multiply(v, product)
-		if value := floats.Dot(v, product); value > 0 {
-			floats.Scale(1/math.Sqrt(value), v) // a unit vector of the feature space
-			share = min(share+value/variance, 1)
-		}
-	}
-	return Lift{[3]string{"PC 1", "PC 2", "PC 3"}, func(ctx context.Context, x datasets.Points) (datasets.Points, error) {
-		const chunk = 512
-		lifted := datasets.Points{Dim: 3}
-		for first := 0; first < x.Len(); first += chunk {
-			some := datasets.Points{Dim: x.Dim, Values: x.Values[first*x.Dim : min(first+chunk, x.Len())*x.Dim]}
-			cross, err := engine.Cross(ctx, k, some, sample)
-			if err != nil {
-				return lifted, err
-			}
-			for i := range some.Len() {
-				for _, v := range vectors {
-					lifted.Values = append(lifted.Values, floats.Dot(cross.RawRowView(i), v))
-				}
-			}
-		}
-		return lifted, nil
-	}}, share, nil
 }
 
 // Lifted is two classes of lifted points, and the plane w·φ + b = 0 that a linear SVM puts between them.

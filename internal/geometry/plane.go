@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
+	"kernellab/engine"
 	"kernellab/internal/figure"
 )
 
@@ -42,13 +43,7 @@ func NewPlane(ctx context.Context, s datasets.Set, scaler datasets.Scaler, axes 
 	if dim <= 2 || !axes.Principal && (!free || dim <= 4) {
 		return columns, nil
 	}
-	components, err := leading(ctx, dim, 2, func(v, product []float64) {
-		offset := floats.Dot(centre, v)
-		clear(product)
-		for i := range s.Len() {
-			floats.AddScaled(product, floats.Dot(s.X.Row(i), v)-offset, s.X.Row(i))
-		}
-	})
+	components, err := engine.PrincipalAxes(ctx, s.X, 2)
 	if err != nil {
 		return nil, err
 	}

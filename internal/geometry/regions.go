@@ -16,8 +16,8 @@ type Classifier func(context.Context, datasets.Points) (engine.Prediction, error
 // coarsest is the side, in dots, of the squares whose corners are tried first.
 const coarsest = 4
 
-// survey is a raster in the making. It has a spare row and column, so that every square has four corners.
-type survey struct {
+// refiner is a raster that is being filled in. It has a spare row and column, so that every square has four corners.
+type refiner struct {
 	classify Classifier
 	plane    *Plane
 	window   Window
@@ -35,7 +35,7 @@ type survey struct {
 func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, places Places) (*figure.Regions, error) {
 	across, down := (w.W+coarsest-1)/coarsest*coarsest+1, (w.H+coarsest-1)/coarsest*coarsest+1
 	n := across * down
-	s := &survey{classify: classify, plane: p, window: w, w: across, class: make([]uint8, n), size: make([]float32, n), asked: make([]bool, n), near: make([]bool, n)}
+	s := &refiner{classify: classify, plane: p, window: w, w: across, class: make([]uint8, n), size: make([]float32, n), asked: make([]bool, n), near: make([]bool, n)}
 	s.mark(places)
 	s.wanted = make([]int32, 0, n/6)
 	squares := make([]int32, 0, n/coarsest/coarsest) // by their top left corners
@@ -70,7 +70,7 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 	return r, nil
 }
 
-func (s *survey) mark(places Places) {
+func (s *refiner) mark(places Places) {
 	w := s.window
 	for i, a := range places.X {
 		x, y := w.X.Share(a)*float64(w.W), (1-w.Y.Share(places.Y[i]))*float64(w.H)
@@ -85,11 +85,11 @@ func (s *survey) mark(places Places) {
 	}
 }
 
-func (s *survey) corners(at, side int) [4]int {
+func (s *refiner) corners(at, side int) [4]int {
 	return [4]int{at, at + side, at + side*s.w, at + side*s.w + side}
 }
 
-func (s *survey) want(dots ...int) {
+func (s *refiner) want(dots ...int) {
 	for _, dot := range dots {
 		if !s.asked[dot] {
 			s.asked[dot], s.wanted = true, append(s.wanted, int32(dot))
@@ -98,7 +98,7 @@ func (s *survey) want(dots ...int) {
 }
 
 // quarter returns the quarters of the squares that are in doubt, and fills the others in.
-func (s *survey) quarter(squares []int32, side int) []int32 {
+func (s *refiner) quarter(squares []int32, side int) []int32 {
 	quarters := make([]int32, 0, 2*len(squares))
 	for _, square := range squares {
 		at := int(square)
@@ -125,7 +125,7 @@ func (s *survey) quarter(squares []int32, side int) []int32 {
 }
 
 // ask classifies the wanted dots, at most a megabyte of points at a time.
-func (s *survey) ask(ctx context.Context) error {
+func (s *refiner) ask(ctx context.Context) error {
 	dim := len(s.plane.origin)
 	batch := min(max(1<<17/dim, 32), 4096)
 	points := datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(batch, len(s.wanted)))}

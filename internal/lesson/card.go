@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 	"kernellab/internal/plain"
 )
 
@@ -35,8 +35,8 @@ type foreseen struct {
 }
 
 // Card computes the step's figures, on the step's own experiment.
-func (s *Step) Card(ctx context.Context, b *experiment.Bench) (*Card, error) {
-	c, failures := s.card(ctx, b)
+func (s *Step) Card(ctx context.Context, w *analysis.Workspace) (*Card, error) {
+	c, failures := s.card(ctx, w)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -46,8 +46,8 @@ func (s *Step) Card(ctx context.Context, b *experiment.Bench) (*Card, error) {
 	return c, nil
 }
 
-func (s *Step) card(ctx context.Context, b *experiment.Bench) (*Card, []error) {
-	f := filler{bench: b, experiment: s.Experiment}
+func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error) {
+	f := filler{workspace: w, experiment: s.Experiment}
 	c := &Card{
 		kind: s.Kind, Text: strings.Join(f.fillAll(ctx, s.text), "\n"), Hints: f.fillAll(ctx, s.hints),
 		After: f.fill(ctx, s.after), within: s.within, wrong: f.fill(ctx, s.wrong),

@@ -4,13 +4,13 @@ import (
 	"strings"
 	"testing"
 
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 )
 
 func question(t *testing.T, step string) *Card {
 	t.Helper()
 	course := must(loadText("@format 1\n# l: L\n" + step + "\n## recall r: R\nText"))(t)
-	return must(course.Lessons[0].Steps[0].Card(t.Context(), experiment.NewBench()))(t)
+	return must(course.Lessons[0].Steps[0].Card(t.Context(), analysis.NewWorkspace()))(t)
 }
 
 // judged returns the reason, marked + if right and − if wrong, or ? for no answer at all.

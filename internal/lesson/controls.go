@@ -44,10 +44,11 @@ func points(e experiment.Experiment) string {
 // modelControls are free unless a task keeps them.
 func modelControls() []control {
 	type e = experiment.Experiment
-	return []control{
-		{name: "kernel", value: func(e e) string { return e.Kernel }},
-		{name: "C", value: func(e e) string { return fmt.Sprint(e.C) }},
+	controls := []control{{name: "kernel", value: func(e e) string { return e.Kernel }}}
+	for _, spec := range experiment.MachineParams() {
+		controls = append(controls, control{name: spec.Name, value: func(e e) string { return fmt.Sprint(e.Params.Get(spec)) }})
 	}
+	return controls
 }
 
 // named returns the controls that a keyword lists.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 )
 
 func must[T any](value T, err error) func(*testing.T) T {
@@ -20,8 +20,8 @@ func must[T any](value T, err error) func(*testing.T) T {
 }
 
 func TestBuiltinCourse(t *testing.T) {
-	course, bench := must(Builtin())(t), experiment.NewBench()
-	for _, p := range course.Verify(t.Context(), bench, nil) {
+	course, workspace := must(Builtin())(t), analysis.NewWorkspace()
+	for _, p := range course.Verify(t.Context(), workspace, nil) {
 		t.Error(p)
 	}
 	if len(course.Lessons) != 8 || len(course.Glossary) < 30 {
@@ -32,10 +32,10 @@ func TestBuiltinCourse(t *testing.T) {
 		for _, s := range l.Steps {
 			kinds[s.Kind]++
 			t.Run(l.ID+"/"+s.ID, func(t *testing.T) {
-				card := must(s.Card(t.Context(), bench))(t)
+				card := must(s.Card(t.Context(), workspace))(t)
 				fitsTheCard(t, s, card)
 				if s.Kind == Task {
-					for _, c := range must(s.Check(t.Context(), bench, s.Experiment))(t).Conditions {
+					for _, c := range must(s.Check(t.Context(), workspace, s.Experiment))(t).Conditions {
 						if strings.HasSuffix(c.Text, "…") {
 							t.Errorf("the condition %q is cut short", c.Text)
 						}
@@ -75,7 +75,7 @@ func fitsTheCard(t *testing.T, s *Step, c *Card) {
 }
 
 func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
-	course, bench := must(Builtin())(t), experiment.NewBench()
+	course, workspace := must(Builtin())(t), analysis.NewWorkspace()
 	for _, tc := range []struct{ lesson, step, flags, unmet string }{
 		{"tune", "lean", "--kernel poly(degree=2)", ""},
 		{"tune", "lean", "--gamma 0.02 -C 1000", ""},
@@ -98,7 +98,7 @@ func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
 	} {
 		steps := course.Find(tc.lesson).Steps
 		s := steps[slices.IndexFunc(steps, func(s *Step) bool { return s.ID == tc.step })]
-		o := must(s.Check(t.Context(), bench, must(changed(s.Experiment, tc.flags))(t)))(t)
+		o := must(s.Check(t.Context(), workspace, must(changed(s.Experiment, tc.flags))(t)))(t)
 		if o.Passed != (tc.unmet == "") || !strings.HasPrefix(o.list(false), tc.unmet) {
 			t.Errorf("%s with %s: %+v, want unmet %q", tc.step, tc.flags, o, tc.unmet)
 		}

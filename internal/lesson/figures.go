@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/format"
 )
 
 // figure is something that a lesson can quote, or set a goal on.
@@ -24,33 +26,33 @@ type measure func(context.Context, subject) (reading, error)
 
 // subject is what a figure is measured on.
 type subject struct {
-	bench *experiment.Bench
+	workspace *analysis.Workspace
 	experiment.Experiment
 	tolerance float64
 }
 
 func figures() []figure {
 	return []figure{
-		{name: "n", label: "points", measure: ofData(func(d *experiment.Data) reading { return count(d.Train.Len()) })},
-		{name: "features", label: "features", measure: ofData(func(d *experiment.Data) reading { return count(d.Train.X.Dim) })},
-		{name: "train", label: "train", share: true, measure: ofFit(func(f *experiment.Fit) reading { return share(f.Accuracy()) })},
+		{name: "n", label: "points", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.Len()) })},
+		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.X.Dim) })},
+		{name: "train", label: "train", share: true, measure: ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) })},
 		{name: "held_out", label: "held out", share: true, measure: heldOut},
-		{name: "support", label: "support", measure: ofFit(func(f *experiment.Fit) reading { return count(len(f.Rows)) })},
-		{name: "bounded", label: "α at C", measure: ofFit(func(f *experiment.Fit) reading { return count(f.Bounded) })},
-		{name: "objective", label: "objective", measure: ofFit(func(f *experiment.Fit) reading { return decimal(f.Objective) })},
+		{name: "support", label: "support", measure: ofFit(func(f *analysis.Fit) reading { return count(len(f.Rows)) })},
+		{name: "bounded", label: "α at C", measure: ofFit(func(f *analysis.Fit) reading { return count(f.Bounded) })},
+		{name: "objective", label: "objective", measure: ofFit(func(f *analysis.Fit) reading { return decimal(f.Objective) })},
 		{name: "shift", label: "change in f", measure: shift},
 		{name: "rank", label: "rank", measure: rank},
-		{name: "nullity", label: "nullity", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return count(len(s.Eigenvalues) - s.Rank) })},
-		{name: "min_eigenvalue", label: "smallest λ", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return decimal(s.Min()) })},
-		{name: "max_eigenvalue", label: "largest λ", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return decimal(s.Eigenvalues[0]) })},
-		{name: "negative", label: "negative λ", measure: ofSpectrum(func(s *experiment.Spectrum) reading { return count(s.Negative) })},
+		{name: "nullity", label: "nullity", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return count(len(s.Eigenvalues) - s.Rank) })},
+		{name: "min_eigenvalue", label: "smallest λ", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return decimal(s.Min()) })},
+		{name: "max_eigenvalue", label: "largest λ", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return decimal(s.Eigenvalues[0]) })},
+		{name: "negative", label: "negative λ", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return count(s.Negative) })},
 		{
 			name: "symmetric", label: "symmetric", words: []string{"yes", "no"},
-			measure: ofSpectrum(func(s *experiment.Spectrum) reading { return yesNo(s.Asymmetry == nil) }),
+			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return yesNo(s.Asymmetry == nil) }),
 		},
 		{
 			name: "verdict", label: "verdict", words: []string{string(engine.Proved), string(engine.Refuted), string(engine.Unrefuted)},
-			measure: ofSpectrum(func(s *experiment.Spectrum) reading { return reading{text: string(s.Verdict)} }),
+			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return reading{text: string(s.Verdict)} }),
 		},
 		{name: "family", label: "kernel", words: append(engine.KernelNames(), "formula"), measure: family},
 		{name: "dimension", label: "dimension", measure: dimension},
@@ -58,9 +60,9 @@ func figures() []figure {
 	}
 }
 
-func ofData(pick func(*experiment.Data) reading) measure {
+func ofData(pick func(*analysis.Data) reading) measure {
 	return func(ctx context.Context, s subject) (reading, error) {
-		d, err := s.bench.Data(ctx, s.Source)
+		d, err := s.workspace.Data(ctx, s.Source)
 		if err != nil {
 			return reading{}, err
 		}
@@ -68,9 +70,9 @@ func ofData(pick func(*experiment.Data) reading) measure {
 	}
 }
 
-func ofFit(pick func(*experiment.Fit) reading) measure {
+func ofFit(pick func(*analysis.Fit) reading) measure {
 	return func(ctx context.Context, s subject) (reading, error) {
-		f, err := s.bench.Fit(ctx, s.Experiment)
+		f, err := s.workspace.Fit(ctx, s.Experiment)
 		if err != nil {
 			return reading{}, err
 		}
@@ -78,9 +80,9 @@ func ofFit(pick func(*experiment.Fit) reading) measure {
 	}
 }
 
-func ofSpectrum(pick func(*experiment.Spectrum) reading) measure {
+func ofSpectrum(pick func(*analysis.Spectrum) reading) measure {
 	return func(ctx context.Context, s subject) (reading, error) {
-		spectrum, err := s.bench.Spectrum(ctx, s.Source, s.Kernel, s.tolerance)
+		spectrum, err := s.workspace.Spectrum(ctx, s.Source, s.Kernel, s.tolerance)
 		if err != nil {
 			return reading{}, err
 		}
@@ -89,7 +91,7 @@ func ofSpectrum(pick func(*experiment.Spectrum) reading) measure {
 }
 
 func heldOut(ctx context.Context, s subject) (reading, error) {
-	score, err := s.bench.Score(ctx, s.Experiment)
+	score, err := s.workspace.Score(ctx, s.Experiment)
 	if err != nil {
 		return reading{}, err
 	}
@@ -100,8 +102,8 @@ func heldOut(ctx context.Context, s subject) (reading, error) {
 func shift(ctx context.Context, s subject) (reading, error) {
 	unedited := s.Experiment
 	unedited.Edits = ""
-	before, beforeErr := s.bench.Fit(ctx, unedited)
-	after, afterErr := s.bench.Fit(ctx, s.Experiment)
+	before, beforeErr := s.workspace.Fit(ctx, unedited)
+	after, afterErr := s.workspace.Fit(ctx, s.Experiment)
 	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return reading{}, err
 	}
@@ -114,10 +116,10 @@ func shift(ctx context.Context, s subject) (reading, error) {
 }
 
 func rank(ctx context.Context, s subject) (reading, error) {
-	if s.Edits != "" { // Bench.Rank is faster, but leaves edits out
-		return ofSpectrum(func(s *experiment.Spectrum) reading { return count(s.Rank) })(ctx, s)
+	if s.Edits != "" { // Workspace.Rank is faster, but leaves edits out
+		return ofSpectrum(func(s *analysis.Spectrum) reading { return count(s.Rank) })(ctx, s)
 	}
-	r, err := s.bench.Rank(ctx, s.Source, s.Kernel, s.N, s.tolerance)
+	r, err := s.workspace.Rank(ctx, s.Source, s.Kernel, s.N, s.tolerance)
 	return count(r.Rank), err
 }
 
@@ -130,7 +132,7 @@ func family(_ context.Context, s subject) (reading, error) {
 }
 
 func dimension(ctx context.Context, s subject) (reading, error) {
-	k, d, err := s.bench.Resolve(ctx, s.Source, s.Kernel)
+	k, d, err := s.workspace.Resolve(ctx, s.Source, s.Kernel)
 	if err != nil {
 		return reading{}, err
 	}
@@ -141,12 +143,12 @@ func dimension(ctx context.Context, s subject) (reading, error) {
 		return reading{math.NaN(), m.String()}, nil
 	default:
 		value, _ := m.Finite.Float64()
-		return reading{value, grouped(m.String())}, nil
+		return reading{value, format.Grouped(m.String())}, nil
 	}
 }
 
 func mapError(ctx context.Context, s subject) (reading, error) {
-	f, err := s.bench.Features(ctx, s.Source, s.Kernel)
+	f, err := s.workspace.Features(ctx, s.Source, s.Kernel)
 	if err != nil {
 		return reading{}, err
 	}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 	"kernellab/internal/files"
 )
 
@@ -26,8 +26,8 @@ func loadText(text string) (*Course, error) {
 }
 
 func TestVersionOneStillOpens(t *testing.T) {
-	course, bench := must(Load(files.Local{}, samplePath))(t), experiment.NewBench()
-	if problems := course.Verify(t.Context(), bench, nil); problems != nil {
+	course, workspace := must(Load(files.Local{}, samplePath))(t), analysis.NewWorkspace()
+	if problems := course.Verify(t.Context(), workspace, nil); problems != nil {
 		t.Fatal(problems)
 	}
 	l := course.Find("circles")
@@ -36,12 +36,12 @@ func TestVersionOneStillOpens(t *testing.T) {
 	}
 	look, bend, count := l.Steps[0], l.Steps[1], l.Steps[3]
 	if look.Settings["focus"] != "kernel" || len(bend.Settings) != 0 || bend.Experiment != look.Experiment ||
-		count.Experiment != bend.Solution || count.Experiment.C != 10 {
+		count.Experiment != bend.Solution || count.Experiment.MainValue() != 10 {
 		t.Errorf("steps inherit wrongly: %+v, %+v, %+v", look, bend, count)
 	}
-	score := must(bench.Score(t.Context(), look.Experiment))(t)
+	score := must(workspace.Score(t.Context(), look.Experiment))(t)
 	want := fmt.Sprintf("A line gets %.3g%% of fresh points right. A quadratic gets 100%%.", 100*score.Accuracy)
-	if got := must(look.Card(t.Context(), bench))(t).Text; got != want {
+	if got := must(look.Card(t.Context(), workspace))(t).Text; got != want {
 		t.Errorf("text = %q, want %q", got, want)
 	}
 }
@@ -96,7 +96,7 @@ func TestMistakesAreFoundOnTheirLine(t *testing.T) {
 	} {
 		course, err := loadText(strings.Replace(sample(t), tc.old, tc.broken, 1))
 		if err == nil {
-			for _, p := range course.Verify(t.Context(), experiment.NewBench(), checkView)[:1] {
+			for _, p := range course.Verify(t.Context(), analysis.NewWorkspace(), checkView)[:1] {
 				err = p
 			}
 		}
@@ -135,7 +135,7 @@ func TestFolderOfLessons(t *testing.T) {
 	if course.Find("2").ID != "later" || len(course.Glossary) != len(must(Builtin())(t).Glossary) {
 		t.Errorf("course = %+v", course)
 	}
-	if text := must(course.Lessons[0].Steps[0].Card(t.Context(), experiment.NewBench()))(t).Text; text != "A set {x}." {
+	if text := must(course.Lessons[0].Steps[0].Card(t.Context(), analysis.NewWorkspace()))(t).Text; text != "A set {x}." {
 		t.Errorf("text = %q", text)
 	}
 	if _, err := load("3.lesson", lesson("later")); err == nil || !strings.Contains(err.Error(), "3.lesson:2: the lesson id") {
@@ -151,9 +151,9 @@ func TestCancelledWorkIsAnErrorAndNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	bend := course.Lessons[0].Steps[1]
-	_, checkErr := bend.Check(ctx, experiment.NewBench(), bend.Solution)
-	_, cardErr := bend.Card(ctx, experiment.NewBench())
-	if problems := course.Verify(ctx, experiment.NewBench(), nil); len(problems) != 1 ||
+	_, checkErr := bend.Check(ctx, analysis.NewWorkspace(), bend.Solution)
+	_, cardErr := bend.Card(ctx, analysis.NewWorkspace())
+	if problems := course.Verify(ctx, analysis.NewWorkspace(), nil); len(problems) != 1 ||
 		!errors.Is(checkErr, context.Canceled) || !errors.Is(cardErr, context.Canceled) {
 		t.Errorf("Verify: %v, Check: %v, Card: %v", problems, checkErr, cardErr)
 	}

@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
 // Handout returns the course as Markdown for students: every step with the command that shows
 // its experiment, no answers, and the glossary.
-func Handout(ctx context.Context, b *experiment.Bench, c *Course) (string, error) {
+func Handout(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
 	var p page
-	if err := c.write(ctx, b, &p, func(*Step) bool { return true }, p.question); err != nil {
+	if err := c.write(ctx, w, &p, func(*Step) bool { return true }, p.question); err != nil {
 		return "", err
 	}
 	p.paragraph("# Glossary")
@@ -24,16 +25,16 @@ func Handout(ctx context.Context, b *experiment.Bench, c *Course) (string, error
 }
 
 // Key returns every question's answer with its reasons, and every task's solution, as Markdown.
-func Key(ctx context.Context, b *experiment.Bench, c *Course) (string, error) {
+func Key(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
 	var p page
 	asks := func(s *Step) bool { return s.Kind != Explain && s.Kind != Recall }
-	if err := c.write(ctx, b, &p, asks, p.answer); err != nil {
+	if err := c.write(ctx, w, &p, asks, p.answer); err != nil {
 		return "", err
 	}
 	return p.String(), nil
 }
 
-func (c *Course) write(ctx context.Context, b *experiment.Bench, p *page, wanted func(*Step) bool, rest func(*Step, *Card)) error {
+func (c *Course) write(ctx context.Context, w *analysis.Workspace, p *page, wanted func(*Step) bool, rest func(*Step, *Card)) error {
 	for i, l := range c.Lessons {
 		p.paragraph(fmt.Sprintf("# %d. %s", i+1, escape(l.Title)))
 		p.paragraph(escape(l.Summary))
@@ -41,7 +42,7 @@ func (c *Course) write(ctx context.Context, b *experiment.Bench, p *page, wanted
 			if !wanted(s) {
 				continue
 			}
-			card, err := s.Card(ctx, b)
+			card, err := s.Card(ctx, w)
 			if err != nil {
 				return err
 			}

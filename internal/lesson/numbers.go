@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/format"
 )
 
 // reading is a figure's value, and how it is written. A word has only its text.
@@ -16,36 +16,19 @@ type reading struct {
 	text  string
 }
 
-func count(n int) reading { return reading{float64(n), grouped(strconv.Itoa(n))} }
+func count(n int) reading { return reading{float64(n), format.Count(n)} }
 
 func share(v float64) reading {
-	return reading{v, strings.TrimSuffix(strconv.FormatFloat(100*v, 'f', 1, 64), ".0") + "%"}
+	return reading{v, strings.TrimSuffix(format.Percentage(v), ".0") + "%"}
 }
 
-func decimal(v float64) reading {
-	size := math.Abs(v)
-	text := strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-").Replace(strconv.FormatFloat(size, 'g', 3, 64))
-	if size >= 100 && size < 1e6 {
-		text = count(int(math.Round(size))).text
-	}
-	if v < 0 {
-		text = "−" + text
-	}
-	return reading{v, text}
-}
+func decimal(v float64) reading { return reading{v, format.Prose(v)} }
 
 func yesNo(yes bool) reading {
 	if yes {
 		return reading{text: "yes"}
 	}
 	return reading{text: "no"}
-}
-
-func grouped(digits string) string {
-	for at := len(digits) - 3; at > 0; at -= 3 {
-		digits = digits[:at] + "," + digits[at:]
-	}
-	return digits
 }
 
 // amount is a number as it is written: 97.5% has the value 97.5.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -56,7 +57,7 @@ func (p *placeholder) parseFlags() (fs *pflag.FlagSet, tolerance float64, err er
 	return fs, tolerance, err
 }
 
-func (p *placeholder) read(ctx context.Context, b *experiment.Bench, e experiment.Experiment) (reading, error) {
+func (p *placeholder) read(ctx context.Context, w *analysis.Workspace, e experiment.Experiment) (reading, error) {
 	fs, tolerance, err := p.parseFlags()
 	if err == nil {
 		e, err = e.WithFlags(fs, fs.Arg(0))
@@ -64,5 +65,5 @@ func (p *placeholder) read(ctx context.Context, b *experiment.Bench, e experimen
 	if err != nil {
 		return reading{}, err
 	}
-	return p.measure(ctx, subject{b, e, tolerance})
+	return p.measure(ctx, subject{w, e, tolerance})
 }

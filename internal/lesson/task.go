@@ -6,6 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -28,11 +29,11 @@ func (o Outcome) Bytes() int { return 32 + 128*len(o.Conditions) }
 
 // Check holds live to the task's goals. A change to something that the task keeps fixed adds an
 // unmet condition, and a figure that cannot be computed, as for a kernel that overflows, is unmet too.
-func (s *Step) Check(ctx context.Context, b *experiment.Bench, live experiment.Experiment) (Outcome, error) {
+func (s *Step) Check(ctx context.Context, w *analysis.Workspace, live experiment.Experiment) (Outcome, error) {
 	if s.Kind != Task {
 		return Outcome{}, errors.New("this step is no task")
 	}
-	o, _ := s.check(ctx, b, live)
+	o, _ := s.check(ctx, w, live)
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}
@@ -40,7 +41,7 @@ func (s *Step) Check(ctx context.Context, b *experiment.Bench, live experiment.E
 }
 
 // check also returns why any figure could not be computed.
-func (s *Step) check(ctx context.Context, b *experiment.Bench, live experiment.Experiment) (o Outcome, failures []error) {
+func (s *Step) check(ctx context.Context, w *analysis.Workspace, live experiment.Experiment) (o Outcome, failures []error) {
 	o.Passed = true
 	add := func(text string, met bool) {
 		o.Passed = o.Passed && met
@@ -50,7 +51,7 @@ func (s *Step) check(ctx context.Context, b *experiment.Bench, live experiment.E
 		add(advice, false)
 	}
 	for _, g := range s.goals {
-		r, err := g.figure.read(ctx, b, live)
+		r, err := g.figure.read(ctx, w, live)
 		if err != nil {
 			failures = append(failures, g.figure.at.problem("{%s} cannot be computed: %v", g.figure.name, err))
 			add(g.String()+" (no result)", false)

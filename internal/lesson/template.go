@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -45,7 +46,7 @@ func parseTemplate(b block) (template, error) {
 
 // filler fills templates in for one experiment, and gathers the failures.
 type filler struct {
-	bench      *experiment.Bench
+	workspace  *analysis.Workspace
 	experiment experiment.Experiment
 	failures   []error
 }
@@ -57,7 +58,7 @@ func (f *filler) fill(ctx context.Context, t template) string {
 		if p.figure == nil {
 			continue
 		}
-		r, err := p.figure.read(ctx, f.bench, f.experiment)
+		r, err := p.figure.read(ctx, f.workspace, f.experiment)
 		if err != nil {
 			f.failures = append(f.failures, p.figure.at.problem("{%s} cannot be computed: %v", p.figure.name, err))
 		}

@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 )
 
 // Verify finds the mistakes that reading alone cannot: data that does not load, a figure that does not
 // compute, a task that starts solved or whose solution fails, and a view that checkView, if given, rejects.
 // If ctx ends first, the last problem says so.
-func (c *Course) Verify(ctx context.Context, b *experiment.Bench, checkView func(pane string, settings map[string]string) error) []Problem {
+func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView func(pane string, settings map[string]string) error) []Problem {
 	var problems []Problem
 	for _, l := range c.Lessons {
 		var viewed place
 		for _, s := range l.Steps {
-			found := s.verify(ctx, b)
+			found := s.verify(ctx, w)
 			if err := ctx.Err(); err != nil {
 				return append(problems, s.at.problem("the check stopped here: %v", err))
 			}
@@ -37,16 +37,16 @@ func (c *Course) Verify(ctx context.Context, b *experiment.Bench, checkView func
 	return problems
 }
 
-func (s *Step) verify(ctx context.Context, b *experiment.Bench) []error {
-	if _, _, err := b.Resolve(ctx, s.Experiment.Source, s.Experiment.Kernel); err != nil {
+func (s *Step) verify(ctx context.Context, w *analysis.Workspace) []error {
+	if _, _, err := w.Resolve(ctx, s.Experiment.Source, s.Experiment.Kernel); err != nil {
 		return []error{s.setAt.problem("%v", err)}
 	}
-	card, found := s.card(ctx, b)
+	card, found := s.card(ctx, w)
 	if len(found) == 0 {
 		found = s.verifyAnswers(card)
 	}
 	if s.Kind == Task {
-		found = append(found, s.verifyTask(ctx, b)...)
+		found = append(found, s.verifyTask(ctx, w)...)
 	}
 	return found
 }
@@ -66,11 +66,11 @@ func (s *Step) verifyAnswers(c *Card) (found []error) {
 	return found
 }
 
-func (s *Step) verifyTask(ctx context.Context, b *experiment.Bench) (found []error) {
-	if start, _ := s.check(ctx, b, s.Experiment); start.Passed {
+func (s *Step) verifyTask(ctx context.Context, w *analysis.Workspace) (found []error) {
+	if start, _ := s.check(ctx, w, s.Experiment); start.Passed {
 		found = append(found, s.at.problem("the task is solved before it starts: %s", start.list(true)))
 	}
-	solved, failures := s.check(ctx, b, s.Solution)
+	solved, failures := s.check(ctx, w, s.Solution)
 	if !solved.Passed && len(failures) == 0 {
 		found = append(found, s.solutionAt.problem("the solution does not pass: %s", solved.list(false)))
 	}

@@ -109,13 +109,13 @@ func serve(t *testing.T, config server.Config) *class {
 // probe shows a client what its session was given, or misbehaves on request.
 func (c *class) probe(ctx context.Context, v server.Session) int {
 	var err error
-	switch folder := v.Bench.Folder; v.Args[0] {
+	switch folder := v.Workspace.Folder; v.Args[0] {
 	case "echo":
 		_, err = fmt.Fprintf(v.Stdout, "%q", v.Args[1:])
 	case "who":
 		_, err = fmt.Fprintf(v.Stdout, "%s teacher=%t kept=%t", v.Seat.Name(), v.Seat.Teacher(), v.Store != nil)
 	case "share":
-		_, err = fmt.Fprintf(v.Stdout, "%p %p", v.Client, v.Bench.Cache)
+		_, err = fmt.Fprintf(v.Stdout, "%p %p", v.Client, v.Workspace.Cache)
 	case "roll":
 		for _, s := range v.Seat.Roll() {
 			_, err = fmt.Fprintf(v.Stdout, "%s:%t:%s ", s.Name, s.Online, s.State.Step)

@@ -10,8 +10,8 @@ import (
 	"github.com/anmitsu/go-shlex"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/classroom"
-	"kernellab/internal/experiment"
 	"kernellab/internal/server/auth"
 	"kernellab/internal/store"
 	"kernellab/tui"
@@ -23,7 +23,7 @@ type Session struct {
 	Teacher        bool
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
-	Bench          *experiment.Bench
+	Workspace      *analysis.Workspace
 	Client         *engine.Client
 	Store          *store.Store    // nil for a guest
 	Seat           *classroom.Seat // nil without a terminal
@@ -43,7 +43,7 @@ func (ch *channel) runCommand(q sessionRequest) int {
 	limits := s.config.Limits
 	session := Session{
 		Args: args, Teacher: user.role == auth.Teacher, Stdout: ch.stdout, Stderr: ch.stderr, Client: user.client, Store: user.store,
-		Bench: &experiment.Bench{Folder: user.folder, Cache: s.cache, Limits: limits.Input, MaxPoints: limits.Points},
+		Workspace: &analysis.Workspace{Folder: user.folder, Cache: s.cache, Limits: limits.Input, MaxPoints: limits.Points},
 	}
 	if q.window == nil {
 		session.Stdin = ch.readInput(nil)

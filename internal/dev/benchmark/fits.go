@@ -8,6 +8,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 )
 
@@ -54,7 +55,7 @@ func (b *bench) fitAndPredict(title string, load func() (problem, error)) func(c
 func (b *bench) gridSearch(ctx context.Context) ([]row, error) {
 	e := experiment.Default()
 	e.Source = e.WithData("cancer")
-	g, d, err := experiment.NewBench().Grid(ctx, e, 5)
+	g, d, err := analysis.NewWorkspace().Grid(ctx, e, 5)
 	if err != nil {
 		return nil, err
 	}

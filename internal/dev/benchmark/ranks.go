@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"kernellab/engine"
-	"kernellab/internal/experiment"
+	"kernellab/internal/analysis"
 	"kernellab/internal/sched"
 )
 
 func (b *bench) rankTable(ctx context.Context) ([]row, error) {
 	goals := []goal{{"Rank table, against `matrix_rank`", 2}, {"Rank table, against `matrix_rank(hermitian=True)`", 0}}
-	return b.ranks(ctx, "matrix_rank", goals, experiment.RankKernels(), experiment.RankSizes(800))
+	return b.ranks(ctx, "matrix_rank", goals, analysis.RankKernels(), analysis.RankSizes(800))
 }
 
 func (b *bench) oneRank(ctx context.Context) ([]row, error) {

@@ -1,10 +1,13 @@
 package look
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"kernellab/internal/format"
 )
 
 // Width returns the columns that s takes.
@@ -116,33 +119,30 @@ func (t *Theme) Flow(pieces []string, gap string, w int) []string {
 // Table lays rows out in w columns: the first left columns flush left, the rest flush right.
 // The first row is the header. If room is short, the widest of the left columns gives way.
 func (t *Theme) Table(rows [][]string, left, w int) []string {
-	widths, total := make([]int, len(rows[0])), 0
-	for _, row := range rows {
-		for c, cell := range row {
-			widths[c] = max(widths[c], Width(t.Text(cell)))
+	spelled := make([][]string, len(rows))
+	for r, row := range rows {
+		for _, cell := range row {
+			spelled[r] = append(spelled[r], t.Text(cell))
 		}
 	}
-	widest := 0
-	for c, width := range widths {
-		if total += width; c < left && width > widths[widest] {
+	columns, total, widest := format.Measure(spelled, left, 0), 0, 0
+	for c, width := range columns.Widths {
+		total += width
+		if c < left && width > columns.Widths[widest] {
 			widest = c
 		}
 	}
-	gaps := max(len(widths)-1, 1)
-	gap := min(max((w-total)/gaps, 1), 3)
-	widths[widest] = max(min(widths[widest], widths[widest]+w-total-gap*gaps), 3)
+	gaps := max(len(columns.Widths)-1, 1)
+	columns.Gap = min(max((w-total)/gaps, 1), 3)
+	columns.Widths[widest] = max(columns.Widths[widest]+min(w-total-columns.Gap*gaps, 0), 3)
 	lines := make([]string, len(rows))
-	for r, row := range rows {
-		cells := make([]string, len(row))
-		for c, cell := range row {
-			if cells[c] = t.Fit(cell, widths[c]); c >= left {
-				cells[c] = Spaces(widths[c]-Width(t.Text(cell))) + t.Text(cell)
-			}
+	for r, row := range spelled {
+		if widest < left {
+			row[widest] = t.Clip(row[widest], columns.Widths[widest])
 		}
-		if lines[r] = strings.Join(cells, Spaces(gap)); r == 0 {
-			lines[r] = t.Paint(Muted, lines[r])
-		}
+		lines[r] = columns.Row(row)
 	}
+	lines[0] = t.Paint(Muted, lines[0])
 	return lines
 }
 
@@ -212,4 +212,13 @@ func (t *Theme) Box(b Box, w, h int) []string {
 func (t *Theme) Bar(role Role, share float64, w int) string {
 	at := int(min(max(share, 0), 1)*float64(w-1) + 0.5)
 	return t.Paint(role, strings.Repeat("━", at)+"●") + t.Paint(Frame, strings.Repeat("─", w-1-at))
+}
+
+// Scrolled keeps scroll within the lines, and returns those from there on, with a hint if more follow.
+func (t *Theme) Scrolled(lines []string, scroll *int, rows int, key string) ([]string, string) {
+	*scroll = max(min(*scroll, len(lines)-rows), 0)
+	if more := len(lines) - *scroll - rows; more > 0 {
+		return lines[*scroll:], t.Paint(Warn, fmt.Sprintf("%s: %s more", key, format.Plural(more, "line")))
+	}
+	return lines[*scroll:], ""
 }

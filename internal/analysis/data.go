@@ -1,0 +1,103 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"kernellab/advice"
+	"kernellab/datasets"
+	"kernellab/internal/experiment"
+)
+
+// Data is a source's points, ready for the engine.
+type Data struct {
+	Raw            datasets.Set // the training points before scaling
+	Train, HeldOut datasets.Set // scaled; only generated sets have held-out points
+	Scaling        datasets.Scaling
+	Scaler         datasets.Scaler
+	Schema         datasets.Schema
+	Total, Dropped int               // usable rows before sampling, and rows left out in reading
+	Notes          []*advice.Message // the choices made, sampling among them
+	Warnings       []*advice.Message
+	NoLabel        error // why nothing can be fitted, if so
+}
+
+// Bytes is for the cache.
+func (d *Data) Bytes() int { return 2*setBytes(d.Train) + setBytes(d.HeldOut) }
+
+// Data loads, samples, edits and scales s's points. The scaling sees the training rows only.
+func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error) {
+	d, err := Cached(ctx, w, s, s, func() (*Data, error) {
+		d, err := w.load(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		if d.Raw, err = s.Edits.Apply(d.Raw); err != nil {
+			return nil, err
+		}
+		if s.Scale != "auto" {
+			d.Scaling = datasets.Scaling(s.Scale)
+		}
+		if d.Raw.Y == nil && d.NoLabel == nil {
+			d.NoLabel = fmt.Errorf("%s has no labels, so there is nothing to fit", s.Name())
+		}
+		d.Scaler, d.Train = datasets.NewScaler(d.Scaling, d.Raw.X), d.Raw
+		if d.Train.X = d.Scaler.Apply(d.Raw.X); d.HeldOut.Len() > 0 {
+			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.X)
+		}
+		return d, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return d, w.allow(d.Train.Len(), d.Train.X.Dim)
+}
+
+func (w *Workspace) allow(n, dim int) error {
+	if w.MaxPoints > 0 && n > w.MaxPoints {
+		return advice.Newf("the limit here is %d points, not %d: choose a sample with %s", w.MaxPoints, n, advice.Setting{Name: "n"})
+	}
+	if limit := cmp.Or(w.Limits.Cells, 100_000_000); n*dim > limit {
+		return fmt.Errorf("%d points of %d coordinates pass the limit of %d values", n, dim, limit)
+	}
+	return nil
+}
+
+func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error) {
+	if s.Builtin().Generated {
+		if err := w.allow(max(s.N, s.HeldOut), max(s.Dim, 2)); err != nil {
+			return nil, err
+		}
+		train, heldOut, err := datasets.Generate(s.Data, datasets.Recipe{N: s.N, HeldOut: s.HeldOut, Noise: s.Noise, Seed: s.Seed, Classes: s.Classes, Dim: s.Dim})
+		return &Data{Raw: train, HeldOut: heldOut, Scaling: datasets.NoScaling, Schema: datasets.NewSchema(train), Total: train.Len()}, err
+	}
+	t, err := w.Table(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	d := &Data{
+		Raw: t.Set, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Len(), Dropped: t.Dropped,
+		Notes: slices.Clone(t.NoteMessages), Warnings: t.WarningMessages, NoLabel: t.NoLabel,
+	}
+	if t.Format == "libsvm" {
+		d.Scaling = datasets.NoScaling
+	}
+	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Len() {
+		d.Raw = t.Sample(n, s.Seed)
+		d.Notes = append(d.Notes, advice.Newf("using a stratified sample of %d of the %d rows, seed %d", d.Raw.Len(), t.Len(), s.Seed))
+	}
+	return d, nil
+}
+
+// Row names a training point: by its line in the file, or by its place.
+func (d *Data) Row(i int) string { return RowName(d.Train, i) }
+
+// RowName is Row for any set.
+func RowName(s datasets.Set, i int) string {
+	if s.Lines != nil && s.Lines[i] > 0 {
+		return fmt.Sprint("line ", s.Lines[i])
+	}
+	return fmt.Sprint("row ", i+1)
+}

@@ -1,0 +1,112 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// Features is a kernel's explicit map, checked against the kernel on pairs of points.
+type Features struct {
+	Kernel    engine.Kernel
+	Dim       int
+	Dimension engine.Dimension
+	NoMap     error // why the rest is empty, if so
+
+	Map                 *engine.FeatureMap
+	Rows, Columns       int       // of the table of pairs: 60 × 40, or fewer for a very long map
+	ByKernel, ByMap     []float64 // k(x, z) and ⟨φ(x), φ(z)⟩ for each pair
+	MaxError            float64
+	RelativeError       float64 // MaxError over the largest |k|
+	KernelTime, MapTime time.Duration
+}
+
+// Bytes is for the cache.
+func (f *Features) Bytes() int {
+	if f.Map == nil {
+		return 0
+	}
+	return 16*len(f.ByMap) + 32*f.Map.Len()
+}
+
+// Features builds a kernel's map for s's dimension, and checks it on s's first points.
+func (w *Workspace) Features(ctx context.Context, s experiment.Source, kernel string) (*Features, error) {
+	type key gramKey
+	return Cached(ctx, w, s, key{source: s, kernel: kernel}, func() (*Features, error) {
+		k, d, err := w.Resolve(ctx, s, kernel)
+		if err != nil {
+			return nil, err
+		}
+		f := &Features{Kernel: k, Dim: d.Train.X.Dim, Dimension: k.Dimension(d.Train.X.Dim)}
+		if f.Map, f.NoMap = engine.NewFeatureMap(k, f.Dim); f.NoMap != nil {
+			return f, nil
+		}
+		return f, f.check(ctx, d.Train.X)
+	})
+}
+
+func (f *Features) check(ctx context.Context, points datasets.Points) (err error) {
+	const valuesAllowed = 2_000_000 // 16 MB of mapped points
+	n := min(100, valuesAllowed/max(f.Map.Len(), 1), points.Len())
+	f.Rows, f.Columns = n-n*2/5, max(n*2/5, 1)
+	x := points.Head(f.Rows)
+	z := datasets.Points{Dim: f.Dim, Values: points.Values[(n-f.Columns)*f.Dim : n*f.Dim]}
+	f.KernelTime, err = fastest(ctx, func(ctx context.Context) error {
+		m, err := engine.Cross(ctx, f.Kernel, x, z)
+		if err == nil {
+			f.ByKernel = m.RawMatrix().Data
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	f.MapTime, err = fastest(ctx, func(ctx context.Context) error {
+		// The same routine takes both sets of inner products, so only the map differs.
+		linear, _ := engine.ParseKernel("linear")
+		phiX, errX := f.Map.Apply(x)
+		phiZ, errZ := f.Map.Apply(z)
+		if err := errors.Join(errX, errZ); err != nil || phiX.Dim == 0 {
+			f.ByMap = make([]float64, len(f.ByKernel))
+			return err
+		}
+		m, err := engine.Cross(ctx, linear, phiX, phiZ)
+		if err == nil {
+			f.ByMap = m.RawMatrix().Data
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if f.MaxError = floats.Distance(f.ByKernel, f.ByMap, math.Inf(1)); f.MaxError > 0 {
+		f.RelativeError = f.MaxError / floats.Norm(f.ByKernel, math.Inf(1))
+	}
+	return nil
+}
+
+// MapSizes is the size of the map of (x·z + 1)^p in one input dimension, for some degrees p.
+type MapSizes struct {
+	Dim   int
+	Sizes []engine.Dimension
+}
+
+// DimensionTable shows how the map grows. The degrees must be from 1 to 100.
+func DimensionTable(degrees []int) []MapSizes {
+	rows := []MapSizes{{Dim: 2}, {Dim: 10}, {Dim: 50}, {Dim: 200}, {Dim: 1000}}
+	poly, _ := engine.ParseKernel("poly")
+	for _, degree := range degrees {
+		k, _ := poly.WithParam(0, float64(degree))
+		for i, row := range rows {
+			rows[i].Sizes = append(row.Sizes, k.Dimension(row.Dim))
+		}
+	}
+	return rows
+}

@@ -1,0 +1,82 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
+)
+
+// Fit is an experiment's model, and how it does on its own training points.
+type Fit struct {
+	*engine.Result
+	Experiment experiment.Experiment
+	Data       *Data
+	Train      engine.Prediction
+	Took       time.Duration // by the solver alone
+}
+
+// Bytes is for the cache. A fit keeps its data alive, so that counts too.
+func (f *Fit) Bytes() int {
+	return 8*(len(f.Model.Support.Values)+len(f.Model.Coef)+len(f.Rows)+2*len(f.Train.Class)) + f.Data.Bytes()
+}
+
+// Accuracy is the share of training points that the model gets right.
+func (f *Fit) Accuracy() float64 { return f.Train.Accuracy(f.Data.Train.Y) }
+
+// Fit fits e with the solver's defaults.
+func (w *Workspace) Fit(ctx context.Context, e experiment.Experiment) (*Fit, error) {
+	if draft, err := w.Draft(ctx, e); err != nil || draft.Converged {
+		return draft, err
+	}
+	return Cached(ctx, w, e.Source, e, func() (*Fit, error) { return w.FitWith(ctx, e, e.Options()) })
+}
+
+// Draft is Fit with few enough steps to follow a key. Most fits converge within them.
+func (w *Workspace) Draft(ctx context.Context, e experiment.Experiment) (*Fit, error) {
+	type key experiment.Experiment
+	o := e.Options()
+	o.MaxIterations = 30_000
+	return Cached(ctx, w, e.Source, key(e), func() (*Fit, error) { return w.FitWith(ctx, e, o) })
+}
+
+// FitWith fits e with the given options, and keeps nothing.
+func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engine.Options) (*Fit, error) {
+	k, d, err := w.labelled(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	f, start := &Fit{Experiment: e, Data: d}, time.Now()
+	if f.Result, err = engine.Fit(sched.Stage(ctx, 0, 0.9), k, d.Train, o); err != nil {
+		return nil, err
+	}
+	f.Took = time.Since(start)
+	f.Train, err = f.Model.Predict(sched.Stage(ctx, 0.9, 1), d.Train.X)
+	return f, err
+}
+
+func (w *Workspace) labelled(ctx context.Context, e experiment.Experiment) (engine.Kernel, *Data, error) {
+	k, d, err := w.Kernel(ctx, e)
+	if err == nil && d.NoLabel != nil {
+		err = noLabel{d.NoLabel}
+	}
+	return k, d, err
+}
+
+// noLabel is a kind of engine.ErrOneClass that keeps the reader's own words.
+type noLabel struct{ error }
+
+func (noLabel) Is(target error) bool { return target == engine.ErrOneClass }
+
+// Alphas returns the α of each of n training points: the largest over its pairs of classes.
+func Alphas(fit *engine.Result, n int) []float64 {
+	alpha := make([]float64, n)
+	for at, coef := range fit.Model.Coef {
+		row := fit.Rows[at%len(fit.Rows)]
+		alpha[row] = max(alpha[row], math.Abs(coef))
+	}
+	return alpha
+}

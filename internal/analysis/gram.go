@@ -1,0 +1,97 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// Gram is the Gram matrix of some of a source's points, in an order that shows its structure.
+type Gram struct {
+	Data *Data
+	Rows []int // sorted by class
+	K    *mat.Dense
+	// These two describe the similarities k(x, z)/√(k(x, x)·k(z, z)) between different points.
+	OffDiagonal float64 // the mean weight of a row's other entries against its own
+	Least       float64
+	// Within and Between are the mean k within a class and between classes.
+	Within, Between float64
+}
+
+// Bytes is for the cache.
+func (g *Gram) Bytes() int { return 8*len(g.Rows)*len(g.Rows) + g.Data.Bytes() }
+
+// Gram returns the matrix of at most so many points, evenly spread over the classes.
+func (w *Workspace) Gram(ctx context.Context, s experiment.Source, kernel string, most int) (*Gram, error) {
+	type key struct {
+		gramKey
+		most int
+	}
+	return Cached(ctx, w, s, key{gramKey{source: s, kernel: kernel}, most}, func() (*Gram, error) {
+		k, d, err := w.Resolve(ctx, s, kernel)
+		if err != nil {
+			return nil, err
+		}
+		sorted := slices.Concat(d.Train.SortedRows()...)
+		g := &Gram{Data: d, Rows: make([]int, min(len(sorted), most))}
+		for i := range g.Rows {
+			g.Rows[i] = sorted[i*len(sorted)/len(g.Rows)]
+		}
+		g.orderByNearest()
+		if g.K, err = engine.Gram(ctx, k, d.Train.X.Select(g.Rows)); err != nil {
+			return nil, err
+		}
+		g.measure()
+		return g, nil
+	})
+}
+
+// Class returns the class of a row of K.
+func (g *Gram) Class(at int) int {
+	if g.Data.Train.Y == nil {
+		return 0
+	}
+	return g.Data.Train.Y[g.Rows[at]]
+}
+
+// orderByNearest orders each class so that every point is followed by its nearest, which turns speckle into bands.
+func (g *Gram) orderByNearest() {
+	x := g.Data.Train.X
+	for at := 1; at < len(g.Rows); at++ {
+		nearest, least := at, math.Inf(1)
+		for next := at; next < len(g.Rows) && g.Class(next) == g.Class(at-1); next++ {
+			// A few coordinates are enough for an order, however many there are.
+			if d := floats.Distance(x.Row(g.Rows[at-1])[:min(x.Dim, 64)], x.Row(g.Rows[next])[:min(x.Dim, 64)], 1); d < least {
+				nearest, least = next, d
+			}
+		}
+		g.Rows[at], g.Rows[nearest] = g.Rows[nearest], g.Rows[at]
+	}
+}
+
+func (g *Gram) measure() {
+	var sums, counts [2]float64
+	g.Least = math.Inf(1)
+	for i := range g.Rows {
+		for j, v := range g.K.RawRowView(i) {
+			if i == j {
+				continue
+			}
+			across := 0
+			if g.Class(i) != g.Class(j) {
+				across = 1
+			}
+			sums[across], counts[across] = sums[across]+v, counts[across]+1
+			similarity := v / math.Sqrt(g.K.At(i, i)) / math.Sqrt(g.K.At(j, j))
+			g.OffDiagonal, g.Least = g.OffDiagonal+math.Abs(similarity), min(g.Least, similarity)
+		}
+	}
+	g.OffDiagonal /= float64(len(g.Rows))
+	g.Within, g.Between = sums[0]/counts[0], sums[1]/counts[1]
+}

@@ -1,0 +1,56 @@
+package analysis
+
+import (
+	"context"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+)
+
+// Spectrum is the spectrum of an experiment's Gram matrix.
+type Spectrum struct {
+	*engine.Spectrum
+	Kernel    engine.Kernel // with γ worked out
+	Dimension engine.Dimension
+}
+
+// Bytes is for the cache.
+func (s *Spectrum) Bytes() int { return 8 * (len(s.Eigenvalues) + len(s.Witness)) }
+
+type gramKey struct {
+	source   experiment.Source
+	kernel   string
+	relative float64
+}
+
+// Spectrum analyses a kernel on s's training points. A relative tolerance of zero stands for N·ε.
+func (w *Workspace) Spectrum(ctx context.Context, s experiment.Source, kernel string, relative float64) (*Spectrum, error) {
+	return Cached(ctx, w, s, gramKey{s, kernel, relative}, func() (*Spectrum, error) {
+		k, d, err := w.Resolve(ctx, s, kernel)
+		if err != nil {
+			return nil, err
+		}
+		spectrum, err := engine.NewSpectrum(ctx, k, d.Train.X, relative)
+		return &Spectrum{spectrum, k, k.Dimension(d.Train.X.Dim)}, err
+	})
+}
+
+// Verdict judges a kernel without fitting it, on as many points as a fit would use. It is empty where a value is not finite.
+func (w *Workspace) Verdict(ctx context.Context, s experiment.Source, kernel string) engine.Verdict {
+	const sample = 400
+	k, d, err := w.Resolve(ctx, s, kernel)
+	if err != nil {
+		return ""
+	}
+	if _, proved := k.Proof(); proved {
+		return engine.Proved
+	}
+	if d.Train.Len() > sample {
+		s = s.Resized(sample)
+	}
+	spectrum, err := w.Spectrum(ctx, s, kernel, 0)
+	if err != nil {
+		return ""
+	}
+	return spectrum.Verdict
+}

@@ -1,0 +1,137 @@
+package analysis
+
+import (
+	"context"
+	"math"
+	"slices"
+	"sync"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
+)
+
+// Sweep is a grid search as far as it has come, with a curve of training against validated accuracy.
+type Sweep struct {
+	Grid       engine.Grid
+	Experiment experiment.Experiment // whose C the curve is at
+	Rows       int
+	Cells      [][]engine.Cell // by kernel; nil until known
+	Curve      []CurvePoint    // against the kernel's parameter, or against C for a kernel that has none
+	Gap        error           // why part of the grid is empty
+}
+
+// CurvePoint is the accuracy at one value of a parameter. It is NaN until known.
+type CurvePoint struct{ X, Train, Validated float64 }
+
+// Bytes is for the cache.
+func (CurvePoint) Bytes() int { return 24 }
+
+type gridColumn []engine.Cell
+
+func (c gridColumn) Bytes() int { return 64 * len(c) }
+
+// Sweep is Tune for a viewer: it passes each state to show, the curve first and then the grid
+// a column at a time. Each piece is cached, so an interrupted sweep loses little.
+func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds int, show func(*Sweep)) (*Sweep, error) {
+	g, d, err := w.Grid(ctx, e, folds)
+	if err != nil {
+		return nil, err
+	}
+	g.Folds.K = min(folds, d.Train.Len())
+	out := Sweep{Grid: g, Experiment: e, Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
+	places := out.layOutCurve()
+	show(new(out)) // the empty axes, for data on which even one point takes a while
+
+	var mu sync.Mutex
+	done, work := 0, len(places)+len(g.Cs)*len(g.Kernels)
+	err = sched.Parallel(sched.WithProgress(ctx, nil), len(places)+len(g.Kernels), func(own context.Context, task int) (err error) {
+		var point CurvePoint
+		var column gridColumn
+		i := task - len(places)
+		if i < 0 {
+			point, err = w.validatePoint(own, places[task], g, d)
+		} else {
+			column, err = w.validateColumn(own, e, g, i, d)
+		}
+		if stopped := sched.Checkpoint(own); stopped != nil {
+			return stopped
+		}
+		mu.Lock()
+		defer mu.Unlock()
+		out.Curve, out.Cells = slices.Clone(out.Curve), slices.Clone(out.Cells)
+		switch {
+		case err != nil:
+			out.Gap = err // an overflow at one end of the sweep leaves a gap
+		case i < 0:
+			out.Curve[task].Train, out.Curve[task].Validated = point.Train, point.Validated
+		default:
+			out.Cells[i] = column
+		}
+		done += max(len(column), 1)
+		sched.Report(ctx, float64(done)/float64(work))
+		if out.Gap == nil {
+			show(new(out))
+		}
+		return nil
+	})
+	if err == nil && !slices.ContainsFunc(out.Cells, func(column []engine.Cell) bool { return column != nil }) {
+		err = out.Gap
+	}
+	return &out, err
+}
+
+// layOutCurve gives the curve its empty points, and returns the experiment at each.
+func (s *Sweep) layOutCurve() (places []experiment.Experiment) {
+	add := func(e experiment.Experiment, k engine.Kernel, x float64) {
+		e.Kernel = k.String()
+		places = append(places, e)
+		s.Curve = append(s.Curve, CurvePoint{x, math.NaN(), math.NaN()})
+	}
+	if len(s.Grid.Kernels) == 1 {
+		for _, c := range s.Grid.Cs {
+			add(s.Experiment.WithMainValue(c), s.Grid.Kernels[0], c)
+		}
+		return places
+	}
+	for _, k := range s.Grid.Kernels {
+		add(s.Experiment, k, k.Params()[0].Value)
+	}
+	return places
+}
+
+type sweepKey struct {
+	experiment experiment.Experiment
+	folds      int
+	column     bool
+}
+
+func (w *Workspace) validatePoint(ctx context.Context, e experiment.Experiment, g engine.Grid, d *Data) (CurvePoint, error) {
+	return Cached(ctx, w, e.Source, sweepKey{e, g.Folds.K, false}, func() (CurvePoint, error) {
+		g.Kernels, g.Cs = []engine.Kernel{experiment.Kernel(e.Kernel)}, []float64{e.MainValue()}
+		cells, err := engine.Tune(ctx, d.Raw, g)
+		if err != nil {
+			return CurvePoint{}, err
+		}
+		o := e.Options()
+		o.MaxIterations = g.Options.MaxIterations
+		fit, err := w.FitWith(ctx, e, o)
+		if err != nil {
+			return CurvePoint{}, err
+		}
+		return CurvePoint{Train: fit.Accuracy(), Validated: cells[0][0].Accuracy}, nil
+	})
+}
+
+func (w *Workspace) validateColumn(ctx context.Context, e experiment.Experiment, g engine.Grid, i int, d *Data) (gridColumn, error) {
+	g.Kernels = g.Kernels[i : i+1]
+	e = e.WithMainValue(g.Cs[0]) // a column is the same whatever the experiment's own value
+	e.Kernel = g.Kernels[0].String()
+	return Cached(ctx, w, e.Source, sweepKey{e, g.Folds.K, true}, func() (gridColumn, error) {
+		cells, err := engine.Tune(ctx, d.Raw, g)
+		if err != nil {
+			return nil, err
+		}
+		return cells[0], nil
+	})
+}

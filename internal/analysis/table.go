@@ -1,0 +1,91 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"kernellab/datasets"
+	"kernellab/internal/experiment"
+	"kernellab/internal/plain"
+)
+
+// Table is a file or a real built-in set, as read.
+type Table struct {
+	*datasets.Table
+	// NoLabel is why the reader found no label, where the table was read without one instead.
+	NoLabel error
+}
+
+// Bytes is for the cache.
+func (t *Table) Bytes() int { return setBytes(t.Set) + 200*len(t.Columns) }
+
+type tableKey struct {
+	data, file string
+	read       datasets.ReadOptions
+	revision   int
+}
+
+// Table reads s's file or real built-in set.
+func (w *Workspace) Table(ctx context.Context, s experiment.Source) (*Table, error) {
+	return Cached(ctx, w, s, tableKey{s.Data, s.File, s.Read, s.Revision}, func() (*Table, error) {
+		read, err := w.read(ctx, s)
+		if !errors.Is(err, datasets.ErrNoClasses) {
+			return &Table{Table: read}, err
+		}
+		s.Read.Label = "none"
+		if unlabelled, again := w.read(ctx, s); again == nil {
+			return &Table{unlabelled, err}, nil
+		}
+		return nil, err
+	})
+}
+
+func (w *Workspace) read(ctx context.Context, s experiment.Source) (*datasets.Table, error) {
+	if s.File == "" {
+		return datasets.Embedded(s.Data, s.Read)
+	}
+	if t := w.held[s.File]; t != nil {
+		return t, nil
+	}
+	f, err := w.Open(ctx, s.File)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }() // nothing was written
+	s.Read.Limits = w.Limits
+	t, err := datasets.Read(f, s.Read)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.Name(), err)
+	}
+	return t, nil
+}
+
+// Hold makes a file name stand for a set that a program has in memory. Call it before the workspace is used.
+func (w *Workspace) Hold(name string, given datasets.Set) error {
+	notFinite := func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
+	switch n := given.Len(); {
+	case n < 2:
+		return errors.New("the data needs two points or more")
+	case slices.ContainsFunc(given.X.Values, notFinite):
+		return errors.New("a point has a coordinate that is not finite")
+	case given.Y != nil && (len(given.Y) != n || slices.Min(given.Y) < 0 || slices.Max(given.Y) >= len(given.Classes)):
+		return errors.New("the labels do not match the points and classes")
+	case len(given.Classes) > 100:
+		return fmt.Errorf("%d classes pass the limit of 100", len(given.Classes))
+	}
+	s := datasets.Set{X: given.X, Y: given.Y, Features: make([]string, given.X.Dim)}
+	for j := range s.Features {
+		s.Features[j] = fmt.Sprint("x", j+1)
+		if j < len(given.Features) {
+			s.Features[j] = plain.Line(given.Features[j])
+		}
+	}
+	for _, class := range given.Classes {
+		s.Classes = append(s.Classes, plain.Line(class))
+	}
+	w.held = map[string]*datasets.Table{name: {Set: s, Schema: datasets.NewSchema(s)}}
+	return nil
+}

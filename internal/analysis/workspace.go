@@ -1,0 +1,56 @@
+// Package analysis computes what the lab, the commands and the lessons show of an experiment.
+// Each analysis is one file, with a method of Workspace and an immutable, cached result.
+package analysis
+
+import (
+	"context"
+	"weak"
+
+	"kernellab/datasets"
+	"kernellab/internal/cache"
+	"kernellab/internal/experiment"
+	"kernellab/internal/files"
+)
+
+// SampleRows is the size of the sample through which the lab explores a larger table.
+const SampleRows = 2000
+
+// Workspace is where one lab or command computes. Its methods block, and belong in a pool's job.
+// Results are immutable. Those on built-in data are shared with every workspace on the same cache;
+// those on files stay with this workspace.
+type Workspace struct {
+	Folder files.Folder
+	Cache  *cache.Cache
+	Limits datasets.Limits
+	// MaxPoints bounds the points of any one computation; zero leaves it to the limits of files and flags.
+	MaxPoints int
+	// Sample is how many rows of a larger table are used when the experiment names no number; zero means all.
+	Sample int
+
+	held map[string]*datasets.Table // by the file name that each stands for
+}
+
+// NewWorkspace returns a workspace for one user of this machine's files.
+func NewWorkspace() *Workspace { return &Workspace{Folder: files.Local{}, Cache: cache.New(1 << 30)} }
+
+type scoped[K comparable] struct {
+	owner  weak.Pointer[Workspace] // the cache outlives the workspace, and must not keep its folder alive
+	sample int
+	key    K
+}
+
+// Cached returns the result for key, which depends on source, and computes it if need be.
+func Cached[K comparable, V cache.Value](ctx context.Context, w *Workspace, source experiment.Source, key K, compute func() (V, error)) (V, error) {
+	scope := scoped[K]{key: key}
+	if source.File != "" {
+		scope.owner = weak.Make(w)
+	}
+	if !source.Builtin().Generated {
+		scope.sample = w.Sample
+	}
+	return cache.Get(ctx, w.Cache, scope, compute)
+}
+
+func setBytes(s datasets.Set) int {
+	return 8*(len(s.X.Values)+len(s.Y)+len(s.Lines)) + 32*len(s.Features)
+}

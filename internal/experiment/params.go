@@ -1,0 +1,76 @@
+package experiment
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernellab/engine"
+)
+
+// Params holds the machines' parameters that differ from their defaults, as sorted words such as "C=10".
+// They are kept by name, so that one which two machines share survives a change of machine.
+type Params string
+
+// Get returns a parameter's value.
+func (p Params) Get(spec engine.ParamSpec) float64 {
+	for word := range strings.FieldsSeq(string(p)) {
+		if text, found := strings.CutPrefix(word, spec.Name+"="); found {
+			value, _ := strconv.ParseFloat(text, 64) // With wrote it
+			return value
+		}
+	}
+	return spec.Default
+}
+
+// With returns p with a parameter changed.
+func (p Params) With(spec engine.ParamSpec, value float64) Params {
+	words := slices.DeleteFunc(strings.Fields(string(p)), func(word string) bool { return strings.HasPrefix(word, spec.Name+"=") })
+	if value != spec.Default {
+		words = append(words, fmt.Sprint(spec.Name, "=", value))
+	}
+	slices.Sort(words)
+	return Params(strings.Join(words, " "))
+}
+
+// MachineParams lists each distinct parameter of the machines.
+func MachineParams() (specs []engine.ParamSpec) {
+	for _, m := range engine.Machines() {
+		for _, spec := range m.Params() {
+			if !slices.ContainsFunc(specs, func(s engine.ParamSpec) bool { return s.Name == spec.Name }) {
+				specs = append(specs, spec)
+			}
+		}
+	}
+	return specs
+}
+
+// MainParam is the parameter that changes e's machine most, such as the SVC's C.
+func (e Experiment) MainParam() engine.ParamSpec { return e.Machine.Params()[0] }
+
+// MainValue returns the value of MainParam.
+func (e Experiment) MainValue() float64 { return e.Params.Get(e.MainParam()) }
+
+// WithMainValue returns e with MainParam changed.
+func (e Experiment) WithMainValue(value float64) Experiment {
+	e.Params = e.Params.With(e.MainParam(), value)
+	return e
+}
+
+// Options returns the experiment's settings for the solver.
+func (e Experiment) Options() engine.Options {
+	o := engine.Options{Machine: e.Machine, Balanced: e.Balanced}
+	for _, spec := range e.Machine.Params() {
+		o.Params = append(o.Params, engine.Param{Name: spec.Name, Value: e.Params.Get(spec)})
+	}
+	return o
+}
+
+// paramFlag names a machine parameter's flag. C has the short flag that LIBSVM's users know.
+func paramFlag(spec engine.ParamSpec) (long, short string) {
+	if spec.Name == "C" {
+		return "cost", "C"
+	}
+	return spec.Name, ""
+}

@@ -1,0 +1,78 @@
+package tui
+
+import (
+	"image"
+
+	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
+	"kernellab/internal/plain"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/overlay"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/panes/lessons"
+)
+
+// The lab is the host of the panes, the sidebar and the course. Each sees only the methods that its own Host lists.
+
+func (l *lab) Pane() pane.Pane {
+	if l.opening {
+		return l.opener
+	}
+	return l.tabs[l.at].Pane
+}
+
+func (l *lab) Scene() pane.Scene {
+	if l.parsed.spec != l.exp.Kernel {
+		l.parsed.spec, l.parsed.kernel = l.exp.Kernel, experiment.Kernel(l.exp.Kernel)
+	}
+	at := l.layout()
+	return pane.Scene{
+		Experiment: l.exp, Typed: l.parsed.kernel, Summary: l.summary.Result,
+		Pane: l.Pane().About().Name, Values: l.values, Mode: l.mode,
+		Theme: l.theme, Area: at.picture.Size(), SideWidth: at.sidebar.Dx() - 4,
+	}
+}
+
+func (l *lab) Change(e experiment.Experiment) error { return l.adopt(state{e, l.values}) }
+
+func (l *lab) Amend(e experiment.Experiment) { l.exp = e }
+
+func (l *lab) Set(name, value string) error {
+	values, err := pane.With(l.Pane(), l.Scene(), name, value)
+	if err != nil {
+		return err
+	}
+	return l.adopt(state{l.exp, values})
+}
+
+func (l *lab) Adjust(name, value string) error {
+	values, err := pane.With(l.Pane(), l.Scene(), name, value)
+	if err == nil {
+		l.values = values
+	}
+	return err
+}
+
+func (l *lab) ClearSettings() { l.values = l.values.Replace(l.Pane().About().Name, nil) }
+
+func (l *lab) SetMode(mode string) { l.mode = mode }
+
+func (l *lab) Say(role look.Role, text string) { l.notice = notice{role, plain.Line(text)} }
+
+func (l *lab) Ask(label, value string, accept func(string) error) {
+	l.prompt = overlay.NewPrompt(label, value, accept)
+}
+
+func (l *lab) Open(s pane.Sheet) { l.sheet = &overlay.Sheet{Sheet: s} }
+
+func (l *lab) CloseDialog() { l.show(l.at) }
+
+func (l *lab) SetUp(step *lesson.Step) error {
+	l.remember(true)
+	l.state = state{exp: step.Experiment}
+	return l.setView(step.Pane, step.Settings)
+}
+
+func (l *lab) ShowList() { l.complain(l.setView(lessons.Name, nil)) }
+
+func (l *lab) CardSize() image.Point { return l.layout().card.Size() }

@@ -1,0 +1,73 @@
+// Package jobs runs a lab's computations in the background, and brings their results to the
+// lab's own goroutine. A worker never waits for the screen, nor the screen for a worker.
+package jobs
+
+import (
+	"context"
+	"sync"
+
+	"kernellab/engine"
+)
+
+// Runner starts one lab's jobs. Only Post may be called from another goroutine.
+type Runner struct {
+	ctx     context.Context
+	client  *engine.Client
+	active  int // jobs whose end has not been collected
+	running sync.WaitGroup
+
+	mu    sync.Mutex
+	calls []func()
+	ready chan struct{}
+}
+
+// NewRunner returns a runner whose jobs stop when ctx is done.
+func NewRunner(ctx context.Context, client *engine.Client) *Runner {
+	return &Runner{ctx: ctx, client: client, ready: make(chan struct{}, 1)}
+}
+
+// Busy reports whether any job is running.
+func (r *Runner) Busy() bool { return r.active > 0 }
+
+// Ready signals that there is something to Collect.
+func (r *Runner) Ready() <-chan struct{} { return r.ready }
+
+// Post has call run by the next Collect.
+func (r *Runner) Post(call func()) {
+	r.mu.Lock()
+	r.calls = append(r.calls, call)
+	r.mu.Unlock()
+	select {
+	case r.ready <- struct{}{}:
+	default:
+	}
+}
+
+// Collect takes in what was posted.
+func (r *Runner) Collect() {
+	r.mu.Lock()
+	calls := r.calls
+	r.calls = nil
+	r.mu.Unlock()
+	for _, call := range calls {
+		call()
+	}
+}
+
+// Wait returns when every job has ended.
+func (r *Runner) Wait() { r.running.Wait() }
+
+// Once runs work, and then passes its error to done in the lab's goroutine.
+func (r *Runner) Once(work func(context.Context) error, done func(error)) { r.start(r.ctx, work, done) }
+
+func (r *Runner) start(ctx context.Context, work func(context.Context) error, done func(error)) {
+	r.active++
+	r.running.Add(1)
+	r.client.Go(ctx, work, func(err error) {
+		defer r.running.Done()
+		r.Post(func() {
+			r.active--
+			done(err)
+		})
+	})
+}

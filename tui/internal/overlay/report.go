@@ -1,0 +1,76 @@
+package overlay
+
+import (
+	"fmt"
+	"slices"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/wording"
+)
+
+// Report says everything about the data and the fit that the left column has no room for.
+func Report(summary func() *analysis.Summary) pane.Sheet {
+	return pane.Sheet{Title: "The fit in full", Lines: func(t *look.Theme, w int) (lines []string) {
+		s := summary()
+		if s == nil {
+			return []string{t.Paint(look.Muted, "There is no data to report on.")}
+		}
+		add := func(heading string, role look.Role, items ...string) {
+			if len(items) > 0 {
+				lines = append(lines, t.Paint(look.Accent, heading))
+				for _, item := range items {
+					lines = append(lines, t.Hang("  ", role, wording.Sentence(item), w)...)
+				}
+				lines = append(lines, "")
+			}
+		}
+		size := fmt.Sprintf("%s: %s of %s, scaling %s", s.Experiment.Name(), format.Plural(s.Data.Train.Len(), "point"), format.Plural(s.Data.Train.X.Dim, "feature"), s.Data.Scaling)
+		add("Data", look.Plain, append([]string{size}, wording.Messages(s.Data.Notes)...)...)
+		warnings := wording.Messages(s.Data.Warnings)
+		for _, d := range s.Diagnoses {
+			warnings = append(warnings, wording.Diagnosis(d))
+		}
+		if s.Unfitted != nil {
+			warnings = append(warnings, wording.Error(s.Unfitted))
+		}
+		if s.Score == nil {
+			add("Warnings", look.Warn, warnings...)
+			return lines
+		}
+		add("Warnings", look.Warn, append(warnings, s.Score.Warnings...)...)
+		add("Solver", look.Plain, fmt.Sprintf("dual objective %.6g, duality gap %s, %d free and %d bounded support vectors", s.Fit.Objective, format.Brief(s.Fit.Gap), s.Fit.Free, s.Fit.Bounded))
+		add("Accuracy", look.Plain, fmt.Sprintf("%s %s, where always answering the largest class gets %s", s.Score.Method(), format.Percent(s.Score.Accuracy), format.Percent(s.Score.Baseline)))
+		return slices.Concat(lines, confusionLines(t, s.Score, w), []string{""}, mistakeLines(t, s.Score, w))
+	}}
+}
+
+func confusionLines(t *look.Theme, s *analysis.Score, w int) []string {
+	rows := [][]string{{"true class", "recall"}}
+	for _, name := range s.Set.Classes {
+		rows[0] = append(rows[0], "→ "+t.Clip(name, 10))
+	}
+	for class, counts := range s.Confusion() {
+		row, total := []string{s.Set.Classes[class], "–"}, 0
+		for _, n := range counts {
+			row, total = append(row, format.Count(n)), total+n
+		}
+		if total > 0 {
+			row[1] = format.Percent(float64(counts[class]) / float64(total))
+		}
+		rows = append(rows, row)
+	}
+	return t.Table(rows, 1, w)
+}
+
+func mistakeLines(t *look.Theme, s *analysis.Score, w int) []string {
+	rows := [][]string{{"misclassified", "true", "predicted"}}
+	for i, class := range s.Set.Y {
+		if class != s.Predicted[i] {
+			rows = append(rows, []string{analysis.RowName(s.Set, i), s.Set.Classes[class], s.Set.Classes[s.Predicted[i]]})
+		}
+	}
+	return t.Table(rows, 3, w)
+}

@@ -1,0 +1,79 @@
+package pane
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/wording"
+)
+
+// Inapplicable says why a pane has nothing to show, and what would give it something.
+type Inapplicable struct {
+	Reason string
+	Offer  string   // completes "Press f to …"
+	Args   []string // the flags that do it
+}
+
+func (e *Inapplicable) Error() string { return e.Reason }
+
+// ToRings offers the data that every pane can show.
+func ToRings(reason string) *Inapplicable {
+	return &Inapplicable{reason, "switch to the rings", []string{"--data", "rings"}}
+}
+
+// Need returns why a pane cannot show some data with some machine, or nil. e has only its source and machine.
+type Need func(e experiment.Experiment, d *analysis.Data) *Inapplicable
+
+// Always is Definition.Needs for a pane whose needs do not depend on its settings.
+func Always[S, R any](needs ...Need) func(View[S, R]) []Need {
+	return func(View[S, R]) []Need { return needs }
+}
+
+func check(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, needs []Need) error {
+	for _, need := range needs {
+		d, err := w.Data(ctx, e.Source)
+		if err != nil {
+			return err
+		}
+		if why := need(e, d); why != nil {
+			return why
+		}
+	}
+	return nil
+}
+
+// Model needs data that the machine can be fitted to.
+func Model(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
+	const others = " Rank, Spectrum and Gram need no labels."
+	if d.NoLabel != nil {
+		return ToRings(wording.Error(d.NoLabel) + others)
+	}
+	if only := slices.Index(d.Train.Counts(), d.Train.Len()); only >= 0 {
+		return ToRings(fmt.Sprintf("An SVM needs two classes, and every row has the label %q: choose another label column: o opens the file's choices.", d.Train.Classes[only]) + others)
+	}
+	return nil
+}
+
+// TwoClasses needs exactly two classes. why starts the sentence that says so.
+func TwoClasses(why string) Need {
+	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
+		if n := len(d.Train.Classes); n != 2 {
+			return ToRings(fmt.Sprintf("%s, and %s has %d.", why, e.Name(), n))
+		}
+		return nil
+	}
+}
+
+// AtMost needs no more than so many points. what starts the sentence that says so.
+func AtMost(points int, what string) Need {
+	return func(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
+		if d.Train.Len() > points {
+			return &Inapplicable{what + " takes up to " + format.Count(points) + " points.", "use 200 points", []string{"--n", "200"}}
+		}
+		return nil
+	}
+}

@@ -1,0 +1,85 @@
+// Package pane is the contract between the lab and its panes.
+//
+// A pane is a [Definition] over three types of its own. From a [View] of the experiment and its
+// state it makes a request, a job turns the request into a result, and it draws the result as a
+// [Picture]. Its keys change the lab only through a [Host].
+package pane
+
+import (
+	"context"
+	"image"
+
+	"kernellab/internal/analysis"
+	"kernellab/tui/internal/jobs"
+	"kernellab/tui/internal/keys"
+)
+
+// Info is what the lab knows of a pane.
+type Info struct {
+	Name  string // for --pane and lessons
+	Title string // for its tab
+	Kind  Kind
+}
+
+// Kind says how a pane shares the screen with the experiment's controls.
+type Kind uint8
+
+// The kinds.
+const (
+	Plot   Kind = iota // beside the controls
+	Menu               // beside the controls, but the arrows are its own, and it hides a lesson's card
+	Dialog             // with its own settings only
+)
+
+// Definition is a pane with state S, which only it can touch, requests Q and results R. Only Draw is required.
+type Definition[S any, Q comparable, R any] struct {
+	Info
+	Settings func(View[S, R]) []Setting
+	Bindings func(Handle[S, R]) []keys.Binding
+	Point    func(Handle[S, R], Click) error
+	// Needs are checked before Run. If one is not met, the lab says so in place of the picture.
+	Needs func(View[S, R]) []Need
+	// Request holds all that Run depends on. An equal request is not run again.
+	Request func(View[S, R]) Q
+	// Run works in the background. It may pass drafts to show, and must not change them afterwards.
+	Run func(request Q, ctx context.Context, w *analysis.Workspace, show func(*R)) (*R, error)
+	// Draw is called once there is a result, which may be of an earlier request, or at once without Run.
+	Draw func(View[S, R]) Picture
+}
+
+// None is the state, request or result of a pane that has none.
+type None struct{}
+
+// Pane is a Definition in one lab, as the lab sees it.
+type Pane interface {
+	About() Info
+	Settings(Scene) []Setting
+	Bindings(Host) []keys.Binding
+	Point(Host, Click) error
+	// Submit starts the work that the scene needs, and Stop ends it.
+	Submit(*jobs.Runner, *analysis.Workspace, Scene)
+	Stop()
+	Status() jobs.Status
+	// Reset forgets the state, and keeps the last result.
+	Reset()
+	Draw(Scene) Picture
+	// Afresh returns a job that computes and draws the scene, apart from what is on the screen.
+	Afresh(Scene) func(context.Context, *analysis.Workspace) (Picture, error)
+}
+
+// Click is the mouse on a plot.
+type Click struct {
+	Action     Action
+	Right      bool        // the button
+	Cell, Size image.Point // from the plot's top left, and the plot's cells
+}
+
+// Action is what the mouse did.
+type Action uint8
+
+// The actions.
+const (
+	Press Action = iota
+	Drag
+	Release
+)

@@ -1,0 +1,49 @@
+package pane
+
+import (
+	"errors"
+
+	"kernellab/internal/figure"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/wording"
+)
+
+// Picture is what a pane shows, on the screen or on paper.
+type Picture struct {
+	Title   string
+	Note    string // one computed sentence on what to notice
+	Warning bool   // the note is bad news
+
+	Charts []figure.Chart
+	Legend []string // painted entries; nil for no legend
+	Above  []string // painted lines; they and the charts share the area
+	Below  []string
+	Panel  *look.Box // takes the place of the controls while a mode is on
+
+	Fix   *Inapplicable
+	Table func() figure.Table // the numbers, for export
+}
+
+// Failure is the picture of an error.
+func Failure(s Scene, err error) Picture {
+	p, role, advice := Picture{}, look.Bad, "Press u to undo the last change."
+	if why, ok := errors.AsType[*Inapplicable](err); ok {
+		p.Fix, role, advice = why, look.Plain, "Press f to "+why.Offer+"."
+	}
+	width := min(s.Area.X, 64)
+	lines := append(s.Theme.Wrap(role, wording.Error(err), width), "", s.Theme.Paint(look.Accent, advice))
+	p.Above = make([]string, max(s.Area.Y-len(lines), 0)/2)
+	for _, line := range lines {
+		p.Above = append(p.Above, look.Spaces((s.Area.X-width)/2)+line)
+	}
+	return p
+}
+
+// Row returns a table's row of a name and some numbers.
+func Row(name string, numbers ...float64) []figure.Cell {
+	row := []figure.Cell{figure.Text(name)}
+	for _, v := range numbers {
+		row = append(row, figure.Number(v))
+	}
+	return row
+}

@@ -1,0 +1,112 @@
+package pane
+
+import (
+	"image"
+	"slices"
+	"strconv"
+
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/tui/internal/look"
+)
+
+// Scene is what every pane may look at.
+type Scene struct {
+	Experiment experiment.Experiment
+	Typed      engine.Kernel     // the experiment's kernel, with an automatic γ still open
+	Summary    *analysis.Summary // the latest, perhaps of an earlier experiment; nil at first
+	Pane       string
+	Values     Values
+	Mode       string
+	Theme      *look.Theme
+	Area       image.Point // the cells for the picture, its legend included
+	SideWidth  int         // the columns inside the left boxes
+	Paper      bool        // the picture is for export
+}
+
+// View is a scene, with one pane's state and latest result.
+type View[S, R any] struct {
+	Scene
+	State    S
+	Result   *R
+	settings []Setting
+}
+
+func (v View[S, R]) setting(name string) Setting {
+	if at := slices.IndexFunc(v.settings, func(d Setting) bool { return d.Name == name }); at >= 0 {
+		return v.settings[at]
+	}
+	return Setting{Name: name}
+}
+
+// Get returns a setting's value. While the settings themselves are listed, a default reads as empty.
+func (v View[S, R]) Get(name string) string { return v.Value(v.setting(name)) }
+
+// Number returns a setting's value, or zero if that is a word such as "auto".
+func (v View[S, R]) Number(name string) float64 {
+	number, _ := strconv.ParseFloat(v.Get(name), 64)
+	return number
+}
+
+// Value returns the value of one of the pane's settings.
+func (s Scene) Value(d Setting) string {
+	if v, ok := s.Values[s.Pane][d.Name]; ok {
+		return v
+	}
+	if d.Initial == "" && d.Options != nil {
+		return d.Options[0]
+	}
+	return d.Initial
+}
+
+// Data returns the experiment's data if it has been loaded, perhaps at another size.
+func (s Scene) Data() *analysis.Data {
+	if s.Summary == nil {
+		return nil
+	}
+	if was, now := s.Summary.Experiment, s.Experiment; was.Data != now.Data || was.File != now.File || was.Read != now.Read || was.Dim != now.Dim {
+		return nil
+	}
+	return s.Summary.Data
+}
+
+// Kernel returns the experiment's kernel, with γ worked out if that is known yet.
+func (s Scene) Kernel() engine.Kernel {
+	if s.Summary != nil && s.Summary.Experiment.Kernel == s.Experiment.Kernel {
+		return s.Summary.Kernel
+	}
+	return s.Typed
+}
+
+// LegendRows is the room kept for a legend, the same whatever it holds, so that the plot does not jump.
+func (s Scene) LegendRows() int {
+	switch {
+	case s.Paper || s.Area.Y < 9:
+		return 0
+	case s.Area.X >= 130 || s.Area.Y < 14:
+		return 1
+	}
+	return 2
+}
+
+// ChartArea is the area less a legend and some rows of text.
+func (s Scene) ChartArea(textRows int) image.Point {
+	if textRows > 0 && s.Spaced() {
+		textRows++
+	}
+	return image.Pt(s.Area.X, max(s.Area.Y-s.LegendRows()-textRows, 1))
+}
+
+// Spaced reports whether there is room for a blank row between charts and the text below them.
+func (s Scene) Spaced() bool { return s.Area.Y >= 26 && s.LegendRows() == 1 }
+
+// Fact is a row of the left column.
+func (s Scene) Fact(label, value string) string {
+	return s.Theme.Spread(s.Theme.Paint(look.Muted, label), value, s.SideWidth)
+}
+
+// Inline is a fact in a run of others.
+func (s Scene) Inline(label, value string) string {
+	return s.Theme.Paint(look.Muted, label+" ") + value
+}

@@ -1,0 +1,209 @@
+// Package boundary is the pane that shows the decision regions, with modes to probe f and to replay the solver.
+package boundary
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/geometry"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/regions"
+	"kernellab/tui/internal/wording"
+)
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[state, request, result]{
+		Info:     pane.Info{Name: "boundary", Title: "Boundary"},
+		Settings: settings, Bindings: bindings, Point: point, Needs: needs,
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[state, result]
+	handle = pane.Handle[state, result]
+)
+
+type state struct {
+	cursor cursor // of the probe
+	step   int    // of the replay, from 1
+}
+
+func needs(s view) []pane.Need {
+	if s.Mode == replayMode {
+		return []pane.Need{pane.Model, pane.TwoClasses("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
+	}
+	return []pane.Need{pane.Model}
+}
+
+func settings(s view) []pane.Setting {
+	columns, flat := []string{"auto"}, true
+	d := s.Data()
+	if d != nil {
+		columns, flat = append(columns, d.Train.Features[:min(d.Train.X.Dim, 200)]...), d.Train.X.Dim <= 2 // the rest can be typed
+	}
+	column := func(text string) (string, error) {
+		if d != nil && !slices.Contains(d.Train.Features, text) {
+			return "", fmt.Errorf("there is no feature %.40q", text)
+		}
+		return text, nil
+	}
+	principal := s.Get("plane") == "principal"
+	return []pane.Setting{
+		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Help: "The SVM's decision regions, or each class's density estimate."},
+		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
+			Hidden: s.Get("view") != "density", Help: "The width of each point's bump, as a multiple of Scott's rule."},
+		{Name: "plane", Label: "plane", Options: []string{"auto", "columns", "principal"}, Hidden: flat,
+			Help: "The model uses every feature. The picture is a slice along two columns, or the two principal components."},
+		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || principal, Help: "The column along the horizontal axis."},
+		{Name: "y", Label: "up", Options: columns, Parse: column, Hidden: flat || principal, Help: "The column along the vertical axis."},
+	}
+}
+
+func bindings(h handle) []keys.Binding {
+	return slices.Concat([]keys.Binding{
+		keys.Try("p", "probe", "probe f(x) at a cursor, and edit points; or click", edit(h, editor.start)),
+		keys.On("r", "replay", "replay the solver step by step", func() {
+			h.SetMode(replayMode)
+			*h.State = state{step: 1}
+		}),
+		keys.Try("d", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }),
+	}, probeBindings(h), replayBindings(h))
+}
+
+type request struct {
+	exp       experiment.Experiment
+	frame     regions.Key
+	smoothing float64 // zero for no densities
+	mode      string
+	state     state
+}
+
+type result struct {
+	*regions.Map
+	fit       *analysis.Fit
+	diagnoses []analysis.Diagnosis
+	density   *geometry.Density
+	probe     *probe
+	replay    *replay
+}
+
+func newRequest(s view) request {
+	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: s.ChartArea(0)}, mode: s.Mode}
+	if plane := s.Get("plane"); plane == "principal" {
+		r.frame.Axes.Principal = true
+	} else {
+		r.frame.Axes = geometry.Axes{X: s.Get("x"), Y: s.Get("y"), Columns: plane == "columns"}
+	}
+	if s.Mode == probeMode || s.Mode == replayMode {
+		r.state = s.State
+	} else if s.Get("view") == "density" {
+		r.smoothing = s.Number("smoothing")
+	}
+	return r
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
+	if r.mode == replayMode {
+		return r.runReplay(ctx, w)
+	}
+	fit, err := w.Draft(ctx, r.exp)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.picture(ctx, w, fit)
+	if err == nil && !fit.Converged {
+		show(out)
+		if fit, err = w.Fit(ctx, r.exp); err == nil {
+			out, err = r.picture(ctx, w, fit)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	out.diagnoses = fit.Diagnoses()
+	return out, nil
+}
+
+func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (*result, error) {
+	f, err := regions.OfFit(ctx, w, fit, r.frame)
+	out := &result{Map: f, fit: fit}
+	switch {
+	case err != nil:
+	case r.smoothing > 0:
+		out.density, err = geometry.NewDensity(ctx, f.Window, f.Places, f.Data.Train.Y, len(f.Data.Train.Classes), r.smoothing)
+	case r.mode == probeMode:
+		out.probe, err = newProbe(ctx, fit, f.Frame, r.state.cursor)
+	}
+	return out, err
+}
+
+func draw(s view) pane.Picture {
+	r := s.Result
+	if r.density != nil {
+		return r.drawDensity(s)
+	}
+	p := pane.Picture{Title: "Decision regions", Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Table: r.table}
+	p.Legend = regions.Legend(s.Theme, p.Charts[0], len(r.Data.Train.Classes), true)
+	if r.Plane.Held != "" {
+		p.Title += fmt.Sprintf(", a slice of %d dimensions", r.Data.Train.X.Dim)
+	}
+	if len(r.diagnoses) > 0 {
+		p.Warning, p.Note = true, wording.Diagnosis(r.diagnoses[0])
+		if r.Plane.Held != "" {
+			p.Note += " " + wording.Sentence("Here "+r.Plane.Held)
+		}
+	}
+	if s.Paper {
+		p.Note = fmt.Sprintf("%s with C = %s: %s on the training points. %s", format.Kernel(r.fit.Model.Kernel), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
+	}
+	switch {
+	case s.Mode == probeMode && r.probe != nil:
+		r.drawProbe(s, &p)
+	case s.Mode == replayMode && r.replay != nil:
+		r.drawReplay(s, &p)
+	}
+	return p
+}
+
+func (r *result) notice() string {
+	n, support := r.Data.Train.Len(), len(r.fit.Rows)
+	wrong := int(math.Round((1 - r.fit.Accuracy()) * float64(n)))
+	switch {
+	case r.Plane.Held != "" && wrong == 0:
+		return fmt.Sprintf("In this slice %s. The full model gets all %d points right, whatever region they lie in here.", r.Plane.Held, n)
+	case r.Plane.Held != "":
+		return fmt.Sprintf("In this slice %s. The full model gets %d of %d wrong, and ✗ marks those, whatever region they lie in.", r.Plane.Held, wrong, n)
+	case r.fit.Accuracy() < 0.8:
+		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are spent as support vectors.", wrong, n, support)
+	case support == n:
+		return fmt.Sprintf("All %d points are support vectors, and the model gets %d of them right.", n, n-wrong)
+	case r.fit.Model.Kernel.String() != r.fit.Experiment.Kernel || r.Data.Scaling != datasets.NoScaling || r.fit.Experiment.Balanced:
+		// Deleting a point would move an automatic γ, the scaling or the weights.
+		return fmt.Sprintf("Only the %d support vectors vote on this boundary: the other %d points have α = 0.", support, n-support)
+	}
+	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it stays put.", support, n-support)
+}
+
+func (r *result) table() figure.Table {
+	train := r.Data.Train
+	t := figure.Table{Header: []string{"row", r.Plane.Labels[0], r.Plane.Labels[1], "class", "predicted", "decision", "alpha"}}
+	alpha := analysis.Alphas(r.fit.Result, train.Len())
+	for i, class := range train.Y {
+		t.Rows = append(t.Rows, []figure.Cell{
+			figure.Number(i + 1), figure.Number(r.Places.X[i]), figure.Number(r.Places.Y[i]),
+			figure.Text(train.Classes[class]), figure.Text(train.Classes[r.Predicted[i]]), figure.Number(r.fit.Train.Decision[i]), figure.Number(alpha[i]),
+		})
+	}
+	return t
+}

@@ -1,0 +1,34 @@
+package boundary
+
+import (
+	"fmt"
+
+	"kernellab/engine"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/regions"
+)
+
+func (r *result) drawDensity(s view) pane.Picture {
+	d, train, c := r.density, r.Data.Train, r.Frame.Chart()
+	c.Regions = d.Regions
+	c.Series = regions.Scatter(train, r.Places, nil, d.Predicted)
+	for class, lines := range d.Contours {
+		c.Series = append(c.Series, figure.Series{Name: "15, 45, 75% of peak", X: lines.X, Y: lines.Y, Ink: figure.Ink(class), Line: figure.Dotted})
+	}
+	accuracy := engine.Prediction{Class: d.Predicted}.Accuracy(train.Y)
+	return pane.Picture{
+		Title: "Density of each class", Charts: []figure.Chart{c}, Legend: regions.Legend(s.Theme, c, len(train.Classes), false),
+		Note: fmt.Sprintf("Smoothing puts an equal bump on all %d points, and the denser class gets %s right. The SVM fits weights for just %d, and gets %s.",
+			train.Len(), format.Percent(accuracy), len(r.fit.Rows), format.Percent(r.fit.Accuracy())),
+		Table: func() figure.Table {
+			t := r.table()
+			t.Header = append(t.Header, "densest_class")
+			for i, class := range d.Predicted {
+				t.Rows[i] = append(t.Rows[i], figure.Text(train.Classes[class]))
+			}
+			return t
+		},
+	}
+}

@@ -1,0 +1,186 @@
+package boundary
+
+import (
+	"errors"
+	"image"
+	"slices"
+
+	"kernellab/internal/experiment"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+)
+
+// cursor is where the probe is.
+type cursor struct {
+	x, y     float64
+	row      int               // the training point under it, or −1
+	class    int               // of the points that it adds
+	resume   int               // the place, in the order of the . key, of the point last deleted, from 1
+	held     experiment.Source // the data in which the point is being moved; undo so puts it down
+	repeated bool              // the button went down where the cursor already was
+}
+
+func (c cursor) holds(e experiment.Experiment) bool { return c.held == e.Source }
+
+func (c *cursor) putDown() { c.held = experiment.Source{} }
+
+var (
+	errNoPoint = errors.New("the cursor is not on a point: . jumps to one")
+	errNotFlat = errors.New("points can be added and moved only in data with two features")
+)
+
+// editor moves the cursor over the regions on the screen, and edits their points.
+type editor struct {
+	host pane.Host
+	*cursor
+	shown      *result
+	experiment experiment.Experiment
+}
+
+// edit returns an action that does nothing unless the regions on the screen are of the present data.
+func edit(h handle, action func(editor) error) func() error {
+	return func() error {
+		e := h.Scene().Experiment
+		if h.Result == nil {
+			return nil
+		}
+		drawn := h.Result.fit.Experiment.Source
+		drawn.Edits = e.Edits
+		if drawn != e.Source {
+			return nil
+		}
+		return action(editor{h, &h.State.cursor, h.Result, e})
+	}
+}
+
+func probeBindings(h handle) []keys.Binding {
+	return h.InMode(probeMode, "p",
+		keys.Arrows("move", "move the cursor, or the point in hand", func(by image.Point) error {
+			return edit(h, func(e editor) error { return e.moveTo(e.cell(e.shown.Cells()).Add(by), e.shown.Cells()) })()
+		}),
+		keys.TryPair(", .", ", .", "points", "jump to the previous or next point, support vectors first", func(direction int) error {
+			return edit(h, func(e editor) error { e.jump(direction); return nil })()
+		}),
+		keys.Try("a", "add", "add a point", edit(h, editor.add)),
+		keys.Try("m", "move", "pick the point up, or put it down", edit(h, editor.hold)),
+		keys.Try("c", "class", "relabel the point; off a point, choose the class to add", edit(h, editor.relabel)),
+		keys.Try("x delete backspace", "delete", "delete the point", edit(h, editor.remove)))
+}
+
+// current reports whether the picture has caught up with the edits, so that its rows are the experiment's.
+func (e editor) current() bool { return e.shown.fit.Experiment.Edits == e.experiment.Edits }
+
+func (e editor) cell(size image.Point) image.Point {
+	cell, _ := plot.Cell(e.shown.Frame.Chart(), size, e.x, e.y)
+	return cell
+}
+
+func (e editor) start() error {
+	e.host.SetMode(probeMode)
+	*e.cursor = cursor{}
+	return e.moveTo(e.shown.Cells().Div(2), e.shown.Cells())
+}
+
+// moveTo puts the cursor on a cell of a plot of some size, and on a point if one is there.
+func (e editor) moveTo(cell, size image.Point) error {
+	chart, places := e.shown.Frame.Chart(), e.shown.Places
+	cell = image.Pt(min(max(cell.X, 0), size.X-1), min(max(cell.Y, 0), size.Y-1))
+	e.x, e.y = plot.Centre(chart, size, cell)
+	if e.holds(e.experiment) {
+		return e.movePoint()
+	}
+	order := e.shown.order()
+	at := slices.IndexFunc(order, func(row int) bool {
+		there, _ := plot.Cell(chart, size, places.X[row], places.Y[row])
+		return there == cell
+	})
+	e.row = -1
+	if at >= 0 && e.current() {
+		e.moveToRow(order[at])
+	}
+	return nil
+}
+
+func (e editor) moveToRow(row int) {
+	*e.cursor = cursor{x: e.shown.Places.X[row], y: e.shown.Places.Y[row], row: row, class: e.shown.Data.Train.Y[row]}
+}
+
+func (e editor) jump(direction int) {
+	if !e.current() {
+		return
+	}
+	order := e.shown.order()
+	at := slices.Index(order, e.row)
+	if at < 0 {
+		at = max(e.resume-1, 0) - max(direction, 0)
+	}
+	e.moveToRow(order[(at+direction+2*len(order))%len(order)])
+}
+
+func (e editor) apply(edits experiment.Edits) error {
+	e.experiment.Edits = edits
+	return e.host.Change(e.experiment)
+}
+
+func (e editor) add() error {
+	if e.shown.Data.Train.X.Dim != 2 {
+		return errNotFlat
+	}
+	e.putDown()
+	e.row = -1
+	if e.current() {
+		e.row = e.shown.Data.Train.Len()
+	}
+	return e.apply(e.experiment.Edits.Add(e.x, e.y, e.class))
+}
+
+func (e editor) hold() error {
+	switch {
+	case e.shown.Data.Train.X.Dim != 2:
+		return errNotFlat
+	case e.row < 0:
+		return errNoPoint
+	case e.holds(e.experiment):
+		e.putDown()
+	default:
+		e.held = e.experiment.Source
+	}
+	return nil
+}
+
+// movePoint makes one step of undo of all the moves of one point.
+func (e editor) movePoint() error {
+	moved := e.experiment
+	moved.Edits = moved.Edits.Move(e.row, e.x, e.y)
+	e.held = moved.Source
+	if moved.Edits.Len() > e.experiment.Edits.Len() {
+		return e.host.Change(moved)
+	}
+	e.host.Amend(moved)
+	return nil
+}
+
+func (e editor) relabel() error {
+	classes := e.shown.Data.Train.Classes
+	e.class = (e.class + 1) % len(classes)
+	if e.row < 0 {
+		e.host.Say(look.Plain, "New points will be "+classes[e.class]+".")
+		return nil
+	}
+	return e.apply(e.experiment.Edits.Label(e.row, e.class))
+}
+
+func (e editor) remove() error {
+	row, train := e.row, e.shown.Data.Train
+	switch {
+	case row < 0 || row >= train.Len():
+		return errNoPoint
+	case train.Counts()[train.Y[row]] == 1:
+		return errors.New("this is the last point of its class")
+	}
+	e.putDown()
+	e.row, e.resume = -1, slices.Index(e.shown.order(), row)+1
+	return e.apply(e.experiment.Edits.Delete(row))
+}

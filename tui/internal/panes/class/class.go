@@ -1,0 +1,121 @@
+// Package class is the pane in which a teacher sees the class.
+package class
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"kernellab/internal/classroom"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/lesson"
+	"kernellab/internal/plain"
+	"kernellab/internal/store"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/progress"
+)
+
+// Name is the pane's name.
+const Name = "class"
+
+// scroll is the first student listed.
+type scroll int
+
+type view = pane.View[scroll, pane.None]
+
+// New returns the pane. Its functions give the course and the students as they are now.
+func New(course func() *lesson.Course, roll func() []classroom.Student) pane.Pane {
+	return pane.New(pane.Definition[scroll, pane.None, pane.None]{
+		Info: pane.Info{Name: Name, Title: "Class"},
+		Bindings: func(h pane.Handle[scroll, pane.None]) []keys.Binding {
+			return []keys.Binding{keys.Pair("pgup pgdown , .", ", .", "scroll", "scroll the list of students", func(direction int) {
+				*h.State = scroll(max(min(int(*h.State)+5*direction, len(roll())-1), 0))
+			})}
+		},
+		Draw: func(s view) pane.Picture { return draw(s, course(), roll()) },
+	})
+}
+
+func draw(s view, course *lesson.Course, roll []classroom.Student) pane.Picture {
+	t := s.Theme
+	roll = slices.Clone(roll)
+	slices.SortStableFunc(roll, func(a, b classroom.Student) int { return cmp.Compare(oneIf(b.Online), oneIf(a.Online)) })
+	online, rows := 0, [][]string{{"  student", "where", "steps done"}}
+	table := figure.Table{Header: []string{"student", "steps_done", "online", "where"}}
+	for _, student := range roll {
+		done, light := 0, t.Paint(look.Muted, "○ ")
+		for _, l := range course.Lessons {
+			done += progress.StepsDone(student.State, l)
+		}
+		if student.Online {
+			online, light = online+1, t.Paint(look.Good, "● ")
+		}
+		where := whereabouts(course, student.State)
+		rows = append(rows, []string{light + t.Clip(student.Name, 20), where, format.Count(done)})
+		table.Rows = append(table.Rows, append(pane.Row(student.Name, float64(done), float64(oneIf(student.Online))), figure.Text(where)))
+	}
+	p := pane.Picture{Title: fmt.Sprintf("Class: %d on, of %d", online, len(roll)), Table: func() figure.Table { return table }}
+	p.Note = "Nobody has missed a question yet. T offers your experiment to everyone."
+	if misses := hardest(course, roll); misses != nil {
+		missed := [][]string{{"most often wrong at first", "wrong", "tried"}}
+		for _, m := range misses[:min(len(misses), max(s.Area.Y/4, 1))] {
+			missed = append(missed, []string{m.name, format.Count(m.wrong), format.Count(m.tried)})
+		}
+		p.Below = append([]string{""}, t.Table(missed, 1, s.Area.X)...)
+		p.Note = fmt.Sprintf("%d of %d first got %s wrong. T offers your experiment to everyone.", misses[0].wrong, misses[0].tried, misses[0].name)
+	}
+	lines, room := t.Table(rows, 2, s.Area.X), max(s.Area.Y-len(p.Below)-1, 1)
+	first := 1 + max(min(int(s.State), len(roll)-room), 0)
+	p.Above = t.Block(append(lines[:1:1], lines[first:]...), s.Area.X, room+1)
+	return p
+}
+
+func stepName(lessonAt, stepAt int, step *lesson.Step) string {
+	return fmt.Sprintf("%d.%d %s", lessonAt+1, stepAt+1, step.Title)
+}
+
+func whereabouts(course *lesson.Course, s store.State) string {
+	for i, l := range course.Lessons {
+		if at := slices.IndexFunc(l.Steps, func(step *lesson.Step) bool { return step.ID == s.Step }); l.ID == s.Lesson && at >= 0 {
+			return stepName(i, at, l.Steps[at])
+		}
+	}
+	if s.Pane != "" && s.Pane != Name {
+		return "exploring " + plain.Line(s.Pane)
+	}
+	return ""
+}
+
+type miss struct {
+	name         string
+	wrong, tried int
+}
+
+func hardest(course *lesson.Course, roll []classroom.Student) []miss {
+	var misses []miss
+	for i, l := range course.Lessons {
+		for at, step := range l.Steps {
+			m := miss{name: stepName(i, at, step)}
+			for _, student := range roll {
+				if record := student.State.Progress[l.ID][step.ID]; record.Tries > 0 {
+					m.tried, m.wrong = m.tried+1, m.wrong+1-oneIf(record.FirstRight)
+				}
+			}
+			if m.wrong > 0 {
+				misses = append(misses, m)
+			}
+		}
+	}
+	slices.SortStableFunc(misses, func(a, b miss) int { return b.wrong - a.wrong })
+	return misses
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}

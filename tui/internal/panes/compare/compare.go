@@ -1,0 +1,216 @@
+// Package compare is the pane that fits four kernels to the same points.
+package compare
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/sched"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+	"kernellab/tui/internal/regions"
+	"kernellab/tui/internal/wording"
+)
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[pane.None, request, result]{
+		Info:     pane.Info{Name: "compare", Title: "Compare"},
+		Settings: settings, Bindings: bindings,
+		Needs:   pane.Always[pane.None, result](pane.Model),
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[pane.None, result]
+	handle = pane.Handle[pane.None, result]
+)
+
+const slots = 4
+
+func slotName(i int) string { return "kernel" + strconv.Itoa(i+1) }
+
+func settings(view) []pane.Setting {
+	settings := []pane.Setting{{Name: "slot", Label: "slot", Options: []string{"1", "2", "3", "4"}, Help: "s pins the current kernel into this slot, and m makes the slot's kernel current."}}
+	for i, spec := range [slots]string{"linear", "poly(degree=2)", "poly(degree=3)", "rbf(gamma=0.5)"} {
+		settings = append(settings, pane.Setting{Name: slotName(i), Initial: spec, Parse: pane.Kernel, Hidden: true})
+	}
+	return settings
+}
+
+func chosenSlot(s view) string { return slotName(int(s.Number("slot")) - 1) }
+
+func bindings(h handle) []keys.Binding {
+	return []keys.Binding{
+		keys.TryPair(", .", ", .", "slot", "choose the previous or next slot", func(direction int) error { return h.Cycle("slot", direction) }),
+		keys.Try("s", "pin", "pin the current kernel into the slot", func() error { return h.Set(chosenSlot(h.View()), h.Scene().Experiment.Kernel) }),
+		keys.Try("m", "make current", "make the slot's kernel the current one", func() error { return pane.SetKernel(h, h.View().Get(chosenSlot(h.View()))) }),
+	}
+}
+
+type request struct {
+	exp     experiment.Experiment // without its kernel
+	kernels [slots]string
+	frame   regions.Key
+}
+
+type result struct {
+	entries [slots]entry
+}
+
+type entry struct {
+	kernel  engine.Kernel
+	fit     *analysis.Fit
+	regions *regions.Map
+	score   *analysis.Score
+	err     error
+}
+
+// tableRows is the room for the table, which a low window gives to the plots.
+func tableRows(s view) int {
+	if s.Paper || s.Area.Y < 11 {
+		return 0
+	}
+	return slots + 1
+}
+
+func newRequest(s view) request {
+	area := s.ChartArea(tableRows(s))
+	if s.Area.Y < 22 {
+		area.Y += s.LegendRows()
+	}
+	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: plot.Grid(slots, area)[0].Size(), Bare: !s.Paper}}
+	r.exp.Kernel = ""
+	for i := range r.kernels {
+		r.kernels[i] = s.Get(slotName(i))
+	}
+	return r
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
+	var out result
+	// Drafts of all four come first, so that one slow fit holds up no picture.
+	for _, final := range []bool{false, true} {
+		for i, spec := range r.kernels {
+			e, at := r.exp, &out.entries[i]
+			e.Kernel, at.kernel = spec, experiment.Kernel(spec)
+			fit := w.Draft
+			if final {
+				fit = w.Fit
+			}
+			if at.fit, at.err = fit(ctx, e); at.err == nil {
+				at.regions, at.err = regions.OfFit(ctx, w, at.fit, r.frame)
+			}
+			if at.err == nil && (final || at.fit.Converged && at.fit.Data.HeldOut.Len() > 0) {
+				at.score, at.err = w.Score(ctx, e)
+			}
+			if err := sched.Checkpoint(ctx); err != nil {
+				return nil, err
+			}
+			if final || i == slots-1 && out.usable() != nil {
+				show(new(out))
+			}
+		}
+		if out.usable() == nil {
+			return nil, out.entries[0].err
+		}
+	}
+	return &out, nil
+}
+
+func (r *result) usable() *entry {
+	for i := range r.entries {
+		if r.entries[i].err == nil {
+			return &r.entries[i]
+		}
+	}
+	return nil
+}
+
+func draw(s view) pane.Picture {
+	r, t := s.Result, s.Theme
+	if r.usable() == nil {
+		return pane.Failure(s.Scene, r.entries[0].err)
+	}
+	out := pane.Picture{Title: "Four kernels, one set, C = " + format.Brief(r.usable().fit.Experiment.MainValue()), Note: r.notice(), Table: r.table}
+	if plane := r.usable().regions.Plane; plane.Held != "" && s.Area.X >= 76 {
+		out.Title += fmt.Sprintf(": a slice along %s (across) and %s", plane.Labels[0], plane.Labels[1])
+	} else if plane.Held != "" {
+		out.Title = "Slices: " + strings.Join(plane.Labels[:], " × ")
+	}
+	rows := [][]string{{"  kernel", "train", "held out", "support"}}
+	for i, e := range r.entries {
+		name := strconv.Itoa(i+1) + " " + format.Kernel(e.kernel)
+		chart, row := r.usable().regions.Frame.Chart(), []string{"  " + name, "failed", "", ""}
+		if e.err == nil {
+			chart, row = e.regions.Chart(), []string{row[0], format.Percent(e.fit.Accuracy()), "…", format.Count(len(e.fit.Rows))}
+		}
+		if e.err == nil && e.score != nil {
+			rows[0][2], row[2] = e.score.Method(), format.Percent(e.score.Accuracy)
+			if !e.fit.Converged {
+				row[0] += t.Paint(look.Warn, " (not converged)")
+			}
+		}
+		if chart.Title = name; tableRows(s) == 0 {
+			chart.Title += " " + row[2]
+		}
+		if slotName(i) == chosenSlot(s) {
+			row[0] = t.Paint(look.Accent, "▸ "+row[0][2:])
+		}
+		out.Charts, rows = append(out.Charts, chart), append(rows, row)
+	}
+	if f := r.usable().regions; s.Area.Y >= 22 {
+		out.Legend = regions.Legend(t, f.Chart(), len(f.Data.Train.Classes), true)
+	}
+	if tableRows(s) > 0 {
+		out.Below = t.Table(rows, 1, s.Area.X)
+	}
+	return out
+}
+
+func (r *result) notice() string {
+	var best, worst *entry
+	for i := range r.entries {
+		e := &r.entries[i]
+		if e.err != nil {
+			return fmt.Sprintf("Slot %d failed: %s.", i+1, wording.Clause(e.err))
+		}
+		if e.score == nil {
+			return "Testing the four models…"
+		}
+		if best == nil || e.score.Accuracy > best.score.Accuracy || e.score.Accuracy == best.score.Accuracy && len(e.fit.Rows) < len(best.fit.Rows) {
+			best = e
+		}
+		if worst == nil || e.score.Accuracy < worst.score.Accuracy {
+			worst = e
+		}
+	}
+	if best.score.Accuracy-worst.score.Accuracy < 0.02 {
+		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so the simplest will do.", format.Percent(worst.score.Accuracy), format.Percent(best.score.Accuracy))
+	}
+	return fmt.Sprintf("On unseen points %s does best, %s from %d support vectors, while %s spends %d for %s.",
+		format.Kernel(best.kernel), format.Percent(best.score.Accuracy), len(best.fit.Rows), format.Kernel(worst.kernel), len(worst.fit.Rows), format.Percent(worst.score.Accuracy))
+}
+
+func (r *result) table() figure.Table {
+	t := figure.Table{Header: []string{"kernel", "train_accuracy", "held_out_accuracy", "support_vectors"}}
+	for _, e := range r.entries {
+		numbers := [3]float64{math.NaN(), math.NaN(), math.NaN()}
+		if e.err == nil {
+			numbers = [3]float64{e.fit.Accuracy(), e.score.Accuracy, float64(len(e.fit.Rows))}
+		}
+		t.Rows = append(t.Rows, pane.Row(e.kernel.String(), numbers[:]...))
+	}
+	return t
+}

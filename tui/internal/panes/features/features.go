@@ -1,0 +1,162 @@
+// Package features is the pane that writes a polynomial kernel's map out, and checks it against the kernel.
+package features
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+)
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[pane.None, request, result]{
+		Info:     pane.Info{Name: "features", Title: "Features"},
+		Settings: settings, Bindings: bindings,
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[pane.None, result]
+	handle = pane.Handle[pane.None, result]
+)
+
+func settings(view) []pane.Setting {
+	return []pane.Setting{{
+		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000),
+		Help: "The current data, or normal points with this many coordinates. Maps are built up to 250,000 terms.",
+	}}
+}
+
+func bindings(h handle) []keys.Binding {
+	return []keys.Binding{keys.On("z", "all terms", "every term of the map", func() {
+		terms := h.Result.terms(5000)
+		h.Open(pane.Sheet{
+			Title: "The " + format.Plural(h.Result.Map.Len(), "coordinate") + " of φ(x)",
+			Lines: func(t *look.Theme, w int) []string { return t.Flow(terms, " ", w) },
+		})
+	}).Only(func() bool { return h.HasResult() && h.Result.Map != nil })}
+}
+
+type request struct {
+	source experiment.Source
+	kernel string
+}
+
+type result struct {
+	*analysis.Features
+}
+
+func newRequest(s view) request {
+	if dim := int(s.Number("dim")); dim > 0 {
+		return request{experiment.Normal(100, dim, s.Experiment.Seed), s.Experiment.Kernel}
+	}
+	return request{s.Experiment.Source, s.Experiment.Kernel}
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
+	f, err := w.Features(ctx, r.source, r.kernel)
+	return &result{Features: f}, err
+}
+
+func draw(s view) pane.Picture {
+	r, t, w := s.Result, s.Theme, s.Area.X
+	p := pane.Picture{Title: "Feature map of " + format.Kernel(r.Kernel) + " at D = " + format.Count(r.Dim), Table: r.table}
+	sizes := dimensionTable(t, w)
+	if r.Map == nil {
+		p.Above, p.Note = r.unbuilt(s, &p), "Whatever the size of the map, the kernel costs D products a pair. That is the trick."
+		p.Charts = []figure.Chart{growthChart()}
+		if s.Area.Y-len(p.Above) >= len(sizes) {
+			p.Below = sizes
+		}
+		if s.Area.Y-len(p.Above)-len(p.Below) < 7 && !s.Paper {
+			p.Charts = nil
+		}
+		return p
+	}
+
+	terms, rows := t.Flow(append([]string{"φ(x) ="}, r.terms(200)...), " ", w), min(max(s.Area.Y/6, 2), 6)
+	if len(terms) > rows {
+		more := t.Paint(look.Muted, " … z: all "+format.Count(r.Map.Len()))
+		terms = append(terms[:rows-1], t.Clip(terms[rows-1], w-look.Width(more))+more)
+	}
+	p.Above = terms
+	p.Below = t.Flow([]string{
+		s.Inline("coordinates", format.Count(r.Map.Len())), s.Inline("largest |k − ⟨φ, φ⟩|", format.Brief(r.MaxError)),
+		s.Inline("time by k", format.Duration(r.KernelTime)), s.Inline("by φ", format.Duration(r.MapTime)),
+	}, "   ", w)
+	if s.Area.Y-len(p.Above)-len(p.Below)-len(sizes) >= 6 {
+		p.Below = append(p.Below, sizes...)
+	}
+	low, high := slices.Min(r.ByKernel), slices.Max(r.ByKernel)
+	axis := figure.Axis{Min: low - 0.04*(high-low), Max: high + 0.04*(high-low)}
+	chart := figure.Chart{X: axis, Y: axis, Series: []figure.Series{
+		{X: []float64{axis.Min, axis.Max}, Y: []float64{axis.Min, axis.Max}, Ink: figure.Muted, Line: figure.Dotted},
+		{X: r.ByKernel, Y: r.ByMap, Mark: figure.Point},
+	}}
+	chart.X.Label, chart.Y.Label = "k", "φ·φ"
+	if s.Paper {
+		chart.X.Label, chart.Y.Label = "k(x, z)", "⟨φ(x), φ(z)⟩"
+	}
+	p.Charts = []figure.Chart{chart}
+	p.Note = fmt.Sprintf("On %d × %d pairs, k(x, z) and the inner product of the two %s-long maps differ by at most %s. The map took %s× as long.",
+		r.Rows, r.Columns, format.Count(r.Map.Len()), format.Brief(r.MaxError), strconv.FormatFloat(float64(r.MapTime)/float64(r.KernelTime), 'f', 1, 64))
+	return p
+}
+
+func (r result) unbuilt(s view, p *pane.Picture) []string {
+	t := s.Theme
+	if r.Dimension.Finite != nil {
+		text := fmt.Sprintf("This map has %s coordinates: too many to build, as the limit is 250,000. Lower the degree or the dimension to see it.", format.Grouped(r.Dimension.String()))
+		return append(t.Wrap(look.Plain, text, s.Area.X), "")
+	}
+	p.Fix = &pane.Inapplicable{
+		Reason: format.Kernel(r.Kernel) + " is not a polynomial in x·z with non-negative weights, so no map can be written out.",
+		Offer:  "switch to a quadratic kernel", Args: []string{"--kernel", "poly(degree=2)"},
+	}
+	if r.Dimension.Infinite {
+		p.Fix.Reason = format.Kernel(r.Kernel) + " has infinitely many features, so its map cannot be written out."
+	}
+	return append(t.Wrap(look.Plain, p.Fix.Reason, s.Area.X), t.Paint(look.Accent, "Press f to "+p.Fix.Offer+"."), "")
+}
+
+// terms writes out the first coordinates, with commas between.
+func (r result) terms(most int) []string {
+	terms := make([]string, min(r.Map.Len(), most))
+	for i := range terms {
+		if terms[i] = format.Monomial(r.Map.Term(i)); i < r.Map.Len()-1 {
+			terms[i] += ","
+		}
+	}
+	if len(terms) < r.Map.Len() {
+		terms = append(terms, "…")
+	}
+	return terms
+}
+
+func (r result) table() figure.Table {
+	if r.Map == nil {
+		t := figure.Table{Header: []string{"dimension", "degree", "coordinates"}}
+		for _, row := range analysis.DimensionTable(tableDegrees()) {
+			for i, degree := range tableDegrees() {
+				t.Rows = append(t.Rows, []figure.Cell{figure.Number(row.Dim), figure.Number(degree), figure.Text(row.Sizes[i].String())})
+			}
+		}
+		return t
+	}
+	t := figure.Table{Header: []string{"x", "z", "kernel", "inner_product_of_maps"}}
+	for i, k := range r.ByKernel {
+		t.Rows = append(t.Rows, []figure.Cell{figure.Number(i/r.Columns + 1), figure.Number(i%r.Columns + 1), figure.Number(k), figure.Number(r.ByMap[i])})
+	}
+	return t
+}

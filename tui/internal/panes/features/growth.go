@@ -1,0 +1,50 @@
+package features
+
+import (
+	"fmt"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/look"
+)
+
+func tableDegrees() []int { return []int{2, 3, 5, 8} }
+
+func dimensionTable(t *look.Theme, w int) []string {
+	degrees := tableDegrees()
+	if w < 76 {
+		degrees = degrees[:3]
+	}
+	rows := [][]string{{"D"}}
+	for _, degree := range degrees {
+		rows[0] = append(rows[0], fmt.Sprint("size at p = ", degree)[min(len(rows[0])-1, 1)*8:])
+	}
+	for _, sizes := range analysis.DimensionTable(degrees) {
+		row := []string{format.Count(sizes.Dim)}
+		for _, size := range sizes.Sizes {
+			row = append(row, format.Grouped(size.String()))
+		}
+		rows = append(rows, row)
+	}
+	return t.Table(rows, 0, w)
+}
+
+func growthChart() figure.Chart {
+	chart := figure.Chart{X: figure.Axis{Label: "D", Min: 1.8, Max: 3000, Log: true}, Y: figure.Axis{Label: "size", Min: 1, Max: 1e21, Log: true}}
+	table := analysis.DimensionTable(tableDegrees())
+	for i, degree := range append([]int{0}, tableDegrees()...) {
+		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Point, EndLabel: fmt.Sprint("p = ", degree)}
+		for _, row := range table {
+			size := float64(row.Dim)
+			if degree == 0 {
+				line.EndLabel = "k: D"
+			} else {
+				size, _ = row.Sizes[i-1].Finite.Float64()
+			}
+			line.X, line.Y = append(line.X, float64(row.Dim)), append(line.Y, size)
+		}
+		chart.Series = append(chart.Series, line)
+	}
+	return chart
+}

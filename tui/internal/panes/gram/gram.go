@@ -1,0 +1,147 @@
+// Package gram is the pane that shows K itself.
+package gram
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+)
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[cursor, request, result]{
+		Info:     pane.Info{Name: "gram", Title: "Gram"},
+		Bindings: bindings, Point: point,
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[cursor, result]
+	handle = pane.Handle[cursor, result]
+)
+
+// cursor is on a row and a column of the picture.
+type cursor struct{ row, column int }
+
+const cursorMode = "cursor"
+
+// At most this many points are drawn, evenly spread over the classes.
+const onScreen, onPaper = 200, 1000
+
+func bindings(h handle) []keys.Binding {
+	start := keys.On("p", "cursor", "a cursor that names each pair and its value; or click", func() {
+		h.SetMode(cursorMode)
+		*h.State = cursor{column: 1}
+	})
+	move := keys.Arrows("move", "move the cursor", func(by image.Point) error {
+		*h.State = cursor{h.Result.clamp(h.State.row + by.Y), h.Result.clamp(h.State.column + by.X)}
+		return nil
+	})
+	return append([]keys.Binding{start}, h.InMode(cursorMode, "p", move.Only(h.HasResult))...)
+}
+
+func point(h handle, c pane.Click) error {
+	n := len(h.Result.Rows)
+	h.SetMode(cursorMode)
+	*h.State = cursor{(2*c.Cell.Y + 1) * n / (2 * c.Size.Y), (2*c.Cell.X + 1) * n / (2 * c.Size.X)}
+	return nil
+}
+
+type request struct {
+	source experiment.Source
+	kernel string
+	most   int
+}
+
+type result struct{ *analysis.Gram }
+
+func (r *result) clamp(at int) int { return min(max(at, 0), len(r.Rows)-1) }
+
+func newRequest(s view) request {
+	if s.Paper {
+		return request{s.Experiment.Source, s.Experiment.Kernel, onPaper}
+	}
+	return request{s.Experiment.Source, s.Experiment.Kernel, onScreen}
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
+	g, err := w.Gram(ctx, r.source, r.kernel, r.most)
+	return &result{g}, err
+}
+
+func draw(s view) pane.Picture {
+	r := s.Result
+	n, values, train := float64(len(r.Rows)), r.K.RawMatrix().Data, r.Data.Train
+	chart := figure.Chart{
+		X: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Y: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Equal: true,
+		Heat: &figure.Heat{W: len(r.Rows), H: len(r.Rows), Values: values, Min: min(slices.Min(values), 0), Max: slices.Max(values), Label: "k"},
+	}
+	for first, at := 0, 1; at <= len(r.Rows) && train.Y != nil; at++ {
+		if at == len(r.Rows) || r.Class(at) != r.Class(first) {
+			middle, name := float64(first+at)/2, train.Classes[r.Class(first)]
+			chart.X.Ticks, chart.Y.Ticks = append(chart.X.Ticks, figure.Tick{At: middle, Label: name}), append(chart.Y.Ticks, figure.Tick{At: n - middle, Label: name})
+			first = at
+		}
+	}
+	p := pane.Picture{Title: "Gram matrix, sorted by class", Note: r.notice(), Table: r.table}
+	if len(r.Rows) < train.Len() {
+		p.Title = fmt.Sprintf("Gram matrix of %d of %d points, by class", len(r.Rows), train.Len())
+	}
+	if i, j := r.clamp(s.State.row), r.clamp(s.State.column); s.Mode == cursorMode {
+		chart.Series = []figure.Series{{X: []float64{float64(j) + 0.5}, Y: []float64{n - float64(i) - 0.5}, Ink: figure.Plain, Mark: figure.Cursor}}
+		p.Panel = r.pairPanel(s, i, j)
+	}
+	p.Charts = []figure.Chart{chart}
+	return p
+}
+
+func (r *result) pairPanel(s view, i, j int) *look.Box {
+	t, train := s.Theme, r.Data.Train
+	var lines []string
+	for side, at := range []int{i, j} {
+		class, x := "", train.X.Row(r.Rows[at])
+		if train.Y != nil {
+			class = t.Tint(t.Palette.Class(r.Class(at)).Ink, train.Classes[r.Class(at)])
+		}
+		place := "  (" + format.Brief(x[0])
+		if len(x) > 1 {
+			place += ", " + format.Brief(x[1])
+		}
+		if len(x) > 2 {
+			place += ", …"
+		}
+		lines = append(lines, t.Spread("xz"[side:side+1]+" "+r.Data.Row(r.Rows[at]), class, s.SideWidth), t.Paint(look.Muted, place+")"))
+	}
+	return &look.Box{Title: "Pair", Lines: append(lines, t.Spread(t.Paint(look.Strong, "k(x, z)"), t.Paint(look.Strong, fmt.Sprintf("%.6g", r.K.At(i, j))), s.SideWidth))}
+}
+
+func (r *result) notice() string {
+	switch {
+	case r.OffDiagonal < 1 && len(r.Rows) > 4:
+		return "K is nearly the identity: each point resembles only itself, so the fit memorises the points and says little between them. It overfits."
+	case r.Least > 0.9:
+		return fmt.Sprintf("K is nearly constant: even the least alike pair has similarity %.3f, so the fit can hardly tell points apart. It underfits.", math.Floor(1000*r.Least)/1000)
+	case math.IsNaN(r.Between) || math.IsNaN(r.Within):
+		return "Each entry is k(xᵢ, xⱼ), the similarity of one pair. This matrix is all that an SVM sees of the points."
+	}
+	return fmt.Sprintf("k averages %s within a class and %s between classes. This matrix is all that the SVM sees of the points.", format.Brief(r.Within), format.Brief(r.Between))
+}
+
+func (r *result) table() figure.Table {
+	t := figure.Table{Header: []string{"point"}}
+	for i, row := range r.Rows {
+		t.Header, t.Rows = append(t.Header, r.Data.Row(row)), append(t.Rows, pane.Row(r.Data.Row(row), r.K.RawRowView(i)...))
+	}
+	return t
+}

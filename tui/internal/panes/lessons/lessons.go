@@ -1,0 +1,91 @@
+// Package lessons is the pane that lists the course.
+package lessons
+
+import (
+	"fmt"
+	"slices"
+
+	"kernellab/internal/figure"
+	"kernellab/internal/lesson"
+	"kernellab/internal/store"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/progress"
+)
+
+// Name is the pane's name.
+const Name = "lessons"
+
+// Learner is the course and one learner's place in it.
+type Learner interface {
+	Course() *lesson.Course
+	Progress() store.State
+	Lesson() *lesson.Lesson // the open one, or nil
+	OpenLesson(*lesson.Lesson) error
+}
+
+// offset counts from the lesson that the learner is likely to want.
+type offset int
+
+type view = pane.View[offset, pane.None]
+
+type list struct{ Learner }
+
+// New returns the pane.
+func New(l Learner) pane.Pane {
+	return pane.New(pane.Definition[offset, pane.None, pane.None]{
+		Info:     pane.Info{Name: Name, Title: "Lessons", Kind: pane.Menu},
+		Bindings: list{l}.bindings, Draw: list{l}.draw,
+	})
+}
+
+func (c list) bindings(h pane.Handle[offset, pane.None]) []keys.Binding {
+	return []keys.Binding{
+		keys.Pair("up down k j", "↑↓", "choose", "choose a lesson", func(direction int) { *h.State += offset(direction) }),
+		keys.Try("enter", "start", "start the lesson, or go on with it", func() error { return c.OpenLesson(c.Course().Lessons[c.chosen(*h.State)]) }),
+	}
+}
+
+func (c list) chosen(by offset) int {
+	lessons := c.Course().Lessons
+	at := slices.Index(lessons, c.Lesson())
+	if at < 0 {
+		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return progress.StepsDone(c.Progress(), l) < len(l.Steps) }), 0)
+	}
+	return ((at+int(by))%len(lessons) + len(lessons)) % len(lessons)
+}
+
+func (c list) draw(s view) pane.Picture {
+	t, w, lessons, chosen := s.Theme, min(s.Area.X, 100), c.Course().Lessons, c.chosen(s.State)
+	roomy := s.Area.Y >= 3*len(lessons) && w >= 76
+	var lines []string
+	table := figure.Table{Header: []string{"lesson", "steps_done", "steps"}}
+	allDone, all, end := 0, 0, 0
+	for i, l := range lessons {
+		done := progress.StepsDone(c.Progress(), l)
+		role, lead, status := look.Plain, "  ", t.Paint(look.Muted, fmt.Sprintf("%d/%d", done, len(l.Steps)))
+		if i == chosen {
+			role, lead = look.Accent, "▸ "
+		}
+		if done == len(l.Steps) {
+			status = t.Paint(look.Good, "✓ done")
+		}
+		lines = append(lines, t.Spread(t.Paint(role, fmt.Sprintf("%s%d  %s", lead, i+1, l.Title)), status, w))
+		if roomy || i == chosen {
+			lines = append(lines, t.Hang("     ", look.Muted, l.Summary, w)...)
+		}
+		if i == chosen {
+			end = len(lines)
+		}
+		if roomy {
+			lines = append(lines, "")
+		}
+		allDone, all, table.Rows = allDone+done, all+len(l.Steps), append(table.Rows, pane.Row(l.Title, float64(done), float64(len(l.Steps))))
+	}
+	note := fmt.Sprintf("You have done %d of %d steps. Each step sets up the lab, and stays beside the live picture. g opens the glossary.", allDone, all)
+	if allDone == 0 {
+		note = "Press enter to begin. Each step sets up the lab, and stays beside the live picture. All you need is the dot product."
+	}
+	return pane.Picture{Title: "The course", Above: lines[max(end-s.Area.Y, 0):], Note: note, Table: func() figure.Table { return table }}
+}

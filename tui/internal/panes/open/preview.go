@@ -1,0 +1,123 @@
+package open
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/wording"
+)
+
+type previewRequest struct {
+	source experiment.Source
+	toggle string // lines of "use NAME" or "leave out NAME"
+}
+
+func newPreviewRequest(s view) previewRequest {
+	r := previewRequest{source: s.Experiment.WithFile(s.State.file)}
+	r.source.Revision = s.State.revision
+	for name, value := range readFields(&r.source.Read) {
+		if chosen := s.Get(name); chosen != "auto" {
+			*value = chosen
+		}
+	}
+	given := s.Values[name]
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		if column, ok := strings.CutPrefix(key, "column "); ok && given[key] != "auto" {
+			r.toggle += given[key] + " " + column + "\n"
+		}
+	}
+	return r
+}
+
+type filePreview struct {
+	source  experiment.Source
+	columns []datasets.Column
+	table   *analysis.Table
+	err     error
+}
+
+// run keeps a failure inside the result, so that the choices stay on the screen to be mended.
+func (r previewRequest) run(ctx context.Context, w *analysis.Workspace) (*filePreview, error) {
+	out := &filePreview{source: r.source}
+	if out.table, out.err = w.Table(ctx, r.source); out.err != nil {
+		return out, ctx.Err()
+	}
+	if out.columns = out.table.Columns; r.toggle == "" {
+		return out, nil
+	}
+	var features []string
+	for i, c := range out.columns {
+		told := func(verb string) bool { return strings.Contains("\n"+r.toggle, "\n"+verb+" "+c.Name+"\n") }
+		if c.Role != "label" && (told("use") || c.Role != "ignored" && !told("leave out")) {
+			features = append(features, map[bool]string{false: c.Name, true: fmt.Sprint(i + 1)}[strings.Contains(c.Name, ",")])
+		}
+	}
+	if out.source.Read.Features = strings.Join(features, ","); features == nil {
+		out.err = errors.New("every column is left out")
+	} else if out.table, out.err = w.Table(ctx, out.source); out.err == nil {
+		out.columns = out.table.Columns
+	}
+	return out, ctx.Err()
+}
+
+func (p *Pane) use(h handle) error {
+	if h.Result == nil || h.Result.preview == nil || h.Running {
+		h.Say(look.Muted, "The file is still being read.")
+		return nil
+	}
+	if err := h.Result.preview.err; err != nil {
+		return err
+	}
+	e := h.Scene().Experiment
+	e.Source = h.Result.preview.source
+	p.lab.CloseDialog()
+	if err := h.Change(e); err != nil || h.State.pasted == nil {
+		return err
+	}
+	return p.lab.Save(h.State.file, h.State.pasted)
+}
+
+func (r *filePreview) draw(s view) pane.Picture {
+	t, w := s.Theme, s.Area.X
+	p := pane.Picture{Title: "Preview of " + r.source.Name()}
+	if r.err != nil {
+		p.Above, p.Note = t.Wrap(look.Bad, wording.Error(r.err), w), "Change a choice on the left, or press esc. The experiment is as it was."
+		return p
+	}
+	table := r.table
+	rows := [][]string{{"column", "role", "first values"}}
+	for _, c := range table.Columns {
+		role := map[string]look.Role{"label": look.Accent, "ignored": look.Muted}[c.Role]
+		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role), t.Clip(strings.Join(c.Examples, " │ "), max(w-32, 10))})
+	}
+	warnings := wording.Messages(table.WarningMessages)
+	if table.NoLabel != nil {
+		warnings = append([]string{wording.Error(table.NoLabel)}, warnings...)
+	}
+	var remarks []string
+	for i, text := range slices.Concat(warnings, wording.Messages(table.NoteMessages)) {
+		remarks = append(remarks, t.Wrap(map[bool]look.Role{true: look.Warn, false: look.Muted}[i < len(warnings)], text, w)...)
+	}
+	room := max(s.Area.Y-len(remarks)-1, s.Area.Y/2)
+	if p.Above = t.Table(rows[:min(len(rows), room)], 3, w); len(rows) > room {
+		p.Above[room-1] = t.Paint(look.Muted, "and "+format.Plural(len(rows)-room+1, "more column"))
+	}
+	p.Above = slices.Concat(p.Above, []string{""}, remarks)
+	p.Note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", format.Plural(table.Len(), "row"), format.Plural(table.X.Dim, "feature"), len(table.Classes))
+	if len(table.Classes) < 2 {
+		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum and Gram would work. Choose another label, or press enter.", format.Plural(table.Len(), "row"))
+	} else if table.Len() > analysis.SampleRows {
+		p.Note += fmt.Sprintf(" The lab explores a stratified sample of %s; fit uses every row.", format.Count(analysis.SampleRows))
+	}
+	return p
+}

@@ -1,0 +1,133 @@
+package rank
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+	"kernellab/tui/internal/wording"
+)
+
+func draw(s view) pane.Picture {
+	r, t := s.Result, s.Theme
+	first, last := float64(r.sizes[0]), float64(r.sizes[len(r.sizes)-1])
+	top := last
+	if last > 3200 {
+		top = 3000
+	}
+	chart := figure.Chart{
+		X: figure.Axis{Label: "N", Min: first / 1.1, Max: last * 1.1 * math.Pow(max(last/first, 2), 16/float64(s.Area.X-8)), Log: true},
+		Y: figure.Axis{Label: "rank", Min: r.lowest() * 0.8, Max: top * 1.25, Log: true},
+	}
+	if s.Paper {
+		chart.X.Max = last * math.Pow(max(last/first, 2), 0.15)
+	}
+	header := []string{"  kernel", "ceiling"}
+	for _, n := range r.sizes {
+		chart.X.Ticks, header = append(chart.X.Ticks, figure.Tick{At: float64(n), Label: strconv.Itoa(n)}), append(header, strconv.Itoa(n))
+	}
+	header[2] = "N=" + header[2]
+	chart.Series = []figure.Series{{Name: "rank = N", X: []float64{first / 1.1, last}, Y: []float64{first / 1.1, last}, Ink: figure.Muted, Line: figure.Dotted}}
+	rows := [][]string{header}
+	var own figure.Series
+	for i, c := range r.curves {
+		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: format.Kernel(c.Kernel)}
+		role := look.Plain
+		if i == r.own {
+			role = look.Accent
+		}
+		row := []string{plot.Sample(t, line) + " " + t.Paint(role, format.Kernel(c.Kernel)), format.Dimension(c.Ceiling)}
+		for at, n := range r.sizes {
+			switch {
+			case at < len(c.Ranks):
+				line.X, line.Y, row = append(line.X, float64(n)), append(line.Y, float64(c.Ranks[at].Rank)), append(row, strconv.Itoa(c.Ranks[at].Rank))
+			case c.Err != nil:
+				row = append(row, t.Paint(look.Warn, "–"))
+			default:
+				row = append(row, t.Paint(look.Muted, "…"))
+			}
+		}
+		if c.Ceiling.Finite != nil {
+			height, _ := c.Ceiling.Finite.Float64()
+			chart.Series = append(chart.Series, figure.Series{Name: "ceiling", X: []float64{chart.X.Min, last * 1.1}, Y: []float64{height, height}, Ink: line.Ink, Line: figure.Dotted})
+		}
+		if rows = append(rows, row); i == r.own {
+			own = line
+		} else {
+			chart.Series = append(chart.Series, line)
+		}
+	}
+	chart.Series = append(chart.Series, own) // on top, and first to be labelled
+	if s.Area.Y < len(rows)+14 {
+		chart.Series = append(chart.Series, figure.Series{X: []float64{chart.X.Min}, Y: []float64{top}, Ink: figure.Muted, EndLabel: "dots: rank = N"})
+	}
+	p := pane.Picture{Title: "Rank of K on " + r.sample, Charts: []figure.Chart{chart}, Table: r.table}
+	p.Note, p.Warning = r.notice()
+	switch table := t.Table(rows, 1, s.Area.X); {
+	case s.Area.Y >= len(table)+14:
+		p.Below, p.Legend = table, plot.Legend(t, p.Charts)
+	case s.Area.Y >= len(table)+6:
+		p.Below = table
+	default:
+		// The current kernel's numbers matter most.
+		p.Below = []string{table[0], table[1+r.own]}
+	}
+	return p
+}
+
+func (r *result) lowest() float64 {
+	low := 5
+	for _, c := range r.curves {
+		if len(c.Ranks) > 0 {
+			low = min(low, max(c.Ranks[0].Rank, 1))
+		}
+	}
+	return float64(low)
+}
+
+func (r *result) notice() (note string, warning bool) {
+	c := r.curves[r.own]
+	if c.Err != nil {
+		return wording.Error(c.Err), true
+	}
+	if len(c.Ranks) < len(r.sizes) {
+		return "The curves fill in as the ranks arrive.", false
+	}
+	name, n, rank := format.Kernel(c.Kernel), r.sizes[len(r.sizes)-1], c.Ranks[len(c.Ranks)-1].Rank
+	_, proved := c.Kernel.Proof()
+	switch ceiling := c.Ceiling.Finite; {
+	case rank == n:
+		note = fmt.Sprintf("With %s all %d points still add a dimension each: the rank is N.", name, n)
+	case ceiling != nil && ceiling.IsInt64() && ceiling.Int64() == int64(rank):
+		note = fmt.Sprintf("%s stops at rank %d however many points are added: its feature space has just %d dimensions.", name, rank, rank)
+	case ceiling != nil:
+		note = fmt.Sprintf("%s reaches rank %d, under its ceiling of %s: at this tolerance these points do not fill its feature space.", name, rank, format.Dimension(c.Ceiling))
+	case c.Ceiling.Infinite:
+		note = fmt.Sprintf("%s has no ceiling, yet only %d of %s eigenvalues clear the tolerance. Move that, and this rank moves; a polynomial's stays.", name, rank, format.Count(n))
+	case proved:
+		note = fmt.Sprintf("%s has numerical rank %d at N = %s; its feature space has at least that many dimensions.", name, rank, format.Count(n))
+	default:
+		note = fmt.Sprintf("%s is not a proved kernel. The symmetric part of its K has numerical rank %d at N = %s, negative eigenvalues included.", name, rank, format.Count(n))
+	}
+	for _, other := range r.curves {
+		if other.Err != nil {
+			return note + " A dash is past the limits.", false
+		}
+	}
+	return note, false
+}
+
+func (r *result) table() figure.Table {
+	t := figure.Table{Header: []string{"kernel", "n", "rank", "feature_dimension"}}
+	for _, c := range r.curves {
+		for at, rank := range c.Ranks {
+			t.Rows = append(t.Rows, append(pane.Row(c.Kernel.String(), float64(r.sizes[at]), float64(rank.Rank)), figure.Text(c.Ceiling.String())))
+		}
+	}
+	return t
+}

@@ -1,0 +1,116 @@
+// Package tune is the pane that cross-validates a grid.
+package tune
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+)
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[cursor, request, result]{
+		Info:     pane.Info{Name: "tune", Title: "Tune"},
+		Settings: settings, Bindings: bindings, Point: point,
+		Needs:   pane.Always[cursor, result](pane.Model),
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[cursor, result]
+	handle = pane.Handle[cursor, result]
+)
+
+const pickMode = "pick"
+
+func settings(view) []pane.Setting {
+	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("2 3 5 10"), Initial: "5", Parse: pane.WholeBetween(2, 20),
+		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed."}}
+}
+
+// cursor is on a kernel and a value of C, by their places in the grid.
+type cursor struct{ kernel, c int }
+
+func bindings(h handle) []keys.Binding {
+	r := h.Result
+	return append([]keys.Binding{
+		keys.On("enter p", "pick a cell", "pick a cell, starting on the best (also p, or a click). Here = types a control's value", func() {
+			if r != nil {
+				h.SetMode(pickMode)
+				h.State.kernel, h.State.c = engine.Best(r.Cells)
+			}
+		}),
+		keys.Try("m", "adopt best", "adopt the best cell", func() error {
+			if r == nil {
+				return nil
+			}
+			return adopt(h, r.cell(engine.Best(r.Cells)))
+		}),
+	}, h.InMode(pickMode, "p",
+		keys.Arrows("move", "move over the grid", func(by image.Point) error {
+			h.State.kernel, h.State.c = r.clamp(h.State.kernel+by.X, h.State.c-by.Y)
+			return nil
+		}).Only(h.HasResult),
+		keys.Try("enter", "adopt", "adopt the cell's parameter and C", func() error { return adopt(h, r.cell(h.State.kernel, h.State.c)) }).Only(h.HasResult))...)
+}
+
+func point(h handle, c pane.Click) error {
+	g := h.Result.Grid
+	h.SetMode(pickMode)
+	*h.State = cursor{c.Cell.X * len(g.Kernels) / c.Size.X, (c.Size.Y - 1 - c.Cell.Y) * len(g.Cs) / c.Size.Y}
+	return nil
+}
+
+func adopt(h handle, c engine.Cell) error {
+	h.SetMode("")
+	if c.Err != nil {
+		return c.Err
+	}
+	e := h.Scene().Experiment.WithMainValue(c.C)
+	e.Kernel = c.Kernel.String()
+	h.Say(look.Good, fmt.Sprintf("Adopted %s with C = %s.", format.Kernel(c.Kernel), format.Brief(c.C)))
+	return h.Change(e)
+}
+
+type request struct {
+	exp   experiment.Experiment // with the swept parameter at 1, so that moving it restarts nothing
+	folds int
+}
+
+type result struct{ *analysis.Sweep }
+
+func newRequest(s view) request {
+	e := s.Experiment
+	if k, err := s.Typed.WithParam(0, 1); err == nil {
+		e.Kernel = k.String()
+	}
+	return request{e, int(s.Number("folds"))}
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
+	sweep, err := w.Sweep(ctx, r.exp, r.folds, func(s *analysis.Sweep) { show(&result{s}) })
+	return &result{sweep}, err
+}
+
+func (r *result) clamp(i, j int) (int, int) {
+	return min(max(i, 0), len(r.Grid.Kernels)-1), min(max(j, 0), len(r.Grid.Cs)-1)
+}
+
+// cell returns a place of the grid, with an accuracy of NaN until that is known.
+func (r *result) cell(i, j int) engine.Cell {
+	if i, j = r.clamp(i, j); r.Cells[i] == nil {
+		return engine.Cell{Kernel: r.Grid.Kernels[i], C: r.Grid.Cs[j], Accuracy: math.NaN(), Converged: true}
+	}
+	return r.Cells[i][j]
+}

@@ -1,0 +1,177 @@
+// Package regions frames a source's points in a plane, and charts a classifier's regions there.
+package regions
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/geometry"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/plot"
+)
+
+// Frame is a source's points in a plane, framed for a chart.
+type Frame struct {
+	Data   *analysis.Data
+	Plane  *geometry.Plane
+	Places geometry.Places
+	Window geometry.Window
+}
+
+// Key says which frame is wanted.
+type Key struct {
+	Source experiment.Source
+	Axes   geometry.Axes
+	Size   image.Point // the chart's cells
+	Bare   bool        // it has no axes
+}
+
+// Bytes is for the cache.
+func (s *Frame) Bytes() int { return 16*len(s.Places.X) + s.Data.Bytes() }
+
+// Build returns the frame.
+func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
+	return analysis.Cached(ctx, w, k.Source, k, func() (_ *Frame, err error) {
+		s := new(Frame)
+		if s.Data, err = w.Data(ctx, k.Source); err != nil {
+			return nil, err
+		}
+		if s.Plane, err = geometry.NewPlane(ctx, s.Data.Train, s.Data.Scaler, k.Axes); err != nil {
+			return nil, err
+		}
+		s.Places = s.Plane.Project(s.Data.Train.X)
+		labels := [2]string{format.Feature(s.Plane.Labels[0]), format.Feature(s.Plane.Labels[1])}
+		cells := plot.Inner(k.Size, figure.Axis{Label: labels[0], Hidden: k.Bare}, figure.Axis{Label: labels[1], Hidden: k.Bare || labels[1] == ""})
+		s.Window = s.Plane.Window(s.Places, cells.X*plot.DotsAcross, cells.Y*plot.DotsDown)
+		s.Window.X.Label, s.Window.Y.Label = labels[0], labels[1]
+		s.Window.X.Hidden, s.Window.Y.Hidden = k.Bare, k.Bare || s.Window.Y.Hidden
+		if k.Source.Edits == "" || s.Plane.Held != "" {
+			return s, nil
+		}
+		// The frame holds still while points are edited inside it.
+		k.Source.Edits = ""
+		unedited, err := k.Build(ctx, w)
+		if err == nil && unedited.holds(s.Places) {
+			s.Window = unedited.Window
+		}
+		return s, err
+	})
+}
+
+func (s *Frame) holds(p geometry.Places) bool {
+	w := s.Window
+	return slices.Min(p.X) >= w.X.Min && slices.Max(p.X) <= w.X.Max && slices.Min(p.Y) >= w.Y.Min && slices.Max(p.Y) <= w.Y.Max
+}
+
+// Cells returns the cells inside the axes.
+func (s *Frame) Cells() image.Point {
+	return image.Pt(s.Window.W/plot.DotsAcross, s.Window.H/plot.DotsDown)
+}
+
+// Chart returns what there is to draw.
+func (s *Frame) Chart() figure.Chart {
+	return figure.Chart{X: s.Window.X, Y: s.Window.Y, Equal: s.equal()}
+}
+
+func (s *Frame) equal() bool {
+	w := s.Window
+	ratio := (w.X.Max - w.X.Min) / float64(w.W) / ((w.Y.Max - w.Y.Min) / float64(w.H))
+	return ratio > 0.999 && ratio < 1.001
+}
+
+// Map is a classifier's regions in a frame.
+type Map struct {
+	*Frame
+	Regions   *figure.Regions
+	Support   []int
+	Predicted []int // for each training point, by the whole model
+}
+
+// Bytes is for the cache.
+func (f *Map) Bytes() int { return 2*len(f.Regions.Class) + f.Frame.Bytes() }
+
+// Classify returns the regions of any classifier. support and predicted are for the training points.
+func (s *Frame) Classify(ctx context.Context, classify geometry.Classifier, support, predicted []int) (*Map, error) {
+	var seeds geometry.Places
+	for _, row := range support {
+		seeds.X, seeds.Y = append(seeds.X, s.Places.X[row]), append(seeds.Y, s.Places.Y[row])
+	}
+	regions, err := geometry.Regions(ctx, classify, s.Plane, s.Window, seeds)
+	return &Map{s, regions, support, predicted}, err
+}
+
+// OfFit returns a fit's regions.
+func OfFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
+	type key struct {
+		Key
+		exp   experiment.Experiment
+		steps int
+	}
+	return analysis.Cached(ctx, w, k.Source, key{k, fit.Experiment, fit.Iterations}, func() (*Map, error) {
+		s, err := k.Build(ctx, w)
+		if err != nil {
+			return nil, err
+		}
+		return s.Classify(ctx, fit.Model.Predict, fit.Rows, fit.Train.Class)
+	})
+}
+
+// Chart returns what there is to draw.
+func (f *Map) Chart() figure.Chart {
+	c := f.Frame.Chart()
+	c.Regions, c.Series = f.Regions, Scatter(f.Data.Train, f.Places, f.Support, f.Predicted)
+	return c
+}
+
+// Scatter returns the points by class, then the support vectors, then the mistakes, so that the rarer lie on top.
+func Scatter(s datasets.Set, at geometry.Places, support, predicted []int) []figure.Series {
+	classes := len(s.Classes)
+	series := make([]figure.Series, 2*classes+1)
+	for class, name := range s.Classes {
+		series[class] = figure.Series{Name: name, Ink: figure.Ink(class), Mark: figure.Point}
+		series[classes+class] = figure.Series{Name: "support vector", Ink: figure.Ink(class), Mark: figure.Support}
+	}
+	series[2*classes] = figure.Series{Name: "misclassified", Ink: figure.Bad, Mark: figure.Mistake}
+	group := slices.Clone(s.Y)
+	for _, row := range support {
+		group[row] += classes
+	}
+	for row, g := range group {
+		if predicted[row] != s.Y[row] {
+			g = 2 * classes
+		}
+		series[g].X, series[g].Y = append(series[g].X, at.X[row]), append(series[g].Y, at.Y[row])
+	}
+	if support == nil {
+		return slices.Delete(series, classes, 2*classes)
+	}
+	return series
+}
+
+// Legend names the classes, or a few of many, and the lines.
+func Legend(t *look.Theme, c figure.Chart, classes int, margins bool) []string {
+	const most = 6
+	entries := plot.Legend(t, []figure.Chart{c})
+	if classes > most && len(entries) > classes {
+		entries = slices.Concat(entries[:most-2], []string{t.Paint(look.Muted, "+"+format.Count(classes-most+2)+" classes")}, entries[classes:])
+	}
+	entry := func(line figure.Line, ink figure.Ink, name string) {
+		entries = append(entries, plot.Sample(t, figure.Series{Line: line, Ink: ink})+" "+t.Paint(look.Muted, name))
+	}
+	switch {
+	case !margins:
+	case t.ASCII:
+		entry(figure.Solid, figure.Plain, "f = 0")
+		entries = append(entries, t.Paint(look.Muted, "thin fill: |f| < 1"))
+	default:
+		entry(figure.Solid, figure.Plain, "f = 0")
+		entry(figure.Dotted, figure.Muted, "f = ±1")
+	}
+	return entries
+}

@@ -1,0 +1,145 @@
+// Package sidebar is the left column: the controls of the experiment and of the pane, and the main facts of the fit.
+package sidebar
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/pane"
+)
+
+// Host is what the controls change.
+type Host interface {
+	pane.Host
+	// Pane returns the pane that is shown.
+	Pane() pane.Pane
+	// Preview shows how a file would be read.
+	Preview(file string)
+}
+
+// Sidebar is the controls, and the cursor on them.
+type Sidebar struct {
+	Focus string // the name of the control under the cursor
+	host  Host
+	// With these, ←→ return to a file, or to a kernel with the parameters that it had.
+	file    experiment.Source
+	kernels map[string]string
+}
+
+// New returns a sidebar with the cursor on the kernel's first parameter.
+func New(h Host) *Sidebar { return &Sidebar{host: h, kernels: map[string]string{}} }
+
+const typedKernel = "typed"
+
+// Remember notes an experiment that is being left.
+func (b *Sidebar) Remember(e experiment.Experiment) {
+	if e.File != "" {
+		b.file = e.Source
+	}
+	b.kernels[cmp.Or(experiment.Kernel(e.Kernel).Name(), typedKernel)] = e.Kernel
+}
+
+// control is a value that the keys can change.
+type control struct {
+	name, label, help string
+	value             string // as shown
+	typed             string // as offered for editing
+	step              func(direction int) error
+	set               func(text string) error
+	slider            *float64
+	minor             bool // the first to go when room is short
+	first             bool // the cursor comes here when its control has gone
+}
+
+// numeric returns a control that steps along a ladder.
+func numeric(c control, v float64, values ladder) control {
+	c.value, c.typed = cmp.Or(c.value, format.Brief(v)), cmp.Or(c.typed, format.Exact(v))
+	c.step = func(direction int) error { return c.set(format.Exact(values.next(v, direction))) }
+	return c
+}
+
+// paneControls have names that start with a point, so that they never hide one of the experiment's.
+func (b *Sidebar) paneControls(s pane.Scene) []control {
+	var controls []control
+	for _, d := range b.host.Pane().Settings(s) {
+		if d.Hidden {
+			continue
+		}
+		value := s.Value(d)
+		c := control{name: "." + d.Name, label: d.Label, help: d.Help, value: value, typed: value}
+		c.step = func(direction int) error { return b.host.Set(d.Name, d.Next(value, direction)) }
+		if d.Parse != nil {
+			c.set = func(text string) error { return b.host.Set(d.Name, text) }
+		}
+		controls = append(controls, c)
+	}
+	return controls
+}
+
+// controlSet is every control that applies, by section.
+type controlSet struct{ data, kernel, fit, own []control }
+
+func (b *Sidebar) controls(s pane.Scene) controlSet {
+	if b.host.Pane().About().Kind == pane.Dialog {
+		return controlSet{own: b.paneControls(s)}
+	}
+	return controlSet{b.dataControls(s), b.kernelControls(s), b.fitControls(s), b.paneControls(s)}
+}
+
+// near returns the control that lies some places from the one named.
+func (set controlSet) near(name string, offset int) (control, bool) {
+	all := slices.Concat(set.data, set.kernel, set.fit, set.own)
+	if len(all) == 0 {
+		return control{}, false
+	}
+	at := slices.IndexFunc(all, func(c control) bool { return c.name == name })
+	if at < 0 {
+		at = slices.IndexFunc(all, func(c control) bool { return c.name == "."+name })
+	}
+	if at < 0 {
+		at = max(slices.IndexFunc(all, func(c control) bool { return c.first }), 0)
+	}
+	return all[(at+offset+len(all))%len(all)], true
+}
+
+// IsControl reports whether some experiment has a control of that name.
+func IsControl(name string) bool {
+	return slices.Contains(strings.Fields("data n held-out noise classes dim seed scale kernel balanced"), name) ||
+		slices.ContainsFunc(slices.Concat(engine.KernelParams(), experiment.MachineParams()), func(p engine.ParamSpec) bool { return p.Name == name })
+}
+
+// moveFocus puts the cursor some places on, and returns the control there.
+func (b *Sidebar) moveFocus(offset int) (control, bool) {
+	c, ok := b.controls(b.host.Scene()).near(b.Focus, offset)
+	if ok {
+		b.Focus = c.name
+	}
+	return c, ok
+}
+
+// Bindings returns the keys that choose a control, change it, and type its value.
+func (b *Sidebar) Bindings() (choose, change, enter keys.Binding) {
+	choose = keys.Pair("up down k j", "↑↓", "choose", "choose a control (also k and j)", func(direction int) { b.moveFocus(direction) })
+	change = keys.TryPair("left right h l", "←→", "change", "change it (also h and l)", func(direction int) error {
+		if c, ok := b.moveFocus(0); ok {
+			return c.step(direction)
+		}
+		return nil
+	})
+	enter = keys.Try("enter =", "type", "type its value; on the kernel, any formula", func() error {
+		switch c, ok := b.moveFocus(0); {
+		case !ok:
+		case c.set == nil:
+			return c.step(1)
+		default:
+			b.host.Ask(c.label, c.typed, c.set)
+		}
+		return nil
+	})
+	return choose, change, enter
+}

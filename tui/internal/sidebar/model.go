@@ -1,0 +1,104 @@
+package sidebar
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/pane"
+)
+
+func (b *Sidebar) kernelControls(s pane.Scene) []control {
+	k := s.Typed
+	controls := []control{{
+		name: "kernel", label: "kernel", value: cmp.Or(k.Name(), s.Experiment.Kernel), typed: s.Experiment.Kernel,
+		step: b.stepKernel, set: func(spec string) error { return pane.SetKernel(b.host, spec) },
+		help: "Enter types any formula, such as 0.5*rbf(gamma=2) + linear or exp(-dist).", first: len(k.Params()) == 0,
+	}}
+	typed, resolved := k.Params(), s.Kernel().Params()
+	for i, spec := range k.ParamSpecs() {
+		c := paramControl(spec, resolved[i].Value, spec.Auto && typed[i].Value == 0, func(text string) error { return b.setParam(i, text) })
+		for slices.ContainsFunc(controls, func(earlier control) bool { return earlier.name == c.name }) {
+			c.name, c.label = c.name+"'", c.label+"'"
+		}
+		c.first = i == 0
+		controls = append(controls, c)
+	}
+	return controls
+}
+
+// paramControl is the control of a kernel's or a machine's parameter. An automatic value is zero until it is known.
+func paramControl(spec engine.ParamSpec, v float64, auto bool, set func(string) error) control {
+	c := control{name: spec.Name, label: spec.Symbol, help: spec.Help, set: set}
+	if auto {
+		c.value, c.typed = "auto", "auto"
+		if v == 0 {
+			v = 1
+		} else {
+			c.value += " " + format.Brief(v)
+		}
+	}
+	c.slider = ladder(spec.Usual).share(v)
+	return numeric(c, v, spec.Steps)
+}
+
+func (b *Sidebar) stepKernel(direction int) error {
+	s, names := b.host.Scene(), engine.KernelNames()
+	b.Remember(s.Experiment)
+	if b.kernels[typedKernel] != "" {
+		names = append(names, typedKernel)
+	}
+	name := pane.Cycle(names, cmp.Or(s.Typed.Name(), typedKernel), direction)
+	return pane.ChangeBy(b.host, "--kernel", cmp.Or(b.kernels[name], name))
+}
+
+func (b *Sidebar) setParam(i int, text string) error {
+	k := b.host.Scene().Typed
+	if k.Name() != "" && len(k.Params()) == 1 {
+		// One parameter can be left to the data, or given under another name.
+		if text == "auto" {
+			return pane.SetKernel(b.host, k.Name())
+		}
+		if strings.Contains(text, "=") {
+			err := pane.SetKernel(b.host, k.Name()+"("+text+")")
+			if at, ok := errors.AsType[*engine.SpecError](err); ok {
+				return errors.New(at.Message)
+			}
+			return err
+		}
+	}
+	v, err := experiment.ParseNumber(text)
+	if err == nil {
+		k, err = k.WithParam(i, v)
+	}
+	if err != nil {
+		return err
+	}
+	return pane.SetKernel(b.host, k.String())
+}
+
+func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
+	e := s.Experiment
+	for _, spec := range e.Machine.Params() {
+		controls = append(controls, paramControl(spec, e.Params.Get(spec), false, func(text string) error {
+			v, err := experiment.ParseNumber(text)
+			if err != nil {
+				return err
+			}
+			next := b.host.Scene().Experiment
+			next.Params = next.Params.With(spec, v)
+			return b.host.Change(next)
+		}))
+	}
+	weights := control{name: "balanced", label: "weights", value: "equal", minor: !e.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
+	if e.Balanced {
+		weights.value = "balanced"
+	}
+	weights.step = func(int) error { return pane.ChangeBy(b.host, fmt.Sprint("--balanced=", !e.Balanced)) }
+	return append(controls, weights)
+}

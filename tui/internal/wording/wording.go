@@ -1,0 +1,72 @@
+// Package wording puts errors, notes and diagnoses into the lab's words, which name controls and keys.
+package wording
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"kernellab/advice"
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+)
+
+// Sentence ends text with a stop, and starts it with a capital unless it starts with a name from the mathematics or a file.
+func Sentence(text string) string {
+	first, _, _ := strings.Cut(text, " ")
+	r, size := utf8.DecodeRuneInString(text)
+	if r < unicode.MaxASCII && !strings.ContainsAny(first, "(._/:*^") && !isMathematics(first) {
+		text = string(unicode.ToUpper(r)) + text[size:]
+	}
+	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
+}
+
+func isMathematics(word string) bool {
+	return slices.Contains(engine.KernelNames(), word) ||
+		slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return p.Name == word && p.Symbol != word })
+}
+
+// Clause returns an error or a message, to stand inside a sentence.
+func Clause(err error) string { return advice.Say(err, control) }
+
+// Error returns an error or a message as a sentence.
+func Error(err error) string { return Sentence(Clause(err)) }
+
+// Messages returns each message as a sentence.
+func Messages(messages []*advice.Message) (sentences []string) {
+	for _, m := range messages {
+		sentences = append(sentences, Error(m))
+	}
+	return sentences
+}
+
+// Diagnosis returns d as a sentence.
+func Diagnosis(d analysis.Diagnosis) string {
+	return Sentence(d.Say(map[analysis.Remedy]string{
+		analysis.Standardise:    "set scale to standard",
+		analysis.BalanceClasses: "set weights, below C, to balanced",
+	}))
+}
+
+func control(s advice.Setting) string {
+	switch {
+	case s.Name == "scale" && s.Value != "":
+		return s.Value + " scaling"
+	case s.Name == "n":
+		return "the points control"
+	case s.Name == "features":
+		return "the list of columns (key o)"
+	case experiment.IsReadingFlag(s.Name) && s.Value == "":
+		return "the " + s.Name + " setting (key o)"
+	case experiment.IsReadingFlag(s.Name):
+		return s.Name + " “" + s.Value + "” (key o)"
+	case s.Value == "":
+		return "the " + s.Name + " control"
+	}
+	return s.Name + " “" + s.Value + "”"
+}

@@ -1,0 +1,103 @@
+package tui
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"kernellab/internal/experiment"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/panes/boundary"
+	"kernellab/tui/internal/panes/compare"
+	"kernellab/tui/internal/panes/cost"
+	"kernellab/tui/internal/panes/features"
+	"kernellab/tui/internal/panes/gram"
+	"kernellab/tui/internal/panes/lessons"
+	"kernellab/tui/internal/panes/lift"
+	"kernellab/tui/internal/panes/rank"
+	"kernellab/tui/internal/panes/spectrum"
+	"kernellab/tui/internal/panes/tune"
+	"kernellab/tui/internal/sidebar"
+)
+
+// tab is a pane and the key that opens it, if it has one.
+type tab struct {
+	key string
+	pane.Pane
+}
+
+// panes lists a lab's panes in their order.
+func panes(learner lessons.Learner) []tab {
+	return []tab{
+		{"1", boundary.New()},
+		{"2", compare.New()},
+		{"3", rank.New()},
+		{"4", spectrum.New()},
+		{"5", gram.New()},
+		{"6", features.New()},
+		{"7", lift.New()},
+		{"8", tune.New()},
+		{"9", cost.New()},
+		{"0", lessons.New(learner)},
+	}
+}
+
+// PaneNames lists the panes in their order.
+func PaneNames() []string {
+	var names []string
+	for _, p := range panes(nil) {
+		names = append(names, p.About().Name)
+	}
+	return names
+}
+
+// CheckView reports what is wrong with a pane's name or its settings.
+func CheckView(name string, settings map[string]string) error {
+	l := &lab{tabs: panes(nil)}
+	_, _, err := l.checkView(name, settings, experiment.Default())
+	return err
+}
+
+// focusSetting is given like a pane's setting, and puts the cursor on a control.
+const focusSetting = "focus"
+
+// checkView returns a pane's place, and the values with some of its settings changed.
+func (l *lab) checkView(name string, settings map[string]string, e experiment.Experiment) (at int, values pane.Values, err error) {
+	at = slices.IndexFunc(l.tabs, func(p tab) bool { return p.About().Name == name })
+	if at < 0 {
+		return 0, nil, fmt.Errorf("there is no pane %q: choose from %s", name, strings.Join(PaneNames(), ", "))
+	}
+	s := pane.Scene{Experiment: e, Typed: experiment.Kernel(e.Kernel), Summary: l.summary.Result, Values: l.values}
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		value := settings[key]
+		if key != focusSetting {
+			s.Values, err = pane.With(l.tabs[at], s, key, value)
+		} else if !sidebar.IsControl(value) && !slices.ContainsFunc(l.tabs[at].Settings(s), func(d pane.Setting) bool { return d.Name == value }) {
+			err = fmt.Errorf("there is no control %q to put the cursor on", value)
+		}
+		if err != nil {
+			return 0, nil, err
+		}
+	}
+	return at, s.Values, nil
+}
+
+// setView shows a pane with some of its settings changed, or changes nothing.
+func (l *lab) setView(name string, settings map[string]string) error {
+	at, values, err := l.checkView(name, settings, l.exp)
+	if err != nil {
+		return err
+	}
+	l.show(at)
+	l.values, l.sidebar.Focus = values, cmp.Or(settings[focusSetting], l.sidebar.Focus)
+	return nil
+}
+
+func (l *lab) show(at int) {
+	l.at, l.opening, l.mode = at, false, ""
+	l.tabs[at].Reset()
+}
+
+func (l *lab) paneName() string { return l.tabs[l.at].About().Name }
