@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
 	"kernellab/internal/lesson"
@@ -139,6 +140,9 @@ func runRemote(ctx context.Context, v server.Session, course *lesson.Course) int
 		workspace: v.Workspace, client: v.Client,
 		course: course, store: v.Store, seat: v.Seat, terminal: v.Terminal,
 		remote: true, showProgress: v.Terminal != nil,
+	}
+	if v.Terminal != nil {
+		s.colours = colorprofile.Env(v.Terminal.Environ)
 	}
 	if !v.Teacher && s.printsAnswers(v.Args) {
 		return s.fail(usagef("on the server, only a teacher may print a course's answers"))

@@ -49,7 +49,7 @@ func (c *connection) serveChannel(offered gossh.NewChannel) {
 	go func() {
 		defer close(closed)
 		defer ch.cancel(io.ErrClosedPipe)
-		readRequests(requests, started)
+		readRequests(requests, started, c.noTerminal)
 	}()
 	status := statusFailed
 	select {

@@ -24,11 +24,12 @@ type connection struct {
 	ctx      context.Context
 	cancel   context.CancelCauseFunc
 
-	mu       sync.Mutex
-	user     *user // nil until admitted, and set before any channel opens
-	channels int
-	closed   bool
-	unused   *time.Timer // runs while there is no channel, whatever keepalives arrive
+	mu         sync.Mutex
+	user       *user // nil until admitted, and set before any channel opens
+	noTerminal bool  // the key that opened it allows none
+	channels   int
+	closed     bool
+	unused     *time.Timer // runs while there is no channel, whatever keepalives arrive
 }
 
 func (s *Server) newConnection(socket net.Conn) *connection {
@@ -111,6 +112,7 @@ func (c *connection) Admit(p auth.Identity) error {
 	c.log.Info("joined", "name", user.name, "role", user.role)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.noTerminal = p.NoTerminal
 	c.user, c.unused = user, time.AfterFunc(user.idle, func() { _ = c.Close() }) // it is gone either way
 	c.checkUnused()
 	return nil

@@ -224,3 +224,40 @@ func TestKeyAndCodeSurviveARestart(t *testing.T) {
 	wantIn(t, c.slide, shown[1])
 	c.join("student1", typing(shown[2], password, password))
 }
+
+func TestPlainPasswordOpensExistingAccountsOnly(t *testing.T) {
+	t.Parallel()
+	config, _ := rosterConfig(t)
+	c := serve(t, config)
+	c.refuses("join once with ssh", "student3", ssh.Password(code))
+	c.refuses("joins by its key", "student1", ssh.Password(password))
+	c.join("student3", ssh.Password(password), signingUp()) // a client that tries this method first can still sign up
+	c.refuses("not the password", "student3", ssh.Password("wrong horse"))
+	c.join("Student3", ssh.Password(password)).sees("who", "student3 teacher=false kept=true")
+	temporary := must(server.ResetPassword(c.dir(), "student3"))(t)
+	c.refuses("this password is temporary", "student3", ssh.Password(temporary))
+	if log := c.log.String(); strings.Contains(log, "horse") || strings.Contains(log, temporary) {
+		t.Errorf("the log holds a password:\n%s", log)
+	}
+}
+
+func TestRestrictedKeysGetNoTerminal(t *testing.T) {
+	config := testConfig(t)
+	allowed := map[string]bool{"restrict": false, "no-pty": false, "pty,restrict": false, "restrict,pty": true, "no-user-rc": true}
+	keys := map[string]key{}
+	var lines []string
+	for options := range allowed {
+		keys[options] = newKey(t)
+		lines = append(lines, options+" "+keys[options].line("student1"))
+	}
+	config.Roster = writeLines(t, lines...)
+	c := serve(t, config)
+	for options, want := range allowed {
+		p := c.join("", keys[options].auth())
+		session := p.session(false)
+		if got := session.RequestPty("xterm", 24, 80, nil) == nil; got != want {
+			t.Errorf("with %s, a terminal is granted: %t", options, got)
+		}
+		wantIn(t, p.runIn(session, "echo runs", "").stdout, "runs")
+	}
+}

@@ -39,13 +39,13 @@ func (q sessionRequest) environ() []string {
 }
 
 // readRequests answers requests until the channel closes, and passes on at most one complete request. It waits for no lab.
-func readRequests(requests <-chan *gossh.Request, started chan<- sessionRequest) {
+func readRequests(requests <-chan *gossh.Request, started chan<- sessionRequest, noTerminal bool) {
 	q, running := sessionRequest{env: map[string]string{}, resized: make(chan tui.Size, 1)}, false
 	for r := range requests {
 		var accepted, complete bool
 		if r.Type == "window-change" {
 			accepted = q.resize(r.Payload)
-		} else if !running {
+		} else if !running && (r.Type != "pty-req" || !noTerminal) {
 			accepted, complete = q.add(r)
 		}
 		_ = r.Reply(accepted, nil) // the channel's end shows in requests
@@ -74,6 +74,7 @@ func (q *sessionRequest) add(r *gossh.Request) (accepted, complete bool) {
 		if q.window = new(sizeOf(pty.Columns, pty.Rows)); !q.setEnv("TERM", pty.Term) {
 			q.env["TERM"] = "xterm"
 		}
+		q.env["SSH_TTY"] = "/dev/tty" // its presence keeps libraries from sending queries that some terminals print
 		return true, false
 	case "shell":
 		complete = true

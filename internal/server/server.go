@@ -18,6 +18,7 @@ import (
 	"kernellab/internal/cache"
 	"kernellab/internal/classroom"
 	"kernellab/internal/server/auth"
+	"kernellab/internal/server/home"
 	"kernellab/internal/server/state"
 	"kernellab/internal/store"
 )
@@ -46,9 +47,10 @@ type Server struct {
 	auth    *auth.Authenticator
 	control *control
 
-	pool  *engine.Pool
-	cache *cache.Cache
-	room  *classroom.Room
+	pool   *engine.Pool
+	cache  *cache.Cache
+	room   *classroom.Room
+	shared home.Shared
 
 	handshakes handshakes
 	users      users

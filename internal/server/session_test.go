@@ -96,7 +96,7 @@ func TestTerminalGetsItsSizesAndOnlyItsOwnEnvironment(t *testing.T) {
 	}
 	check(t, session.RequestPty("../../terminfo", 1<<30, 1<<30, nil))
 	r := p.startIn(session, "terminal")
-	if want := "65535 65535 [COLORTERM=truecolor TERM=xterm]\r\n"; r.first != want {
+	if want := "65535 65535 [COLORTERM=truecolor SSH_TTY=/dev/tty TERM=xterm]\r\n"; r.first != want {
 		t.Errorf("the terminal is %q, want %q", r.first, want)
 	}
 	for width := range 1000 {

@@ -118,7 +118,7 @@ func (us *users) confirm(p auth.Identity, account state.Account, c *connection) 
 
 func (us *users) newUser(p auth.Identity, account state.Account) (*user, error) {
 	limits := us.server.config.Limits
-	folder, err := home.Open(account.Files(), limits.Folder)
+	folder, err := home.Open(account.Files(), limits.Folder, &us.server.shared)
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,8 @@ type Identity struct {
 	Name string // empty for a guest
 	// Password is the stored password that the person matched; zero for a key holder or a guest.
 	Password state.Password
+	// NoTerminal is set for a key whose line says restrict or no-pty.
+	NoTerminal bool
 }
 
 // Options says who may join.
@@ -93,7 +95,7 @@ var (
 // Config returns the rules for one connection, which lasts as long as ctx.
 func (au *Authenticator) Config(ctx context.Context, client Conn) *ssh.ServerConfig {
 	a := &attempt{Authenticator: au, ctx: ctx, client: client}
-	return &ssh.ServerConfig{
+	config := &ssh.ServerConfig{
 		MaxAuthTries:         12, // an agent may offer many keys first
 		PreAuthConnCallback:  func(conn ssh.ServerPreAuthConn) { a.conn = conn },
 		NoClientAuth:         au.options.Open,
@@ -114,6 +116,12 @@ func (au *Authenticator) Config(ctx context.Context, client Conn) *ssh.ServerCon
 			return nil, a.finish(a.keyboardInteractive(ask))
 		},
 	}
+	if au.options.Code != "" || au.options.Open {
+		config.PasswordCallback = func(_ ssh.ConnMetadata, typed []byte) (*ssh.Permissions, error) {
+			return nil, a.finish(a.plainPassword(string(typed)))
+		}
+	}
+	return config
 }
 
 // attempt is one connection's attempt to join.
@@ -139,11 +147,11 @@ func (a *attempt) wantsToBeGuest() bool {
 
 // keyOwner returns whose key this is. The name that the client gave never decides that.
 func (a *attempt) keyOwner(key ssh.PublicKey) (Identity, error) {
-	if name, listed := a.teachers.owner(key); listed {
-		return Identity{Role: Teacher, Name: name}, nil
+	if line, listed := a.teachers.find(key); listed {
+		return Identity{Role: Teacher, Name: line.name, NoTerminal: line.noTerminal}, nil
 	}
-	if name, listed := a.roster.owner(key); listed {
-		return Identity{Role: Student, Name: name}, nil
+	if line, listed := a.roster.find(key); listed {
+		return Identity{Role: Student, Name: line.name, NoTerminal: line.noTerminal}, nil
 	}
 	// Someone who gives a listed name may have the right key still to come.
 	if a.options.Open && a.options.Code == "" && !a.needsKey(strings.ToLower(a.conn.User())) {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 
@@ -22,8 +21,14 @@ type keyFile struct {
 
 	mu    sync.Mutex
 	read  fs.FileInfo
-	names map[string]string // by the key's wire form
-	taken map[string]bool   // the names on refused lines too, so that a mistake in a line frees no name
+	lines map[string]keyLine // by the key's wire form
+	taken map[string]bool    // the names on refused lines too, so that a mistake in a line frees no name
+}
+
+// keyLine is what the file says of one key.
+type keyLine struct {
+	name       string
+	noTerminal bool
 }
 
 func openKeys(path string, log *slog.Logger) (*keyFile, error) {
@@ -46,7 +51,7 @@ func (k *keyFile) refresh() error {
 	if err != nil {
 		return err
 	}
-	k.read, k.names, k.taken = info, map[string]string{}, map[string]bool{}
+	k.read, k.lines, k.taken = info, map[string]keyLine{}, map[string]bool{}
 	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
@@ -65,12 +70,9 @@ func (k *keyFile) add(line string) error {
 	if err != nil {
 		return errors.New("it is not a public key")
 	}
-	// Admitting a key while ignoring its from= or expiry-time= would give more than the line says.
-	harmless := []string{"restrict", "pty", "no-agent-forwarding", "no-port-forwarding", "no-user-rc", "no-x11-forwarding"}
-	for _, option := range options {
-		if name, _, _ := strings.Cut(option, "="); !slices.Contains(harmless, strings.ToLower(name)) {
-			return fmt.Errorf("the option %s is not supported", name)
-		}
+	noTerminal, err := readOptions(options)
+	if err != nil {
+		return err
 	}
 	if _, isCertificate := key.(*ssh.Certificate); isCertificate {
 		return errors.New("certificates are not supported")
@@ -83,27 +85,44 @@ func (k *keyFile) add(line string) error {
 		return err
 	}
 	wire := string(key.Marshal())
-	if other, listed := k.names[wire]; listed && other != name {
-		return fmt.Errorf("the same key is listed for %s", other)
+	if other, listed := k.lines[wire]; listed && other.name != name {
+		return fmt.Errorf("the same key is listed for %s", other.name)
 	}
-	k.names[wire] = name
+	k.lines[wire] = keyLine{name, noTerminal}
 	return nil
 }
 
+// readOptions applies a line's options in order, as OpenSSH does. Admitting a key while
+// ignoring its from= or expiry-time= would give more than the line says, so those are errors.
+func readOptions(options []string) (noTerminal bool, err error) {
+	for _, option := range options {
+		switch name, _, _ := strings.Cut(option, "="); strings.ToLower(name) {
+		case "restrict", "no-pty":
+			noTerminal = true
+		case "pty":
+			noTerminal = false
+		case "no-agent-forwarding", "no-port-forwarding", "no-user-rc", "no-x11-forwarding":
+		default:
+			return false, fmt.Errorf("the option %s is not supported", name)
+		}
+	}
+	return noTerminal, nil
+}
+
 // current returns the maps as the file now stands. They are never changed afterwards.
-func (k *keyFile) current() (names map[string]string, taken map[string]bool) {
+func (k *keyFile) current() (lines map[string]keyLine, taken map[string]bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if err := k.refresh(); err != nil {
 		k.log.Warn("keeping the keys as last read", "reason", err)
 	}
-	return k.names, k.taken
+	return k.lines, k.taken
 }
 
-func (k *keyFile) owner(key ssh.PublicKey) (name string, listed bool) {
-	names, _ := k.current()
-	name, listed = names[string(key.Marshal())]
-	return name, listed
+func (k *keyFile) find(key ssh.PublicKey) (line keyLine, listed bool) {
+	lines, _ := k.current()
+	line, listed = lines[string(key.Marshal())]
+	return line, listed
 }
 
 func (k *keyFile) lists(name string) bool {

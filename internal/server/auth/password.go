@@ -27,18 +27,74 @@ func (a *attempt) keyboardInteractive(ask ssh.KeyboardInteractiveChallenge) (Ide
 	case o.Code == "":
 		return Identity{}, errors.New("this class admits listed keys only: send your public key to the teacher")
 	}
-	name, err := state.Name(a.conn.User())
+	name, err := a.passwordName()
 	if err != nil {
-		// The error that Name gives would put what was typed in the log.
-		return Identity{}, errors.New("join as ssh NAME@host, where NAME is up to 64 of a-z, 0-9 and . _ - @, and is not guest")
-	}
-	if a.needsKey(name) || a.dir.Teacher(name).Exists() {
-		return Identity{}, errKeyOnly
+		return Identity{}, err
 	}
 	if !a.dir.Student(name).Exists() {
 		return a.signUp(ask, name)
 	}
 	return a.signIn(ask, name)
+}
+
+// plainPassword is for clients that cannot answer prompts, and so opens existing accounts only.
+// Its refusals keep the connection, since some clients try this method first and then the prompts.
+func (a *attempt) plainPassword(typed string) (Identity, error) {
+	if a.wantsToBeGuest() || a.options.Code == "" { // without a code, this is offered only in an open class
+		return Identity{Role: Guest}, nil
+	}
+	name, err := a.passwordName()
+	if err != nil {
+		return Identity{}, retryable{err}
+	}
+	if !a.dir.Student(name).Exists() {
+		return Identity{}, retryable{errors.New("this name is new: join once with ssh, which asks for the class code")}
+	}
+	stored, err := a.storedPassword(name)
+	if err != nil {
+		return Identity{}, retryable{err}
+	}
+	if err := a.checkPassword(name, stored, typed); err != nil {
+		return Identity{}, err
+	}
+	if stored.Temporary {
+		return Identity{}, retryable{errors.New("this password is temporary: join once with ssh, which asks for a new one")}
+	}
+	return student(name, stored), nil
+}
+
+func student(name string, password state.Password) Identity {
+	return Identity{Role: Student, Name: name, Password: password}
+}
+
+// passwordName returns the name that the client gave, if a password may open it.
+func (a *attempt) passwordName() (string, error) {
+	name, err := state.Name(a.conn.User())
+	if err != nil {
+		// The error that Name gives would put what was typed in the log.
+		return "", errors.New("join as ssh NAME@host, where NAME is up to 64 of a-z, 0-9 and . _ - @, and is not guest")
+	}
+	if a.needsKey(name) || a.dir.Teacher(name).Exists() {
+		return "", errKeyOnly
+	}
+	return name, nil
+}
+
+func (a *attempt) storedPassword(name string) (state.Password, error) {
+	stored, err := a.dir.Student(name).Password()
+	if err != nil {
+		return stored, a.internalError(err)
+	}
+	if stored.Hash == "" {
+		return stored, errKeyOnly
+	}
+	return stored, nil
+}
+
+func (a *attempt) checkPassword(name string, stored state.Password, typed string) error {
+	return a.checkThrottled(name, "that is not the password (if you are new, the name is taken: choose another)", func() (right bool) {
+		return a.hash(func() { right = stored.Matches(typed) }) == nil && right
+	})
 }
 
 func (a *attempt) signUp(ask ssh.KeyboardInteractiveChallenge, name string) (Identity, error) {
@@ -64,7 +120,7 @@ func (a *attempt) signUp(ask ssh.KeyboardInteractiveChallenge, name string) (Ide
 	if err != nil {
 		return Identity{}, err
 	}
-	return Identity{Student, name, password}, a.enrol(name, password)
+	return student(name, password), a.enrol(name, password)
 }
 
 func (a *attempt) enrol(name string, password state.Password) error {
@@ -89,22 +145,17 @@ func (a *attempt) enrol(name string, password state.Password) error {
 
 func (a *attempt) signIn(ask ssh.KeyboardInteractiveChallenge, name string) (Identity, error) {
 	account := a.dir.Student(name)
-	stored, err := account.Password()
+	stored, err := a.storedPassword(name)
 	if err != nil {
-		return Identity{}, a.internalError(err)
-	}
-	if stored.Hash == "" {
-		return Identity{}, errKeyOnly
+		return Identity{}, err
 	}
 	answers, err := ask("", "", []string{"Password: "}, []bool{false})
 	if err != nil {
 		return Identity{}, err
 	}
-	err = a.checkThrottled(name, "that is not the password (if you are new, the name is taken: choose another)", func() (right bool) {
-		return a.hash(func() { right = stored.Matches(answers[0]) }) == nil && right
-	})
+	err = a.checkPassword(name, stored, answers[0])
 	if err != nil || !stored.Temporary {
-		return Identity{Student, name, stored}, err
+		return student(name, stored), err
 	}
 	chosen, err := a.choosePassword(ask)
 	if err != nil {
@@ -118,7 +169,7 @@ func (a *attempt) signIn(ask ssh.KeyboardInteractiveChallenge, name string) (Ide
 	if err := account.SetPassword(chosen); err != nil {
 		return Identity{}, a.internalError(err)
 	}
-	return Identity{Student, name, chosen}, nil
+	return student(name, chosen), nil
 }
 
 func (a *attempt) choosePassword(ask ssh.KeyboardInteractiveChallenge) (password state.Password, err error) {

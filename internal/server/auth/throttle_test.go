@@ -10,12 +10,16 @@ import (
 	"time"
 
 	"golang.org/x/crypto/ssh"
+
+	"kernellab/internal/server/state"
 )
 
 type client struct {
 	ssh.ServerPreAuthConn
 	address string
 }
+
+func (client) User() string { return "student1" }
 
 func (c client) RemoteAddr() net.Addr { return &net.TCPAddr{IP: net.ParseIP(c.address), Port: 50000} }
 
@@ -89,6 +93,32 @@ func TestRightAnswersAreFreeAndNewNamesAreNot(t *testing.T) {
 		}
 		if took := time.Since(start); took != 100*time.Second {
 			t.Errorf("700 guesses from one network took %v, want 300 free and then 4 a second", took)
+		}
+	})
+}
+
+func TestPlainPasswordsShareTheThrottle(t *testing.T) {
+	dir, err := state.Create(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	unlock, err := dir.Lock()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unlock()
+	if err := dir.Enrol("student1", state.Password{Hash: "matches nothing"}); err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		au, start := testAuthenticator(t), time.Now()
+		au.dir, au.options.Code = dir, "code"
+		for range 5 {
+			_, _ = try(t.Context(), au, "192.0.2.1", "student1", false)
+		}
+		_, err := (&attempt{Authenticator: au, ctx: t.Context(), conn: client{address: "192.0.2.1"}}).plainPassword("a guess")
+		if waited := time.Since(start); err == nil || waited != 5*time.Second {
+			t.Errorf("the sixth guess waited %v (%v)", waited, err)
 		}
 	})
 }

@@ -10,7 +10,10 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"sync"
+
+	"kernellab/internal/files"
 )
 
 // Quota bounds a folder.
@@ -25,17 +28,21 @@ type Folder struct {
 	root  *os.Root
 	quota Quota
 
+	shared   *Shared
+	classDir string // the name under which the class's files are listed
+
 	mu   sync.Mutex
 	used Quota // unfinished uploads included
 }
 
 var (
-	errSpecial   = errors.New("is not a regular file or a directory")
-	errDirectory = errors.New("is a directory")
+	errSpecial      = errors.New("is not a regular file or a directory")
+	errDirectory    = errors.New("is a directory")
+	errNotDirectory = errors.New("is not a directory")
 )
 
 // Open opens dir, making it if need be, and clears away uploads that a crash cut short.
-func Open(dir string, quota Quota) (*Folder, error) {
+func Open(dir string, quota Quota, shared *Shared) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
@@ -47,7 +54,9 @@ func Open(dir string, quota Quota) (*Folder, error) {
 	for _, name := range leftovers {
 		_ = root.Remove(name) // one that stays only counts against the quota
 	}
-	return &Folder{root: root, quota: quota}, nil
+	f := &Folder{root: root, quota: quota, shared: shared}
+	f.classDir = f.freeClassDir()
+	return f, nil
 }
 
 // Close releases the directory.
@@ -55,6 +64,13 @@ func (f *Folder) Close() error { return f.root.Close() }
 
 // Open opens a file for reading.
 func (f *Folder) Open(name string) (io.ReadCloser, error) {
+	if p, isShared := f.sharedPath(name); isShared {
+		file, err := p.regularFile()
+		if err != nil {
+			return nil, named("open", name, err)
+		}
+		return files.Section(file.Reader(), file.Size()), nil
+	}
 	file, err := f.open(name)
 	if err != nil {
 		return nil, named("open", name, err)
@@ -94,29 +110,52 @@ func (r reader) Read(p []byte) (int, error) {
 
 // WriteFile replaces a file atomically, if the quota allows.
 func (f *Folder) WriteFile(name string, data []byte) error {
-	d, err := f.beginWrite(name, false)
+	file, err := f.beginWrite(name, writeMode{create: true})
 	if err != nil {
 		return named("write", name, err)
 	}
-	_, _ = d.WriteAt(data, 0) // Close reports the failure
-	return d.Close()
+	_, _ = file.WriteAt(data, 0) // Close reports the failure
+	return file.Close()
 }
 
 // ReadDir lists a directory, sorted by name.
 func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := f.readDir(name)
+	return entries, named("list", name, err)
+}
+
+func (f *Folder) readDir(name string) ([]fs.DirEntry, error) {
+	if p, isShared := f.sharedPath(name); isShared {
+		dir, err := p.file()
+		if err != nil {
+			return nil, err
+		}
+		if !dir.IsDir() {
+			return nil, errNotDirectory
+		}
+		return dir.Entries(), nil
+	}
 	local, _, err := f.find(name)
 	if err != nil {
-		return nil, named("list", name, err)
+		return nil, err
 	}
 	entries, err := fs.ReadDir(f.root.FS(), local)
-	hidden := func(e fs.DirEntry) bool { return isPending(e.Name()) || !ordinary(e.Type()) }
-	return slices.DeleteFunc(entries, hidden), named("list", name, err)
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isPending(e.Name()) || !ordinary(e.Type()) })
+	if class := f.shared.Class.Root(); class != nil && local == "." {
+		entries = append(entries, fs.FileInfoToDirEntry(class.Named(f.classDir)))
+		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	}
+	return entries, err
 }
 
 func ordinary(mode fs.FileMode) bool { return mode.IsRegular() || mode.IsDir() }
 
 // find resolves a name without following any link. If only the file is missing, it still returns the path.
+// Every change goes through here, so it refuses the shared files.
 func (f *Folder) find(name string) (local string, info fs.FileInfo, err error) {
+	if _, isShared := f.sharedPath(name); isShared {
+		return "", nil, errReadOnly
+	}
 	if local, err = resolve(name); err != nil {
 		return "", nil, err
 	}
@@ -200,11 +239,16 @@ func (f *Folder) mkdir(name string) error {
 	})
 }
 
-func (f *Folder) remove(name string) error {
+func (f *Folder) remove(name string, wantDir bool) error {
 	return f.change(func() error {
-		local, _, err := f.find(name)
-		if err != nil {
+		local, info, err := f.find(name)
+		switch {
+		case err != nil:
 			return err
+		case info.IsDir() && !wantDir:
+			return errDirectory
+		case !info.IsDir() && wantDir:
+			return errNotDirectory
 		}
 		return f.root.Remove(local)
 	})

@@ -35,7 +35,7 @@ func testFolder(t *testing.T) (f *Folder, dir string) {
 	outer := t.TempDir()
 	check(t, os.WriteFile(filepath.Join(outer, "secret"), []byte("secret"), 0o600))
 	dir = filepath.Join(outer, "files")
-	f, err := Open(dir, Quota{Bytes: 1 << 20, Entries: 4})
+	f, err := Open(dir, Quota{Bytes: 1 << 20, Entries: 4}, new(Shared))
 	check(t, err)
 	t.Cleanup(func() {
 		check(t, f.Close())

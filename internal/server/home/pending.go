@@ -7,137 +7,175 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"sync"
 )
 
-// pendingFile is a file being written. It takes its name only when closed without a failure,
-// so a broken or oversized upload leaves the old content whole.
+// pendingFile is a file being written, by one goroutine at a time. It takes its name only when
+// closed without a failure, so a broken or oversized upload leaves the old content whole.
 type pendingFile struct {
 	folder     *Folder
 	name, temp string
+	mode       writeMode
 	file       *os.File
-	replaced   int64 // bytes that the quota gets back on closing
-
-	mu     sync.Mutex
-	size   int64
-	failed error
+	old        fs.FileInfo // what it replaces; nil for nothing
+	size       int64
+	changed    bool
+	failed     error
 }
 
-// beginWrite begins a new version of name, empty or with its present content.
-func (f *Folder) beginWrite(name string, keep bool) (*pendingFile, error) {
-	d := &pendingFile{folder: f, name: name, temp: pendingPrefix + rand.Text()}
-	err := f.change(func() error {
-		_, old, err := f.findOrNew(name)
+// writeMode says what becomes of a file that exists, and of one that does not.
+type writeMode struct {
+	create    bool // it need not exist
+	exclusive bool // it must not exist
+	keep      bool // its content is the start of the new one
+}
+
+var errConflict = errors.New("something else changed it while it was open, and that change is kept: try again")
+
+// beginWrite begins a new version of name.
+func (f *Folder) beginWrite(name string, mode writeMode) (*pendingFile, error) {
+	p := &pendingFile{folder: f, name: name, mode: mode, temp: pendingPrefix + rand.Text()}
+	err := f.change(func() (err error) {
+		_, p.old, err = f.findOrNew(name)
 		switch {
 		case err != nil:
-		case old == nil:
+		case p.old == nil && !mode.create:
+			err = fs.ErrNotExist
+		case p.old == nil:
 			err = f.fitsEntries(1)
-		case old.IsDir():
+		case mode.exclusive:
+			err = fs.ErrExist
+		case p.old.IsDir():
 			err = errDirectory
-		default:
-			d.replaced = old.Size()
 		}
 		if err == nil {
-			d.file, err = f.root.OpenFile(d.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+			p.file, err = f.root.OpenFile(p.temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if keep && d.replaced > 0 {
-		d.fail(d.copyOld())
+	if p.old != nil {
+		_ = p.file.Chmod(p.old.Mode().Perm()) // some file systems have no permissions to keep
 	}
-	return d, nil
+	if p.old != nil && mode.keep {
+		p.fail(p.copyOld())
+	}
+	p.changed = p.old == nil || !mode.keep
+	if p.failed != nil {
+		return nil, p.Close()
+	}
+	return p, nil
 }
 
-func (d *pendingFile) copyOld() error {
-	old, err := d.folder.open(d.name)
+func (p *pendingFile) copyOld() error {
+	old, err := p.folder.open(p.name)
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(io.NewOffsetWriter(d, 0), old)
+	_, err = io.Copy(io.NewOffsetWriter(p, 0), old)
 	return errors.Join(err, old.Close())
 }
 
-func (d *pendingFile) fail(err error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.failed = cmp.Or(d.failed, err)
+func (p *pendingFile) fail(err error) { p.failed = cmp.Or(p.failed, err) }
+
+func (p *pendingFile) stat() (fs.FileInfo, error) {
+	if !p.changed {
+		return p.old, nil
+	}
+	return p.file.Stat()
 }
 
 // WriteAt charges the quota for the file's length, holes included.
-func (d *pendingFile) WriteAt(p []byte, offset int64) (n int, err error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	if end := offset + int64(len(p)); end < 0 || end > d.size {
-		d.resize(end)
+func (p *pendingFile) WriteAt(data []byte, offset int64) (n int, err error) {
+	if len(data) == 0 {
+		return 0, named("write", p.name, p.failed)
 	}
-	if d.failed == nil {
-		n, d.failed = d.file.WriteAt(p, offset)
+	if end := offset + int64(len(data)); end < 0 || end > p.size {
+		p.resize(end)
 	}
-	return n, named("write", d.name, d.failed)
+	if p.failed == nil {
+		n, p.failed = p.file.WriteAt(data, offset)
+	}
+	p.changed = true
+	return n, named("write", p.name, p.failed)
 }
 
-func (d *pendingFile) truncate(size int64) error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.resize(size)
-	return d.failed
+func (p *pendingFile) set(a attributes) error {
+	if err := a.check(false); err != nil {
+		return err
+	}
+	p.changed = true
+	if a.size != nil {
+		p.resize(*a.size)
+	}
+	return cmp.Or(p.failed, p.folder.setModeAndTimes(p.temp, a))
 }
 
-func (d *pendingFile) resize(size int64) {
+func (p *pendingFile) resize(size int64) {
 	if size < 0 {
-		d.failed = cmp.Or(d.failed, fs.ErrInvalid)
+		p.fail(fs.ErrInvalid)
 	}
-	if d.failed != nil {
+	if p.failed != nil {
 		return
 	}
-	f := d.folder
+	var replaced int64 // bytes that the quota gets back on closing
+	if p.old != nil {
+		replaced = p.old.Size()
+	}
+	f := p.folder
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if size > d.size {
-		d.failed = f.fitsBytes(size - d.size - d.replaced)
+	if size > p.size {
+		p.failed = f.fitsBytes(size - p.size - replaced)
 	}
-	if d.failed == nil {
-		d.failed = d.file.Truncate(size)
+	if p.failed == nil {
+		p.failed = p.file.Truncate(size)
 	}
-	if d.failed == nil {
-		f.used.Bytes, d.size = f.used.Bytes+size-d.size, size
+	if p.failed == nil {
+		f.used.Bytes += size - p.size
+		p.size = size
 	}
 }
 
-// Close gives the file its name, or discards it and reports why.
-func (d *pendingFile) Close() error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	err := d.failed
-	if err == nil {
-		err = d.file.Sync()
+// Close gives the file its name, or discards it and reports why. A file that was only read stays as it was.
+func (p *pendingFile) Close() error {
+	err := p.failed
+	if err == nil && p.changed {
+		err = p.file.Sync()
 	}
-	if err = cmp.Or(err, d.file.Close()); err == nil {
-		err = d.folder.change(d.publish)
+	if err = cmp.Or(err, p.file.Close()); err == nil && p.changed {
+		err = p.folder.change(p.publish)
 	}
-	if err != nil {
-		_ = d.folder.root.Remove(d.temp) // the first failure is the one to report
+	if err != nil || !p.changed {
+		_ = p.folder.change(func() error { return p.folder.root.Remove(p.temp) }) // the first failure is the one to report
 	}
-	return named("write", d.name, err)
+	return named("write", p.name, err)
 }
 
 // publish checks the quota again, since the file to be replaced may have been renamed meanwhile.
-func (d *pendingFile) publish() error {
-	f := d.folder
-	local, old, err := f.findOrNew(d.name)
-	if err != nil {
-		return err
-	}
-	if old == nil {
+func (p *pendingFile) publish() error {
+	f := p.folder
+	local, now, err := f.findOrNew(p.name)
+	switch {
+	case err != nil:
+	case (p.mode.keep || p.mode.exclusive) && !unchanged(p.old, now):
+		err = errConflict
+	case now == nil:
 		err = cmp.Or(f.fitsBytes(0), f.fitsEntries(0))
-	} else if d.size > old.Size() {
-		err = f.fitsBytes(-old.Size())
+	case p.size > now.Size():
+		err = f.fitsBytes(-now.Size())
 	}
 	if err != nil {
 		return err
 	}
-	return f.root.Rename(d.temp, local)
+	return f.root.Rename(p.temp, local)
+}
+
+// unchanged reports whether two looks at a name found the same content. Nil stands for no file.
+func unchanged(before, now fs.FileInfo) bool {
+	if before == nil || now == nil {
+		return before == nil && now == nil
+	}
+	return os.SameFile(before, now) && before.Size() == now.Size() && before.ModTime().Equal(now.ModTime())
 }

@@ -6,42 +6,53 @@ import (
 	"io"
 	"io/fs"
 	"math"
-	"os"
-	"sync"
+	"strings"
 
 	"github.com/pkg/sftp"
 )
 
-// maxHandles bounds what one transfer may hold open.
-const maxHandles = 16
-
-// Serve speaks SFTP on in and out until in ends. OpenSSH shows a refusal only as
+// Serve speaks version 3 of SFTP on in and out until in ends. OpenSSH shows a refusal only as
 // "Failure", so the reason also goes to explain.
 func (f *Folder) Serve(in io.Reader, out, explain io.Writer) error {
-	t := &transfer{folder: f, explain: explain, pending: map[string]*pendingFile{}}
-	err := sftp.NewRequestServer(stream{in, out}, sftp.Handlers{FileGet: t, FilePut: t, FileCmd: t, FileList: t}).Serve()
+	t := &transfer{folder: f, stream: newOrderedStream(in, out), explain: explain, pending: map[string]*pendingFile{}}
+	err := sftp.NewRequestServer(t.stream, sftp.Handlers{FileGet: t, FilePut: t, FileCmd: t, FileList: t}).Serve()
 	if errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
 
-// stream leaves closing to its owner, who has an exit status to send first.
-type stream struct {
-	io.Reader
-	io.Writer
-}
-
-func (stream) Close() error { return nil }
-
-// transfer is one SFTP session.
+// transfer is one SFTP session. It serves one request at a time.
 type transfer struct {
 	folder  *Folder
+	stream  *orderedStream
 	explain io.Writer
-
-	mu      sync.Mutex
 	handles int
 	pending map[string]*pendingFile // the library names an open file by its path
+}
+
+// deniedError and unsupportedError give a refusal its status code.
+type (
+	deniedError      string
+	unsupportedError string
+)
+
+func (e deniedError) Error() string      { return string(e) }
+func (deniedError) Unwrap() error        { return sftp.ErrSSHFxPermissionDenied }
+func (e unsupportedError) Error() string { return string(e) }
+func (unsupportedError) Unwrap() error   { return sftp.ErrSSHFxOpUnsupported }
+
+var (
+	errLink    = unsupportedError("your folder holds only regular files and directories")
+	errWriting = errors.New("is open for writing: close it first")
+)
+
+// expandHome undoes what clients and the library make of ~, which is /~.
+func expandHome(name string) string {
+	if rest, found := strings.CutPrefix(name+"/", "/~/"); found {
+		return "/" + strings.TrimSuffix(rest, "/")
+	}
+	return name
 }
 
 func (t *transfer) refuse(op, name string, err error) error {
@@ -51,188 +62,119 @@ func (t *transfer) refuse(op, name string, err error) error {
 	return err
 }
 
-// hold counts a handle, and fails if there are too many.
-func (t *transfer) hold() error {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.handles == maxHandles {
-		return fmt.Errorf("at most %d files may be open at once", maxHandles)
-	}
-	t.handles++
-	return nil
+// RealPath makes a path absolute.
+func (t *transfer) RealPath(name string) (string, error) {
+	return expandHome(sftp.NewRequest("", name).Filepath), nil
 }
 
-func (t *transfer) release() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.handles--
-}
-
-func (t *transfer) pendingOf(name string) *pendingFile {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.pending[name]
-}
-
-// Fileread opens a download.
-func (t *transfer) Fileread(r *sftp.Request) (io.ReaderAt, error) {
-	_, info, err := t.folder.find(r.Filepath)
-	if err == nil && info.IsDir() {
-		err = errDirectory
-	}
+// Readlink fails, since a folder holds no links.
+func (t *transfer) Readlink(name string) (string, error) {
+	name = expandHome(name)
+	_, err := t.stat(name)
 	if err == nil {
-		err = t.hold()
+		err = errors.New("is not a link")
 	}
-	if err != nil {
-		return nil, t.refuse("open", r.Filepath, err)
-	}
-	return download{t, r.Filepath, info}, nil
-}
-
-// download opens its file for each read: a file held open after its removal would escape the quota.
-type download struct {
-	transfer *transfer
-	name     string
-	first    fs.FileInfo
-}
-
-func (d download) ReadAt(p []byte, offset int64) (int, error) {
-	file, err := d.transfer.folder.open(d.name)
-	if err != nil {
-		return 0, named("read", d.name, err)
-	}
-	defer func() { _ = file.Close() }() // nothing was written
-	if now, err := file.Stat(); err != nil || !os.SameFile(now, d.first) || !now.ModTime().Equal(d.first.ModTime()) {
-		return 0, named("read", d.name, errors.New("it was replaced during the download"))
-	}
-	n, err := file.ReadAt(p, offset)
-	return n, named("read", d.name, err)
-}
-
-func (d download) Close() error {
-	d.transfer.release()
-	return nil
-}
-
-// Filewrite opens an upload.
-func (t *transfer) Filewrite(r *sftp.Request) (io.WriterAt, error) {
-	name, flags := r.Filepath, r.Pflags()
-	_, old, err := t.folder.findOrNew(name)
-	switch {
-	case err != nil:
-	case old == nil && !flags.Creat:
-		err = fs.ErrNotExist
-	case old != nil && flags.Excl:
-		err = fs.ErrExist
-	case t.pendingOf(name) != nil:
-		err = errors.New("it is being written already")
-	default:
-		err = t.hold()
-	}
-	if err != nil {
-		return nil, t.refuse("write", name, err)
-	}
-	d, err := t.folder.beginWrite(name, !flags.Trunc)
-	if err != nil {
-		t.release()
-		return nil, t.refuse("write", name, err)
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.pending[name] = d
-	return upload{d, t}, nil
-}
-
-type upload struct {
-	*pendingFile
-	transfer *transfer
-}
-
-// TransferError keeps half a file from replacing a whole one when the connection drops.
-func (u upload) TransferError(err error) { u.fail(fmt.Errorf("the upload broke off: %w", err)) }
-
-func (u upload) Close() error {
-	t := u.transfer
-	t.mu.Lock()
-	delete(t.pending, u.name)
-	t.handles--
-	t.mu.Unlock()
-	return t.refuse("write", u.name, u.pendingFile.Close())
+	return "", named("read", name, err)
 }
 
 // Filecmd makes every change but writing.
 func (t *transfer) Filecmd(r *sftp.Request) error {
-	name := r.Filepath
+	name := expandHome(r.Filepath)
 	switch r.Method {
-	case "Mkdir":
-		return t.refuse("make", name, t.folder.mkdir(name))
-	case "Remove", "Rmdir":
-		return t.refuse("remove", name, t.folder.remove(name))
-	case "Rename":
-		return t.refuse("rename", name, t.folder.rename(name, r.Target, false))
 	case "Setstat":
-		return named("change", name, t.setstat(r))
+		return named("change", name, t.setstat(name, r))
+	case "Rename":
+		return t.rename(r, false)
+	case "Link", "Symlink":
+		return t.refuse("link", name, errLink)
 	}
-	return t.refuse("link", name, errors.New("your folder holds only regular files and directories"))
+	switch {
+	case t.pending[name] != nil:
+		return t.refuse("change", name, errWriting)
+	case r.Method == "Mkdir":
+		return t.refuse("make", name, t.folder.mkdir(name))
+	}
+	err := t.folder.remove(name, r.Method == "Rmdir")
+	if errors.Is(err, errDirectory) { // clients try this first, and then RMDIR
+		return named("remove", name, err)
+	}
+	return t.refuse("remove", name, err)
 }
 
 // PosixRename is a rename that may replace its target.
-func (t *transfer) PosixRename(r *sftp.Request) error {
-	return t.refuse("rename", r.Filepath, t.folder.rename(r.Filepath, r.Target, true))
+func (t *transfer) PosixRename(r *sftp.Request) error { return t.rename(r, true) }
+
+func (t *transfer) rename(r *sftp.Request, replace bool) error {
+	from, to := expandHome(r.Filepath), expandHome(r.Target)
+	for open := range t.pending {
+		if open == to || strings.HasPrefix(open+"/", from+"/") {
+			return t.refuse("rename", open, errWriting)
+		}
+	}
+	return t.refuse("rename", from, t.folder.rename(from, to, replace))
 }
 
-// setstat cuts an upload to length, as scp does at its end. It accepts modes and times, and keeps neither.
-func (t *transfer) setstat(r *sftp.Request) error {
-	d := t.pendingOf(r.Filepath)
-	if !r.AttrFlags().Size {
-		if d != nil {
-			return nil
-		}
-		_, _, err := t.folder.find(r.Filepath)
-		return err
+// setstat changes a file's length, mode and times.
+func (t *transfer) setstat(name string, r *sftp.Request) error {
+	given, values := r.AttrFlags(), r.Attributes()
+	if values == nil {
+		return sftp.ErrSSHFxBadMessage
 	}
-	attributes := r.Attributes()
-	if d == nil || attributes == nil {
-		return sftp.ErrSSHFxOpUnsupported
+	if given.UidGid {
+		return deniedError("a file's owner cannot be changed")
 	}
-	return d.truncate(int64(min(attributes.Size, math.MaxInt64)))
+	var change attributes
+	if given.Size {
+		change.size = new(int64(min(values.Size, math.MaxInt64)))
+	}
+	if given.Permissions {
+		change.mode = new(values.FileMode() &^ fs.ModeType)
+	}
+	if given.Acmodtime {
+		change.accessed, change.modified = values.AccessTime(), values.ModTime()
+	}
+	if file := t.pending[name]; file != nil {
+		return file.set(change)
+	}
+	if given.Size && t.stream.packetType() == fsetstatPacket {
+		return errNotWritable
+	}
+	return t.folder.set(name, change)
+}
+
+// StatVFS describes the quota as if it were a disk.
+func (t *transfer) StatVFS(*sftp.Request) (*sftp.StatVFS, error) {
+	const block = 1024
+	f := t.folder
+	disk := &sftp.StatVFS{Bsize: block, Frsize: block, Blocks: uint64(f.quota.Bytes / block), Files: uint64(f.quota.Entries), Namemax: 255}
+	err := f.change(func() error {
+		disk.Bfree = uint64(max(f.quota.Bytes-f.used.Bytes, 0) / block)
+		disk.Ffree = uint64(max(f.quota.Entries-f.used.Entries, 0))
+		return nil
+	})
+	disk.Bavail, disk.Favail = disk.Bfree, disk.Ffree
+	return disk, named("measure", "/", err)
 }
 
 // Filelist lists a directory or describes one file.
 func (t *transfer) Filelist(r *sftp.Request) (sftp.ListerAt, error) {
-	switch r.Method {
-	case "List":
-		return t.list(r.Filepath)
-	case "Stat":
-		info, err := t.stat(r.Filepath)
-		return infos{info}, named("find", r.Filepath, err)
+	name := expandHome(r.Filepath)
+	if r.Method == "List" {
+		return t.openDir(name)
 	}
-	return nil, sftp.ErrSSHFxOpUnsupported
+	info, err := t.stat(name)
+	return infos{info}, named("find", name, err)
 }
 
 func (t *transfer) stat(name string) (fs.FileInfo, error) {
-	if d := t.pendingOf(name); d != nil {
-		return d.file.Stat()
+	if file := t.pending[name]; file != nil {
+		return file.stat()
+	}
+	if p, isShared := t.folder.sharedPath(name); isShared {
+		return p.file()
 	}
 	_, info, err := t.folder.find(name)
 	return info, err
-}
-
-func (t *transfer) list(name string) (sftp.ListerAt, error) {
-	entries, err := t.folder.ReadDir(name)
-	if err == nil {
-		err = t.hold()
-	}
-	if err != nil {
-		return nil, t.refuse("list", name, err)
-	}
-	l := listing{transfer: t}
-	for _, e := range entries {
-		if info, err := e.Info(); err == nil {
-			l.infos = append(l.infos, info)
-		}
-	}
-	return l, nil
 }
 
 type infos []fs.FileInfo
@@ -242,14 +184,4 @@ func (all infos) ListAt(page []fs.FileInfo, offset int64) (int, error) {
 		return 0, io.EOF
 	}
 	return copy(page, all[offset:]), nil
-}
-
-type listing struct {
-	infos
-	transfer *transfer
-}
-
-func (l listing) Close() error {
-	l.transfer.release()
-	return nil
 }
