@@ -9,6 +9,7 @@ require (
 	charm.land/ssh v0.4.3
 	charm.land/wish/v2 v2.0.6
 	codeberg.org/go-fonts/dejavu v0.4.0
+	github.com/KimMachineGun/automemlimit v1.0.2
 	github.com/NimbleMarkets/ntcharts/v2 v2.0.0
 	github.com/alecthomas/participle/v2 v2.1.4
 	github.com/anmitsu/go-shlex v0.0.0-20200514113438-38f4b401e2be
@@ -58,6 +59,7 @@ require (
 	github.com/lucasb-eyer/go-colorful v1.4.1 // indirect
 	github.com/mattn/go-runewidth v0.0.31 // indirect
 	github.com/muesli/cancelreader v0.2.2 // indirect
+	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58 // indirect
 	github.com/pires/go-proxyproto v0.15.0 // indirect
 	github.com/rivo/uniseg v0.4.8-0.20261110175422-3a370411ca06 // indirect
 	github.com/xo/terminfo v1.2.0 // indirect

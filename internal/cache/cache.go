@@ -25,6 +25,7 @@ type Cache struct {
 
 type entry struct {
 	done   chan struct{}
+	id     *byte // names the value to the memory budget, without keeping it alive
 	value  Value // nil until computed, and for ever after a failure
 	bytes  int
 	place  *list.Element
@@ -43,25 +44,27 @@ func (c *Cache) Bytes() int {
 
 // Get returns key's value, computing it if need be. Callers who want the same key at
 // once share one computation; if that fails or is cancelled, the next tries for itself.
+// The value counts against the memory budget for as long as the job, or its lab, holds it.
 func Get[K comparable, V Value](ctx context.Context, c *Cache, key K, compute func() (V, error)) (value V, err error) {
 	for {
 		c.mu.Lock()
 		e, found := c.entries[key]
 		if !found {
-			e = &entry{done: make(chan struct{}), forget: func() { delete(c.entries, key) }}
+			e = &entry{done: make(chan struct{}), id: new(byte), forget: func() { delete(c.entries, key) }}
 			c.entries[key] = e
 			c.mu.Unlock()
 			var finished Value
 			defer func() { c.finish(e, finished) }()
-			if value, err = compute(); err == nil {
-				finished = value
+			if value, err = compute(); err != nil {
+				return value, err
 			}
-			return value, err
+			finished = value
+			return value, sched.Hold(ctx, e.id, int64(value.Bytes()))
 		}
 		if e.value != nil {
 			c.recent.MoveToFront(e.place)
 			c.mu.Unlock()
-			return e.value.(V), nil
+			return e.value.(V), sched.Hold(ctx, e.id, int64(e.bytes))
 		}
 		c.mu.Unlock()
 		err = sched.Wait(ctx, func() {
@@ -74,7 +77,7 @@ func Get[K comparable, V Value](ctx context.Context, c *Cache, key K, compute fu
 			return value, err
 		}
 		if e.value != nil {
-			return e.value.(V), nil
+			return e.value.(V), sched.Hold(ctx, e.id, int64(e.bytes))
 		}
 	}
 }
@@ -83,12 +86,28 @@ func (c *Cache) finish(e *entry, value Value) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer close(e.done)
-	if e.value = value; value == nil || value.Bytes() > c.budget {
+	if value != nil {
+		e.value, e.bytes = value, value.Bytes()+entryBytes
+	}
+	if value == nil || e.bytes > c.budget {
 		e.forget()
 		return
 	}
-	e.bytes, e.place = value.Bytes()+entryBytes, c.recent.PushFront(e)
-	for c.used += e.bytes; c.used > c.budget; {
+	e.place = c.recent.PushFront(e)
+	c.used += e.bytes
+	c.evict()
+}
+
+// Resize changes the budget.
+func (c *Cache) Resize(budget int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.budget = budget
+	c.evict()
+}
+
+func (c *Cache) evict() {
+	for c.used > c.budget {
 		oldest := c.recent.Remove(c.recent.Back()).(*entry)
 		c.used -= oldest.bytes
 		oldest.forget()

@@ -81,6 +81,9 @@ func (l *loop) fail(i int, err error) {
 
 func (l *loop) help(ctx context.Context, w *worker) {
 	defer l.helping.Add(-1)
+	if w.borrowed != nil {
+		defer w.borrowed.Release(false)
+	}
 	l.fail(l.n, w.run(ctx, func(ctx context.Context) error {
 		for more := true; more && !w.s.hasQueue(); {
 			more = l.step(ctx)
@@ -101,13 +104,19 @@ func (l *loop) spinUntilDone() bool {
 	return true
 }
 
-// addWorker returns a second worker for w's job if a slot is idle.
+// addWorker returns a second worker for w's job if a slot is idle and memory is plentiful.
 func (w *worker) addWorker() *worker {
 	w.s.mu.Lock()
 	defer w.s.mu.Unlock()
-	helper := worker{job: w.job}
+	helper := worker{job: w.job, reserved: w.reserved, queued: w.queued}
 	if w.s.free == 0 || len(w.s.queue) > 0 || helper.mustLeaveSlot() {
 		return nil
+	}
+	if w.claim != nil {
+		// A helper that lacked memory later would cost the whole job its progress.
+		if helper.borrowed = w.claim.Borrow(w.jobBytes() - w.reserved); helper.borrowed == nil {
+			return nil
+		}
 	}
 	helper.held, helper.since, helper.granted = true, time.Now(), make(chan struct{}, 1)
 	helper.takeSlot()

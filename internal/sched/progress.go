@@ -21,3 +21,16 @@ func Report(ctx context.Context, done float64) {
 func Stage(ctx context.Context, from, to float64) context.Context {
 	return WithProgress(ctx, func(done float64) { Report(ctx, from+done*(to-from)) })
 }
+
+type waitingKey struct{}
+
+// WithWaiting returns a context whose jobs tell report when they begin and cease to wait for memory.
+func WithWaiting(ctx context.Context, report func(waiting bool)) context.Context {
+	return context.WithValue(ctx, waitingKey{}, report)
+}
+
+func reportWaiting(ctx context.Context, waiting bool) {
+	if report, ok := ctx.Value(waitingKey{}).(func(bool)); ok {
+		report(waiting)
+	}
+}

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/semaphore"
+
+	"kernellab/internal/memory"
 )
 
 const (
@@ -71,6 +73,11 @@ type job struct {
 	*Client
 	used    time.Duration
 	expired atomic.Bool
+
+	// These are nil without a budget.
+	budget *memory.Budget
+	claim  *memory.Claim
+	cancel context.CancelCauseFunc
 }
 
 // worker is one goroutine's claim to a slot.
@@ -80,6 +87,10 @@ type worker struct {
 	long    bool // it is counted in Scheduler.long
 	since   time.Time
 	granted chan struct{}
+
+	reserved int64         // by this goroutine, and by the one that it helps before it began
+	queued   bool          // one of those reservations is in Scheduler.memory
+	borrowed *memory.Claim // a helper's own, under a budget
 }
 
 type workerKey struct{}
@@ -90,9 +101,16 @@ func workerOf(ctx context.Context) *worker {
 }
 
 // Run waits for a slot and calls f, whose context belongs to the calling goroutine alone.
-// A panic in f becomes a *PanicError.
+// A panic in f becomes a *PanicError. If ctx has a memory.Budget, f may be cancelled and called again: see Reserve.
 func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
-	w := &worker{job: &job{Client: c}, granted: make(chan struct{}, 1)}
+	if budget := memory.BudgetOf(ctx); budget != nil {
+		return c.runWithin(ctx, budget, f)
+	}
+	return c.start(ctx, &job{Client: c}, f)
+}
+
+func (c *Client) start(ctx context.Context, j *job, f func(context.Context) error) error {
+	w := &worker{job: j, granted: make(chan struct{}, 1)}
 	c.s.mu.Lock()
 	c.s.latest, c.s.latestAt = c, time.Now()
 	c.s.mu.Unlock()

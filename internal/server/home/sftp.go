@@ -47,9 +47,10 @@ var (
 	errWriting = errors.New("is open for writing: close it first")
 )
 
-// expandHome undoes what clients and the library make of ~, which is /~.
+// expandHome starts a path again at its first ~, since clients put their working directory before
+// whatever has no leading slash. A later ~ is an ordinary name.
 func expandHome(name string) string {
-	if rest, found := strings.CutPrefix(name+"/", "/~/"); found {
+	if _, rest, found := strings.Cut(name+"/", "/~/"); found {
 		return "/" + strings.TrimSuffix(rest, "/")
 	}
 	return name
@@ -69,7 +70,7 @@ func (t *transfer) RealPath(name string) (string, error) {
 
 // Readlink fails, since a folder holds no links.
 func (t *transfer) Readlink(name string) (string, error) {
-	name = expandHome(name)
+	name, _ = t.RealPath(name) // it never fails
 	_, err := t.stat(name)
 	if err == nil {
 		err = errors.New("is not a link")

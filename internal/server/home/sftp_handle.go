@@ -44,7 +44,7 @@ func (t *transfer) OpenFile(r *sftp.Request) (sftp.WriterAtReaderAt, error) {
 	switch flags := h.flags; {
 	case r.Flags&^knownFlags != 0:
 		err = unsupportedError("the open flags are not those of SFTP version 3")
-	case !flags.Read && !flags.Write, flags.Trunc && !flags.Write, flags.Excl && !flags.Creat:
+	case !flags.Read && !flags.Write && !flags.Creat, flags.Trunc && !flags.Write, flags.Excl && !flags.Creat:
 		err = errors.New("the open flags contradict each other")
 	case t.handles == maxHandles:
 		err = errHandles

@@ -128,7 +128,7 @@ func contentOf(dir, name string) string {
 func afterOpenFlags(flags uint32, before string) (opens bool, after string) {
 	has := func(flag uint32) bool { return flags&flag != 0 }
 	exists := before != "absent"
-	contradictory := !has(flagRead|flagWrite) || has(flagTruncate) && !has(flagWrite) || has(flagExclusive) && !has(flagCreate)
+	contradictory := !has(flagRead|flagWrite|flagCreate) || has(flagTruncate) && !has(flagWrite) || has(flagExclusive) && !has(flagCreate)
 	if contradictory || exists && has(flagExclusive) || !exists && !has(flagCreate) {
 		return false, before
 	}
@@ -275,7 +275,7 @@ func TestTildeIsTheFolder(t *testing.T) {
 	f, dir := testFolder(t)
 	check(t, os.WriteFile(filepath.Join(dir, "~"), []byte("stored earlier"), 0o600))
 	client, _ := connect(t, f)
-	for name, want := range map[string]string{"": "/", ".": "/", "~": "/", "/~": "/", "~/a/../b": "/b", "..": "/", "~a": "/~a"} {
+	for name, want := range map[string]string{"": "/", ".": "/", "~": "/", "/~": "/", "~/a/../b": "/b", "..": "/", "~a": "/~a", "/dir/~": "/"} {
 		if got, err := client.RealPath(name); got != want || err != nil {
 			t.Errorf("REALPATH of %q is %q (%v)", name, got, err)
 		}

@@ -1,0 +1,27 @@
+package memory
+
+import (
+	"math"
+	"runtime/debug"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+)
+
+// assumedBytes stands in for a machine that does not say how much it has.
+const assumedBytes = 2 << 30
+
+// DefaultLimit is what a server may use unless it is told: GOMEMLIMIT, or else
+// three quarters of the memory of its cgroup or its machine.
+func DefaultLimit() int64 {
+	if limit := debug.SetMemoryLimit(-1); limit != math.MaxInt64 {
+		return limit
+	}
+	available, err := memlimit.FromSystem()
+	if err != nil {
+		available = assumedBytes
+	}
+	if group, err := memlimit.FromCgroup(); err == nil {
+		available = min(available, group)
+	}
+	return int64(available / 4 * 3)
+}
