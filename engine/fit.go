@@ -77,6 +77,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, locate(err, train, nil)
 	}
+	results[0].Model.setSupport(train.Data().Subset(results[0].Rows))
 	results[0].Verdict = verdict
 	return results[0], nil
 }
@@ -94,15 +95,20 @@ func (o Options) check(s datasets.Set) error {
 
 // fitPath returns a result for each of the ascending values of the machine's first parameter.
 // source is the Gram matrix of s, and spare holds the solvers that goroutines have finished with.
+// The caller gives each model its support vectors, since all of them at once would be a copy of s each.
 func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
 	o.CacheBytes = cmp.Or(o.CacheBytes, 32<<20)
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
 	p := &problem{source: source, classes: s.Classes, sorted: s.SortedRows(), options: o, path: path, spare: spare}
+	release, err := sched.ReserveIfBudgeted(ctx, fitBytes(s, o, len(path)), "the fit")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	results, err := o.Machine.definition().fit(ctx, p)
 	for _, r := range results {
 		r.Model.Kernel = k
-		r.Model.setSupport(s.Data().Subset(r.Rows))
 	}
 	return results, err
 }

@@ -144,6 +144,11 @@ func validate(ctx context.Context, data datasets.Set, g Grid, finished func(kern
 }
 
 func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []int, fold int, spare *sync.Pool) (held []int, results []*Result, predicted [][]int, err error) {
+	release, err := sched.ReserveIfBudgeted(ctx, 2*int64(data.Data().Bytes()), "a fold") // its rows, and those scaled
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	defer release()
 	var kept []int
 	for row, f := range foldOf {
 		if f == fold {
@@ -171,7 +176,9 @@ func runFold(ctx context.Context, k Kernel, data datasets.Set, g Grid, foldOf []
 	test := data.Select(held)
 	test.X = scaler.Apply(test.X)
 	for _, r := range results {
+		r.Model.setSupport(train.Data().Subset(r.Rows))
 		p, err := r.Model.predict(ctx, test.Data())
+		r.Model = nil // so that only one copy of the support vectors lives at a time
 		if err != nil {
 			return nil, nil, nil, err
 		}

@@ -52,7 +52,7 @@ func (l *lab) makeOffer() error {
 		name = l.tabs[0].About().Name
 	}
 	l.Say(look.Good, "Offered to the class. Each student takes it with t.")
-	return l.class.seat.Offer(classroom.Offer{Experiment: l.exp, Pane: name, Settings: l.values[name]})
+	return l.class.seat.Offer(classroom.Offer{Experiment: l.exp, Pane: name, Settings: l.values[name]}, l.folder)
 }
 
 func (l *lab) takeOffer() error {

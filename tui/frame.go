@@ -90,7 +90,9 @@ func (l *lab) body() []string {
 	p := l.Pane().Draw(s)
 	l.drawn.fix = p.Fix
 	box := look.Box{Role: look.Frame, Title: cmp.Or(p.Title, l.Pane().About().Title), Lines: l.picture(s, p, at)}
-	if status.Running {
+	if status.Waiting || l.summary.Waiting {
+		box.Remark = l.theme.Paint(look.Warn, "waiting for memory")
+	} else if status.Running {
 		box.Remark = l.theme.Paint(look.Warn, "updating")
 		if status.Progress > 0 {
 			box.Remark += " " + l.theme.Bar(look.Warn, status.Progress, 8) + fmt.Sprintf(" %2.0f%%", 100*status.Progress)

@@ -73,6 +73,12 @@ func (l *lab) SetUp(step *lesson.Step) error {
 	return l.setView(step.Pane, step.Settings)
 }
 
+// Reread needs a new workspace, since results on a user's files are cached with the one that read them.
+func (l *lab) Reread() {
+	l.workspace, l.announced = new(*l.workspace), experiment.Source{}
+	l.jobs.Expire()
+}
+
 func (l *lab) ShowList() { l.complain(l.setView(lessons.Name, nil)) }
 
 func (l *lab) CardSize() image.Point { return l.layout().card.Size() }

@@ -60,6 +60,7 @@ type lab struct {
 	folder    files.Folder // the workspace's own, without a pasted table
 	jobs      *jobs.Runner
 	summary   jobs.Slot[experiment.Experiment, analysis.Summary]
+	restoring restoring
 	announced experiment.Source // the last table whose reading was reported
 	writing   bool              // a file is being written
 	saver     *progress.Saver

@@ -84,6 +84,12 @@ type Terminal struct {
 // Size is a terminal's size in cells.
 type Size struct{ Width, Height int }
 
+// Cells returns how many cells a lab uses in a terminal of this size.
+func (s Size) Cells() int {
+	used := clamp(s.Width, s.Height)
+	return used.X * used.Y
+}
+
 // A window outside these bounds is asked to grow, or is only partly used.
 const (
 	minWidth, minHeight = 70, 20

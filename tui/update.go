@@ -32,7 +32,7 @@ func (l *lab) await(signal <-chan struct{}, msg tea.Msg) tea.Cmd {
 // Init implements tea.Model.
 func (l *lab) Init() tea.Cmd {
 	l.frame.AltScreen = true
-	commands := []tea.Cmd{tea.RequestBackgroundColor, l.await(l.jobs.Ready(), jobsMsg{})}
+	commands := []tea.Cmd{tea.RequestBackgroundColor, l.await(l.jobs.Ready(), jobsMsg{}), l.await(l.jobs.Revoked(), revokedMsg{})}
 	if seat := l.class.seat; seat != nil {
 		commands = append(commands, l.await(seat.Changed(), classMsg{}))
 	}
@@ -41,7 +41,10 @@ func (l *lab) Init() tea.Cmd {
 
 // Update implements tea.Model.
 func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	var command tea.Cmd
+	held, command := l.hold(msg)
+	if held {
+		return l, command
+	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		l.press(msg)
@@ -63,13 +66,27 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		l.dark = msg.IsDark()
 		l.restyle()
 	case jobsMsg:
-		l.receive()
 		command = l.await(l.jobs.Ready(), jobsMsg{})
+		if !l.receive() {
+			return l, command
+		}
+		if l.restoring.held != nil {
+			if l.jobs.Busy() {
+				return l, command
+			}
+			return l, tea.Batch(command, l.releaseInput())
+		}
+	case restoredMsg:
+		return l, l.releaseInput()
+	case revokedMsg:
+		l.dropIfRevoked()
+		return l, l.await(l.jobs.Revoked(), revokedMsg{})
 	case classMsg:
 		command = l.await(l.class.seat.Changed(), classMsg{})
 		if !l.receiveClassNews() {
 			return l, command
 		}
+		l.submit()
 		return l, tea.Batch(command, l.drawSoon(250*time.Millisecond))
 	case frameMsg:
 		if l.frameDue = false; !l.stale {
@@ -94,6 +111,7 @@ func (l *lab) present() {
 	l.stale = false
 	l.compose()
 	l.savePlace()
+	l.dropIfRevoked()
 }
 
 // View implements tea.Model.
@@ -107,14 +125,19 @@ func (l *lab) drawSoon(delay time.Duration) tea.Cmd {
 	return tea.Tick(delay, func(time.Time) tea.Msg { return frameMsg{} })
 }
 
-func (l *lab) receive() {
-	l.jobs.Collect()
+// receive reports whether there was anything.
+func (l *lab) receive() bool {
+	if !l.jobs.Collect() {
+		return false
+	}
 	l.announceData()
 	l.course.MarkTask(l.exp)
+	return true
 }
 
 // submit asks for what the screen needs now, and stops the rest.
 func (l *lab) submit() {
+	l.restoring.dropped = false
 	e, w := l.exp, l.workspace
 	l.summary.Want(l.jobs, e, func(ctx context.Context, show func(*analysis.Summary)) (*analysis.Summary, error) {
 		return w.Summary(ctx, e, show)

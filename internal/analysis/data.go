@@ -9,6 +9,7 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
 )
 
 // Data is a source's points, ready for the engine.
@@ -29,11 +30,17 @@ func (d *Data) Bytes() int { return 2*setBytes(d.Train) + setBytes(d.HeldOut) }
 
 // Data loads, samples, edits and scales s's points. The scaling sees the training rows only.
 func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error) {
+	s = w.canonical(s)
 	d, err := Cached(ctx, w, s, s, func() (*Data, error) {
 		d, err := w.load(ctx, s)
 		if err != nil {
 			return nil, err
 		}
+		release, err := sched.ReserveIfBudgeted(ctx, int64(2*setBytes(d.Raw)+setBytes(d.HeldOut)), "scaling the data")
+		if err != nil {
+			return nil, err
+		}
+		defer release()
 		if d.Raw, err = s.Edits.Apply(d.Raw); err != nil {
 			return nil, err
 		}

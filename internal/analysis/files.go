@@ -10,6 +10,7 @@ import (
 )
 
 // Open opens a file so that reading it gives way to other jobs, and stops when ctx is done.
+// It reserves the memory that a reader of the file needs, until the file is closed.
 func (w *Workspace) Open(ctx context.Context, name string) (io.ReadCloser, error) {
 	var f io.ReadCloser
 	var err error
@@ -19,7 +20,7 @@ func (w *Workspace) Open(ctx context.Context, name string) (io.ReadCloser, error
 	if err != nil {
 		return nil, plainError{err}
 	}
-	return yieldingReader{f, ctx}, nil
+	return &jobReader{file: f, ctx: ctx, workspace: w}, nil
 }
 
 // plainError keeps a file's name from carrying an escape sequence into a message.
@@ -29,16 +30,31 @@ func (e plainError) Error() string { return plain.Line(e.error.Error()) }
 
 func (e plainError) Unwrap() error { return e.error }
 
-type yieldingReader struct {
-	io.ReadCloser
-	ctx context.Context
+type jobReader struct {
+	file      io.ReadCloser
+	ctx       context.Context
+	workspace *Workspace
+	release   func() // nil before the first read
 }
 
-func (r yieldingReader) Read(p []byte) (n int, err error) {
-	if stopped := sched.Wait(r.ctx, func() { n, err = r.ReadCloser.Read(p) }); stopped != nil {
+func (r *jobReader) Read(p []byte) (n int, err error) {
+	if stopped := sched.Wait(r.ctx, func() { n, err = r.file.Read(p) }); stopped != nil {
 		return n, stopped
 	}
+	if r.release == nil {
+		var refused error
+		if r.release, refused = sched.ReserveIfBudgeted(r.ctx, r.workspace.bytesToRead(r.file, p[:n]), "reading it"); refused != nil {
+			return 0, refused
+		}
+	}
 	return n, err
+}
+
+func (r *jobReader) Close() error {
+	if r.release != nil {
+		r.release()
+	}
+	return r.file.Close()
 }
 
 // WriteFile gives up the job's processor while the disk works.

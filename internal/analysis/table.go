@@ -30,6 +30,7 @@ type tableKey struct {
 
 // Table reads s's file or real built-in set.
 func (w *Workspace) Table(ctx context.Context, s experiment.Source) (*Table, error) {
+	s = w.canonical(s)
 	return Cached(ctx, w, s, tableKey{s.Data, s.File, s.Read, s.Revision}, func() (*Table, error) {
 		read, err := w.read(ctx, s)
 		if !errors.Is(err, datasets.ErrNoClasses) {

@@ -16,8 +16,8 @@ import (
 const SampleRows = 2000
 
 // Workspace is where one lab or command computes. Its methods block, and belong in a pool's job.
-// Results are immutable. Those on built-in data are shared with every workspace on the same cache;
-// those on files stay with this workspace.
+// Results are immutable. Those on built-in data and on a class's files are shared with every workspace
+// on the same cache; those on other files stay with this workspace.
 type Workspace struct {
 	Folder files.Folder
 	Cache  *cache.Cache
@@ -35,6 +35,7 @@ func NewWorkspace() *Workspace { return &Workspace{Folder: files.Local{}, Cache:
 
 type scoped[K comparable] struct {
 	owner  weak.Pointer[Workspace] // the cache outlives the workspace, and must not keep its folder alive
+	shared files.SharedFile        // so that one user's class/a.csv is never taken for another's
 	sample int
 	key    K
 }
@@ -43,12 +44,27 @@ type scoped[K comparable] struct {
 func Cached[K comparable, V cache.Value](ctx context.Context, w *Workspace, source experiment.Source, key K, compute func() (V, error)) (V, error) {
 	scope := scoped[K]{key: key}
 	if source.File != "" {
-		scope.owner = weak.Make(w)
+		if file, isShared := files.Shared(w.Folder, source.File); isShared {
+			scope.shared = file
+		} else {
+			scope.owner = weak.Make(w)
+		}
 	}
 	if !source.Builtin().Generated {
 		scope.sample = w.Sample
 	}
 	return cache.Get(ctx, w.Cache, scope, compute)
+}
+
+// canonical gives a shared file the same source for everyone, however it was opened, so that it is read once.
+func (w *Workspace) canonical(s experiment.Source) experiment.Source {
+	if s.File == "" {
+		return s
+	}
+	if file, isShared := files.Shared(w.Folder, s.File); isShared {
+		s.File, s.Revision = file.Name, 0
+	}
+	return s
 }
 
 func setBytes(s datasets.Set) int {

@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/files"
 )
 
 // Offer is a teacher's screen, for any student to take.
@@ -17,13 +18,17 @@ type Offer struct {
 	Settings   map[string]string
 }
 
-// Offer replaces the room's offer and tells every student.
-func (s *Seat) Offer(o Offer) error {
+// Offer replaces the room's offer and tells every student. A file must be one that folder shares with the class.
+func (s *Seat) Offer(o Offer, folder files.Folder) error {
 	if !s.teacher {
 		return errors.New("only a teacher can offer an experiment to the class")
 	}
 	if o.Experiment.File != "" {
-		return fmt.Errorf("students cannot open %s, which is in your private folder: offer an experiment on a built-in set", o.Experiment.Name())
+		file, isShared := files.Shared(folder, o.Experiment.File)
+		if !isShared {
+			return fmt.Errorf("students cannot open %s, which is in your private folder: offer an experiment on a built-in set or on the class's files", o.Experiment.Name())
+		}
+		o.Experiment.File, o.Experiment.Revision = file.Name, 0
 	}
 	r := s.room
 	r.mu.Lock()

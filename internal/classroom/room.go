@@ -1,20 +1,22 @@
 // Package classroom is what the labs of one class know of each other: who is on, how far
-// each student has come, and the experiment that the teacher offers. No method waits for
+// each student has come, the course, and the experiment that the teacher offers. No method waits for
 // another lab, and a room holds no goroutine.
 package classroom
 
 import (
 	"sync"
 
+	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 )
 
 // Room is one class. It is safe for concurrent use.
 type Room struct {
-	mu    sync.Mutex
-	work  map[string]store.State // each student's latest state, never changed in place
-	seats map[*Seat]struct{}
-	offer Offer
+	mu     sync.Mutex
+	work   map[string]store.State // each student's latest state, never changed in place
+	seats  map[*Seat]struct{}
+	offer  Offer
+	course *lesson.Course
 }
 
 // NewRoom returns a room that knows the students' saved work.
@@ -43,6 +45,23 @@ func (r *Room) Join(name string, teacher bool) *Seat {
 	}
 	r.notifyTeachers()
 	return s
+}
+
+// SetCourse replaces the course, and tells every lab.
+func (r *Room) SetCourse(c *lesson.Course) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.course = c
+	for s := range r.seats {
+		s.notify()
+	}
+}
+
+// Course returns the course that is taught now, or nil if none has been set.
+func (r *Room) Course() *lesson.Course {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.course
 }
 
 // Forget takes a student off the roll, and ignores any seat that the student still holds.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/files"
 	"kernellab/internal/store"
 )
 
@@ -67,7 +68,7 @@ func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 	}
 	settings := map[string]string{"largest": "400"}
 	for _, pane := range []string{"gram", "rank"} {
-		if err := teacher.Offer(Offer{Experiment: experiment.Default(), Pane: pane, Settings: settings}); err != nil {
+		if err := teacher.Offer(Offer{Experiment: experiment.Default(), Pane: pane, Settings: settings}, files.Local{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -84,12 +85,12 @@ func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 func TestOffersThatAreRefused(t *testing.T) {
 	room := NewRoom(nil)
 	teacher, student := room.Join("teacher", true), room.Join("student1", false)
-	if err := student.Offer(Offer{Experiment: experiment.Default()}); err == nil {
+	if err := student.Offer(Offer{Experiment: experiment.Default()}, files.Local{}); err == nil {
 		t.Error("a student made an offer")
 	}
 	private := experiment.Default()
 	private.Source = private.WithFile("marks.csv")
-	if err := teacher.Offer(Offer{Experiment: private}); err == nil || !strings.Contains(err.Error(), "marks.csv") {
+	if err := teacher.Offer(Offer{Experiment: private}, files.Local{}); err == nil || !strings.Contains(err.Error(), "marks.csv") {
 		t.Errorf("offering a private file: %v", err)
 	}
 	if _, made := student.Offered(); made {

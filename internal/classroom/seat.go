@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 )
 
@@ -22,7 +23,7 @@ func (s *Seat) Name() string { return s.name }
 func (s *Seat) Teacher() bool { return s.teacher }
 
 // Changed is a channel that holds one signal. It tells a student of an offer, one made before
-// the student joined included, and a teacher of any change in the roll. It is never closed.
+// the student joined included, a teacher of any change in the roll, and both of a new course. It is never closed.
 func (s *Seat) Changed() <-chan struct{} { return s.changed }
 
 func (s *Seat) notify() {
@@ -31,6 +32,9 @@ func (s *Seat) notify() {
 	default:
 	}
 }
+
+// Course is the room's.
+func (s *Seat) Course() *lesson.Course { return s.room.Course() }
 
 // Leave gives up the seat. The student's work stays on the roll.
 func (s *Seat) Leave() {

@@ -19,13 +19,13 @@ func (s *session) classCommand() *cobra.Command {
   kernellab class rehearse --students 200`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return usagef("there is no class command %q: choose from report, remove, rehearse", args[0])
+				return usagef("there is no class command %q: choose from report, reload, remove, rehearse", args[0])
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(s.reportCommand(), s.removeCommand(), s.rehearseCommand())
+	cmd.AddCommand(s.reportCommand(), s.reloadCommand(), s.removeCommand(), s.rehearseCommand())
 	return cmd
 }
 
@@ -75,6 +75,31 @@ func (s *session) writeGradebook(cmd *cobra.Command) error {
 		}
 	}
 	return gradebook.Write(s.stdout, course, class)
+}
+
+func (s *session) reloadCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "reload",
+		Short: "Have the running server read its course and files again",
+		Long: `Have the running server read its course and files again. Nobody is disconnected.
+If the course or its data does not load, the class keeps what it had.`,
+		Args: arguments(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := openClass(cmd)
+			if err != nil {
+				return err
+			}
+			warnings, err := server.Reload(dir)
+			if err != nil {
+				return fmt.Errorf("nothing was reloaded: %w", err)
+			}
+			s.warn(warnings)
+			_, err = fmt.Fprintln(s.stdout, "The class has the new course and files.")
+			return err
+		},
+	}
+	addStateFlag(cmd)
+	return cmd
 }
 
 func (s *session) removeCommand() *cobra.Command {

@@ -16,26 +16,37 @@ const (
 	rehearsedLesson = "tune"
 	longestRound    = 10 * time.Minute
 
-	targetRatio     = 10
-	targetMegabytes = 6
+	mostStudents = 1000
+
+	// The 95th percentile must be within targetMillis, or targetRatio times a lone student's median.
+	targetMillis, targetRatio = 100, 15
+	targetMegabytes           = 1800
 	// An idle server's use must round to 0% of a processor.
 	targetIdleCPU = 0.005
 )
 
+type rehearseOptions struct {
+	students     int
+	round        time.Duration
+	only, memory string
+}
+
 func (s *session) rehearseCommand() *cobra.Command {
-	var students int
-	var round time.Duration
+	var o rehearseOptions
 	cmd := &cobra.Command{
 		Use:   "rehearse",
 		Short: "Measure how this machine would serve a class",
 		Long: `Start a throwaway server on loopback and drive real SSH clients through it: half on
 the same lesson, half on experiments of their own, each pressing a key every two
-seconds. A second round adds five students who run the heaviest job allowed.`,
+seconds. A second round adds five students who run the heaviest job allowed. In a
+last round everyone opens a wide table of their own, and then searches a grid on it.`,
 		Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error { return s.rehearse(cmd, students, round) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return s.rehearse(cmd, o) },
 	}
-	cmd.Flags().IntVar(&students, "students", 200, "size of the class")
-	cmd.Flags().DurationVar(&round, "duration", 20*time.Second, "length of each of the two rounds")
+	cmd.Flags().IntVar(&o.students, "students", 200, "size of the class")
+	cmd.Flags().DurationVar(&o.round, "duration", 20*time.Second, "length of each round")
+	cmd.Flags().StringVar(&o.only, "only", "", "run only the `ROUNDS` of keys, or only that of memory")
+	cmd.Flags().StringVar(&o.memory, "memory", "", "the `SIZE` of the server's memory (default that of serve, up to 1500MiB)")
 	addJSONFlag(cmd)
 	// Every class command takes it, but a rehearsal must never touch a real class.
 	addStateFlag(cmd)
@@ -43,25 +54,36 @@ seconds. A second round adds five students who run the heaviest job allowed.`,
 	return cmd
 }
 
-func (s *session) rehearse(cmd *cobra.Command, students int, round time.Duration) error {
-	if most := server.DefaultLimits().Connections - rehearsal.HeavyUsers; students < 1 || students > most {
-		return usagef("--students must be from 1 to %d, not %d", most, students)
+func (s *session) rehearse(cmd *cobra.Command, o rehearseOptions) error {
+	switch {
+	case o.students < 1 || o.students > mostStudents:
+		return usagef("--students must be from 1 to %d, not %d", mostStudents, o.students)
+	case o.round < rehearsal.KeyEvery || o.round > longestRound:
+		return usagef("--duration must be from %v to %v, not %v", rehearsal.KeyEvery, longestRound, o.round)
+	case o.only != "" && o.only != "keys" && o.only != "memory":
+		return usagef("--only takes keys or memory, not %q", o.only)
 	}
-	if round < rehearsal.KeyEvery || round > longestRound {
-		return usagef("--duration must be from %v to %v, not %v", rehearsal.KeyEvery, longestRound, round)
+	memory, err := memoryLimit(o.memory)
+	if err != nil {
+		return err
+	}
+	if o.memory == "" {
+		memory = min(memory, server.DefaultLimits().Memory)
 	}
 	program, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	result, err := rehearsal.Run(cmd.Context(), rehearsal.Options{
-		Program: program, Students: students, Keys: int(round / rehearsal.KeyEvery), Lesson: rehearsedLesson,
+	plan := rehearsal.Options{
+		Program: program, Students: o.students, Keys: int(o.round / rehearsal.KeyEvery), Lesson: rehearsedLesson,
+		Memory: memory, KeyRounds: o.only != "memory", WideRound: o.only != "keys",
 		Progress: func(doing string) { s.say("rehearsing " + doing) },
-	})
+	}
+	result, err := rehearsal.Run(cmd.Context(), plan)
 	if err != nil {
 		return err
 	}
-	return s.print(cmd, newRehearsalReport(students, result))
+	return s.print(cmd, newRehearsalReport(plan, result))
 }
 
 type rehearsalReport struct {
@@ -75,7 +97,20 @@ type rehearsalReport struct {
 	CacheMB    number      `json:"cache_mb"`
 	ServerMB   number      `json:"server_mb"`
 	IdleCPU    number      `json:"idle_cpu"`
+	PeakMB     number      `json:"peak_mb"`
+	MemoryMB   number      `json:"memory_mb"`
+	Wide       *wideReport `json:"wide_tables"`
 	warned
+
+	keyRounds bool
+}
+
+type wideReport struct {
+	Pictures int    `json:"pictures"`
+	Searches int    `json:"searches"`
+	Waiting  int    `json:"waiting"`
+	Refused  int    `json:"refused"`
+	PeakMB   number `json:"peak_mb"`
 }
 
 type waitsReport struct {
@@ -85,7 +120,7 @@ type waitsReport struct {
 	Ratio  number `json:"p95_over_lone_median"`
 }
 
-func newRehearsalReport(students int, r rehearsal.Result) *rehearsalReport {
+func newRehearsalReport(plan rehearsal.Options, r rehearsal.Result) *rehearsalReport {
 	waits := func(w rehearsal.Waits) waitsReport {
 		if w.Keys == 0 {
 			return waitsReport{0, absent(), absent(), absent()}
@@ -93,10 +128,13 @@ func newRehearsalReport(students int, r rehearsal.Result) *rehearsalReport {
 		return waitsReport{w.Keys, number(w.Median.Seconds() * 1000), number(w.P95.Seconds() * 1000), number(w.P95) / number(r.Lone.Median)}
 	}
 	report := &rehearsalReport{
-		Students: students, Processors: runtime.GOMAXPROCS(0), Dropped: len(r.Dropped),
+		Students: plan.Students, Processors: runtime.GOMAXPROCS(0), Dropped: len(r.Dropped),
 		Lone: waits(r.Lone), Class: waits(r.Class), Loaded: waits(r.Loaded),
 		StudentMB: number(r.StudentBytes) / 1e6, CacheMB: number(r.CacheBytes) / 1e6, ServerMB: number(r.LoadedBytes) / 1e6,
-		IdleCPU: number(r.IdleCPU),
+		IdleCPU: number(r.IdleCPU), PeakMB: number(r.PeakBytes) / 1e6, MemoryMB: number(plan.Memory) / 1e6, keyRounds: plan.KeyRounds,
+	}
+	if w := r.Wide; plan.WideRound {
+		report.Wide = &wideReport{w.Pictures, w.Searches, w.MostWaiting, w.Refused, number(w.PeakBytes) / 1e6}
 	}
 	if len(r.Dropped) > 0 {
 		report.Warnings = append(report.Warnings, "the first student dropped: "+r.Dropped[0].Error())
@@ -104,29 +142,46 @@ func newRehearsalReport(students int, r rehearsal.Result) *rehearsalReport {
 	return report
 }
 
-func (r *rehearsalReport) text() *page {
-	verdict := func(target string, met bool) string {
-		if met {
-			return "target " + target + ": met"
-		}
-		return "target " + target + ": MISSED"
+func verdict(target string, met bool) string {
+	if met {
+		return "target " + target + ": met"
 	}
+	return "target " + target + ": MISSED"
+}
+
+func (r *rehearsalReport) text() *page {
+	p := new(page)
+	p.line(plural(r.Students, "student") + " on " + plural(r.Processors, "processor") + ", which their clients share")
+	p.field("dropped", "%d (%s)", r.Dropped, verdict("0", r.Dropped == 0))
+	if r.keyRounds {
+		r.describeKeys(p)
+	}
+	if w := r.Wide; w != nil {
+		p.heading(fmt.Sprintf("Everyone on a table of %d rows and %d features", rehearsal.WideRows, rehearsal.WideFeatures))
+		p.field("refused", "%d for memory (%s)", w.Refused, verdict("0", w.Refused == 0))
+		p.field("memory", "%s", r.peak(w.PeakMB))
+		p.field("done in time", "%d labs and %d searches; up to %d jobs waited their turn", w.Pictures, w.Searches, w.Waiting)
+	}
+	return p
+}
+
+func (r *rehearsalReport) peak(megabytes number) string {
+	return fmt.Sprintf("%.0f MB at most, of %.0f MB given (%s)", megabytes, r.MemoryMB, verdict(fmt.Sprint(targetMegabytes, " MB"), megabytes <= targetMegabytes))
+}
+
+func (r *rehearsalReport) describeKeys(p *page) {
 	row := func(name string, w waitsReport) []string {
 		return []string{name, fmt.Sprint(w.Keys), fmt.Sprintf("%.1f ms", w.Median), fmt.Sprintf("%.1f ms", w.P95), fmt.Sprintf("%.1fx", w.Ratio)}
 	}
-	p := new(page)
-	p.line(plural(r.Students, "student") + " on " + plural(r.Processors, "processor") + ", which their clients share")
 	p.heading("From a key to its picture")
 	p.table(1, [][]string{
 		{"", "keys", "median", "95th", "95th / lone median"},
 		row("a lone student", r.Lone), row("the class", r.Class), row("beside 5 heavy jobs", r.Loaded),
 	})
 	p.line("")
-	p.field("95th percentile", "%.1fx at worst (%s)", max(r.Class.Ratio, r.Loaded.Ratio),
-		verdict(fmt.Sprintf("%dx", targetRatio), max(r.Class.Ratio, r.Loaded.Ratio) <= targetRatio))
-	p.field("dropped", "%d (%s)", r.Dropped, verdict("0", r.Dropped == 0))
-	p.field("memory", "%.1f MB a student beyond the cache (%s)", r.StudentMB, verdict(fmt.Sprint(targetMegabytes, " MB"), r.StudentMB <= targetMegabytes))
-	p.field("", "%.0f MB in the cache; %.0f MB in all beside the heavy jobs", r.CacheMB, r.ServerMB)
+	worst, target := max(r.Class.P95, r.Loaded.P95), max(targetMillis, targetRatio*r.Lone.Median)
+	p.field("95th percentile", "%.0f ms at worst (%s)", worst, verdict(fmt.Sprintf("%.0f ms", target), worst <= target))
+	p.field("memory", "%s", r.peak(r.PeakMB))
+	p.field("", "%.1f MB a student, and %.0f MB in the cache", r.StudentMB, r.CacheMB)
 	p.field("idle", "%.1f%% of a processor (%s)", 100*r.IdleCPU, verdict("0%", r.IdleCPU < targetIdleCPU))
-	return p
 }

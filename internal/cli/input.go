@@ -1,20 +1,14 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"kernellab/datasets"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 )
-
-const stdinName = "-"
 
 // experiment returns base as changed by cmd's flags and optional FILE. It takes in standard
 // input if that is the FILE or one of the other files, and so may replace s.workspace.
@@ -30,42 +24,6 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 		return e, usageError{err}
 	}
 	return e, s.takeStdin(cmd.Context(), append([]string{file}, otherFiles...)...)
-}
-
-// takeStdin reads standard input into memory if one of the names asks for it:
-// it may be read twice, and a job must not wait for a user.
-func (s *session) takeStdin(ctx context.Context, names ...string) error {
-	first := slices.Index(names, stdinName)
-	if first < 0 {
-		return nil
-	}
-	if slices.Contains(names[first+1:], stdinName) {
-		return usagef("standard input (-) can stand for only one of the files")
-	}
-	type result struct {
-		data []byte
-		err  error
-	}
-	limit, read := cmp.Or(s.workspace.Limits.Bytes, 1<<30), make(chan result, 1)
-	go func() { // a read cannot be cancelled, only left behind
-		data, err := io.ReadAll(io.LimitReader(s.stdin, limit+1))
-		read <- result{data, err}
-	}()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case r := <-read:
-		if r.err != nil {
-			return fmt.Errorf("standard input: %w", r.err)
-		}
-		if int64(len(r.data)) > limit {
-			return fmt.Errorf("standard input passes the limit of %d bytes", limit)
-		}
-		workspace := *s.workspace
-		workspace.Folder = files.WithMemory(workspace.Folder, stdinName, r.data)
-		s.workspace = &workspace
-		return nil
-	}
 }
 
 // readRows reads a file into a model's features. It belongs in a job.

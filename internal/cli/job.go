@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"kernellab/engine"
+	"kernellab/internal/sched"
 )
 
 const (
@@ -18,24 +19,33 @@ const (
 	barPeriod = 250 * time.Millisecond
 )
 
-// compute runs job in the user's turn. The job must not touch the session's streams.
+// waitNotice is what a user sees while a job waits its turn for a server's memory.
+const waitNotice = "waiting for the server's memory"
+
+// compute runs job in the user's turn. The job must not touch the session's streams,
+// and on a server it may be run again: see sched.Reserve.
 func (s *session) compute(ctx context.Context, title string, job func(context.Context) error) error {
-	if !s.showProgress {
+	if !s.showProgress && !s.remote {
 		return s.client.Run(ctx, job)
 	}
 	b, ticker, ended := &bar{title: title}, time.NewTicker(barPeriod), make(chan struct{})
 	defer ticker.Stop()
+	draw := b.draw
+	if !s.showProgress {
+		draw = b.noteWaiting
+	}
 	var drawing sync.WaitGroup
-	drawing.Go(func() { b.draw(s.stderr, ticker.C, ended) })
+	drawing.Go(func() { draw(s.stderr, ticker.C, ended) })
 	defer drawing.Wait()
 	defer close(ended)
-	return s.client.Run(engine.WithProgress(ctx, b.report), job)
+	return s.client.Run(sched.WithWaiting(engine.WithProgress(ctx, b.report), b.waiting.Store), job)
 }
 
 // bar shows a job's progress from a goroutine of its own, so that a slow terminal never holds the job up.
 type bar struct {
 	title   string
 	percent atomic.Int32
+	waiting atomic.Bool
 }
 
 func (b *bar) report(done float64) { b.percent.Store(int32(100 * done)) }
@@ -48,6 +58,9 @@ func (b *bar) draw(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
 		case <-ticks:
 			percent = max(percent, int(b.percent.Load())) // parallel parts report out of order
 			line = fmt.Sprintf("%s [%-*s] %3d%%", b.title, barCells, strings.Repeat("#", barCells*percent/100), percent)
+			if b.waiting.Load() {
+				line = fmt.Sprintf("%-*s", len(line), b.title+": "+waitNotice)
+			}
 			_, _ = io.WriteString(w, "\r"+line)
 		case <-ended:
 			if line != "" {
@@ -56,4 +69,16 @@ func (b *bar) draw(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
 			return
 		}
 	}
+}
+
+// noteWaiting stands in for draw where there is no terminal, and writes at most one line.
+func (b *bar) noteWaiting(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
+	for !b.waiting.Load() {
+		select {
+		case <-ticks:
+		case <-ended:
+			return
+		}
+	}
+	_, _ = fmt.Fprintln(w, "kernellab:", waitNotice)
 }

@@ -6,14 +6,22 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"net"
+	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"sync"
+	"syscall"
 
 	"github.com/charmbracelet/colorprofile"
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"kernellab/internal/lesson"
+	"kernellab/internal/memory"
 	"kernellab/internal/server"
 	"kernellab/internal/store"
 )
@@ -21,6 +29,7 @@ import (
 type serveOptions struct {
 	server.Config
 	listen, host string
+	memory       string
 	tethered     bool
 }
 
@@ -48,6 +57,9 @@ password, or is known by a key. In a key file, each key's comment is its owner's
 	flags.BoolVar(&o.KeysOnly, "keys-only", false, "take no class code and no passwords")
 	flags.BoolVar(&o.Open, "open", false, "admit anyone as a guest, whose work is not kept")
 	flags.StringVar(&o.Lessons, "lessons", "", "`DIR` or file of your own course")
+	flags.StringVar(&o.Files, "files", "", "`DIR` of files that every student can read")
+	flags.StringVar(&o.memory, "memory", "", "the `SIZE` of the server's memory, such as 1500MiB (default GOMEMLIMIT, or 3/4 of the cgroup's or machine's)")
+	flags.IntVar(&o.Limits.Connections, "connections", o.Limits.Connections, "the most connections of students and guests")
 	flags.DurationVar(&o.Limits.Idle, "idle", o.Limits.Idle, "close a lab after this long without input")
 	flags.BoolVar(&o.tethered, "tethered", false, "stop when standard input ends")
 	flags.Lookup("tethered").Hidden = true // it keeps a rehearsal's server from outliving it
@@ -72,6 +84,8 @@ func (o serveOptions) check() error {
 		return usagef("--keys-only goes with neither --open nor --class-code")
 	case o.KeysOnly && o.Roster == "" && o.Teachers == "":
 		return usagef("with --keys-only nobody could join: give --authorized-keys or --teachers")
+	case o.Limits.Connections < 1:
+		return usagef("--connections must be 1 or more, not %d", o.Limits.Connections)
 	case o.Limits.Idle <= 0:
 		return usagef("--idle must be above zero, not %v", o.Limits.Idle)
 	}
@@ -85,10 +99,11 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	if o.State, err = statePath(cmd); err != nil {
 		return err
 	}
-	course, err := s.courseIn(o.Lessons)
-	if err != nil {
+	if o.Limits.Memory, err = memoryLimit(o.memory); err != nil {
 		return err
 	}
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(o.Limits.Memory))
+	o.Limits.Students = max(o.Limits.Students, o.Limits.Connections)
 	if o.Lessons != "" {
 		if o.Lessons, err = filepath.Abs(o.Lessons); err != nil {
 			return err
@@ -98,17 +113,21 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 6))
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
-	o.Run = func(ctx context.Context, v server.Session) int { return runRemote(ctx, v, course) }
+	o.Run = runRemote
+	if runtime.GOOS == "windows" {
+		o.Log.Warn("the server is not made for Windows: use Linux, macOS or WSL for a real class")
+	}
 
 	listener, err := net.Listen("tcp", o.listen)
 	if err != nil {
 		return fmt.Errorf("--listen: %w", err)
 	}
-	class, err := server.New(o.Config)
+	class, err := server.New(cmd.Context(), o.Config)
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}
 	defer class.Close()
+	defer reloadOnHangup(cmd.Context(), class, o.Log)()
 	if _, err := io.WriteString(s.stdout, class.Slide(listener.Addr(), o.host)); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -126,6 +145,40 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	return class.Serve(ctx, listener)
 }
 
+// leastMemory is what the program and a few labs need.
+const leastMemory = 32 << 20
+
+// memoryLimit reads the value of --memory.
+func memoryLimit(text string) (int64, error) {
+	if text == "" {
+		return max(memory.DefaultLimit(), leastMemory), nil
+	}
+	bytes, err := humanize.ParseBytes(text)
+	if err != nil || bytes < leastMemory || bytes > math.MaxInt64 {
+		return 0, usagef("--memory takes a size of 32MiB or more, such as 1500MiB or 4GB, not %q", text)
+	}
+	return int64(bytes), nil
+}
+
+// reloadOnHangup reloads the course and the files at each SIGHUP, until stop is called.
+func reloadOnHangup(ctx context.Context, class *server.Server, log *slog.Logger) (stop func()) {
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	var reloading sync.WaitGroup
+	reloading.Go(func() {
+		for range hangups {
+			if _, err := class.Reload(ctx); err != nil {
+				log.Warn("keeping the course and files as last read", "reason", err)
+			}
+		}
+	})
+	return func() {
+		signal.Stop(hangups)
+		close(hangups)
+		reloading.Wait()
+	}
+}
+
 // courseIn returns the course at a path, or the built-in one for none.
 func (s *session) courseIn(path string) (*lesson.Course, error) {
 	if path == "" {
@@ -134,11 +187,11 @@ func (s *session) courseIn(path string) (*lesson.Course, error) {
 	return lesson.Load(s.workspace.Folder, path)
 }
 
-func runRemote(ctx context.Context, v server.Session, course *lesson.Course) int {
+func runRemote(ctx context.Context, v server.Session) int {
 	s := &session{
 		stdin: v.Stdin, stdout: v.Stdout, stderr: v.Stderr,
 		workspace: v.Workspace, client: v.Client,
-		course: course, store: v.Store, seat: v.Seat, terminal: v.Terminal,
+		course: v.Course, spool: v.Spool, store: v.Store, seat: v.Seat, terminal: v.Terminal,
 		remote: true, showProgress: v.Terminal != nil,
 	}
 	if v.Terminal != nil {

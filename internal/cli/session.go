@@ -30,6 +30,9 @@ type session struct {
 	showProgress   bool                 // stderr is a terminal
 	colours        colorprofile.Profile // of stdout
 
+	// spool keeps standard input out of memory. It may be nil.
+	spool func(io.Reader) (io.ReaderAt, int64, error)
+
 	// For the lab. Each may be missing.
 	terminal *tui.Terminal
 	course   *lesson.Course // in place of the built-in one

@@ -40,7 +40,13 @@ func openBuiltin(name string) (io.ReadCloser, error) { return builtin.Open(name)
 
 // Load reads one file, or a directory's .lesson files in the order of their names. A course with no
 // glossary gets the built-in one. The error joins a Problem for each mistake in the text.
+// A data file that the course names is looked for beside the lesson first.
 func Load(folder files.Folder, name string) (*Course, error) {
+	return LoadWith(folder, name, besideFirst(folder))
+}
+
+// LoadWith is Load with another way to find the course's data files.
+func LoadWith(folder files.Folder, name string, locate Locator) (*Course, error) {
 	names := []string{name}
 	// What cannot be listed is taken for a file, and opening it says what is wrong.
 	if entries, err := folder.ReadDir(name); err == nil {
@@ -57,6 +63,9 @@ func Load(folder files.Folder, name string) (*Course, error) {
 	}
 	if len(c.Lessons) == 0 {
 		return nil, fmt.Errorf("%s holds no lesson: give a lesson file, or a folder of *%s files", plain.Line(name), extension)
+	}
+	if err := c.locateData(locate); err != nil {
+		return nil, err
 	}
 	if len(c.Glossary) == 0 {
 		standard, err := read([]string{glossaryFile}, openBuiltin)

@@ -20,6 +20,7 @@ type Budget struct {
 
 	mu      sync.Mutex
 	charged int64
+	refused int
 
 	granted  int64
 	large    map[*Claim]struct{} // granted claims that are not small
@@ -78,6 +79,7 @@ func (b *Budget) Charge(bytes int64) bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if bytes > 0 && b.total-b.charged-bytes < b.leastJobShare()+b.total/20 {
+		b.refused++
 		return false
 	}
 	b.charged += bytes
@@ -86,16 +88,24 @@ func (b *Budget) Charge(bytes int64) bool {
 	return true
 }
 
+// CountRefusal notes a job that needed more than JobBytes.
+func (b *Budget) CountRefusal() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.refused++
+}
+
 // Usage is a budget's state, in bytes.
 type Usage struct {
 	Charged, Jobs, Results int64
 	CacheShare             int64 // what the cache may hold
 	Waiting                int   // jobs
+	Refused                int   // charges, and jobs that could never fit
 }
 
 // Usage returns the budget's state.
 func (b *Budget) Usage() Usage {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return Usage{Charged: b.charged, Jobs: b.granted, Results: b.held, CacheShare: b.resultShare(), Waiting: len(b.waiting)}
+	return Usage{Charged: b.charged, Jobs: b.granted, Results: b.held, CacheShare: b.resultShare(), Waiting: len(b.waiting), Refused: b.refused}
 }

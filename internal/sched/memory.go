@@ -47,6 +47,9 @@ func Allowance(ctx context.Context) int64 {
 func Reserve(ctx context.Context, bytes int64, what string) (release func(), err error) {
 	w := workerOf(ctx)
 	if left := Allowance(ctx); bytes > left {
+		if w != nil && w.budget != nil {
+			w.budget.CountRefusal()
+		}
 		const roundUp = 1<<20 - 1
 		limit := w.jobBytes()
 		return nil, fmt.Errorf("%s needs %d MB, and the limit for one job is %d MB: try fewer points", what, (limit-left+bytes+roundUp)>>20, limit>>20)
@@ -63,6 +66,15 @@ func Reserve(ctx context.Context, bytes int64, what string) (release func(), err
 		return nil, w.deny()
 	}
 	return release, nil
+}
+
+// ReserveIfBudgeted is Reserve for copies of the data and the like, which a server must count
+// and which on the user's own machine have no limit but the machine's.
+func ReserveIfBudgeted(ctx context.Context, bytes int64, what string) (release func(), err error) {
+	if w := workerOf(ctx); w == nil || w.budget == nil {
+		return func() {}, nil
+	}
+	return Reserve(ctx, bytes, what)
 }
 
 // setReserved reports whether the budget allows it. A helper has borrowed all that it can reserve.

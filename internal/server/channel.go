@@ -10,6 +10,8 @@ import (
 
 	"charm.land/ssh"
 	gossh "golang.org/x/crypto/ssh"
+
+	"kernellab/internal/server/auth"
 )
 
 const (
@@ -26,6 +28,7 @@ type channel struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	idle   *time.Timer
+	memory *allotment // for the session and its window
 
 	stdout, stderr io.Writer
 }
@@ -83,6 +86,11 @@ func (ch *channel) run(q sessionRequest) (status int) {
 		// Arguments stay out of the log: they are the user's own text.
 		ch.conn.log.Info("session ended", "name", user.name, "kind", q.kind(), "status", status, "took", time.Since(started).Round(time.Millisecond))
 	}()
+	ch.memory = ch.newAllotment()
+	if !ch.memory.set(bytesForSession(q.window)) {
+		ch.cancel(errNoMemory)
+		return statusFailed
+	}
 	if !q.transfer {
 		return ch.runCommand(q)
 	}
@@ -90,6 +98,13 @@ func (ch *channel) run(q sessionRequest) (status int) {
 		return statusFailed
 	}
 	return 0
+}
+
+// newAllotment returns one that ends with the channel.
+func (ch *channel) newAllotment() *allotment {
+	a := &allotment{server: ch.conn.server, exempt: ch.conn.user.role == auth.Teacher}
+	context.AfterFunc(ch.ctx, a.close)
+	return a
 }
 
 // tell writes a message to the user. If that fails, there is nowhere left to report it.

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"kernellab/internal/memory"
 	"kernellab/internal/server/auth"
 )
 
@@ -35,7 +36,7 @@ type connection struct {
 func (s *Server) newConnection(socket net.Conn) *connection {
 	c := &connection{Conn: socket, server: s, network: auth.Network(socket.RemoteAddr())}
 	c.log = s.config.Log.With("address", socket.RemoteAddr().String())
-	c.ctx, c.cancel = context.WithCancelCause(context.Background())
+	c.ctx, c.cancel = context.WithCancelCause(memory.WithBudget(context.Background(), s.budget))
 	return c
 }
 
@@ -104,10 +105,16 @@ func (c *connection) end(why closeReason) {
 
 // Admit ends the handshake and gives the connection its user.
 func (c *connection) Admit(p auth.Identity) error {
+	charged := &allotment{server: c.server, exempt: p.Role == auth.Teacher}
+	if !charged.set(connectionBytes) {
+		return errNoMemory
+	}
 	user, err := c.server.users.add(p, c)
 	if err != nil {
+		charged.close()
 		return err
 	}
+	context.AfterFunc(c.ctx, charged.close)
 	c.server.handshakes.remove(c)
 	c.log.Info("joined", "name", user.name, "role", user.role)
 	c.mu.Lock()

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,7 +17,7 @@ import (
 const (
 	// longestSocketPath is the least that Linux, macOS and Windows all allow.
 	longestSocketPath = 100
-	controlTimeout    = time.Minute
+	controlTimeout    = 5 * time.Minute
 )
 
 type action string
@@ -24,6 +25,7 @@ type action string
 const (
 	removeAction  action = "remove"
 	resetAction   action = "reset"
+	reloadAction  action = "reload"
 	measureAction action = "measure"
 )
 
@@ -37,6 +39,7 @@ type reply struct {
 	Error    string
 	Password string
 	Usage    Usage
+	Warnings []string
 }
 
 // control is the socket by which the class commands reach a running server. It lies in a
@@ -108,6 +111,12 @@ func (s *Server) handleControl(q request) (r reply, err error) {
 		r.Usage, err = s.measure(q.Collect)
 		return r, err
 	}
+	if q.Action == reloadAction {
+		ctx, cancel := context.WithTimeout(context.Background(), controlTimeout*9/10)
+		defer cancel()
+		r.Warnings, err = s.Reload(ctx)
+		return r, err
+	}
 	if q.Name, err = s.dir.Known(q.Name); err != nil {
 		return r, err
 	}
@@ -150,6 +159,12 @@ func Remove(dir *state.Dir, name string) error {
 func ResetPassword(dir *state.Dir, name string) (string, error) {
 	r, err := administer(dir, request{Action: resetAction, Name: name})
 	return r.Password, err
+}
+
+// Reload has the server that runs on dir read its course and files again. See [Server.Reload].
+func Reload(dir *state.Dir) (warnings []string, err error) {
+	r, err := call(dir, request{Action: reloadAction})
+	return r.Warnings, err
 }
 
 // administer makes a change itself if no server runs, and otherwise asks the server to.

@@ -83,7 +83,7 @@ func testConfig(t *testing.T) server.Config {
 func (c *class) open(config server.Config) *server.Server {
 	c.state, c.log, c.ended = config.State, new(transcript), make(chan string, 100)
 	config.Log, config.Run = slog.New(slog.NewTextHandler(c.log, nil)), c.probe
-	return must(server.New(config))(c.T)
+	return must(server.New(c.Context(), config))(c.T)
 }
 
 // serve runs a server whose commands are probes.

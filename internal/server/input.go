@@ -30,6 +30,7 @@ func (ch *channel) readInput(k *keyLimiter) io.Reader {
 
 func (in *input) receive(ch *channel) {
 	defer close(in.pieces)
+	paste := ch.newAllotment()
 	for buffer := make([]byte, inputPiece); ; {
 		n, err := ch.raw.Read(buffer)
 		if err != nil || ch.ctx.Err() != nil {
@@ -43,6 +44,10 @@ func (in *input) receive(ch *channel) {
 			}
 			if err := in.keyLimiter.wait(ch.ctx, buffer[:n]); err != nil {
 				ch.cancel(err)
+				return
+			}
+			if !paste.set(in.keyLimiter.heldBytes()) {
+				ch.cancel(errNoMemory)
 				return
 			}
 		}

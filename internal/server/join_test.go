@@ -216,7 +216,7 @@ func TestKeyAndCodeSurviveARestart(t *testing.T) {
 	if shown == nil {
 		t.Fatalf("the slide is\n%s", c.slide)
 	}
-	if _, err := server.New(config); !errors.Is(err, state.ErrBusy) {
+	if _, err := server.New(t.Context(), config); !errors.Is(err, state.ErrBusy) {
 		t.Errorf("a second server on the same folder: %v", err)
 	}
 	c.stop()

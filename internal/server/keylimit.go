@@ -17,8 +17,10 @@ const (
 
 // keyLimiter bounds what a terminal sends: keys by their rate, and pasted text, which the lab holds whole, by its total.
 type keyLimiter struct {
-	keys        *rate.Limiter
-	limit, sent int64
+	keys         *rate.Limiter
+	limit, sent  int64
+	pasted       int64 // bytes of the paste that is arriving
+	largestPaste int64
 
 	escaped, inControl, pasting bool
 	parameters                  []byte
@@ -35,6 +37,9 @@ func (k *keyLimiter) wait(ctx context.Context, piece []byte) error {
 	}
 	return k.keys.WaitN(ctx, k.count(piece))
 }
+
+// heldBytes is the memory that pasted text may take in the lab: a table stays there, and one that is arriving is copied.
+func (k *keyLimiter) heldBytes() int64 { return k.largestPaste + 2*k.pasted }
 
 // count returns the keys in a piece. A control sequence is one key, and so is a bracketed paste.
 func (k *keyLimiter) count(piece []byte) (keys int) {
@@ -55,6 +60,12 @@ func (k *keyLimiter) count(piece []byte) (keys int) {
 			}
 		}
 		k.escaped = b == escape
+		if k.pasting {
+			k.pasted++
+			k.largestPaste = max(k.largestPaste, k.pasted)
+		} else {
+			k.pasted = 0
+		}
 	}
 	return keys
 }

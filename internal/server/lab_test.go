@@ -188,12 +188,13 @@ func TestRehearsal(t *testing.T) {
 	var r struct {
 		Dropped     int
 		Lone, Class struct{ Keys int }
-		Loaded      struct{ Keys int } `json:"class_with_heavy_jobs"`
-		Server      float64            `json:"server_mb"`
+		Loaded      struct{ Keys int }     `json:"class_with_heavy_jobs"`
+		Server      float64                `json:"server_mb"`
+		Wide        *struct{ Refused int } `json:"wide_tables"`
 	}
 	output := succeed(t, kernellab(t, "class", "rehearse", "--students", "2", "--duration", "2s", "--json"))
 	check(t, json.Unmarshal([]byte(output), &r))
-	if r.Dropped != 0 || r.Lone.Keys != 2 || r.Class.Keys != 2 || r.Loaded.Keys != 2 || r.Server <= 0 {
+	if r.Dropped != 0 || r.Lone.Keys != 2 || r.Class.Keys != 2 || r.Loaded.Keys != 2 || r.Server <= 0 || r.Wide == nil || r.Wide.Refused != 0 {
 		t.Errorf("want every key of two students answered, got %s", output)
 	}
 }

@@ -20,11 +20,13 @@ type Limits struct {
 	Stall     time.Duration // for a client to take a piece of output
 	Grace     time.Duration // for a lab to save and restore its terminal
 
-	Folder     home.Quota
-	Input      datasets.Limits
-	Points     int
-	Pool       engine.PoolOptions
-	CacheBytes int
+	Folder      home.Quota
+	Input       datasets.Limits
+	Points      int
+	Pool        engine.PoolOptions
+	Memory      int64 // of the whole process
+	CacheBytes  int64 // at most; a small budget allows less
+	SharedBytes int64 // of the class's files
 }
 
 const (
@@ -33,15 +35,15 @@ const (
 	teacherIdle = 4
 )
 
-// DefaultLimits suits 200 students on two cores and 2 GB.
+// DefaultLimits suits 500 students on two cores and 2 GB.
 func DefaultLimits() Limits {
 	return Limits{
-		Students: 1000, Connections: 500, Handshakes: 500, PerUser: 8,
+		Students: 1000, Connections: 1000, Handshakes: 1000, PerUser: 8,
 		Handshake: 3 * time.Minute, Idle: 30 * time.Minute, Stall: 30 * time.Second, Grace: 10 * time.Second,
-		Folder:     home.Quota{Bytes: 20 << 20, Entries: 200},
-		Input:      datasets.Limits{Bytes: 8 << 20, Rows: 50_000, Columns: 2000, Cells: 1_000_000},
-		Points:     2000,
-		Pool:       engine.PoolOptions{JobTime: 30 * time.Second, JobBytes: 128 << 20},
-		CacheBytes: 256 << 20,
+		Folder: home.Quota{Bytes: 20 << 20, Entries: 200},
+		Input:  datasets.Limits{Bytes: 8 << 20, Rows: 50_000, Columns: 2000, Cells: 1_000_000},
+		Points: 2000,
+		Pool:   engine.PoolOptions{JobTime: 30 * time.Second, JobBytes: 128 << 20},
+		Memory: 1500 << 20, CacheBytes: 256 << 20, SharedBytes: 256 << 20,
 	}
 }

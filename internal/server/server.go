@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"sync"
 	"time"
 
 	"charm.land/ssh"
@@ -17,6 +18,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/cache"
 	"kernellab/internal/classroom"
+	"kernellab/internal/memory"
 	"kernellab/internal/server/auth"
 	"kernellab/internal/server/home"
 	"kernellab/internal/server/state"
@@ -30,7 +32,8 @@ type Config struct {
 	ClassCode        string // replaces the saved code
 	KeysOnly         bool   // no class code and no passwords
 	Open             bool   // admit guests, and take passwords only if ClassCode is given
-	Lessons          string // where the course is from, which the gradebook will want to know
+	Lessons          string // the course's file or directory; empty for the built-in one
+	Files            string // a directory that everyone can read; empty for none
 	Limits           Limits
 	Log              *slog.Logger
 	// Run carries out one command line and returns its exit status. It must return soon after ctx ends.
@@ -50,32 +53,40 @@ type Server struct {
 	pool   *engine.Pool
 	cache  *cache.Cache
 	room   *classroom.Room
-	shared home.Shared
+	budget *memory.Budget
+
+	shared        home.Shared
+	reloading     sync.Mutex
+	materialBytes int64 // as charged; under reloading
 
 	handshakes handshakes
 	users      users
 }
 
 // New opens or begins the class, and holds its folder until Close.
-func New(c Config) (*Server, error) {
+func New(ctx context.Context, c Config) (*Server, error) {
 	dir, err := state.Create(c.State)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{config: c, dir: dir, pool: engine.NewPool(c.Limits.Pool), cache: cache.New(c.Limits.CacheBytes)}
+	c.Limits.Pool.Log = c.Log
+	s := &Server{
+		config: c, dir: dir, pool: engine.NewPool(c.Limits.Pool), cache: cache.New(0), // each charge sizes it
+		budget: memory.NewBudget(budgetOf(c.Limits.Memory), c.Limits.Pool.JobBytes),
+	}
 	s.handshakes.limit = c.Limits.Handshakes
 	s.users = users{server: s, online: map[state.Account]*user{}, changing: map[state.Account]bool{}}
 	if s.unlock, err = dir.Lock(); err != nil {
 		return nil, err
 	}
-	if err := s.load(); err != nil {
+	if err := s.load(ctx); err != nil {
 		s.unlock()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Server) load() (err error) {
+func (s *Server) load(ctx context.Context) (err error) {
 	c := s.config
 	if s.hostKey, err = s.dir.HostKey(); err != nil {
 		return err
@@ -89,9 +100,6 @@ func (s *Server) load() (err error) {
 	if err != nil {
 		return err
 	}
-	if err := s.dir.SetLessons(c.Lessons); err != nil {
-		return err
-	}
 	all, err := s.dir.Work()
 	if err != nil {
 		return err
@@ -103,6 +111,12 @@ func (s *Server) load() (err error) {
 		}
 	}
 	s.room = classroom.NewRoom(known)
+	if _, err := s.Reload(ctx); err != nil {
+		return err
+	}
+	if err := s.dir.SetLessons(c.Lessons); err != nil {
+		return err
+	}
 	s.control, err = s.listenForControl()
 	return err
 }
@@ -121,7 +135,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, listener.Close())
 	}
 	defer context.AfterFunc(ctx, func() { _ = listener.Close() })() // Serve reports it
-	s.config.Log.Info("serving", "address", listener.Addr().String(), "state", s.dir.Path())
+	s.config.Log.Info("serving", "address", listener.Addr().String(), "state", s.dir.Path(), "memory_mib", s.config.Limits.Memory>>20)
 	if err = server.Serve(listener); ctx.Err() != nil {
 		err = nil
 	}

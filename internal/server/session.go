@@ -1,9 +1,11 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -12,6 +14,8 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/classroom"
+	"kernellab/internal/files"
+	"kernellab/internal/lesson"
 	"kernellab/internal/server/auth"
 	"kernellab/internal/store"
 	"kernellab/tui"
@@ -24,10 +28,13 @@ type Session struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Workspace      *analysis.Workspace
-	Client         *engine.Client
-	Store          *store.Store    // nil for a guest
-	Seat           *classroom.Seat // nil without a terminal
-	Terminal       *tui.Terminal   // nil without a terminal
+	Course         *lesson.Course
+	// Spool keeps what it reads on disk until the session ends, so that input costs no memory while its job waits.
+	Spool    func(io.Reader) (content io.ReaderAt, size int64, err error)
+	Client   *engine.Client
+	Store    *store.Store    // nil for a guest
+	Seat     *classroom.Seat // nil without a terminal
+	Terminal *tui.Terminal   // nil without a terminal
 }
 
 // resizePause keeps a stream of new sizes from becoming a stream of repaints.
@@ -43,7 +50,7 @@ func (ch *channel) runCommand(q sessionRequest) int {
 	limits := s.config.Limits
 	session := Session{
 		Args: args, Teacher: user.role == auth.Teacher, Stdout: ch.stdout, Stderr: ch.stderr, Client: user.client, Store: user.store,
-		Workspace: &analysis.Workspace{Folder: user.folder, Cache: s.cache, Limits: limits.Input, MaxPoints: limits.Points},
+		Workspace: s.workspace(user.folder), Course: s.room.Course(), Spool: ch.spool,
 	}
 	if q.window == nil {
 		session.Stdin = ch.readInput(nil)
@@ -61,6 +68,27 @@ func (ch *channel) runCommand(q sessionRequest) int {
 		Width: q.window.Width, Height: q.window.Height, Resize: resize, Remote: true,
 	}
 	return s.config.Run(ch.ctx, session)
+}
+
+func (s *Server) workspace(folder files.Folder) *analysis.Workspace {
+	return &analysis.Workspace{Folder: folder, Cache: s.cache, Limits: s.config.Limits.Input, MaxPoints: s.config.Limits.Points}
+}
+
+func (ch *channel) spool(r io.Reader) (io.ReaderAt, int64, error) {
+	file, err := os.OpenFile(string(ch.conn.server.dir.Scratch()), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, 0, ch.conn.folderError(err)
+	}
+	context.AfterFunc(ch.ctx, func() {
+		// The next start clears what is left.
+		_ = file.Close()
+		_ = os.Remove(file.Name())
+	})
+	size, err := io.Copy(file, r)
+	if _, onDisk := errors.AsType[*os.PathError](err); onDisk && ch.ctx.Err() == nil {
+		err = ch.conn.folderError(err)
+	}
+	return file, size, err
 }
 
 // split reads a command line as a POSIX shell would, but expands nothing.
@@ -93,6 +121,9 @@ func (ch *channel) forwardSizes(from <-chan tui.Size, to chan<- tui.Size) {
 	for {
 		select {
 		case size := <-from:
+			if !ch.memory.set(bytesForSession(&size)) {
+				continue // the lab keeps its smaller size
+			}
 			select {
 			case to <- size:
 				time.Sleep(resizePause)

@@ -13,6 +13,9 @@ type Usage struct {
 	Connections int
 	Memory      int64 // bytes that the Go runtime holds from the system
 	Cache       int64 // of which in cached results
+	Peak        int64 // the most resident memory so far; zero where the system does not say
+	Waiting     int   // jobs that wait for memory
+	Refused     int   // times that anything was refused for memory
 	CPU         time.Duration
 }
 
@@ -28,6 +31,11 @@ func (s *Server) measure(collect bool) (Usage, error) {
 	}
 	var m runtime.MemStats
 	runtime.ReadMemStats(&m)
-	cpu, err := processorTime()
-	return Usage{Connections: s.users.count(), Memory: int64(m.Sys - m.HeapReleased), Cache: int64(s.cache.Bytes()), CPU: cpu}, err
+	cpu, peak, err := processUsage()
+	budget := s.budget.Usage()
+	return Usage{
+		Connections: s.users.count(), CPU: cpu,
+		Memory: int64(m.Sys - m.HeapReleased), Cache: int64(s.cache.Bytes()), Peak: peak,
+		Waiting: budget.Waiting, Refused: budget.Refused,
+	}, err
 }

@@ -31,8 +31,7 @@ type lab struct {
 	why      error // set before ended closes
 }
 
-// openLab returns once the first picture is up.
-func openLab(ctx context.Context, client *ssh.Client, args string) (*lab, error) {
+func startLab(client *ssh.Client, args string) (*lab, error) {
 	session, err := client.NewSession()
 	if err != nil {
 		return nil, err
@@ -46,30 +45,28 @@ func openLab(ctx context.Context, client *ssh.Client, args string) (*lab, error)
 	if err == nil {
 		err = session.Start(args)
 	}
-	if err == nil {
-		go func() {
-			defer close(l.ended)
-			_ = session.Wait() // any end is unasked for, and the server says why
-			l.why = fmt.Errorf("the lab ended: %s", plain.Line(stderr.String()))
-		}()
-		_, err = l.picture(ctx)
-	}
 	if err != nil {
 		l.close()
 		return nil, err
 	}
+	go func() {
+		defer close(l.ended)
+		_ = session.Wait() // any end is unasked for, and the server says why
+		l.why = fmt.Errorf("the lab ended: %s", plain.Line(stderr.String()))
+	}()
 	return l, nil
 }
 
 func (l *lab) close() { _ = l.session.Close() } // it may have ended already
 
-func (l *lab) picture(ctx context.Context) (time.Time, error) {
+// picture waits for the next one. late may be nil.
+func (l *lab) picture(ctx context.Context, late <-chan time.Time) (time.Time, error) {
 	select {
 	case at := <-l.pictures:
 		return at, nil
 	case <-l.ended:
 		return time.Time{}, l.why
-	case <-time.After(timeout):
+	case <-late:
 		return time.Time{}, errors.New("no picture came within " + timeout.String())
 	case <-ctx.Done():
 		return time.Time{}, ctx.Err()
@@ -86,7 +83,7 @@ func (l *lab) press(ctx context.Context, key string) (time.Duration, error) {
 	if _, err := io.WriteString(l.keys, key); err != nil {
 		return 0, err
 	}
-	at, err := l.picture(ctx)
+	at, err := l.picture(ctx, time.After(timeout))
 	return at.Sub(pressed), err
 }
 

@@ -33,11 +33,13 @@ const (
 
 // Options describes a rehearsal.
 type Options struct {
-	Program  string // the kernellab to run as the server
-	Students int
-	Keys     int    // for each student in each round
-	Lesson   string // a built-in lesson whose first step has the cursor on a number
-	Progress func(doing string)
+	Program              string // the kernellab to run as the server
+	Students             int
+	Keys                 int    // for each student in each round
+	Lesson               string // a built-in lesson whose first step has the cursor on a number
+	Memory               int64  // the server's
+	KeyRounds, WideRound bool   // which to run
+	Progress             func(doing string)
 }
 
 // Waits sums up the times from a key to its picture.
@@ -61,7 +63,9 @@ type Result struct {
 	Dropped             []error // one for each student who was
 	StudentBytes        int64   // beyond the cache and an empty server, after a collection
 	CacheBytes          int64
-	LoadedBytes         int64   // the whole server beside the heavy jobs, garbage included
+	LoadedBytes         int64 // the whole server beside the heavy jobs, garbage included
+	PeakBytes           int64 // the most resident memory until then
+	Wide                Wide
 	IdleCPU             float64 // in processors, with every lab open
 }
 
@@ -74,10 +78,10 @@ type run struct {
 
 // Run rehearses. Its time is bounded, whatever the server does.
 func Run(ctx context.Context, o Options) (Result, error) {
-	limit := 2*time.Duration(o.Keys)*KeyEvery + 3*time.Minute
+	limit := 4*time.Duration(o.Keys)*KeyEvery + 3*time.Minute + time.Duration(o.Students)*time.Second/5
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the rehearsal was stopped after %v: this machine is too slow for the class", limit))
 	defer cancel()
-	target, err := startServer(ctx, o.Program, o.Students+lone+HeavyUsers)
+	target, err := startServer(ctx, o)
 	if err != nil {
 		return Result{}, err
 	}
@@ -96,11 +100,33 @@ func Run(ctx context.Context, o Options) (Result, error) {
 }
 
 func (r *run) allRounds(ctx context.Context) error {
+	if r.KeyRounds {
+		if err := r.keyRounds(ctx); err != nil {
+			return err
+		}
+	}
+	for _, s := range r.class {
+		s.dropped = s.dropReason()
+	}
+	if r.WideRound {
+		if err := r.wideRound(ctx); err != nil {
+			return err
+		}
+	}
+	for _, s := range r.class {
+		if why := s.dropReason(); why != nil {
+			r.Dropped = append(r.Dropped, why)
+		}
+	}
+	return nil
+}
+
+func (r *run) keyRounds(ctx context.Context) error {
 	r.Progress("a lone student")
 	if err := r.alone(ctx); err != nil {
 		return err
 	}
-	empty, err := server.Measure(r.target.dir, true)
+	empty, err := r.target.measure(true)
 	if err != nil {
 		return err
 	}
@@ -108,7 +134,7 @@ func (r *run) allRounds(ctx context.Context) error {
 	r.Progress("the class")
 	r.openLabs(ctx, 1)
 	r.Class = r.round(ctx)
-	full, err := server.Measure(r.target.dir, true)
+	full, err := r.target.measure(true)
 	if err != nil {
 		return err
 	}
@@ -122,15 +148,7 @@ func (r *run) allRounds(ctx context.Context) error {
 	}
 
 	r.Progress("the class at rest")
-	if err := r.idle(ctx); err != nil {
-		return err
-	}
-	for _, s := range r.class {
-		if why := s.dropReason(); why != nil {
-			r.Dropped = append(r.Dropped, why)
-		}
-	}
-	return nil
+	return r.idle(ctx)
 }
 
 func (r *run) alone(ctx context.Context) error {
@@ -151,11 +169,15 @@ func (r *run) alone(ctx context.Context) error {
 }
 
 func (r *run) openLabs(ctx context.Context, round int) {
+	r.eachJoining(func(s *student) { s.openLab(ctx, r.target, r.Lesson, round) })
+}
+
+func (r *run) eachJoining(join func(*student)) {
 	var joining errgroup.Group
 	joining.SetLimit(joiningAtOnce)
 	for _, s := range r.class {
 		joining.Go(func() error {
-			s.openLab(ctx, r.target, r.Lesson, round)
+			join(s)
 			return nil
 		})
 	}
@@ -189,8 +211,8 @@ func (r *run) loaded(ctx context.Context) error {
 		})
 	}
 	r.Loaded = r.round(ctx)
-	usage, err := server.Measure(r.target.dir, false)
-	r.LoadedBytes = usage.Memory
+	usage, err := r.target.measure(false)
+	r.LoadedBytes, r.PeakBytes = usage.Memory, usage.Peak
 	stop()
 	return errors.Join(err, heavy.Wait())
 }
@@ -201,7 +223,7 @@ func (r *run) idle(ctx context.Context) error {
 	if err := pause(ctx, watch); err != nil {
 		return err
 	}
-	before, err := server.Measure(r.target.dir, true)
+	before, err := r.target.measure(true)
 	if err != nil {
 		return err
 	}
@@ -209,7 +231,7 @@ func (r *run) idle(ctx context.Context) error {
 	if err := pause(ctx, watch); err != nil {
 		return err
 	}
-	after, err := server.Measure(r.target.dir, false)
+	after, err := r.target.measure(false)
 	r.IdleCPU = (after.CPU - before.CPU).Seconds() / time.Since(start).Seconds()
 	return err
 }

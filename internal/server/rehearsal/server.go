@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"kernellab/internal/server"
 	"kernellab/internal/server/state"
 )
 
@@ -33,14 +34,14 @@ type serverProcess struct {
 
 var slidePort = regexp.MustCompile(`ssh -p (\d+) `)
 
-func startServer(ctx context.Context, program string, students int) (*serverProcess, error) {
+func startServer(ctx context.Context, o Options) (*serverProcess, error) {
 	folder, err := os.MkdirTemp("", "kernellab-rehearsal-")
 	if err != nil {
 		return nil, err
 	}
 	s := &serverProcess{folder: folder}
-	if err = s.writeRoster(students); err == nil {
-		err = s.start(ctx, program)
+	if err = s.writeRoster(o.Students + lone + HeavyUsers); err == nil {
+		err = s.start(ctx, o)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.stop())
@@ -62,19 +63,20 @@ func (s *serverProcess) writeRoster(students int) error {
 			return err
 		}
 		s.keys = append(s.keys, key)
-		roster = fmt.Appendf(roster, "%s student%d\n", strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key.PublicKey()))), i+1)
+		roster = fmt.Appendf(roster, "%s %s\n", strings.TrimSpace(string(ssh.MarshalAuthorizedKey(key.PublicKey()))), studentName(i))
 	}
 	return os.WriteFile(s.path("roster"), roster, 0o600)
 }
 
-func (s *serverProcess) start(ctx context.Context, program string) error {
+func (s *serverProcess) start(ctx context.Context, o Options) error {
 	log, err := os.Create(s.path("log"))
 	if err != nil {
 		return err
 	}
 	defer func() { _ = log.Close() }() // the child has its own copy
-	process := exec.CommandContext(ctx, program, "serve", "--listen", "127.0.0.1:0", "--state", s.path("state"),
-		"--authorized-keys", s.path("roster"), "--keys-only", "--tethered")
+	process := exec.CommandContext(ctx, o.Program, "serve", "--listen", "127.0.0.1:0", "--state", s.path("state"),
+		"--authorized-keys", s.path("roster"), "--keys-only", "--tethered",
+		"--connections", fmt.Sprint(len(s.keys)), "--memory", fmt.Sprint(o.Memory))
 	process.Stderr = log
 	if s.stdin, err = process.StdinPipe(); err != nil {
 		return err
@@ -119,9 +121,15 @@ func (s *serverProcess) stop() (err error) {
 
 func (s *serverProcess) dial(student int) (*ssh.Client, error) {
 	return ssh.Dial("tcp", s.address, &ssh.ClientConfig{
-		User:            fmt.Sprint("student", student+1),
+		User:            studentName(student),
 		Auth:            []ssh.AuthMethod{ssh.PublicKeys(s.keys[student])},
 		HostKeyCallback: ssh.FixedHostKey(s.hostKey),
 		Timeout:         timeout,
 	})
+}
+
+func studentName(number int) string { return fmt.Sprint("student", number+1) }
+
+func (s *serverProcess) measure(collect bool) (server.Usage, error) {
+	return server.Measure(s.dir, collect)
 }

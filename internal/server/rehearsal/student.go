@@ -2,14 +2,10 @@ package rehearsal
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"golang.org/x/crypto/ssh"
-
-	"kernellab/internal/plain"
 )
 
 // student is one connection. Even numbers follow the lesson, and odd ones experiments of their own.
@@ -23,9 +19,7 @@ type student struct {
 
 // openLab opens a new lab. In an experiment of one's own, each round has its own seed and so nothing in the cache.
 func (s *student) openLab(ctx context.Context, target *serverProcess, lesson string, round int) {
-	if s.dropped == nil && s.client == nil {
-		s.client, s.dropped = target.dial(s.number)
-	}
+	s.connect(target)
 	if s.dropped != nil {
 		return
 	}
@@ -35,11 +29,24 @@ func (s *student) openLab(ctx context.Context, target *serverProcess, lesson str
 		args = fmt.Sprintf("--pane boundary --data %s --seed %d --kernel rbf --gamma 0.02", sets[s.number/2%len(sets)], 1000*round+s.number+1)
 		s.pressed = 0
 	}
+	s.closeLab()
+	if s.lab, s.dropped = startLab(s.client, args); s.dropped == nil {
+		_, s.dropped = s.lab.picture(ctx, time.After(timeout))
+	}
+}
+
+func (s *student) connect(target *serverProcess) {
+	if s.dropped == nil && s.client == nil {
+		s.client, s.dropped = target.dial(s.number)
+	}
+}
+
+func (s *student) closeLab() {
 	if s.lab != nil {
 		s.lab.close()
 		<-s.lab.ended
+		s.lab = nil
 	}
-	s.lab, s.dropped = openLab(ctx, s.client, args)
 }
 
 // key sweeps the control under the cursor up and down again: far in one's own experiment,
@@ -72,7 +79,7 @@ func (s *student) pressKeys(ctx context.Context, times []time.Time) (waits []tim
 
 // dropReason returns why the student was dropped, if so.
 func (s *student) dropReason() error {
-	if s.dropped != nil {
+	if s.dropped != nil || s.lab == nil {
 		return s.dropped
 	}
 	select {
@@ -99,16 +106,12 @@ func runHeavyJobs(ctx context.Context, target *serverProcess, number, points int
 	defer context.AfterFunc(ctx, func() { _ = client.Close() })()
 	for round := 0; ; round++ {
 		job := []string{"tune --cv 10", "spectrum"}[(number+round)%2]
-		session, err := client.NewSession()
-		var output []byte
-		if err == nil {
-			output, err = session.CombinedOutput(fmt.Sprintf("%s --data spirals --noise 0.5 --n %d --seed %d", job, points, 1000*round+number))
-		}
+		err := runHeavyJob(ctx, client, fmt.Sprintf("%s --data spirals --noise 0.5 --n %d --seed %d", job, points, 1000*round+number))
 		if ctx.Err() != nil {
 			return nil
 		}
-		if _, refused := errors.AsType[*ssh.ExitError](err); err != nil && (!refused || !strings.Contains(string(output), "of computing for one job")) {
-			return fmt.Errorf("the heavy job %q failed: %w: %s", job, err, plain.Line(string(output)))
+		if err != nil {
+			return err
 		}
 	}
 }

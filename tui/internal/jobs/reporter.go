@@ -15,17 +15,18 @@ const (
 // reporter passes on one job's latest draft and progress. Its methods may be called from any goroutine.
 type reporter[R any] struct {
 	runner  *Runner
-	deliver func(draft *R, progress float64) // in the lab's goroutine
+	deliver func(draft *R, progress float64, waiting bool) // in the lab's goroutine
 	timer   *time.Timer
 
 	mu              sync.Mutex
 	draft           *R
 	progress        float64
+	waiting         bool
 	allowed, posted bool
 	nextProgress    time.Time
 }
 
-func newReporter[R any](runner *Runner, deliver func(*R, float64)) *reporter[R] {
+func newReporter[R any](runner *Runner, deliver func(*R, float64, bool)) *reporter[R] {
 	r := &reporter[R]{runner: runner, deliver: deliver}
 	r.timer = time.AfterFunc(draftDelay, r.allowDrafts)
 	return r
@@ -37,7 +38,7 @@ func (r *reporter[R]) allowDrafts() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.allowed = true
-	if r.draft != nil {
+	if r.draft != nil || r.waiting {
 		r.post()
 	}
 }
@@ -58,6 +59,13 @@ func (r *reporter[R]) setProgress(done float64) {
 	}
 }
 
+func (r *reporter[R]) setWaiting(waiting bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.waiting, r.draft = waiting, nil
+	r.post()
+}
+
 // post leaves at most one call waiting, however often the job reports.
 func (r *reporter[R]) post() {
 	if !r.allowed || r.posted {
@@ -66,9 +74,9 @@ func (r *reporter[R]) post() {
 	r.posted = true
 	r.runner.Post(func() {
 		r.mu.Lock()
-		draft, progress := r.draft, r.progress
+		draft, progress, waiting := r.draft, r.progress, r.waiting
 		r.draft, r.posted = nil, false
 		r.mu.Unlock()
-		r.deliver(draft, progress)
+		r.deliver(draft, progress, waiting)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"kernellab/engine"
+	"kernellab/internal/memory"
 )
 
 // Runner starts one lab's jobs. Only Post may be called from another goroutine.
@@ -16,6 +17,10 @@ type Runner struct {
 	active  int // jobs whose end has not been collected
 	running sync.WaitGroup
 
+	slots   []slot
+	lease   *memory.Lease // nil outside a server
+	revoked chan struct{}
+
 	mu    sync.Mutex
 	calls []func()
 	ready chan struct{}
@@ -23,7 +28,16 @@ type Runner struct {
 
 // NewRunner returns a runner whose jobs stop when ctx is done.
 func NewRunner(ctx context.Context, client *engine.Client) *Runner {
-	return &Runner{ctx: ctx, client: client, ready: make(chan struct{}, 1)}
+	r := &Runner{ctx: ctx, client: client, ready: make(chan struct{}, 1), revoked: make(chan struct{}, 1)}
+	r.lease = memory.NewLease(ctx, func() { signal(r.revoked) })
+	return r
+}
+
+func signal(to chan<- struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
 }
 
 // Busy reports whether any job is running.
@@ -37,14 +51,11 @@ func (r *Runner) Post(call func()) {
 	r.mu.Lock()
 	r.calls = append(r.calls, call)
 	r.mu.Unlock()
-	select {
-	case r.ready <- struct{}{}:
-	default:
-	}
+	signal(r.ready)
 }
 
-// Collect takes in what was posted.
-func (r *Runner) Collect() {
+// Collect takes in what was posted, and reports whether there was anything.
+func (r *Runner) Collect() bool {
 	r.mu.Lock()
 	calls := r.calls
 	r.calls = nil
@@ -52,10 +63,14 @@ func (r *Runner) Collect() {
 	for _, call := range calls {
 		call()
 	}
+	return len(calls) > 0
 }
 
-// Wait returns when every job has ended.
-func (r *Runner) Wait() { r.running.Wait() }
+// Wait returns when every job has ended. The results then no longer count against a server's memory.
+func (r *Runner) Wait() {
+	r.running.Wait()
+	r.lease.Clear()
+}
 
 // Once runs work, and then passes its error to done in the lab's goroutine.
 func (r *Runner) Once(work func(context.Context) error, done func(error)) { r.start(r.ctx, work, done) }

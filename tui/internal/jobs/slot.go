@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kernellab/engine"
+	"kernellab/internal/sched"
 )
 
 // cancelDelay is how long the keys must rest before a job that nobody wants any more, and that has shown
@@ -17,6 +18,7 @@ type Work[R any] func(ctx context.Context, show func(*R)) (*R, error)
 // Status is how a slot's work stands.
 type Status struct {
 	Running  bool
+	Waiting  bool // for a server's memory
 	Progress float64
 	Err      error // of the last job that was still wanted when it ended
 }
@@ -24,7 +26,8 @@ type Status struct {
 // Slot has one running job and one wanted request, which a newer one replaces. Its zero value is idle.
 type Slot[Q comparable, R any] struct {
 	Status
-	Result *R // the latest, perhaps of an earlier request
+	Result *R   // the latest, perhaps of an earlier request
+	Small  bool // the result keeps no data or model alive, so a server need not count it
 
 	runner *Runner
 	wanted Q
@@ -37,12 +40,16 @@ type job[Q comparable] struct {
 	cancel      context.CancelFunc
 	cancelLater *time.Timer
 	shown       bool
+	expired     bool // its result is not wanted, even for the same request
 }
 
 // Want says what the slot should come to show. Equal requests stand for the same work.
 func (s *Slot[Q, R]) Want(r *Runner, request Q, work Work[R]) {
 	if s.work != nil && request == s.wanted {
 		return
+	}
+	if s.runner == nil {
+		r.slots = append(r.slots, s)
 	}
 	s.runner, s.wanted, s.work = r, request, work
 	switch j := s.job; {
@@ -75,7 +82,14 @@ func (s *Slot[Q, R]) start() {
 	j, work := &job[Q]{request: s.wanted, cancel: cancel}, s.work
 	s.job, s.Running, s.Progress = j, true, 0
 
-	news := newReporter(s.runner, func(draft *R, progress float64) { s.accept(j, draft, progress) })
+	news := newReporter(s.runner, func(draft *R, progress float64, waiting bool) {
+		s.accept(j, draft, progress)
+		s.setWaiting(j, waiting)
+	})
+	if !s.Small {
+		ctx = s.runner.lease.Place(ctx, s)
+	}
+	ctx = sched.WithWaiting(ctx, news.setWaiting)
 	var final *R
 	s.runner.start(engine.WithProgress(ctx, news.setProgress), func(ctx context.Context) (err error) {
 		final, err = work(ctx, news.setDraft)
@@ -105,10 +119,23 @@ func (s *Slot[Q, R]) accept(j *job[Q], result *R, progress float64) {
 	}
 }
 
-func (s *Slot[Q, R]) wants(j *job[Q]) bool { return s.work != nil && j.request == s.wanted }
+// setWaiting drops the draft of a job that waits, since such a job may hold no memory.
+func (s *Slot[Q, R]) setWaiting(j *job[Q], waiting bool) {
+	if j != s.job {
+		return
+	}
+	s.Waiting = waiting
+	if waiting && j.shown {
+		s.Result, j.shown = nil, false
+	}
+}
+
+func (s *Slot[Q, R]) wants(j *job[Q]) bool {
+	return s.work != nil && !j.expired && j.request == s.wanted
+}
 
 func (s *Slot[Q, R]) finish(j *job[Q], err error, cancelled bool) {
-	s.job, s.Running = nil, false
+	s.job, s.Running, s.Waiting = nil, false, false
 	if j.cancelLater != nil {
 		j.cancelLater.Stop()
 	}

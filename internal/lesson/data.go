@@ -1,0 +1,61 @@
+package lesson
+
+import (
+	"errors"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"kernellab/internal/files"
+)
+
+// Locator returns the name under which a lab opens a data file that a lesson file names.
+type Locator func(lessonFile, name string) (string, error)
+
+// Beside returns the path of a data file that lies beside a lesson file.
+func Beside(lessonFile, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return path.Join(path.Dir(filepath.ToSlash(lessonFile)), filepath.ToSlash(name))
+}
+
+// besideFirst leaves a file that is not beside its lesson to the learner's folder.
+func besideFirst(folder files.Folder) Locator {
+	return func(lessonFile, name string) (string, error) {
+		beside := Beside(lessonFile, name)
+		if f, err := folder.Open(beside); err == nil {
+			return beside, f.Close()
+		}
+		return name, nil
+	}
+}
+
+// LearnersOwn reports whether a lesson means a file of the learner's, by a name that starts with ~/.
+func LearnersOwn(name string) bool { return strings.HasPrefix(name, "~/") }
+
+// locateData renames the data files of every step. It asks once for each, and reports where a failure is first named.
+func (c *Course) locateData(locate Locator) error {
+	var problems []error
+	located := map[string]string{} // a course's files share one directory
+	rename := func(at place, name *string) {
+		if *name == "" || *name == "-" || LearnersOwn(*name) {
+			return
+		}
+		if _, asked := located[*name]; !asked {
+			found, err := locate(at.file, *name)
+			if err != nil {
+				problems = append(problems, at.problem("%v", err))
+			}
+			located[*name] = found
+		}
+		*name = located[*name]
+	}
+	for _, l := range c.Lessons {
+		for _, s := range l.Steps {
+			rename(s.setAt, &s.Experiment.File)
+			rename(s.solutionAt, &s.Solution.File)
+		}
+	}
+	return errors.Join(problems...)
+}
