@@ -2,12 +2,14 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/sched"
 )
 
 // Diagnosis is one thing that is wrong with a fit.
@@ -29,6 +31,11 @@ const (
 	SimplerProblem
 	LargerC
 	SmallerGamma
+	WiderKernel
+	OtherKernel
+	SmallerC
+	LowerDegree
+	LeaveUnscaled
 )
 
 // String words a remedy without saying how it is set.
@@ -37,8 +44,13 @@ func (r Remedy) String() string {
 		Standardise:    "try standard scaling",
 		BalanceClasses: "try balanced weights",
 		SimplerProblem: "try a smaller C, a lower degree or standard scaling",
-		LargerC:        "try a larger C or another kernel",
+		LargerC:        "try a larger C",
 		SmallerGamma:   "try a smaller gamma",
+		WiderKernel:    "try a wider kernel",
+		OtherKernel:    "try a larger C or another kernel",
+		SmallerC:       "try a smaller C",
+		LowerDegree:    "try a smaller C or a lower degree",
+		LeaveUnscaled:  "try no scaling",
 	}[r]
 }
 
@@ -50,12 +62,32 @@ func (d Diagnosis) Say(own map[Remedy]string) string {
 	return d.Problem + d.separator + cmp.Or(own[d.Remedy], d.Remedy.String())
 }
 
+// clues are the facts behind a diagnosis that take work to find.
+type clues struct {
+	narrow           bool // a point is more like itself than like all the others together
+	refutedByScaling bool
+}
+
+// examine looks for clues only where the fit shows a fault.
+func (w *Workspace) examine(ctx context.Context, f *Fit) (c clues, err error) {
+	e, n := f.Experiment, f.Data.Train.Len()
+	if f.Verdict == engine.Refuted {
+		c.refutedByScaling = w.refutedByScaling(ctx, e.Source, e.Kernel, f.Data)
+	}
+	if f.usesEveryPoint() {
+		if g, err := w.Gram(ctx, e.Source, e.Kernel, 200); err == nil {
+			c.narrow = g.OffDiagonal*float64(n-1)/float64(len(g.Rows)-1) < 1
+		}
+	}
+	return c, sched.Checkpoint(ctx)
+}
+
 // Diagnoses returns what is wrong with the fit, the gravest first.
 func (f *Fit) Diagnoses() []Diagnosis {
 	var stalled, notConvex Diagnosis
 	unscaled := f.unscaled()
 	if !f.Converged {
-		stalled = Diagnosis{fmt.Sprintf("not converged after %d steps", f.Iterations), SimplerProblem, ": "}
+		stalled = Diagnosis{fmt.Sprintf("not converged after %d steps", f.Iterations), f.easierProblem(), ": "}
 		if unscaled.Problem != "" {
 			unscaled.Problem = stalled.Problem + ": " + unscaled.Problem
 			stalled, unscaled = unscaled, Diagnosis{}
@@ -64,19 +96,57 @@ func (f *Fit) Diagnoses() []Diagnosis {
 	if f.Verdict == engine.Refuted {
 		notConvex.Problem = "not convex: the Gram matrix has a negative eigenvalue, so this answer may not be the best one"
 	}
+	if f.clues.refutedByScaling {
+		notConvex = Diagnosis{"not convex: " + f.Data.scalingEffect() + ", and the points as given show no counterexample", LeaveUnscaled, "; "}
+	}
 	all := []Diagnosis{stalled, notConvex, f.neverPredicted(), unscaled, f.allSupport(), {Problem: f.twins()}}
 	return slices.DeleteFunc(all, func(d Diagnosis) bool { return d.Problem == "" })
 }
 
-func (f *Fit) allSupport() Diagnosis {
-	const problem = "every point is a support vector: "
-	switch n := f.Data.Train.Len(); {
-	case len(f.Rows) < n || n <= 10:
-		return Diagnosis{}
-	case f.Bounded > f.Free && f.Accuracy() < 1 || f.Model.Kernel.Dimension(f.Data.Train.X.Dim).Finite != nil:
-		return Diagnosis{problem + "nearly all lie inside the margin", LargerC, "; "}
+// easierProblem names only the changes that apply to this kernel and this data.
+func (f *Fit) easierProblem() Remedy {
+	switch {
+	case !f.hasParam("degree"):
+		return SmallerC
+	case f.Data.Scaling != datasets.NoScaling:
+		return LowerDegree
 	}
-	return Diagnosis{problem + "the kernel is so narrow that the model memorises them", SmallerGamma, "; "}
+	return SimplerProblem
+}
+
+// closerFit is the remedy for a model that is too weak. No C is enough if the feature space is too small.
+func (f *Fit) closerFit() Remedy {
+	if f.infiniteFeatures() {
+		return LargerC
+	}
+	return OtherKernel
+}
+
+func (f *Fit) infiniteFeatures() bool { return f.Model.Kernel.Dimension(f.Data.Train.X.Dim).Infinite }
+
+func (f *Fit) hasParam(name string) bool {
+	return slices.ContainsFunc(f.Model.Kernel.Params(), func(p engine.Param) bool { return p.Name == name })
+}
+
+// usesEveryPoint is false for a handful of points, where that is no fault.
+func (f *Fit) usesEveryPoint() bool { return len(f.Rows) > 10 && len(f.Rows) == f.Data.Train.Len() }
+
+func (f *Fit) allSupport() Diagnosis {
+	const (
+		problem   = "every point is a support vector: "
+		memorises = problem + "the kernel is so narrow that the model memorises them"
+	)
+	switch {
+	case !f.usesEveryPoint():
+		return Diagnosis{}
+	case f.clues.narrow && f.infiniteFeatures() && f.hasParam("gamma"):
+		return Diagnosis{memorises, SmallerGamma, "; "}
+	case f.clues.narrow && f.Model.Kernel.Dimension(f.Data.Train.X.Dim).Finite == nil:
+		return Diagnosis{memorises, WiderKernel, "; "}
+	case f.Bounded > f.Free:
+		return Diagnosis{problem + "most have α at its bound C", f.closerFit(), "; "}
+	}
+	return Diagnosis{Problem: problem + "most lie on the margin, as is usual with few points in many dimensions"}
 }
 
 // unscaled names a column whose range dwarfs another's, or is huge in itself.
@@ -110,7 +180,7 @@ func (f *Fit) neverPredicted() Diagnosis {
 	s := f.Data.Train
 	predicted := datasets.Set{Y: f.Train.Class, Classes: s.Classes}.Counts()
 	counts := s.Counts()
-	remedy := LargerC
+	remedy := f.closerFit()
 	if !f.Experiment.Balanced && slices.Max(counts) >= 2*slices.Min(counts) {
 		remedy = BalanceClasses
 	}

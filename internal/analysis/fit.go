@@ -17,6 +17,8 @@ type Fit struct {
 	Data       *Data
 	Train      engine.Prediction
 	Took       time.Duration // by the solver alone
+
+	clues clues
 }
 
 // Bytes is for the cache. A fit keeps its data alive, so that counts too.
@@ -54,7 +56,10 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 		return nil, err
 	}
 	f.Took = time.Since(start)
-	f.Train, err = f.Model.Predict(sched.Stage(ctx, 0.9, 1), d.Train.X)
+	if f.Train, err = f.Model.Predict(sched.Stage(ctx, 0.9, 1), d.Train.X); err != nil {
+		return nil, err
+	}
+	f.clues, err = w.examine(sched.WithProgress(ctx, nil), f)
 	return f, err
 }
 

@@ -55,7 +55,7 @@ func NewScore(train, test datasets.Set, predicted []int) *Score {
 	}
 }
 
-// Score tests e on its held-out points, or by five-fold cross-validation where it has none.
+// Score tests e on its held-out points, or by cross-validation where it has none.
 func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score, error) {
 	type key experiment.Experiment
 	return Cached(ctx, w, e.Source, key(e), func() (*Score, error) {
@@ -64,7 +64,7 @@ func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score,
 			return nil, err
 		}
 		if f.Data.HeldOut.Len() == 0 {
-			return w.CrossValidate(ctx, e, min(5, f.Data.Train.Len()), e.Options())
+			return w.CrossValidate(ctx, e, f.Data.DefaultFolds(), e.Options())
 		}
 		return f.HeldOut(ctx)
 	})
@@ -92,6 +92,14 @@ func (w *Workspace) CrossValidate(ctx context.Context, e experiment.Experiment, 
 	s := NewScore(d.Raw, d.Raw, predicted)
 	s.Folds, s.Warnings = folds, SmallClasses(d.Raw, folds)
 	return s, nil
+}
+
+// UsualFolds is the number of folds for any but a tiny set.
+const UsualFolds = 5
+
+// DefaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
+func (d *Data) DefaultFolds() int {
+	return min(max(slices.Max(d.Train.Counts()), 2), UsualFolds, d.Train.Len())
 }
 
 // SmallClasses warns of each class that cannot be in every fold.

@@ -3,8 +3,10 @@ package analysis
 import (
 	"context"
 
+	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
 )
 
 // Spectrum is the spectrum of an experiment's Gram matrix.
@@ -12,6 +14,8 @@ type Spectrum struct {
 	*engine.Spectrum
 	Kernel    engine.Kernel // with γ worked out
 	Dimension engine.Dimension
+	// Rescaled says that the scaling alone refutes the kernel, if so.
+	Rescaled *advice.Message
 }
 
 // Bytes is for the cache.
@@ -31,7 +35,14 @@ func (w *Workspace) Spectrum(ctx context.Context, s experiment.Source, kernel st
 			return nil, err
 		}
 		spectrum, err := engine.NewSpectrum(ctx, k, d.Train.X, relative)
-		return &Spectrum{spectrum, k, k.Dimension(d.Train.X.Dim)}, err
+		if err != nil {
+			return nil, err
+		}
+		out := &Spectrum{Spectrum: spectrum, Kernel: k, Dimension: k.Dimension(d.Train.X.Dim)}
+		if spectrum.Verdict == engine.Refuted && spectrum.Asymmetry == nil {
+			out.Rescaled = w.scalingNote(ctx, s, kernel, relative, d)
+		}
+		return out, sched.Checkpoint(ctx)
 	})
 }
 

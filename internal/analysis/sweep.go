@@ -38,7 +38,7 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	if err != nil {
 		return nil, err
 	}
-	g.Folds.K = min(folds, d.Train.Len())
+	g.Folds.K = min(g.Folds.K, d.Train.Len())
 	out := Sweep{Grid: g, Experiment: e, Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
 	places := out.layOutCurve()
 	show(new(out)) // the empty axes, for data on which even one point takes a while

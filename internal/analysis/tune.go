@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 
 	"kernellab/engine"
@@ -9,6 +10,7 @@ import (
 
 // Grid returns the search around e, and its data: C against the kernel's first parameter,
 // or C alone for a kernel that has none. The grid does not depend on that parameter or on e's C.
+// Zero folds stands for the default.
 func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, folds int) (engine.Grid, *Data, error) {
 	k, d, err := w.labelled(ctx, e)
 	if err != nil {
@@ -17,7 +19,7 @@ func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, folds int
 	o := e.Options()
 	o.MaxIterations = sweepSteps(d.Train.Len())
 	g, err := engine.NewGrid(k, d.Train, o)
-	g.Folds = engine.Folds{K: folds, Seed: e.Seed, Scaling: d.Scaling}
+	g.Folds = engine.Folds{K: cmp.Or(folds, d.DefaultFolds()), Seed: e.Seed, Scaling: d.Scaling}
 	return g, d, err
 }
 

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +14,7 @@ import (
 )
 
 const (
-	usualFolds = 5
+	usualFolds = analysis.UsualFolds
 	// autoCVRows is the largest table that is cross-validated unasked.
 	autoCVRows   = 5000
 	usualCacheMB = 32
@@ -109,12 +108,7 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	case d.Train.Len() > autoCVRows:
 		return 0, fmt.Sprintf("above %d rows nothing is held out unasked: add --cv %d or --test FILE", autoCVRows, usualFolds)
 	}
-	return defaultFolds(d), ""
-}
-
-// defaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
-func defaultFolds(d *analysis.Data) int {
-	return min(max(slices.Max(d.Train.Counts()), 2), usualFolds, d.Train.Len())
+	return d.DefaultFolds(), ""
 }
 
 // fit checks everything that can be checked before it starts the solver.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
@@ -14,8 +15,10 @@ import (
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/files"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
+	"kernellab/internal/terminal"
 	"kernellab/tui"
 )
 
@@ -26,7 +29,7 @@ func addLabFlags(cmd *cobra.Command) {
 	flags.String("pane", "", "the pane `NAME`: "+strings.Join(tui.PaneNames(), ", "))
 	flags.StringArray("set", nil, "one of the pane's own controls, as `NAME=VALUE`")
 	flags.String("lesson", "", "open a lesson by its `NAME` or number, or a lesson file or folder")
-	flags.Bool("ascii", false, "draw with ASCII characters only")
+	flags.Bool("ascii", false, "draw with ASCII characters only (default on a terminal without UTF-8)")
 }
 
 func (s *session) runLab(cmd *cobra.Command, args []string) error {
@@ -59,7 +62,13 @@ func (s *session) runLab(cmd *cobra.Command, args []string) error {
 	if err := s.labOptions(cmd, args, base, &o); err != nil {
 		return err
 	}
-	return tui.Run(cmd.Context(), o, *s.terminal)
+	ctx := cmd.Context()
+	if own, ok := s.terminal.Out.(*os.File); ok {
+		var stop context.CancelFunc
+		ctx, stop = terminal.UntilHangUp(ctx, own)
+		defer stop()
+	}
+	return tui.Run(ctx, o, *s.terminal)
 }
 
 // resume returns the saved experiment, or says why it cannot be had.
@@ -69,13 +78,24 @@ func (s *session) resume(ctx context.Context, o *tui.Options) experiment.Experim
 	}
 	e, err := experiment.Default().With(o.State.Experiment...)
 	if err == nil && e.File != "" {
-		_, err = s.load(ctx, e)
+		err = s.reload(ctx, e)
 	}
 	if err != nil {
 		o.Notice = cmp.Or(o.Notice, "Your last experiment could not be resumed: "+errorText(err))
 		return experiment.Default()
 	}
 	return e
+}
+
+// reload is load for a file of an earlier run. Reading a pipe or a terminal again would wait for ever.
+func (s *session) reload(ctx context.Context, e experiment.Experiment) error {
+	if local, ok := s.workspace.Folder.(files.Local); ok {
+		if info, err := local.Stat(e.File); err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%q is not a regular file", e.File)
+		}
+	}
+	_, err := s.load(ctx, e)
+	return err
 }
 
 // load reads an experiment's file as the lab will, so that a bad one is an error and not a screen.
@@ -105,6 +125,9 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 	}
 	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course
 	o.ASCII, _ = flags.GetBool("ascii")
+	if s.terminal != nil && !flags.Changed("ascii") {
+		o.ASCII = terminal.NeedsASCII(s.terminal.Environ)
+	}
 	if flags.Changed("pane") {
 		o.Pane, _ = flags.GetString("pane")
 	}

@@ -4,7 +4,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"kernellab/internal/store"
@@ -52,6 +54,65 @@ func TestShow(t *testing.T) {
 	} {
 		if o := testSession("").capture(t, strings.Fields(line)...); o.status == 0 || !strings.Contains(o.stderr, want) {
 			t.Errorf("%s: status %d: %s", line, o.status, o.stderr)
+		}
+	}
+}
+
+// visit opens the lab on a terminal with that environment, quits, and returns what was drawn.
+func visit(t *testing.T, saved *store.Store, environ string, args ...string) string {
+	t.Helper()
+	keys, press := io.Pipe()
+	screen := &quitter{press: press}
+	s := testSession("")
+	s.store, s.terminal = saved, &tui.Terminal{In: keys, Out: screen, Remote: true, Environ: strings.Fields(environ)}
+	if o := s.capture(t, args...); o.status != 0 {
+		t.Fatal(o.stderr)
+	}
+	return screen.String()
+}
+
+// quitter is a screen that presses q once it has shown a frame.
+type quitter struct {
+	strings.Builder
+	press *io.PipeWriter
+	once  sync.Once
+}
+
+func (q *quitter) Write(p []byte) (int, error) {
+	if strings.Contains(string(p), "quit") {
+		q.once.Do(func() {
+			go func() {
+				_, err := q.press.Write([]byte("q"))
+				q.press.CloseWithError(err)
+			}()
+		})
+	}
+	return q.Builder.Write(p)
+}
+
+func TestOnlyARegularFileIsResumed(t *testing.T) {
+	saved := store.Open(t.TempDir())
+	if _, err := saved.Update(func(s *store.State) { s.Experiment = []string{os.DevNull} }); err != nil {
+		t.Fatal(err)
+	}
+	mentions(t, visit(t, saved, "TERM=xterm"), "regular", "moons")
+}
+
+func TestTheTerminalChoosesColoursAndCharacters(t *testing.T) {
+	coloured := regexp.MustCompile(`\x1b\[[\d;]*38;5;`)
+	for _, c := range []struct {
+		environ, args    string
+		colours, unicode bool
+	}{
+		{"TERM=xterm-256color LANG=en_US.UTF-8", "", true, true},
+		{"TERM=xterm-256color NO_COLOR=yes", "", false, true},
+		{"TERM=xterm-256color LANG=de_DE.ISO-8859-1", "", true, false},
+		{"TERM=vt100", "", false, false},
+		{"TERM=vt100", "--ascii=false", false, true},
+	} {
+		screen := visit(t, nil, c.environ, strings.Fields(c.args)...)
+		if coloured.MatchString(screen) != c.colours || strings.ContainsFunc(screen, func(r rune) bool { return r > 127 }) != c.unicode {
+			t.Errorf("%+v: %q", c, screen)
 		}
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"kernellab/internal/classroom"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
+	"kernellab/internal/terminal"
 	"kernellab/tui"
 )
 
@@ -53,7 +54,8 @@ func Main() int {
 		showProgress: term.IsTerminal(os.Stderr.Fd()),
 	}
 	if term.IsTerminal(os.Stdout.Fd()) {
-		s.terminal, s.colours = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}, colorprofile.Detect(os.Stdout, os.Environ())
+		s.terminal = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}
+		s.colours = colorprofile.Detect(os.Stdout, terminal.Environ(os.Environ()))
 	}
 	if dir, err := store.UserDir(); err == nil {
 		s.store = store.Open(dir)

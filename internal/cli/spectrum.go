@@ -94,6 +94,9 @@ func newSpectrumReport(source experiment.Source, d *analysis.Data, s *analysis.S
 	if rule, proved := s.Kernel.Proof(); proved {
 		r.Proof = &rule
 	}
+	if s.Rescaled != nil {
+		r.Warnings = append(r.Warnings, errorText(s.Rescaled))
+	}
 	if a := s.Asymmetry; a != nil {
 		r.Pair = []int{a.Rows[0] + 1, a.Rows[1] + 1}
 	}
@@ -117,7 +120,12 @@ func (r *spectrumReport) text() *page {
 		p.field("", "they are those of (K + Kᵀ)/2, because K is not symmetric")
 	}
 	p.field("Negative", "%d below −tolerance", r.Negative)
-	p.field("Verdict", "%s", verdictText(r.spectrum.Kernel, r.Verdict))
+	if note := r.spectrum.Rescaled; note != nil {
+		p.field("Verdict", "refuted on the scaled points only")
+		p.field("", "%s", errorText(note))
+	} else {
+		p.field("Verdict", "%s", verdictText(r.spectrum.Kernel, r.Verdict))
+	}
 	if a := r.spectrum.Asymmetry; a != nil {
 		p.field("", "k(x, z) = %.6g but k(z, x) = %.6g, for x at %s and z at %s", a.Values[0], a.Values[1], r.data.Row(a.Rows[0]), r.data.Row(a.Rows[1]))
 	}

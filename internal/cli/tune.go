@@ -53,7 +53,7 @@ func (s *session) runTune(cmd *cobra.Command, args []string, folds int) error {
 			return d.NoLabel
 		}
 		if !cmd.Flags().Changed("cv") {
-			folds = defaultFolds(d)
+			folds = d.DefaultFolds()
 		}
 		if err := checkFolds(folds, d); err != nil {
 			return err

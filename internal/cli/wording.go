@@ -14,6 +14,7 @@ func errorText(err error) string { return advice.Say(err, experiment.Flag) }
 func diagnoses(f *analysis.Fit) (lines []string) {
 	remedies := map[analysis.Remedy]string{
 		analysis.Standardise:    "try --scale standard",
+		analysis.LeaveUnscaled:  "try --scale none",
 		analysis.BalanceClasses: "--balanced weights the classes",
 		analysis.SimplerProblem: "try a smaller C, a lower degree or --scale standard",
 	}

@@ -30,6 +30,16 @@ func (Local) Open(name string) (io.ReadCloser, error) {
 	return f, nil
 }
 
+// Stat describes a file without opening it, and follows links.
+func (Local) Stat(name string) (fs.FileInfo, error) {
+	path, err := expand(name)
+	if err != nil {
+		return nil, named("open", name, err)
+	}
+	info, err := os.Stat(path)
+	return info, named("open", name, err)
+}
+
 // ReadDir lists a directory, sorted by name.
 func (Local) ReadDir(name string) ([]fs.DirEntry, error) {
 	path, err := expand(name)

@@ -49,12 +49,15 @@ func Messages(messages []*advice.Message) (sentences []string) {
 func Diagnosis(d analysis.Diagnosis) string {
 	return Sentence(d.Say(map[analysis.Remedy]string{
 		analysis.Standardise:    "set scale to standard",
+		analysis.LeaveUnscaled:  "set scale to none",
 		analysis.BalanceClasses: "set weights, below C, to balanced",
 	}))
 }
 
 func control(s advice.Setting) string {
 	switch {
+	case s.Name == "scale" && s.Value == "none":
+		return "no scaling"
 	case s.Name == "scale" && s.Value != "":
 		return s.Value + " scaling"
 	case s.Name == "n":

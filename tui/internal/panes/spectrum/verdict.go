@@ -27,6 +27,8 @@ func (r *result) notice() string {
 	switch {
 	case s.Asymmetry != nil:
 		return "This is not symmetric, so it is no kernel: " + s.Asymmetry.String() + "."
+	case s.Rescaled != nil:
+		return "Refuted on the scaled points only. " + wording.Error(s.Rescaled)
 	case s.Verdict == engine.Refuted:
 		return fmt.Sprintf("With %s below zero, no feature map exists: a unit z gives zᵀKz = %s.", format.Plural(s.Negative, "eigenvalue"), format.Brief(s.Min()))
 	case r.skipped != nil:
@@ -52,7 +54,7 @@ func (r *result) verdictSheet() pane.Sheet {
 		if rule, proved := s.Kernel.Proof(); proved {
 			return append(lines, t.Wrap(look.Plain, "By construction: "+rule+". So zᵀKz ≥ 0 for every z on every sample, and an eigenvalue just below zero is rounding.", w)...)
 		}
-		if s.Witness == nil || s.Asymmetry != nil {
+		if s.Witness == nil || s.Asymmetry != nil || s.Rescaled != nil {
 			lines = append(lines, t.Wrap(look.Plain, r.notice(), w)...)
 		}
 		if s.Witness == nil {

@@ -35,8 +35,8 @@ type (
 const pickMode = "pick"
 
 func settings(view) []pane.Setting {
-	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("2 3 5 10"), Initial: "5", Parse: pane.WholeBetween(2, 20),
-		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed."}}
+	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20),
+		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. Auto is 5, or fewer for a tiny set."}}
 }
 
 // cursor is on a kernel and a value of C, by their places in the grid.
