@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"kernellab/internal/figure"
-	"kernellab/internal/terminal"
+	"kernellab/internal/tty"
 	"kernellab/tui/internal/pane"
 )
 
@@ -28,7 +28,7 @@ func Run(ctx context.Context, o Options, t Terminal) error {
 
 func play(ctx context.Context, model tea.Model, t Terminal) error {
 	size := clamp(t.Width, t.Height)
-	t.Environ = terminal.Environ(t.Environ)
+	t.Environ = tty.Environ(t.Environ)
 	options := []tea.ProgramOption{
 		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(), tea.WithFPS(120), tea.WithWindowSize(size.X, size.Y),
 		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {

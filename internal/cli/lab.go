@@ -18,7 +18,7 @@ import (
 	"kernellab/internal/files"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
-	"kernellab/internal/terminal"
+	"kernellab/internal/tty"
 	"kernellab/tui"
 )
 
@@ -65,7 +65,7 @@ func (s *session) runLab(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	if own, ok := s.terminal.Out.(*os.File); ok {
 		var stop context.CancelFunc
-		ctx, stop = terminal.UntilHangUp(ctx, own)
+		ctx, stop = tty.UntilHangUp(ctx, own)
 		defer stop()
 	}
 	return tui.Run(ctx, o, *s.terminal)
@@ -126,7 +126,7 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course
 	o.ASCII, _ = flags.GetBool("ascii")
 	if s.terminal != nil && !flags.Changed("ascii") {
-		o.ASCII = terminal.NeedsASCII(s.terminal.Environ)
+		o.ASCII = tty.NeedsASCII(s.terminal.Environ)
 	}
 	if flags.Changed("pane") {
 		o.Pane, _ = flags.GetString("pane")

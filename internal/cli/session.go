@@ -17,7 +17,7 @@ import (
 	"kernellab/internal/classroom"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
-	"kernellab/internal/terminal"
+	"kernellab/internal/tty"
 	"kernellab/tui"
 )
 
@@ -55,7 +55,7 @@ func Main() int {
 	}
 	if term.IsTerminal(os.Stdout.Fd()) {
 		s.terminal = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}
-		s.colours = colorprofile.Detect(os.Stdout, terminal.Environ(os.Environ()))
+		s.colours = colorprofile.Detect(os.Stdout, tty.Environ(os.Environ()))
 	}
 	if dir, err := store.UserDir(); err == nil {
 		s.store = store.Open(dir)

@@ -1,4 +1,4 @@
-package terminal
+package tty
 
 import (
 	"context"

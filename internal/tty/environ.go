@@ -1,5 +1,5 @@
-// Package terminal reads what a terminal can show from its environment, and notices when it has gone.
-package terminal
+// Package tty reads what a terminal can show from its environment, and notices when it has gone.
+package tty
 
 import (
 	"cmp"
