@@ -10,12 +10,16 @@ import (
 // Builtin describes a set that needs no file.
 type Builtin struct {
 	Name, Summary, Credit string
-	Generated             bool // it comes from Generate, not Embedded
-	Labelled              bool
+	Generated             bool    // it comes from Generate, not Embedded
+	Labelled              bool    // it has classes
 	Noise                 float64 // the default; 0 where noise does not apply
+
+	Numeric  bool // it has a numeric target
+	Text     bool // its objects are [Texts]
+	Unscaled bool // it is embedded, but meant to be used in its own units
 }
 
-// Builtins lists the generated sets, then the embedded ones.
+// Builtins lists the sets of points with classes or no label: the generated ones, then the embedded ones.
 func Builtins() []Builtin {
 	var all []Builtin
 	for _, s := range shapes() {
@@ -33,10 +37,24 @@ func Builtins() []Builtin {
 	)
 }
 
+// AllBuiltins is [Builtins], followed by the sets with a numeric target and those of text.
+func AllBuiltins() []Builtin {
+	all := Builtins()
+	for _, c := range curves() {
+		all = append(all, Builtin{Name: c.name, Summary: c.summary, Generated: true, Numeric: true, Noise: c.noise})
+	}
+	return append(all,
+		Builtin{Name: "co2", Numeric: true, Unscaled: true, Summary: "monthly CO2 at Mauna Loa, with the years from 1992 held out",
+			Credit: "C. D. Keeling and T. P. Whorf, Scripps and CDIAC; monthly means of the weekly series in statsmodels, public domain"},
+		Builtin{Name: "promoters", Labelled: true, Text: true, Summary: "DNA sequences that do or do not start a gene of E. coli",
+			Credit: "C. Harley, R. Reynolds, M. Noordewier, UCI Machine Learning Repository, CC BY 4.0"},
+	)
+}
+
 // unknownSet is the error for a name that is not among the generated, or the embedded, sets.
 func unknownSet(name string, generated bool) error {
 	var names []string
-	for _, b := range Builtins() {
+	for _, b := range AllBuiltins() {
 		if b.Generated == generated {
 			names = append(names, b.Name)
 		}

@@ -101,9 +101,11 @@ func (p Points) check() error {
 		return fmt.Errorf("%s do not make whole points of dimension %d", phrase.Count(len(p.Values), "value"), p.Dim)
 	}
 	for at, v := range p.Values {
-		if math.IsNaN(v) || math.IsInf(v, 0) {
+		if !isFinite(v) {
 			return fmt.Errorf("row %d, column %d is %v: every value must be finite", at/p.Dim+1, at%p.Dim+1, v)
 		}
 	}
 	return nil
 }
+
+func isFinite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }

@@ -2,7 +2,7 @@ package datasets
 
 import "slices"
 
-// Data is a list of objects that a kernel can compare. [Points] is the dense kind.
+// Data is a list of objects that a kernel can compare. Its kinds are [Points], [Sparse], [Texts] and [Matrix].
 type Data interface {
 	Len() int
 	// Subset returns the given rows, in the given order, as the same kind of data.

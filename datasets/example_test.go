@@ -21,7 +21,7 @@ func ExampleRead() {
 	// the label is "group": named like a label
 	// the decimal mark is a comma
 	// left out "id" (an ID or row number)
-	// dropped 1 row with a missing value (in height): line 3
+	// dropped 1 row with a missing value (in height): line 3; option missing=fill keeps rows that lack a feature
 }
 
 func ExampleSchema_Read() {

@@ -17,7 +17,7 @@ type Recipe struct {
 	Noise      float64 // a standard deviation; 0 means none, and Builtin.Noise is the usual one
 	Seed       uint64
 	Classes    int // for blobs, from 2 to 5; 0 means 3
-	Dim        int // for normal; 0 means 2
+	Dim        int // for normal and uniform; 0 means 2
 }
 
 const maxNoise = 1000
@@ -26,6 +26,11 @@ const maxNoise = 1000
 // extends a smaller one, and a change of noise only rescales the same draws. The set xor4 is
 // always its four corners, and is tested on other points of their quadrants.
 func Generate(name string, r Recipe) (train, heldOut Set, err error) {
+	for _, c := range curves() {
+		if c.name == name {
+			return c.generate(r)
+		}
+	}
 	all := shapes()
 	at := slices.IndexFunc(all, func(s shape) bool { return s.name == name })
 	if at < 0 {
@@ -35,7 +40,7 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	switch name {
 	case "xor4":
 		r.N = 4
-	case "normal":
+	case "normal", "uniform":
 		dim = cmp.Or(r.Dim, 2)
 	case "blobs":
 		r.Classes = cmp.Or(r.Classes, 3)
@@ -80,7 +85,7 @@ func (s shape) sample(n, dim int, noise float64, random *rand.Rand) Set {
 		set.Y = make([]int, n)
 	}
 	for i := range n {
-		s.place(set.X.Row(i), draw{random, i % classes, classes, i / classes, noise})
+		s.place(set.X.Row(i), draw{Rand: random, class: i % classes, classes: classes, turn: i / classes, noise: noise})
 		if set.Y != nil {
 			set.Y[i] = i % classes
 		}
@@ -92,7 +97,9 @@ func (s shape) sample(n, dim int, noise float64, random *rand.Rand) Set {
 func numberedNames(n int) []string {
 	names := make([]string, n)
 	for j := range names {
-		names[j] = "x" + strconv.Itoa(j+1)
+		names[j] = numberedName(j)
 	}
 	return names
 }
+
+func numberedName(j int) string { return "x" + strconv.Itoa(j+1) }

@@ -17,7 +17,7 @@ func (s Schema) match(g *grid.Grid, option string) (columns []*grid.Column, labe
 	names := g.Names()
 	f := cell.NewFinder(names)
 	if option != "" && option != roles.NoLabel {
-		at, err := roles.PickColumn("label", option, names, f)
+		at, err := roles.PickColumn("label", option, roles.NewNames(names))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -68,7 +68,7 @@ func (s Schema) labelByName(g *grid.Grid, f cell.Finder, features []*grid.Column
 		return g.Columns[j]
 	}
 	for _, c := range g.Columns {
-		if cell.LabelRank(c.Heading) < cell.Unranked && !slices.Contains(features, c) && s.Label.coder(c)(0) >= 0 {
+		if cell.LabelRank(c.Heading) < cell.Unranked && !slices.Contains(features, c) && !s.Numeric && s.Label.coder(c)(0) >= 0 {
 			g.Warnings = append(g.Warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)", phrase.Quote(s.Label.Name), phrase.Quote(c.Name), phrase.Setting("label")))
 			return c
 		}
@@ -84,11 +84,15 @@ func (s Schema) byPosition(g *grid.Grid, chosen *grid.Column) (columns []*grid.C
 	}
 	labelAt := s.Label.Position - 1
 	if s.Format == format.LIBSVM && chosen == nil && len(rest) > s.Width {
-		at, _, err := roles.ChooseLabel(g, "", nil)
+		task := ""
+		if s.Numeric {
+			task = TaskNumbers
+		}
+		choice, err := roles.ChooseLabel(g, "", task, nil)
 		if err != nil && !s.Open {
 			return nil, nil, advice.Newf("the model needs %s and the file has %s: name the label with %s", phrase.Count(s.Width, "feature"), phrase.Count(len(rest), "column"), phrase.Setting("label"))
 		} else if err == nil {
-			chosen = g.Columns[at]
+			chosen = g.Columns[choice.Column]
 			g.Warnings = append(g.Warnings, advice.Newf("the label is taken to be %s (%s changes that)", phrase.Quote(chosen.Name), phrase.Setting("label")))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/delimited"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
@@ -23,9 +24,46 @@ type ReadOptions struct {
 	Header    string // "yes" or "no"
 	Format    string // "table" or "libsvm"
 	Limits    Limits
+
+	Exclude string // columns to leave out, written as Features is
+	Group   string // the column whose equal values keep rows in one fold; it is no feature
+	Missing string // [MissingDrop], the default, or [MissingFill]
+	NA      string // the words that mean missing, separated by commas, in place of the usual ones; see [NoWords]
+	Task    string // [TaskClasses], the default, [TaskNumbers] or [TaskAuto]
+
+	Allow       Kinds // the kinds of data, beside dense points, that the caller can use
+	Precomputed bool  // the file is a kernel matrix, to be read as a [Matrix]
 }
 
+// What becomes of a row with a missing feature.
+const (
+	MissingDrop = "drop" // it is left out
+	MissingFill = "fill" // it is kept, with NaN for a number and a category of its own for text
+)
+
+// NoWords is the value of [ReadOptions].NA with which only a blank means missing.
+const NoWords = ","
+
+// What the label holds.
+const (
+	TaskClasses = "classes" // a measurement is refused
+	TaskNumbers = "numbers" // it becomes [Set].Target, and text is refused
+	TaskAuto    = "auto"    // classes, or numbers where it is a measurement
+)
+
+// Kinds is a set of kinds of data.
+type Kinds uint8
+
+// The kinds that [Read] gives only to a caller that allows them, in [Set].Objects.
+const (
+	AllowSparse Kinds = 1 << iota // [Sparse], for a large LIBSVM file that is mostly zeros
+	AllowTexts                    // [Texts], for a table whose only feature is free text
+	AllowMatrix                   // [Matrix], for a LIBSVM file of a precomputed kernel
+	AllowAll    = AllowSparse | AllowTexts | AllowMatrix
+)
+
 // Limits bounds what a file may hold. A zero field means the default given beside it.
+// [Sparse] points may have 50 times as many features as Columns, and Cells counts only their non-zeros.
 type Limits struct {
 	Bytes   int64 // 1 GiB, before and after decompression
 	Rows    int   // 5,000,000
@@ -51,6 +89,8 @@ func (o ReadOptions) checked() (ReadOptions, error) {
 		{"delimiter", &o.Delimiter, delimited.Names()},
 		{"decimal", &o.Decimal, []string{grid.DecimalPoint, grid.DecimalComma}},
 		{"header", &o.Header, []string{"yes", "no"}},
+		{"missing", &o.Missing, []string{MissingDrop, MissingFill}},
+		{"task", &o.Task, []string{TaskAuto, TaskClasses, TaskNumbers}},
 		{"format", &o.Format, []string{format.Table, format.LIBSVM}},
 	} {
 		value := strings.ToLower(*option.value)
@@ -66,6 +106,10 @@ func (o ReadOptions) checked() (ReadOptions, error) {
 func (o ReadOptions) forSource() source.Options {
 	return source.Options{
 		Encoding: o.Encoding, Delimiter: o.Delimiter, Decimal: o.Decimal, Header: o.Header, Format: o.Format,
-		Unlabelled: o.Label == roles.NoLabel, Limits: o.Limits.filled(),
+		Unlabelled: o.Label == roles.NoLabel, Limits: o.Limits.filled(), NA: cell.NewMissingWords(o.NA),
+		Sparse: o.allowsSparse(), Texts: o.Allow&AllowTexts != 0 && !o.Precomputed,
 	}
 }
+
+// allowsSparse reports whether the points may be [Sparse], which have no gaps to fill.
+func (o ReadOptions) allowsSparse() bool { return o.Allow&AllowSparse != 0 && o.Missing != MissingFill }

@@ -36,7 +36,10 @@ func (s Set) SortedRows() [][]int {
 			case a.first > b.first:
 				return 1
 			}
-			return cmp.Or(data.Compare(a.row, b.row), a.row-b.row)
+			if order := data.Compare(a.row, b.row); order != 0 {
+				return order
+			}
+			return s.compareTwins(a.row, b.row)
 		})
 		rows[class] = make([]int, len(group))
 		for k, g := range group {
@@ -44,4 +47,15 @@ func (s Set) SortedRows() [][]int {
 		}
 	}
 	return rows
+}
+
+// compareTwins orders two rows that hold the same object.
+func (s Set) compareTwins(i, j int) int {
+	if s.Target != nil && s.Target[i] != s.Target[j] {
+		return cmp.Compare(s.Target[i], s.Target[j])
+	}
+	if s.Groups != nil && s.Groups[i] != s.Groups[j] {
+		return cmp.Compare(s.Groups[i], s.Groups[j])
+	}
+	return i - j
 }

@@ -1,11 +1,13 @@
 package datasets
 
 import (
+	"context"
 	"io"
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/roles"
+	"kernellab/internal/plain"
 )
 
 // Table is a file's usable rows, with an account of how they were read.
@@ -13,19 +15,21 @@ type Table struct {
 	Set
 	Format   string // "table" or "libsvm"
 	Schema   Schema
-	Columns  []Column // every column of the file
+	Columns  []Column // every column of the file, but only the first of sparse points or a matrix
 	Dropped  int      // rows left out
 	Notes    []string // the choices made
 	Warnings []string // what was dropped or looks wrong
 
 	// NoteMessages and WarningMessages are Notes and Warnings, for a front end that words the settings itself.
 	NoteMessages, WarningMessages []*advice.Message
+
+	HeldOut Set // the rows that an embedded set keeps for testing; empty for a file
 }
 
 // Column says what became of a column of the file.
 type Column struct {
 	Name     string
-	Role     string // "label", "number", "category" or "ignored"
+	Role     string // "label", "number", "category", "text", "group" or "ignored"
 	Reason   string
 	Examples []string // the first few values
 
@@ -37,35 +41,48 @@ type Column struct {
 // a measurement or an ID stands in its place. With Label "none", the file may still be read.
 var ErrNoClasses = roles.ErrNoClasses
 
-// Read reads a delimited table or a LIBSVM file, gzipped or not, in one pass.
+// Read reads a delimited table, an .xlsx workbook, an ARFF file or a LIBSVM file, gzipped or not.
 // Its errors, and all text in its result, are safe to print.
 func Read(r io.Reader, o ReadOptions) (*Table, error) {
-	t, err := read(r, o)
-	if err != nil {
-		return nil, err
-	}
-	t.Notes, t.Warnings = plainWording(t.NoteMessages), plainWording(t.WarningMessages)
-	for j, c := range t.Columns {
-		t.Columns[j].Reason = c.ReasonMessage.Error()
-	}
-	return t, nil
+	return ReadContext(context.Background(), r, o)
 }
 
-func plainWording(messages []*advice.Message) []string {
-	return advice.SayAll(messages, advice.Setting.String)
-}
-
-func read(r io.Reader, o ReadOptions) (*Table, error) {
+// ReadContext is [Read] that stops soon after ctx is done.
+func ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*Table, error) {
 	o, err := o.checked()
 	if err != nil {
 		return nil, err
 	}
-	content, err := format.Read(r, o.forSource())
+	content, err := format.Read(ctx, r, o.forSource())
 	if err != nil {
 		return nil, err
 	}
+	b := builder{ctx: ctx, options: o, Table: &Table{Schema: Schema{NA: plain.Line(o.NA)}}}
 	if content.Pairs != nil {
-		return pairsTable(content.Pairs, o)
+		err = b.fromPairs(content.Pairs)
+	} else {
+		err = b.fromGrid(content.Grid)
 	}
-	return gridTable(content.Grid, o)
+	if err != nil {
+		return nil, err
+	}
+	return b.Table, nil
+}
+
+func (t *Table) note(messages ...*advice.Message) {
+	t.NoteMessages = append(t.NoteMessages, messages...)
+	t.Notes = append(t.Notes, plainWording(messages)...)
+}
+
+func (t *Table) warn(messages ...*advice.Message) {
+	t.WarningMessages = append(t.WarningMessages, messages...)
+	t.Warnings = append(t.Warnings, plainWording(messages)...)
+}
+
+func (c *Column) setRole(role string, reason *advice.Message) {
+	c.Role, c.Reason, c.ReasonMessage = role, reason.Error(), reason
+}
+
+func plainWording(messages []*advice.Message) []string {
+	return advice.SayAll(messages, advice.Setting.String)
 }

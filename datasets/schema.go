@@ -1,13 +1,17 @@
 package datasets
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
 	"kernellab/internal/plain"
+	"kernellab/internal/sched"
 )
 
 // Schema says how the columns of a training file became features, so that other files can be read alike.
@@ -20,6 +24,26 @@ type Schema struct {
 	Decimal   string  `json:"decimal,omitempty"`    // its decimal mark, where it showed one
 	ZeroBased bool    `json:"zero_based,omitempty"` // its LIBSVM indices started at 0
 	Open      bool    `json:"open,omitempty"`       // LIBSVM indices past Width become further features
+
+	// A schema that sets any of the fields below needs a reader that knows them: see [Schema.Extended].
+	Fill     bool   `json:"fill,omitempty"`     // gaps are kept, for the model's [Scaler] to fill
+	NA       string `json:"na,omitempty"`       // the words that mean missing, as in [ReadOptions]
+	Numeric  bool   `json:"numeric,omitempty"`  // the label is a number to predict
+	Kind     string `json:"kind,omitempty"`     // [KindSparse], [KindTexts], [KindMatrix], or empty for dense points
+	Excluded []int  `json:"excluded,omitempty"` // without Fields: the LIBSVM features left out, from 1 and sorted
+}
+
+// The kinds of data that a [Schema] reads, beside dense points. For a LIBSVM file, the first
+// and the last need no Fields: without them, every feature up to Width is used.
+const (
+	KindSparse = "sparse"
+	KindTexts  = "texts"
+	KindMatrix = "matrix"
+)
+
+// Extended reports whether s holds anything that the first version of the model format lacks.
+func (s Schema) Extended() bool {
+	return s.Fill || s.NA != "" || s.Numeric || s.Kind != "" || len(s.Excluded) > 0
 }
 
 // Field is a column of a training file.
@@ -30,10 +54,25 @@ type Field struct {
 }
 
 // NewSchema returns the schema of a set that came from no file, as if it had been
-// a table of its features followed by a column "class".
+// a table of its features followed by a column "class", or "y" for a numeric target.
 func NewSchema(s Set) Schema {
 	schema := Schema{Format: format.Table, Named: true, Width: len(s.Features), Fields: numericFields(s.Features)}
-	if s.Y != nil {
+	switch objects := s.Objects.(type) {
+	case Sparse:
+		schema = Schema{Format: format.LIBSVM, Width: objects.Dim, Kind: KindSparse}
+	case Matrix:
+		schema = Schema{Format: format.LIBSVM, Width: objects.Width(), Kind: KindMatrix}
+	case Texts:
+		schema.Width, schema.Fields, schema.Kind = 1, []Field{{Name: "text", Position: 1}}, KindTexts
+	}
+	switch schema.Numeric = s.Y == nil && s.Target != nil; {
+	case s.Y == nil && s.Target == nil:
+	case schema.Format == format.LIBSVM:
+		schema.Label = Field{Name: "label", Categories: s.Classes}
+	case schema.Numeric:
+		schema.Width++
+		schema.Label = Field{Name: "y", Position: schema.Width}
+	default:
 		schema.Width++
 		schema.Label = Field{Name: "class", Position: schema.Width, Categories: s.Classes}
 	}
@@ -54,8 +93,11 @@ func numericFields(names []string) []Field {
 	return fields
 }
 
-// Dim returns the number of features, once categories are encoded.
+// Dim returns the number of features, once categories are encoded. For a matrix, it is the number of training objects.
 func (s Schema) Dim() int {
+	if s.implicitFields() {
+		return s.Width - len(s.Excluded)
+	}
 	dim := 0
 	for _, f := range s.Fields {
 		dim += max(len(f.Categories), 1)
@@ -63,18 +105,53 @@ func (s Schema) Dim() int {
 	return dim
 }
 
-// check refuses a schema that no file could have given, as one from a damaged model may be.
-func (s Schema) check() error {
-	misplaced := func(f Field) bool {
-		return f.Position < 1 || f.Position > s.Width || f.Position == s.Label.Position ||
-			(s.Format == format.LIBSVM && len(f.Categories) > 0)
+// implicitFields reports whether s stands for its fields without listing them.
+func (s Schema) implicitFields() bool {
+	return len(s.Fields) == 0 && s.Format == format.LIBSVM && (s.Kind == KindSparse || s.Kind == KindMatrix)
+}
+
+// withFields returns s with its fields listed.
+func (s Schema) withFields() Schema {
+	if !s.implicitFields() {
+		return s
 	}
-	if (s.Format != format.Table && s.Format != format.LIBSVM) || len(s.Fields) == 0 || slices.ContainsFunc(s.Fields, misplaced) ||
-		s.Label.Position < 0 || s.Label.Position > s.Width || (s.Open && s.Width != len(s.Fields)) {
-		return errors.New("the model's description of its columns is damaged")
+	for j := range s.Width {
+		if _, excluded := slices.BinarySearch(s.Excluded, j+1); !excluded {
+			s.Fields = append(s.Fields, Field{Name: numberedName(j), Position: j + 1})
+		}
+	}
+	s.Excluded = nil
+	return s
+}
+
+// Check refuses a schema that no file could have given, as one from a damaged model may be.
+func (s Schema) Check() error {
+	numbersOnly := s.Format == format.LIBSVM || s.Kind != ""
+	misplaced := func(f Field) bool {
+		return f.Position < 1 || f.Position > s.Width || f.Position == s.Label.Position || (numbersOnly && len(f.Categories) > 0)
+	}
+	previous := 0
+	for _, position := range s.Excluded {
+		if position <= previous || position > s.Width || s.Kind != KindSparse || !s.implicitFields() {
+			return errDamagedSchema
+		}
+		previous = position
+	}
+	switch {
+	case s.Format != format.Table && s.Format != format.LIBSVM,
+		!slices.Contains([]string{"", KindSparse, KindTexts, KindMatrix}, s.Kind),
+		s.Dim() < 1, s.Dim() > math.MaxInt32, slices.ContainsFunc(s.Fields, misplaced),
+		s.Label.Position < 0, s.Label.Position > s.Width,
+		s.Open && (s.Width != s.Dim() || s.Kind == KindTexts || s.Kind == KindMatrix),
+		s.Open && !s.implicitFields() && s.Width != len(s.Fields),
+		s.Kind == KindTexts && (len(s.Fields) != 1 || s.Format != format.Table),
+		s.Kind != "" && s.Fill:
+		return errDamagedSchema
 	}
 	return nil
 }
+
+var errDamagedSchema = errors.New("the model's description of its columns is damaged")
 
 func (s Schema) names() []string {
 	names := make([]string, len(s.Fields))
@@ -103,15 +180,16 @@ func (f Field) coder(c *grid.Column) func(i int) int {
 	return func(i int) int {
 		code, ok := codes[c.Level(i)]
 		if !ok {
-			code = categories.Find(c.Text(i))
+			code = categories.Find(cmp.Or(c.Text(i), grid.MissingCategory))
 			codes[c.Level(i)] = code
 		}
 		return code
 	}
 }
 
-// points encodes the given rows of the columns, one for each field. Every cell must fit its field.
-func (s Schema) points(columns []*grid.Column, rows []int) Points {
+// points encodes the given rows of the columns, one for each field. A cell that does not fit its
+// field is NaN for a number, and is in none of the categories.
+func (s Schema) points(ctx context.Context, columns []*grid.Column, rows []int) (Points, error) {
 	coders := make([]func(int) int, len(s.Fields))
 	for k, f := range s.Fields {
 		if len(f.Categories) > 0 {
@@ -121,15 +199,21 @@ func (s Schema) points(columns []*grid.Column, rows []int) Points {
 	p := Points{Dim: s.Dim(), Values: make([]float64, len(rows)*s.Dim())}
 	out := p.Values
 	for _, i := range rows {
+		if err := sched.Checkpoint(ctx); err != nil {
+			return Points{}, err
+		}
 		for k, c := range columns {
 			if coders[k] == nil {
-				out[0], out = c.Values[i], out[1:]
-			} else {
-				out[coders[k](i)], out = 1, out[len(s.Fields[k].Categories):]
+				out[0], out = c.Number(i), out[1:]
+				continue
 			}
+			if code := coders[k](i); code >= 0 {
+				out[code] = 1
+			}
+			out = out[len(s.Fields[k].Categories):]
 		}
 	}
-	return p
+	return p, nil
 }
 
 // placer returns a function that gives the coordinate of a LIBSVM index, or −1.
@@ -138,6 +222,16 @@ func (s Schema) placer() func(index int) int {
 	base, dim := 1, s.Dim()
 	if s.ZeroBased {
 		base = 0
+	}
+	if len(s.Excluded) > 0 {
+		return func(index int) int {
+			position := index + 1 - base
+			before, excluded := slices.BinarySearch(s.Excluded, position)
+			if excluded || position > s.Width {
+				return -1
+			}
+			return position - 1 - before
+		}
 	}
 	places := map[int]int{}
 	for k, f := range s.Fields {
@@ -156,4 +250,20 @@ func (s Schema) placer() func(index int) int {
 		}
 		return -1
 	}
+}
+
+// Opened returns s with Open set, if it uses all the features of a LIBSVM file in their order.
+// An index that the training file lacked is then a coordinate that was zero there, and
+// [Rows] may be wider than [Schema.Dim].
+func (s Schema) Opened() Schema {
+	if s.Format != format.LIBSVM || s.Kind == KindMatrix || s.Dim() != s.Width {
+		return s
+	}
+	for k, f := range s.Fields {
+		if f.Position != k+1 {
+			return s
+		}
+	}
+	s.Open = true
+	return s
 }

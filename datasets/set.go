@@ -33,15 +33,35 @@ func (p Points) Select(rows []int) Points {
 	return Points{Dim: p.Dim, Values: values}
 }
 
-// Set is a sample of finite points, with or without classes. Functions never change a Set they are given.
+// Set is a sample of points or other objects, with classes, a numeric target or neither.
+// Points are finite, except that reading with Missing "fill" leaves NaN in each gap for a [Scaler]
+// to fill. Functions never change a Set they are given.
 type Set struct {
-	Features []string // a name for each coordinate
+	Features []string // a name for each coordinate of X; see [Set.FeatureName]
 	X        Points   // empty where Objects is set
-	Y        []int    // an index into Classes for each point; nil without labels
+	Y        []int    // an index into Classes for each point; nil without classes
 	Classes  []string // sorted, numerically when all are numbers
 	Lines    []int    // each point's line in its file; nil for generated points
 
-	Objects Data // the rows, where they are not dense points
+	Objects Data      // the rows, where they are not dense points: [Sparse], [Texts] or [Matrix]
+	Target  []float64 // the number to predict for each point; nil without one
+	Groups  []int     // points with the same number share a fold; nil without groups
+}
+
+// Dim returns the number of coordinates of dense or sparse points, and 0 for other objects.
+func (s Set) Dim() int {
+	if sparse, ok := s.Objects.(Sparse); ok {
+		return sparse.Dim
+	}
+	return s.X.Dim
+}
+
+// FeatureName returns the name of coordinate j. Sparse points have no list of names, so theirs are x1, x2, and so on.
+func (s Set) FeatureName(j int) string {
+	if j < len(s.Features) {
+		return s.Features[j]
+	}
+	return numberedName(j)
 }
 
 // Len returns the number of points.
@@ -56,6 +76,7 @@ func (s Set) Len() int {
 func (s Set) Select(rows []int) Set {
 	s = s.WithData(s.Data().Subset(rows))
 	s.Y, s.Lines = pick(s.Y, rows), pick(s.Lines, rows)
+	s.Target, s.Groups = pick(s.Target, rows), pick(s.Groups, rows)
 	return s
 }
 

@@ -19,6 +19,7 @@ type draw struct {
 	class, classes int
 	turn           int // how many points of this class came before
 	noise          float64
+	heldOut        bool
 }
 
 func shapes() []shape {
@@ -32,6 +33,7 @@ func shapes() []shape {
 		{"blobs", "from two to five round clouds", []string{"a", "b", "c", "d", "e"}, 0.6, blob},
 		{"normal", "standard normal points in any dimension", nil, 0, normal},
 		{"circle", "points exactly on the unit circle", nil, 0, circle},
+		{"uniform", "points spread evenly between 0 and 1, in any dimension", nil, 0, uniform},
 	}
 }
 
@@ -98,3 +100,10 @@ func normal(x []float64, d draw) {
 }
 
 func circle(x []float64, d draw) { polar(x, 1, d.angle()) }
+
+func uniform(x []float64, d draw) {
+	const steps = 1 << 52
+	for j := range x {
+		x[j] = (float64(d.Uint64N(steps)) + 0.5) / steps // never 0 or 1
+	}
+}

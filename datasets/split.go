@@ -8,7 +8,12 @@ import (
 
 // Folds returns the fold, from 0 to k−1, of each row. Fold sizes differ by at most one,
 // overall and within each class. A point's fold does not depend on the order of the rows.
+// With Groups, each group stays whole, and the folds are as even as the groups allow.
+// Folds from [Set.MaxFolds] on are empty.
 func (s Set) Folds(k int, seed uint64) []int {
+	if s.Groups != nil {
+		return s.groupFolds(max(k, 1), stream(seed, forFolds))
+	}
 	folds := make([]int, s.Len())
 	dealt := 0
 	for _, rows := range s.shuffledRows(stream(seed, forFolds)) {

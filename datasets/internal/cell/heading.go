@@ -8,7 +8,8 @@ import (
 
 // Ranks that LabelRank gives.
 const (
-	CertainNames = 5 // names of this rank or later are the label only if their values agree
+	LikelyNames  = 15 // names of this rank or later are often those of features
+	CertainNames = 5  // names of this rank or later are the label only if their values agree
 	Unranked     = 100
 )
 
@@ -32,6 +33,17 @@ func LabelRank(heading string) int {
 func NamesID(heading string) bool {
 	parts := nameParts(heading)
 	return len(parts) > 0 && (parts[0] == "id" || slices.Contains([]string{"id", "uuid", "guid", "rowid", "userid"}, parts[len(parts)-1]))
+}
+
+// NamesSubject reports whether a heading is like an ID's, or names who was measured.
+func NamesSubject(heading string) bool {
+	return NamesID(heading) || slices.Contains([]string{"subject", "participant", "patient", "speaker"}, Fold(heading))
+}
+
+// NamesCode reports whether a heading is like "sample code", "customer_no" or "RowIndex".
+func NamesCode(heading string) bool {
+	parts := nameParts(heading)
+	return len(parts) > 0 && slices.Contains([]string{"no", "nr", "num", "number", "index", "idx", "code", "key"}, parts[len(parts)-1])
 }
 
 // nameParts splits a heading into its words, in lower case.

@@ -42,15 +42,23 @@ func Parse(s string) (float64, Form) {
 	if v, f := ParsePlain(s); f != Word {
 		return v, f
 	}
-	switch s {
-	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "null", "NULL", "Null", `\N`,
-		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
+	if IsUsuallyMissing(s) {
 		return 0, Missing
 	}
 	if c := s[0] | 0x20; c >= 'a' && c <= 'z' {
 		return 0, Word
 	}
 	return parseFormatted(s)
+}
+
+// IsUsuallyMissing reports whether a field is blank, or is a word that programs write for "no value".
+func IsUsuallyMissing(s string) bool {
+	switch s {
+	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "null", "NULL", "Null", `\N`,
+		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
+		return true
+	}
+	return false
 }
 
 // IsPlaceholder reports whether a word means "no value" among numbers. Among words it may be a class.

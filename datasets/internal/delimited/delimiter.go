@@ -89,12 +89,33 @@ func split(s *source.Source, d delimiter) sample {
 	return p
 }
 
-// isComment reports whether a row may be a comment: it starts with #, or is one of ARFF's declarations.
-func isComment(row record) bool { return strings.HasPrefix(row.fields[0], "#") || isDeclaration(row) }
+// isComment reports whether a row may be a comment.
+func isComment(row record) bool { return strings.HasPrefix(row.fields[0], "#") }
 
-func isDeclaration(row record) bool {
-	first, _, _ := strings.Cut(row.fields[0], " ")
-	return strings.HasPrefix(first, "@") && slices.Contains([]string{"@relation", "@attribute", "@data"}, strings.ToLower(first))
+// IsEven reports whether a decoded source splits into even columns, as lines of free text do not.
+// Spaces count only between numbers, or under a header that a model knows.
+func IsEven(s *source.Source) bool {
+	p := bestSample(s)
+	if len(p.rows) == 0 {
+		return true // the table's reader names the fault
+	}
+	if s.Trained != nil && p.width > 1 && newHeadings(p).holding(s.Trained.Names) >= 0 {
+		return true
+	}
+	even, numbered := 0, 0
+	for _, row := range p.rows {
+		if len(row.fields) == p.width {
+			even++
+		}
+		if 2*len(slices.DeleteFunc(slices.Clone(row.fields), cell.IsNumber)) <= len(row.fields) {
+			numbered++
+		}
+	}
+	if 2*numbered > len(p.rows) {
+		return true
+	}
+	fits := s.Trained == nil || p.width == s.Trained.Width || p.width == s.Trained.Width-1
+	return fits && p.width > 1 && p.mark != ' ' && 10*even >= 8*len(p.rows) && (len(p.rows) > 1 || p.mark == '\t')
 }
 
 func (p sample) score() float64 {

@@ -111,8 +111,6 @@ func (h headings) header() int {
 		numbers, words := h.contents(i)
 		fits := len(row.fields) == h.width
 		switch {
-		case isDeclaration(row):
-			best = -1
 		case isComment(row) && !fits && (row.fields[0] != "#" || len(row.fields) != h.width+1):
 		case len(row.fields) < h.live-1 || 2*filledCount(row.fields) < h.live:
 		case fits && h.recurs(i) && (best >= 0 || numbers > 0 || words == 0):
@@ -189,9 +187,6 @@ func (h headings) firstData() int {
 	fits := func(row record) bool { return len(row.fields) == h.width }
 	for i, row := range h.rows[:h.top()] {
 		numbers, _ := h.contents(i)
-		if isDeclaration(row) {
-			continue
-		}
 		if (numbers > 0 && !isComment(row)) || (fits(row) && (2*filledCount(row.fields) > h.live || h.recurs(i))) {
 			return i
 		}

@@ -23,7 +23,7 @@ func Read(s *source.Source) (*grid.Grid, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := grid.New(l.header, l.width, s.Trained != nil)
+	g := grid.New(l.header, l.width, s.NA)
 	g.Notes, g.Warnings = l.notes, l.warnings
 	if err := l.addRows(g, s); err != nil {
 		return nil, err

@@ -1,10 +1,10 @@
 package delimited
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -21,16 +21,20 @@ type record struct {
 // records splits text into rows. It keeps the bytes of the current row, to bound its
 // length and to give a row with a stray quote a second reading.
 type records struct {
-	text    io.Reader
+	text    *bufio.Reader
 	parser  *csv.Reader
 	limits  source.Limits
+	unfed   []byte // the rest of a line that the parser has begun
+	err     error  // what followed that line
 	pending bytes.Buffer
-	offset  int64 // of pending, in the text
-	line    int   // of the last row
+	offset  int64    // of pending, in what the parser was fed
+	line    int      // of the last row
+	width   int      // of the last row
+	queue   []record // rows that are split, but not yet returned
 }
 
 func newRecords(text io.Reader, mark rune, limits source.Limits) *records {
-	r := &records{text: text, limits: limits}
+	r := &records{text: bufio.NewReaderSize(text, 1<<16), limits: limits}
 	r.parser = newParser(r, mark)
 	return r
 }
@@ -42,63 +46,95 @@ func newParser(text io.Reader, mark rune) *csv.Reader {
 	return parser
 }
 
-// Read feeds the parser.
+// Read feeds the parser, a line at a time.
 func (r *records) Read(p []byte) (int, error) {
 	if r.pending.Len() > r.limits.RowBytes() {
 		return 0, r.limits.RowTooLong(r.line + 1)
 	}
-	n, err := r.text.Read(p)
+	if len(r.unfed) == 0 && r.err == nil {
+		r.readLine()
+	}
+	if len(r.unfed) == 0 {
+		return 0, r.err
+	}
+	n := copy(p, r.unfed)
+	r.unfed = r.unfed[n:]
+	r.pending.Write(p[:n])
+	return n, nil
+}
+
+func (r *records) readLine() {
+	r.unfed, r.err = r.text.ReadSlice('\n')
 	if r.parser.Comma == ' ' {
-		for i, b := range p[:n] {
+		for i, b := range r.unfed {
 			if b == '\t' {
-				p[i] = ' '
+				r.unfed[i] = ' '
 			}
 		}
 	}
-	r.pending.Write(p[:n])
-	return n, err
+	if errors.Is(r.err, bufio.ErrBufferFull) {
+		r.err = nil
+		return
+	}
+	r.unfed = unescape(r.unfed, r.parser.Comma)
 }
 
 // next returns the next row that holds anything, or io.EOF. Its fields last until the next call.
 func (r *records) next() (record, error) {
 	for {
-		fields, err := r.parser.Read()
-		raw := r.pending.Next(int(r.parser.InputOffset() - r.offset))
-		r.offset += int64(len(raw))
-		if err == nil {
-			r.line, _ = r.parser.FieldPos(0)
-		} else if fields, err = r.forgive(raw, err); err != nil {
+		row, err := r.split()
+		if err != nil {
 			return record{}, err
 		}
-		for j, field := range fields {
-			fields[j] = cell.Trim(field)
+		for j, field := range row.fields {
+			row.fields[j] = cell.Trim(field)
 		}
-		n := cell.FilledWidth(fields)
-		if n == 0 || strings.HasPrefix(fields[0], "```") {
+		r.line = row.line
+		n := cell.FilledWidth(row.fields)
+		if n == 0 || strings.HasPrefix(row.fields[0], "```") {
 			continue
 		}
 		if r.parser.Comma == ' ' {
-			fields = fields[:n]
+			row.fields = row.fields[:n]
 		}
-		return record{r.line, fields}, nil
+		r.width = len(row.fields)
+		return row, nil
 	}
 }
 
-// forgive reads a line with a stray quote, such as 5'11". Allowing those everywhere would let
-// one open quote swallow the rest of the file unnoticed.
-func (r *records) forgive(raw []byte, err error) ([]string, error) {
+// split returns the next row as it is written.
+func (r *records) split() (row record, err error) {
+	if len(r.queue) > 0 {
+		row, r.queue = r.queue[0], r.queue[1:]
+		return row, nil
+	}
+	row.fields, err = r.parser.Read()
+	raw := r.pending.Next(int(r.parser.InputOffset() - r.offset))
+	r.offset += int64(len(raw))
 	var bad *csv.ParseError
-	if !errors.As(err, &bad) {
-		return nil, err
+	if err == nil {
+		row.line, _ = r.parser.FieldPos(0)
+	} else if bad = parseError(err); bad != nil {
+		row.line = bad.StartLine
+	} else {
+		return row, err
 	}
-	if bad.Line > bad.StartLine {
-		return nil, fmt.Errorf("line %d: a quote is opened and never properly closed", bad.StartLine)
+	if r.parser.Comma == '\t' && r.width > 1 && bytes.Contains(bytes.Trim(raw, "\n"), []byte{'\n'}) {
+		if r.queue = literalRows(raw, row.line, r.width); r.queue != nil {
+			return r.split()
+		}
 	}
-	r.line = bad.StartLine
-	mark := string(r.parser.Comma)
-	lenient := newParser(strings.NewReader(strings.ReplaceAll(trimEnd(raw), `" `+mark, `"`+mark)), r.parser.Comma)
-	lenient.LazyQuotes = true
-	return lenient.Read()
+	switch {
+	case bad == nil:
+	case bad.Line > bad.StartLine:
+		err = openQuote(raw, row.line)
+	default:
+		row.fields, err = readLeniently(raw, r.parser.Comma)
+	}
+	return row, err
 }
 
-func trimEnd(line []byte) string { return string(bytes.TrimRight(line, " \n")) }
+func parseError(err error) *csv.ParseError {
+	bad, _ := errors.AsType[*csv.ParseError](err)
+	return bad
+}

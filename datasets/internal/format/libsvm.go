@@ -1,7 +1,6 @@
 package format
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"math"
@@ -33,7 +32,7 @@ func looksLikeLIBSVM(head string) bool {
 		}
 		line, _, _ = strings.Cut(line, "#")
 		first, numbered, before := true, false, pairs
-		for token := range strings.FieldsSeq(line) {
+		for token := range strings.FieldsSeq(joinPadded(line)) {
 			index, value, ok := strings.Cut(token, ":")
 			_, err := strconv.Atoi(index)
 			_, f := cell.Parse(value)
@@ -54,82 +53,108 @@ func looksLikeLIBSVM(head string) bool {
 	return pairs > others
 }
 
-func readLIBSVM(s *source.Source) (fileContent, error) {
-	f := &grid.Pairs{Labels: grid.Column{Name: "label"}, Top: -1}
-	scanner := bufio.NewScanner(s.Text)
-	scanner.Buffer(nil, s.Limits.RowBytes())
-	line := 0
-	for scanner.Scan() {
-		line++
-		text, _, _ := strings.Cut(scanner.Text(), "#")
-		if text = cell.Trim(text); text == "" || strings.HasPrefix(text, "```") {
-			continue
-		}
-		if err := addRow(f, text, line, s.Options); err != nil {
-			if scanner.Err() != nil { // the line is cut short by the real fault
-				break
-			}
-			return fileContent{}, err
-		}
+// joinPadded closes the space in a pair such as "2: .50", which fixed-width programs write.
+func joinPadded(line string) string {
+	if !strings.Contains(line, ": ") && !strings.Contains(line, ":\t") {
+		return line
 	}
-	switch err := scanner.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return fileContent{}, s.Limits.RowTooLong(line + 1)
-	case err != nil:
-		return fileContent{}, err
-	case len(f.Lines) == 0:
-		return fileContent{}, source.ErrNoRows
+	var joined strings.Builder
+	open := false
+	for token := range strings.FieldsSeq(line) {
+		if !open || strings.Contains(token, ":") {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(token)
+		open = strings.HasSuffix(token, ":")
 	}
-	return fileContent{Pairs: f}, nil
+	return joined.String()
 }
 
-func addRow(f *grid.Pairs, text string, line int, o source.Options) error {
-	label, start, ascending, finite := "", len(f.Indices), true, true
-	first := true
-	for token := range strings.FieldsSeq(text) {
-		before, after, paired := strings.Cut(token, ":")
-		if first && !paired {
-			label, first = token, false
-			continue
+func readLIBSVM(s *source.Source) (Content, error) {
+	f := &grid.Pairs{Labels: grid.NewColumn("label", s.NA), Top: -1}
+	err := eachLine(s, func(line int, text string) error {
+		text, _, _ = strings.Cut(text, "#")
+		if text == "" {
+			return nil
 		}
-		if first = false; before == "qid" {
-			continue
+		if err := addRow(f, joinPadded(cell.Trim(text)), line, &s.Options); err != nil {
+			return err
 		}
-		index, err := strconv.Atoi(before)
-		if errors.Is(err, strconv.ErrRange) || index > min(o.Limits.Columns, math.MaxInt32) {
-			return fmt.Errorf("line %d: index %s passes the limit of %d columns", line, phrase.Shorten(before), o.Limits.Columns)
+		if s.Sparse {
+			return s.Limits.CheckSparse(line, len(f.Lines), len(f.Values))
 		}
-		if !paired || err != nil || index < 0 {
-			return advice.Newf("line %d: %s is not an index:value pair; if the file is a table, use %s", line, phrase.Quote(token), advice.Setting{Name: "format", Value: "table"})
-		}
-		v, ok := sparseValue(after, o.Decimal)
-		if !ok {
-			return advice.Newf("line %d: the value in %s is not a number (%s allows a decimal comma)", line, phrase.Quote(token), advice.Setting{Name: "decimal", Value: "comma"})
-		}
-		if index == 0 && f.ZeroLine == 0 {
-			f.ZeroLine = line
-		}
-		finite = finite && !math.IsNaN(v) && !math.IsInf(v, 0)
-		ascending = ascending && (len(f.Indices) == start || int32(index) > f.Indices[len(f.Indices)-1])
-		f.Top, f.Indices, f.Values = max(f.Top, index), grid.Push(f.Indices, int32(index)), grid.Push(f.Values, v)
+		return s.Limits.Check(line, len(f.Lines), f.Top+1-f.Base())
+	})
+	if err == nil && len(f.Lines) == 0 {
+		err = source.ErrNoRows
 	}
-	if !ascending {
-		sorted := slices.Sorted(slices.Values(f.Indices[start:]))
-		for k := 1; k < len(sorted); k++ {
-			if sorted[k] == sorted[k-1] {
-				return fmt.Errorf("line %d: index %d appears twice", line, sorted[k])
-			}
+	if s.Format == "" && f.Top < 0 && s.Trained != nil && s.Trained.Width == 1 {
+		f.Warnings = append(f.Warnings, advice.Newf("each number is read as the label of a point at the origin: if it is the feature, use %s", advice.Setting{Name: "format", Value: Table}))
+	}
+	return Content{Pairs: f}, err
+}
+
+func addRow(f *grid.Pairs, text string, line int, o *source.Options) error {
+	label, start, first := "", len(f.Indices), true
+	for token := range strings.FieldsSeq(text) {
+		if first && !strings.Contains(token, ":") {
+			label = token
+		} else if err := addPair(f, token, line, o); err != nil {
+			return err
+		}
+		first = false
+	}
+	indices, values := f.Indices[start:], f.Values[start:]
+	grid.SortPairs(indices, values)
+	for k := 1; k < len(indices); k++ {
+		if indices[k] == indices[k-1] {
+			return fmt.Errorf("line %d: index %d appears twice", line, indices[k])
 		}
 	}
 	if strings.Contains(label, ",") && o.Decimal != grid.DecimalComma && !o.Unlabelled {
 		return roles.NoClasses(advice.Newf("line %d: %s is several labels, and a row can have only one (or say %s)", line, phrase.Quote(label), advice.Setting{Name: "label", Value: "none"}))
 	}
-	if !finite {
-		f.NonFinite = append(f.NonFinite, len(f.Lines))
+	if slices.ContainsFunc(values, math.IsNaN) {
+		f.Gaps = append(f.Gaps, len(f.Lines))
 	}
 	f.Labels.Add(label)
 	f.Lines, f.Ends = append(f.Lines, line), append(f.Ends, len(f.Indices))
-	return o.Limits.Check(line, len(f.Lines), f.Top+1-f.Base())
+	return nil
+}
+
+func addPair(f *grid.Pairs, token string, line int, o *source.Options) error {
+	before, after, paired := strings.Cut(token, ":")
+	if before == "qid" {
+		return nil
+	}
+	limit := min(o.Limits.Columns, math.MaxInt32)
+	if o.Sparse {
+		limit = o.Limits.SparseFeatures()
+	}
+	index, err := strconv.Atoi(before)
+	if index > limit || (err != nil && errors.Is(err, strconv.ErrRange)) {
+		return fmt.Errorf("line %d: index %s passes the limit of %d columns", line, phrase.Shorten(before), limit)
+	}
+	if !paired || err != nil || index < 0 {
+		return advice.Newf("line %d: %s is not an index:value pair; if the file is a table, use %s", line, phrase.Quote(token), advice.Setting{Name: "format", Value: Table})
+	}
+	v, ok := sparseValue(after, o.Decimal)
+	if o.NA != nil {
+		if _, form := o.NA.Parse(after); form == cell.Missing {
+			v, ok = math.NaN(), true
+		}
+	}
+	if !ok {
+		return advice.Newf("line %d: the value in %s is not a number (%s allows a decimal comma)", line, phrase.Quote(token), advice.Setting{Name: "decimal", Value: grid.DecimalComma})
+	}
+	if math.IsInf(v, 0) {
+		v = math.NaN()
+	}
+	if index == 0 && f.ZeroLine == 0 {
+		f.ZeroLine = line
+	}
+	f.Top, f.Indices, f.Values = max(f.Top, index), grid.Push(f.Indices, int32(index)), grid.Push(f.Values, v)
+	return nil
 }
 
 // sparseValue reads the value of a pair. A missing one is NaN.

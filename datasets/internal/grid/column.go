@@ -1,8 +1,7 @@
 package grid
 
 import (
-	"cmp"
-	"slices"
+	"math"
 
 	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/phrase"
@@ -24,28 +23,59 @@ type Column struct {
 	Values       []float64 // a number, or an index into words, or −1 for a word not remembered
 	Tally        [cell.Forms]int
 	words        []string
-	index        map[string]int // of words, by their raw and their clean spelling
-	allWords     bool           // remember every word
-	placeholders int            // words that are placeholders
+	index        map[string]int // of words, by their clean spelling
+	spellings    spellings
+	na           *cell.MissingWords
+	placeholders int // words that are placeholders
 	Examples     []string
-	Doubt        error // why the decimal mark cannot be told
-	distinct     int   // cached by variety
+	Doubt        error  // why the decimal mark cannot be told
+	Nominal      bool   // the file declares its values to be categories
+	MissingWord  string // the first word, such as NA, that was read as missing
+	sizes        []int  // cached by levelSizes
+	fractions    bool
 }
+
+// NewColumn returns a column without cells.
+func NewColumn(name string, na *cell.MissingWords) Column { return Column{Name: name, na: na} }
 
 // Add appends a trimmed field.
 func (c *Column) Add(field string) {
-	v, f := cell.Parse(field)
-	if f == cell.Word {
-		v = float64(c.remember(field))
-		if cell.IsPlaceholder(field) {
-			c.placeholders++
+	v, f := c.na.Parse(field)
+	switch {
+	case f == cell.Word:
+		v = c.addWord(field)
+	case f == cell.Missing:
+		if c.MissingWord == "" && c.na == nil && field != "?" {
+			c.MissingWord = cell.Clean(field)
 		}
+	case c.Tally[cell.Word] >= c.Numbers():
+		c.spellings.add(len(c.Forms), field)
 	}
 	if len(c.Examples) < maxExamples {
 		c.Examples = append(c.Examples, cell.Clean(phrase.Shorten(field)))
 	}
+	c.push(v, f)
+}
+
+func (c *Column) push(v float64, f cell.Form) {
 	c.Tally[f]++
+	c.fractions = c.fractions || cell.IsFraction(v)
 	c.Forms, c.Values = Push(c.Forms, f), Push(c.Values, v)
+}
+
+// addWord returns the value of a word that is about to be pushed.
+func (c *Column) addWord(field string) float64 {
+	if cell.IsPlaceholder(field) || cell.IsUsuallyMissing(field) {
+		c.placeholders++
+	}
+	if k, known := c.index[field]; known {
+		return float64(k)
+	}
+	if len(c.words) >= MaxWords {
+		c.spellings.add(len(c.Forms), field)
+		return -1
+	}
+	return float64(c.remember(field))
 }
 
 // Push appends v, doubling the room when it is full: append's smaller steps copy a large file five times over.
@@ -57,12 +87,6 @@ func Push[T cell.Form | int32 | float64](s []T, v T) []T {
 }
 
 func (c *Column) remember(field string) int {
-	if k, ok := c.index[field]; ok {
-		return k
-	}
-	if len(c.words) >= MaxWords && !c.allWords {
-		return -1
-	}
 	if c.index == nil {
 		c.index = map[string]int{}
 	}
@@ -94,67 +118,25 @@ func (c *Column) Text(i int) string {
 	return c.words[int(c.Values[i])]
 }
 
-// Level identifies a cell's value without spelling it.
-type Level struct {
-	word  bool
-	value float64
-}
-
-// Level returns the value of cell i.
-func (c *Column) Level(i int) Level { return Level{c.Forms[i] == cell.Word, c.Values[i]} }
-
-// Variety counts the different values, up to MaxWords.
-func (c *Column) Variety() int {
-	if c.distinct == 0 {
-		seen := map[Level]bool{}
-		for i := 0; i < len(c.Forms) && len(seen) < MaxWords; i++ {
-			if c.Forms[i] != cell.Missing {
-				seen[c.Level(i)] = true
-			}
-		}
-		c.distinct = len(seen)
-	}
-	return c.distinct
-}
-
-// Repeats reports whether the values are at most so many, and come again as classes or categories do.
-func (c *Column) Repeats(most int) bool {
-	return c.Variety() <= min(most, max(2*c.Filled()/3, 2))
-}
+// Words returns the different words, up to MaxWords.
+func (c *Column) Words() []string { return c.words }
 
 // IsNumeric reports whether the column holds numbers, whatever stray words are among them.
-// Codes such as 0, 1, 2 and "3+", or ticket numbers of which many have letters, are text instead.
+// Codes such as 0, 1, 2 and "3+", or ticket numbers of which many have letters, are text instead,
+// and so are more than two declared categories.
 func (c *Column) IsNumeric() bool {
 	words := c.Tally[cell.Word] - c.placeholders
 	codes := words > 2 && 10*words > c.Filled() && (c.Repeats(MaxCategories/3) || len(c.words) > MaxCategories/3)
-	return c.Numbers() > 0 && c.Numbers() >= words && !codes
+	return c.Numbers() > 0 && c.Numbers() >= words && !codes && (!c.Nominal || c.Variety() <= 2)
 }
 
 // HasFractions reports whether some number is not whole.
-func (c *Column) HasFractions() bool { return slices.ContainsFunc(c.Values, cell.IsFraction) }
+func (c *Column) HasFractions() bool { return c.fractions }
 
-// Levels returns the sorted values found in the given rows, and each row's index among them.
-func (c *Column) Levels(rows []int) (names []string, codes []int) {
-	index := map[Level]int{}
-	var firsts []int
-	for _, i := range rows {
-		if _, ok := index[c.Level(i)]; !ok {
-			index[c.Level(i)] = 0
-			firsts = append(firsts, i)
-		}
+// Number returns the number in cell i, or NaN.
+func (c *Column) Number(i int) float64 {
+	if c.Forms[i].Numeric() {
+		return c.Values[i]
 	}
-	if slices.ContainsFunc(firsts, func(i int) bool { return c.Forms[i] == cell.Word }) {
-		slices.SortFunc(firsts, func(a, b int) int { return cmp.Compare(c.Text(a), c.Text(b)) })
-	} else {
-		slices.SortFunc(firsts, func(a, b int) int { return cmp.Compare(c.Values[a], c.Values[b]) })
-	}
-	for k, i := range firsts {
-		index[c.Level(i)] = k
-		names = append(names, c.Text(i))
-	}
-	codes = make([]int, len(rows))
-	for k, i := range rows {
-		codes[k] = index[c.Level(i)]
-	}
-	return names, codes
+	return math.NaN()
 }

@@ -76,5 +76,5 @@ func (c *Column) ungroup(f cell.Form) {
 			c.Values[i] = math.Round(1000 * c.Values[i])
 		}
 	}
-	c.distinct = 0
+	c.sizes, c.fractions = nil, slices.ContainsFunc(c.Values, cell.IsFraction)
 }

@@ -1,7 +1,9 @@
 package grid
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kernellab/advice"
@@ -15,6 +17,9 @@ type RowFilter struct {
 	out      []bool
 	verb     string // what happens to such rows
 	Warnings []*advice.Message
+
+	Training   bool            // the rows are for training, so the words that mean missing are still open to choice
+	FillAdvice *advice.Message // how rows with a gap among their features could be kept, if they could
 }
 
 // NewRowFilter returns a filter of the rows on the given lines. The verb, such as "dropped", starts its warnings.
@@ -23,7 +28,9 @@ func NewRowFilter(lines []int, verb string) *RowFilter {
 }
 
 // Remove leaves out rows for a fault, such as "of totals".
-func (r *RowFilter) Remove(rows []int, fault string) {
+func (r *RowFilter) Remove(rows []int, fault string) { r.remove(rows, fault, nil) }
+
+func (r *RowFilter) remove(rows []int, fault string, remedies []*advice.Message) {
 	var lines []int
 	for _, i := range rows {
 		if !r.out[i] {
@@ -31,8 +38,18 @@ func (r *RowFilter) Remove(rows []int, fault string) {
 		}
 	}
 	if lines != nil {
-		r.Warnings = append(r.Warnings, advice.Newf("%s %s %s: %s", r.verb, phrase.Count(len(lines), "row"), fault, phrase.Lines(lines)))
+		account := advice.Newf("%s %s %s: %s", r.verb, phrase.Count(len(lines), "row"), fault, phrase.Lines(lines))
+		r.Warnings = append(r.Warnings, phrase.Join(slices.Insert(remedies, 0, account), "; "))
 	}
+}
+
+// RemoveGaps removes the rows of a LIBSVM file that hold NaN or an infinity.
+func (r *RowFilter) RemoveGaps(rows []int) {
+	var remedies []*advice.Message
+	if r.FillAdvice != nil {
+		remedies = append(remedies, r.FillAdvice)
+	}
+	r.remove(rows, "with a missing or infinite value", remedies)
 }
 
 // RemoveMisfits removes the rows of a grid that are no data rows at all.
@@ -43,8 +60,10 @@ func (r *RowFilter) RemoveMisfits(g *Grid) {
 	}
 }
 
-// RemoveMissing removes the rows that lack a value in any of the columns.
-func (r *RowFilter) RemoveMissing(columns []*Column) {
+// RemoveMissing removes the rows that lack a value in any of the columns. Those in required cannot be filled.
+func (r *RowFilter) RemoveMissing(columns []*Column, required ...*Column) {
+	var fillable bool
+	var word string // one that may be a value and not a gap
 	var names []string
 	var lacking []bool
 	for _, c := range columns {
@@ -62,9 +81,20 @@ func (r *RowFilter) RemoveMissing(columns []*Column) {
 		}
 		if lacks {
 			names = append(names, c.Name)
+			fillable = fillable || !slices.Contains(required, c)
+			if !c.IsNumeric() {
+				word = cmp.Or(word, c.MissingWord)
+			}
 		}
 	}
-	r.Remove(Where(len(lacking), func(i int) bool { return lacking[i] }), "with a missing value (in "+phrase.List(names)+")")
+	var remedies []*advice.Message
+	if fillable && r.FillAdvice != nil {
+		remedies = append(remedies, r.FillAdvice)
+	}
+	if word != "" && r.Training {
+		remedies = append(remedies, advice.Newf("if %s is a value, say %s", phrase.Quote(word), advice.Setting{Name: "na", Value: `""`}))
+	}
+	r.remove(Where(len(lacking), func(i int) bool { return lacking[i] }), "with a missing value (in "+phrase.List(names)+")", remedies)
 }
 
 // RemoveStrays removes the rows that have a word in a column of numbers.
@@ -76,15 +106,39 @@ func (r *RowFilter) RemoveStrays(c *Column) {
 
 // RemoveValues leaves out the rows whose value in c is bad, with examples of those values.
 func (r *RowFilter) RemoveValues(c *Column, fault string, bad func(i int) bool) {
-	rows := Where(len(r.Lines), func(i int) bool { return !r.out[i] && bad(i) })
-	var examples []string
+	rows, examples := r.find(c, bad)
+	r.Remove(rows, fmt.Sprintf("%s in %s (%s)", fault, phrase.Quote(c.Name), examples))
+}
+
+// WarnValues is RemoveValues for rows that are kept. The account says what becomes of their values.
+func (r *RowFilter) WarnValues(c *Column, account string, bad func(i int) bool) {
+	rows, examples := r.find(c, bad)
+	for k, i := range rows {
+		rows[k] = r.Lines[i]
+	}
+	if rows != nil {
+		r.Warnings = append(r.Warnings, advice.Newf("in %s, %s (%s): %s", phrase.Quote(c.Name), account, examples, phrase.Lines(rows)))
+	}
+}
+
+// WarnStrays is RemoveStrays for rows that are kept.
+func (r *RowFilter) WarnStrays(c *Column) {
+	if c.Tally[cell.Word] > 0 {
+		r.WarnValues(c, "what is no number is filled like a missing value", func(i int) bool { return c.Forms[i] == cell.Word })
+	}
+}
+
+// find returns the rows that are left and whose value in c is bad, and a few of those values.
+func (r *RowFilter) find(c *Column, bad func(i int) bool) (rows []int, examples string) {
+	rows = Where(len(r.Lines), func(i int) bool { return !r.out[i] && bad(i) })
+	var quoted []string
 	seen := map[Level]bool{}
 	for _, i := range rows {
-		if !seen[c.Level(i)] && len(examples) < maxExamples {
-			seen[c.Level(i)], examples = true, append(examples, phrase.Quote(c.Text(i)))
+		if !seen[c.Level(i)] && len(quoted) < maxExamples {
+			seen[c.Level(i)], quoted = true, append(quoted, phrase.Quote(cmp.Or(c.Text(i), MissingCategory)))
 		}
 	}
-	r.Remove(rows, fmt.Sprintf("%s in %s (%s)", fault, phrase.Quote(c.Name), strings.Join(examples, ", ")))
+	return rows, strings.Join(quoted, ", ")
 }
 
 // WarnShort names the rows that were kept although they end early, since their values may have slipped.

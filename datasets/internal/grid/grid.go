@@ -24,11 +24,11 @@ type Grid struct {
 	Notes, Warnings []*advice.Message
 }
 
-// New returns a grid without rows. With allWords, it remembers even a column's rarest words.
-func New(header []string, width int, allWords bool) *Grid {
+// New returns a grid without rows.
+func New(header []string, width int, na *cell.MissingWords) *Grid {
 	g := &Grid{Header: header, width: width, total: -1}
 	for j, name := range columnNames(header, width) {
-		g.Columns = append(g.Columns, &Column{Name: name, allWords: allWords})
+		g.Columns = append(g.Columns, &Column{Name: name, na: na})
 		if header != nil {
 			g.Columns[j].Heading = header[j]
 		}

@@ -1,15 +1,27 @@
 package grid
 
+import (
+	"context"
+	"math"
+	"slices"
+	"sort"
+
+	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
+	"kernellab/internal/sched"
+)
+
 // Pairs is the rows of a LIBSVM file: a label, then index:value pairs.
 type Pairs struct {
-	Labels    Column
-	Lines     []int
-	Ends      []int // of each row, in indices and values
-	Indices   []int32
-	Values    []float64
-	Top       int   // the highest index, or −1
-	ZeroLine  int   // the first line with index 0, or 0
-	NonFinite []int // rows
+	Labels   Column
+	Lines    []int
+	Ends     []int     // of each row, in Indices and Values
+	Indices  []int32   // rising within a row
+	Values   []float64 // NaN where one is missing or infinite
+	Top      int       // the highest index, or −1
+	ZeroLine int       // the first line with index 0, or 0
+	Gaps     []int     // the rows that hold a NaN
+	Warnings []*advice.Message
 }
 
 // Base returns the index of the first feature.
@@ -20,19 +32,70 @@ func (f *Pairs) Base() int {
 	return 1
 }
 
-// Dense lays the given rows out one after another. An index goes to the coordinate that place gives it, if not −1.
-func (f *Pairs) Dense(rows []int, dim int, place func(index int) int) []float64 {
-	values := make([]float64, len(rows)*dim)
-	for k, i := range rows {
-		start, out := 0, values[k*dim:(k+1)*dim]
-		if i > 0 {
-			start = f.Ends[i-1]
+// Row returns the pairs of row i.
+func (f *Pairs) Row(i int) (indices []int32, values []float64) {
+	start := 0
+	if i > 0 {
+		start = f.Ends[i-1]
+	}
+	return f.Indices[start:f.Ends[i]], f.Values[start:f.Ends[i]]
+}
+
+// At returns the value that row i has for an index.
+func (f *Pairs) At(i, index int) float64 {
+	indices, values := f.Row(i)
+	if k, found := slices.BinarySearch(indices, int32(index)); found {
+		return values[k]
+	}
+	return 0
+}
+
+// Column returns the values of one index as a column.
+func (f *Pairs) Column(name string, index int) *Column {
+	c := &Column{Name: name}
+	for i := range f.Lines {
+		v, form := f.At(i, index), cell.Whole
+		if math.IsNaN(v) {
+			v, form = 0, cell.Missing
 		}
-		for e := start; e < f.Ends[i]; e++ {
-			if j := place(int(f.Indices[e])); j >= 0 {
-				out[j] = f.Values[e]
+		c.push(v, form)
+	}
+	return c
+}
+
+// Dense lays the given rows out one after another. An index goes to the coordinate that place gives it, if not −1.
+func (f *Pairs) Dense(ctx context.Context, rows []int, dim int, place func(index int) int) ([]float64, error) {
+	dense := make([]float64, len(rows)*dim)
+	for k, i := range rows {
+		if err := sched.Checkpoint(ctx); err != nil {
+			return nil, err
+		}
+		indices, values := f.Row(i)
+		out := dense[k*dim : (k+1)*dim]
+		for e, index := range indices {
+			if j := place(int(index)); j >= 0 {
+				out[j] = values[e]
 			}
 		}
 	}
-	return values
+	return dense, nil
+}
+
+// SortPairs puts pairs in the order of their indices.
+func SortPairs(indices []int32, values []float64) {
+	if !slices.IsSorted(indices) {
+		sort.Sort(byIndex{indices, values})
+	}
+}
+
+type byIndex struct {
+	indices []int32
+	values  []float64
+}
+
+func (p byIndex) Len() int           { return len(p.indices) }
+func (p byIndex) Less(a, b int) bool { return p.indices[a] < p.indices[b] }
+func (p byIndex) Swap(a, b int) {
+	p.indices[a], p.indices[b] = p.indices[b], p.indices[a]
+	p.values[a], p.values[b] = p.values[b], p.values[a]
 }

@@ -76,3 +76,6 @@ func Join(messages []*advice.Message, separator string) *advice.Message {
 	}
 	return joined
 }
+
+// Several joins the first few items, which are already safe to print, and counts the rest.
+func Several(items []string) string { return AndMore(items[:min(len(items), MaxListed)], len(items)) }

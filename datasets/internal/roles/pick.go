@@ -2,6 +2,7 @@ package roles
 
 import (
 	"encoding/csv"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,32 +11,71 @@ import (
 	"kernellab/datasets/internal/phrase"
 )
 
-// PickColumn finds the column that an option names, by name or by its number from 1.
-func PickColumn(option, name string, names []string, f cell.Finder) (int, error) {
-	if j := f.Find(cell.Clean(name)); j >= 0 {
-		return j, nil
-	}
-	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(names) {
-		return n - 1, nil
-	}
-	return -1, advice.Newf("%s: there is no column %s: give a number from 1 to %d, or one of %s", phrase.Setting(option), phrase.Quote(name), len(names), phrase.List(names))
+// Names is the names of a file's columns, for an option to pick from.
+type Names struct {
+	count  int
+	names  []string // nil for x1, x2, and so on
+	finder cell.Finder
 }
 
-// PickFeatures resolves the option Features. A name that holds a comma may be quoted, as in CSV.
-func PickFeatures(option string, names []string) ([]int, error) {
-	if strings.TrimSpace(option) == "" {
+// NewNames returns the given names.
+func NewNames(names []string) Names { return Names{len(names), names, cell.NewFinder(names)} }
+
+// NumberedNames returns the names x1, x2, and so on, without making a list of them.
+func NumberedNames(count int) Names { return Names{count: count} }
+
+func (n Names) find(name string) int {
+	if j := n.finder.Find(cell.Clean(name)); j >= 0 {
+		return j
+	}
+	if n.names == nil {
+		name = strings.TrimLeft(name, "xX")
+	}
+	if number, err := strconv.Atoi(name); err == nil && number >= 1 && number <= n.count {
+		return number - 1
+	}
+	return -1
+}
+
+func (n Names) list() string {
+	if n.names != nil {
+		return phrase.List(n.names)
+	}
+	var shown []string
+	for j := range min(n.count, phrase.MaxListed) {
+		shown = append(shown, "x"+strconv.Itoa(j+1))
+	}
+	return phrase.AndMore(shown, n.count)
+}
+
+// PickColumn finds the column that an option names, by name or by its number from 1.
+func PickColumn(option, name string, names Names) (int, error) {
+	// Names match without their hyphens, so "-age" would pick the column that it means to leave out.
+	_, spelled := names.finder.Exact[name]
+	if rest := strings.TrimLeft(name, "-−!"); rest != name && !spelled && option == "features" && names.find(rest) >= 0 {
+		return -1, advice.Newf("%s: there is no column %s: to leave a column out, use %s", phrase.Setting(option), phrase.Quote(name), advice.Setting{Name: "exclude", Value: phrase.Shorten(rest)})
+	}
+	if j := names.find(name); j >= 0 {
+		return j, nil
+	}
+	return -1, advice.Newf("%s: there is no column %s: give a number from 1 to %d, or one of %s", phrase.Setting(option), phrase.Quote(name), names.count, names.list())
+}
+
+// pickColumns resolves a list of columns. A name that holds a comma may be quoted, as in CSV.
+func pickColumns(option, list string, names Names) ([]int, error) {
+	if strings.TrimSpace(list) == "" {
 		return nil, nil
 	}
-	parser := csv.NewReader(strings.NewReader(option))
+	parser := csv.NewReader(strings.NewReader(list))
 	parser.LazyQuotes, parser.TrimLeadingSpace = true, true
 	wanted, err := parser.Read()
 	if err != nil {
-		return nil, advice.Newf("%s: %w", phrase.Setting("features"), err)
+		return nil, advice.Newf("%s: %w", phrase.Setting(option), err)
 	}
 	var picked []int
-	f, seen := cell.NewFinder(names), map[int]bool{}
+	seen := map[int]bool{}
 	for _, name := range wanted[:max(cell.FilledWidth(wanted), 1)] {
-		j, err := PickColumn("features", cell.Trim(name), names, f)
+		j, err := PickColumn(option, cell.Trim(name), names)
 		if err != nil {
 			return nil, err
 		}
@@ -44,4 +84,41 @@ func PickFeatures(option string, names []string) ([]int, error) {
 		}
 	}
 	return picked, nil
+}
+
+// Picks is the columns that the options name.
+type Picks struct {
+	Features []int // nil where the choice is the reader's
+	Excluded []int // sorted, with the group's column among them
+	Group    int   // or −1
+}
+
+// Pick resolves the options Features, Exclude and Group. The last two win over the first.
+func Pick(features, exclude, group string, names Names) (p Picks, err error) {
+	if p.Features, err = pickColumns("features", features, names); err != nil {
+		return p, err
+	}
+	if p.Excluded, err = pickColumns("exclude", exclude, names); err != nil {
+		return p, err
+	}
+	p.Group = -1
+	if group = cell.Trim(group); group != "" {
+		if p.Group, err = PickColumn("group", group, names); err != nil {
+			return p, err
+		}
+		p.Excluded = append(p.Excluded, p.Group)
+	}
+	slices.Sort(p.Excluded)
+	p.Excluded = slices.Compact(p.Excluded)
+	p.Features = slices.DeleteFunc(p.Features, p.Excludes)
+	if (p.Features != nil && len(p.Features) == 0) || (p.Excluded != nil && len(p.Excluded) == names.count) {
+		return p, advice.Newf("%s and %s leave no column to be a feature", phrase.Setting("exclude"), phrase.Setting("group"))
+	}
+	return p, nil
+}
+
+// Excludes reports whether column j is to be left out.
+func (p Picks) Excludes(j int) bool {
+	_, found := slices.BinarySearch(p.Excluded, j)
+	return found
 }

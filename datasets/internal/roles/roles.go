@@ -3,7 +3,6 @@ package roles
 
 import (
 	"slices"
-	"strings"
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
@@ -16,12 +15,14 @@ const (
 	Label    = "label"
 	Number   = "number"
 	Category = "category"
+	Text     = "text"
+	Group    = "group"
 	Ignored  = "ignored"
 )
 
 // Default says what becomes of column j when nobody has chosen it. It is a loss if the column
-// is left out though it may hold something of use.
-func Default(g *grid.Grid, j int) (role, reason string, loss bool) {
+// is left out though it may hold something of use. With fill, a gap among text is a category.
+func Default(g *grid.Grid, j int, fill bool) (role, reason string, loss bool) {
 	c := g.Columns[j]
 	absent := c.Tally[cell.Missing]
 	if c.IsNumeric() {
@@ -32,6 +33,10 @@ func Default(g *grid.Grid, j int) (role, reason string, loss bool) {
 		return Ignored, "empty", false
 	case IsID(g, j):
 		return Ignored, "an ID or row number", false
+	case isLikelyID(g, j):
+		return Ignored, "probably an ID", true
+	case fill && absent > 0 && !c.IsNumeric() && c.Repeats(grid.MaxCategories) && c.MostValuesRecur():
+		return Category, "", false
 	case 2*absent > len(g.Lines):
 		return Ignored, "missing in most rows", true
 	case c.IsNumeric():
@@ -57,42 +62,31 @@ func Chosen(c *grid.Column) (string, error) {
 	return Category, nil
 }
 
-// IsID reports whether column j only tells the rows apart.
-func IsID(g *grid.Grid, j int) bool {
-	c := g.Columns[j]
-	switch name := cell.Fold(c.Heading); {
-	case cell.NamesID(c.Heading):
-		return true
-	case g.Header == nil, c.Heading == "X": // the latter is what R makes of a missing heading
-		return j == 0 && len(g.Columns) > 2 && countsRows(c)
-	case name == "" && j == 0, strings.HasPrefix(name, "unnamed:"), c.Heading == "...1":
-		return !c.HasFractions() && (c.IsNumeric() || !c.Repeats(grid.MaxClasses))
-	case slices.Contains([]string{"index", "idx", "row", "rownames", "rownumber", "#", "no", "nr", "num", "number",
-		"serial", "sno", "obs", "observation", "sample", "case", "subject", "participant", "patient", "student"}, name):
-		return !c.HasFractions() && c.Variety() >= min(c.Filled(), grid.MaxWords)
-	}
-	return false
+// IsFreeText reports whether c holds texts or sequences, and not a few categories.
+func IsFreeText(c *grid.Column) bool {
+	return !c.IsNumeric() && c.Tally[cell.Word] >= max(c.Numbers(), 1) && (!c.Repeats(grid.MaxClasses) || c.Variety() == c.Filled())
 }
 
-// MayBeID reports whether column j, though not surely an ID, looks like one.
-func MayBeID(g *grid.Grid, j int) bool {
-	c := g.Columns[j]
-	distinct := g.Header == nil && c.Filled() >= enoughRows && !c.HasFractions() && c.Variety() >= min(c.Filled(), grid.MaxWords)
-	return j == 0 && len(g.Columns) > 2 && (distinct || countsRows(c))
+// MainText returns the column of free text among the given ones, or −1. Of several, it takes one
+// that is much longer than the others, which are then names or dates.
+func MainText(g *grid.Grid, columns []int) int {
+	const muchLonger = 2
+	texts := slices.DeleteFunc(slices.Clone(columns), func(j int) bool {
+		c := g.Columns[j]
+		return !IsFreeText(c) || IsID(g, j) || 2*c.Filled() < len(g.Lines)
+	})
+	slices.SortStableFunc(texts, func(a, b int) int { return g.Columns[b].MeanLength() - g.Columns[a].MeanLength() })
+	if len(texts) == 0 || (len(texts) > 1 && g.Columns[texts[0]].MeanLength() < muchLonger*g.Columns[texts[1]].MeanLength()) {
+		return -1
+	}
+	return texts[0]
 }
 
-// enoughRows is the number of rows in which a pattern is no accident.
-const enoughRows = 10
-
-// countsRows reports whether the column runs 0, 1, 2 or 1, 2, 3.
-func countsRows(c *grid.Column) bool {
-	if len(c.Values) < enoughRows || c.Numbers() < len(c.Values) || (c.Values[0] != 0 && c.Values[0] != 1) {
-		return false
+// TextHint says how to use column j, which was left out, if it holds long texts. It is nil for others.
+func TextHint(g *grid.Grid, j int) *advice.Message {
+	const long = 30 // bytes; names and dates are shorter
+	if g.Columns[j].MeanLength() < long {
+		return nil
 	}
-	for i, v := range c.Values {
-		if v != c.Values[0]+float64(i) {
-			return false
-		}
-	}
-	return true
+	return advice.Newf("%s compares the texts in %s, in place of the other columns", columnSetting("features", g, j), phrase.Quote(g.Columns[j].Name))
 }

@@ -28,7 +28,32 @@ func (s *Source) Decode() error {
 			decoder = named.NewDecoder()
 		}
 	}
+	if s.Encoding == "" && isBinary(s.Magic) {
+		return errors.New("the file is binary, not text: save the data as CSV, .xlsx, ARFF or LIBSVM text")
+	}
 	return s.readHead(&lineEnds{r: transform.NewReader(s.Bytes, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator))})
+}
+
+// isBinary reports whether a file's first bytes are text in no encoding: they have many control
+// characters, and neither the byte-order mark of UTF-16 nor its NUL in every other place.
+func isBinary(start string) bool {
+	if strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff") {
+		return false
+	}
+	start = strings.TrimRight(start, "\x00") // some programs pad text so
+	var nuls [2]int
+	controls := 0
+	for i := range len(start) {
+		switch b := start[i]; {
+		case b == 0:
+			nuls[i%2]++
+			controls++
+		case b < ' ' && !strings.Contains("\a\t\n\v\f\r\x1a\x1b", start[i:i+1]):
+			controls++
+		}
+	}
+	utf16 := 4*max(nuls[0], nuls[1]) >= len(start)/2 && 20*min(nuls[0], nuls[1]) <= max(nuls[0], nuls[1])
+	return !utf16 && controls > 2 && 20*controls > len(start)
 }
 
 func (s *Source) readHead(text *lineEnds) error {

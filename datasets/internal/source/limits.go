@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"math"
 )
 
 // Limits bounds what a file may hold. It has the fields of datasets.Limits.
@@ -39,7 +40,25 @@ func (l Limits) Check(line, rows, columns int) error {
 	return nil
 }
 
-func (l Limits) tooManyBytes() error {
+// HoldsDense reports whether so many points can be stored with their zeros.
+func (l Limits) HoldsDense(rows, columns int) bool { return l.Check(0, rows, columns) == nil }
+
+// SparseFeatures is the highest dimension of sparse points.
+func (l Limits) SparseFeatures() int {
+	const perColumn = 50
+	return min(l.Columns, (math.MaxInt32-1)/perColumn) * perColumn
+}
+
+// CheckSparse is Check for sparse points, whose zeros do not count.
+func (l Limits) CheckSparse(line, rows, nonZeros int) error {
+	if nonZeros > l.Cells {
+		return fmt.Errorf("line %d: the file passes the limit of %d values that are not zero", line, l.Cells)
+	}
+	return l.Check(line, rows, 0)
+}
+
+// TooManyBytes is the error for data past Bytes.
+func (l Limits) TooManyBytes() error {
 	return fmt.Errorf("the data passes the limit of %s", byteSize(l.Bytes))
 }
 

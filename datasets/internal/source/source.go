@@ -4,17 +4,24 @@ package source
 import (
 	"bufio"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"strings"
+
+	"kernellab/datasets/internal/cell"
+	"kernellab/internal/sched"
 )
 
 // Options says how to read a file. An empty string leaves the choice to the reader.
 type Options struct {
 	Encoding, Delimiter, Decimal, Header, Format string // as in datasets.ReadOptions, in lower case
 	Unlabelled                                   bool   // no label is wanted
+	Sparse                                       bool   // pairs are held to the limits of sparse points
+	Texts                                        bool   // a column may be free text
+	NA                                           *cell.MissingWords
 	Limits                                       Limits
 	Trained                                      *Training // nil unless the file is read for a model to score
 }
@@ -22,6 +29,7 @@ type Options struct {
 // Training is what is known of the file that a model was trained on.
 type Training struct {
 	Names   []string // of the feature columns; nil without a header
+	Width   int      // the number of all columns
 	Decimal string
 	Pairs   bool // it had index:value pairs, so that a line with one number is a label
 }
@@ -29,10 +37,11 @@ type Training struct {
 // Source is an unpacked file, and the options to read it by.
 type Source struct {
 	Options
-	Magic string    // the first bytes
-	Bytes io.Reader // all of them
+	Context context.Context // reading stops when it is done
+	Magic   string          // the first bytes
+	Bytes   io.Reader       // all of them
 
-	// decode sets these, to UTF-8 text with Unix line ends.
+	// Decode sets these, to UTF-8 text with Unix line ends.
 	Head string    // the first whole lines, from which the layout is judged
 	Text io.Reader // everything, the head included
 }
@@ -41,28 +50,28 @@ type Source struct {
 var ErrNoRows = errors.New("the file has no data rows")
 
 // Open undoes gzip and holds the bytes, before and after, to their limit.
-func Open(r io.Reader, o Options) (*Source, error) {
+func Open(ctx context.Context, r io.Reader, o Options) (*Source, error) {
 	limits := o.Limits
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > limits.Bytes {
-			return nil, limits.tooManyBytes()
+			return nil, limits.TooManyBytes()
 		}
 	}
-	s := &Source{Options: o}
-	if err := s.start(r); err != nil || !strings.HasPrefix(s.Magic, "\x1f\x8b") {
+	s := &Source{Options: o, Context: ctx}
+	if err := s.SetBytes(r); err != nil || !strings.HasPrefix(s.Magic, "\x1f\x8b") {
 		return s, err
 	}
 	unzipped, err := gzip.NewReader(s.Bytes)
 	if err != nil {
 		return nil, fmt.Errorf("the gzip data is damaged: %w", err)
 	}
-	return s, s.start(unzipped)
+	return s, s.SetBytes(unzipped)
 }
 
-// start makes r the source's bytes.
-func (s *Source) start(r io.Reader) error {
-	const magicBytes = 128
-	buffered := bufio.NewReaderSize(&limitedReader{r: r, limits: s.Limits}, 1<<16)
+// SetBytes makes r the source's bytes.
+func (s *Source) SetBytes(r io.Reader) error {
+	const magicBytes = 1024
+	buffered := bufio.NewReaderSize(&limitedReader{ctx: s.Context, r: r, limits: s.Limits}, 1<<16)
 	magic, err := buffered.Peek(magicBytes)
 	s.Magic, s.Bytes = string(magic), buffered
 	if errors.Is(err, io.ErrUnexpectedEOF) {
@@ -74,17 +83,21 @@ func (s *Source) start(r io.Reader) error {
 	return err
 }
 
-// limitedReader fails once its reader has given more bytes than the limit.
+// limitedReader fails once its reader has given more bytes than the limit, or its context is done.
 type limitedReader struct {
+	ctx    context.Context
 	r      io.Reader
 	limits Limits
 	read   int64
 }
 
 func (c *limitedReader) Read(p []byte) (int, error) {
+	if err := sched.Checkpoint(c.ctx); err != nil {
+		return 0, err
+	}
 	n, err := c.r.Read(p)
 	if c.read += int64(n); c.read > c.limits.Bytes {
-		return 0, c.limits.tooManyBytes()
+		return 0, c.limits.TooManyBytes()
 	}
 	return n, err
 }
