@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,14 +15,17 @@ func (l *lab) tabLine() string {
 	t, brand, gap := l.theme, " kernellab ", "  "
 	named := slices.Repeat([]bool{true}, len(l.tabs))
 	for {
-		line := t.Paint(look.Accent, brand)
+		line, more := t.Paint(look.Accent, brand), ""
 		l.drawn.tabs = l.drawn.tabs[:0]
 		for i := range l.tabs {
 			if label := l.tabLabel(i, named[i]); label != "" {
 				line += gap + label
+			} else {
+				more = gap + finderKey + t.Paint(look.Muted, " more")
 			}
 			l.drawn.tabs = append(l.drawn.tabs, look.Width(line))
 		}
+		line += more
 		switch farthest := l.farthestTab(named); {
 		case look.Width(line) < l.size.X || farthest < 0:
 			return t.Fit(line, l.size.X)
@@ -63,23 +67,22 @@ func (l *lab) farthestTab(named []bool) int {
 	return farthest
 }
 
-// message returns the lines that cover the bottom edge of the boxes.
-func (l *lab) message() []string {
-	n := l.notice
+// withMessage covers the last lines with the notice, if there is one. edge says that they end in a box's edge.
+func (l *lab) withMessage(lines []string, edge bool) []string {
+	t, w, n := l.theme, l.size.X, cmp.Or(l.notice, l.class.offerNotice())
 	if n.text == "" {
-		n = l.class.offerNotice()
+		return lines
 	}
-	if n.text == "" {
-		return nil
+	message := t.Hang(" ", n.role, n.text, w-1)
+	if edge && look.Width(t.Text(n.text)) <= w-6 {
+		message = []string{t.Rule(look.Frame, "╰╯", t.Paint(n.role, n.text), "", w)}
 	}
-	if t := l.theme; look.Width(t.Text(n.text)) <= l.size.X-6 {
-		return []string{t.Rule(look.Frame, "╰╯", t.Paint(n.role, n.text), "", l.size.X)}
-	}
-	lines := l.theme.Hang(" ", n.role, n.text, l.size.X-1)
-	return lines[:min(len(lines), 5)]
+	rows := min(len(message), 5)
+	copy(lines[len(lines)-rows:], t.Block(message, w, rows))
+	return lines
 }
 
-// footer lists the keys that matter now. Help and quit stay when room is short.
+// footer lists the keys that matter now. The finder, help and quit stay when room is short.
 func (l *lab) footer() string {
 	t := l.theme
 	if l.prompt != nil {
@@ -96,8 +99,9 @@ func (l *lab) footer() string {
 	if line := " " + strings.Join(entries, "   "); look.Width(line) <= l.size.X {
 		return line
 	}
-	for len(entries) > 2 && look.Width(strings.Join(entries, "  ")) >= l.size.X {
-		entries = slices.Delete(entries, len(entries)-3, len(entries)-2)
+	const kept = 3
+	for len(entries) > kept && look.Width(strings.Join(entries, "  ")) >= l.size.X {
+		entries = slices.Delete(entries, len(entries)-kept-1, len(entries)-kept)
 	}
 	return " " + strings.Join(entries, "  ")
 }

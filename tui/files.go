@@ -39,6 +39,8 @@ func (l *lab) preview(file string, pasted []byte) {
 func (l *lab) paste(msg tea.PasteMsg) {
 	text := strings.ReplaceAll(strings.ReplaceAll(msg.Content, "\r\n", "\n"), "\r", "\n")
 	switch limit := cmp.Or(l.workspace.Limits.Bytes, 64<<20); {
+	case l.finder != nil:
+		l.finder.Paste(msg)
 	case l.prompt != nil:
 		l.prompt.Paste(msg)
 	case int64(len(text)) > limit:

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"image"
+	"strings"
 
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
@@ -10,6 +11,7 @@ import (
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/panes/lessons"
+	"kernellab/tui/internal/sidebar"
 )
 
 // The lab is the host of the panes, the sidebar and the course. Each sees only the methods that its own Host lists.
@@ -29,7 +31,7 @@ func (l *lab) Scene() pane.Scene {
 	return pane.Scene{
 		Experiment: l.exp, Typed: l.parsed.kernel, Summary: l.summary.Result,
 		Pane: l.Pane().About().Name, Values: l.values, Mode: l.mode,
-		Theme: l.theme, Area: at.picture.Size(), SideWidth: at.sidebar.Dx() - 4,
+		Theme: l.theme, Area: at.picture.Size(), Legend: l.paneRoom().legendRows, SideWidth: sidebarWidth(l.size.X) - 4,
 	}
 }
 
@@ -54,6 +56,16 @@ func (l *lab) Adjust(name, value string) error {
 }
 
 func (l *lab) ClearSettings() { l.values = l.values.Replace(l.Pane().About().Name, nil) }
+
+func (l *lab) Mode() string { return l.mode }
+
+func (l *lab) Selection() sidebar.Selection {
+	names := l.values[l.Pane().About().Name][showSetting]
+	if names == "" || !l.cardShown() {
+		return nil
+	}
+	return strings.Split(names, ",")
+}
 
 func (l *lab) SetMode(mode string) { l.mode = mode }
 

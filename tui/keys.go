@@ -3,20 +3,23 @@ package tui
 import (
 	"image"
 	"slices"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/analysis"
 	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"
 )
 
 func (l *lab) controlBindings() []keys.Binding {
-	usable := func() bool {
+	usable := sync.OnceValue(func() bool {
 		kind := l.Pane().About().Kind
-		return l.mode == "" && (kind == pane.Plot || kind == pane.Dialog && l.Pane().Settings(l.Scene()) != nil)
-	}
+		always := kind == pane.Plot && l.Selection() == nil
+		return l.mode == "" && kind != pane.Menu && (always || l.sidebar.HasControls())
+	})
 	choose, change, enter := l.sidebar.Bindings()
 	return []keys.Binding{choose.Only(usable), change.Only(usable), enter.Only(usable)}
 }
@@ -33,6 +36,7 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.Pair("shift+tab tab", "tab", "pane", "next pane; with shift, the one before", func(direction int) {
 			l.show((l.at + direction + len(l.tabs)) % len(l.tabs))
 		}),
+		keys.On("P", "", "projector: only the picture and its sentence, or everything again", l.toggleProjector),
 		keys.On("u ctrl+z", "undo", "undo", l.undo),
 		keys.On("U ctrl+r", "", "redo", l.redo),
 		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse),
@@ -43,6 +47,7 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.On("y", "", "show and copy the command line, and the same in scikit-learn", l.showCommand),
 		keys.On("g", "", "the glossary", func() { l.Open(overlay.Glossary(l.course.Course())) }),
 		keys.On("esc", "", "back out of a mode, an offer or a lesson", l.backOut),
+		keys.On(finderKey, "go to", "find any pane, data set, kernel, lesson or action by its name", l.openFinder),
 		keys.On("?", "help", "this list of keys", l.showHelp),
 		l.quitBinding(),
 	}
@@ -89,28 +94,40 @@ func (l *lab) activeBindings() []keys.Binding {
 
 func (l *lab) press(key tea.KeyPressMsg) {
 	l.notice = notice{}
-	prompt := l.prompt
-	if prompt == nil || l.tooSmall() || key.String() == "ctrl+c" {
+	switch prompt := l.prompt; {
+	case prompt == nil && l.finder == nil, l.tooSmall(), key.String() == "ctrl+c":
 		l.complain(keys.Press(l.activeBindings(), key.String()))
-		return
+	case l.finder != nil:
+		l.pressInFinder(key)
+	default:
+		closed, err := prompt.Press(key)
+		if closed && l.prompt == prompt {
+			l.prompt = nil
+		}
+		l.complain(err)
 	}
-	closed, err := prompt.Press(key)
-	if closed && l.prompt == prompt {
-		l.prompt = nil
+}
+
+func (l *lab) toggleProjector() {
+	l.projecting = !l.projecting
+	if l.projecting {
+		l.Say(look.Muted, "The keys work as before. P shows everything again.")
 	}
-	l.complain(err)
 }
 
 func (l *lab) backOut() {
-	if l.class.offer != nil {
+	switch {
+	case l.class.offer != nil:
 		l.class.offer = nil
-	} else {
+	case l.projecting:
+		l.projecting = false
+	default:
 		l.course.Close()
 	}
 }
 
 func (l *lab) point(event tea.MouseMsg, action pane.Action) {
-	if l.prompt != nil || l.sheet != nil || l.tooSmall() {
+	if l.prompt != nil || l.sheet != nil || l.finder != nil || l.tooSmall() {
 		return
 	}
 	at := image.Pt(event.Mouse().X, event.Mouse().Y)

@@ -41,18 +41,20 @@ type lab struct {
 		kernel engine.Kernel
 	}
 
-	tabs    []tab
-	at      int
-	opener  *open.Pane
-	opening bool // the opener is shown in place of the pane
-	mode    string
-	sidebar *sidebar.Sidebar
-	course  *course.Player
-	class   classState
-	prompt  *overlay.Prompt
-	sheet   *overlay.Sheet
-	notice  notice
-	command tea.Cmd // what the last key asks of the terminal
+	tabs       []tab
+	at         int
+	opener     *open.Pane
+	opening    bool // the opener is shown in place of the pane
+	mode       string
+	sidebar    *sidebar.Sidebar
+	course     *course.Player
+	class      classState
+	prompt     *overlay.Prompt
+	sheet      *overlay.Sheet
+	finder     *overlay.Finder
+	notice     notice
+	projecting bool    // only the picture and its sentence are shown
+	command    tea.Cmd // what the last key asks of the terminal
 
 	ctx       context.Context
 	stop      context.CancelFunc
@@ -75,6 +77,8 @@ type lab struct {
 	drawn       drawn
 	stale       bool // the frame is behind the lab
 	frameDue    bool
+	tickDue     bool
+	room        map[string]room // by pane
 }
 
 // notice is a message that stays until the next key.
@@ -91,7 +95,7 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 	l := &lab{
 		state:     state{exp: cmp.Or(o.Experiment, experiment.Default())},
 		workspace: o.Workspace, folder: o.Workspace.Folder, dir: o.Dir, class: classState{seat: o.Seat},
-		size: image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII,
+		size: image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII, room: map[string]room{},
 	}
 	l.ctx, l.stop = context.WithCancel(ctx)
 	l.jobs = jobs.NewRunner(l.ctx, o.Client)

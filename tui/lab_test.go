@@ -352,3 +352,28 @@ func TestTheLabOpensOnAProgramsOwnData(t *testing.T) {
 		t.Error("a label outside the classes was accepted")
 	}
 }
+
+func TestTheFinderGoesAnywhere(t *testing.T) {
+	term := start(t, options(t, ""), 80, 24)
+	for _, c := range [][2]string{{"spctrm", "Eigenvalues of K"}, {"ring", "set rings"}, {"poly", "degree ‹ 2 ›"}, {"undo", "kernel rbf"}, {"eigenv", "Eigenvalues of K"}} {
+		term.press(":")
+		contains(t, term.enter(c[0]), c[1])
+	}
+	term.press(":")
+	contains(t, term.enter("qqq"), "Nothing has these letters")
+	contains(t, term.press("esc"), "Eigenvalues of K")
+}
+
+func TestTheProjectorLeavesThePictureAndItsSentence(t *testing.T) {
+	term := start(t, options(t, "--gamma 1"), 80, 24)
+	before, rows := term.press("x"), term.lab.drawn.plot.Dy()
+	screen := term.press("P right")
+	contains(t, screen, "γ ‹ 1.5 ›", "support vectors shape")
+	fitsExactly(t, term.frame, 80, 24)
+	if strings.Contains(screen, "held out") || strings.Contains(screen, "quit") || term.lab.drawn.plot.Dy() <= rows {
+		t.Errorf("the picture did not get the room:\n%s", screen)
+	}
+	if after := term.press("P u"); after != before {
+		t.Errorf("got\n%s\nwant\n%s", after, before)
+	}
+}

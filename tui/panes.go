@@ -60,8 +60,11 @@ func CheckView(name string, settings map[string]string) error {
 	return err
 }
 
-// focusSetting is given like a pane's setting, and puts the cursor on a control.
-const focusSetting = "focus"
+// These are given like a pane's settings.
+const (
+	focusSetting = "focus" // the control to put the cursor on
+	showSetting  = "show"  // the controls and facts that a lesson's step is about
+)
 
 // checkView returns a pane's place, and the values with some of its settings changed.
 func (l *lab) checkView(name string, settings map[string]string, e experiment.Experiment) (at int, values pane.Values, err error) {
@@ -71,11 +74,15 @@ func (l *lab) checkView(name string, settings map[string]string, e experiment.Ex
 	}
 	s := pane.Scene{Experiment: e, Typed: experiment.Kernel(e.Kernel), Summary: l.summary.Result, Values: l.values}
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		value := settings[key]
-		if key != focusSetting {
+		switch value := settings[key]; key {
+		case focusSetting:
+			if !sidebar.IsControl(value) && !slices.ContainsFunc(l.tabs[at].Settings(s), func(d pane.Setting) bool { return d.Name == value }) {
+				err = fmt.Errorf("there is no control %q to put the cursor on", value)
+			}
+		case showSetting:
+			s.Values, err = s.Values.With(name, key, value), sidebar.CheckSelection(value, l.tabs[at], s)
+		default:
 			s.Values, err = pane.With(l.tabs[at], s, key, value)
-		} else if !sidebar.IsControl(value) && !slices.ContainsFunc(l.tabs[at].Settings(s), func(d pane.Setting) bool { return d.Name == value }) {
-			err = fmt.Errorf("there is no control %q to put the cursor on", value)
 		}
 		if err != nil {
 			return 0, nil, err

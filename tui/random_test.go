@@ -45,7 +45,7 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	case l.prompt != nil && chance < 60:
 		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv 高さ a.csv")
 		return []tea.Msg{tea.PasteMsg{Content: typed}, key("enter")}
-	case (l.prompt != nil || l.sheet != nil) && chance < 80:
+	case (l.prompt != nil || l.sheet != nil || l.finder != nil) && chance < 80:
 		return []tea.Msg{key("esc")}
 	case chance < 8:
 		return []tea.Msg{tea.MouseClickMsg(mouse), tea.MouseMotionMsg{X: mouse.X + rng.IntN(3), Y: mouse.Y}, tea.MouseReleaseMsg(mouse)}
@@ -54,7 +54,7 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	case chance < 60:
 		return []tea.Msg{key(pick("up up down left right right H J K L"))}
 	}
-	return []tea.Msg{key(pick("enter enter = esc p p r d a a m c x . , s z v f f u U o w y g ? n n n b i R space end backspace /"))}
+	return []tea.Msg{key(pick("enter enter : P = esc p p r d a a m c x . , s z v f f u U o w y g ? n n n b i R space end backspace /"))}
 }
 
 func TestRandomKeysNeverBreakTheScreen(t *testing.T) {

@@ -79,7 +79,10 @@ func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profil
 	}
 	l.size, l.profile = image.Pt(size.Width, size.Height), profile
 	l.restyle()
-	err = l.finish()
+	if err = l.finish(); err == nil {
+		l.fitPicture()
+		err = l.finish()
+	}
 	l.notice = notice{}                                    // no key would ever clear it
 	err = cmp.Or(err, l.setView(l.paneName(), o.Settings)) // some can be checked only against the data
 	if _, explained := errors.AsType[*pane.Inapplicable](l.Pane().Status().Err); err == nil && !explained {

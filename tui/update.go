@@ -15,6 +15,7 @@ import (
 type (
 	jobsMsg  struct{}
 	frameMsg struct{}
+	tickMsg  struct{} // of an animation
 	classMsg struct{}
 )
 
@@ -88,6 +89,9 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 		l.submit()
 		return l, tea.Batch(command, l.drawSoon(250*time.Millisecond))
+	case tickMsg:
+		l.tickDue = false
+		l.complain(l.Pane().Tick(l))
 	case frameMsg:
 		if l.frameDue = false; !l.stale {
 			return l, nil
@@ -98,6 +102,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return l, nil
 	}
 	l.submit()
+	command = tea.Batch(command, l.nextTick())
 	// Most jobs end before anyone would notice, and waiting for them saves drawing, and sending, two frames.
 	if l.jobs.Busy() {
 		return l, tea.Batch(command, l.drawSoon(50*time.Millisecond))
@@ -123,6 +128,15 @@ func (l *lab) drawSoon(delay time.Duration) tea.Cmd {
 	}
 	l.frameDue = true
 	return tea.Tick(delay, func(time.Time) tea.Msg { return frameMsg{} })
+}
+
+func (l *lab) nextTick() tea.Cmd {
+	period := l.Pane().Period(l.Scene())
+	if period == 0 || l.tickDue {
+		return nil
+	}
+	l.tickDue = true
+	return tea.Tick(period, func(time.Time) tea.Msg { return tickMsg{} })
 }
 
 // receive reports whether there was anything.

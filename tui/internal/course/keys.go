@@ -12,7 +12,7 @@ import (
 
 const answerMode = "answer"
 
-func (p *Player) answering() bool { return p.host.Scene().Mode == answerMode }
+func (p *Player) answering() bool { return p.host.Mode() == answerMode }
 
 // Bindings returns the keys that work, in any mode, while a card is shown.
 func (p *Player) Bindings() []keys.Binding {

@@ -17,6 +17,7 @@ import (
 // Host is what a lesson can do to the lab.
 type Host interface {
 	pane.Host
+	Mode() string
 	// SetUp shows a step's experiment, pane and settings.
 	SetUp(*lesson.Step) error
 	// ShowList goes to the list of lessons.

@@ -1,7 +1,9 @@
 package pane
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -66,6 +68,30 @@ func (p *Instance[S, Q, R]) Point(h Host, c Click) error {
 		return nil
 	}
 	return p.def.Point(p.Handle(h), c)
+}
+
+// Scope implements Pane.
+func (p *Instance[S, Q, R]) Scope(s Scene) Scope {
+	if p.def.Scope == nil {
+		return Scope{}
+	}
+	return p.def.Scope(p.view(s, p.State, p.slot.Result))
+}
+
+// Period implements Pane.
+func (p *Instance[S, Q, R]) Period(s Scene) time.Duration {
+	if p.def.Animating == nil || p.slot.Err != nil || !p.def.Animating(p.view(s, p.State, p.slot.Result)) {
+		return 0
+	}
+	return cmp.Or(p.def.Period, 50*time.Millisecond)
+}
+
+// Tick implements Pane.
+func (p *Instance[S, Q, R]) Tick(h Host) error {
+	if p.slot.Running || p.Period(h.Scene()) == 0 {
+		return nil
+	}
+	return p.def.Tick(p.Handle(h))
 }
 
 // Submit implements Pane.

@@ -8,6 +8,7 @@ package pane
 import (
 	"context"
 	"image"
+	"time"
 
 	"kernellab/internal/analysis"
 	"kernellab/tui/internal/jobs"
@@ -16,9 +17,18 @@ import (
 
 // Info is what the lab knows of a pane.
 type Info struct {
-	Name  string // for --pane and lessons
-	Title string // for its tab
-	Kind  Kind
+	Name    string // for --pane and lessons
+	Title   string // for its tab
+	Summary string // for the finder: what it shows, in a few words
+	Kind    Kind
+	Facts   []string // the names of its pictures' own facts, by which lessons pick them
+}
+
+// Scope says which of the experiment's controls have no effect on a picture. The left column leaves those out.
+type Scope struct {
+	NoData    bool // the points are the pane's own; the seed still applies
+	NoKernel  bool
+	NoMachine bool
 }
 
 // Kind says how a pane shares the screen with the experiment's controls.
@@ -37,6 +47,11 @@ type Definition[S any, Q comparable, R any] struct {
 	Settings func(View[S, R]) []Setting
 	Bindings func(Handle[S, R]) []keys.Binding
 	Point    func(Handle[S, R], Click) error
+	Scope    func(View[S, R]) Scope
+	// While Animating holds, Tick is called every Period (default 50 ms), once the last picture has been computed.
+	Animating func(View[S, R]) bool
+	Tick      func(Handle[S, R]) error
+	Period    time.Duration
 	// Needs are checked before Run. If one is not met, the lab says so in place of the picture.
 	Needs func(View[S, R]) []Need
 	// Request holds all that Run depends on. An equal request is not run again.
@@ -56,6 +71,10 @@ type Pane interface {
 	Settings(Scene) []Setting
 	Bindings(Host) []keys.Binding
 	Point(Host, Click) error
+	Scope(Scene) Scope
+	// Period is the time between two calls of Tick, or zero while nothing moves.
+	Period(Scene) time.Duration
+	Tick(Host) error
 	// Submit starts the work that the scene needs, and Stop ends it.
 	Submit(*jobs.Runner, *analysis.Workspace, Scene)
 	Stop()

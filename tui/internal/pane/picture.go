@@ -19,10 +19,15 @@ type Picture struct {
 	Above  []string // painted lines; they and the charts share the area
 	Below  []string
 	Panel  *look.Box // takes the place of the controls while a mode is on
+	// Facts take the place of the fit's figures in the left column, where the picture is not of that fit.
+	Facts []Fact
 
 	Fix   *Inapplicable
 	Table func() figure.Table // the numbers, for export
 }
+
+// Fact is a figure that describes a picture. Name is among the pane's Info.Facts.
+type Fact struct{ Name, Label, Value string }
 
 // Failure is the picture of an error.
 func Failure(s Scene, err error) Picture {

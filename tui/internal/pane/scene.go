@@ -21,6 +21,7 @@ type Scene struct {
 	Mode       string
 	Theme      *look.Theme
 	Area       image.Point // the cells for the picture, its legend included
+	Legend     int         // the rows that the pane's last legend took
 	SideWidth  int         // the columns inside the left boxes
 	Paper      bool        // the picture is for export
 }
@@ -79,15 +80,12 @@ func (s Scene) Kernel() engine.Kernel {
 	return s.Typed
 }
 
-// LegendRows is the room kept for a legend, the same whatever it holds, so that the plot does not jump.
+// LegendRows is the room kept for a legend.
 func (s Scene) LegendRows() int {
-	switch {
-	case s.Paper || s.Area.Y < 9:
+	if s.Paper {
 		return 0
-	case s.Area.X >= 130 || s.Area.Y < 14:
-		return 1
 	}
-	return 2
+	return s.Legend
 }
 
 // ChartArea is the area less a legend and some rows of text.
@@ -99,7 +97,7 @@ func (s Scene) ChartArea(textRows int) image.Point {
 }
 
 // Spaced reports whether there is room for a blank row between charts and the text below them.
-func (s Scene) Spaced() bool { return s.Area.Y >= 26 && s.LegendRows() == 1 }
+func (s Scene) Spaced() bool { return s.Area.Y >= 26 && !s.Paper }
 
 // Fact is a row of the left column.
 func (s Scene) Fact(label, value string) string {

@@ -34,6 +34,14 @@ func (v Values) Replace(pane string, settings map[string]string) Values {
 	return next
 }
 
+// With returns v with one setting changed, unchecked.
+func (v Values) With(pane, name, value string) Values {
+	settings := map[string]string{}
+	maps.Copy(settings, v[pane])
+	settings[name] = value
+	return v.Replace(pane, settings)
+}
+
 // Equal reports whether the same settings were given.
 func (v Values) Equal(other Values) bool { return maps.EqualFunc(v, other, maps.Equal) }
 
@@ -57,10 +65,7 @@ func With(p Pane, s Scene, name, value string) (_ Values, err error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	settings := map[string]string{}
-	maps.Copy(settings, s.Values[owner])
-	settings[name] = value
-	return s.Values.Replace(owner, settings), nil
+	return s.Values.With(owner, name, value), nil
 }
 
 // Next returns the option beside value. Numbers stop at the ends, and words go round.

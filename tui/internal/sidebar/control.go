@@ -18,6 +18,8 @@ type Host interface {
 	pane.Host
 	// Pane returns the pane that is shown.
 	Pane() pane.Pane
+	// Selection returns what an open lesson's step is about.
+	Selection() Selection
 	// Preview shows how a file would be read.
 	Preview(file string)
 }
@@ -84,16 +86,36 @@ func (b *Sidebar) paneControls(s pane.Scene) []control {
 // controlSet is every control that applies, by section.
 type controlSet struct{ data, kernel, fit, own []control }
 
+// controls returns those that move the picture, as far as an open lesson's step is about them.
 func (b *Sidebar) controls(s pane.Scene) controlSet {
+	set := controlSet{own: b.paneControls(s)}
 	if b.host.Pane().About().Kind == pane.Dialog {
-		return controlSet{own: b.paneControls(s)}
+		return set
 	}
-	return controlSet{b.dataControls(s), b.kernelControls(s), b.fitControls(s), b.paneControls(s)}
+	scope := b.host.Pane().Scope(s)
+	set.data = slices.DeleteFunc(b.dataControls(s), func(c control) bool { return scope.NoData && c.name != "seed" })
+	if !scope.NoKernel {
+		set.kernel = b.kernelControls(s)
+	}
+	if !scope.NoMachine {
+		set.fit = b.fitControls(s)
+	}
+	if only := b.host.Selection(); only != nil {
+		for _, group := range []*[]control{&set.data, &set.kernel, &set.fit, &set.own} {
+			*group = slices.DeleteFunc(*group, func(c control) bool { return !only.has(c.name) })
+		}
+	}
+	return set
 }
+
+func (set controlSet) all() []control { return slices.Concat(set.data, set.kernel, set.fit, set.own) }
+
+// HasControls reports whether there is anything for the arrows to change.
+func (b *Sidebar) HasControls() bool { return len(b.controls(b.host.Scene()).all()) > 0 }
 
 // near returns the control that lies some places from the one named.
 func (set controlSet) near(name string, offset int) (control, bool) {
-	all := slices.Concat(set.data, set.kernel, set.fit, set.own)
+	all := set.all()
 	if len(all) == 0 {
 		return control{}, false
 	}

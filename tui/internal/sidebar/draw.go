@@ -1,15 +1,9 @@
 package sidebar
 
 import (
-	"cmp"
-	"fmt"
 	"image"
 	"slices"
-	"strings"
 
-	"kernellab/engine"
-	"kernellab/internal/analysis"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )
@@ -17,28 +11,40 @@ import (
 // drawing is the sidebar in one frame.
 type drawing struct {
 	pane.Scene
-	focus control
+	picture pane.Picture
+	scope   pane.Scope
+	only    Selection
+	set     controlSet
+	focus   control
 }
 
-// Draw returns the column's lines. A panel takes the place of the data's and the pane's controls.
-func (b *Sidebar) Draw(s pane.Scene, panel *look.Box, fitting bool, size image.Point) []string {
-	d, info, controls := drawing{Scene: s}, b.host.Pane().About(), b.controls(s)
-	if s.Mode == "" && info.Kind != pane.Menu {
-		d.focus, _ = controls.near(b.Focus, 0)
+func (b *Sidebar) drawing(s pane.Scene, p pane.Picture) drawing {
+	d := drawing{Scene: s, picture: p, scope: b.host.Pane().Scope(s), only: b.host.Selection(), set: b.controls(s)}
+	if s.Mode == "" && b.host.Pane().About().Kind != pane.Menu {
+		d.focus, _ = d.set.near(b.Focus, 0)
 	}
-	own := section{title: info.Title, rows: d.controls(controls.own, needed)}
+	return d
+}
+
+// Draw returns the column's lines. A picture's panel takes the place of the data's and the pane's controls.
+func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Point) []string {
+	d, info := b.drawing(s, p), b.host.Pane().About()
+	own := section{title: info.Title, rows: d.controls(d.set.own, needed)}
 	if info.Kind == pane.Dialog {
 		return d.arrange([]section{own}, size.X, size.Y)
 	}
-	kernel, fit := d.kernelSection(controls.kernel), d.fitSection(controls.fit)
-	if fitting {
+	kernel, fit := d.kernelSection(), d.fitSection()
+	if fitting && p.Facts == nil {
 		fit.remark = s.Theme.Paint(look.Muted, "…")
 	}
-	if panel == nil {
-		return d.arrange([]section{{title: "Data", rows: d.controls(controls.data, useful)}, kernel, fit, own}, size.X, size.Y)
+	if d.scope.NoMachine {
+		own.rows, fit.rows = append(own.rows, fit.rows...), nil
 	}
-	own = section{title: panel.Title}
-	for _, line := range panel.Lines {
+	if p.Panel == nil {
+		return d.arrange([]section{{title: "Data", rows: d.controls(d.set.data, useful)}, kernel, fit, own}, size.X, size.Y)
+	}
+	own = section{title: p.Panel.Title}
+	for _, line := range p.Panel.Lines {
 		own.rows = append(own.rows, row{line, pinned, true})
 	}
 	return d.arrange([]section{kernel, fit, own}, size.X, size.Y)
@@ -79,77 +85,50 @@ func (b drawing) slider(controls []control) []row {
 	return []row{{text: b.Theme.Bar(role, *controls[at].slider, b.SideWidth), weight: spare}}
 }
 
-func (b drawing) kernelSection(controls []control) section {
-	t, k := b.Theme, b.Kernel()
-	rows := b.controls(controls, needed)
-	for i, c := range k.Conversions() {
-		label := c.Label
-		if t.ASCII {
-			label, _, _ = strings.Cut(label, " = ") // its formula is too long in ASCII
+func (b drawing) facts(facts []fact) (rows []row) {
+	for _, f := range facts {
+		if f.Label == "" {
+			rows = append(rows, row{text: f.Value, weight: f.weight})
+		} else {
+			rows = append(rows, b.row(f.Label, f.Value, f.weight))
 		}
-		rows = append(rows, b.row(label, format.Brief(c.Value), max(minor-weight(i), spare)))
 	}
-	rows = append(rows, b.slider(controls)...)
-	formula := t.Hang("k = ", look.Plain, k.Formula(), b.SideWidth)
-	if look.Width(t.Text(k.Formula())) <= b.SideWidth && len(formula) > 1 {
-		formula = []string{t.Text(k.Formula())}
+	return rows
+}
+
+func (b drawing) kernelSection() section {
+	if b.scope.NoKernel {
+		return section{}
 	}
-	for i, line := range formula[:min(len(formula), 3)] {
-		if i == 2 && len(formula) > 3 {
-			line = t.Clip(line+" "+formula[3], b.SideWidth)
-		}
+	rows := slices.Concat(b.controls(b.set.kernel, needed), b.facts(b.conversions()), b.slider(b.set.kernel))
+	if b.only.has("formula") {
+		rows = append(rows, b.formula()...)
+	}
+	if b.only.has("verdict") {
+		rows = append(rows, row{text: b.verdict(b.Kernel()), weight: needed})
+	}
+	return section{title: "Kernel", rows: rows}
+}
+
+func (b drawing) formula() (rows []row) {
+	const most = 3
+	t, text := b.Theme, b.Kernel().Formula()
+	lines := t.Hang("k = ", look.Plain, text, b.SideWidth)
+	if look.Width(t.Text(text)) <= b.SideWidth && len(lines) > 1 {
+		lines = []string{t.Text(text)}
+	}
+	if len(lines) > most {
+		lines = append(lines[:most-1], t.Clip(lines[most-1]+" "+lines[most], b.SideWidth))
+	}
+	for _, line := range lines {
 		rows = append(rows, row{text: line, weight: useful})
 	}
-	return section{title: "Kernel", rows: append(rows, row{text: b.verdict(k), weight: needed})}
+	return rows
 }
 
-func (b drawing) verdict(k engine.Kernel) string {
-	t := b.Theme
-	if _, proved := k.Proof(); proved {
-		if d := b.Data(); d != nil {
-			if size := k.Dimension(d.Train.X.Dim); size.Infinite || size.Finite != nil {
-				return t.Paint(look.Good, "✓ proved · dim. "+format.Dimension(size))
-			}
-		}
-		return t.Paint(look.Good, "✓ proved valid")
-	}
-	if b.Summary == nil || b.Summary.Experiment.Kernel != b.Experiment.Kernel {
-		return ""
-	}
-	switch b.Summary.Verdict {
-	case engine.Refuted:
-		return t.Paint(look.Bad, "✗ refuted: not PSD")
-	case engine.Unrefuted:
-		return t.Paint(look.Warn, "? no counterexample")
-	}
-	return t.Paint(look.Bad, "✗ not finite")
-}
-
-func (b drawing) fitSection(controls []control) section {
-	t := b.Theme
-	rows := slices.Concat(b.controls(controls[:1], needed), b.slider(controls), b.controls(controls[1:], useful))
-	s := cmp.Or(b.Summary, &analysis.Summary{})
-	if s.Fit == nil {
-		if s.Unfitted != nil {
-			rows = append(rows, row{text: t.Paint(look.Muted, "not fitted"), weight: needed})
-		}
-		return section{title: "Fit", rows: rows}
-	}
-	method, accuracy, baseline := "held out", "…", "…"
-	if s.Score != nil {
-		method, accuracy, baseline = s.Score.Method(), format.Percent(s.Score.Accuracy), format.Percent(s.Score.Baseline)
-	}
-	rows = append(rows,
-		b.row("train", format.Percent(s.Fit.Accuracy()), needed),
-		b.row(method, accuracy, needed),
-		b.row("majority", baseline, minor),
-		b.row("support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),
-		b.row("at bound", fmt.Sprint(s.Fit.Bounded), spare))
-	if s.Fit.Verdict == engine.Refuted {
-		rows = append(rows, row{text: t.Paint(look.Warn, "! not convex"), weight: needed})
-	}
-	if !s.Fit.Converged && s.Finished {
-		rows = append(rows, row{text: t.Paint(look.Warn, "! not converged"), weight: needed})
-	}
+func (b drawing) fitSection() section {
+	controls := b.set.fit
+	main := slices.IndexFunc(controls, func(c control) bool { return c.slider != nil }) + 1
+	rows := slices.Concat(b.controls(controls[:main], needed), b.slider(controls), b.controls(controls[main:], useful), b.facts(b.fitFacts()))
 	return section{title: "Fit", rows: rows}
 }

@@ -23,7 +23,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[state, request, result]{
-		Info:     pane.Info{Name: "boundary", Title: "Boundary"},
+		Info:     pane.Info{Name: "boundary", Title: "Boundary", Summary: "decision regions, the probe and the solver's replay"},
 		Settings: settings, Bindings: bindings, Point: point, Needs: needs,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})

@@ -29,7 +29,7 @@ type view = pane.View[scroll, pane.None]
 // New returns the pane. Its functions give the course and the students as they are now.
 func New(course func() *lesson.Course, roll func() []classroom.Student) pane.Pane {
 	return pane.New(pane.Definition[scroll, pane.None, pane.None]{
-		Info: pane.Info{Name: Name, Title: "Class"},
+		Info: pane.Info{Name: Name, Title: "Class", Summary: "the students and their progress"},
 		Bindings: func(h pane.Handle[scroll, pane.None]) []keys.Binding {
 			return []keys.Binding{keys.Pair("pgup pgdown , .", ", .", "scroll", "scroll the list of students", func(direction int) {
 				*h.State = scroll(max(min(int(*h.State)+5*direction, len(roll())-1), 0))

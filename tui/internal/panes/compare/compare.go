@@ -25,7 +25,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "compare", Title: "Compare"},
+		Info:     pane.Info{Name: "compare", Title: "Compare", Summary: "four kernels on the same points"},
 		Settings: settings, Bindings: bindings,
 		Needs:   pane.Always[pane.None, result](pane.Model),
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -167,6 +167,12 @@ func draw(s view) pane.Picture {
 		}
 		if slotName(i) == chosenSlot(s) {
 			row[0] = t.Paint(look.Accent, "▸ "+row[0][2:])
+			out.Facts = []pane.Fact{
+				{Name: "slot", Label: "slot " + strconv.Itoa(i+1), Value: format.Kernel(e.kernel)},
+				{Name: "train", Label: "train", Value: row[1]},
+				{Name: "held_out", Label: rows[0][2], Value: row[2]},
+				{Name: "support", Label: "support", Value: row[3]},
+			}
 		}
 		out.Charts, rows = append(out.Charts, chart), append(rows, row)
 	}

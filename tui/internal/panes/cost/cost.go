@@ -25,7 +25,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "cost", Title: "Cost"},
+		Info:     pane.Info{Name: "cost", Title: "Cost", Summary: "time and memory against N"},
 		Settings: settings,
 		Needs:    pane.Always[pane.None, result](pane.Model),
 		Request:  newRequest, Run: request.run, Draw: draw,
@@ -128,6 +128,7 @@ func draw(s view) pane.Picture {
 		chart.Y.Ticks = append(chart.Y.Ticks, figure.Tick{At: tick.Seconds(), Label: format.Duration(tick)})
 	}
 	p := pane.Picture{Title: "Time against N", Charts: []figure.Chart{chart}, Below: t.Table(rows, 1, s.Area.X), Table: r.table}
+	p.Facts = []pane.Fact{{Name: "support", Label: "support", Value: fmt.Sprintf("%d / %d", reached.Support, reached.N)}}
 	if s.Area.Y >= 13 {
 		key := func(line figure.Line, text string) string {
 			return plot.Sample(t, figure.Series{Line: line, Ink: figure.Plain}) + " " + t.Paint(look.Muted, text)

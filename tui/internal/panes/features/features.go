@@ -20,7 +20,8 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "features", Title: "Features"},
+		Info:     pane.Info{Name: "features", Title: "Features", Summary: "a polynomial kernel's feature map, written out"},
+		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: s.Number("dim") > 0, NoMachine: true} },
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})

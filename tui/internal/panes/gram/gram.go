@@ -20,7 +20,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
-		Info:     pane.Info{Name: "gram", Title: "Gram"},
+		Info:     pane.Info{Name: "gram", Title: "Gram", Summary: "the Gram matrix as a heat map"},
 		Bindings: bindings, Point: point,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})

@@ -35,7 +35,7 @@ type list struct{ Learner }
 // New returns the pane.
 func New(l Learner) pane.Pane {
 	return pane.New(pane.Definition[offset, pane.None, pane.None]{
-		Info:     pane.Info{Name: Name, Title: "Lessons", Kind: pane.Menu},
+		Info:     pane.Info{Name: Name, Title: "Lessons", Summary: "the guided course", Kind: pane.Menu},
 		Bindings: list{l}.bindings, Draw: list{l}.draw,
 	})
 }

@@ -26,7 +26,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "lift", Title: "Lift"},
+		Info:     pane.Info{Name: "lift", Title: "Lift", Summary: "the points lifted into three dimensions"},
 		Settings: settings, Bindings: bindings, Needs: needs,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})

@@ -15,7 +15,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "rank", Title: "Rank"},
+		Info:     pane.Info{Name: "rank", Title: "Rank", Summary: "the rank of the Gram matrix against N"},
 		Settings: settings,
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})

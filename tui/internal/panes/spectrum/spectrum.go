@@ -22,7 +22,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "spectrum", Title: "Spectrum"},
+		Info:     pane.Info{Name: "spectrum", Title: "Spectrum", Summary: "eigenvalues, and whether the kernel is valid"},
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})

@@ -20,7 +20,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
-		Info:     pane.Info{Name: "tune", Title: "Tune"},
+		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation"},
 		Settings: settings, Bindings: bindings, Point: point,
 		Needs:   pane.Always[cursor, result](pane.Model),
 		Request: newRequest, Run: request.run, Draw: draw,

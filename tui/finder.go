@@ -1,0 +1,57 @@
+package tui
+
+import (
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/tui/internal/overlay"
+	"kernellab/tui/internal/pane"
+)
+
+func (l *lab) openFinder() {
+	var entries []overlay.Entry
+	add := func(kind, name, detail, key string, do func() error) {
+		entries = append(entries, overlay.Entry{Kind: kind, Name: name, Detail: detail, Key: key, Do: do})
+	}
+	byFlag := func(flag, value string) func() error { return func() error { return pane.ChangeBy(l, flag, value) } }
+	for _, t := range l.tabs {
+		info := t.About()
+		add("pane", info.Title, info.Summary, t.key, func() error { return l.setView(info.Name, nil) })
+	}
+	for _, set := range datasets.Builtins() {
+		add("data", set.Name, set.Summary, "", byFlag("--data", set.Name))
+	}
+	for _, name := range engine.KernelNames() {
+		add("kernel", name, experiment.Kernel(name).Formula(), "", func() error { return pane.SetKernel(l, name) })
+	}
+	for i, open := range l.course.Course().Lessons {
+		add("lesson", fmt.Sprint(i+1, " ", open.Title), "", "", func() error { return l.course.OpenLesson(open) })
+	}
+	for _, b := range l.activeBindings() {
+		// A binding with a direction has no single action.
+		if b.Shown == "" && b.Help != "" && b.Keys[0] != finderKey {
+			name, detail := b.Short, b.Help
+			if name == "" || name == detail {
+				name, detail = detail, ""
+			}
+			add("action", name, detail, b.Label(), func() error { return b.Do(0) })
+		}
+	}
+	l.finder = overlay.NewFinder(entries)
+}
+
+const finderKey = ":"
+
+func (l *lab) pressInFinder(key tea.KeyPressMsg) {
+	closed, action := l.finder.Press(key)
+	if closed {
+		l.finder = nil
+	}
+	if action != nil {
+		l.complain(action())
+	}
+}

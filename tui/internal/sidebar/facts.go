@@ -1,0 +1,102 @@
+package sidebar
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/pane"
+)
+
+// fact is a figure of the kernel or the fit. Without a label, its value is a whole, painted line.
+type fact struct {
+	pane.Fact
+	weight weight
+}
+
+func newFact(name, label, value string, w weight) fact {
+	return fact{pane.Fact{Name: name, Label: label, Value: value}, w}
+}
+
+func (b drawing) selected(facts []fact) []fact {
+	return slices.DeleteFunc(facts, func(f fact) bool { return !b.only.has(f.Name) })
+}
+
+func (b drawing) conversions() (facts []fact) {
+	for i, c := range b.Kernel().Conversions() {
+		label := c.Label
+		if b.Theme.ASCII {
+			label, _, _ = strings.Cut(label, " = ") // its formula is too long in ASCII
+		}
+		facts = append(facts, newFact(c.Name, label, format.Brief(c.Value), max(minor-weight(i), spare)))
+	}
+	return b.selected(facts)
+}
+
+// fitFacts describes the model that is drawn.
+func (b drawing) fitFacts() (facts []fact) {
+	for _, f := range b.picture.Facts {
+		if b.only.has(f.Name) || b.only.has(panesFacts) {
+			facts = append(facts, fact{f, needed})
+		}
+	}
+	if b.picture.Facts != nil || b.scope.NoMachine || b.scope.NoKernel || b.scope.NoData {
+		return facts
+	}
+	return b.selected(b.summaryFacts(cmp.Or(b.Summary, &analysis.Summary{})))
+}
+
+func (b drawing) summaryFacts(s *analysis.Summary) []fact {
+	t := b.Theme
+	if s.Fit == nil {
+		if s.Unfitted == nil {
+			return nil
+		}
+		return []fact{newFact("train", "", t.Paint(look.Muted, "not fitted"), needed)}
+	}
+	method, accuracy, baseline := "held out", "…", "…"
+	if s.Score != nil {
+		method, accuracy, baseline = s.Score.Method(), format.Percent(s.Score.Accuracy), format.Percent(s.Score.Baseline)
+	}
+	facts := []fact{
+		newFact("train", "train", format.Percent(s.Fit.Accuracy()), needed),
+		newFact("held_out", method, accuracy, needed),
+		newFact("majority", "majority", baseline, minor),
+		newFact("support", "support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),
+		newFact("bounded", "at bound", fmt.Sprint(s.Fit.Bounded), spare),
+	}
+	if s.Fit.Verdict == engine.Refuted {
+		facts = append(facts, newFact("train", "", t.Paint(look.Warn, "! not convex"), needed))
+	}
+	if !s.Fit.Converged && s.Finished {
+		facts = append(facts, newFact("train", "", t.Paint(look.Warn, "! not converged"), needed))
+	}
+	return facts
+}
+
+func (b drawing) verdict(k engine.Kernel) string {
+	t := b.Theme
+	if _, proved := k.Proof(); proved {
+		if d := b.Data(); d != nil {
+			if size := k.Dimension(d.Train.X.Dim); size.Infinite || size.Finite != nil {
+				return t.Paint(look.Good, "✓ proved · dim. "+format.Dimension(size))
+			}
+		}
+		return t.Paint(look.Good, "✓ proved valid")
+	}
+	if b.Summary == nil || b.Summary.Experiment.Kernel != b.Experiment.Kernel {
+		return ""
+	}
+	switch b.Summary.Verdict {
+	case engine.Refuted:
+		return t.Paint(look.Bad, "✗ refuted: not PSD")
+	case engine.Unrefuted:
+		return t.Paint(look.Warn, "? no counterexample")
+	}
+	return t.Paint(look.Bad, "✗ not finite")
+}

@@ -1,0 +1,46 @@
+package sidebar
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kernellab/engine"
+	"kernellab/tui/internal/pane"
+)
+
+// Selection names the controls and facts to show. Nil shows them all.
+type Selection []string
+
+// Words of a selection that are neither a control nor a fact.
+const (
+	nothing    = "none"
+	everyParam = "parameters" // of the kernel, whichever that is
+	panesFacts = "facts"
+	// Note keeps the pane's own sentence beside a lesson's card.
+	Note = "note"
+)
+
+func factNames() []string {
+	return strings.Fields("formula verdict width train held_out majority support bounded")
+}
+
+func (only Selection) has(name string) bool {
+	name = strings.TrimRight(strings.TrimPrefix(name, "."), "'")
+	isParam := func(p engine.ParamSpec) bool { return p.Name == name }
+	return only == nil || slices.Contains(only, name) || slices.Contains(only, everyParam) && slices.ContainsFunc(engine.KernelParams(), isParam)
+}
+
+// CheckSelection reports a name, among some separated by commas, that neither the pane nor the sidebar knows.
+func CheckSelection(text string, p pane.Pane, s pane.Scene) error {
+	known := slices.Concat(factNames(), p.About().Facts, []string{nothing, everyParam, panesFacts, Note})
+	for _, d := range p.Settings(s) {
+		known = append(known, d.Name)
+	}
+	for name := range strings.SplitSeq(text, ",") {
+		if !IsControl(name) && !slices.Contains(known, name) {
+			return fmt.Errorf("there is no control or figure %.40q to show: name a control, or one of %s", name, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
