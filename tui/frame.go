@@ -101,8 +101,12 @@ func (l *lab) main(s pane.Scene, p pane.Picture, at layout) []string {
 	if at.line {
 		lines = append(lines, l.sidebar.Line(s, p, w-2))
 	}
+	margin := " "
+	if t.Tints {
+		margin = "\u00a0" // some terminals drop the colour of blanks at the end of a row
+	}
 	for i, line := range lines {
-		lines[i] = t.Fit(" "+line, w)
+		lines[i] = t.Fit(" "+line, w-1) + margin
 	}
 	return lines
 }

@@ -64,13 +64,13 @@ func (f *Finder) search() {
 	var names []string
 	for _, e := range f.entries {
 		name := strings.ToLower(e.Name)
-		whole := strings.ToLower(e.Kind + " " + e.Name + " " + e.Detail)
+		whole := strings.ToLower(" " + e.Kind + " " + e.Name + " " + e.Detail)
 		switch {
 		case name == text:
 			exact = append(exact, e)
 		case strings.HasPrefix(name, text):
 			prefixed = append(prefixed, e)
-		case !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.Contains(whole, word) }):
+		case !slices.ContainsFunc(strings.Fields(text), func(word string) bool { return !strings.Contains(whole, " "+word) }):
 			worded = append(worded, e)
 		default:
 			rest, names = append(rest, e), append(names, name)
