@@ -29,10 +29,10 @@ func solve(t *testing.T, term *terminal) {
 		term.await("✓ Right.")
 	case lesson.Task:
 		contains(t, term.settle(), "○ ")
-		args := append(step.Solution.Args(), "--n", fmt.Sprint(step.Solution.N))
+		args := append(step.Solution.Experiment.Args(), "--n", fmt.Sprint(step.Solution.Experiment.N))
 		for _, name := range []string{"data", "n", "noise", "seed", "scale", "kernel", "C"} {
 			at := slices.IndexFunc(args, func(arg string) bool { return strings.TrimLeft(arg, "-") == name })
-			if at < 0 || slices.Contains(chunks(term.lab.exp.Args()), [2]string(args[at:])) || name == "n" && step.Solution.N == term.lab.exp.N {
+			if at < 0 || slices.Contains(chunks(term.lab.exp.Args()), [2]string(args[at:])) || name == "n" && step.Solution.Experiment.N == term.lab.exp.N {
 				continue
 			}
 			for term.press("up"); term.lab.sidebar.Focus != name; {
@@ -41,7 +41,7 @@ func solve(t *testing.T, term *terminal) {
 			term.press("=")
 			term.enter(args[at+1])
 		}
-		for edit := range strings.FieldsFuncSeq(string(step.Solution.Edits), func(r rune) bool { return r == '/' }) {
+		for edit := range strings.FieldsFuncSeq(string(step.Solution.Experiment.Edits), func(r rune) bool { return r == '/' }) {
 			probed := regexp.MustCompile(`row ` + strings.TrimPrefix(edit, "delete:") + ` +α`)
 			for screen := term.press("p ."); !probed.MatchString(screen); {
 				screen = term.press(".")
@@ -93,7 +93,7 @@ func TestALessonByKeysAcrossARestart(t *testing.T) {
 	}
 	contains(t, term.settle(), "Lesson complete", "✓ done")
 	term.quit()
-	if state, _, _ := saved.Load(); progress.StepsDone(state, first) != len(first.Steps) {
+	if state, _, _ := saved.Load(); progress.StandingIn(state, first).Done != len(first.Steps) {
 		t.Errorf("saved %+v", state.Progress)
 	}
 }
@@ -131,7 +131,7 @@ func TestEveryCardFitsTheSmallestUsualWindow(t *testing.T) {
 			if err := l.course.Resume(open.ID, step.ID); err != nil {
 				t.Fatal(err)
 			}
-			for l.course.Submit(l.jobs, l.workspace, l.exp); l.jobs.Busy(); l.jobs.Collect() {
+			for l.course.Submit(l.jobs, l.workspace); l.jobs.Busy(); l.jobs.Collect() {
 				<-l.jobs.Ready()
 			}
 			if card := strings.Join(l.course.Card(l.theme, l.CardSize()), "\n"); strings.Contains(card, "space: ") {

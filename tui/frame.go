@@ -47,6 +47,7 @@ func (l *lab) compose() {
 
 func (l *lab) screen() (lines []string) {
 	s, p := l.fitPicture()
+	l.course.Annotate(&p)
 	at := l.layout()
 	l.drawn.fix = p.Fix
 	if at.tabs {

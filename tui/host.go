@@ -4,6 +4,8 @@ import (
 	"image"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/plain"
@@ -75,14 +77,19 @@ func (l *lab) Ask(label, value string, accept func(string) error) {
 	l.prompt = overlay.NewPrompt(label, value, accept)
 }
 
+func (l *lab) AskAfter(label, typed string, accept func(string) error) {
+	l.Ask(label, "", accept)
+	l.prompt.Paste(tea.PasteMsg{Content: typed})
+}
+
 func (l *lab) Open(s pane.Sheet) { l.sheet = &overlay.Sheet{Sheet: s} }
 
 func (l *lab) CloseDialog() { l.show(l.at) }
 
-func (l *lab) SetUp(step *lesson.Step) error {
+func (l *lab) SetUp(s lesson.Setup) error {
 	l.remember(true)
-	l.state = state{exp: step.Experiment}
-	return l.setView(step.Pane, step.Settings)
+	l.state = state{exp: s.Experiment}
+	return l.setView(s.Pane, s.Settings)
 }
 
 // Reread needs a new workspace, since results on a user's files are cached with the one that read them.

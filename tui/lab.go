@@ -117,11 +117,15 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 // begin opens the lesson and pane that were asked for, or else those that were left open.
 func (l *lab) begin(o Options) error {
 	if o.Lesson != "" {
-		found := o.Course.Find(o.Lesson)
+		found, step := o.Course.FindStep(o.Lesson)
 		if found == nil {
 			return fmt.Errorf("there is no lesson %q: kernellab lesson list names them", o.Lesson)
 		}
-		l.complain(l.course.OpenLesson(found))
+		if step == nil {
+			l.complain(l.course.OpenLesson(found))
+		} else {
+			l.complain(l.course.Resume(found.ID, step.ID))
+		}
 		l.exp = cmp.Or(o.Experiment, l.exp)
 	} else {
 		left := l.exp
@@ -140,6 +144,7 @@ func (l *lab) begin(o Options) error {
 
 // close waits for the jobs to end and the work to be saved.
 func (l *lab) close() error {
+	l.course.CountTime()
 	l.savePlace()
 	l.stop()
 	l.jobs.Wait()
@@ -162,9 +167,7 @@ type place struct {
 
 func (l *lab) savePlace() {
 	now := place{exp: l.exp, pane: l.paneName()}
-	if step := l.course.Step(); step != nil {
-		now.lesson, now.step = l.course.Lesson().ID, step.ID
-	}
+	now.lesson, now.step = l.course.Place()
 	if now == l.saved {
 		return
 	}

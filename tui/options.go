@@ -21,7 +21,7 @@ const SampleRows = analysis.SampleRows
 type Options struct {
 	Pane     string
 	Settings map[string]string // of that pane
-	Lesson   string            // a lesson's ID or number
+	Lesson   string            // a lesson's ID or number, or one step, such as "2.3"
 	ASCII    bool
 	Client   *engine.Client
 	// Data opens the lab on your own points, in place of a built-in set. They are standardised unless Flags say otherwise.

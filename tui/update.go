@@ -145,7 +145,7 @@ func (l *lab) receive() bool {
 		return false
 	}
 	l.announceData()
-	l.course.MarkTask(l.exp)
+	l.course.MarkTask()
 	return true
 }
 
@@ -156,7 +156,7 @@ func (l *lab) submit() {
 	l.summary.Want(l.jobs, e, func(ctx context.Context, show func(*analysis.Summary)) (*analysis.Summary, error) {
 		return w.Summary(ctx, e, show)
 	})
-	l.course.Submit(l.jobs, w, e)
+	l.course.Submit(l.jobs, w)
 	for _, t := range append(slices.Clip(l.tabs), tab{Pane: l.opener}) {
 		if t.Pane == l.Pane() && !l.tooSmall() {
 			t.Submit(l.jobs, w, l.Scene())

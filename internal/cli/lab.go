@@ -28,7 +28,7 @@ func addLabFlags(cmd *cobra.Command) {
 	experiment.AddFlags(flags)
 	flags.String("pane", "", "the pane `NAME`: "+strings.Join(tui.PaneNames(), ", "))
 	flags.StringArray("set", nil, "one of the pane's own controls, as `NAME=VALUE`")
-	flags.String("lesson", "", "open a lesson by its `NAME` or number, or a lesson file or folder")
+	flags.String("lesson", "", "open a lesson by its `NAME` or number, one step (2.3), or a lesson file or folder")
 	flags.Bool("ascii", false, "draw with ASCII characters only (default on a terminal without UTF-8)")
 }
 
@@ -161,10 +161,15 @@ func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
 	if o.Course, err = s.courseAt(nil, s.course); err != nil {
 		return err
 	}
-	if o.Lesson = name; o.Course.Find(name) != nil {
+	if found, _ := o.Course.FindStep(name); found != nil {
+		o.Lesson = name
 		return nil
 	}
 	if o.Course, err = lesson.Load(s.workspace.Folder, name); errors.Is(err, fs.ErrNotExist) {
+		lessonName, _, _ := strings.Cut(name, ".")
+		if l := o.Course.Find(lessonName); l != nil {
+			return fmt.Errorf("there is no step or lesson file %q: the steps of lesson %s go from 1 to %d", name, lessonName, len(l.Steps))
+		}
 		return fmt.Errorf("there is no lesson or lesson file %q: kernellab lesson list names the lessons", name)
 	} else if err != nil {
 		return err

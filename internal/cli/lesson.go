@@ -96,7 +96,7 @@ func countExercises(lessons ...*lesson.Lesson) (tasks, questions int) {
 			switch step.Kind {
 			case lesson.Task:
 				tasks++
-			case lesson.Choice, lesson.Number:
+			case lesson.Choice, lesson.Number, lesson.Written:
 				questions++
 			}
 		}
@@ -113,7 +113,7 @@ func checkCourse(ctx context.Context, w *analysis.Workspace, c *lesson.Course) (
 		return "", err
 	}
 	tasks, questions := countExercises(c.Lessons...)
-	return fmt.Sprintf("No mistakes in %s, with %s and %s.\nEvery figure computes, and every task starts unsolved and passes with its solution.\n",
+	return fmt.Sprintf("No mistakes in %s, with %s and %s.\nEvery figure computes, and every task starts unsolved, passes with its solution and fails with its near misses.\n",
 		plural(len(c.Lessons), "lesson"), plural(tasks, "task"), plural(questions, "question")), nil
 }
 

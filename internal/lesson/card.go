@@ -14,14 +14,15 @@ import (
 
 // Card is a step's text with its figures filled in.
 type Card struct {
-	Text    string // unwrapped, with \n between paragraphs
-	Hints   []string
-	Choices []string
-	After   string // to show once a task passes
-	Answer  string // to a question, as Judge takes it
+	Text       string // unwrapped, with \n between paragraphs
+	Prediction string // the question that a task asks first
+	Hints      []string
+	Choices    []string
+	After      string // to show once a text is written, or a task passes with its own solution
+	Answer     string // to a question, as Judge takes it
 
-	kind    Kind
-	reasons []string // one for each choice
+	question Kind
+	reasons  []string // one for each choice
 
 	numbers []foreseen // the right one first
 	within  amount
@@ -47,10 +48,13 @@ func (s *Step) Card(ctx context.Context, w *analysis.Workspace) (*Card, error) {
 }
 
 func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error) {
-	f := filler{workspace: w, experiment: s.Experiment}
+	f := filler{workspace: w, own: s.Setup, yours: s.Setup}
+	if s.Kind == Task {
+		f.yours = s.Solution
+	}
 	c := &Card{
-		kind: s.Kind, Text: strings.Join(f.fillAll(ctx, s.text), "\n"), Hints: f.fillAll(ctx, s.hints),
-		After: f.fill(ctx, s.after), within: s.within, wrong: f.fill(ctx, s.wrong),
+		question: s.Question(), Text: strings.Join(f.fillAll(ctx, s.text), "\n"), Hints: f.fillAll(ctx, s.hints),
+		Prediction: f.fill(ctx, s.prediction), After: f.fill(ctx, s.after), within: s.within, wrong: f.fill(ctx, s.wrong),
 	}
 	for i, option := range s.choices {
 		c.Choices, c.reasons = append(c.Choices, f.fill(ctx, option.text)), append(c.reasons, f.fill(ctx, option.reason))
@@ -58,7 +62,7 @@ func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error)
 			c.Answer = strconv.Itoa(i + 1)
 		}
 	}
-	if s.Kind != Number {
+	if c.question != Number {
 		return c, f.failures
 	}
 	for _, n := range append([]slip{{s.answer, s.right}}, s.slips...) {
@@ -76,7 +80,7 @@ func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error)
 
 // Bytes is for the cache.
 func (c *Card) Bytes() int {
-	n := 300 + len(c.Text) + len(c.After) + len(c.wrong)
+	n := 300 + len(c.Text) + len(c.Prediction) + len(c.After) + len(c.wrong)
 	for _, text := range slices.Concat(c.Hints, c.Choices, c.reasons) {
 		n += 16 + len(text)
 	}
@@ -90,7 +94,7 @@ func (c *Card) Bytes() int {
 // input that is no answer at all, and so should not count as a try.
 func (c *Card) Judge(answer string) (right bool, reason string, err error) {
 	answer = strings.TrimSpace(plain.Line(answer))
-	switch c.kind {
+	switch c.question {
 	case Choice:
 		i, err := strconv.Atoi(answer)
 		if err != nil || i < 1 || i > len(c.Choices) {

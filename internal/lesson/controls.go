@@ -51,6 +51,9 @@ func modelControls() []control {
 	return controls
 }
 
+// listed returns a keyword's words, which spaces or commas separate.
+func listed(b block) []string { return strings.Fields(strings.ReplaceAll(b.String(), ",", " ")) }
+
 // named returns the controls that a keyword lists.
 func named(b block, all []control) ([]control, error) {
 	var names []string
@@ -58,7 +61,7 @@ func named(b block, all []control) ([]control, error) {
 		names = append(names, c.name)
 	}
 	var chosen []control
-	for _, name := range strings.Fields(strings.ReplaceAll(b.String(), ",", " ")) {
+	for _, name := range listed(b) {
 		i := slices.Index(names, name)
 		if i < 0 {
 			return nil, fmt.Errorf("%.40q is none of %s", name, strings.Join(names, ", "))
@@ -81,6 +84,34 @@ func (s *Step) readKeep(b block) error {
 	kept, err := named(b, modelControls())
 	s.kept = append(s.kept, kept...)
 	return err
+}
+
+// unreachable names a control that the solution changes and the step does not show, if there is one.
+func (s *Step) unreachable() string {
+	if s.Settings[showSetting] == "" {
+		return ""
+	}
+	shown := strings.Split(s.Settings[showSetting], ",")
+	start, end := s.Experiment, s.Solution.Experiment
+	if slices.Contains(shown, "data") && start.Data != end.Data {
+		start.Source = start.WithData(end.Data)
+	}
+	from, to := experiment.Kernel(start.Kernel), experiment.Kernel(end.Kernel)
+	if from.Name() == to.Name() && len(from.Params()) == len(to.Params()) && !slices.Contains(shown, "kernel") {
+		start.Kernel = end.Kernel // its parameters are enough
+		for i, p := range to.Params() {
+			if p != from.Params()[i] && !slices.Contains(shown, p.Name) && !slices.Contains(shown, "parameters") {
+				return p.Name
+			}
+		}
+	}
+	for _, c := range slices.Concat(dataControls(), modelControls()) {
+		// Those with their own way to undo are changed by keys, and have no control.
+		if c.undo == "" && c.value(start) != c.value(end) && !slices.Contains(shown, c.name) {
+			return c.name
+		}
+	}
+	return ""
 }
 
 // strayed says how to restore the first fixed control that live has changed, if any.

@@ -4,10 +4,10 @@ package lesson
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-
-	"kernellab/internal/experiment"
+	"time"
 )
 
 // Course is a list of lessons and their glossary. It never changes, so labs may share it.
@@ -24,6 +24,8 @@ type Term struct{ Name, Meaning string }
 // Lesson is a list of steps, of which the last is the recall card.
 type Lesson struct {
 	ID, Title, Summary string
+	Part               string // the title of the part of the course that starts here, if one does
+	Format             int    // of its file
 	Steps              []*Step
 
 	at place
@@ -38,27 +40,33 @@ const (
 	Task    Kind = "task"    // change the experiment until its goals hold
 	Choice  Kind = "choice"  // pick one of several answers
 	Number  Kind = "number"  // type a number
+	Written Kind = "written" // type a short text, for the teacher to read
 	Recall  Kind = "recall"  // read what to remember
 )
 
 // Step is one card of a lesson, and the state of the lab that goes with it.
 type Step struct {
-	ID         string
-	Kind       Kind
-	Title      string
-	Pane       string
-	Settings   map[string]string // the pane's own, and "focus" for the control under the cursor
-	Experiment experiment.Experiment
-	Solution   experiment.Experiment // of a task
+	Lesson *Lesson
+	ID     string
+	Kind   Kind
+	Title  string
+	Points float64   // earned once it is done
+	Added  time.Time // the day on which it joined its lesson, if that was not at the start
+	Setup
+	Drawings []Drawing
+	Solution Setup  // of a task
+	Reveal   *Setup // the outcome, which is shown once the question is answered; nil for no change
 
-	at, paneAt, setAt, solutionAt place
+	at, paneAt, showAt, setAt, solutionAt, revealAt place
 
 	text  []template // paragraphs
 	hints []template
 
-	goals []goal
-	kept  []control
-	after template
+	prediction template // the question that a task asks first
+	goals      []goal
+	kept       []control
+	rejects    []placedSetup // near misses, which must not pass
+	after      template
 
 	choices []choice
 
@@ -67,6 +75,22 @@ type Step struct {
 	right, wrong template
 	slips        []slip
 }
+
+// Question returns what the step asks: Choice, Number or Written, or nothing. A task asks for its prediction.
+func (s *Step) Question() Kind {
+	switch {
+	case s.Kind == Choice, s.Kind == Number, s.Kind == Written:
+		return s.Kind
+	case s.prediction.parts == nil:
+		return ""
+	case s.choices != nil:
+		return Choice
+	}
+	return Number
+}
+
+// Judged reports whether the step asks a question that has a right answer.
+func (s *Step) Judged() bool { return s.Question() == Choice || s.Question() == Number }
 
 type choice struct {
 	text, reason template
@@ -84,6 +108,27 @@ func (c *Course) Find(name string) *Lesson {
 		}
 	}
 	return nil
+}
+
+// FindStep reads a lesson's name, or the like of "2.3" or "lift.bowl". The step is nil if only
+// the lesson is named, and both are nil if the course has no such lesson or step.
+func (c *Course) FindStep(name string) (*Lesson, *Step) {
+	lessonName, stepName, hasStep := strings.Cut(name, ".")
+	l := c.Find(lessonName)
+	if l == nil || !hasStep {
+		return l, nil
+	}
+	for i, s := range l.Steps {
+		if strings.EqualFold(stepName, s.ID) || stepName == strconv.Itoa(i+1) {
+			return l, s
+		}
+	}
+	return nil, nil
+}
+
+// Number returns the like of "2.3" for a step of the course.
+func (c *Course) Number(s *Step) string {
+	return fmt.Sprintf("%d.%d", slices.Index(c.Lessons, s.Lesson)+1, slices.Index(s.Lesson.Steps, s)+1)
 }
 
 // Problem is a mistake in a course, and where it is.

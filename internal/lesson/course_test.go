@@ -35,7 +35,7 @@ func TestBuiltinCourse(t *testing.T) {
 				card := must(s.Card(t.Context(), workspace))(t)
 				fitsTheCard(t, s, card)
 				if s.Kind == Task {
-					for _, c := range must(s.Check(t.Context(), workspace, s.Experiment))(t).Conditions {
+					for _, c := range must(s.Check(t.Context(), workspace, s.Setup))(t).Conditions {
 						if strings.HasSuffix(c.Text, "…") {
 							t.Errorf("the condition %q is cut short", c.Text)
 						}
@@ -98,7 +98,7 @@ func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
 	} {
 		steps := course.Find(tc.lesson).Steps
 		s := steps[slices.IndexFunc(steps, func(s *Step) bool { return s.ID == tc.step })]
-		o := must(s.Check(t.Context(), workspace, must(changed(s.Experiment, tc.flags))(t)))(t)
+		o := must(s.Check(t.Context(), workspace, must(s.with(tc.flags))(t)))(t)
 		if o.Passed != (tc.unmet == "") || !strings.HasPrefix(o.list(false), tc.unmet) {
 			t.Errorf("%s with %s: %+v, want unmet %q", tc.step, tc.flags, o, tc.unmet)
 		}

@@ -54,7 +54,9 @@ func (c *Course) locateData(locate Locator) error {
 	for _, l := range c.Lessons {
 		for _, s := range l.Steps {
 			rename(s.setAt, &s.Experiment.File)
-			rename(s.solutionAt, &s.Solution.File)
+			for _, later := range s.laterSetups() {
+				rename(later.at, &later.Experiment.File)
+			}
 		}
 	}
 	return errors.Join(problems...)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -20,6 +21,7 @@ type figure struct {
 	measure     measure
 	words       []string // its possible values, if it is no number
 	share       bool     // it is written as a percentage
+	takesName   bool     // a name follows its own
 }
 
 type measure func(context.Context, subject) (reading, error)
@@ -28,7 +30,9 @@ type measure func(context.Context, subject) (reading, error)
 type subject struct {
 	workspace *analysis.Workspace
 	experiment.Experiment
+	settings  map[string]string // of the pane
 	tolerance float64
+	argument  string
 }
 
 func figures() []figure {
@@ -55,8 +59,10 @@ func figures() []figure {
 			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return reading{text: string(s.Verdict)} }),
 		},
 		{name: "family", label: "kernel", words: append(engine.KernelNames(), "formula"), measure: family},
+		{name: "same_as", label: "same as", words: append(engine.KernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
+		{name: "setting", takesName: true, measure: setting},
 	}
 }
 
@@ -129,6 +135,19 @@ func family(_ context.Context, s subject) (reading, error) {
 		return reading{}, err
 	}
 	return reading{text: cmp.Or(k.Name(), "formula")}, nil
+}
+
+// setting reads a word such as "auto" as no number, which meets no goal.
+func setting(_ context.Context, s subject) (reading, error) {
+	text, found := s.settings[s.argument]
+	if !found {
+		return reading{}, fmt.Errorf("the step's @pane gives %.40q no value", s.argument)
+	}
+	value, err := experiment.ParseNumber(text)
+	if err != nil {
+		value = math.NaN()
+	}
+	return reading{value, text}, nil
 }
 
 func dimension(ctx context.Context, s subject) (reading, error) {

@@ -36,7 +36,7 @@ func TestVersionOneStillOpens(t *testing.T) {
 	}
 	look, bend, count := l.Steps[0], l.Steps[1], l.Steps[3]
 	if look.Settings["focus"] != "kernel" || len(bend.Settings) != 0 || bend.Experiment != look.Experiment ||
-		count.Experiment != bend.Solution || count.Experiment.MainValue() != 10 {
+		count.Experiment != bend.Solution.Experiment || count.Experiment.MainValue() != 10 {
 		t.Errorf("steps inherit wrongly: %+v, %+v, %+v", look, bend, count)
 	}
 	score := must(workspace.Score(t.Context(), look.Experiment))(t)
@@ -59,7 +59,7 @@ func TestMistakesAreFoundOnTheirLine(t *testing.T) {
 		message     string
 	}{
 		{"@format 1", "", 1, "starts with"},
-		{"@format 1", "@format 2", 1, "later kernellab"},
+		{"@format 1", "@format 3", 1, "later kernellab"},
 		{"# circles: Circles", "# Circles", 3, "# id: Title"},
 		{"A short lesson", "@set -C 2 ", 4, "start a step first"},
 		{"## task bend", "## tusk bend", 12, "no kind of step"},

@@ -3,10 +3,9 @@ package lesson
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
-
-	"github.com/anmitsu/go-shlex"
 
 	"kernellab/internal/experiment"
 )
@@ -14,12 +13,23 @@ import (
 // keyword is a line of a step that starts with @.
 type keyword struct {
 	name              string
-	only              Kind // empty for any
+	in                scope
+	since             int // the first format that has it
 	required, repeats bool
 	read              func(*Step, block) error
 }
 
-// keywords lists them in the order in which they are read: a solution builds on @set.
+// scope is the steps in which a keyword belongs. The zero value is all of them.
+type scope struct {
+	name  string
+	holds func(*Step) bool
+}
+
+func (in scope) has(s *Step) bool { return in.holds == nil || in.holds(s) }
+
+const maxPoints = 1000
+
+// keywords lists them in the order in which they are read: a solution builds on @set, and an answer follows @predict.
 func keywords() []keyword {
 	text := func(field func(*Step) *template) func(*Step, block) error {
 		return func(s *Step, b block) (err error) {
@@ -27,20 +37,30 @@ func keywords() []keyword {
 			return err
 		}
 	}
+	task := scope{"a task step", func(s *Step) bool { return s.Kind == Task }}
+	number := scope{"a number step, or a task that asks to predict a number", func(s *Step) bool { return s.Question() == Number }}
+	question := scope{"a choice or number step", func(s *Step) bool { return s.Kind == Choice || s.Kind == Number }}
+	work := scope{"a task or written step", func(s *Step) bool { return s.Kind == Task || s.Kind == Written }}
 	return []keyword{
 		{name: "@pane", read: (*Step).readPane},
 		{name: "@set", read: (*Step).readSet},
+		{name: "@show", since: 2, read: (*Step).readShow},
+		{name: "@draw", since: 2, repeats: true, read: (*Step).readDrawing},
+		{name: "@points", since: 2, read: (*Step).readPoints},
 		{name: "@hint", repeats: true, read: (*Step).readHint},
-		{name: "@goal", only: Task, required: true, repeats: true, read: (*Step).readGoal},
-		{name: "@free", only: Task, read: (*Step).readFree},
-		{name: "@keep", only: Task, read: (*Step).readKeep},
-		{name: "@solution", only: Task, required: true, read: (*Step).readSolution},
-		{name: "@after", only: Task, read: text(func(s *Step) *template { return &s.after })},
-		{name: "@answer", only: Number, required: true, read: text(func(s *Step) *template { return &s.answer })},
-		{name: "@within", only: Number, read: (*Step).readWithin},
-		{name: "@right", only: Number, required: true, read: text(func(s *Step) *template { return &s.right })},
-		{name: "@wrong", only: Number, required: true, read: text(func(s *Step) *template { return &s.wrong })},
-		{name: "@if", only: Number, repeats: true, read: (*Step).readSlip},
+		{name: "@predict", in: task, since: 2, read: text(func(s *Step) *template { return &s.prediction })},
+		{name: "@goal", in: task, required: true, repeats: true, read: (*Step).readGoal},
+		{name: "@free", in: task, read: (*Step).readFree},
+		{name: "@keep", in: task, read: (*Step).readKeep},
+		{name: "@solution", in: task, required: true, read: (*Step).readSolution},
+		{name: "@reject", in: task, since: 2, repeats: true, read: (*Step).readReject},
+		{name: "@after", in: work, read: text(func(s *Step) *template { return &s.after })},
+		{name: "@reveal", in: question, since: 2, read: (*Step).readReveal},
+		{name: "@answer", in: number, required: true, read: text(func(s *Step) *template { return &s.answer })},
+		{name: "@within", in: number, read: (*Step).readWithin},
+		{name: "@right", in: number, required: true, read: text(func(s *Step) *template { return &s.right })},
+		{name: "@wrong", in: number, required: true, read: text(func(s *Step) *template { return &s.wrong })},
+		{name: "@if", in: number, repeats: true, read: (*Step).readSlip},
 	}
 }
 
@@ -59,13 +79,15 @@ func (p *parser) keywords(s *Step, lines []block) {
 		given[name] = append(given[name], b.without(len(name)))
 	}
 	for _, k := range all {
-		if k.required && k.only == s.Kind && given[k.name] == nil {
+		if k.required && k.in.has(s) && given[k.name] == nil {
 			p.fail(s.at, "this %s step has no %s", s.Kind, k.name)
 		}
 		for i, b := range given[k.name] {
 			switch {
-			case k.only != "" && k.only != s.Kind:
-				p.fail(b.at, "%s belongs in a %s step", k.name, k.only)
+			case k.since > s.Lesson.Format:
+				p.needsFormat(b.at, k.name)
+			case !k.in.has(s):
+				p.fail(b.at, "%s belongs in %s", k.name, k.in.name)
 			case i > 0 && !k.repeats:
 				p.fail(b.at, "a step has one %s, and this is another", k.name)
 			case b.String() == "":
@@ -77,50 +99,51 @@ func (p *parser) keywords(s *Step, lines []block) {
 	}
 }
 
-func words(text string) ([]string, error) {
-	all, err := shlex.Split(text, true)
-	if err != nil {
-		return nil, fmt.Errorf("a quote or backslash is left open in %.40q", text)
-	}
-	return all, nil
-}
-
-// changed returns e with flags applied, or e itself if they are wrong, so that one mistake is one problem.
-func changed(e experiment.Experiment, flags string) (experiment.Experiment, error) {
-	args, err := words(flags)
-	if err != nil {
-		return e, err
-	}
-	next, err := e.With(args...)
-	if err != nil {
-		return e, err
-	}
-	return next, nil
-}
-
-func (s *Step) readPane(b block) error {
+func (s *Step) readPane(b block) (err error) {
 	fields := strings.Fields(b.String())
-	s.Pane, s.Settings, s.paneAt = fields[0], map[string]string{}, b.at
-	for _, setting := range fields[1:] {
-		name, value, _ := strings.Cut(setting, "=")
-		if name == "" || value == "" {
-			return fmt.Errorf("write a pane's setting as name=value, not %.40q", setting)
-		}
-		s.Settings[name] = value
-	}
-	return nil
+	s.Pane, s.Settings, s.paneAt = fields[0], nil, b.at
+	s.Setup, err = s.withSettings(fields[1:])
+	return err
 }
 
-func (s *Step) readSet(b block) (err error) {
-	s.setAt = b.at
-	s.Experiment, err = changed(s.Experiment, b.String())
+func (s *Step) readSet(b block) error {
+	next, err := s.with(b.String())
+	if next.Pane != s.Pane || !maps.Equal(next.Settings, s.Settings) {
+		s.paneAt = b.at
+	}
+	s.Setup, s.setAt = next, b.at
+	return err
+}
+
+func (s *Step) readShow(b block) (err error) {
+	s.showAt = b.at
+	s.Setup, err = s.withSettings([]string{showSetting + "=" + strings.Join(listed(b), ",")})
 	return err
 }
 
 func (s *Step) readSolution(b block) (err error) {
 	s.solutionAt = b.at
-	s.Solution, err = changed(s.Experiment, b.String())
+	s.Solution, err = s.with(b.String())
 	return err
+}
+
+func (s *Step) readReject(b block) error {
+	miss, err := s.with(b.String())
+	s.rejects = append(s.rejects, placedSetup{&miss, b.at})
+	return err
+}
+
+func (s *Step) readReveal(b block) error {
+	outcome, err := s.with(b.String())
+	s.Reveal, s.revealAt = &outcome, b.at
+	return err
+}
+
+func (s *Step) readPoints(b block) (err error) {
+	if s.Points, err = experiment.ParseNumber(b.String()); err != nil || s.Points < 0 || s.Points > maxPoints {
+		return fmt.Errorf("@points takes a number from 0 to %d, not %.40q", maxPoints, b)
+	}
+	return nil
 }
 
 func (s *Step) readHint(b block) error {

@@ -3,11 +3,9 @@ package lesson
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/experiment"
 )
 
 // Handout returns the course as Markdown for students: every step with the command that shows
@@ -47,9 +45,6 @@ func (c *Course) write(ctx context.Context, w *analysis.Workspace, p *page, want
 				return err
 			}
 			p.paragraph(fmt.Sprintf("## %d.%d %s", i+1, j+1, escape(s.Title)))
-			for text := range strings.SplitSeq(card.Text, "\n") {
-				p.paragraph(escape(text))
-			}
 			rest(s, card)
 		}
 	}
@@ -81,30 +76,48 @@ func (p *page) item(mark, text string) {
 	p.inList = true
 }
 
-func (p *page) command(label string, s *Step, e experiment.Experiment) {
-	p.paragraph(label + " `" + experiment.Quote(slices.Concat([]string{"kernellab"}, e.Args(), []string{"--pane", s.Pane})) + "`")
+func (p *page) command(label string, s Setup) { p.paragraph(label + " `" + s.Command() + "`") }
+
+func (p *page) text(text string) {
+	for paragraph := range strings.SplitSeq(text, "\n") {
+		p.paragraph(escape(paragraph))
+	}
 }
 
-func (p *page) goals(s *Step) {
+// opening writes what comes before the choices: a task's prediction, or any other step's text.
+func (p *page) opening(s *Step, c *Card) {
+	if s.Kind != Task {
+		p.text(c.Text)
+	} else if c.Prediction != "" {
+		p.text("Predict first. " + c.Prediction)
+	}
+}
+
+func (p *page) task(s *Step, c *Card) {
+	p.text(c.Text)
 	for _, g := range s.goals {
 		p.item("- [ ]", escape(g.String()))
 	}
 }
 
 func (p *page) question(s *Step, c *Card) {
-	p.goals(s)
+	p.opening(s, c)
 	for i, text := range c.Choices {
 		p.item(fmt.Sprint(i+1, "."), escape(text))
 	}
-	if s.Kind == Number {
+	if s.Question() == Number || s.Question() == Written {
 		p.paragraph("Answer: " + strings.Repeat(`\_`, 10))
 	}
+	if s.Kind == Task {
+		p.task(s, c)
+	}
 	if s.Kind != Recall {
-		p.command("In the lab:", s, s.Experiment)
+		p.command("In the lab:", s.Setup)
 	}
 }
 
 func (p *page) answer(s *Step, c *Card) {
+	p.opening(s, c)
 	for i, text := range c.Choices {
 		if text = escape(text); s.choices[i].right {
 			text = "**" + text + "** (right)"
@@ -119,10 +132,13 @@ func (p *page) answer(s *Step, c *Card) {
 		}
 	}
 	if s.Kind == Task {
-		p.goals(s)
-		p.command("One solution:", s, s.Solution)
-		p.paragraph(escape(c.After))
+		p.task(s, c)
+		p.command("One solution:", s.Solution)
 	}
+	if s.Reveal != nil {
+		p.command("The outcome:", *s.Reveal)
+	}
+	p.paragraph(escape(c.After))
 	for _, hint := range c.Hints {
 		p.paragraph("Hint: " + escape(hint))
 	}

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"errors"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,8 +13,8 @@ import (
 )
 
 const (
-	formatLine = "@format 1"
-	maxChoices = 9 // one key each
+	latestFormat = 2
+	maxChoices   = 9 // one key each
 )
 
 var (
@@ -49,7 +50,7 @@ func placed(at place, err error) Problem {
 func (p *parser) file(name, text string) {
 	all := blocks(name, text)
 	if len(all) == 0 || !strings.HasPrefix(all[0].head(), "@format") {
-		p.fail(place{name, 1}, "a lesson file starts with the line %q", formatLine)
+		p.fail(place{name, 1}, "a lesson file starts with the line %q", formatLine(latestFormat))
 		return
 	}
 	if at := strings.IndexRune(text, unicode.ReplacementChar); at >= 0 {
@@ -57,11 +58,12 @@ func (p *parser) file(name, text string) {
 	}
 	// The line may repeat, so that files joined end to end are still a course.
 	var body []block
+	format, formatAt := 0, map[place]int{}
 	for _, b := range all {
 		if !strings.HasPrefix(b.head(), "@format") {
-			body = append(body, b)
-		} else if strings.Join(strings.Fields(b.String()), " ") != formatLine {
-			p.fail(b.at, "this kernellab reads %q, not %.40q: a later format needs a later kernellab", formatLine, b)
+			body, formatAt[b.at] = append(body, b), format
+		} else if format = readFormat(b); format == 0 {
+			p.fail(b.at, "this kernellab reads up to %q, not %.40q: a later format needs a later kernellab", formatLine(latestFormat), b)
 			return
 		}
 	}
@@ -73,9 +75,25 @@ func (p *parser) file(name, text string) {
 		if strings.EqualFold(section[0].head(), "# glossary") {
 			p.glossary(section[1:])
 		} else {
-			p.lesson(section[0], section[1:])
+			p.lesson(section[0], section[1:], formatAt[section[0].at])
 		}
 	}
+}
+
+func formatLine(format int) string { return fmt.Sprint("@format ", format) }
+
+// readFormat returns zero for a format that it does not know.
+func readFormat(b block) int {
+	for format := 1; format <= latestFormat; format++ {
+		if strings.Join(strings.Fields(b.String()), " ") == formatLine(format) {
+			return format
+		}
+	}
+	return 0
+}
+
+func (p *parser) needsFormat(at place, what string) {
+	p.fail(at, "%s needs a later format: start the file with %q", what, formatLine(latestFormat))
 }
 
 // split cuts before each heading, and returns what precedes the first on its own.
@@ -104,8 +122,8 @@ func (p *parser) glossary(entries []block) {
 	}
 }
 
-func (p *parser) lesson(heading block, body []block) {
-	l := &Lesson{at: heading.at}
+func (p *parser) lesson(heading block, body []block, format int) {
+	l := &Lesson{Format: format, at: heading.at}
 	if m := lessonHeading.FindStringSubmatch(heading.head()); m == nil {
 		p.fail(l.at, `write a lesson's heading as "# id: Title", with an id of small letters, digits and hyphens`)
 	} else if l.ID, l.Title = m[1], m[2]; p.course.Find(l.ID) != nil {
@@ -115,13 +133,7 @@ func (p *parser) lesson(heading block, body []block) {
 	p.course.Lessons = append(p.course.Lessons, l)
 
 	summary, steps := split(body, func(head string) bool { return strings.HasPrefix(head, "##") })
-	for _, b := range summary {
-		if isMarked(b.head()) {
-			p.fail(b.at, `start a step first, with "## kind id: Title"`)
-		}
-		l.Summary = strings.TrimSpace(l.Summary + " " + b.String())
-	}
-	last := &Step{Pane: "boundary", Experiment: experiment.Default()}
+	last := &Step{Lesson: l, Setup: Setup{Pane: "boundary", Experiment: experiment.Default()}}
 	seen := map[string]place{}
 	for _, section := range steps {
 		s := p.step(section[0], section[1:], last)
@@ -133,6 +145,7 @@ func (p *parser) lesson(heading block, body []block) {
 		}
 		l.Steps, last, seen[s.ID] = append(l.Steps, s), s, s.at
 	}
+	p.summary(l, summary)
 	if last.Kind != Recall {
 		p.fail(l.at, `this lesson does not end on a "## recall id: Title" step`)
 	}
@@ -146,15 +159,21 @@ func (p *parser) step(heading block, body []block, previous *Step) *Step {
 	}
 	s := &Step{
 		Kind: Kind(m[1]), ID: m[2], Title: m[3], at: heading.at, setAt: heading.at,
-		Pane: previous.Pane, Settings: map[string]string{}, paneAt: previous.paneAt, Experiment: previous.Experiment,
+		Lesson: previous.Lesson, Setup: previous.Setup, paneAt: previous.paneAt,
 	}
-	if !slices.Contains([]Kind{Explain, Task, Choice, Number, Recall}, s.Kind) {
-		p.fail(s.at, "there is no kind of step %.40q: choose from explain, task, choice, number, recall", s.Kind)
+	if !slices.Contains([]Kind{Explain, Task, Choice, Number, Written, Recall}, s.Kind) {
+		p.fail(s.at, "there is no kind of step %.40q: choose from explain, task, choice, number, written, recall", s.Kind)
 		return nil
 	}
+	if s.Kind == Written && s.Lesson.Format < 2 {
+		p.needsFormat(s.at, "a written step")
+	}
 	// The focus is not inherited: this step's kernel may lack that control.
-	maps.Copy(s.Settings, previous.Settings)
-	delete(s.Settings, "focus")
+	s.Settings = maps.Clone(previous.Settings)
+	delete(s.Settings, focusSetting)
+	if s.Kind == Task || s.Judged() {
+		s.Points = 1
+	}
 	if s.Kind == Task {
 		s.kept = dataControls()
 	}
@@ -175,16 +194,18 @@ func (p *parser) step(heading block, body []block, previous *Step) *Step {
 	if len(s.text) == 0 {
 		p.fail(s.at, "this step has no text")
 	}
-	if s.Kind == Choice {
-		p.report(s.at, s.checkChoices())
-	}
 	p.keywords(s, keyed)
+	if s.Question() == Choice {
+		p.report(s.at, s.checkChoices())
+	} else if s.choices != nil {
+		p.fail(s.at, "this task has choices, and no @predict that asks the question")
+	}
 	return s
 }
 
 func (s *Step) addChoice(b block) error {
-	if s.Kind != Choice {
-		return errors.New("only a choice step has choices")
+	if s.Kind != Choice && s.Kind != Task {
+		return errors.New("only a choice step, or a task's prediction, has choices")
 	}
 	mark := choiceMark.FindStringSubmatch(b.head())
 	b = b.without(len(mark[0]))

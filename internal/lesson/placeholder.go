@@ -2,26 +2,27 @@ package lesson
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/experiment"
 )
 
 // placeholder is a figure of an experiment, after the changes that its own flags make.
 type placeholder struct {
 	figure
-	at    place
-	flags []string
+	at       place
+	argument string
+	flags    []string
+	yours    bool // it is measured on the learner's solution
 }
 
 // parsePlaceholder reads the like of "{rank --n 800}".
 func parsePlaceholder(at place, token string) (*placeholder, error) {
-	name, rest, _ := strings.Cut(strings.TrimSpace(token[1:len(token)-1]), " ")
+	text, yours := strings.CutPrefix(strings.TrimSpace(token[1:len(token)-1]), "your ")
+	name, rest, _ := strings.Cut(strings.TrimSpace(text), " ")
 	all := figures()
 	i := slices.IndexFunc(all, func(f figure) bool { return f.name == name })
 	if i < 0 {
@@ -31,7 +32,13 @@ func parsePlaceholder(at place, token string) (*placeholder, error) {
 		}
 		return nil, at.problem("there is no figure %.40q: choose from %s", name, strings.Join(names, ", "))
 	}
-	p := &placeholder{figure: all[i], at: at}
+	p := &placeholder{figure: all[i], at: at, yours: yours}
+	if p.takesName {
+		if p.argument, rest, _ = strings.Cut(strings.TrimSpace(rest), " "); p.argument == "" {
+			return nil, at.problem("write {%s NAME}", name)
+		}
+		p.label = p.argument
+	}
 	var err error
 	if p.flags, err = words(rest); err == nil {
 		_, _, err = p.parseFlags()
@@ -43,9 +50,7 @@ func parsePlaceholder(at place, token string) (*placeholder, error) {
 }
 
 func (p *placeholder) parseFlags() (fs *pflag.FlagSet, tolerance float64, err error) {
-	fs = pflag.NewFlagSet(p.name, pflag.ContinueOnError)
-	fs.SetOutput(io.Discard)
-	experiment.AddFlags(fs)
+	fs = setupFlags()
 	fs.Float64Var(&tolerance, "tolerance", 0, "")
 	switch err = fs.Parse(p.flags); {
 	case err != nil:
@@ -57,13 +62,13 @@ func (p *placeholder) parseFlags() (fs *pflag.FlagSet, tolerance float64, err er
 	return fs, tolerance, err
 }
 
-func (p *placeholder) read(ctx context.Context, w *analysis.Workspace, e experiment.Experiment) (reading, error) {
+func (p *placeholder) read(ctx context.Context, w *analysis.Workspace, on Setup) (reading, error) {
 	fs, tolerance, err := p.parseFlags()
 	if err == nil {
-		e, err = e.WithFlags(fs, fs.Arg(0))
+		on, err = on.withFlags(fs)
 	}
 	if err != nil {
 		return reading{}, err
 	}
-	return p.measure(ctx, subject{w, e, tolerance})
+	return p.measure(ctx, subject{workspace: w, Experiment: on.Experiment, settings: on.Settings, tolerance: tolerance, argument: p.argument})
 }

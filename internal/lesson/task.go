@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/experiment"
 )
 
 const conditionWidth = 44
@@ -16,6 +15,7 @@ const conditionWidth = 44
 type Outcome struct {
 	Passed     bool
 	Conditions []Condition
+	After      string // what to say of this solution, if it passed
 }
 
 // Condition is one line of a task's checklist, such as "support ≤ 8 (now 21)".
@@ -25,11 +25,11 @@ type Condition struct {
 }
 
 // Bytes is for the cache.
-func (o Outcome) Bytes() int { return 32 + 128*len(o.Conditions) }
+func (o Outcome) Bytes() int { return 48 + 128*len(o.Conditions) + len(o.After) }
 
 // Check holds live to the task's goals. A change to something that the task keeps fixed adds an
 // unmet condition, and a figure that cannot be computed, as for a kernel that overflows, is unmet too.
-func (s *Step) Check(ctx context.Context, w *analysis.Workspace, live experiment.Experiment) (Outcome, error) {
+func (s *Step) Check(ctx context.Context, w *analysis.Workspace, live Setup) (Outcome, error) {
 	if s.Kind != Task {
 		return Outcome{}, errors.New("this step is no task")
 	}
@@ -41,13 +41,13 @@ func (s *Step) Check(ctx context.Context, w *analysis.Workspace, live experiment
 }
 
 // check also returns why any figure could not be computed.
-func (s *Step) check(ctx context.Context, w *analysis.Workspace, live experiment.Experiment) (o Outcome, failures []error) {
+func (s *Step) check(ctx context.Context, w *analysis.Workspace, live Setup) (o Outcome, failures []error) {
 	o.Passed = true
 	add := func(text string, met bool) {
 		o.Passed = o.Passed && met
 		o.Conditions = append(o.Conditions, Condition{ansi.Truncate(text, conditionWidth, "…"), met})
 	}
-	if advice := s.strayed(live); advice != "" {
+	if advice := s.strayed(live.Experiment); advice != "" {
 		add(advice, false)
 	}
 	for _, g := range s.goals {
@@ -58,6 +58,10 @@ func (s *Step) check(ctx context.Context, w *analysis.Workspace, live experiment
 			continue
 		}
 		add(g.String()+" (now "+r.text+")", g.holds(r))
+	}
+	if o.Passed {
+		f := filler{workspace: w, own: s.Setup, yours: live}
+		o.After = f.fill(ctx, s.after)
 	}
 	return o, failures
 }

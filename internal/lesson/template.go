@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/experiment"
 )
 
 // template is text with placeholders for figures.
@@ -44,10 +43,10 @@ func parseTemplate(b block) (template, error) {
 	return t, nil
 }
 
-// filler fills templates in for one experiment, and gathers the failures.
+// filler fills templates in for one step, and gathers the failures.
 type filler struct {
 	workspace  *analysis.Workspace
-	experiment experiment.Experiment
+	own, yours Setup // the step's, and the learner's solution
 	failures   []error
 }
 
@@ -58,7 +57,11 @@ func (f *filler) fill(ctx context.Context, t template) string {
 		if p.figure == nil {
 			continue
 		}
-		r, err := p.figure.read(ctx, f.workspace, f.experiment)
+		on := f.own
+		if p.figure.yours {
+			on = f.yours
+		}
+		r, err := p.figure.read(ctx, f.workspace, on)
 		if err != nil {
 			f.failures = append(f.failures, p.figure.at.problem("{%s} cannot be computed: %v", p.figure.name, err))
 		}

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,8 +10,8 @@ import (
 )
 
 // Verify finds the mistakes that reading alone cannot: data that does not load, a figure that does not
-// compute, a task that starts solved or whose solution fails, and a view that checkView, if given, rejects.
-// If ctx ends first, the last problem says so.
+// compute, a task that starts solved, whose solution fails or whose near miss passes, and a view that
+// checkView, if given, rejects. If ctx ends first, the last problem says so.
 func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView func(pane string, settings map[string]string) error) []Problem {
 	var problems []Problem
 	for _, l := range c.Lessons {
@@ -20,10 +21,8 @@ func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView fu
 			if err := ctx.Err(); err != nil {
 				return append(problems, s.at.problem("the check stopped here: %v", err))
 			}
-			if checkView != nil && s.paneAt != viewed { // an inherited view is reported once
-				if err := checkView(s.Pane, s.Settings); err != nil {
-					found = append(found, s.paneAt.problem("%v", err))
-				}
+			if checkView != nil {
+				found = append(found, s.verifyViews(checkView, s.paneAt == viewed)...)
 			}
 			viewed = s.paneAt
 			var here []Problem
@@ -37,6 +36,30 @@ func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView fu
 	return problems
 }
 
+// verifyViews leaves a mistake in an inherited view to the step that made it.
+func (s *Step) verifyViews(checkView func(pane string, settings map[string]string) error, inherited bool) (found []error) {
+	if err := checkView(s.Pane, s.Settings); err != nil {
+		withoutShow := maps.Clone(s.Settings)
+		delete(withoutShow, showSetting)
+		switch {
+		case s.showAt != place{} && checkView(s.Pane, withoutShow) == nil:
+			return []error{s.showAt.problem("%v", err)}
+		case inherited:
+			return nil
+		}
+		return []error{s.paneAt.problem("%v", err)}
+	}
+	for _, later := range s.laterSetups() {
+		if later.Pane == s.Pane && maps.Equal(later.Settings, s.Settings) {
+			continue
+		}
+		if err := checkView(later.Pane, later.Settings); err != nil {
+			found = append(found, later.at.problem("%v", err))
+		}
+	}
+	return found
+}
+
 func (s *Step) verify(ctx context.Context, w *analysis.Workspace) []error {
 	if _, _, err := w.Resolve(ctx, s.Experiment.Source, s.Experiment.Kernel); err != nil {
 		return []error{s.setAt.problem("%v", err)}
@@ -44,6 +67,11 @@ func (s *Step) verify(ctx context.Context, w *analysis.Workspace) []error {
 	card, found := s.card(ctx, w)
 	if len(found) == 0 {
 		found = s.verifyAnswers(card)
+	}
+	if s.Reveal != nil {
+		if _, _, err := w.Resolve(ctx, s.Reveal.Experiment.Source, s.Reveal.Experiment.Kernel); err != nil {
+			found = append(found, s.revealAt.problem("%v", err))
+		}
 	}
 	if s.Kind == Task {
 		found = append(found, s.verifyTask(ctx, w)...)
@@ -67,8 +95,16 @@ func (s *Step) verifyAnswers(c *Card) (found []error) {
 }
 
 func (s *Step) verifyTask(ctx context.Context, w *analysis.Workspace) (found []error) {
-	if start, _ := s.check(ctx, w, s.Experiment); start.Passed {
+	if start, _ := s.check(ctx, w, s.Setup); start.Passed {
 		found = append(found, s.at.problem("the task is solved before it starts: %s", start.list(true)))
+	}
+	if name := s.unreachable(); name != "" {
+		found = append(found, s.solutionAt.problem("the solution changes %s, which the step does not show: add it to @show", name))
+	}
+	for _, miss := range s.rejects {
+		if o, _ := s.check(ctx, w, *miss.Setup); o.Passed {
+			found = append(found, miss.at.problem("this must not pass, but it does: %s", o.list(true)))
+		}
 	}
 	solved, failures := s.check(ctx, w, s.Solution)
 	if !solved.Passed && len(failures) == 0 {

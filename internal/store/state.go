@@ -1,12 +1,13 @@
 package store
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
 )
 
-// Record is what a learner has done on one step.
+// Record is what a learner has done on one step. In a task, the tries and the answer are those of its prediction.
 type Record struct {
 	Done       bool   `json:"done,omitempty"`
 	Tries      int    `json:"tries,omitempty"`
@@ -14,7 +15,18 @@ type Record struct {
 	Hints      int    `json:"hints,omitempty"`
 	Answer     string `json:"answer,omitempty"` // the latest
 	FirstRight bool   `json:"first_right,omitempty"`
+	// RightLater says that a question missed at first was answered rightly when it came back.
+	RightLater bool `json:"right_later,omitempty"`
+	// Solution is the command line of the experiment that first solved a task.
+	Solution string `json:"solution,omitempty"`
+	// Time is when the learner last worked on the step, and Seconds how long it was open. Both stop once
+	// it is done, unless a written answer is changed. Version 1 has neither.
+	Time    time.Time `json:"time,omitzero"`
+	Seconds int       `json:"seconds,omitempty"`
 }
+
+// Missed reports whether the first answer was wrong, and no later showing of the question has made up for it.
+func (r Record) Missed() bool { return r.Wrong > 0 && !r.RightLater }
 
 // State is everything that a lab resumes from.
 type State struct {
@@ -48,7 +60,52 @@ func (s *State) Answer(lesson, step, answer string, right bool) {
 	})
 }
 
-// Finish marks a step as done: a task that passed, or a text that was read.
+// Predict records the prediction that a task asks for. Only the first counts, as the outcome is known after it.
+func (s *State) Predict(lesson, step, answer string, right bool) {
+	s.edit(lesson, step, func(r *Record) {
+		if r.Done || r.Tries > 0 {
+			return
+		}
+		r.Tries, r.Answer, r.FirstRight = 1, answer, right
+		if !right {
+			r.Wrong = 1
+		}
+	})
+}
+
+// Solve marks a task as done, and keeps the first solution.
+func (s *State) Solve(lesson, step, solution string) {
+	s.edit(lesson, step, func(r *Record) {
+		r.Done, r.Solution = true, cmp.Or(r.Solution, solution)
+	})
+}
+
+// Write records a written answer, in place of any earlier one.
+func (s *State) Write(lesson, step, text string, now time.Time) {
+	s.edit(lesson, step, func(r *Record) {
+		r.Done, r.Answer, r.Time = true, text, stamp(now)
+		r.Tries++
+	})
+}
+
+// Review records that a missed question came back, and was answered rightly.
+func (s *State) Review(lesson, step string) {
+	s.edit(lesson, step, func(r *Record) { r.RightLater = true })
+}
+
+// Work records that a step which is not done yet has been open from one time to another.
+func (s *State) Work(lesson, step string, from, to time.Time) {
+	s.edit(lesson, step, func(r *Record) {
+		if !r.Done {
+			r.Time = stamp(to)
+			r.Seconds += int(to.Sub(from).Round(time.Second).Seconds())
+		}
+	})
+}
+
+func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+
+// Finish marks a text that was read as done.
 func (s *State) Finish(lesson, step string) {
 	s.edit(lesson, step, func(r *Record) { r.Done = true })
 }

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	version   = 1
+	version   = 2
 	stateName = "state.json"
 	lockName  = "state.lock"
 	// A lab suspended while it holds the lock must not hang the others for ever.
@@ -61,7 +61,7 @@ func (s *Store) Update(change func(*State)) (State, error) {
 			return err
 		}
 		change(&state)
-		state.Version, state.Updated, state.Notice = version, time.Now().UTC().Truncate(time.Second), notice
+		state.Version, state.Updated, state.Notice = version, stamp(time.Now()), notice
 		data, err := json.MarshalIndent(state, "", "  ")
 		if err != nil {
 			return err

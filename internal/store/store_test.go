@@ -128,12 +128,12 @@ func TestEveryDamagedFileIsKept(t *testing.T) {
 }
 
 func TestNewerFileIsLeftAlone(t *testing.T) {
-	const content = `{"progress": ["another shape"], "version": 2}`
+	const content = `{"progress": ["another shape"], "version": 3}`
 	dir, path := holding(t, content)
 	_, _, loadErr := store.Open(dir).Load()
 	_, updateErr := store.Open(dir).Update(finishOne)
 	for _, err := range []error{loadErr, updateErr} {
-		if err == nil || !strings.Contains(err.Error(), "format 2") {
+		if err == nil || !strings.Contains(err.Error(), "format 3") {
 			t.Errorf("error = %v", err)
 		}
 	}

@@ -10,36 +10,61 @@ import (
 	"kernellab/tui/internal/keys"
 )
 
-const answerMode = "answer"
-
-func (p *Player) answering() bool { return p.host.Mode() == answerMode }
-
 // Bindings returns the keys that work, in any mode, while a card is shown.
 func (p *Player) Bindings() []keys.Binding {
 	shown := func() bool { return p.host.CardSize() != image.Point{} }
+	while := func(holds func() bool) func() bool { return func() bool { return shown() && holds() } }
+	asks := func(kind lesson.Kind) func() bool {
+		return while(func() bool { return p.asking() && p.Step().Question() == kind })
+	}
+	digits, numberStarts := strings.Fields("1 2 3 4 5 6 7 8 9"), strings.Fields("0 1 2 3 4 5 6 7 8 9 -")
 	return []keys.Binding{
-		keys.On("a", "answer", "answer the question", p.beginAnswer).Only(func() bool { return shown() && isQuestion(p.Step()) }),
+		{
+			Keys: digits, Shown: "1…9", Help: "give that answer, while a question with choices is open", When: asks(lesson.Choice),
+			Do: func(key int) error { return p.submitAnswer(digits[key]) },
+		},
+		{
+			Keys: numberStarts, Shown: "0…9 -", Help: "start typing the answer, while a question asks for a number", When: asks(lesson.Number),
+			Do: func(key int) error {
+				p.host.AskAfter(answerLabel, numberStarts[key], p.submitAnswer)
+				return nil
+			},
+		},
+		keys.On("a", "answer", "answer the question, or try another answer", p.beginAnswer).Only(while(p.takesAnswer)),
 		keys.Try("n", "next", "the next step", p.nextStep).Only(shown),
-		keys.On("i", "hint", "a hint", p.showHint).Only(func() bool { return shown() && p.openCard() != nil && len(p.openCard().card.Hints) > 0 }),
+		keys.On("i", "hint", "a hint", p.showHint).Only(while(p.hasHint)),
 		keys.Try("b", "back", "the step before", func() error { return p.goToStep(max(p.at-1, 0)) }).Only(shown),
+		keys.On("esc", "", "hide the hint or the feedback", p.dismiss).Only(while(func() bool { return p.hintShown || p.feedbackShown() })),
 		keys.On("space", "", "scroll the card", p.scrollCard).Only(shown),
 		keys.Try("R", "", "start the step afresh", func() error { return p.goToStep(p.at) }).Only(shown),
 	}
 }
 
-func (p *Player) beginAnswer() {
-	p.mark, p.scroll = nil, 0
-	if p.Step().Kind == lesson.Choice {
-		p.host.SetMode(answerMode)
-	} else {
-		p.host.Ask("your answer", "", p.submitAnswer)
+func (p *Player) takesAnswer() bool {
+	if p.onTask() {
+		return p.asking()
 	}
+	return p.Step().Question() != ""
+}
+
+// hasHint is false for a task's prediction, which the task's hints would give away.
+func (p *Player) hasHint() bool {
+	r := p.openCard()
+	return r != nil && len(r.card.Hints) > 0 && (r.step.Kind != lesson.Task || p.onTask() && !p.asking())
 }
 
 func (p *Player) showHint() {
-	id, step := p.lesson.ID, p.Step()
-	p.hints, p.scroll, p.mark = p.hints+1, 0, nil
-	p.saver.Save(func(s *store.State) { s.Hint(id, step.ID) }, nil)
+	p.hints++
+	p.hintShown, p.scroll = true, 0
+	p.save((*store.State).Hint, nil)
+}
+
+func (p *Player) dismiss() {
+	if p.hintShown {
+		p.hintShown = false
+	} else {
+		p.dismissed = true
+	}
 }
 
 // AnswerBindings returns the keys of the mode in which an answer is chosen.

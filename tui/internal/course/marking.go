@@ -2,7 +2,7 @@ package course
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -11,42 +11,53 @@ import (
 	"kernellab/tui/internal/jobs"
 )
 
-// mark is the judgement of an answer.
-type mark struct {
-	right  bool
-	reason string
-}
-
 type cardRequest struct {
 	step *lesson.Step
-	live experiment.Experiment // for a task
+	// These are set while a task is checked.
+	checking bool
+	live     experiment.Experiment
+	settings string // those of the step's pane, as text that can be compared
 }
 
 type cardResult struct {
 	cardRequest
 	card    *lesson.Card
-	outcome *lesson.Outcome // nil until the task is checked
+	outcome *lesson.Outcome // nil unless a task is checked
+}
+
+// onTask reports whether a task is open. One that comes back asks only for its prediction.
+func (p *Player) onTask() bool { return p.Step().Kind == lesson.Task && !p.reviewing() }
+
+// live returns what the learner has made of the step.
+func (p *Player) live() lesson.Setup {
+	s, name := p.host.Scene(), p.Step().Pane
+	return lesson.Setup{Experiment: s.Experiment, Pane: name, Settings: s.Values[name]}
+}
+
+func (p *Player) request() (r cardRequest, live lesson.Setup) {
+	if r.step = p.Step(); p.onTask() && !p.asking() {
+		live = p.live()
+		r.checking, r.live, r.settings = true, live.Experiment, fmt.Sprintf("%q", live.Settings)
+	}
+	return r, live
 }
 
 // Submit computes the open step's card, and checks its task on the live experiment.
-func (p *Player) Submit(runner *jobs.Runner, w *analysis.Workspace, live experiment.Experiment) {
-	r := cardRequest{step: p.Step()}
-	if r.step == nil {
+func (p *Player) Submit(runner *jobs.Runner, w *analysis.Workspace) {
+	if p.lesson == nil {
 		p.slot.Stop()
 		return
 	}
-	if r.step.Kind == lesson.Task {
-		r.live = live
-	}
-	p.slot.Want(runner, r, func(ctx context.Context, _ func(*cardResult)) (*cardResult, error) { return r.run(ctx, w) })
+	r, live := p.request()
+	p.slot.Want(runner, r, func(ctx context.Context, _ func(*cardResult)) (*cardResult, error) { return r.run(ctx, w, live) })
 }
 
-func (r cardRequest) run(ctx context.Context, w *analysis.Workspace) (*cardResult, error) {
+func (r cardRequest) run(ctx context.Context, w *analysis.Workspace, live lesson.Setup) (*cardResult, error) {
 	card, err := analysis.Cached(ctx, w, r.step.Experiment.Source, r.step, func() (*lesson.Card, error) { return r.step.Card(ctx, w) })
-	if err != nil || r.step.Kind != lesson.Task {
+	if err != nil || !r.checking {
 		return &cardResult{cardRequest: r, card: card}, err
 	}
-	outcome, err := r.step.Check(ctx, w, r.live)
+	outcome, err := r.step.Check(ctx, w, live)
 	return &cardResult{cardRequest: r, card: card, outcome: &outcome}, err
 }
 
@@ -59,36 +70,24 @@ func (p *Player) openCard() *cardResult {
 }
 
 // MarkTask records a task whose goals the live experiment meets.
-func (p *Player) MarkTask(live experiment.Experiment) {
+func (p *Player) MarkTask() {
 	r := p.openCard()
-	if r == nil || r.outcome == nil || !r.outcome.Passed || r.live != live || p.solved {
+	if r == nil || r.outcome == nil || !r.outcome.Passed || p.solved {
+		return
+	}
+	now, live := p.request()
+	if now != r.cardRequest {
 		return
 	}
 	p.solved = true
-	id := p.lesson.ID
-	p.saver.Save(func(s *store.State) { s.Finish(id, r.step.ID) }, func() {
-		if p.Step() == r.step {
-			p.passed, p.scroll = true, 0
-		}
+	solution := live.Command()
+	p.save(func(s *store.State, lessonID, stepID string) { s.Solve(lessonID, stepID, solution) }, func() {
+		p.saved, p.hintShown, p.dismissed, p.scroll = p.solved, false, false, 0
 	})
 }
 
-// submitAnswer shows the mark only once the answer is saved.
-func (p *Player) submitAnswer(text string) error {
+// passing reports whether the task is solved, and the experiment on the screen still solves it.
+func (p *Player) passing() bool {
 	r := p.openCard()
-	if r == nil {
-		return errors.New("the question is still being prepared")
-	}
-	right, reason, err := r.card.Judge(text)
-	if err != nil {
-		return err
-	}
-	id := p.lesson.ID
-	p.host.SetMode("")
-	p.saver.Save(func(s *store.State) { s.Answer(id, r.step.ID, text, right) }, func() {
-		if p.Step() == r.step {
-			p.mark, p.scroll = &mark{right, reason}, 0
-		}
-	})
-	return nil
+	return p.saved && r != nil && r.outcome != nil && r.outcome.Passed
 }

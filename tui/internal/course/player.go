@@ -4,6 +4,7 @@ package course
 import (
 	"image"
 	"slices"
+	"time"
 
 	"kernellab/internal/format"
 	"kernellab/internal/lesson"
@@ -18,8 +19,10 @@ import (
 type Host interface {
 	pane.Host
 	Mode() string
-	// SetUp shows a step's experiment, pane and settings.
-	SetUp(*lesson.Step) error
+	// SetUp shows an experiment, a pane and its settings.
+	SetUp(lesson.Setup) error
+	// AskAfter is Ask with the start of the line typed already.
+	AskAfter(label, typed string, accept func(text string) error)
 	// ShowList goes to the list of lessons.
 	ShowList()
 	// CardSize is zero while the card is hidden.
@@ -32,6 +35,7 @@ type Player struct {
 	saver  *progress.Saver
 	course *lesson.Course
 	lesson *lesson.Lesson // nil when none is open
+	review []*lesson.Step // the missed questions, which follow the lesson's last step
 	stepState
 	slot jobs.Slot[cardRequest, cardResult]
 }
@@ -39,8 +43,12 @@ type Player struct {
 // stepState is what has happened since the step was opened.
 type stepState struct {
 	at, hints, choice, scroll int
-	solved, passed            bool // the task, as the engine sees it and as saved
-	mark                      *mark
+	counted                   time.Time // the time before this is in the record
+	answer                    string    // the latest
+	closed                    bool      // the question is answered rightly, or the prediction is made
+	solved, saved             bool      // the task has passed, and that is on disk
+	hintShown                 bool
+	dismissed                 bool // esc has hidden the feedback
 }
 
 // New returns a player with no lesson open.
@@ -57,18 +65,33 @@ func (p *Player) Progress() store.State { return p.saver.State() }
 // Lesson returns the open lesson, or nil.
 func (p *Player) Lesson() *lesson.Lesson { return p.lesson }
 
-// Step returns the open step, or nil.
+// Step returns the open step, or nil. A missed question that comes back may belong to an earlier lesson.
 func (p *Player) Step() *lesson.Step {
-	if p.lesson == nil {
+	switch {
+	case p.lesson == nil:
 		return nil
+	case p.reviewing():
+		return p.review[p.at-len(p.lesson.Steps)]
 	}
 	return p.lesson.Steps[p.at]
 }
 
+// Place returns the IDs to resume from, which are empty while no lesson is open.
+func (p *Player) Place() (lessonID, stepID string) {
+	if p.lesson == nil {
+		return "", ""
+	}
+	return p.lesson.ID, p.lesson.Steps[min(p.at, len(p.lesson.Steps)-1)].ID
+}
+
+func (p *Player) reviewing() bool { return p.at >= len(p.lesson.Steps) }
+
+func (p *Player) record() store.Record { return progress.Record(p.Progress(), p.Step()) }
+
 // OpenLesson starts at the first step that is not done.
 func (p *Player) OpenLesson(l *lesson.Lesson) error {
-	p.lesson = l
-	return p.goToStep(max(slices.IndexFunc(l.Steps, func(s *lesson.Step) bool { return !p.Progress().Progress[l.ID][s.ID].Done }), 0))
+	undone := func(s *lesson.Step) bool { return !progress.Record(p.Progress(), s).Done }
+	return p.open(l, max(slices.IndexFunc(l.Steps, undone), 0))
 }
 
 // Resume reopens a step by its IDs, if the course still has its lesson.
@@ -77,37 +100,74 @@ func (p *Player) Resume(lessonID, stepID string) error {
 	if at < 0 {
 		return nil
 	}
-	p.lesson = p.course.Lessons[at]
-	return p.goToStep(max(slices.IndexFunc(p.lesson.Steps, func(s *lesson.Step) bool { return s.ID == stepID }), 0))
+	l := p.course.Lessons[at]
+	return p.open(l, max(slices.IndexFunc(l.Steps, func(s *lesson.Step) bool { return s.ID == stepID }), 0))
 }
 
-func (p *Player) goToStep(at int) error {
-	p.stepState = stepState{at: at}
-	return p.host.SetUp(p.Step())
+func (p *Player) goToStep(at int) error { return p.open(p.lesson, at) }
+
+func (p *Player) open(l *lesson.Lesson, at int) error {
+	p.CountTime()
+	p.lesson, p.stepState = l, stepState{at: at, counted: time.Now()}
+	if r := p.record(); p.onTask() && p.Step().Judged() && r.Tries > 0 && !r.Done {
+		p.answer, p.closed = r.Answer, true
+	}
+	return p.host.SetUp(p.Step().Setup)
+}
+
+// save changes the open step's record, after adding the time spent on it. then, if given, runs once that
+// is on disk, provided that the step is still open.
+func (p *Player) save(change func(s *store.State, lessonID, stepID string), then func()) {
+	step, from, now := p.Step(), p.counted, time.Now()
+	p.counted = now
+	var after func()
+	if then != nil {
+		after = func() {
+			if p.Step() == step {
+				then()
+			}
+		}
+	}
+	p.saver.Save(func(s *store.State) {
+		s.Work(step.Lesson.ID, step.ID, from, now)
+		change(s, step.Lesson.ID, step.ID)
+	}, after)
+}
+
+// CountTime records the time spent on a step that is left before it is done.
+func (p *Player) CountTime() {
+	if p.lesson != nil && !p.record().Done && time.Since(p.counted) >= time.Second {
+		p.save(func(*store.State, string, string) {}, nil)
+	}
 }
 
 // Close ends the open lesson, if there is one.
 func (p *Player) Close() {
 	if p.lesson != nil {
+		p.CountTime()
 		p.lesson = nil
 		p.host.Say(look.Muted, "The lesson is closed, and your progress kept. 0 opens the course again.")
 	}
 }
 
 func (p *Player) nextStep() error {
-	open, step := p.lesson, p.Step()
-	if step.Kind == lesson.Explain || step.Kind == lesson.Recall {
-		p.saver.Save(func(s *store.State) { s.Finish(open.ID, step.ID) }, nil)
+	open := p.lesson
+	if kind := p.Step().Kind; kind == lesson.Explain || kind == lesson.Recall {
+		p.save((*store.State).Finish, nil)
 	}
-	if p.at+1 < len(open.Steps) {
+	if p.at == len(open.Steps)-1 {
+		p.review = progress.ToReview(p.Progress(), p.course, open)
+	}
+	if p.at+1 < len(open.Steps)+len(p.review) {
 		return p.goToStep(p.at + 1)
 	}
 	p.lesson = nil
 	p.host.ShowList()
-	if left := len(open.Steps) - progress.StepsDone(p.Progress(), open); left > 0 {
-		p.host.Say(look.Warn, "That was the last card. You skipped "+format.Plural(left, "step")+": open the lesson again to go there.")
-	} else {
+	if standing := progress.StandingIn(p.Progress(), open); standing.Finished {
 		p.host.Say(look.Good, "Lesson complete: "+open.Title+".")
+	} else {
+		left := format.Plural(len(open.Steps)-standing.Done, "step")
+		p.host.Say(look.Warn, "That was the last card. You skipped "+left+": open the lesson again to go there.")
 	}
 	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"kernellab/internal/classroom"
-	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 )
 
@@ -35,16 +34,6 @@ func NewSaver(state store.State, to *store.Store, seat *classroom.Seat, post fun
 
 // State returns the progress, with the changes that are not on disk yet. Nothing changes it afterwards.
 func (s *Saver) State() store.State { return s.state }
-
-// StepsDone counts the steps of a lesson that are done.
-func StepsDone(state store.State, l *lesson.Lesson) (done int) {
-	for _, step := range l.Steps {
-		if state.Progress[l.ID][step.ID].Done {
-			done++
-		}
-	}
-	return done
-}
 
 // Save changes the progress. then, if given, runs once that is on disk, or has failed to be.
 func (s *Saver) Save(change func(*store.State), then func()) {

@@ -48,7 +48,7 @@ func draw(s view, course *lesson.Course, roll []classroom.Student) pane.Picture 
 	for _, student := range roll {
 		done, light := 0, t.Paint(look.Muted, "○ ")
 		for _, l := range course.Lessons {
-			done += progress.StepsDone(student.State, l)
+			done += progress.StandingIn(student.State, l).Done
 		}
 		if student.Online {
 			online, light = online+1, t.Paint(look.Good, "● ")
@@ -100,7 +100,7 @@ func hardest(course *lesson.Course, roll []classroom.Student) []miss {
 		for at, step := range l.Steps {
 			m := miss{name: stepName(i, at, step)}
 			for _, student := range roll {
-				if record := student.State.Progress[l.ID][step.ID]; record.Tries > 0 {
+				if record := student.State.Progress[l.ID][step.ID]; step.Judged() && record.Tries > 0 {
 					m.tried, m.wrong = m.tried+1, m.wrong+1-oneIf(record.FirstRight)
 				}
 			}

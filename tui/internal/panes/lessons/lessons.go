@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kernellab/internal/figure"
+	"kernellab/internal/format"
 	"kernellab/internal/lesson"
 	"kernellab/internal/store"
 	"kernellab/tui/internal/keys"
@@ -51,7 +52,7 @@ func (c list) chosen(by offset) int {
 	lessons := c.Course().Lessons
 	at := slices.Index(lessons, c.Lesson())
 	if at < 0 {
-		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return progress.StepsDone(c.Progress(), l) < len(l.Steps) }), 0)
+		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return !progress.StandingIn(c.Progress(), l).Finished }), 0)
 	}
 	return ((at+int(by))%len(lessons) + len(lessons)) % len(lessons)
 }
@@ -60,18 +61,19 @@ func (c list) draw(s view) pane.Picture {
 	t, w, lessons, chosen := s.Theme, min(s.Area.X, 100), c.Course().Lessons, c.chosen(s.State)
 	roomy := s.Area.Y >= 3*len(lessons) && w >= 76
 	var lines []string
-	table := figure.Table{Header: []string{"lesson", "steps_done", "steps"}}
-	allDone, all, end := 0, 0, 0
+	table := figure.Table{Header: []string{"lesson", "steps_done", "steps", "right_first_time", "answered"}}
+	done, steps, end := 0, 0, 0
 	for i, l := range lessons {
-		done := progress.StepsDone(c.Progress(), l)
-		role, lead, status := look.Plain, "  ", t.Paint(look.Muted, fmt.Sprintf("%d/%d", done, len(l.Steps)))
+		if l.Part != "" {
+			lines = append(lines, t.Paint(look.Strong, l.Part))
+		}
+		standing := progress.StandingIn(c.Progress(), l)
+		role, lead := look.Plain, "  "
 		if i == chosen {
 			role, lead = look.Accent, "▸ "
 		}
-		if done == len(l.Steps) {
-			status = t.Paint(look.Good, "✓ done")
-		}
-		lines = append(lines, t.Spread(t.Paint(role, fmt.Sprintf("%s%d  %s", lead, i+1, l.Title)), status, w))
+		title := t.Paint(role, fmt.Sprintf("%s%*d  %s", lead, len(format.Count(len(lessons))), i+1, l.Title))
+		lines = append(lines, t.Spread(title, status(t, l, standing), w))
 		if roomy || i == chosen {
 			lines = append(lines, t.Hang("     ", look.Muted, l.Summary, w)...)
 		}
@@ -81,11 +83,32 @@ func (c list) draw(s view) pane.Picture {
 		if roomy {
 			lines = append(lines, "")
 		}
-		allDone, all, table.Rows = allDone+done, all+len(l.Steps), append(table.Rows, pane.Row(l.Title, float64(done), float64(len(l.Steps))))
+		done += standing.Done
+		steps += len(l.Steps)
+		table.Rows = append(table.Rows, pane.Row(l.Title, float64(standing.Done), float64(len(l.Steps)), float64(standing.FirstRight), float64(standing.Answered)))
 	}
-	note := fmt.Sprintf("You have done %d of %d steps. Each step sets up the lab, and stays beside the live picture. g opens the glossary.", allDone, all)
-	if allDone == 0 {
+	note := fmt.Sprintf("You have done %d of %d steps. ★ counts the answers that were right first time. g opens the glossary.", done, steps)
+	if done == 0 {
 		note = "Press enter to begin. Each step sets up the lab, and stays beside the live picture. All you need is the dot product."
 	}
 	return pane.Picture{Title: "The course", Above: lines[max(end-s.Area.Y, 0):], Note: note, Table: func() figure.Table { return table }}
+}
+
+// status tells the answers that were right first time from the steps that are done.
+func status(t *look.Theme, l *lesson.Lesson, s progress.Standing) string {
+	done := t.Paint(look.Muted, fmt.Sprintf("%6s", fmt.Sprintf("%d/%d", s.Done, len(l.Steps))))
+	if s.Finished {
+		done = t.Paint(look.Good, "✓ done")
+	}
+	if added := len(l.Steps) - s.Done; s.Finished && added > 0 {
+		done = t.Paint(look.Accent, fmt.Sprintf("%d new  ", added)) + done
+	}
+	if s.Answered == 0 {
+		return done
+	}
+	role := look.Warn
+	if s.FirstRight == s.Answered {
+		role = look.Good
+	}
+	return t.Paint(role, fmt.Sprintf("★ %d/%d  ", s.FirstRight, s.Answered)) + done
 }

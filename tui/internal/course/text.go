@@ -1,0 +1,158 @@
+package course
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kernellab/internal/lesson"
+	"kernellab/internal/plain"
+	"kernellab/tui/internal/look"
+	"kernellab/tui/internal/wording"
+)
+
+// feedbackShown reports whether the card says how an answer or a task went.
+func (p *Player) feedbackShown() bool {
+	switch {
+	case p.dismissed || p.hintShown:
+		return false
+	case p.onTask():
+		return p.passing()
+	}
+	return p.answer != ""
+}
+
+// cardLines returns the card's text, and the line after the chosen answer.
+func (p *Player) cardLines(t *look.Theme, w int) (lines []string, chosen int) {
+	r := p.openCard()
+	switch err := p.slot.Err; {
+	case r == nil && err != nil:
+		return t.Wrap(look.Bad, wording.Error(err), w), 0
+	case r == nil:
+		return []string{t.Paint(look.Muted, "Working out the figures…")}, 0
+	case p.onTask() && !p.asking():
+		lines = p.taskLines(t, r, w)
+	case r.step.Judged():
+		lines, chosen = p.questionLines(t, r.card, w)
+	case r.step.Kind == lesson.Written:
+		lines = p.writtenLines(t, r.card, w)
+	default:
+		lines = t.Wrap(look.Plain, r.card.Text, w)
+	}
+	if hints := r.card.Hints; p.hintShown {
+		at := (p.hints - 1) % len(hints)
+		lines = append(lines, labelled(t, look.Warn, fmt.Sprintf("Hint %d/%d:", at+1, len(hints)), hints[at], w)...)
+	}
+	return lines, chosen
+}
+
+// labelled wraps text after a painted label. The later lines take the whole width, since rows are scarce.
+func labelled(t *look.Theme, role look.Role, label, text string, w int) []string {
+	lines := t.Wrap(look.Plain, label+" "+text, w)
+	if rest, found := strings.CutPrefix(ansi.Strip(lines[0]), t.Text(label)); found {
+		lines[0] = t.Paint(role, label) + t.Paint(look.Plain, rest)
+	}
+	return lines
+}
+
+func (p *Player) taskLines(t *look.Theme, r *cardResult, w int) []string {
+	if !p.feedbackShown() {
+		return append(t.Wrap(look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
+	}
+	lines := labelled(t, look.Good, "✓ Solved.", r.outcome.After, w)
+	switch right, reason, err := r.card.Judge(p.answer); {
+	case err != nil: // no prediction was asked for
+	case right:
+		lines = append(lines, labelled(t, look.Good, "✓ As you predicted.", reason, w)...)
+	default:
+		lines = append(lines, labelled(t, look.Bad, "✗ You predicted “"+answerText(r.card, p.answer)+"”.", reason, w)...)
+	}
+	return lines
+}
+
+func answerText(c *lesson.Card, answer string) string {
+	if number, err := strconv.Atoi(answer); err == nil && c.Choices != nil {
+		return c.Choices[number-1]
+	}
+	return answer
+}
+
+func goalLines(t *look.Theme, outcome *lesson.Outcome, w int) []string {
+	if outcome == nil {
+		return []string{""} // keeps their row until they are known
+	}
+	var goals []string
+	for _, c := range outcome.Conditions {
+		if c.Met {
+			goals = append(goals, t.Paint(look.Good, "✓ "+c.Text))
+		} else {
+			goals = append(goals, t.Paint(look.Warn, "○ "+c.Text))
+		}
+	}
+	return t.Flow(goals, "   ", w)
+}
+
+func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
+	lines := t.Wrap(look.Plain, c.Text, w)
+	if text := p.record().Answer; text != "" {
+		lines = append(lines, labelled(t, look.Accent, "You wrote:", plain.Line(text), w)...)
+	}
+	if p.feedbackShown() {
+		lines = append(lines, labelled(t, look.Good, "✓ Saved.", c.After, w)...)
+	}
+	return lines
+}
+
+func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, chosen int) {
+	lines = t.Wrap(look.Plain, cmp.Or(c.Prediction, c.Text), w)
+	right, reason, err := c.Judge(p.answer)
+	if err != nil || !p.feedbackShown() || p.choosing() {
+		choices, end := p.choiceLines(t, c.Choices, "", w)
+		return append(lines, choices...), len(lines) + end
+	}
+	if right {
+		return append(lines, labelled(t, look.Good, "✓ Right.", "“"+answerText(c, p.answer)+"”: "+reason, w)...), 0
+	}
+	if c.Choices == nil {
+		reason = "You typed " + p.answer + ". " + reason
+	}
+	choices, _ := p.choiceLines(t, c.Choices, p.answer, w)
+	return slices.Concat(lines, choices, labelled(t, look.Bad, "✗ Not quite.", reason, w)), 0
+}
+
+// choiceLines sets the answers side by side where they are short. wrong is the number of one to cross out.
+func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w int) (lines []string, chosen int) {
+	if choices == nil {
+		return nil, 0
+	}
+	var entries []string
+	for i, choice := range choices {
+		number := strconv.Itoa(i + 1)
+		role, lead := look.Plain, t.Paint(look.Accent, " "+number+" ")
+		if p.choosing() && i == p.choice {
+			role, lead = look.Accent, t.Paint(look.Accent, "▸"+number+" ")
+		} else if number == wrong {
+			role, lead = look.Muted, t.Paint(look.Bad, "✗"+number+" ")
+		}
+		entries = append(entries, lead+t.Paint(role, choice))
+		lines = append(lines, t.Hang(lead, role, choice, w)...)
+		if i == p.choice {
+			chosen = len(lines)
+		}
+	}
+	if row := strings.Join(entries, "   "); look.Width(row) <= w {
+		return []string{row}, 1
+	}
+	if slices.ContainsFunc(entries, func(entry string) bool { return look.Width(entry) > w/2 }) {
+		return lines, chosen
+	}
+	lines = nil
+	for pair := range slices.Chunk(entries, 2) {
+		lines = append(lines, t.Fit(pair[0], w/2)+strings.Join(pair[1:], ""))
+	}
+	return lines, p.choice/2 + 1
+}
