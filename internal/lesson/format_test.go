@@ -15,10 +15,15 @@ import (
 	"kernellab/internal/files"
 )
 
-const samplePath = "../../testdata/lessons/v1.lesson"
+const (
+	samplePath       = "../../testdata/lessons/v1.lesson"
+	latestSamplePath = "../../testdata/lessons/v2.lesson"
+)
 
-func sample(t *testing.T) string {
-	return strings.ReplaceAll(string(must(os.ReadFile(samplePath))(t)), "\r\n", "\n")
+func sample(t *testing.T) string { return readSample(t, samplePath) }
+
+func readSample(t *testing.T, path string) string {
+	return strings.ReplaceAll(string(must(os.ReadFile(path))(t)), "\r\n", "\n")
 }
 
 func loadText(text string) (*Course, error) {
@@ -178,7 +183,7 @@ func FuzzLoad(f *testing.F) {
 
 func TestTheReferenceIsComplete(t *testing.T) {
 	page := strings.ReplaceAll(string(must(os.ReadFile("../../docs/lessons.md"))(t)), "\r\n", "\n")
-	wanted := []string{sample(t)}
+	wanted := []string{readSample(t, latestSamplePath)}
 	for _, k := range keywords() {
 		wanted = append(wanted, "`"+k.name+" ")
 	}

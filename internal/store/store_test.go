@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"kernellab/internal/store"
 )
@@ -40,6 +41,32 @@ func TestVersionOneStillOpens(t *testing.T) {
 	if !reflect.DeepEqual(state.Progress["line"], want) || state.Lesson != "line" || state.Step != "bend" ||
 		state.Pane != "boundary" || len(state.Experiment) != 6 || state.Updated.Year() != 2026 {
 		t.Errorf("state = %+v", state)
+	}
+}
+
+func TestVersionTwoHoldsHowEachStepWent(t *testing.T) {
+	state, err := store.Peek("../../testdata/state/v2")
+	must(t, err)
+	at := func(minute, second int) time.Time { return time.Date(2026, 12, 20, 10, minute, second, 0, time.UTC) }
+	var want store.State
+	want.Work("circles", "look", at(19, 48), at(20, 0))
+	want.Finish("circles", "look")
+	want.Work("circles", "look", at(25, 0), at(26, 0)) // a second look costs no time
+	want.Work("circles", "bend", at(20, 0), at(20, 30))
+	want.Predict("circles", "bend", "2", false)
+	want.Predict("circles", "bend", "1", true) // the first prediction stands
+	want.Hint("circles", "bend")
+	want.Work("circles", "bend", at(20, 30), at(22, 0))
+	want.Solve("circles", "bend", "kernellab --data rings --kernel 'poly(degree=2)' -C 10 --pane boundary")
+	want.Solve("circles", "bend", "a later solution")
+	if !want.Progress["circles"]["bend"].Missed() {
+		t.Error("a wrong prediction does not count as missed")
+	}
+	want.Review("circles", "bend")
+	want.Work("circles", "why", at(29, 15), at(30, 0))
+	want.Write("circles", "why", "It has the squares as features.", at(30, 0))
+	if !reflect.DeepEqual(state.Progress, want.Progress) {
+		t.Errorf("the sample holds\n%+v\nand the same work gives\n%+v", state.Progress, want.Progress)
 	}
 }
 

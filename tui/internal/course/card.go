@@ -105,10 +105,3 @@ func (p *Player) scrollCard() {
 		p.scroll += rows - 1
 	}
 }
-
-// CardHeight returns the rows that the open step's card needs in w columns.
-func (p *Player) CardHeight(t *look.Theme, w int) int {
-	const unlimited = 1000
-	lines, _ := p.cardLines(t, w-4, unlimited)
-	return len(slices.DeleteFunc(lines, func(line string) bool { return line == "" })) + 2
-}
