@@ -1,5 +1,7 @@
 package figure
 
+import "kernellab/internal/surface"
+
 // Figure is everything a pane can export.
 type Figure struct {
 	Title   string
@@ -10,10 +12,12 @@ type Figure struct {
 
 // Chart is one pair of axes and what is drawn in it, in the order of the fields.
 type Chart struct {
-	Title   string
-	X, Y    Axis
-	Equal   bool // a unit has the same length on both axes
-	Place   Place
+	Title string
+	X, Y  Axis
+	Equal bool // a unit has the same length on both axes
+	Place Place
+	// Space makes the chart a view of three dimensions. It then has no axes, and its series and labels have Z.
+	Space   *surface.Scene
 	Regions *Regions
 	Heat    *Heat
 	Bands   []Band
@@ -62,7 +66,7 @@ type Heat struct {
 // and whatever lies outside the axes is clipped.
 type Series struct {
 	Name     string // for the legend; empty leaves it out
-	X, Y     []float64
+	X, Y, Z  []float64
 	Ink      Ink
 	Line     Line
 	Mark     Mark

@@ -8,9 +8,9 @@ import (
 
 // Label is a short text beside a point, on a side that has room. It does not mark the point.
 type Label struct {
-	X, Y float64
-	Text string
-	Ink  Ink
+	X, Y, Z float64
+	Text    string
+	Ink     Ink
 }
 
 func (p *panel) drawLabels(c draw.Canvas) {

@@ -33,6 +33,9 @@ const (
 
 func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
 	chart.X, chart.Y = chart.X.Usable(), chart.Y.Usable()
+	if chart.Space != nil {
+		chart.X.Hidden, chart.Y.Hidden = true, true
+	}
 	if r := chart.Regions; r != nil && !covers(len(r.Class), r.W, r.H) {
 		chart.Regions = nil
 	}
@@ -149,6 +152,10 @@ func (p *panel) draw(c draw.Canvas, corner vg.Point) {
 }
 
 func (p *panel) drawData(c draw.Canvas) {
+	if p.Space != nil {
+		p.drawSpace(c)
+		return
+	}
 	if p.Regions == nil && p.Heat == nil {
 		grid := draw.LineStyle{Color: gridGrey, Width: 0.5}
 		for _, tick := range p.axes.X.Tick.Marker.Ticks(0, 1) {

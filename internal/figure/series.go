@@ -29,21 +29,25 @@ func (c Chart) place(s Series, i int) (x, y float64, inside bool) {
 	return x, y, x >= 0 && x <= 1 && y >= 0 && y <= 1
 }
 
+func (p *panel) drawLine(c draw.Canvas, s Series, style draw.LineStyle) {
+	var run []vg.Point
+	for i := range s.len() {
+		if x, y, _ := p.place(s, i); math.IsNaN(x + y) {
+			strokeClipped(c, style, run)
+			run = nil
+		} else {
+			run = append(run, vg.Point{X: c.X(x), Y: c.Y(y)})
+		}
+	}
+	strokeClipped(c, style, run)
+	if n := len(run); s.Line == Arrow && n > 1 && c.Contains(run[n-1]) {
+		drawArrowHead(c, s.Ink, run[n-2], run[n-1])
+	}
+}
+
 func (p *panel) drawSeries(c draw.Canvas, s Series) {
 	if s.Line != NoLine {
-		var run []vg.Point
-		for i := range s.len() {
-			if x, y, _ := p.place(s, i); math.IsNaN(x + y) {
-				strokeClipped(c, s.lineStyle(), run)
-				run = nil
-			} else {
-				run = append(run, vg.Point{X: c.X(x), Y: c.Y(y)})
-			}
-		}
-		strokeClipped(c, s.lineStyle(), run)
-		if n := len(run); s.Line == Arrow && n > 1 && c.Contains(run[n-1]) {
-			drawArrowHead(c, s.Ink, run[n-2], run[n-1])
-		}
+		p.drawLine(c, s, s.lineStyle())
 	}
 	radius := markRadius
 	if s.Mark != Cursor && s.Mark != Star && (s.len() > 500 || (s.Line != NoLine && s.len() > 30)) {

@@ -18,6 +18,12 @@ type Palette struct {
 	Strong, Quiet        Ramps
 	OnLow, OnHigh        color.Color // text on the two ends of Strong.Rising
 	AccentTint, GreyTint color.Color // fills that belong to no class
+	Sides                [2]Lit      // a surface, on the two sides of a plane
+}
+
+// Lit is a surface's colours from dark to fully lit: bare, and seen through a plane.
+type Lit struct {
+	Bare, Veiled []color.Color
 }
 
 // Ramps are a heat map's colours. Rising runs from low to high, and Diverging from negative to positive.
@@ -93,7 +99,34 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	p.AccentTint = pick(5, 189, 60, "#ddd2f7", "#393158")
 	p.GreyTint = pick(8, 253, 237, "#e0e0e5", "#33333c")
 	p.Strong, p.Quiet = heatRamps(profile == colorprofile.TrueColor, dark)
+	p.Sides = litSides(profile == colorprofile.TrueColor, dark)
 	return p
+}
+
+// litSides stay darker than the classes' inks on a dark background, and paler on a light one, so that points show.
+func litSides(trueColour, dark bool) [2]Lit {
+	veiled := func(veil string, stops ...string) Lit {
+		lit := Lit{Bare: blend(stops...)}
+		for _, c := range lit.Bare {
+			lit.Veiled = append(lit.Veiled, mix(c, lipgloss.Color(veil), 0.27))
+		}
+		return lit
+	}
+	switch {
+	case trueColour && dark:
+		return [2]Lit{veiled("#8b72e0", "#0c2436", "#143f5c", "#1d5c86", "#2b7db0"), veiled("#8b72e0", "#33200a", "#5e3d0a", "#8a5a0a", "#b47a14")}
+	case trueColour:
+		return [2]Lit{veiled("#b49cf0", "#4f93c4", "#7db8e0", "#abd6f2", "#d6edfc"), veiled("#b49cf0", "#c98f3c", "#e6b262", "#f5d194", "#fdebc8")}
+	case dark:
+		return [2]Lit{
+			{indexedRamp(17, 24, 24, 25, 31, 32), indexedRamp(18, 25, 25, 26, 32, 68)},
+			{indexedRamp(52, 94, 94, 130, 136, 172), indexedRamp(53, 95, 95, 131, 137, 173)},
+		}
+	}
+	return [2]Lit{
+		{indexedRamp(67, 74, 110, 117, 153, 195), indexedRamp(68, 69, 111, 111, 147, 153)},
+		{indexedRamp(137, 173, 179, 215, 222, 223), indexedRamp(138, 174, 180, 181, 217, 224)},
+	}
 }
 
 func heatRamps(trueColour, dark bool) (strong, quiet Ramps) {

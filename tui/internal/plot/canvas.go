@@ -11,6 +11,7 @@ import (
 	"github.com/NimbleMarkets/ntcharts/v2/linechart"
 
 	"kernellab/internal/figure"
+	"kernellab/internal/surface"
 	"kernellab/tui/internal/look"
 )
 
@@ -23,7 +24,8 @@ type lineChart struct {
 	left     int    // the columns of the y axis: none or one
 	emphasis []bool // whether a row may have a bold or reversed cell
 	last     pen
-	lastCell canvas.Cell // in the last pen: styles are slow to make, and neighbours are mostly alike
+	lastCell canvas.Cell    // in the last pen: styles are slow to make, and neighbours are mostly alike
+	raster   surface.Raster // of a chart in space
 	buffer   []byte
 }
 

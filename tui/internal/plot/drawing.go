@@ -18,9 +18,12 @@ type drawing struct {
 const crowded = 200
 
 func (d *drawing) draw() {
+	if d.chart.Space != nil {
+		d.space()
+	}
 	c := d.chart
 	d.setRanges(c.X, c.Y)
-	if c.Heat == nil && c.Regions == nil {
+	if c.Heat == nil && c.Regions == nil && c.Space == nil {
 		d.clear()
 	}
 	if c.Heat != nil {

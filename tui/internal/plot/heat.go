@@ -127,11 +127,14 @@ func (d *drawing) heat() {
 
 // halves colours the two halves of a cell.
 func (d *drawing) halves(p image.Point, upper, lower color.Color) {
-	if upper == lower || upper == nil {
+	switch {
+	case upper == lower:
 		d.set(p, 0, pen{bg: lower})
-		return
+	case upper == nil:
+		d.set(p, lowerHalf, pen{fg: lower})
+	default:
+		d.set(p, upperHalf, pen{fg: upper, bg: lower})
 	}
-	d.set(p, upperHalf, pen{fg: upper, bg: lower})
 }
 
 // numbers writes each value into its cells.

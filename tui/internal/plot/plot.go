@@ -54,6 +54,9 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 		return Picture{Lines: t.Block(nil, size.X, size.Y)}
 	}
 	c.X, c.Y = c.X.Usable(), c.Y.Usable()
+	if c.Space != nil {
+		c.X.Hidden, c.Y.Hidden = true, true
+	}
 	var head []string
 	inner := Inner(size, c.X, c.Y)
 	grid := c.Heat != nil && !c.Heat.Smooth

@@ -28,9 +28,11 @@ func (index rasterIndex) middle(cell image.Point) int {
 	return index.rows[cell.Y*DotsDown+DotsDown/2] + index.columns[cell.X*DotsAcross+1]
 }
 
+// dotNumber returns braille's number, from zero, of the dot at a place in a cell.
+func dotNumber(x, y int) int { return [DotsDown][DotsAcross]int{{0, 3}, {1, 4}, {2, 5}, {6, 7}}[y][x] }
+
 // edgeDots returns a cell's dots at which the raster's value differs from the next one across or down.
 func edgeDots[T comparable](raster []T, index rasterIndex, cell image.Point, sparse bool) rune {
-	numbers := [DotsDown][DotsAcross]int{{0, 3}, {1, 4}, {2, 5}, {6, 7}} // braille's order of the dots
 	columns, rows := index.columns[cell.X*DotsAcross:], index.rows[cell.Y*DotsDown:]
 	if uniform(raster, columns[:DotsAcross+1], rows[:DotsDown+1]) {
 		return runes.BrailleBlockOffset
@@ -42,7 +44,7 @@ func edgeDots[T comparable](raster []T, index rasterIndex, cell image.Point, spa
 			here := row[columns[x]]
 			across, down := here != row[columns[x+1]], here != below[columns[x]]
 			if across && (!sparse || y%2 == 0) || down && (!sparse || !across && x%2 == 0) {
-				dots[numbers[y][x]] = true
+				dots[dotNumber(x, y)] = true
 			}
 		}
 	}
