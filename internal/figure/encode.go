@@ -22,15 +22,15 @@ const dpi = 200
 // CheckName returns the error that Encode would give for a file's name.
 func CheckName(name string) error {
 	switch extension(name) {
-	case ".png", ".svg", ".csv":
+	case ".png", ".svg", ".pdf", ".csv":
 		return nil
 	}
-	return fmt.Errorf(`cannot export to "%s": end the name in .png or .svg for the picture, or .csv for its numbers`, plain.Line(name))
+	return fmt.Errorf(`cannot export to "%s": end the name in .png, .svg or .pdf for the picture, or .csv for its numbers`, plain.Line(name))
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
-// Encode returns the content of a file of the given name: the picture as PNG or SVG, or the
+// Encode returns the content of a file of the given name: the picture as PNG, SVG or PDF, or the
 // table as CSV. It leaves f unchanged, and may be called from many goroutines at once.
 func (f Figure) Encode(name string) ([]byte, error) {
 	if err := CheckName(name); err != nil {
@@ -47,6 +47,9 @@ func (f Figure) Encode(name string) ([]byte, error) {
 		canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
 		p.draw(draw.New(canvas))
 		return written(vgimg.PngCanvas{Canvas: canvas})
+	}
+	if extension(name) == ".pdf" {
+		return p.pdf()
 	}
 	canvas := vgsvg.New(p.width, p.height)
 	p.draw(draw.New(canvas))

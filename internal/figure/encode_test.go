@@ -53,7 +53,7 @@ func svgTexts(t *testing.T, f Figure) []string {
 }
 
 func TestNames(t *testing.T) {
-	for name, ok := range map[string]bool{"a.png": true, "dir/A.SVG": true, "a.b.csv": true, "a.pdf": false, "png": false, "": false} {
+	for name, ok := range map[string]bool{"a.png": true, "dir/A.SVG": true, "a.b.csv": true, "a.pdf": true, "a.jpg": false, "png": false, "": false} {
 		_, err := Figure{}.Encode(name)
 		if (CheckName(name) == nil) != ok || (err == nil) != ok || (!ok && !strings.Contains(err.Error(), ".png")) {
 			t.Errorf("%q: error %v", name, err)
@@ -66,8 +66,9 @@ func TestCSV(t *testing.T) {
 		{Text("-x, \"y\"\n"), Number(-1), Number(1.0 / 3)},
 		{Text("\x1b"), Number(2500000), Number(math.NaN())},
 		{Number(1e-20)},
+		{Text("-1"), Text("+1.5e-3"), Text("-1+2")},
 	}}}
-	want := "'=name,n,λ\n\"'-x, \"\"y\"\" \",-1,0.3333333333333333\n\ufffd,2500000,\n1e-20,,\n"
+	want := "'=name,n,λ\n\"'-x, \"\"y\"\" \",-1,0.3333333333333333\n\ufffd,2500000,\n1e-20,,\n-1,+1.5e-3,'-1+2\n"
 	if got := string(encode(t, f, "f.csv")); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -194,7 +195,7 @@ func TestDegenerateFiguresStillDraw(t *testing.T) {
 
 func TestConcurrentEncodingsAgree(t *testing.T) {
 	f := Figure{Title: "Sectors", Charts: []Chart{sectorsChart()}}
-	for _, name := range []string{"f.svg", "f.png"} {
+	for _, name := range []string{"f.svg", "f.png", "f.pdf"} {
 		want := encode(t, f, name)
 		var group sync.WaitGroup
 		for range 2 {

@@ -1,6 +1,7 @@
 package plain
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -28,10 +29,12 @@ func Lines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Cell returns s as a CSV field that no spreadsheet takes for a formula.
+var number = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
+
+// Cell returns s as a CSV field that no spreadsheet takes for a formula. A plain number stays as it is.
 func Cell(s string) string {
 	s = Line(s)
-	if t := strings.TrimSpace(s); t != "" && strings.ContainsRune("=+-@", rune(t[0])) {
+	if t := strings.TrimSpace(s); t != "" && strings.ContainsRune("=+-@", rune(t[0])) && !number.MatchString(t) {
 		return "'" + s
 	}
 	return s
