@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"fmt"
 	"image/color"
 	"slices"
 	"strings"
@@ -19,31 +18,27 @@ type legend struct {
 }
 
 type entry struct {
-	name string
-	line draw.LineStyle // of zero width for none
-	fill color.Color    // of a band or of bars
-	head bool           // the line is an arrow
-	mark Mark
-	ink  Ink
+	name   string
+	line   draw.LineStyle // of zero width for none
+	fill   color.Color    // of a band or of bars
+	head   bool           // the line is an arrow
+	letter rune           // in place of the shape
+	mark   Mark
+	ink    Ink
 }
 
 const (
-	legendRows            = 8
 	entryGap    vg.Length = 12
-	longestName vg.Length = 240
+	longestName vg.Length = 440
 )
 
 func newLegend(chart Chart, style text.Style, width vg.Length) legend {
 	style.YAlign = text.YCenter
 	l := legend{style: style, width: width}
 	entries, used := legendEntries(chart), width+entryGap
-	for k, e := range entries {
-		e.name = clip(style, e.name, longestName)
+	for _, e := range entries {
+		e.name = clip(style, e.name, min(longestName, width-e.sampleWidth()-gap))
 		if used += l.entryWidth(e); used > width+entryGap {
-			if len(l.rows) == legendRows {
-				l.rows = append(l.rows, []entry{{name: fmt.Sprintf("and %d more", len(entries)-k)}})
-				break
-			}
 			l.rows, used = append(l.rows, nil), l.entryWidth(e)
 		}
 		l.rows[len(l.rows)-1] = append(l.rows[len(l.rows)-1], e)
@@ -58,8 +53,9 @@ func legendEntries(chart Chart) []entry {
 			entries = append(entries, e)
 		}
 	}
+	letters := chart.Letters()
 	for _, s := range chart.Series {
-		e := entry{name: s.Name, mark: s.Mark, ink: s.Ink, head: s.Line == Arrow}
+		e := entry{name: s.Name, mark: s.Mark, ink: s.Ink, head: s.Line == Arrow, letter: letters[s.Ink]}
 		if s.Line != NoLine {
 			e.line = s.lineStyle()
 		}
@@ -127,7 +123,11 @@ func (l legend) draw(c draw.Canvas, corner vg.Point, centre vg.Length) {
 				c.SetColor(e.fill)
 				c.Fill(vg.Rectangle{Min: vg.Point{X: x, Y: y - 4}, Max: vg.Point{X: x + e.sampleWidth(), Y: y + 4}}.Path())
 			}
-			drawMark(c, e.mark, e.ink, vg.Point{X: x + e.sampleWidth()/2, Y: y}, markRadius)
+			if middle := (vg.Point{X: x + e.sampleWidth()/2, Y: y}); e.letter != 0 && (e.mark == Point || e.mark == Support) {
+				drawLetter(c, l.style, e.letter, e.mark, e.ink, middle, markRadius)
+			} else {
+				drawMark(c, e.mark, e.ink, middle, markRadius)
+			}
 			c.FillText(l.style, vg.Point{X: x + e.sampleWidth() + gap/2, Y: y + 0.8}, e.name)
 			x += l.entryWidth(e)
 		}

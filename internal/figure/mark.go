@@ -3,6 +3,7 @@ package figure
 import (
 	"math"
 
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -47,9 +48,20 @@ func drawMark(c draw.Canvas, mark Mark, ink Ink, at vg.Point, r vg.Length) {
 	}
 }
 
+// drawLetter marks a point with its class's character, in a ring for a support vector.
+func drawLetter(c draw.Canvas, style text.Style, letter rune, mark Mark, ink Ink, at vg.Point, r vg.Length) {
+	style.Color, style.XAlign, style.YAlign = ink.stroke().toward(black, 0.3), text.XCenter, text.YCenter
+	style.Font.Size = 2.8 * r
+	c.FillText(style, at.Add(vg.Point{Y: 0.3 * r}), string(letter))
+	if mark == Support {
+		c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 0.4})
+		c.Stroke(disc(at, 1.7*r))
+	}
+}
+
 // glyph returns the ink's shape. Seven shapes against eight colours keep 56 classes distinct.
 func (ink Ink) glyph(at vg.Point, r vg.Length) vg.Path {
-	switch max(ink, 0) % 7 {
+	switch max(ink, 0) % mostShapes {
 	case 1:
 		return polygon(at, 90, 3, 1.35*r)
 	case 2:

@@ -20,6 +20,7 @@ type panel struct {
 	headingLines []string
 	legend       legend
 	bar          *colourBar
+	letters      map[Ink]rune
 	width        vg.Length
 	data         vg.Point  // the size of the data area
 	inset        vg.Point  // the room for the axes, to its left and below
@@ -42,7 +43,7 @@ func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
 	if h := chart.Heat; h != nil && !covers(len(h.Values), h.W, h.H) {
 		chart.Heat = nil
 	}
-	p := &panel{Chart: chart, lettering: styles, axes: plot.New(), width: width}
+	p := &panel{Chart: chart, lettering: styles, axes: plot.New(), letters: chart.Letters(), width: width}
 	p.headingLines = wrap(p.heading, chart.Title, width, 2)
 	p.legend = newLegend(chart, p.small, width)
 

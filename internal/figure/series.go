@@ -55,7 +55,12 @@ func (p *panel) drawSeries(c draw.Canvas, s Series) {
 	}
 	for i := range s.len() {
 		if x, y, inside := p.place(s, i); inside {
-			drawMark(c, s.Mark, s.Ink, vg.Point{X: c.X(x), Y: c.Y(y)}, radius)
+			at := vg.Point{X: c.X(x), Y: c.Y(y)}
+			if letter := p.letters[s.Ink]; letter != 0 && (s.Mark == Point || s.Mark == Support) {
+				drawLetter(c, p.small, letter, s.Mark, s.Ink, at, radius)
+			} else {
+				drawMark(c, s.Mark, s.Ink, at, radius)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/spatial/r3"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -14,10 +15,20 @@ import (
 type Lift struct {
 	Labels [3]string
 	Apply  func(context.Context, datasets.Points) (datasets.Points, error)
+	Graph  bool // the first two coordinates are the point's own, so the page is only raised
+	cone   bool // the page becomes a cone around the direction (0, 1, 1)
+}
+
+// upright turns the lifted space, without changing any length, so that a cone stands on its tip.
+func (l Lift) upright(p r3.Vec) r3.Vec {
+	if !l.cone {
+		return p
+	}
+	return r3.Vec{X: (p.Y - p.Z) / math.Sqrt2, Y: p.X, Z: (p.Y + p.Z) / math.Sqrt2}
 }
 
 func pointwise(labels [3]string, f func(a, b float64) [3]float64) Lift {
-	return Lift{labels, func(_ context.Context, x datasets.Points) (datasets.Points, error) {
+	return Lift{Labels: labels, Graph: true, Apply: func(_ context.Context, x datasets.Points) (datasets.Points, error) {
 		lifted := datasets.Points{Dim: 3, Values: make([]float64, 0, 3*x.Len())}
 		for i := range x.Len() {
 			p := f(x.Row(i)[0], x.Row(i)[1])
@@ -29,7 +40,9 @@ func pointwise(labels [3]string, f func(a, b float64) [3]float64) Lift {
 
 // Squares is the feature map of (x·z)² in the plane.
 func Squares() Lift {
-	return pointwise([3]string{"√2·x₁x₂", "x₁²", "x₂²"}, func(a, b float64) [3]float64 { return [3]float64{math.Sqrt2 * a * b, a * a, b * b} })
+	lift := pointwise([3]string{"√2·x₁x₂", "x₁²", "x₂²"}, func(a, b float64) [3]float64 { return [3]float64{math.Sqrt2 * a * b, a * a, b * b} })
+	lift.Graph, lift.cone = false, true
+	return lift
 }
 
 // Radius raises each point of the plane to its squared distance from the origin.

@@ -13,8 +13,8 @@ import (
 
 // The page is a disc around the points, meshed in rings of nodes. Lifted, it is stretched to fill a box.
 const (
-	meshRings, meshSpokes = 25, 73
-	boxHeight             = 0.72 // above and below the middle; the box reaches 1 to each side
+	meshRings, meshSpokes = 25, 97
+	boxHeight             = 0.64 // above and below the middle; the box reaches 1 to each side
 )
 
 // Solid is a lift made ready to draw: the page, the points and the plane, stretched to fill a box.
@@ -135,11 +135,7 @@ func (s *Solid) Scene(rise float64, camera surface.Camera) *surface.Scene {
 	if len(extent) == 0 {
 		extent = s.Points
 	}
-	scene.Frame = slices.Concat(placesAt(extent, 1), placesAt(s.plane, 1))
-	// The frame makes room for the flat page as it sinks, so that the lifted one gets all there is.
-	if rise < 1 {
-		scene.Frame = append(scene.Frame, placesAt(extent, rise)...)
-	}
+	scene.Frame = slices.Concat(placesAt(extent, rise), placesAt(s.plane, rise))
 	return scene
 }
 
@@ -162,4 +158,3 @@ func (s *Solid) EdgeOn(from surface.Camera) surface.Camera {
 	}
 	return surface.Camera{Turn: -math.Atan2(s.normal.Y, s.normal.X) / degree}
 }
-

@@ -12,6 +12,8 @@ type Pixel struct {
 	Light   uint8 // on the surface, from dark to fully lit
 	Side    uint8 // of the plane on which the surface is: 0 or 1
 	Surface bool
+	Under   bool // the eye sees the underside of the surface
+	Rim     bool // the last row of the mesh, which for a disc is its edge
 	Plane   bool // the plane is there, and in front of the surface if that is there too
 }
 
@@ -35,6 +37,7 @@ func (r *Raster) Draw(s *Scene, w, h int) {
 	r.W, r.H, r.view = w, h, s.view(w, h)
 	r.pixels = append(r.pixels[:0], make([]Pixel, w*h)...)
 	r.drawMesh(s.Mesh)
+	r.drawRim(s.Mesh)
 	for i := 2; i < len(s.Plane); i++ {
 		a, b, c := r.view.project(s.Plane[0]), r.view.project(s.Plane[i-1]), r.view.project(s.Plane[i])
 		r.fill(a, b, c, func(p *Pixel, depth float32, _ r3.Vec) { p.Plane = !p.Surface || depth < p.depth })
@@ -63,6 +66,18 @@ func (r *Raster) drawMesh(m Mesh) {
 	}
 }
 
+func (r *Raster) drawRim(m Mesh) {
+	rim := m.Nodes[len(m.Nodes)-m.W:]
+	for i := 1; i < len(rim); i++ {
+		steps := min(math.Ceil(r3.Norm(r3.Sub(r.view.project(rim[i]), r.view.project(rim[i-1])))), float64(r.W))
+		for k := 0.0; k < steps; k++ {
+			if x, y, hidden := r.Locate(Between(rim[i-1], rim[i], k/steps)); !hidden && r.At(int(x), int(y)).Surface {
+				r.pixels[int(y)*r.W+int(x)].Rim = true
+			}
+		}
+	}
+}
+
 // normal returns the unit normal at a node, or zero where the mesh has none.
 func (m Mesh) normal(x, y int) r3.Vec {
 	node := func(x, y int) r3.Vec { return m.Nodes[max(0, min(y, m.H-1))*m.W+max(0, min(x, m.W-1))] }
@@ -82,7 +97,7 @@ func (r *Raster) drawTriangle(a, b, c *vertex) {
 			return
 		}
 		normal := r3.Add(r3.Scale(w.X, a.normal), r3.Add(r3.Scale(w.Y, b.normal), r3.Scale(w.Z, c.normal)))
-		*p = Pixel{depth: depth, Surface: true, Light: light(r3.Scale(facing, normal))}
+		*p = Pixel{depth: depth, Surface: true, Under: facing > 0, Light: light(r3.Scale(facing, normal))}
 		if w.X*a.side+w.Y*b.side+w.Z*c.side > 0 {
 			p.Side = 1
 		}
@@ -92,7 +107,7 @@ func (r *Raster) drawTriangle(a, b, c *vertex) {
 // light returns the brightness of a face with the given normal, under a lamp above the eye's left shoulder.
 // The light wraps around, so that a face turned away from the lamp still shows its shape.
 func light(normal r3.Vec) uint8 {
-	lamp := r3.Vec{X: -0.62, Y: 0.5, Z: -0.6}
+	lamp := r3.Vec{X: -0.6, Y: 0.36, Z: -0.71}
 	length := r3.Norm(normal)
 	if !(length > 0) {
 		return math.MaxUint8 / 2

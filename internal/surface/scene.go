@@ -15,7 +15,7 @@ type Scene struct {
 	Mesh   Mesh     // may be empty
 	Plane  []r3.Vec // the corners of a convex polygon, in order; may be empty
 	Camera Camera
-	// Frame is the points that must be in view. It need not be what is drawn, so that a moving surface keeps its scale.
+	// Frame is the points that must be in view.
 	Frame []r3.Vec
 }
 

@@ -18,12 +18,14 @@ type Palette struct {
 	Strong, Quiet        Ramps
 	OnLow, OnHigh        color.Color // text on the two ends of Strong.Rising
 	AccentTint, GreyTint color.Color // fills that belong to no class
-	Sides                [2]Lit      // a surface, on the two sides of a plane
+	Plane                color.Color
+	Sides                [2]Lit // a surface, on the two sides of a plane
 }
 
 // Lit is a surface's colours from dark to fully lit: bare, and seen through a plane.
 type Lit struct {
 	Bare, Veiled []color.Color
+	Point        color.Color // shows on all of them
 }
 
 // Ramps are a heat map's colours. Rising runs from low to high, and Diverging from negative to positive.
@@ -99,33 +101,40 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	p.AccentTint = pick(5, 189, 60, "#ddd2f7", "#393158")
 	p.GreyTint = pick(8, 253, 237, "#e0e0e5", "#33333c")
 	p.Strong, p.Quiet = heatRamps(profile == colorprofile.TrueColor, dark)
+	p.Plane = pick(5, 189, 237, "#e2d9f8", "#2f2949")
 	p.Sides = litSides(profile == colorprofile.TrueColor, dark)
 	return p
 }
 
-// litSides stay darker than the classes' inks on a dark background, and paler on a light one, so that points show.
+// litSides are darker than their points on a dark background, and paler on a light one.
 func litSides(trueColour, dark bool) [2]Lit {
-	veiled := func(veil string, stops ...string) Lit {
-		lit := Lit{Bare: blend(stops...)}
+	full := func(point, veil string, stops ...string) Lit {
+		lit := Lit{Bare: blend(stops...), Point: lipgloss.Color(point)}
 		for _, c := range lit.Bare {
-			lit.Veiled = append(lit.Veiled, mix(c, lipgloss.Color(veil), 0.27))
+			lit.Veiled = append(lit.Veiled, mix(c, lipgloss.Color(veil), 0.25))
 		}
 		return lit
 	}
 	switch {
 	case trueColour && dark:
-		return [2]Lit{veiled("#8b72e0", "#0c2436", "#143f5c", "#1d5c86", "#2b7db0"), veiled("#8b72e0", "#33200a", "#5e3d0a", "#8a5a0a", "#b47a14")}
+		return [2]Lit{
+			full("#c4eaff", "#7a62d0", "#10304a", "#174a6e", "#206696", "#3590c8"),
+			full("#ffe29a", "#7a62d0", "#33200a", "#63400a", "#94620a", "#c48818"),
+		}
 	case trueColour:
-		return [2]Lit{veiled("#b49cf0", "#4f93c4", "#7db8e0", "#abd6f2", "#d6edfc"), veiled("#b49cf0", "#c98f3c", "#e6b262", "#f5d194", "#fdebc8")}
+		return [2]Lit{
+			full("#074a78", "#b49cf0", "#4f93c4", "#7db8e0", "#abd6f2", "#cce8fa"),
+			full("#6e3c00", "#b49cf0", "#c48a36", "#e2ac58", "#f3cc88", "#fbe2ae"),
+		}
 	case dark:
 		return [2]Lit{
-			{indexedRamp(17, 24, 24, 25, 31, 32), indexedRamp(18, 25, 25, 26, 32, 68)},
-			{indexedRamp(52, 94, 94, 130, 136, 172), indexedRamp(53, 95, 95, 131, 137, 173)},
+			{indexedRamp(24, 24, 24, 24, 24, 24, 31, 31, 31, 38), indexedRamp(25, 25, 25, 25, 25, 25, 25, 32, 32, 39), ansi.IndexedColor(195)},
+			{indexedRamp(58, 94, 94, 94, 94, 136, 136, 136, 178, 178), indexedRamp(59, 95, 95, 95, 95, 137, 137, 137, 179, 179), ansi.IndexedColor(230)},
 		}
 	}
 	return [2]Lit{
-		{indexedRamp(67, 74, 110, 117, 153, 195), indexedRamp(68, 69, 111, 111, 147, 153)},
-		{indexedRamp(137, 173, 179, 215, 222, 223), indexedRamp(138, 174, 180, 181, 217, 224)},
+		{indexedRamp(74, 74, 74, 117, 117, 153, 153), indexedRamp(68, 68, 111, 111, 111, 153, 153), ansi.IndexedColor(18)},
+		{indexedRamp(136, 179, 179, 179, 222, 222, 223), indexedRamp(137, 180, 180, 180, 223, 223, 224), ansi.IndexedColor(52)},
 	}
 }
 

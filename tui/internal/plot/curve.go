@@ -117,6 +117,8 @@ func (d *drawing) dots(p image.Point, pattern rune, light bool, ink color.Color)
 	case pattern == runes.BrailleBlockOffset:
 	case d.theme.ASCII && light:
 		d.put(p, '.', ink)
+	case d.theme.ASCII && d.chart.Space != nil && ink == nil:
+		d.put(p, '*', ink)
 	case d.theme.ASCII:
 		d.put(p, stroke(pattern), ink)
 	case runes.IsBraillePattern(d.glyphAt(p)) && d.foreground(p) == ink:

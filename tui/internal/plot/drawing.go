@@ -9,9 +9,10 @@ import (
 // drawing is a chart's description, and the line chart on which it is being drawn.
 type drawing struct {
 	*lineChart
-	chart  figure.Chart
-	labels []image.Rectangle // the cells that labels have taken
-	box    image.Point       // the cells of one value of a heat map, where they show its number
+	chart   figure.Chart
+	letters map[figure.Ink]rune
+	labels  []image.Rectangle // the cells that labels have taken
+	box     image.Point       // the cells of one value of a heat map, where they show its number
 }
 
 // crowded is the number of cells below which glyphs would hide the regions, so points become dots.
@@ -22,6 +23,7 @@ func (d *drawing) draw() {
 		d.space()
 	}
 	c := d.chart
+	d.letters = c.Letters()
 	d.setRanges(c.X, c.Y)
 	if c.Heat == nil && c.Regions == nil && c.Space == nil {
 		d.clear()

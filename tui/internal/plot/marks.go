@@ -11,6 +11,13 @@ import (
 
 func (d *drawing) marks(s figure.Series) {
 	r, ink := glyph(d.theme, s)
+	if d.chart.Space != nil && d.theme.Tints && (s.Ink == 0 || s.Ink == 1) {
+		ink = d.theme.Palette.Sides[s.Ink].Point
+	}
+	bold := d.chart.Heat != nil
+	if letter, with, ok := letterOf(d.theme, d.letters, s); ok {
+		r, ink, bold = letter, with.fg, with.bold
+	}
 	for i, x := range s.X {
 		switch p, ok := Cell(d.chart, d.size(), x, s.Y[i]); {
 		case !ok:
@@ -19,7 +26,7 @@ func (d *drawing) marks(s figure.Series) {
 		case s.Mark == figure.Cursor:
 			d.cursor(p, r, ink)
 		default:
-			d.set(p, r, pen{fg: ink, bg: d.background(p), bold: d.chart.Heat != nil})
+			d.set(p, r, pen{fg: ink, bg: d.background(p), bold: bold})
 		}
 	}
 }

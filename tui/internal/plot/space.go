@@ -6,11 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
-
 	"kernellab/internal/figure"
 	"kernellab/internal/surface"
-	"kernellab/tui/internal/look"
 )
 
 // space draws a chart's scene, a pixel to a braille dot, and leaves a flat chart to be drawn over it.
@@ -32,8 +29,8 @@ func (d *drawing) space() {
 			}
 		}
 	}
-	// A tinted plane needs no outline, unless it is seen so nearly edge-on that it covers few cells.
-	if !d.theme.Tints || planeCells < d.w/2 {
+	// A filled plane needs no outline, unless it is seen so nearly edge-on that it covers few cells.
+	if !d.theme.Tints && !d.theme.ASCII || planeCells < d.w/2 {
 		d.chart.Series = slices.Concat([]figure.Series{figure.PlaneOutline(scene)}, d.chart.Series)
 	}
 	d.chart = d.chart.Project(&d.raster)
@@ -41,7 +38,8 @@ func (d *drawing) space() {
 
 // halfCell returns what most of the four pixels of a half cell show, in their mean light.
 func (d *drawing) halfCell(x, halfRow int) surface.Pixel {
-	var covered, plane, veiled, side, light int
+	var covered, plane, veiled, under, side, light int
+	rim := false
 	for k := range 4 {
 		p := d.raster.At(2*x+k%2, 2*halfRow+k/2)
 		if p.Plane {
@@ -51,6 +49,10 @@ func (d *drawing) halfCell(x, halfRow int) surface.Pixel {
 			continue
 		}
 		covered++
+		rim = rim || p.Rim
+		if p.Under {
+			under++
+		}
 		side += int(p.Side)
 		light += int(p.Light)
 		if p.Plane {
@@ -60,7 +62,19 @@ func (d *drawing) halfCell(x, halfRow int) surface.Pixel {
 	if covered < 2 {
 		return surface.Pixel{Plane: plane >= 2}
 	}
-	return surface.Pixel{Surface: true, Plane: 2*veiled > covered, Side: uint8(2 * side / (covered + 1)), Light: uint8(light / covered)}
+	p := surface.Pixel{Surface: true, Plane: 2*veiled > covered, Under: 2*under > covered, Side: uint8(2 * side / (covered + 1))}
+	// So few pixels need more contrast than light alone gives: a bright rim, and a darker underside.
+	light /= covered
+	if p.Under {
+		light = light * 2 / 3
+	} else {
+		light = math.MaxUint8/5 + light*2/3
+	}
+	if rim {
+		light = (light + 3*math.MaxUint8) / 4
+	}
+	p.Light = uint8(light)
+	return p
 }
 
 func (d *drawing) pixelColour(p surface.Pixel) color.Color {
@@ -68,44 +82,11 @@ func (d *drawing) pixelColour(p surface.Pixel) color.Color {
 	ramp := palette.Sides[p.Side].Bare
 	switch {
 	case !p.Surface && p.Plane:
-		return palette.AccentTint
+		return palette.Plane
 	case !p.Surface:
 		return nil
 	case p.Plane:
 		ramp = palette.Sides[p.Side].Veiled
-	}
-	return ramp[int(p.Light)*len(ramp)/(math.MaxUint8+1)]
-}
-
-// sketchCell draws a cell without tints: the surface's outline, or else its shading in characters.
-func (d *drawing) sketchCell(p image.Point, upper, lower surface.Pixel) {
-	var outline runes.PatternDots
-	shown := upper
-	for y := range DotsDown {
-		for x := range DotsAcross {
-			if across, down := p.X*DotsAcross+x, p.Y*DotsDown+y; d.raster.Outline(across, down) {
-				outline[dotNumber(x, y)] = true
-				shown = d.raster.At(across, down)
-			}
-		}
-	}
-	shades := d.theme.Palette.Class(int(shown.Side))
-	d.set(p, 0, pen{})
-	switch {
-	case outline != runes.PatternDots{}:
-		d.dots(p, runes.BraillePatternFromPatternDots(outline), false, shades.Ink)
-	case upper.Surface:
-		d.set(p, shading(d.theme, upper), pen{fg: shades.Faint})
-	case upper.Plane && lower.Plane && (p.X+2*p.Y)%4 == 0:
-		d.set(p, '.', pen{fg: d.theme.Palette.Roles[look.Accent]})
-	}
-}
-
-// shading returns a character that is heavier where the surface has less light.
-func shading(t *look.Theme, p surface.Pixel) rune {
-	ramp := []rune("⡪⠌⠂ ")
-	if t.ASCII {
-		ramp = []rune("::.  ")
 	}
 	return ramp[int(p.Light)*len(ramp)/(math.MaxUint8+1)]
 }
