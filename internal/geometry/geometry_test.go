@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/spatial/r2"
+	"gonum.org/v1/gonum/spatial/r3"
 
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/geometry"
+	"kernellab/internal/surface"
 )
 
 func must[T any](v T, err error) T {
@@ -41,24 +43,58 @@ func TestTheLiftedPlaneIsTheKernelFit(t *testing.T) {
 	}
 }
 
-func TestEdgeOnThePlaneIsALineThatPartsTheClasses(t *testing.T) {
-	rings, _ := generate("rings", 0.2)
-	cube := must(geometry.Radius().Separate(t.Context(), rings, engine.Options{C: 10})).Cube()
-	outline, _ := cube.Plane()
-	var xs, ys []float64
-	for _, side := range outline {
-		x, y, _ := cube.EdgeOn().See(side[0])
-		xs, ys = append(xs, x), append(ys, y)
-	}
-	intercept, slope := stat.LinearRegression(xs, ys, nil, false)
-	for i, x := range xs {
-		if math.Abs(intercept+slope*x-ys[i]) > 1e-9 {
-			t.Fatalf("corner %d is off the line", i)
+func TestALiftsKernelIsItsInnerProduct(t *testing.T) {
+	train, _ := generate("moons", 0.3)
+	for _, lift := range []geometry.Lift{geometry.Squares(), geometry.Radius(), geometry.Product()} {
+		lifted := must(lift.Apply(t.Context(), train.X))
+		gram := must(engine.Gram(t.Context(), must(engine.ParseKernel(lift.Kernel)), train.X))
+		for i := range 20 {
+			if got, want := gram.At(0, i), floats.Dot(lifted.Row(0), lifted.Row(i)); math.Abs(got-want) > 1e-12 {
+				t.Errorf("%s is %v, and the inner product %v", lift.Kernel, got, want)
+			}
 		}
 	}
-	for i, p := range cube.Points {
-		if x, y, _ := cube.EdgeOn().See(p); y > intercept+slope*x != (rings.Y[i] == 1) {
-			t.Fatalf("point %d is on the wrong side", i)
+}
+
+func TestEdgeOnThePlaneIsALineThatPartsThePointsAsTheModelDoes(t *testing.T) {
+	for _, name := range []string{"rings", "xor", "moons"} {
+		for _, lift := range []geometry.Lift{geometry.Squares(), geometry.Radius(), geometry.Product()} {
+			train, _ := generate(name, 0.2)
+			lifted := must(lift.Separate(t.Context(), train, engine.Options{C: 10}))
+			solid := must(lifted.Solid(t.Context(), train.X, datasets.Points{}))
+			rise := 1.0
+			if lift.Graph {
+				rise = 0.4 // the plane rises with the page
+			}
+			scene := solid.Scene(rise, solid.EdgeOn(rise, surface.Camera{Turn: -35}))
+			var raster surface.Raster
+			raster.Draw(scene, 20, 20)
+			see := func(p r3.Vec) r2.Vec {
+				x, y, _ := raster.Locate(p)
+				return r2.Vec{X: x, Y: y}
+			}
+			if len(scene.Plane) == 0 {
+				continue // it misses the box, so all points are on one side
+			}
+			from, to := see(scene.Plane[0]), see(scene.Plane[0])
+			for _, corner := range scene.Plane {
+				if r2.Norm(r2.Sub(see(corner), from)) > r2.Norm(r2.Sub(to, from)) {
+					to = see(corner)
+				}
+			}
+			offset := func(p r3.Vec) float64 { return r2.Cross(r2.Unit(r2.Sub(to, from)), r2.Sub(see(p), from)) }
+			for _, p := range slices.Concat(scene.Plane, slices.Concat(scene.Mesh.Cut()...)) {
+				if math.Abs(offset(p)) > 1e-6 {
+					t.Fatalf("%s, %s: %v is off the line", name, lift.Kernel, p)
+				}
+			}
+			sides := map[bool]bool{}
+			for i, p := range solid.Points {
+				sides[offset(p.At(rise)) > 0 == (lifted.Prediction.Class[i] == 1)] = true
+			}
+			if len(sides) != 1 {
+				t.Errorf("%s, %s: some points are drawn on the wrong side", name, lift.Kernel)
+			}
 		}
 	}
 }

@@ -15,8 +15,9 @@ import (
 type Lift struct {
 	Labels [3]string
 	Apply  func(context.Context, datasets.Points) (datasets.Points, error)
-	Graph  bool // the first two coordinates are the point's own, so the page is only raised
-	cone   bool // the page becomes a cone around the direction (0, 1, 1)
+	Kernel string // a SPEC of the lifted points' inner product, if there is a short one
+	Graph  bool   // the first two coordinates are the point's own, so the page is only raised
+	cone   bool   // the page becomes a cone around the direction (0, 1, 1)
 }
 
 // upright turns the lifted space, without changing any length, so that a cone stands on its tip.
@@ -27,8 +28,8 @@ func (l Lift) upright(p r3.Vec) r3.Vec {
 	return r3.Vec{X: (p.Y - p.Z) / math.Sqrt2, Y: p.X, Z: (p.Y + p.Z) / math.Sqrt2}
 }
 
-func pointwise(labels [3]string, f func(a, b float64) [3]float64) Lift {
-	return Lift{Labels: labels, Graph: true, Apply: func(_ context.Context, x datasets.Points) (datasets.Points, error) {
+func pointwise(labels [3]string, kernel string, f func(a, b float64) [3]float64) Lift {
+	return Lift{Labels: labels, Kernel: kernel, Graph: true, Apply: func(_ context.Context, x datasets.Points) (datasets.Points, error) {
 		lifted := datasets.Points{Dim: 3, Values: make([]float64, 0, 3*x.Len())}
 		for i := range x.Len() {
 			p := f(x.Row(i)[0], x.Row(i)[1])
@@ -40,19 +41,19 @@ func pointwise(labels [3]string, f func(a, b float64) [3]float64) Lift {
 
 // Squares is the feature map of (x·z)² in the plane.
 func Squares() Lift {
-	lift := pointwise([3]string{"√2·x₁x₂", "x₁²", "x₂²"}, func(a, b float64) [3]float64 { return [3]float64{math.Sqrt2 * a * b, a * a, b * b} })
+	lift := pointwise([3]string{"√2·x₁x₂", "x₁²", "x₂²"}, "dot^2", func(a, b float64) [3]float64 { return [3]float64{math.Sqrt2 * a * b, a * a, b * b} })
 	lift.Graph, lift.cone = false, true
 	return lift
 }
 
 // Radius raises each point of the plane to its squared distance from the origin.
 func Radius() Lift {
-	return pointwise([3]string{"x₁", "x₂", "x₁²+x₂²"}, func(a, b float64) [3]float64 { return [3]float64{a, b, a*a + b*b} })
+	return pointwise([3]string{"x₁", "x₂", "x₁²+x₂²"}, "dot + (x1^2+x2^2)*(z1^2+z2^2)", func(a, b float64) [3]float64 { return [3]float64{a, b, a*a + b*b} })
 }
 
 // Product raises each point of the plane to the product of its coordinates.
 func Product() Lift {
-	return pointwise([3]string{"x₁", "x₂", "x₁x₂"}, func(a, b float64) [3]float64 { return [3]float64{a, b, a * b} })
+	return pointwise([3]string{"x₁", "x₂", "x₁x₂"}, "dot + x1*x2*z1*z2", func(a, b float64) [3]float64 { return [3]float64{a, b, a * b} })
 }
 
 // Lifted is two classes of lifted points, and the plane w·φ + b = 0 that a linear SVM puts between them.

@@ -148,11 +148,14 @@ func placesAt(paths []Path, rise float64) []r3.Vec {
 }
 
 // EdgeOn returns a camera that sees the plane as a line, turned as little as need be from the given one.
-func (s *Solid) EdgeOn(from surface.Camera) surface.Camera {
+func (s *Solid) EdgeOn(rise float64, from surface.Camera) surface.Camera {
+	if !s.graph {
+		rise = 1
+	}
 	const degree = math.Pi / 180
 	sin, cos := math.Sincos(from.Turn * degree)
 	// The line of sight lies in the plane at this tilt. A steep plane is better seen by turning.
-	tilt := math.Atan((s.normal.X*sin+s.normal.Y*cos)/s.normal.Z) / degree
+	tilt := math.Atan(rise*(s.normal.X*sin+s.normal.Y*cos)/s.normal.Z) / degree
 	if math.Abs(tilt) < 20 {
 		return surface.Camera{Turn: from.Turn, Tilt: tilt}
 	}

@@ -34,7 +34,7 @@ func SpaceLegend(t *look.Theme) (plane, cut string) {
 	} else if t.ASCII {
 		plane, cut = t.Paint(look.Accent, ". ."), "**"
 	}
-	return plane + t.Paint(look.Muted, " plane"), cut + t.Paint(look.Muted, " where they meet")
+	return plane + t.Paint(look.Muted, " plane"), cut + t.Paint(look.Muted, " boundary")
 }
 
 func bandSample(t *look.Theme, ink figure.Ink) string {

@@ -1,0 +1,91 @@
+package lift
+
+import (
+	"image"
+
+	"gonum.org/v1/gonum/spatial/r3"
+
+	"kernellab/internal/figure"
+	"kernellab/internal/surface"
+	"kernellab/tui/internal/plot"
+)
+
+// surfaceWidth is the surface's share of the width against the page's.
+const surfaceWidth = 2.4
+
+// showsPage reports whether there is room for the flat page beside the surface.
+func showsPage(s view) bool { return s.Area.X >= 70 && s.Area.X >= 3*s.Area.Y || s.Paper }
+
+func pageSize(s view) image.Point {
+	if s.Paper {
+		return image.Pt(80, 40)
+	}
+	return plot.Places([]figure.Chart{{Place: figure.Place{Width: surfaceWidth}}, {}}, s.ChartArea(textRows(s)))[1].Size()
+}
+
+func rise(s view) float64 { return s.Number("rise") / 100 }
+
+// camera looks down more steeply on a page that has not risen, which from the side would be a thin line.
+func camera(s view) surface.Camera {
+	const steeper = 40
+	c := surface.Camera{Turn: s.Number("turn"), Tilt: s.Number("tilt")}
+	if s.Get("edge") == "yes" {
+		return s.Result.solid.EdgeOn(rise(s), c)
+	}
+	c.Tilt = min(c.Tilt+steeper*(1-rise(s)), 90)
+	return c
+}
+
+func spaceChart(s view) figure.Chart {
+	r, risen := s.Result, rise(s)
+	c := figure.Chart{Space: r.solid.Scene(risen, camera(s)), Place: figure.Place{Width: surfaceWidth}}
+	if roomy := s.Area.Y >= 24 && !s.Theme.ASCII; risen == 1 && (roomy || len(c.Space.Mesh.Nodes) == 0) {
+		addAxes(&c, r)
+	}
+	c.Series = append(c.Series, figure.Curves(figure.Plain, c.Space.Mesh.Cut()...))
+	c.Series = append(c.Series, r.points(risen)...)
+	marks := figure.Series{Ink: figure.Plain, Mark: figure.Star}
+	for i, path := range r.solid.Marks {
+		p := path.At(risen)
+		marks.Add(p)
+		c.Labels = append(c.Labels, figure.Label{X: p.X, Y: p.Y, Z: p.Z, Text: r.markLabels[i], Ink: figure.Plain})
+	}
+	c.Series = append(c.Series, marks)
+	return c
+}
+
+func addAxes(c *figure.Chart, r *result) {
+	for axis, line := range r.solid.Axes {
+		tip := line[1]
+		c.Series = append(c.Series, figure.Curves(figure.Muted, line[:]))
+		c.Labels = append(c.Labels, figure.Label{X: tip.X, Y: tip.Y, Z: tip.Z, Text: r.Labels[axis], Ink: figure.Plain})
+		c.Space.Frame = append(c.Space.Frame, r3.Scale(1.04, tip))
+	}
+}
+
+// points returns a series for each class, and one for the mistakes.
+func (r *result) points(risen float64) []figure.Series {
+	train := r.page.Data.Train
+	series := []figure.Series{
+		{Name: train.Classes[0], Ink: 0, Mark: figure.Point},
+		{Name: train.Classes[1], Ink: 1, Mark: figure.Point},
+		{Name: "misclassified", Ink: figure.Bad, Mark: figure.Mistake},
+	}
+	for row, group := range train.Y {
+		if r.Prediction.Class[row] != group {
+			group = 2
+		}
+		series[group].Add(r.solid.Points[row].At(risen))
+	}
+	if r.Accuracy == 1 {
+		return series[:2]
+	}
+	return series
+}
+
+func (r *result) pageChart() figure.Chart {
+	c, at := r.page.Chart(), r.markPlaces
+	c.Title = "on the page"
+	c.Series = append(c.Series, figure.Series{X: at.X, Y: at.Y, Ink: figure.Plain, Mark: figure.Star})
+	return c
+}
