@@ -38,7 +38,7 @@ func (d *drawing) sketchCell(p image.Point, upper, lower surface.Pixel) {
 
 // shading returns a character that is heavier where the surface has less light. In ASCII each side has its own.
 func shading(t *look.Theme, p surface.Pixel) rune {
-	ramp := []rune("⡪⡪⠌⠂ ")
+	ramp := []rune("⠌⠌⠂⠂  ")
 	if t.ASCII {
 		ramp = []rune([...]string{";;;::::", "###===="}[p.Side])
 	}

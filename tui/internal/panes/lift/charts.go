@@ -14,13 +14,31 @@ import (
 const surfaceWidth = 2.4
 
 // showsPage reports whether there is room for the flat page beside the surface.
-func showsPage(s view) bool { return s.Area.X >= 70 && s.Area.X >= 3*s.Area.Y || s.Paper }
+func showsPage(s view) bool { return s.Area.X >= 70 && 2*s.Area.X >= 5*s.Area.Y || s.Paper }
+
+// arrange puts the page at the right of the surface. Blank charts above and below it keep it about square.
+func arrange(s view, space, page figure.Chart) (charts []figure.Chart, pageIndex int) {
+	space.Place.Width = surfaceWidth
+	area := s.ChartArea(textRows(s))
+	rows := float64(area.X) / (surfaceWidth + 1) / 2
+	spare := float64(area.Y) - rows
+	if s.Paper || spare < 5 {
+		return []figure.Chart{space, page}, 1
+	}
+	hidden := figure.Axis{Hidden: true}
+	above := figure.Chart{X: hidden, Y: hidden, Place: figure.Place{Height: spare / 2}}
+	below := above
+	below.Place.Below = true
+	page.Place = figure.Place{Below: true, Height: rows + 1}
+	return []figure.Chart{space, above, page, below}, 2
+}
 
 func pageSize(s view) image.Point {
 	if s.Paper {
-		return image.Pt(80, 40)
+		return image.Pt(100, 50)
 	}
-	return plot.Places([]figure.Chart{{Place: figure.Place{Width: surfaceWidth}}, {}}, s.ChartArea(textRows(s)))[1].Size()
+	charts, page := arrange(s, figure.Chart{}, figure.Chart{})
+	return plot.Places(charts, s.ChartArea(textRows(s)))[page].Size()
 }
 
 func rise(s view) float64 { return s.Number("rise") / 100 }
@@ -38,7 +56,7 @@ func camera(s view) surface.Camera {
 
 func spaceChart(s view) figure.Chart {
 	r, risen := s.Result, rise(s)
-	c := figure.Chart{Space: r.solid.Scene(risen, camera(s)), Place: figure.Place{Width: surfaceWidth}}
+	c := figure.Chart{Space: r.solid.Scene(risen, camera(s))}
 	if roomy := s.Area.Y >= 24 && !s.Theme.ASCII; risen == 1 && (roomy || len(c.Space.Mesh.Nodes) == 0) {
 		addAxes(&c, r)
 	}

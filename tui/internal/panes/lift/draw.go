@@ -24,12 +24,12 @@ func textRows(s view) int {
 
 func draw(s view) pane.Picture {
 	r, t, space := s.Result, s.Theme, spaceChart(s)
-	p := pane.Picture{Title: "Lifted to (" + strings.Join(r.Labels[:], ", ") + ")", Note: r.note(), Charts: []figure.Chart{space}, Table: r.table}
+	p := pane.Picture{Title: "Lifted to (" + strings.Join(r.Labels[:], ", ") + ")", Note: r.note(), Charts: []figure.Chart{space}, Facts: r.facts(), Table: r.table}
 	if rise(s) == 0 {
 		p.Title, p.Note = "The flat page, before the lift", "Each point is still where the data puts it, and a curve divides the page. Lifted, that curve will lie in one flat plane."
 	}
 	if showsPage(s) {
-		p.Charts = append(p.Charts, r.pageChart())
+		p.Charts, _ = arrange(s, space, r.pageChart())
 	}
 	p.Legend = plot.Legend(t, p.Charts[:1])
 	plane, cut := plot.SpaceLegend(t)
@@ -46,6 +46,31 @@ func draw(s view) pane.Picture {
 		p.Note += " " + r.equation() + "."
 	}
 	return p
+}
+
+// factNames are the facts that lessons can ask for.
+func factNames() []string { return []string{"shape", "train", "held-out", "heights", "variance"} }
+
+func (r *result) facts() []pane.Fact {
+	var facts []pane.Fact
+	add := func(name, label, value string) {
+		facts = append(facts, pane.Fact{Name: name, Label: label, Value: value})
+	}
+	if shape, ok := map[string]string{analysis.RadiusLift: "bowl", analysis.ProductLift: "saddle", analysis.SquaresLift: "cone"}[r.Name]; ok {
+		add("shape", "shape", shape)
+	} else {
+		add("variance", "variance", fmt.Sprintf("%.0f%%", 100*r.Share))
+	}
+	add("train", "train", format.Percent(r.Accuracy))
+	if r.Score != nil {
+		add("held-out", r.Score.Method(), format.Percent(r.Score.Accuracy))
+	}
+	if ranges, _ := r.heights(); r.Graph {
+		for class, span := range ranges {
+			add("heights", r.page.Data.Train.Classes[class], format.Brief(span[0])+" to "+format.Brief(span[1]))
+		}
+	}
+	return facts
 }
 
 func (r *result) note() string {
@@ -69,7 +94,11 @@ func (r *result) note() string {
 func (r *result) equation() string {
 	text := ""
 	for axis, w := range r.W {
-		text += " " + format.Signed(w) + "·" + r.Labels[axis]
+		label := r.Labels[axis]
+		if strings.Contains(label, "+") {
+			label = "(" + label + ")"
+		}
+		text += " " + format.Signed(w) + "·" + label
 	}
 	return "The plane is 0 = " + strings.TrimPrefix(text[1:], "+") + " " + format.Signed(r.Fit.Model.Bias[0])
 }

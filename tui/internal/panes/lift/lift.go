@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"strings"
+	"time"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -18,19 +19,32 @@ import (
 
 // New returns the pane.
 func New() pane.Pane {
-	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "lift", Title: "Lift", Summary: "the points lifted into three dimensions"},
-		Settings: settings, Bindings: bindings, Needs: needs,
+	return pane.New(pane.Definition[state, request, result]{
+		Info:     pane.Info{Name: "lift", Title: "Lift", Summary: "the page lifted to a surface that a plane cuts", Facts: factNames()},
+		Settings: settings, Bindings: bindings, Needs: needs, Scope: scope,
+		Animating: func(s view) bool { return s.State.rising }, Tick: tick, Period: framePeriod,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
 
 type (
-	view   = pane.View[pane.None, result]
-	handle = pane.Handle[pane.None, result]
+	view   = pane.View[state, result]
+	handle = pane.Handle[state, result]
 )
 
+type state struct {
+	rising bool
+}
+
 const rotateMode = "rotate"
+
+// The page rises in 25 frames.
+const (
+	framePeriod = 50 * time.Millisecond
+	riseStep    = 4
+)
+
+func scope(s view) pane.Scope { return pane.Scope{NoKernel: !usesKernel(s.Get("lift"), s.Data())} }
 
 func needs(s view) []pane.Need {
 	all := []pane.Need{pane.TwoClasses("One plane parts two classes"), pane.Model}
@@ -62,7 +76,23 @@ func bindings(h handle) []keys.Binding {
 	edgeOn := keys.Try("v", "edge-on", "turn the plane edge-on, or back", func() error { return h.Cycle("edge", 1) })
 	turn := keys.Arrows("rotate", "turn and tilt", func(by image.Point) error { return rotate(h, by) }).Only(h.HasResult)
 	start := keys.On("r", "rotate", "rotate the view with the arrows", func() { h.SetMode(rotateMode) })
-	return append([]keys.Binding{start, edgeOn}, h.InMode(rotateMode, "r", turn, edgeOn)...)
+	raise := keys.Try("p", "raise", "raise the page from flat to lifted, or pause it", func() error { return play(h) })
+	return append([]keys.Binding{raise, start, edgeOn}, h.InMode(rotateMode, "r", turn, raise, edgeOn)...)
+}
+
+// play starts or pauses the rise. A page that is fully lifted starts again from flat.
+func play(h handle) error {
+	h.State.rising = !h.State.rising
+	if h.State.rising && rise(h.View()) == 1 {
+		return h.Adjust("rise", "0")
+	}
+	return nil
+}
+
+func tick(h handle) error {
+	next := min(h.View().Number("rise")+riseStep, 100)
+	h.State.rising = next < 100
+	return h.Adjust("rise", format.Exact(next))
 }
 
 // rotate leaves no mark in the undo history.
