@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -14,26 +16,26 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/internal/format"
 	"kernellab/internal/plain"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
+	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/panes/class"
 )
 
 // encoder returns a job that computes the pane afresh at the resolution of paper, for a file of that name.
-func (l *lab) encoder(name string) func(context.Context, *analysis.Workspace) ([]byte, error) {
+// A bare figure has no title and no caption.
+func (l *lab) encoder(name string, bare bool) func(context.Context, *analysis.Workspace) ([]byte, error) {
 	s := l.Scene()
 	s.Paper, s.Area, s.Theme, s.Mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
-	draw, e := l.Pane().Afresh(s), l.exp
-	if e.File != "" {
-		e.File = e.Name() // a report need not say where the file was
-	}
+	draw, command := l.Pane().Afresh(s), l.figureCommand(name)
 	return func(ctx context.Context, w *analysis.Workspace) ([]byte, error) {
 		p, err := draw(ctx, w)
 		if err != nil {
 			return nil, err
 		}
-		f := figure.Figure{Title: p.Title, Charts: p.Charts, Caption: p.Note + "\n" + plain.Line("kernellab "+experiment.Quote(e.Args()))}
+		f := figure.Figure{Charts: p.Charts}
 		switch numbers := strings.HasSuffix(strings.ToLower(name), ".csv"); {
 		case numbers && p.Table != nil:
 			f.Table = p.Table()
@@ -41,21 +43,53 @@ func (l *lab) encoder(name string) func(context.Context, *analysis.Workspace) ([
 			return nil, p.Fix
 		case numbers || p.Charts == nil:
 			return nil, fmt.Errorf("the %s pane has nothing to export in this form", s.Pane)
+		case !bare:
+			note, err := caption(ctx, w, s.Experiment, p)
+			if err != nil {
+				return nil, err
+			}
+			f.Title, f.Caption = p.Title, note+"\n"+command
 		}
 		return f.Encode(name)
 	}
 }
 
-func (l *lab) askExport() {
-	l.Ask("export to (.png, .svg, .csv)", l.Pane().About().Name+".png", func(name string) error { return l.export(name, false) })
+// caption returns a picture's note, after the score of its model on points that the model did not see.
+func caption(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, p pane.Picture) (string, error) {
+	if !p.Scored {
+		return p.Note, nil
+	}
+	score, err := w.Score(ctx, e)
+	switch {
+	case err != nil:
+		return p.Note, ctx.Err() // data too small to score still has a figure
+	case score.Folds == 0:
+		return fmt.Sprintf("%s right on %s held-out points. %s", format.Percent(score.Accuracy), format.Count(score.Set.Len()), p.Note), nil
+	}
+	return fmt.Sprintf("%s right in %d-fold cross-validation. %s", format.Percent(score.Accuracy), score.Folds, p.Note), nil
 }
 
-func (l *lab) export(name string, replace bool) error {
+// figureCommand returns the command that draws the pane's figure again, in the format of a file of that name.
+func (l *lab) figureCommand(name string) string {
+	e := l.exp
+	if filepath.IsAbs(e.File) {
+		e.File = filepath.Base(e.File) // a report need not say where the file was
+	}
+	out := l.paneName() + strings.ToLower(filepath.Ext(name))
+	args := slices.Concat([]string{"kernellab", "show"}, e.Args(), []string{"--pane", l.paneName()}, l.settingArgs(), []string{"--out", out})
+	return plain.Line(experiment.Quote(args))
+}
+
+func (l *lab) askExport(bare bool) {
+	l.Ask("export to (.png, .svg, .pdf, .csv)", l.Pane().About().Name+".png", func(name string) error { return l.export(name, bare, false) })
+}
+
+func (l *lab) export(name string, bare, replace bool) error {
 	if err := figure.CheckName(name); err != nil {
 		return err
 	}
 	l.Say(look.Muted, "Writing "+name+"…")
-	encode, refused := l.encoder(name), false
+	encode, refused := l.encoder(name, bare), false
 	return l.write(func(ctx context.Context, w *analysis.Workspace) error {
 		f, err := w.Open(ctx, name)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -71,25 +105,30 @@ func (l *lab) export(name string, replace bool) error {
 		return w.WriteFile(ctx, name, data)
 	}, func() {
 		if refused {
-			l.confirmExport(name)
+			l.confirmExport(name, bare)
 		} else {
 			l.Say(look.Good, "Wrote "+name+".")
 		}
 	})
 }
 
-func (l *lab) confirmExport(existing string) {
+func (l *lab) confirmExport(existing string, bare bool) {
 	l.Say(look.Warn, existing+" exists. Press enter to replace it, or type another name.")
-	l.Ask("export to", existing, func(name string) error { return l.export(name, name == existing) })
+	l.Ask("export to", existing, func(name string) error { return l.export(name, bare, name == existing) })
 }
 
 // commandLine returns the words that open the lab as it is now.
 func (l *lab) commandLine() []string {
-	args, p := append([]string{"kernellab"}, l.exp.Args()...), l.tabs[l.at]
+	args := append([]string{"kernellab"}, l.exp.Args()...)
 	if l.at > 0 && l.paneName() != class.Name {
 		args = append(args, "--pane", l.paneName())
 	}
-	for _, d := range p.Settings(l.Scene()) {
+	return append(args, l.settingArgs()...)
+}
+
+// settingArgs returns the flags for those of the pane's settings that were given.
+func (l *lab) settingArgs() (args []string) {
+	for _, d := range l.tabs[l.at].Settings(l.Scene()) {
 		if value, ok := l.values[l.paneName()][d.Name]; ok {
 			args = append(args, "--set", d.Name+"="+value)
 		}

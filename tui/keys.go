@@ -40,7 +40,8 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.On("u ctrl+z", "undo", "undo", l.undo),
 		keys.On("U ctrl+r", "", "redo", l.redo),
 		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse),
-		keys.On("e", "export", "export the pane as PNG or SVG, or its numbers as CSV", l.askExport),
+		keys.On("e", "export", "export the pane as PNG, SVG or PDF, or its numbers as CSV", func() { l.askExport(false) }),
+		keys.On("E", "", "export the figure without its title and caption", func() { l.askExport(true) }),
 		keys.On("w", "", "the fit in full: warnings, confusion matrix and wrong rows", func() {
 			l.Open(overlay.Report(func() *analysis.Summary { return l.summary.Result }))
 		}),

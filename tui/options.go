@@ -23,6 +23,7 @@ type Options struct {
 	Settings map[string]string // of that pane
 	Lesson   string            // a lesson's ID or number, or one step, such as "2.3"
 	ASCII    bool
+	Bare     bool // Export leaves out the figure's title and caption
 	Client   *engine.Client
 	// Data opens the lab on your own points, in place of a built-in set. They are standardised unless Flags say otherwise.
 	Data *datasets.Set

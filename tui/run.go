@@ -92,7 +92,7 @@ func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profil
 	return l.frame.Content, errors.Join(err, l.close())
 }
 
-// Export returns a pane's figure as PNG or SVG, or its numbers as CSV, by the extension of name.
+// Export returns a pane's figure as PNG, SVG or PDF, or its numbers as CSV, by the extension of name.
 func Export(ctx context.Context, o Options, name string) (data []byte, err error) {
 	if err := figure.CheckName(name); err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func Export(ctx context.Context, o Options, name string) (data []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	encode := l.encoder(name)
+	encode := l.encoder(name, o.Bare)
 	l.jobs.Once(func(ctx context.Context) (err error) {
 		data, err = encode(ctx, l.workspace)
 		return err

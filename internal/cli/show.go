@@ -20,7 +20,7 @@ func (s *session) showCommand() *cobra.Command {
 		Use:   "show [FILE]",
 		Short: "Print a pane of the lab, or export its figure or numbers",
 		Long: `Print the lab's screen for one pane once its work is done, or with --out write the
-pane's figure (.png, .svg) or its numbers (.csv).`,
+pane's figure (.png, .svg, .pdf) or its numbers (.csv).`,
 		Example: `  kernellab show --data rings --pane boundary
   kernellab show --pane rank --set largest=400 --size 80x24 --ascii
   kernellab show --data iris --pane tune --out tune.svg`,
@@ -29,7 +29,8 @@ pane's figure (.png, .svg) or its numbers (.csv).`,
 	}
 	addLabFlags(cmd)
 	cmd.Flags().String("size", "120x36", "the screen's `COLUMNSxROWS`")
-	cmd.Flags().String("out", "", "write a `FILE` that ends in .png, .svg or .csv")
+	cmd.Flags().String("out", "", "write a `FILE` that ends in .png, .svg, .pdf or .csv")
+	cmd.Flags().Bool("bare", false, "leave the title and the caption out of the figure")
 	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
 }
@@ -43,6 +44,9 @@ func (s *session) show(cmd *cobra.Command, args []string) error {
 	var o tui.Options
 	if err := s.labOptions(cmd, args, experiment.Default(), &o); err != nil {
 		return err
+	}
+	if o.Bare, _ = cmd.Flags().GetBool("bare"); o.Bare && !cmd.Flags().Changed("out") {
+		return usagef("--bare is for a figure: add --out FILE")
 	}
 	asJSON, _ := cmd.Flags().GetBool("json")
 	var printed struct {

@@ -44,7 +44,7 @@ func newPage(f Figure) (*page, error) {
 	} else {
 		p.placeGrid(f.Charts, inner)
 	}
-	p.titleLines, p.captionLines = wrap(p.title, f.Title, inner, 3), wrap(p.small, f.Caption, inner, 20)
+	p.titleLines, p.captionLines = wrap(p.title, f.Title, inner, 3), wrap(p.small, f.Caption, inner, 200)
 	p.height = 2*border + gap + blockHeight(p.title, p.titleLines) + p.chartsHeight + blockHeight(p.small, p.captionLines)
 	return p, nil
 }

@@ -12,6 +12,7 @@ import (
 type Picture struct {
 	Title   string
 	Note    string // one computed sentence on what to notice
+	Scored  bool   // it shows the experiment's model, so a figure's caption quotes that model's held-out score
 	Warning bool   // the note is bad news
 
 	Charts []figure.Chart

@@ -154,13 +154,9 @@ func Scatter(s datasets.Set, at geometry.Places, support, predicted []int) []fig
 	return series
 }
 
-// Legend names the classes, or a few of many, and the lines.
-func Legend(t *look.Theme, c figure.Chart, classes int, margins bool) []string {
-	const most = 6
+// Legend names the classes and the lines.
+func Legend(t *look.Theme, c figure.Chart, margins bool) []string {
 	entries := plot.Legend(t, []figure.Chart{c})
-	if classes > most && len(entries) > classes {
-		entries = slices.Concat(entries[:most-2], []string{t.Paint(look.Muted, "+"+format.Count(classes-most+2)+" classes")}, entries[classes:])
-	}
 	entry := func(line figure.Line, ink figure.Ink, name string) {
 		entries = append(entries, plot.Sample(t, figure.Series{Line: line, Ink: ink})+" "+t.Paint(look.Muted, name))
 	}

@@ -153,8 +153,8 @@ func draw(s view) pane.Picture {
 	if r.density != nil {
 		return r.drawDensity(s)
 	}
-	p := pane.Picture{Title: "Decision regions", Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Table: r.table}
-	p.Legend = regions.Legend(s.Theme, p.Charts[0], len(r.Data.Train.Classes), true)
+	p := pane.Picture{Title: "Decision regions", Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
+	p.Legend = regions.Legend(s.Theme, p.Charts[0], true)
 	if r.Plane.Held != "" {
 		p.Title += fmt.Sprintf(", a slice of %d dimensions", r.Data.Train.X.Dim)
 	}
@@ -165,7 +165,7 @@ func draw(s view) pane.Picture {
 		}
 	}
 	if s.Paper {
-		p.Note = fmt.Sprintf("%s with C = %s: %s on the training points. %s", format.Kernel(r.fit.Model.Kernel), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
+		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s", format.Kernel(r.fit.Model.Kernel), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
 	}
 	switch {
 	case s.Mode == probeMode && r.probe != nil:

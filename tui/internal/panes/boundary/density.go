@@ -19,7 +19,7 @@ func (r *result) drawDensity(s view) pane.Picture {
 	}
 	accuracy := engine.Prediction{Class: d.Predicted}.Accuracy(train.Y)
 	return pane.Picture{
-		Title: "Density of each class", Charts: []figure.Chart{c}, Legend: regions.Legend(s.Theme, c, len(train.Classes), false),
+		Title: "Density of each class", Charts: []figure.Chart{c}, Legend: regions.Legend(s.Theme, c, false),
 		Note: fmt.Sprintf("Smoothing puts an equal bump on all %d points, and the denser class gets %s right. The SVM fits weights for just %d, and gets %s.",
 			train.Len(), format.Percent(accuracy), len(r.fit.Rows), format.Percent(r.fit.Accuracy())),
 		Table: func() figure.Table {

@@ -164,6 +164,8 @@ func draw(s view) pane.Picture {
 		}
 		if chart.Title = name; tableRows(s) == 0 {
 			chart.Title += " " + row[2]
+		} else if s.Paper && e.score != nil {
+			chart.Title += ": " + row[2] + " " + e.score.Method()
 		}
 		if slotName(i) == chosenSlot(s) {
 			row[0] = t.Paint(look.Accent, "▸ "+row[0][2:])
@@ -177,7 +179,7 @@ func draw(s view) pane.Picture {
 		out.Charts, rows = append(out.Charts, chart), append(rows, row)
 	}
 	if f := r.usable().regions; s.Area.Y >= 22 {
-		out.Legend = regions.Legend(t, f.Chart(), len(f.Data.Train.Classes), true)
+		out.Legend = regions.Legend(t, f.Chart(), true)
 	}
 	if tableRows(s) > 0 {
 		out.Below = t.Table(rows, 1, s.Area.X)
