@@ -44,7 +44,7 @@ func (b box) axis(direction r3.Vec) [2]r3.Vec {
 		}
 		return (math.Copysign(beyond*end, change) - start) / change
 	}
-	length := min(room(foot.X, along.X, 1), room(foot.Y, along.Y, 1), room(foot.Z, along.Z, boxHeight))
+	length := min(room(foot.X, along.X, 1), room(foot.Y, along.Y, 1), room(foot.Z, along.Z, 1.2*boxHeight))
 	return [2]r3.Vec{foot, r3.Add(foot, r3.Scale(length, along))}
 }
 

@@ -25,7 +25,7 @@ func (l Lift) upright(p r3.Vec) r3.Vec {
 	if !l.cone {
 		return p
 	}
-	return r3.Vec{X: (p.Y - p.Z) / math.Sqrt2, Y: p.X, Z: (p.Y + p.Z) / math.Sqrt2}
+	return r3.Vec{X: p.X, Y: (p.Y - p.Z) / math.Sqrt2, Z: (p.Y + p.Z) / math.Sqrt2}
 }
 
 func pointwise(labels [3]string, kernel string, f func(a, b float64) [3]float64) Lift {

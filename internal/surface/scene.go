@@ -83,7 +83,7 @@ type view struct {
 // view fits the frame to a raster of square pixels. The width allows for any turn, so turning does not zoom.
 func (s *Scene) view(w, h int) view {
 	// A wide raster may stretch the scene sideways, and a tall one upwards, by no more than these factors.
-	const wider, taller, margin = 1.75, 1.1, 0.97
+	const wider, taller, margin = 1.75, 1.2, 0.97
 	v := view{rotate: s.Camera.rotation()}
 	reach, low, high := 0.1, -0.1, 0.1
 	for _, p := range s.Frame {

@@ -11,7 +11,7 @@ import (
 
 func (d *drawing) marks(s figure.Series) {
 	r, ink := glyph(d.theme, s)
-	if d.chart.Space != nil && d.theme.Tints && (s.Ink == 0 || s.Ink == 1) {
+	if d.chart.Space != nil && d.chart.Space.Mesh.W > 0 && d.theme.Tints && (s.Ink == 0 || s.Ink == 1) {
 		ink = d.theme.Palette.Sides[s.Ink].Point
 	}
 	bold := d.chart.Heat != nil

@@ -83,7 +83,7 @@ func addAxes(c *figure.Chart, r *result) {
 
 // points returns a series for each class, and one for the mistakes.
 func (r *result) points(risen float64) []figure.Series {
-	train := r.page.Data.Train
+	train := r.train
 	series := []figure.Series{
 		{Name: train.Classes[0], Ink: 0, Mark: figure.Point},
 		{Name: train.Classes[1], Ink: 1, Mark: figure.Point},

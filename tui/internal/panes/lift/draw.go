@@ -25,10 +25,10 @@ func textRows(s view) int {
 func draw(s view) pane.Picture {
 	r, t, space := s.Result, s.Theme, spaceChart(s)
 	p := pane.Picture{Title: "Lifted to (" + strings.Join(r.Labels[:], ", ") + ")", Note: r.note(), Charts: []figure.Chart{space}, Facts: r.facts(), Table: r.table}
-	if rise(s) == 0 {
-		p.Title, p.Note = "The flat page, before the lift", "Each point is still where the data puts it, and a curve divides the page. Lifted, that curve will lie in one flat plane."
+	if rise(s) == 0 && r.page != nil {
+		p.Title, p.Note = "The flat page, before the lift", "Each point is still where the data puts it, and the boundary between the classes is a curve. Once the page is lifted, a flat plane makes that cut."
 	}
-	if showsPage(s) {
+	if r.page != nil && showsPage(s) {
 		p.Charts, _ = arrange(s, space, r.pageChart())
 	}
 	p.Legend = plot.Legend(t, p.Charts[:1])
@@ -49,7 +49,7 @@ func draw(s view) pane.Picture {
 }
 
 // factNames are the facts that lessons can ask for.
-func factNames() []string { return []string{"shape", "train", "held-out", "heights", "variance"} }
+func factNames() []string { return []string{"shape", "train", "held-out", "gap", "variance"} }
 
 func (r *result) facts() []pane.Fact {
 	var facts []pane.Fact
@@ -65,10 +65,10 @@ func (r *result) facts() []pane.Fact {
 	if r.Score != nil {
 		add("held-out", r.Score.Method(), format.Percent(r.Score.Accuracy))
 	}
-	if ranges, _ := r.heights(); r.Graph {
-		for class, span := range ranges {
-			add("heights", r.page.Data.Train.Classes[class], format.Brief(span[0])+" to "+format.Brief(span[1]))
-		}
+	if gap := r.heightGap(); r.Graph && gap > 0 {
+		add("gap", "gap in height", format.Brief(gap))
+	} else if r.Graph {
+		add("gap", "gap in height", "none")
 	}
 	return facts
 }
@@ -80,12 +80,12 @@ func (r *result) note() string {
 	} else if r.Score != nil {
 		right += ", and " + format.Percent(r.Score.Accuracy) + " in cross-validation"
 	}
-	switch _, apart := r.heights(); {
+	switch {
 	case r.Name == analysis.SquaresLift:
 		return "The kernel (x·z)² rolls the page into a cone, with x and −x at one place. " + right + "."
 	case r.Name == analysis.ComponentsLift:
 		return fmt.Sprintf("These three directions hold %.0f%% of the variance in the feature space of %s. %s.", 100*r.Share, r.kernel, right)
-	case apart:
+	case r.heightGap() > 0:
 		return "The height " + r.Labels[2] + " alone separates the classes. " + right + "."
 	}
 	return "The classes overlap in the height " + r.Labels[2] + ". " + right + "."
@@ -103,18 +103,18 @@ func (r *result) equation() string {
 	return "The plane is 0 = " + strings.TrimPrefix(text[1:], "+") + " " + format.Signed(r.Fit.Model.Bias[0])
 }
 
-// heights returns each class's range of the third coordinate.
-func (r *result) heights() (ranges [2][2]float64, apart bool) {
-	ranges = [2][2]float64{{math.Inf(1), math.Inf(-1)}, {math.Inf(1), math.Inf(-1)}}
-	for i, class := range r.page.Data.Train.Y {
+// heightGap returns how far the lowest point of one class is above the highest of the other. It is negative where they overlap.
+func (r *result) heightGap() float64 {
+	low, high := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
+	for i, class := range r.train.Y {
 		height := r.Points.Row(i)[2]
-		ranges[class] = [2]float64{min(ranges[class][0], height), max(ranges[class][1], height)}
+		low[class], high[class] = min(low[class], height), max(high[class], height)
 	}
-	return ranges, ranges[0][1] < ranges[1][0] || ranges[1][1] < ranges[0][0]
+	return max(low[1]-high[0], low[0]-high[1])
 }
 
 func (r *result) table() figure.Table {
-	t, train := figure.Table{Header: slices.Concat([]string{"class"}, r.Labels[:], []string{"decision", "row"})}, r.page.Data.Train
+	t, train := figure.Table{Header: slices.Concat([]string{"class"}, r.Labels[:], []string{"decision", "row"})}, r.train
 	for i, class := range train.Y {
 		t.Rows = append(t.Rows, append(pane.Row(train.Classes[class], r.Points.Row(i)...), figure.Number(r.Prediction.Decision[i]), figure.Number(i+1)))
 	}

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -23,14 +24,21 @@ type request struct {
 
 type result struct {
 	*analysis.Lift
-	page       *regions.Map // the same classifier, seen on the flat page
+	train      datasets.Set
+	page       *regions.Map // the same classifier on the flat page; nil unless there are two features
 	solid      *geometry.Solid
 	kernel     string // as it is called, for components
 	markLabels []string
 	markPlaces geometry.Places // on the page
 }
 
-func (r *result) Bytes() int { return r.Lift.Bytes() + r.page.Bytes() + r.solid.Bytes() }
+func (r *result) Bytes() int {
+	total := r.Lift.Bytes() + r.solid.Bytes() + 8*len(r.train.X.Values)
+	if r.page != nil {
+		total += r.page.Bytes()
+	}
+	return total
+}
 
 func newRequest(s view) request {
 	size := pageSize(s)
@@ -42,12 +50,12 @@ func newRequest(s view) request {
 
 func (q request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
 	return analysis.Cached(ctx, w, q.exp.Source, q, func() (*result, error) {
-		frame, err := q.page.Build(ctx, w)
+		d, err := w.Data(ctx, q.exp.Source)
 		if err != nil {
 			return nil, err
 		}
-		r, train := new(result), frame.Data.Train
-		if usesKernel(q.lift, frame.Data) {
+		r := &result{train: d.Train}
+		if usesKernel(q.lift, d) {
 			if r.kernel, err = q.validKernel(ctx, w); err != nil {
 				return nil, err
 			}
@@ -55,23 +63,31 @@ func (q request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 		if r.Lift, err = w.Lift(ctx, q.exp, q.lift); err != nil {
 			return nil, err
 		}
-		labels, marks, err := placeMarks(q.marks, frame.Data)
-		if err != nil {
+		var marks datasets.Points
+		if r.markLabels, marks, err = placeMarks(q.marks, d); err != nil {
 			return nil, err
 		}
-		r.markLabels, r.markPlaces = labels, frame.Plane.Project(marks)
-		if r.solid, err = r.Solid(ctx, train.X, marks); err != nil {
-			return nil, err
+		if r.solid, err = r.Solid(ctx, d.Train.X, marks); err != nil || d.Train.X.Dim != 2 {
+			return r, err
 		}
-		if r.page, err = frame.Classify(ctx, r.Classify, r.Fit.Rows, r.Prediction.Class); err != nil {
-			return nil, err
-		}
-		// The surface shows neither the margin nor its support vectors, so the page leaves them out too.
-		sides := r.page.Regions
-		r.page.Support = nil
-		r.page.Regions = &figure.Regions{W: sides.W, H: sides.H, Class: sides.Class, Beyond: slices.Repeat([]bool{true}, len(sides.Class))}
-		return r, nil
+		return r, r.addPage(ctx, w, q.page, marks)
 	})
+}
+
+func (r *result) addPage(ctx context.Context, w *analysis.Workspace, key regions.Key, marks datasets.Points) error {
+	frame, err := key.Build(ctx, w)
+	if err != nil {
+		return err
+	}
+	if r.page, err = frame.Classify(ctx, r.Classify, r.Fit.Rows, r.Prediction.Class); err != nil {
+		return err
+	}
+	r.markPlaces = frame.Plane.Project(marks)
+	// The surface shows neither the margin nor its support vectors, so the page leaves them out too.
+	sides := r.page.Regions
+	r.page.Support = nil
+	r.page.Regions = &figure.Regions{W: sides.W, H: sides.H, Class: sides.Class, Beyond: slices.Repeat([]bool{true}, len(sides.Class))}
+	return nil
 }
 
 // usesKernel reports whether a lift of some data, which may not be loaded yet, depends on the experiment's kernel.
