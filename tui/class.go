@@ -2,6 +2,9 @@ package tui
 
 import (
 	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
@@ -32,6 +35,15 @@ func (l *lab) classBindings() []keys.Binding {
 		keys.Try("T", "offer", "teachers: offer this experiment and pane to everyone", l.makeOffer).Only(l.teaching),
 		keys.Try("c", "", "teachers: the Class pane", func() error { return l.setView(class.Name, nil) }).Only(l.teaching),
 	}
+}
+
+// awaitClass rests before it listens again, since a teacher hears of every key in the class.
+func (l *lab) awaitClass() tea.Cmd {
+	listen := l.await(l.class.seat.Changed(), classMsg{})
+	if !l.teaching() {
+		return listen
+	}
+	return tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg { return listen() })
 }
 
 // receiveClassNews reports whether the news shows on the screen.

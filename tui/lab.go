@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -62,6 +63,9 @@ type lab struct {
 	folder    files.Folder // the workspace's own, without a pasted table
 	jobs      *jobs.Runner
 	summary   jobs.Slot[experiment.Experiment, analysis.Summary]
+	client    *engine.Client
+	remote    bool // it runs on a server
+	composed  time.Time
 	restoring restoring
 	announced experiment.Source // the last table whose reading was reported
 	writing   bool              // a file is being written
@@ -75,8 +79,8 @@ type lab struct {
 	theme       *look.Theme
 	frame       tea.View
 	drawn       drawn
-	stale       bool // the frame is behind the lab
-	frameDue    bool
+	stale       bool      // the frame is behind the lab
+	frameDue    time.Time // while it is
 	tickDue     bool
 	room        map[string]room // by pane
 }
@@ -94,7 +98,7 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 	}
 	l := &lab{
 		state:     state{exp: cmp.Or(o.Experiment, experiment.Default())},
-		workspace: o.Workspace, folder: o.Workspace.Folder, dir: o.Dir, class: classState{seat: o.Seat},
+		workspace: o.Workspace, folder: o.Workspace.Folder, client: o.Client, dir: o.Dir, class: classState{seat: o.Seat},
 		size: image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII, room: map[string]room{},
 	}
 	l.ctx, l.stop = context.WithCancel(ctx)
@@ -171,15 +175,21 @@ func (l *lab) savePlace() {
 	if now == l.saved {
 		return
 	}
+	sameStep := l.saved != place{} && now.lesson == l.saved.lesson && now.step == l.saved.step
 	l.saved = now
 	piped := now.exp.File == "-"
 	if file := now.exp.File; file != "" && l.dir != "" && !filepath.IsAbs(file) && file[0] != '~' {
 		now.exp.File = filepath.Join(l.dir, file)
 	}
-	l.saver.Save(func(s *store.State) {
+	change := func(s *store.State) {
 		s.Pane, s.Lesson, s.Step = now.pane, now.lesson, now.step
 		if !piped {
 			s.Experiment = now.exp.Args()
 		}
-	}, nil)
+	}
+	if l.remote && sameStep {
+		l.saver.SaveLater(change) // a write for each key would take much of a class's processor time
+	} else {
+		l.saver.Save(change, nil)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/tty"
 	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/remote"
 )
 
 // Run opens a lab and returns when the user quits or ctx is done.
@@ -22,11 +23,12 @@ func Run(ctx context.Context, o Options, t Terminal) error {
 	if err != nil {
 		return err
 	}
+	l.remote = t.Remote
 	err = play(ctx, l, t)
 	return errors.Join(err, l.close())
 }
 
-func play(ctx context.Context, model tea.Model, t Terminal) error {
+func play(ctx context.Context, model tea.Model, t Terminal) (err error) {
 	size := clamp(t.Width, t.Height)
 	t.Environ = tty.Environ(t.Environ)
 	options := []tea.ProgramOption{
@@ -43,7 +45,13 @@ func play(ctx context.Context, model tea.Model, t Terminal) error {
 		options = append(options, tea.WithInput(t.In))
 	}
 	if t.Remote {
-		options = append(options, tea.WithColorProfile(max(colorprofile.Env(t.Environ), colorprofile.ASCII)))
+		profile := max(colorprofile.Env(t.Environ), colorprofile.ASCII)
+		out := &lockedWriter{to: t.Out}
+		screen := remote.Open(out, profile)
+		defer func() { err = cmp.Or(err, screen.Close()) }()
+		model = &remoteModel{Model: model, screen: screen, size: size}
+		// The program's frames now only time what it writes itself, such as text for the clipboard.
+		options = append(options, tea.WithColorProfile(profile), tea.WithOutput(out), tea.WithoutRenderer(), tea.WithFPS(2))
 	}
 	program := tea.NewProgram(model, options...)
 	ctx, stop := context.WithCancel(ctx)
@@ -64,7 +72,7 @@ func play(ctx context.Context, model tea.Model, t Terminal) error {
 			}
 		}
 	}()
-	_, err := program.Run()
+	_, err = program.Run()
 	return err
 }
 

@@ -83,7 +83,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		l.dropIfRevoked()
 		return l, l.await(l.jobs.Revoked(), revokedMsg{})
 	case classMsg:
-		command = l.await(l.class.seat.Changed(), classMsg{})
+		command = l.awaitClass()
 		if !l.receiveClassNews() {
 			return l, command
 		}
@@ -93,19 +93,17 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		l.tickDue = false
 		l.complain(l.Pane().Tick(l))
 	case frameMsg:
-		if l.frameDue = false; !l.stale {
-			return l, nil
+		if l.stale && !time.Now().Before(l.frameDue) {
+			l.present()
 		}
-		l.present()
 		return l, nil
 	default:
 		return l, nil
 	}
 	l.submit()
 	command = tea.Batch(command, l.nextTick())
-	// Most jobs end before anyone would notice, and waiting for them saves drawing, and sending, two frames.
-	if l.jobs.Busy() {
-		return l, tea.Batch(command, l.drawSoon(50*time.Millisecond))
+	if delay := l.frameDelay(); delay > 0 {
+		return l, tea.Batch(command, l.drawSoon(delay))
 	}
 	l.present()
 	return l, command
@@ -114,7 +112,11 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 // present saves the place only now, so that the disk does not hold up the picture.
 func (l *lab) present() {
 	l.stale = false
-	l.compose()
+	if l.remote {
+		l.composeInPool()
+	} else {
+		l.compose()
+	}
 	l.savePlace()
 	l.dropIfRevoked()
 }
@@ -123,10 +125,11 @@ func (l *lab) present() {
 func (l *lab) View() tea.View { return l.frame }
 
 func (l *lab) drawSoon(delay time.Duration) tea.Cmd {
-	if l.stale = true; l.frameDue {
+	due := time.Now().Add(delay)
+	if l.stale && l.frameDue.Before(due) {
 		return nil
 	}
-	l.frameDue = true
+	l.stale, l.frameDue = true, due
 	return tea.Tick(delay, func(time.Time) tea.Msg { return frameMsg{} })
 }
 

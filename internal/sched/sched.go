@@ -53,6 +53,7 @@ type Scheduler struct {
 	long     int     // slots that long jobs hold
 	latest   *Client // whose job began last
 	latestAt time.Time
+	lateAt   time.Time // when a job last began late
 }
 
 // New returns a scheduler with all slots free.
@@ -71,6 +72,7 @@ func (s *Scheduler) Client() *Client { return &Client{s: s} }
 
 type job struct {
 	*Client
+	urgent  bool
 	used    time.Duration
 	expired atomic.Bool
 
@@ -103,6 +105,9 @@ func workerOf(ctx context.Context) *worker {
 // Run waits for a slot and calls f, whose context belongs to the calling goroutine alone.
 // A panic in f becomes a *PanicError. If ctx has a memory.Budget, f may be cancelled and called again: see Reserve.
 func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
+	if ctx.Value(urgentKey{}) != nil {
+		return c.start(ctx, &job{Client: c.s.Client(), urgent: true}, f)
+	}
 	if budget := memory.BudgetOf(ctx); budget != nil {
 		return c.runWithin(ctx, budget, f)
 	}
@@ -111,13 +116,17 @@ func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
 
 func (c *Client) start(ctx context.Context, j *job, f func(context.Context) error) error {
 	w := &worker{job: j, granted: make(chan struct{}, 1)}
-	c.s.mu.Lock()
-	c.s.latest, c.s.latestAt = c, time.Now()
-	c.s.mu.Unlock()
+	began := time.Now()
+	if !j.urgent {
+		c.s.mu.Lock()
+		c.s.latest, c.s.latestAt = c, began
+		c.s.mu.Unlock()
+	}
 	if err := w.acquire(ctx); err != nil {
 		w.release()
 		return err
 	}
+	c.s.noteWait(began)
 	return w.run(ctx, f)
 }
 
@@ -148,6 +157,9 @@ func (w *worker) acquire(ctx context.Context) error {
 
 func (w *worker) enqueue() {
 	w.served = max(w.served, w.s.clock-headStart)
+	if w.urgent {
+		w.served = w.s.clock - 2*headStart
+	}
 	w.s.queue = append(w.s.queue, w)
 	w.s.dispatch()
 }

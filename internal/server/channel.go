@@ -17,8 +17,8 @@ import (
 const (
 	statusFailed = 1
 	statusUsage  = 2
-	// restoreTerminal leaves the alternate screen, shows the cursor, and ends colours, mouse reports and bracketed paste.
-	restoreTerminal = "\x1b[?1049l\x1b[?25h\x1b[0m\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l"
+	// restoreTerminal leaves the alternate screen, shows the cursor, wraps lines, and ends colours, mouse reports and bracketed paste.
+	restoreTerminal = "\x1b[?1049l\x1b[?25h\x1b[?7h\x1b[0m\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?2004l"
 )
 
 // channel is one SSH session: a lab, a command or a transfer.

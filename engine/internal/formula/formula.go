@@ -95,6 +95,9 @@ func Parse(spec string) (*Expr, error) {
 	if len(spec) > MaxBytes {
 		return nil, &Error{MaxBytes + 1, fmt.Sprintf("a kernel is limited to %d bytes", MaxBytes)}
 	}
+	if e := parseSimple(spec); e != nil {
+		return e, nil
+	}
 	// What the lab prints, and Python's power, can be typed back. Each keeps its width in columns.
 	spec = strings.NewReplacer("−", "-", "·", "*", "×", "*", "**", "^ ", "\n", " ").Replace(spec)
 	tree, err := parser.ParseString("", spec)

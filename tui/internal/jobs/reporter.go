@@ -10,6 +10,8 @@ const (
 	draftDelay = 60 * time.Millisecond
 	// progressPeriod is the least time between two reports of progress.
 	progressPeriod = 200 * time.Millisecond
+	// shedDelay replaces both on an overloaded server.
+	shedDelay = 2 * time.Second
 )
 
 // reporter passes on one job's latest draft and progress. Its methods may be called from any goroutine.
@@ -17,6 +19,7 @@ type reporter[R any] struct {
 	runner  *Runner
 	deliver func(draft *R, progress float64, waiting bool) // in the lab's goroutine
 	timer   *time.Timer
+	period  time.Duration
 
 	mu              sync.Mutex
 	draft           *R
@@ -27,8 +30,12 @@ type reporter[R any] struct {
 }
 
 func newReporter[R any](runner *Runner, deliver func(*R, float64, bool)) *reporter[R] {
-	r := &reporter[R]{runner: runner, deliver: deliver}
-	r.timer = time.AfterFunc(draftDelay, r.allowDrafts)
+	r := &reporter[R]{runner: runner, deliver: deliver, period: progressPeriod}
+	delay := draftDelay
+	if runner.Shedding {
+		delay, r.period = shedDelay, shedDelay
+	}
+	r.timer = time.AfterFunc(delay, r.allowDrafts)
 	return r
 }
 
@@ -54,7 +61,7 @@ func (r *reporter[R]) setProgress(done float64) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if now := time.Now(); r.allowed && now.After(r.nextProgress) {
-		r.progress, r.nextProgress = done, now.Add(progressPeriod)
+		r.progress, r.nextProgress = done, now.Add(r.period)
 		r.post()
 	}
 }

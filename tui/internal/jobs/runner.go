@@ -12,6 +12,8 @@ import (
 
 // Runner starts one lab's jobs. Only Post may be called from another goroutine.
 type Runner struct {
+	Shedding bool // the server is overloaded, so new jobs hold their drafts and progress back for longer
+
 	ctx     context.Context
 	client  *engine.Client
 	active  int // jobs whose end has not been collected

@@ -20,14 +20,19 @@ func Width(s string) int {
 			inStyle = r != 'm'
 		case r == ansi.ESC:
 			inStyle = true
-		case r >= ' ' && r < 0x7f, r >= 0x2800 && r <= 0x28ff, r >= 0x2500 && r <= 0x25cf, r >= 0x2190 && r <= 0x22ff,
-			r >= 0x391 && r <= 0x3c9, r >= 0x2070 && r <= 0x2089, strings.ContainsRune("·²³×±•‖‹›…✓✗", r):
+		case r >= ' ' && r < 0x7f, Narrow(r):
 			width++
 		default:
 			return ansi.StringWidth(s)
 		}
 	}
 	return width
+}
+
+// Narrow reports whether r is ASCII or one of the lab's own glyphs, which all take one column.
+func Narrow(r rune) bool {
+	return r >= ' ' && r < 0x7f || r >= 0x2800 && r <= 0x28ff || r >= 0x2500 && r <= 0x25cf || r >= 0x2190 && r <= 0x22ff ||
+		r >= 0x391 && r <= 0x3c9 || r >= 0x2070 && r <= 0x2089 || strings.ContainsRune("·²³×±•‖‹›…✓✗", r)
 }
 
 // Spaces returns n spaces, or none for a negative n.

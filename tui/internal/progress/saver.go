@@ -6,9 +6,16 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+	"time"
 
 	"kernellab/internal/classroom"
 	"kernellab/internal/store"
+)
+
+// A change that may wait is written restDelay after the last one, or longestDelay after the first.
+const (
+	restDelay    = 3 * time.Second
+	longestDelay = 30 * time.Second
 )
 
 // Saver saves changes in their order. Those made during one write share the next.
@@ -19,12 +26,15 @@ type Saver struct {
 	post  func(func())
 	warn  func(string)
 
-	mu      sync.Mutex
-	changes []func(*store.State)
-	then    []func()
-	writing bool
-	err     error
-	writer  sync.WaitGroup
+	mu       sync.Mutex
+	changes  []func(*store.State)
+	then     []func()
+	later    func(*store.State) // not yet among the changes
+	timer    *time.Timer        // that makes it one
+	deadline time.Time
+	writing  bool
+	err      error
+	writer   sync.WaitGroup
 }
 
 // NewSaver starts from a state as loaded. post has a function run in the lab's goroutine, and warn tells the user.
@@ -37,11 +47,7 @@ func (s *Saver) State() store.State { return s.state }
 
 // Save changes the progress. then, if given, runs once that is on disk, or has failed to be.
 func (s *Saver) Save(change func(*store.State), then func()) {
-	s.state = s.state.Clone()
-	change(&s.state)
-	if s.seat != nil {
-		s.seat.Report(s.state)
-	}
+	s.apply(change)
 	if s.store == nil {
 		if then != nil {
 			then()
@@ -50,10 +56,55 @@ func (s *Saver) Save(change func(*store.State), then func()) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.queueLater()
 	s.changes = append(s.changes, change)
 	if then != nil {
 		s.then = append(s.then, then)
 	}
+	s.startWriting()
+}
+
+// SaveLater is Save for a change that may wait until the keys rest. It replaces the last such change, if that is still waiting.
+func (s *Saver) SaveLater(change func(*store.State)) {
+	s.apply(change)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.store == nil {
+		return
+	}
+	if s.later == nil {
+		s.timer, s.deadline = time.AfterFunc(restDelay, s.writeLater), time.Now().Add(longestDelay)
+	} else {
+		s.timer.Reset(min(restDelay, time.Until(s.deadline)))
+	}
+	s.later = change
+}
+
+func (s *Saver) apply(change func(*store.State)) {
+	s.state = s.state.Clone()
+	change(&s.state)
+	if s.seat != nil {
+		s.seat.Report(s.state)
+	}
+}
+
+func (s *Saver) writeLater() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.later != nil {
+		s.queueLater()
+		s.startWriting()
+	}
+}
+
+func (s *Saver) queueLater() {
+	if s.later != nil {
+		s.timer.Stop()
+		s.changes, s.later = append(s.changes, s.later), nil
+	}
+}
+
+func (s *Saver) startWriting() {
 	if !s.writing {
 		s.writing = true
 		s.writer.Go(s.write)
@@ -104,6 +155,7 @@ func (s *Saver) write() {
 
 // Flush waits until every change is on disk.
 func (s *Saver) Flush() error {
+	s.writeLater()
 	s.writer.Wait()
 	if s.err != nil {
 		s.write()
