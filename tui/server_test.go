@@ -1,0 +1,56 @@
+package tui
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"testing"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/cache"
+	"kernellab/internal/experiment"
+	"kernellab/internal/files"
+)
+
+// titleWatcher counts a terminal's bytes, and signals each finished picture.
+type titleWatcher struct {
+	bytes    int
+	pictures chan struct{}
+}
+
+func (w *titleWatcher) Write(p []byte) (int, error) {
+	w.bytes += len(p)
+	if bytes.Contains(p, []byte("\x1b]2;kernellab")) {
+		w.pictures <- struct{}{}
+	}
+	return len(p), nil
+}
+
+// BenchmarkKeyOnAServer follows a step of γ from its bytes to the terminal's. Its time includes the
+// rest between two frames, so read its allocations, or take a processor profile.
+func BenchmarkKeyOnAServer(b *testing.B) {
+	e, err := experiment.Default().With("--gamma", "0.2")
+	if err != nil {
+		b.Fatal(err)
+	}
+	const oneStep = 400 << 10 // so that the cache forgets a picture before the keys come back to it
+	o := Options{Experiment: e, Workspace: &analysis.Workspace{Folder: files.Local{}, Cache: cache.New(oneStep)}}
+	in, keys := io.Pipe()
+	out := &titleWatcher{pictures: make(chan struct{}, 1)}
+	ctx, stop := context.WithCancel(b.Context())
+	ended := make(chan error)
+	go func() {
+		ended <- Run(ctx, o, Terminal{In: in, Out: out, Environ: []string{"TERM=xterm-256color"}, Remote: true, Width: 120, Height: 36})
+	}()
+	<-out.pictures
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		_, _ = io.WriteString(keys, []string{"\x1b[C", "\x1b[D"}[i/10%2])
+		<-out.pictures
+	}
+	stop()
+	if err := <-ended; err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(out.bytes)/float64(b.N), "sent-B/op")
+}
