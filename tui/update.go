@@ -14,8 +14,8 @@ import (
 // The lab's own messages.
 type (
 	jobsMsg  struct{}
-	frameMsg struct{}
-	tickMsg  struct{} // of an animation
+	frameMsg struct{ due time.Time } // an older one is ignored; zero stands for now
+	tickMsg  struct{}                // of an animation
 	classMsg struct{}
 )
 
@@ -93,7 +93,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		l.tickDue = false
 		l.complain(l.Pane().Tick(l))
 	case frameMsg:
-		if l.stale && !time.Now().Before(l.frameDue) {
+		if l.stale && (msg.due.IsZero() || msg.due.Equal(l.frameDue)) {
 			l.present()
 		}
 		return l, nil
@@ -130,7 +130,7 @@ func (l *lab) drawSoon(delay time.Duration) tea.Cmd {
 		return nil
 	}
 	l.stale, l.frameDue = true, due
-	return tea.Tick(delay, func(time.Time) tea.Msg { return frameMsg{} })
+	return tea.Tick(delay, func(time.Time) tea.Msg { return frameMsg{due} })
 }
 
 func (l *lab) nextTick() tea.Cmd {
