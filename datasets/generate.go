@@ -24,7 +24,8 @@ const maxNoise = 1000
 
 // Generate draws a training set and an independent held-out set. Classes alternate, a larger N
 // extends a smaller one, and a change of noise only rescales the same draws. The set xor4 is
-// always its four corners, and is tested on other points of their quadrants.
+// always its four corners, and is tested on other points of their quadrants. Likewise,
+// hand is always its six points.
 func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	for _, c := range curves() {
 		if c.name == name {
@@ -40,6 +41,8 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	switch name {
 	case "xor4":
 		r.N = 4
+	case "hand":
+		r.N = 6
 	case "normal", "uniform":
 		dim = cmp.Or(r.Dim, 2)
 	case "blobs":
@@ -56,6 +59,11 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	if heldOut = s.sample(r.HeldOut, dim, r.Noise, random); name == "xor4" {
 		for i := range heldOut.X.Values {
 			heldOut.X.Values[i] *= 0.5 + random.Float64() // the corners themselves would not be unseen
+		}
+	}
+	if name == "hand" {
+		for i := range heldOut.X.Values {
+			heldOut.X.Values[i] += random.Float64() - 0.5
 		}
 	}
 	return s.sample(r.N, dim, r.Noise, stream(r.Seed, forTraining)), heldOut, nil

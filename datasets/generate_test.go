@@ -19,7 +19,7 @@ func generate(t *testing.T, name string, r datasets.Recipe) datasets.Set {
 
 func TestGeneratedSetsAreSeededAndNested(t *testing.T) {
 	for _, b := range datasets.Builtins() {
-		if !b.Generated || b.Name == "xor4" {
+		if !b.Generated || b.Name == "xor4" || b.Name == "hand" {
 			continue
 		}
 		t.Run(b.Name, func(t *testing.T) {

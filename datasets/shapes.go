@@ -31,6 +31,8 @@ func shapes() []shape {
 		{"spirals", "two arms wound around each other", []string{"first", "second"}, 0.1, spiral},
 		{"checkerboard", "a board of four by four squares", []string{"black", "white"}, 0.05, square},
 		{"blobs", "from two to five round clouds", []string{"a", "b", "c", "d", "e"}, 0.6, blob},
+		{"separable", "two clouds with an empty strip between them", []string{"minus", "plus"}, 0, stripSide},
+		{"hand", "six points, few enough to solve by hand", []string{"minus", "plus"}, 0, handPoint},
 		{"normal", "standard normal points in any dimension", nil, 0, normal},
 		{"circle", "points exactly on the unit circle", nil, 0, circle},
 		{"uniform", "points spread evenly between 0 and 1, in any dimension", nil, 0, uniform},
@@ -91,6 +93,18 @@ func square(x []float64, d draw) {
 func blob(x []float64, d draw) {
 	polar(x, 2, math.Pi/4+2*math.Pi*float64(d.class)/float64(d.classes))
 	d.jitter(x)
+}
+
+// stripSide leaves a slanting strip of width 2 empty.
+func stripSide(x []float64, d draw) {
+	across, along := float64(2*d.class-1)*(1+2.5*d.Float64()), 4*d.Float64()-2
+	sin, cos := math.Sincos(math.Pi / 6)
+	x[0], x[1] = across*cos-along*sin, across*sin+along*cos
+}
+
+func handPoint(x []float64, d draw) {
+	points := [2][3][2]float64{{{1, 1}, {0, 1}, {1, 0}}, {{3, 3}, {4, 3}, {3, 4}}}
+	copy(x, points[d.class][d.turn%3][:])
 }
 
 func normal(x []float64, d draw) {

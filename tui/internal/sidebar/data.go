@@ -38,7 +38,7 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 		name: "data", label: "set", value: e.Name(), typed: e.Data, step: b.stepData, set: b.setData,
 		help: wording.Sentence(cmp.Or(builtin.Summary, "your own file; o changes how it is read")) + " " + builtin.Credit,
 	}}
-	if e.Data != "xor4" {
+	if e.Data != "xor4" && e.Data != "hand" {
 		controls = append(controls, b.pointsControl(s))
 	}
 	if builtin.Generated && builtin.Labelled {
