@@ -31,6 +31,7 @@ type fitReport struct {
 	Iterations     int            `json:"iterations"`
 	Verdict        engine.Verdict `json:"verdict"`
 	Seconds        number         `json:"fit_seconds"`
+	marginReport
 
 	ScoredOn      string        `json:"scored_on"` // whose points the next three describe
 	Baseline      number        `json:"baseline"`
@@ -62,6 +63,7 @@ func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string)
 		fit:    f,
 		scores: []namedScore{{analysis.NewScore(train, train, f.Train.Class), "train", "Train accuracy", "training rows"}},
 	}
+	r.marginReport = newMarginReport(f)
 	r.Warnings = slices.Concat(worded(f.Data.Warnings), diagnoses(f))
 	if crossed != nil {
 		r.CVAccuracy, r.Folds = number(crossed.Accuracy), crossed.Folds
@@ -104,6 +106,7 @@ func (r *fitReport) text() *page {
 		p.field(s.title, "%6s of %s (majority baseline %s)", percent(number(s.Accuracy)), plural(s.Set.Len(), "row"), percent(number(s.Baseline)))
 	}
 	p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
+	r.writeMargin(p, r.fit.Data)
 	p.field("Dual objective", "%.8g", r.Objective)
 	p.field("Duality gap", "%.3g", r.Gap)
 	converged := "no"

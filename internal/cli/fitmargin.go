@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
+)
+
+// mostListed is how many rows or weights the text form lists.
+const mostListed = 20
+
+// marginReport is the part of a fit's report that describes its support vectors, w and b.
+type marginReport struct {
+	SupportRows list[int] `json:"support_rows"`
+	Bias        number    `json:"bias"`
+	MarginWidth number    `json:"margin_width"`
+	Weights     []number  `json:"weights"`
+}
+
+func newMarginReport(f *analysis.Fit) marginReport {
+	r := marginReport{Bias: absent(), MarginWidth: absent()}
+	for _, row := range slices.Sorted(slices.Values(f.Rows)) {
+		r.SupportRows = append(r.SupportRows, row+1)
+	}
+	if len(f.Model.Classes) != 2 {
+		return r
+	}
+	margin := f.Margin()
+	weights, bias := margin.Unscaled(f.Data)
+	r.Bias, r.MarginWidth = number(bias), number(margin.Width())
+	if weights != nil {
+		r.Weights = numbers(weights)
+	}
+	return r
+}
+
+func (r marginReport) writeMargin(p *page, d *analysis.Data) {
+	p.field("Support rows", "%s", listed(r.SupportRows, strconv.Itoa))
+	if !r.Bias.known() {
+		return
+	}
+	scaled := d.Scaling != datasets.NoScaling
+	if r.Weights != nil {
+		units := ""
+		if scaled {
+			units = ", for the features before scaling"
+		}
+		p.field("Weights w", "(%s)%s", listed(r.Weights, func(v number) string { return fmt.Sprintf("%.6g", v) }), units)
+	}
+	p.field("Bias b", "%.6g; f(x) > 0 means the class %q", r.Bias+0, d.Train.Classes[1])
+	switch {
+	case !r.MarginWidth.known():
+		p.field("Margin width", "none, as ‖w‖² is not above 0")
+	case r.Weights == nil:
+		p.field("Margin width", "%.6g, in the kernel's feature space", r.MarginWidth)
+	case scaled:
+		p.field("Margin width", "%.6g, after scaling", r.MarginWidth)
+	default:
+		p.field("Margin width", "%.6g", r.MarginWidth)
+	}
+}
+
+func listed[T any](values []T, write func(T) string) string {
+	var texts []string
+	for _, v := range values[:min(len(values), mostListed)] {
+		texts = append(texts, write(v))
+	}
+	if more := len(values) - mostListed; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(texts, ", "), more)
+	}
+	return strings.Join(texts, ", ")
+}
