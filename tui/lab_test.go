@@ -104,7 +104,7 @@ func TestEveryPaneFitsExactly(t *testing.T) {
 	for _, size := range []Size{{80, 24}, {120, 36}, {200, 60}} {
 		term.setSize(size.Width, size.Height)
 		for i, want := range []string{"Decision regions", "poly p=3", "ceiling", "null space 34", "Gram matrix", "√2·x₁x₂", "Lifted to", "Best:", "slope", "The course"} {
-			screen := term.press(term.lab.tabs[i].key)
+			screen := term.press("1234567890"[i : i+1])
 			contains(t, screen, want, "q quit")
 			fitsExactly(t, term.frame, size.Width, size.Height)
 			if strings.Contains(pictureOf(screen), "… │") && i != 5 {

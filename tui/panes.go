@@ -12,6 +12,7 @@ import (
 	"kernellab/tui/internal/panes/boundary"
 	"kernellab/tui/internal/panes/compare"
 	"kernellab/tui/internal/panes/cost"
+	"kernellab/tui/internal/panes/dual"
 	"kernellab/tui/internal/panes/features"
 	"kernellab/tui/internal/panes/gram"
 	"kernellab/tui/internal/panes/lessons"
@@ -40,6 +41,7 @@ func panes(learner lessons.Learner) []tab {
 		{"7", lift.New()},
 		{"8", tune.New()},
 		{"9", cost.New()},
+		{"", dual.New()},
 		{"0", lessons.New(learner)},
 	}
 }

@@ -75,7 +75,7 @@ func (r *result) drawReplay(s view, p *pane.Picture) {
 	switch {
 	case at < len(steps):
 	case r.replay.Converged:
-		p.Note = fmt.Sprintf("After %s no pair can improve the dual. The duality gap has shrunk from %s to %s.", format.Plural(at, "step"), format.Brief(steps[0].Gap), format.Brief(max(step.Gap, 0)))
+		p.Note = fmt.Sprintf("After %s no pair can improve the dual by much. The duality gap has shrunk from %s to %s.", format.Plural(at, "step"), format.Brief(steps[0].Gap), format.Brief(max(step.Gap, 0)))
 	default:
 		p.Note = fmt.Sprintf("The replay ends here, after %s, with a duality gap of %s still open.", format.Plural(at, "step"), format.Brief(step.Gap))
 	}

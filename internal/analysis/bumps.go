@@ -1,0 +1,126 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
+)
+
+const (
+	bumpSamples = 241 // the places along the line
+	bumpPlaces  = 7   // the places at which the highest and the lowest of many bumps are picked
+)
+
+// Bumps is f along a line, as the sum of its terms αᵢyᵢk(xᵢ, ·) and the bias.
+type Bumps struct {
+	Fit   *Fit
+	Ray   Ray
+	T, F  []float64 // places along the ray, and f at each
+	Bumps []Bump    // all of a few; of many, the tallest at places along the ray
+	Rest  []float64 // the sum of the bumps that are not listed; nil if all are
+}
+
+// Bump is one support vector's term along the line.
+type Bump struct {
+	Row    int
+	Values []float64
+}
+
+// Peak returns the place in Values of the largest magnitude.
+func (b Bump) Peak() int {
+	if high, low := floats.MaxIdx(b.Values), floats.MinIdx(b.Values); b.Values[high] < -b.Values[low] {
+		return low
+	}
+	return floats.MaxIdx(b.Values)
+}
+
+// Bumps takes apart the f of a fit to two classes. With two features it follows the given line,
+// and otherwise the line through the means of the classes. The bump of the row keep is always listed, if it has one.
+func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Line, keep int) (*Bumps, error) {
+	fit, err := w.Fit(ctx, e)
+	if err != nil {
+		return nil, err
+	}
+	train := fit.Data.Train
+	b := &Bumps{Fit: fit, Ray: throughClasses(train)}
+	if train.X.Dim == 2 {
+		b.Ray = line.Ray(train.X)
+	}
+	b.T = b.Ray.span(train.X)
+	release, err := sched.Reserve(ctx, 8*bumpSamples*int64(len(fit.Rows)+train.X.Dim), "the bumps")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	points := datasets.Points{Dim: train.X.Dim}
+	for _, t := range b.T {
+		points.Values = append(points.Values, b.Ray.At(t)...)
+	}
+	values, err := engine.Cross(ctx, fit.Model.Kernel, fit.Model.Support, points)
+	if err != nil {
+		return nil, err
+	}
+	coef, bias := fit.Model.Pair(0, 1)
+	b.F = slices.Repeat([]float64{bias}, bumpSamples)
+	all := make([]Bump, len(coef))
+	for v, row := range fit.Rows {
+		all[v] = Bump{row, values.RawRowView(v)}
+		floats.Scale(coef[v], all[v].Values)
+		floats.Add(b.F, all[v].Values)
+	}
+	listed := append(outermost(all), keep)
+	for _, bump := range all {
+		switch {
+		case len(all) <= 2*bumpPlaces || slices.Contains(listed, bump.Row):
+			b.Bumps = append(b.Bumps, Bump{bump.Row, slices.Clone(bump.Values)})
+		case b.Rest == nil:
+			b.Rest = slices.Clone(bump.Values)
+		default:
+			floats.Add(b.Rest, bump.Values)
+		}
+	}
+	return b, nil
+}
+
+// outermost returns the rows of the highest and the lowest bump at places all along the line.
+func outermost(all []Bump) (rows []int) {
+	for place := range min(bumpPlaces, len(all)) {
+		at := (2*place + 1) * bumpSamples / (2 * bumpPlaces)
+		lower := func(p, q Bump) int { return cmp.Compare(p.Values[at], q.Values[at]) }
+		rows = append(rows, slices.MaxFunc(all, lower).Row, slices.MinFunc(all, lower).Row)
+	}
+	return rows
+}
+
+// throughClasses returns the ray from the earlier class's mean to the later's, or along the first axis if they coincide.
+func throughClasses(s datasets.Set) Ray {
+	r, counts := Ray{meanOf(s.X), make([]float64, s.X.Dim)}, s.Counts()
+	for i, class := range s.Y {
+		floats.AddScaled(r.Direction, float64(2*class-1)/float64(counts[class]), s.X.Row(i))
+	}
+	length := floats.Norm(r.Direction, 2)
+	if length == 0 || s.X.Dim == 1 {
+		r.Direction[0], length = 1, 1
+	}
+	floats.Scale(1/length, r.Direction)
+	return r
+}
+
+// span returns evenly spaced places that reach a little past the points at both ends.
+func (r Ray) span(x datasets.Points) []float64 {
+	low, high := math.Inf(1), math.Inf(-1)
+	for i := range x.Len() {
+		t := r.Along(x.Row(i))
+		low, high = min(low, t), max(high, t)
+	}
+	room := cmp.Or((high-low)/4, 1)
+	return floats.Span(make([]float64, bumpSamples), low-room, high+room)
+}

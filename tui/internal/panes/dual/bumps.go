@@ -1,0 +1,123 @@
+package dual
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/regions"
+)
+
+func (r request) runBumps(ctx context.Context, w *analysis.Workspace) (*result, error) {
+	b, err := w.Bumps(ctx, r.exp, r.line, r.point)
+	if err != nil {
+		return nil, err
+	}
+	classified, err := regions.OfFit(ctx, w, b.Fit, r.frameKey())
+	if err != nil {
+		return nil, err
+	}
+	return &result{exp: r.exp, frame: classified.Frame, points: classified.Chart(), bumps: b}, nil
+}
+
+func (r *result) drawBumps(s view) pane.Picture {
+	b, points := r.bumps, r.points
+	p := pane.Picture{Title: "f along a line, as a sum of bumps", Table: r.bumpsTable}
+	points.Series = slices.Clone(points.Series)
+	chosen := markChosen(s, &points, r.frame)
+	if b.Fit.Data.Train.X.Dim == 2 {
+		path := wholeLine(r.frame, b.Ray, figure.Accent, figure.Arrow)
+		path.Name = "the line"
+		points.Series = append(points.Series, path)
+		p.Charts = placed(s, []figure.Chart{points, r.bumpsChart(chosen)})
+	} else {
+		p.Title = "f along the line through the two classes' means"
+		p.Charts = []figure.Chart{r.bumpsChart(chosen)}
+	}
+	p.Legend, p.Note = r.legend(s, p.Charts), r.bumpsNotice(chosen)
+	return p
+}
+
+// bumpsChart draws f over its bumps.
+func (r *result) bumpsChart(chosen int) figure.Chart {
+	b := r.bumps
+	c := figure.Chart{X: figure.Axis{Label: "line", Min: b.T[0], Max: b.T[len(b.T)-1]}, Y: figure.Axis{Label: "f"}}
+	zero, own := make([]float64, len(b.T)), []figure.Series(nil)
+	for _, bump := range b.Bumps {
+		curve := figure.Series{Name: "bumps", X: b.T, Y: bump.Values, Ink: figure.Ink(b.Fit.Data.Train.Y[bump.Row]), Line: figure.Solid}
+		switch bump.Row {
+		case chosen:
+			curve.Name, curve.Ink = "", figure.Accent
+			own = append(own, visible(curve))
+			c.Bands = append(c.Bands, figure.Band{X: b.T, Low: zero, High: bump.Values, Ink: figure.Accent})
+			c.Labels = append(c.Labels, figure.Label{X: b.T[bump.Peak()], Y: bump.Values[bump.Peak()], Text: fmt.Sprint("row ", chosen+1), Ink: figure.Accent})
+		default:
+			c.Series = append(c.Series, visible(curve))
+			c.Bands = slices.Insert(c.Bands, 0, figure.Band{X: b.T, Low: zero, High: bump.Values, Ink: curve.Ink})
+		}
+	}
+	axis := figure.Series{X: b.T, Y: zero, Ink: figure.Muted, Line: figure.Dotted}
+	sum := figure.Series{Name: "f", X: b.T, Y: b.F, Ink: figure.Plain, Line: figure.Solid}
+	c.Series = slices.Concat([]figure.Series{axis}, c.Series, own, []figure.Series{sum})
+	c.Y.Min, c.Y.Max = min(slices.Min(b.F), -1), max(slices.Max(b.F), 1)
+	for _, band := range c.Bands {
+		c.Y.Min, c.Y.Max = min(c.Y.Min, slices.Min(band.High)), max(c.Y.Max, slices.Max(band.High))
+	}
+	c.Y.Min, c.Y.Max = 1.05*c.Y.Min, 1.05*c.Y.Max
+	return c
+}
+
+// visible leaves out a bump's flat tails, which would hide the other bumps.
+func visible(s figure.Series) figure.Series {
+	least := max(slices.Max(s.Y), -slices.Min(s.Y)) / 20
+	s.Y = slices.Clone(s.Y)
+	for i, v := range s.Y {
+		if math.Abs(v) < least {
+			s.Y[i] = math.NaN()
+		}
+	}
+	return s
+}
+
+func (r *result) bumpsNotice(chosen int) string {
+	b := r.bumps
+	if at := slices.IndexFunc(b.Bumps, func(bump analysis.Bump) bool { return bump.Row == chosen }); at >= 0 {
+		bump := b.Bumps[at]
+		return fmt.Sprintf("Row %d has α = %s. Along this line, its bump αy·k reaches %s.",
+			chosen+1, number(analysis.Alphas(b.Fit.Result, b.Fit.Data.Train.Len())[chosen]), format.Signed(bump.Values[bump.Peak()]))
+	}
+	if chosen >= 0 {
+		return fmt.Sprintf("Row %d has α = 0, so it adds nothing to f.", chosen+1)
+	}
+	some := ""
+	if b.Rest != nil {
+		some = fmt.Sprintf(" (%d are drawn)", len(b.Bumps))
+	}
+	return fmt.Sprintf("Each of the %d support vectors adds a bump, αy·k%s. Their sum, plus b = %s, is f. Above 0, f means “%s”.",
+		len(b.Fit.Rows), some, number(b.Fit.Model.Bias[0]), b.Fit.Data.Train.Classes[1])
+}
+
+func (r *result) bumpsTable() figure.Table {
+	b := r.bumps
+	t := figure.Table{Header: []string{"along", "f", "bias", "other_rows"}}
+	for _, bump := range b.Bumps {
+		t.Header = append(t.Header, fmt.Sprint("row_", bump.Row+1))
+	}
+	for i, along := range b.T {
+		rest := 0.0
+		if b.Rest != nil {
+			rest = b.Rest[i]
+		}
+		row := []figure.Cell{figure.Number(along), figure.Number(b.F[i]), figure.Number(b.Fit.Model.Bias[0]), figure.Number(rest)}
+		for _, bump := range b.Bumps {
+			row = append(row, figure.Number(bump.Values[i]))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}

@@ -1,0 +1,141 @@
+// Package dual is the pane that shows the margin and the dual: the solver's steps,
+// a line of the user's own, and f as a sum of bumps.
+package dual
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strconv"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/regions"
+)
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[state, request, result]{
+		Info: pane.Info{
+			Name: "dual", Title: "Dual", Summary: "the margin, the solver's steps, your own line, and f as a sum of bumps",
+			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost", "best-margin", "best-cost"},
+		},
+		Scope:     func(s view) pane.Scope { return pane.Scope{NoKernel: s.Get("view") == lineView} },
+		Animating: playing, Tick: tick, Period: tickPeriod,
+		Settings: settings, Bindings: bindings, Needs: needs,
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[state, result]
+	handle = pane.Handle[state, result]
+)
+
+// The values of the setting view.
+const (
+	solverView = "solver"
+	lineView   = "line"
+	bumpsView  = "bumps"
+)
+
+func needs(s view) []pane.Need {
+	all := []pane.Need{pane.Model, pane.TwoClasses("Dual follows one pair of classes")}
+	switch s.Get("view") {
+	case solverView:
+		return append(all, pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))
+	case lineView:
+		return append(all, twoFeatures)
+	}
+	return all
+}
+
+func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
+	if d.Train.X.Dim == 2 {
+		return nil
+	}
+	return &pane.Inapplicable{
+		Reason: "Your line needs two features, and " + e.Name() + " has " + strconv.Itoa(d.Train.X.Dim) + ".",
+		Offer:  "switch to points that a line separates", Args: []string{"--data", "separable", "--n", "12"},
+	}
+}
+
+func bindings(h handle) []keys.Binding {
+	in := func(views ...string) func() bool {
+		return func() bool { return slices.Contains(views, h.View().Get("view")) }
+	}
+	hasLine := func() bool { return movesLine(h.View()) }
+	return []keys.Binding{
+		keys.Try("v", "view", "the next view: the solver, your line, the bumps", func() error { return h.Cycle("view", 1) }),
+		keys.Try("p", "play", "play the solver's steps, or pause", func() error { return togglePlay(h) }).Only(in(solverView)),
+		keys.TryPair(", .", ", .", "step", "one step of the solver back or on", func(by int) error { return stepBy(h, by) }).Only(in(solverView)),
+		keys.TryPair("< >", "< >", "", "the start, or the last step", func(by int) error { return stepBy(h, by*analysis.LastStep) }).Only(in(solverView)),
+		keys.TryPair(", .", ", .", "turn", "turn the line by 5°", func(by int) error { return turn(h, -5*by) }).Only(hasLine),
+		keys.TryPair("< >", "< >", "", "turn it by 1°", func(by int) error { return turn(h, -by) }).Only(hasLine),
+		keys.TryPair("[ ]", "[ ]", "shift", "shift the line", func(by int) error { return shift(h, by) }).Only(hasLine),
+		keys.Try("s", "best", "show or hide the best line", func() error { return h.Cycle("optimum", 1) }).Only(in(lineView)),
+		keys.TryPair("( )", "( )", "", "highlight the previous or next support vector", func(by int) error { return nextPoint(h, by) }).Only(in(solverView, bumpsView)),
+	}
+}
+
+type request struct {
+	exp   experiment.Experiment
+	view  string
+	size  image.Point // of the chart of the points
+	bare  bool        // that chart has no axes
+	step  int
+	line  analysis.Line
+	point int // the highlighted row, or −1
+}
+
+// result has one of solver, line and bumps.
+type result struct {
+	exp    experiment.Experiment
+	frame  *regions.Frame
+	points figure.Chart
+	solver *solver
+	line   *analysis.YourLine
+	bumps  *analysis.Bumps
+}
+
+func newRequest(s view) request {
+	r := request{exp: s.Experiment, view: s.Get("view"), size: pointsSize(s)}
+	r.bare = bare(s, r.size)
+	switch r.view {
+	case solverView:
+		r.step = chosenStep(s)
+	case lineView:
+		r.line, r.exp.Kernel = chosenLine(s), "linear"
+	case bumpsView:
+		r.line, r.point = chosenLine(s), chosenRow(s)
+	}
+	return r
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
+	switch r.view {
+	case lineView:
+		return r.runLine(ctx, w)
+	case bumpsView:
+		return r.runBumps(ctx, w)
+	}
+	return r.runSolver(ctx, w)
+}
+
+func (r request) frameKey() regions.Key {
+	return regions.Key{Source: r.exp.Source, Size: r.size, Bare: r.bare}
+}
+
+func draw(s view) pane.Picture {
+	switch r := s.Result; {
+	case r.line != nil:
+		return r.drawLine(s)
+	case r.bumps != nil:
+		return r.drawBumps(s)
+	default:
+		return r.drawSolver(s)
+	}
+}

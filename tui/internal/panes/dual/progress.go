@@ -1,0 +1,85 @@
+package dual
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+
+	"kernellab/internal/figure"
+)
+
+// barsInOrder is the most points whose bars stand in the order of their rows.
+const barsInOrder = 16
+
+// barRows lists the rows in the order of their bars. Many bars share columns, so they are
+// sorted by their final α, with the classes back to back and the tallest in the middle.
+func (d *solver) barRows() []int {
+	rows, final, y := make([]int, len(d.Alpha)), d.last.Alpha, d.Data.Train.Y
+	for i := range rows {
+		rows[i] = i
+	}
+	if len(rows) > barsInOrder {
+		slices.SortStableFunc(rows, func(a, b int) int {
+			return cmp.Or(cmp.Compare(y[a], y[b]), (1-2*y[a])*cmp.Compare(final[a], final[b]))
+		})
+	}
+	return rows
+}
+
+func (d *solver) alphaChart(marked []int) figure.Chart {
+	rows, top := d.barRows(), max(slices.Max(d.Alpha), slices.Max(d.last.Alpha))
+	c := figure.Chart{Title: "α of each row", X: figure.Axis{Min: 0.5, Max: float64(len(rows)) + 0.5}, Y: figure.Axis{Max: 1.05 * top}}
+	places, width := make([]float64, len(rows)), 0.0
+	for at, row := range rows {
+		places[at] = float64(at + 1)
+		c.X.Ticks = append(c.X.Ticks, figure.Tick{At: places[at], Label: strconv.Itoa(row + 1)})
+	}
+	if len(rows) > barsInOrder {
+		c.X.Ticks, width = []figure.Tick{{At: float64(len(rows)) / 2, Label: "sorted"}}, 1
+	}
+	for class := range 2 {
+		bars := figure.Bars{X: places, Y: make([]float64, len(rows)), Width: width, Ink: figure.Ink(class)}
+		for at, row := range rows {
+			if d.Data.Train.Y[row] != class {
+				continue
+			}
+			bars.Y[at] = d.Alpha[row]
+			if slices.Contains(marked, row) {
+				bars.Highlight = append(bars.Highlight, at)
+			}
+		}
+		c.Bars = append(c.Bars, bars)
+	}
+	return c
+}
+
+// valueChart draws the primal and the dual up to the present step.
+func (d *solver) valueChart() figure.Chart {
+	steps := make([]float64, d.Step+1)
+	for i := range steps {
+		steps[i] = float64(i)
+	}
+	primal, dual := d.Primal[:d.Step+1], slices.Clone(d.Dual.Dual[:d.Step+1])
+	c := figure.Chart{X: figure.Axis{Label: "step", Max: float64(min(d.Steps, max(2*d.Step, 8)))}, Y: figure.Axis{Max: 1.05 * slices.Max(d.Primal)}}
+	if c.Y.Max > 4*d.Dual.Dual[d.Steps] && d.Dual.Dual[1] > 0 {
+		c.Y = figure.Axis{Min: min(d.Dual.Dual[1]/2, d.Dual.Dual[d.Steps]/20), Max: 2 * c.Y.Max, Log: true}
+		dual[0] = c.Y.Min // zero has no place on this axis
+	}
+	for _, tick := range c.X.RoundTicks(3) {
+		if tick.At == math.Trunc(tick.At) {
+			c.X.Ticks = append(c.X.Ticks, figure.Tick{At: tick.At, Label: strconv.Itoa(int(tick.At))})
+		}
+	}
+	c.Bands = []figure.Band{{X: steps, Low: dual, High: primal, Ink: figure.Muted}}
+	c.Series = []figure.Series{
+		{X: steps, Y: primal, Ink: primalInk, Line: figure.Solid},
+		{X: steps, Y: dual, Ink: dualInk, Line: figure.Solid},
+	}
+	// The primal falls and the dual rises, which leaves these corners free.
+	c.Labels = []figure.Label{
+		{X: c.X.Max, Y: c.Y.Max, Text: "primal " + number(primal[d.Step]), Ink: primalInk},
+		{X: c.X.Max, Y: c.Y.Min, Text: "dual " + number(d.Dual.Dual[d.Step]), Ink: dualInk},
+	}
+	return c
+}

@@ -1,0 +1,133 @@
+package dual
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/regions"
+)
+
+// solver is one step, and the last, which fixes the scales so that they hold still.
+type solver struct {
+	*analysis.Dual
+	last *analysis.Dual
+}
+
+func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result, error) {
+	last, err := w.Dual(ctx, r.exp, analysis.LastStep)
+	if err != nil {
+		return nil, err
+	}
+	now, err := w.Dual(ctx, r.exp, r.step)
+	if err != nil {
+		return nil, err
+	}
+	out := &result{exp: r.exp, solver: &solver{now, last}}
+	if out.frame, err = r.frameKey().Build(ctx, w); err != nil {
+		return nil, err
+	}
+	if now.Fit == nil {
+		out.points = out.frame.Chart()
+		out.points.Series = regions.Scatter(now.Data.Train, out.frame.Places, []int{}, now.Data.Train.Y)
+		return out, nil
+	}
+	classified, err := out.frame.Classify(ctx, now.Fit.Model.Predict, now.Fit.Rows, now.Fit.Train.Class)
+	if err != nil {
+		return nil, err
+	}
+	out.points = classified.Chart()
+	return out, nil
+}
+
+func (r *result) drawSolver(s view) pane.Picture {
+	d, points, charts := r.solver, r.points, s.Get("charts")
+	points.Series = slices.Clone(points.Series)
+	r.markWeights(&points)
+	marked := []int{markChosen(s, &points, r.frame)}
+	if d.Step < d.Steps && d.Step > 0 && marked[0] < 0 {
+		marked = d.Moved
+		highlight(&points, r.frame, marked...)
+	}
+	p := pane.Picture{Title: fmt.Sprintf("The solver, step %d of %d", d.Step, d.Steps), Note: d.notice(), Facts: d.facts(s), Table: d.table}
+	if charts == "points" && d.Step == d.Steps {
+		p.Title, p.Note = "The margin", d.marginNotice()
+	}
+	withBars := charts == "all" || charts == "alphas"
+	for row := range d.Alpha {
+		if withBars && len(d.Alpha) <= fewPoints && row != chosenRow(s) {
+			nameRow(&points, r.frame, row, figure.Muted)
+		}
+	}
+	p.Charts = []figure.Chart{points}
+	if withBars {
+		p.Charts = append(p.Charts, d.alphaChart(marked))
+	}
+	if charts == "all" || charts == "values" {
+		p.Charts = append(p.Charts, d.valueChart())
+	}
+	p.Charts, p.Legend = placed(s, p.Charts), r.legend(s, p.Charts)
+	return p
+}
+
+// markWeights draws w and the margin's width, where both lie in the plane of the picture.
+// The arrow's length is ‖w‖ against that of the last step.
+func (r *result) markWeights(c *figure.Chart) {
+	d := r.solver
+	if len(d.Weights) != 2 || !(d.Norm > 0 && d.last.Norm > 0) {
+		return
+	}
+	normal := analysis.Ray{
+		Origin:    analysis.LineOf(d.Margin, d.Data.Train.X).Ray(d.Data.Train.X).Origin,
+		Direction: []float64{d.Weights[0] / d.Norm, d.Weights[1] / d.Norm},
+	}
+	short, _ := extent(r.frame)
+	aside := short / 5
+	if normal.Direction[0] < 0 {
+		aside = -aside
+	}
+	markWidth(c, r.frame, normal, d.Width(), -aside)
+	normal.Origin = normal.Left().At(aside)
+	arrow := segment(r.frame, normal, 0, short*min(max(0.27*d.Norm/d.last.Norm, 0.1), 0.4), figure.Accent, figure.Arrow)
+	c.Series = append(c.Series, arrow)
+	c.Labels = append(c.Labels, figure.Label{X: arrow.X[1], Y: arrow.Y[1], Text: "w", Ink: figure.Accent})
+}
+
+func (d *solver) notice() string {
+	primal, dual := number(d.Primal[d.Step]), number(d.Dual.Dual[d.Step])
+	switch {
+	case d.Step == 0:
+		return fmt.Sprintf("At the start every α is 0, so w is 0 and there is no boundary. The primal is %s and the dual is 0. The optimum lies between them.", primal)
+	case d.Step < d.Steps:
+		return fmt.Sprintf("Step %d changes the α of the marked rows, %d and %d. The dual rises to %s and the primal is %s. The optimum lies between them.",
+			d.Step, slices.Min(d.Moved)+1, slices.Max(d.Moved)+1, dual, primal)
+	case !d.Converged:
+		return fmt.Sprintf("The replay ends here, after %s. The optimum lies between the dual, %s, and the primal, %s.", format.Plural(d.Step, "step"), dual, primal)
+	}
+	return fmt.Sprintf("After %s the dual is %s and the primal is %s. The %d points with α above 0 are the support vectors, and w is built from them alone.",
+		format.Plural(d.Step, "step"), dual, primal, len(d.Fit.Rows))
+}
+
+func (d *solver) table() figure.Table {
+	t, train := figure.Table{Header: []string{"row", "class", "y", "alpha", "decision", "hinge"}}, d.Data.Train
+	for i, class := range train.Y {
+		y, f := float64(2*class-1), 0.0
+		if d.Fit != nil {
+			f = d.Fit.Train.Decision[i]
+		}
+		t.Rows = append(t.Rows, append([]figure.Cell{figure.Number(i + 1)}, pane.Row(train.Classes[class], y, d.Alpha[i], f, max(1-y*f, 0))...))
+	}
+	return t
+}
+
+// marginNotice is for the points alone, so it names no α and no dual.
+func (d *solver) marginNotice() string {
+	if d.Weights == nil {
+		return fmt.Sprintf("The margin, between f = −1 and f = +1, is 2/‖w‖ = %s wide in the kernel's feature space, where w lives.", number(d.Width()))
+	}
+	return fmt.Sprintf("w is at right angles to the boundary. Its length is %s, so the margin is 2/‖w‖ = %s wide.", number(d.Norm), number(d.Width()))
+}
