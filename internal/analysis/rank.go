@@ -19,6 +19,7 @@ type RankRequest struct {
 	Kernels  []engine.Kernel // with γ worked out, so that it is the same at every size
 	Sizes    []int           // ascending
 	Relative float64         // the tolerance; zero stands for N·ε
+	Bits     int             // if not zero, the precision, which then sets the tolerance
 	First    int             // the kernel to begin with
 }
 
@@ -44,13 +45,16 @@ func (w *Workspace) RankCurves(ctx context.Context, r RankRequest) ([]RankCurve,
 	for cell := range weights {
 		c, at := place(cell)
 		weights[cell] = float64(r.Sizes[at])
+		if r.Bits != 0 {
+			weights[cell] *= weights[cell]
+		}
 		c.Ranks = append(c.Ranks, Rank{})
 	}
 	report := sharedProgress(ctx, weights)
 	return curves, sched.Parallel(ctx, len(weights), func(ctx context.Context, cell int) (err error) {
 		c, at := place(cell)
 		ctx = sched.WithProgress(ctx, func(done float64) { report(cell, done) })
-		if c.Ranks[at], err = w.Rank(ctx, r.Source, c.Kernel.String(), r.Sizes[at], r.Relative); err != nil {
+		if c.Ranks[at], err = w.rankAsAsked(ctx, r, c.Kernel, r.Sizes[at]); err != nil {
 			return fmt.Errorf("%s at N = %d: %w", c.Kernel, r.Sizes[at], err)
 		}
 		report(cell, 1)
@@ -78,7 +82,7 @@ func (w *Workspace) GrowRankCurves(ctx context.Context, r RankRequest, show func
 			if c.Err != nil {
 				continue
 			}
-			rank, err := w.Rank(stage, r.Source, c.Kernel.String(), n, r.Relative)
+			rank, err := w.rankAsAsked(stage, r, c.Kernel, n)
 			if stopped := sched.Checkpoint(ctx); stopped != nil {
 				return nil, stopped
 			}
@@ -93,6 +97,13 @@ func (w *Workspace) GrowRankCurves(ctx context.Context, r RankRequest, show func
 		}
 	}
 	return curves, nil
+}
+
+func (w *Workspace) rankAsAsked(ctx context.Context, r RankRequest, k engine.Kernel, n int) (Rank, error) {
+	if r.Bits != 0 {
+		return w.RankInBits(ctx, r.Source.Resized(n), k.String(), r.Bits)
+	}
+	return w.Rank(ctx, r.Source, k.String(), n, r.Relative)
 }
 
 func (w *Workspace) emptyCurves(ctx context.Context, r RankRequest) ([]RankCurve, error) {

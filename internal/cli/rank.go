@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,6 +25,7 @@ type rankRequest struct {
 	kernels  []string
 	sizes    []int // ascending; none leaves them to the number of rows
 	relative float64
+	bits     int // zero for float64
 }
 
 func (s *session) rankCommand() *cobra.Command {
@@ -34,16 +36,21 @@ func (s *session) rankCommand() *cobra.Command {
 		Long: `Show the numerical rank of the Gram matrix on nested samples of growing size.
 A feature space of dimension M caps the rank at M. Without FILE or --data the
 points are standard normal. --kernel may repeat; without it, three polynomial
-kernels are compared with two RBF kernels.`,
+kernels are compared with two RBF kernels.
+
+--bits works with more digits than float64 has, on up to 400 points. An RBF's
+rank then climbs to N, and a polynomial's stays at M.`,
 		Example: `  kernellab rank
   kernellab rank --dim 3 --kernel 'poly(degree=2)' --kernel linear
   kernellab rank --kernel 'rbf(gamma=0.5)' --sizes 1000,10000,100000
+  kernellab rank --bits 256
   kernellab rank points.csv --label none --tolerance 1e-8 --json`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return s.runRank(cmd, args, q) },
 	}
 	cmd.Flags().IntSliceVar(&q.sizes, "sizes", nil, "numbers of points, such as `50,100,200` (default five that end at all of them)")
 	addToleranceFlag(cmd, &q.relative)
+	cmd.Flags().IntVar(&q.bits, "bits", 0, fmt.Sprintf("count as if numbers had `B` bits, from %d to %d (float64 has 53)", engine.MinBits, engine.MaxBits))
 	addJSONFlag(cmd)
 	addUnfittedFlags(cmd)
 	return cmd
@@ -60,13 +67,29 @@ func checkTolerance(cmd *cobra.Command, relative float64) error {
 	return nil
 }
 
+func checkBits(cmd *cobra.Command, q rankRequest) error {
+	if !cmd.Flags().Changed("bits") {
+		return nil
+	}
+	if err := engine.CheckBits(q.bits); err != nil {
+		return usagef("--bits: %w", err)
+	}
+	if cmd.Flags().Changed("tolerance") {
+		return usagef("--bits sets the tolerance, so give either --bits or --tolerance")
+	}
+	return nil
+}
+
 func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) error {
-	if err := checkTolerance(cmd, q.relative); err != nil {
+	if err := cmp.Or(checkTolerance(cmd, q.relative), checkBits(cmd, q)); err != nil {
 		return err
 	}
 	changed, base := cmd.Flags().Changed, experiment.Default()
 	if !namesData(cmd, args) {
 		base.Source = experiment.Normal(usualLargest, 2, base.Seed)
+		if q.bits != 0 {
+			base.N = engine.MaxBitsPoints
+		}
 	}
 	if changed("degree") || changed("coef0") {
 		base.Kernel = "poly"
@@ -96,6 +119,9 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	if len(q.kernels)*max(len(q.sizes), 1) > maxRankCells {
 		return usagef("the kernels and sizes make more than %d ranks", maxRankCells)
 	}
+	if q.bits != 0 && e.N > engine.MaxBitsPoints {
+		return usagef("--bits is limited to %d points, not %d: lower --n or --sizes", engine.MaxBitsPoints, e.N)
+	}
 	q.source = e.Resized(e.N)
 
 	var r *rankReport
@@ -121,6 +147,12 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 	if q.relative > 0 {
 		r.Relative = number(q.relative)
 	}
+	if q.bits != 0 {
+		if r.N > engine.MaxBitsPoints {
+			return nil, usagef("--bits is limited to %d points, and %s has %s: take a sample with --n %[1]d", engine.MaxBitsPoints, r.Data, plural(r.N, "row"))
+		}
+		r.Bits = q.bits
+	}
 	sizes := q.sizes
 	if len(sizes) == 0 {
 		sizes = analysis.RankSizes(r.N)
@@ -129,7 +161,7 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the sizes %v are past the %s of %s, so the curves end at %d", sizes[past:], plural(r.N, "row"), r.Data, r.N))
 		sizes = slices.Compact(append(sizes[:past:past], r.N))
 	}
-	request := analysis.RankRequest{Source: q.source, Sizes: sizes, Relative: q.relative}
+	request := analysis.RankRequest{Source: q.source, Sizes: sizes, Relative: q.relative, Bits: q.bits}
 	for _, spec := range q.kernels {
 		k, _, err := s.workspace.Resolve(ctx, q.source, spec)
 		if err != nil {
@@ -151,6 +183,7 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 type rankReport struct {
 	Curves   []curve `json:"curves"`
 	Relative number  `json:"relative_tolerance"`
+	Bits     int     `json:"bits,omitempty"`
 	choices
 	warned
 }
@@ -165,9 +198,13 @@ type curve struct {
 func (r *rankReport) text() *page {
 	p := new(page)
 	r.write(p)
-	if r.Relative.known() {
+	switch {
+	case r.Bits != 0:
+		p.field("Precision", "%d bits", r.Bits)
+		p.field("Tolerance", "N · 2^−%d · max|λ|", r.Bits-1)
+	case r.Relative.known():
 		p.field("Tolerance", "%g · max|λ|", r.Relative)
-	} else {
+	default:
 		p.field("Tolerance", "N · ε · max|λ|")
 	}
 	row := func(cells []string, values []int) []string {

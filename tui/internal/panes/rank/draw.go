@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
@@ -14,6 +15,13 @@ import (
 )
 
 func draw(s view) pane.Picture {
+	if s.Result.bits != nil {
+		return drawAgainstBits(s)
+	}
+	return drawAgainstSize(s)
+}
+
+func drawAgainstSize(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	first, last := float64(r.sizes[0]), float64(r.sizes[len(r.sizes)-1])
 	top := last
@@ -37,20 +45,10 @@ func draw(s view) pane.Picture {
 	var own figure.Series
 	for i, c := range r.curves {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: format.Kernel(c.Kernel)}
-		role := look.Plain
-		if i == r.own {
-			role = look.Accent
-		}
-		row := []string{plot.Sample(t, line) + " " + t.Paint(role, format.Kernel(c.Kernel)), format.Dimension(c.Ceiling)}
-		for at, n := range r.sizes {
-			switch {
-			case at < len(c.Ranks):
-				line.X, line.Y, row = append(line.X, float64(n)), append(line.Y, float64(c.Ranks[at].Rank)), append(row, strconv.Itoa(c.Ranks[at].Rank))
-			case c.Err != nil:
-				row = append(row, t.Paint(look.Warn, "–"))
-			default:
-				row = append(row, t.Paint(look.Muted, "…"))
-			}
+		line.X, line.Y = coordinates(r.sizes, c)
+		row := r.rowStart(t, i, line)
+		for at := range r.sizes {
+			row = append(row, rankCell(t, c, at))
 		}
 		if c.Ceiling.Finite != nil {
 			height, _ := c.Ceiling.Finite.Float64()
@@ -66,7 +64,7 @@ func draw(s view) pane.Picture {
 	if s.Area.Y < len(rows)+14 {
 		chart.Series = append(chart.Series, figure.Series{X: []float64{chart.X.Min}, Y: []float64{top}, Ink: figure.Muted, EndLabel: "dots: rank = N"})
 	}
-	p := pane.Picture{Title: "Rank of K on " + r.sample, Charts: []figure.Chart{chart}, Table: r.table}
+	p := pane.Picture{Title: "Rank of K on " + r.sample, Charts: []figure.Chart{chart}, Facts: r.facts(), Table: r.table}
 	p.Note, p.Warning = r.notice()
 	switch table := t.Table(rows, 1, s.Area.X); {
 	case s.Area.Y >= len(table)+14:
@@ -78,6 +76,48 @@ func draw(s view) pane.Picture {
 		p.Below = []string{table[0], table[1+r.own]}
 	}
 	return p
+}
+
+// coordinates returns the known ranks of a curve, each with its step.
+func coordinates(steps []int, c analysis.RankCurve) (x, y []float64) {
+	for at, rank := range c.Ranks {
+		x = append(x, float64(steps[at]))
+		y = append(y, float64(rank.Rank))
+	}
+	return x, y
+}
+
+// rowStart returns the name and the ceiling of curve i, for the table.
+func (r *result) rowStart(t *look.Theme, i int, line figure.Series) []string {
+	c, role := r.curves[i], look.Plain
+	if i == r.own {
+		role = look.Accent
+	}
+	return []string{plot.Sample(t, line) + " " + t.Paint(role, format.Kernel(c.Kernel)), format.Dimension(c.Ceiling)}
+}
+
+func rankCell(t *look.Theme, c analysis.RankCurve, at int) string {
+	switch {
+	case at < len(c.Ranks):
+		return strconv.Itoa(c.Ranks[at].Rank)
+	case c.Err != nil:
+		return t.Paint(look.Warn, "–")
+	}
+	return t.Paint(look.Muted, "…")
+}
+
+// facts describes the end of the current kernel's curve.
+func (r *result) facts() []pane.Fact {
+	c, value := r.curves[r.own], "…"
+	if rank, known := r.lastRank(c); known {
+		value = format.Count(rank) + " of " + format.Count(r.points())
+	} else if c.Err != nil {
+		value = "–"
+	}
+	return []pane.Fact{
+		{Name: "rank", Label: "rank", Value: value},
+		{Name: "ceiling", Label: "ceiling", Value: format.Dimension(c.Ceiling)},
+	}
 }
 
 func (r *result) lowest() float64 {
@@ -108,7 +148,7 @@ func (r *result) notice() (note string, warning bool) {
 	case ceiling != nil:
 		note = fmt.Sprintf("%s reaches rank %d, under its ceiling of %s: at this tolerance these points do not fill its feature space.", name, rank, format.Dimension(c.Ceiling))
 	case c.Ceiling.Infinite:
-		note = fmt.Sprintf("%s has no ceiling, yet only %d of %s eigenvalues clear the tolerance. Move that, and this rank moves; a polynomial's stays.", name, rank, format.Count(n))
+		note = fmt.Sprintf("%s has no ceiling, yet only %d of %s eigenvalues are above the tolerance. Raise the bits to see more of them.", name, rank, format.Count(n))
 	case proved:
 		note = fmt.Sprintf("%s has numerical rank %d at N = %s; its feature space has at least that many dimensions.", name, rank, format.Count(n))
 	default:

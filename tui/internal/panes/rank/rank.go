@@ -1,12 +1,14 @@
-// Package rank is the pane that follows the Gram matrix's rank as points are added.
+// Package rank is the pane that follows the Gram matrix's rank as points, or bits of precision, are added.
 package rank
 
 import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/pane"
@@ -15,8 +17,12 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "rank", Title: "Rank", Summary: "the rank of the Gram matrix against N"},
+		Info: pane.Info{
+			Name: "rank", Title: "Rank", Summary: "the rank of the Gram matrix against N, or against bits",
+			Facts: []string{"rank", "ceiling"},
+		},
 		Settings: settings,
+		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: s.Get("sample") != "data", NoMachine: true} },
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -24,14 +30,36 @@ func New() pane.Pane {
 type view = pane.View[pane.None, result]
 
 func settings(s view) []pane.Setting {
+	inBits := s.Number("bits") > 0
+	bits := []string{"off"}
+	for _, b := range bitSteps() {
+		bits = append(bits, strconv.Itoa(b))
+	}
+	// With bits, two settings have other ranges. They start from what was chosen without.
+	points, beside := 200, "two"
+	if largest := int(s.Number("largest")); largest > 0 && largest <= engine.MaxBitsPoints {
+		points = largest
+	}
+	if s.Get("others") == "none" {
+		beside = "none"
+	}
+	tolerance := pane.ToleranceSetting()
+	tolerance.Hidden = inBits
 	return []pane.Setting{
 		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Help: "Standard-normal points, or the current data."},
 		{Name: "dim", Label: "dimension", Options: strings.Fields("1 2 3 4 5 10 20"), Initial: "2", Parse: pane.WholeBetween(1, 100),
 			Hidden: s.Get("sample") == "data", Help: "The coordinates of each point. A polynomial's ceiling rises with it."},
 		{Name: "largest", Label: "largest N", Options: strings.Fields("100 200 400 800 1600 3200 4000 20000 100000"), Initial: "800", Parse: pane.WholeBetween(10, 100_000),
-			Help: "Proved kernels of low rank reach 100,000 points without ever forming K."},
-		pane.ToleranceSetting(),
-		{Name: "others", Label: "beside", Options: []string{"five", "none"}, Help: "The five reference kernels beside the current one, or none."},
+			Hidden: inBits, Help: "Proved kernels of low rank reach 100,000 points without ever forming K."},
+		{Name: "points", Label: "points N", Options: strings.Fields("50 100 200 300 400"), Initial: strconv.Itoa(points), Parse: pane.WholeBetween(10, engine.MaxBitsPoints),
+			Hidden: !inBits, Help: "The number of points. With more of them, an RBF needs more bits to reach rank N."},
+		{Name: "bits", Label: "bits", Options: bits, Parse: pane.WholeBetween(engine.MinBits, engine.MaxBits),
+			Help: "The binary digits of each number. More of them show smaller eigenvalues. Ordinary numbers have 53."},
+		tolerance,
+		{Name: "others", Label: "beside", Options: []string{"five", "none"},
+			Hidden: inBits, Help: "The five reference kernels beside the current one, or none."},
+		{Name: "beside", Label: "beside", Options: []string{"two", "none"}, Initial: beside,
+			Hidden: !inBits, Help: "A cubic and an RBF beside the current kernel, or none."},
 	}
 }
 
@@ -40,22 +68,44 @@ type request struct {
 	exp       experiment.Experiment // whose data settles an automatic γ
 	others    bool
 	tolerance float64
+	bits      int // zero for float64
 }
 
 type result struct {
 	sample string
-	sizes  []int
+	sizes  []int                // ascending; each curve has a rank for each, unless there are bits
+	bits   []int                // ascending; each curve has a rank for each, at the last size
 	curves []analysis.RankCurve // the current kernel's is last, unless it is one of the others
 	own    int
 }
 
 func newRequest(s view) request {
-	largest := int(s.Number("largest"))
-	source := experiment.Normal(largest, int(s.Number("dim")), s.Experiment.Seed)
-	if s.Get("sample") == "data" {
-		source = s.Experiment.Resized(largest)
+	r := request{exp: experiment.Experiment{Source: s.Experiment.Source, Kernel: s.Experiment.Kernel}, bits: int(s.Number("bits"))}
+	n := int(s.Number("largest"))
+	if r.bits > 0 {
+		n, r.others = int(s.Number("points")), s.Get("beside") == "two"
+	} else {
+		r.tolerance, r.others = s.Number("tolerance"), s.Get("others") == "five"
 	}
-	return request{source, experiment.Experiment{Source: s.Experiment.Source, Kernel: s.Experiment.Kernel}, s.Get("others") == "five", s.Number("tolerance")}
+	r.source = experiment.Normal(n, int(s.Number("dim")), s.Experiment.Seed)
+	if s.Get("sample") == "data" {
+		r.source = s.Experiment.Resized(n)
+	}
+	return r
+}
+
+// kernels returns the SPECs of the curves.
+func (r request) kernels(own string) (specs []string) {
+	switch {
+	case r.others && r.bits > 0:
+		specs = []string{"poly(degree=3)", "rbf(gamma=0.5)"}
+	case r.others:
+		specs = analysis.RankKernels()
+	}
+	if !slices.Contains(specs, own) {
+		specs = append(specs, own)
+	}
+	return specs
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
@@ -67,20 +117,34 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 	if err != nil {
 		return nil, err
 	}
-	var specs []string
-	if r.others {
-		specs = analysis.RankKernels()
-	}
-	if !slices.Contains(specs, k.String()) {
-		specs = append(specs, k.String())
-	}
+	specs := r.kernels(k.String())
 	q := analysis.RankRequest{Source: r.source, Sizes: analysis.RankSizes(d.Train.Len()), Relative: r.tolerance, First: slices.Index(specs, k.String())}
 	for _, spec := range specs {
 		q.Kernels = append(q.Kernels, experiment.Kernel(spec))
 	}
+	bits := bitsUpTo(r.bits)
 	with := func(curves []analysis.RankCurve) *result {
-		return &result{fmt.Sprintf("%s points, D = %d", r.source.Name(), d.Train.X.Dim), q.Sizes, curves, q.First}
+		return &result{fmt.Sprintf("%s points, D = %d", r.source.Name(), d.Train.X.Dim), q.Sizes, bits, curves, q.First}
 	}
-	curves, err := w.GrowRankCurves(ctx, q, func(curves []analysis.RankCurve) { show(with(curves)) })
+	draft := func(curves []analysis.RankCurve) { show(with(curves)) }
+	if bits != nil {
+		curves, err := w.GrowBitsCurves(ctx, q, bits, draft)
+		return with(curves), err
+	}
+	curves, err := w.GrowRankCurves(ctx, q, draft)
 	return with(curves), err
+}
+
+func (r *result) points() int { return r.sizes[len(r.sizes)-1] }
+
+// lastRank returns the rank at the end of a curve, if that is known yet.
+func (r *result) lastRank(c analysis.RankCurve) (rank int, known bool) {
+	steps := len(r.sizes)
+	if r.bits != nil {
+		steps = len(r.bits)
+	}
+	if len(c.Ranks) < steps {
+		return 0, false
+	}
+	return c.Ranks[steps-1].Rank, true
 }
