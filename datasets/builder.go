@@ -119,6 +119,7 @@ func pickedRole(c *Column, picks roles.Picks, j int) {
 	case j == picks.Group:
 		c.setRole(roles.Group, advice.Newf("chosen with %s", phrase.Setting("group")))
 	case picks.Excludes(j):
+		c.Excluded = true
 		c.setRole(roles.Ignored, advice.Newf("in %s", phrase.Setting("exclude")))
 	default:
 		c.setRole(roles.Ignored, advice.Newf("not in %s", phrase.Setting("features")))

@@ -1,8 +1,12 @@
 package datasets_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"math"
 	"os"
 	"slices"
@@ -18,7 +22,7 @@ func seedFiles(f *testing.F) []string {
 	if err != nil {
 		f.Fatal(err)
 	}
-	texts := []string{training}
+	texts := []string{training, weather, sparseText(200, 400, true), "text,class\nfree prize,spam\nsee you,ham\n", "n,p,q,y\np,2,1,a\nq,1,3,b\n", workbook(f, nil, tidySheet())}
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			texts = append(texts, fixture(f, entry.Name()))
@@ -31,48 +35,80 @@ func seedFiles(f *testing.F) []string {
 	return texts
 }
 
+// Numbers for fuzzedOptions: how many ways there are to choose all but the kinds of data, and the number that allows every kind.
+const (
+	beforeKinds = 3 * 3 * 3 * 3 * 3 * 2 * 2 * 3 * 2 * 2 * 3 * 3
+	allKinds    = beforeKinds * uint32(datasets.AllowAll)
+)
+
 // fuzzedOptions reads each option from the digits of one number.
-func fuzzedOptions(n uint16) options {
+func fuzzedOptions(n uint32) options {
 	choose := func(values ...string) string {
 		value := values[int(n)%len(values)]
-		n /= uint16(len(values))
+		n /= uint32(len(values))
 		return value
 	}
 	return options{
 		Label: choose("", "none", "1"), Header: choose("", "yes", "no"), Format: choose("", "table", "libsvm"),
 		Decimal: choose("", "point", "comma"), Delimiter: choose("", "comma", "space"), Features: choose("", "2"),
-		Limits: datasets.Limits{Bytes: 1 << 16, Columns: 200, Cells: 1 << 16},
+		Missing: choose("", "fill"), NA: choose("", ",", "0"), Exclude: choose("", "1"), Group: choose("", "2"), Task: choose("", "auto", "numbers"),
+		Precomputed: choose("", "", "yes") != "", Allow: datasets.Kinds(n) & datasets.AllowAll,
+		Limits: datasets.Limits{Bytes: 1 << 16, Columns: 200, Cells: 1 << 17},
 	}
 }
 
-func checkSafe(t *testing.T, x datasets.Points, texts ...[]string) {
+// checkSafe checks that data keeps the rules of its kind, and that texts can be printed. It returns the dimension.
+func checkSafe(t *testing.T, data datasets.Data, gaps bool, texts ...[]string) (dim int) {
 	t.Helper()
-	if slices.ContainsFunc(x.Values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
-		t.Errorf("not finite: %v", x.Values)
+	var numbers []float64
+	switch data := data.(type) {
+	case datasets.Points:
+		numbers, dim = data.Values, data.Dim
+	case datasets.Sparse:
+		equal(t, "fault", data.Check(), nil)
+		dim = data.Dim
+	case datasets.Texts:
+		texts, dim = append(texts, data), 1
+	case datasets.Matrix:
+		numbers, texts, dim = slices.Concat(data.Rows...), append(texts, data.Names), data.Width()
+		if data.Len() > 0 && data.Columns[0] >= 0 {
+			for i := range data.Len() {
+				equal(t, "mirrored value", data.At(i, 0), data.At(0, i))
+			}
+		}
+	}
+	if slices.ContainsFunc(numbers, func(v float64) bool { return (math.IsNaN(v) && !gaps) || math.IsInf(v, 0) }) {
+		t.Errorf("not finite: %v", numbers)
 	}
 	for _, text := range slices.Concat(texts...) {
 		if text != plain.Line(text) {
 			t.Errorf("not printable: %q", text)
 		}
 	}
+	return dim
 }
 
 func FuzzRead(f *testing.F) {
 	for _, text := range seedFiles(f) {
-		f.Add(text, uint16(0))
+		for _, n := range []uint32{0, allKinds, allKinds + 2*beforeKinds/3} {
+			f.Add(text, n)
+		}
 	}
-	f.Fuzz(func(t *testing.T, text string, n uint16) {
+	f.Fuzz(func(t *testing.T, text string, n uint32) {
 		got, err := datasets.Read(strings.NewReader(text), fuzzedOptions(n))
 		if err != nil {
-			checkSafe(t, datasets.Points{}, []string{err.Error()})
+			checkSafe(t, nil, false, []string{err.Error()})
 			return
 		}
-		checkSafe(t, got.X, got.Features, got.Classes, got.Notes, got.Warnings, []string{fmt.Sprint(got.Columns)})
-		if got.Len() == 0 || got.Len() != len(got.Lines) || got.X.Dim != len(got.Features) || got.X.Dim != got.Schema.Dim() {
+		dim := checkSafe(t, got.Data(), got.Schema.Fill, got.Features, got.Classes, got.Notes, got.Warnings, []string{fmt.Sprint(got.Columns)})
+		if got.Len() == 0 || got.Len() != len(got.Lines) || (got.Objects == nil && dim != len(got.Features)) || dim != got.Schema.Dim() || got.Schema.Check() != nil {
 			t.Fatalf("sizes disagree: %+v", got)
 		}
 		if (got.Y != nil && len(got.Y) != got.Len()) || slices.Contains(got.Counts(), 0) || slices.Contains(got.Classes, "") {
 			t.Fatalf("labels disagree: %+v", got)
+		}
+		if (got.Target != nil) != got.Schema.Numeric || len(got.Folds(3, 1)) != got.Len() {
+			t.Fatalf("the target or the folds disagree: %+v", got)
 		}
 		if got.Dropped > 0 && len(got.Warnings) == 0 {
 			t.Fatal("rows were dropped silently")
@@ -82,29 +118,63 @@ func FuzzRead(f *testing.F) {
 
 func FuzzSchemaRead(f *testing.F) {
 	for _, text := range seedFiles(f) {
-		if table, err := datasets.Read(strings.NewReader(text), options{}); err == nil {
+		if table, err := datasets.Read(strings.NewReader(text), options{Allow: datasets.AllowAll, Task: datasets.TaskAuto}); err == nil {
 			schema, err := json.Marshal(table.Schema)
 			if err != nil {
 				f.Fatal(err)
 			}
-			f.Add(schema, text, uint16(0))
+			f.Add(schema, text, uint32(0))
 		}
 	}
-	f.Fuzz(func(t *testing.T, data []byte, text string, n uint16) {
+	f.Fuzz(func(t *testing.T, data []byte, text string, n uint32) {
 		var schema datasets.Schema
 		if json.Unmarshal(data, &schema) != nil {
 			return
 		}
 		got, err := schema.Read(strings.NewReader(text), fuzzedOptions(n))
 		if err != nil {
-			checkSafe(t, datasets.Points{}, []string{err.Error()})
+			checkSafe(t, nil, false, []string{err.Error()})
 			return
 		}
-		checkSafe(t, got.X, got.Warnings, got.Labels)
+		dim := checkSafe(t, got.Data(), schema.Fill, got.Warnings, got.Labels)
 		scored := len(slices.DeleteFunc(slices.Clone(got.Index), func(i int) bool { return i < 0 }))
-		if scored != got.X.Len() || scored != len(got.Lines) || (got.Labels != nil && scored != len(got.Labels)) ||
-			got.X.Dim < schema.Dim() || (got.X.Dim > schema.Dim() && !schema.Open) {
+		if scored != got.Data().Len() || scored != len(got.Lines) || (got.Labels != nil && scored != len(got.Labels)) ||
+			(got.Target != nil && scored != len(got.Target)) || (scored > 0 && dim < schema.Dim()) || (dim > schema.Dim() && !schema.Open) {
 			t.Fatalf("sizes disagree: %+v", got)
+		}
+	})
+}
+
+// FuzzSheet changes a sheet inside its archive, where the checksums would stop FuzzRead.
+func FuzzSheet(f *testing.F) {
+	const sheet = "xl/worksheets/sheet1.xml"
+	book := workbook(f, nil, tidySheet())
+	archive, err := zip.NewReader(strings.NewReader(book), int64(len(book)))
+	if err != nil {
+		f.Fatal(err)
+	}
+	seed, err := fs.ReadFile(archive, sheet)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, xml []byte) {
+		var changed bytes.Buffer
+		w := zip.NewWriter(&changed)
+		for _, file := range archive.File {
+			if file.Name != sheet {
+				equal(t, "error", w.Copy(file), nil)
+			}
+		}
+		part, err := w.CreateHeader(&zip.FileHeader{Name: sheet})
+		if err == nil {
+			_, err = part.Write(xml)
+		}
+		equal(t, "error", errors.Join(err, w.Close()), nil)
+		if got, err := datasets.Read(&changed, fuzzedOptions(0)); err != nil {
+			checkSafe(t, nil, false, []string{err.Error()})
+		} else {
+			checkSafe(t, got.X, false, got.Features, got.Classes, got.Notes, got.Warnings)
 		}
 	})
 }

@@ -32,6 +32,7 @@ type Column struct {
 	Role     string // "label", "number", "category", "text", "group" or "ignored"
 	Reason   string
 	Examples []string // the first few values
+	Excluded bool     // the option Exclude names it
 
 	// ReasonMessage is Reason, for a front end that words the settings itself. Read never leaves it nil.
 	ReasonMessage *advice.Message

@@ -58,3 +58,15 @@ func TestAScalerThatCannotApplySaysSo(t *testing.T) {
 		equal(t, "what Apply gives", fmt.Sprint(scaler.Apply(p)), "{2 [NaN NaN NaN NaN]}")
 	}
 }
+
+func TestAColumnThatIsConstantUpToRounding(t *testing.T) {
+	for _, scaling := range []datasets.Scaling{datasets.Standard, datasets.MinMax} {
+		equal(t, "total", datasets.NewScaler(scaling, read(t, fixture(t, "near-constant.csv"), options{}).X).Divisor[1], 1)
+		for values, constant := range map[[2]float64]bool{
+			{0.999999999999999, 1.00000000000001}: true, {-3e-20, -3.0000000000000003e-20}: true,
+			{1, 1.000000000001}: false, {1.7e15, 1.7e15 + 4}: false, {0, 1e-17}: false,
+		} {
+			equal(t, fmt.Sprint(values), datasets.NewScaler(scaling, datasets.Points{Dim: 1, Values: values[:]}).Divisor[0] == 1, constant)
+		}
+	}
+}

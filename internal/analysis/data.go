@@ -14,7 +14,7 @@ import (
 
 // Data is a source's points, ready for the engine.
 type Data struct {
-	Raw            datasets.Set // the training points before scaling
+	Raw            datasets.Set // the training points before filling and scaling; with Schema.Fill, a gap is NaN
 	Train, HeldOut datasets.Set // scaled; only generated sets have held-out points
 	Scaling        datasets.Scaling
 	Scaler         datasets.Scaler
@@ -28,7 +28,7 @@ type Data struct {
 // Bytes is for the cache.
 func (d *Data) Bytes() int { return 2*setBytes(d.Train) + setBytes(d.HeldOut) }
 
-// Data loads, samples, edits and scales s's points. The scaling sees the training rows only.
+// Data loads, samples, edits, fills and scales s's points. The last two see the training rows only.
 func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error) {
 	s = w.canonical(s)
 	d, err := Cached(ctx, w, s, s, func() (*Data, error) {
@@ -50,7 +50,10 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if d.Raw.Y == nil && d.NoLabel == nil {
 			d.NoLabel = fmt.Errorf("%s has no labels, so there is nothing to fit", s.Name())
 		}
-		d.Scaler, d.Train = datasets.NewScaler(d.Scaling, d.Raw.X), d.Raw
+		if d.Scaler, err = datasets.FitScaler(d.Scaling, d.Schema.Fill, d.Raw.X); err != nil {
+			return nil, err
+		}
+		d.Train = d.Raw
 		if d.Train.X = d.Scaler.Apply(d.Raw.X); d.HeldOut.Len() > 0 {
 			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.X)
 		}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"bytes"
 	"io"
 	"io/fs"
 )
@@ -18,7 +19,7 @@ const (
 func (w *Workspace) bytesToRead(f io.Reader, start []byte) int64 {
 	most := cellBytes*int64(w.Limits.Cells) + textCopies*w.Limits.Bytes
 	size, known := sizeOf(f)
-	if gzipped := len(start) >= 2 && start[0] == 0x1f && start[1] == 0x8b; gzipped || !known {
+	if packed := bytes.HasPrefix(start, []byte("\x1f\x8b")) || bytes.HasPrefix(start, []byte("PK\x03\x04")); packed || !known {
 		return most
 	}
 	// A model's file may be larger than a table's limit.

@@ -52,6 +52,9 @@ func (s *script) kernel(k engine.Kernel) []string {
 
 // prepare adds the steps that come before the machine.
 func (s *script) prepare(d *Data) {
+	if d.Schema.Fill {
+		s.addStep("impute", "SimpleImputer", `strategy="median"`)
+	}
 	if d.Scaling == datasets.NoScaling {
 		return
 	}

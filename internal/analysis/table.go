@@ -57,7 +57,7 @@ func (w *Workspace) read(ctx context.Context, s experiment.Source) (*datasets.Ta
 	}
 	defer func() { _ = f.Close() }() // nothing was written
 	s.Read.Limits = w.Limits
-	t, err := datasets.Read(f, s.Read)
+	t, err := datasets.ReadContext(ctx, f, s.Read)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name(), err)
 	}
@@ -74,10 +74,12 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 		return errors.New("a point has a coordinate that is not finite")
 	case given.Y != nil && (len(given.Y) != n || slices.Min(given.Y) < 0 || slices.Max(given.Y) >= len(given.Classes)):
 		return errors.New("the labels do not match the points and classes")
+	case given.Groups != nil && len(given.Groups) != n:
+		return errors.New("the groups do not match the points")
 	case len(given.Classes) > 100:
 		return fmt.Errorf("%d classes pass the limit of 100", len(given.Classes))
 	}
-	s := datasets.Set{X: given.X, Y: given.Y, Features: make([]string, given.X.Dim)}
+	s := datasets.Set{X: given.X, Y: given.Y, Groups: given.Groups, Features: make([]string, given.X.Dim)}
 	for j := range s.Features {
 		s.Features[j] = fmt.Sprint("x", j+1)
 		if j < len(given.Features) {

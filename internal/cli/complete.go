@@ -27,6 +27,7 @@ func completeFlags(cmd *cobra.Command) {
 		"delimiter": {"comma", "semicolon", "tab", "space", "pipe"},
 		"decimal":   {"point", "comma"},
 		"header":    {"yes", "no"},
+		"missing":   {datasets.MissingDrop, datasets.MissingFill},
 	} {
 		// It fails only where cmd lacks the flag, or completes it in its own way.
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))

@@ -34,7 +34,7 @@ func (s *session) readRows(ctx context.Context, name string, schema datasets.Sch
 	}
 	defer func() { _ = f.Close() }() // nothing was written
 	o.Limits = s.workspace.Limits
-	rows, err := schema.Read(f, o)
+	rows, err := schema.ReadContext(ctx, f, o)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)
 	}

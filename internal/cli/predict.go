@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 	"kernellab/internal/modelfile"
 )
 
-// unscored stands for a row without a prediction. The readers take it for a missing value, so it is never a class.
+// unscored stands for a row without a prediction. Where it is also a class, an empty line does.
 const unscored = "NA"
 
 func (s *session) predictCommand() *cobra.Command {
@@ -33,7 +34,7 @@ Columns are matched by name. Where FILE has labels, the accuracy is given too.`,
 	addJSONFlag(cmd)
 	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
 	experiment.AddFlags(all)
-	for _, name := range []string{"label", "format", "delimiter", "decimal", "header", "encoding"} {
+	for _, name := range []string{"label", "missing", "na", "format", "delimiter", "decimal", "header", "encoding"} {
 		cmd.Flags().AddFlag(all.Lookup(name))
 	}
 	return cmd
@@ -93,10 +94,14 @@ type predictReport struct {
 	warned
 
 	labelled int
+	unscored string
 }
 
 func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
 	r := &predictReport{Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)}}
+	if !slices.Contains(classes, unscored) {
+		r.unscored = unscored
+	}
 	for _, at := range rows.Index {
 		label, decision := (*string)(nil), absent()
 		if at >= 0 {
@@ -123,7 +128,7 @@ func (r *predictReport) text() *page {
 	p := new(page)
 	for _, label := range r.Labels {
 		if label == nil {
-			p.line(unscored)
+			p.line(r.unscored)
 		} else {
 			p.line(*label)
 		}

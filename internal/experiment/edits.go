@@ -76,6 +76,7 @@ func (e Edits) Apply(s datasets.Set) (datasets.Set, error) {
 		return s, fmt.Errorf("points without labels cannot be edited")
 	}
 	s.X.Values, s.Y, s.Lines = slices.Clone(s.X.Values), slices.Clone(s.Y), slices.Clone(s.Lines)
+	s.Groups = slices.Clone(s.Groups)
 	for _, change := range edits {
 		if s, err = change.apply(s); err != nil {
 			return s, err
@@ -103,6 +104,9 @@ func (e edit) apply(s datasets.Set) (datasets.Set, error) {
 		if s.X.Values, s.Y = append(s.X.Values, e.numbers[:2]...), append(s.Y, class); s.Lines != nil {
 			s.Lines = append(s.Lines, 0)
 		}
+		if s.Groups != nil {
+			s.Groups = append(s.Groups, slices.Max(s.Groups)+1) // a group of its own
+		}
 	case "move":
 		copy(s.X.Row(row), e.numbers[1:])
 	case "label":
@@ -111,6 +115,9 @@ func (e edit) apply(s datasets.Set) (datasets.Set, error) {
 		s.X.Values, s.Y = slices.Delete(s.X.Values, row*s.X.Dim, (row+1)*s.X.Dim), slices.Delete(s.Y, row, row+1)
 		if s.Lines != nil {
 			s.Lines = slices.Delete(s.Lines, row, row+1)
+		}
+		if s.Groups != nil {
+			s.Groups = slices.Delete(s.Groups, row, row+1)
 		}
 	}
 	return s, nil

@@ -77,14 +77,16 @@ func (s Source) WithData(name string) Source {
 			next.N, next.HeldOut = s.N, s.HeldOut
 		}
 	}
-	switch name {
-	case "blobs":
+	if name == "blobs" {
 		next.Classes = 3
-	case "normal":
+	}
+	if next.takesDim() {
 		next.Dim = 2
 	}
 	return next
 }
+
+func (s Source) takesDim() bool { return s.Data == "normal" || s.Data == "uniform" }
 
 // WithFile switches to a file, with every choice left to the reader.
 func (s Source) WithFile(name string) Source {
@@ -127,7 +129,7 @@ func (e Experiment) Check() error {
 		return fmt.Errorf("the noise must be from 0 to %d, not %g", maxNoise, e.Noise)
 	case e.Data == "blobs" && (e.Classes < 2 || e.Classes > 5):
 		return fmt.Errorf("blobs come in 2 to 5 classes, not %d", e.Classes)
-	case e.Data == "normal" && (e.Dim < 1 || e.Dim > maxDim):
+	case e.takesDim() && (e.Dim < 1 || e.Dim > maxDim):
 		return fmt.Errorf("the dimension must be from 1 to %d, not %d", maxDim, e.Dim)
 	}
 	for _, spec := range e.Machine.Params() {

@@ -33,10 +33,14 @@ func fields() []field {
 		{"held-out", "further points to generate for testing (default 300)", generated, func(e *Experiment) pflag.Value { return whole(&e.HeldOut) }},
 		{"noise", "standard deviation of a generated set's noise", generated, func(e *Experiment) pflag.Value { return number(&e.Noise) }},
 		{"classes", "number of blobs, 2 to 5 (default 3)", only("blobs"), func(e *Experiment) pflag.Value { return whole(&e.Classes) }},
-		{"dim", "coordinates of the normal points (default 2)", only("normal"), func(e *Experiment) pflag.Value { return whole(&e.Dim) }},
+		{"dim", "coordinates of the normal or uniform points (default 2)", Source.takesDim, func(e *Experiment) pflag.Value { return whole(&e.Dim) }},
 		{"seed", "seed for generating, sampling and folds (default 1)", always, func(e *Experiment) pflag.Value { return seed(&e.Seed) }},
 		{"label", "label column: a name, a number from 1, or none", table, func(e *Experiment) pflag.Value { return text(&e.Read.Label) }},
 		{"features", "feature columns, separated by commas", table, func(e *Experiment) pflag.Value { return text(&e.Read.Features) }},
+		{"exclude", "columns to leave out, separated by commas", table, func(e *Experiment) pflag.Value { return text(&e.Read.Exclude) }},
+		{"group", "column whose equal values, such as one patient's, stay within one fold", table, func(e *Experiment) pflag.Value { return text(&e.Read.Group) }},
+		{"missing", "drop the rows that lack a value, or fill the gaps (default drop)", table, func(e *Experiment) pflag.Value { return text(&e.Read.Missing) }},
+		{"na", `words that mean missing, separated by commas, or "" for none (default NA, ?, null and the like)`, table, func(e *Experiment) pflag.Value { return missingWords(&e.Read.NA) }},
 		{"format", "table or libsvm", file, func(e *Experiment) pflag.Value { return text(&e.Read.Format) }},
 		{"delimiter", "comma, semicolon, tab, space or pipe", file, func(e *Experiment) pflag.Value { return text(&e.Read.Delimiter) }},
 		{"decimal", "decimal mark: point or comma", file, func(e *Experiment) pflag.Value { return text(&e.Read.Decimal) }},
@@ -193,6 +197,9 @@ func (e Experiment) Args() []string {
 	}
 	for _, f := range fields() {
 		if value := f.value(&e).String(); value != f.value(&usual).String() {
+			if f.name == "na" && value == datasets.NoWords {
+				value = ""
+			}
 			args = append(args, "--"+f.name, value)
 		}
 	}

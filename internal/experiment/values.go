@@ -1,12 +1,14 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
 
 	"github.com/spf13/pflag"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 )
 
@@ -40,6 +42,11 @@ func number(at *float64) pflag.Value { return value[float64]{at, "number", "a nu
 
 func text(at *string) pflag.Value {
 	return value[string]{at, "string", "", func(s string) (string, error) { return s, nil }}
+}
+
+// missingWords tells an empty list from one that was not given.
+func missingWords(at *string) pflag.Value {
+	return value[string]{at, "string", "", func(s string) (string, error) { return cmp.Or(s, datasets.NoWords), nil }}
 }
 
 // ParseNumber reads a finite number.

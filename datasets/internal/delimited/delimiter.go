@@ -93,14 +93,16 @@ func split(s *source.Source, d delimiter) sample {
 func isComment(row record) bool { return strings.HasPrefix(row.fields[0], "#") }
 
 // IsEven reports whether a decoded source splits into even columns, as lines of free text do not.
-// Spaces count only between numbers, or under a header that a model knows.
+// Spaces count only between numbers, or under the header of a model's training file.
 func IsEven(s *source.Source) bool {
 	p := bestSample(s)
 	if len(p.rows) == 0 {
 		return true // the table's reader names the fault
 	}
-	if s.Trained != nil && p.width > 1 && newHeadings(p).holding(s.Trained.Names) >= 0 {
-		return true
+	if s.Trained != nil && p.width > 1 {
+		if at := newHeadings(p).holding(s.Trained.Names); at >= 0 && len(p.rows[at].fields) > 1 && (p.mark != ' ' || len(p.rows[at].fields) == s.Trained.Width) {
+			return true
+		}
 	}
 	even, numbered := 0, 0
 	for _, row := range p.rows {

@@ -151,14 +151,17 @@ func filledCount(fields []string) int {
 }
 
 // namesByNumbers reports whether row i, though mostly numbers, is a header:
-// pandas' 0, 1, 2, or years or wavelengths beside the name of a label.
+// pandas' 0, 1, 2, R's 1, 2, 3 after a blank, or years or wavelengths beside the name of a label.
 func (h headings) namesByNumbers(i int) bool {
 	fields := h.rows[i].fields
 	var values []float64
-	counting := true
+	counting, start := true, 0
+	if len(fields) > 3 && fields[0] == "" && fields[1] == "1" {
+		start = 1
+	}
 	for _, field := range fields {
 		if v, f := cell.Parse(field); f.Numeric() {
-			counting = counting && field == strconv.Itoa(len(values))
+			counting = counting && field == strconv.Itoa(start+len(values))
 			values = append(values, v)
 		} else if cell.LabelRank(field) < cell.Unranked || cell.NamesID(field) {
 			return true

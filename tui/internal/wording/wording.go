@@ -62,7 +62,11 @@ func control(s advice.Setting) string {
 		return s.Value + " scaling"
 	case s.Name == "n":
 		return "the points control"
-	case s.Name == "features":
+	case s.Name == "exclude" && s.Value != "":
+		return "“leave out” for column " + s.Value + " (key o)"
+	case s.Name == "na" && s.Value != "":
+		return "na “blanks” (key o)"
+	case s.Name == "features", s.Name == "exclude":
 		return "the list of columns (key o)"
 	case experiment.IsReadingFlag(s.Name) && s.Value == "":
 		return "the " + s.Name + " setting (key o)"

@@ -2,7 +2,6 @@
 package open
 
 import (
-	"cmp"
 	"context"
 
 	"kernellab/internal/analysis"
@@ -76,7 +75,7 @@ func (p *Pane) Preview(file string, pasted []byte) {
 	p.lab.ClearSettings()
 	if e := p.lab.Scene().Experiment; file == e.File {
 		for name, value := range readFields(&e.Read) {
-			_ = p.lab.Adjust(name, cmp.Or(*value, "auto")) // the reader took it before
+			_ = p.lab.Adjust(name, settingOf(name, *value)) // the reader took it before
 		}
 	}
 }

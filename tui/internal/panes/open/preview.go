@@ -2,7 +2,6 @@ package open
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,9 +25,7 @@ func newPreviewRequest(s view) previewRequest {
 	r := previewRequest{source: s.Experiment.WithFile(s.State.file)}
 	r.source.Revision = s.State.revision
 	for name, value := range readFields(&r.source.Read) {
-		if chosen := s.Get(name); chosen != "auto" {
-			*value = chosen
-		}
+		*value = optionOf(name, s.Get(name))
 	}
 	given := s.Values[name]
 	for _, key := range slices.Sorted(maps.Keys(given)) {
@@ -49,25 +46,47 @@ type filePreview struct {
 // run keeps a failure inside the result, so that the choices stay on the screen to be mended.
 func (r previewRequest) run(ctx context.Context, w *analysis.Workspace) (*filePreview, error) {
 	out := &filePreview{source: r.source}
-	if out.table, out.err = w.Table(ctx, r.source); out.err != nil {
+	if out.read(ctx, w); out.err != nil || r.toggle == "" {
 		return out, ctx.Err()
 	}
-	if out.columns = out.table.Columns; r.toggle == "" {
-		return out, nil
+	told := func(verb string, c datasets.Column) bool {
+		return strings.Contains("\n"+r.toggle, "\n"+verb+" "+c.Name+"\n")
 	}
-	var features []string
-	for i, c := range out.columns {
-		told := func(verb string) bool { return strings.Contains("\n"+r.toggle, "\n"+verb+" "+c.Name+"\n") }
-		if c.Role != "label" && (told("use") || c.Role != "ignored" && !told("leave out")) {
-			features = append(features, map[bool]string{false: c.Name, true: fmt.Sprint(i + 1)}[strings.Contains(c.Name, ",")])
-		}
+	out.source.Read.Exclude = out.list(func(c datasets.Column) bool { return told("leave out", c) || c.Excluded && !told("use", c) })
+	if out.read(ctx, w); out.err != nil {
+		return out, ctx.Err()
 	}
-	if out.source.Read.Features = strings.Join(features, ","); features == nil {
-		out.err = errors.New("every column is left out")
-	} else if out.table, out.err = w.Table(ctx, out.source); out.err == nil {
-		out.columns = out.table.Columns
+	// A column that the reader leaves out comes back only in a list of all the features.
+	wanted := func(c datasets.Column) bool { return c.Role == "ignored" && told("use", c) }
+	if slices.ContainsFunc(out.columns, wanted) {
+		out.source.Read.Features = out.list(func(c datasets.Column) bool {
+			return wanted(c) || c.Role == "number" || c.Role == "category"
+		})
+		out.read(ctx, w)
 	}
 	return out, ctx.Err()
+}
+
+// read keeps the columns of the last good reading.
+func (r *filePreview) read(ctx context.Context, w *analysis.Workspace) {
+	if r.table, r.err = w.Table(ctx, r.source); r.err == nil {
+		r.columns = r.table.Columns
+	}
+}
+
+// list writes the columns that pass a test as a reading option.
+func (r *filePreview) list(test func(datasets.Column) bool) string {
+	var names []string
+	for i, c := range r.columns {
+		switch {
+		case !test(c), i == 0 && r.table.Format == "libsvm": // no option can name its label
+		case strings.ContainsAny(c.Name, `,"`):
+			names = append(names, fmt.Sprint(i+1))
+		default:
+			names = append(names, c.Name)
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 func (p *Pane) use(h handle) error {
@@ -97,7 +116,7 @@ func (r *filePreview) draw(s view) pane.Picture {
 	table := r.table
 	rows := [][]string{{"column", "role", "first values"}}
 	for _, c := range table.Columns {
-		role := map[string]look.Role{"label": look.Accent, "ignored": look.Muted}[c.Role]
+		role := map[string]look.Role{"label": look.Accent, "group": look.Accent, "ignored": look.Muted}[c.Role]
 		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role), t.Clip(strings.Join(c.Examples, " │ "), max(w-32, 10))})
 	}
 	warnings := wording.Messages(table.WarningMessages)
