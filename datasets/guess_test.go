@@ -38,7 +38,8 @@ func TestALastColumnOfTwoValuesBeatsText(t *testing.T) {
 	mentions(t, got.Warnings, `"quit"`, `"country"`, "--label")
 	equal(t, "without a header", read(t, headless(text), options{}).Schema.Label.Position, 4)
 	equal(t, "other values", read(t, replace(text, ",0\n", ",-1\n"), options{}).Schema.Label.Name, "quit")
-	equal(t, "text first", read(t, "land,age,quit\n"+strings.Repeat("p,1.5,2\nq,2.5,4\nr,3.5,4\n", 3), options{}).Schema.Label.Name, "quit")
+	equal(t, "text first", read(t, "land,age,quit\n"+strings.Repeat("p,1.5,0\nq,2.5,1\nr,3.5,1\n", 3), options{}).Schema.Label.Name, "quit")
+	equal(t, "text first, and two sizes", read(t, "kind,u,v\na,0,5\na,1,6\nb,9,5\nb,10,6\n", options{}).Schema.Label.Name, "kind")
 	equal(t, "in doubt when chosen", strings.Contains(fmt.Sprint(read(t, text, options{Label: "quit"}).Warnings), "--label"), false)
 }
 

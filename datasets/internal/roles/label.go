@@ -119,7 +119,7 @@ func guessClasses(g *grid.Grid, candidates []int) (at int, why string) {
 		return at, byName
 	case texts == nil:
 		return guessByPlace(g, candidates)
-	case c.IsNumeric() && c.Variety() == 2 && (c.MostValuesRecur() || isZeroOrOne(c)) && (g.Header != nil || texts[0] != first):
+	case c.IsNumeric() && c.Variety() == 2 && (texts[0] != first || (g.Header != nil && hasClassCodes(c))):
 		return last, "the last column, which has two values"
 	case len(texts) == 1:
 		return texts[0], "the only text column with a few repeated values"
@@ -129,8 +129,12 @@ func guessClasses(g *grid.Grid, candidates []int) (at int, why string) {
 	return texts[len(texts)-1], "the last text column with a few repeated values"
 }
 
-func isZeroOrOne(c *grid.Column) bool {
-	return !slices.ContainsFunc(c.Values, func(v float64) bool { return v != 0 && v != 1 })
+// hasClassCodes reports whether a column's two values are 0 and 1, −1 and 1, or 1 and 2, the last in several rows each.
+func hasClassCodes(c *grid.Column) bool {
+	within := func(low, high float64) bool {
+		return !slices.ContainsFunc(c.Values, func(v float64) bool { return v < low || v > high })
+	}
+	return !c.HasFractions() && (within(-1, 1) || (within(1, 2) && c.MostValuesRecur()))
 }
 
 // guessByPlace takes the last column, or the first in a table that is laid out with its label first.
