@@ -62,6 +62,10 @@ func drawAgainstBits(s view) pane.Picture {
 			line.Name = format.Kernel(c.Kernel)
 		}
 		line.X, line.Y = coordinates(r.bits, c)
+		// A low ceiling lies too near zero to be read off the axis.
+		if rank, known := r.lastRank(c); known && c.Ceiling.Finite != nil {
+			line.EndLabel = strconv.Itoa(rank)
+		}
 		chart.Series = append(chart.Series, line)
 		row := r.rowStart(t, i, line)
 		for _, at := range columns {
