@@ -17,6 +17,7 @@ type Lift struct {
 	Apply  func(context.Context, datasets.Points) (datasets.Points, error)
 	Kernel string // a SPEC of the lifted points' inner product, if there is a short one
 	Graph  bool   // the first two coordinates are the point's own, so the page is only raised
+	saddle bool   // the page bends both up and down
 	cone   bool   // the page becomes a cone around the direction (0, 1, 1)
 }
 
@@ -53,7 +54,9 @@ func Radius() Lift {
 
 // Product raises each point of the plane to the product of its coordinates.
 func Product() Lift {
-	return pointwise([3]string{"x₁", "x₂", "x₁x₂"}, "dot + x1*x2*z1*z2", func(a, b float64) [3]float64 { return [3]float64{a, b, a * b} })
+	lift := pointwise([3]string{"x₁", "x₂", "x₁x₂"}, "dot + x1*x2*z1*z2", func(a, b float64) [3]float64 { return [3]float64{a, b, a * b} })
+	lift.saddle = true
+	return lift
 }
 
 // Lifted is two classes of lifted points, and the plane w·φ + b = 0 that a linear SVM puts between them.

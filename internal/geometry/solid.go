@@ -59,6 +59,9 @@ func (l *Lifted) Solid(ctx context.Context, x, marks datasets.Points) (*Solid, e
 		lifted[i] = l.upright(p)
 	}
 	box := boxAround(lifted)
+	if l.saddle {
+		box.unit.Z /= 0.78 // at the full height its two ends are thin horns
+	}
 	floor := max(-boxHeight, min(box.fit(r3.Vec{}).Z, boxHeight))
 	page := lifted // points of more features lie flat in their first two lifted coordinates
 	if x.Dim == 2 {

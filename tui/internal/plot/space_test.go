@@ -29,7 +29,7 @@ func liftedChart(t testing.TB, data string, lift geometry.Lift) figure.Chart {
 	if err != nil {
 		t.Fatal(err)
 	}
-	scene := solid.Scene(1, surface.Camera{Turn: -35, Tilt: 15})
+	scene := solid.Scene(1, surface.Camera{Turn: -32, Tilt: 15})
 	scene.Plane = nil // so that every cell that is drawn belongs to the surface
 	return figure.Chart{Space: scene}
 }
