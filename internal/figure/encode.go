@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +30,15 @@ func CheckName(name string) error {
 }
 
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// EncodingBytes returns about the most memory that Encode takes: the page's pixels, and a depth buffer for a chart in space.
+func (f Figure) EncodingBytes() int {
+	const page, depthBuffer = 24 << 20, 56 << 20
+	if slices.ContainsFunc(f.Charts, func(c Chart) bool { return c.Space != nil }) {
+		return page + depthBuffer
+	}
+	return page
+}
 
 // Encode returns the content of a file of the given name: the picture as PNG, SVG or PDF, or the
 // table as CSV. It leaves f unchanged, and may be called from many goroutines at once.

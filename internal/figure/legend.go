@@ -72,6 +72,12 @@ func legendEntries(chart Chart) []entry {
 			entries = append(entries, entry{name: name, line: line})
 		}
 	}
+	if scene := chart.Space; scene != nil && len(scene.Plane) > 0 {
+		add(entry{name: "plane", fill: bandColour(Accent)})
+	}
+	if scene := chart.Space; scene != nil && len(scene.Mesh.Cut()) > 0 {
+		explain("boundary", boundaryLine())
+	}
 	if r := chart.Regions; r != nil {
 		if slices.Min(r.Class) != slices.Max(r.Class) {
 			explain("boundary", boundaryLine())

@@ -93,9 +93,19 @@ func (p *panel) setAxis(axis *plot.Axis, a Axis, length vg.Length, extent func(l
 	axis.Tick.Marker = plot.ConstantTicks(placeTicks(a, p.small, length, extent))
 }
 
+// placeTicks takes fewer round ticks where the labels of more would touch.
 func placeTicks(a Axis, style text.Style, length vg.Length, extent func(label string) vg.Length) []plot.Tick {
+	for most := 8; ; most-- {
+		ticks := labelTicks(a, most, style, length, extent)
+		if most == 3 || a.Ticks != nil || !slices.ContainsFunc(ticks, plot.Tick.IsMinor) {
+			return ticks
+		}
+	}
+}
+
+func labelTicks(a Axis, most int, style text.Style, length vg.Length, extent func(label string) vg.Length) []plot.Tick {
 	var ticks []plot.Tick
-	for _, tick := range a.RoundTicks(8) {
+	for _, tick := range a.RoundTicks(most) {
 		if t := a.Share(tick.At); t >= 0 && t <= 1 {
 			ticks = append(ticks, plot.Tick{Value: t, Label: clip(style, tick.Label, longestLabel)})
 		}

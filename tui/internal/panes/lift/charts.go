@@ -104,6 +104,9 @@ func (r *result) points(risen float64) []figure.Series {
 func (r *result) pageChart() figure.Chart {
 	c, at := r.page.Chart(), r.markPlaces
 	c.Title = "on the page"
+	for i := range c.Series {
+		c.Series[i].Name = "" // the surface's legend has them
+	}
 	c.Series = append(c.Series, figure.Series{X: at.X, Y: at.Y, Ink: figure.Plain, Mark: figure.Star})
 	return c
 }
