@@ -18,6 +18,7 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/internal/plain"
+	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"
@@ -50,6 +51,11 @@ func (l *lab) encoder(name string, bare bool) func(context.Context, *analysis.Wo
 			}
 			f.Title, f.Caption = p.Title, note+"\n"+command
 		}
+		release, err := sched.ReserveIfBudgeted(ctx, f.EncodingBytes(), "the figure")
+		if err != nil {
+			return nil, err
+		}
+		defer release()
 		return f.Encode(name)
 	}
 }

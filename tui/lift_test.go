@@ -50,7 +50,11 @@ func TestThePageRisesFromFlatToLifted(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer l.close()
+	t.Cleanup(func() {
+		if err := l.close(); err != nil {
+			t.Error(err)
+		}
+	})
 	frame := func() string {
 		if err := l.finish(); err != nil {
 			t.Fatal(err)

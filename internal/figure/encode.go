@@ -32,8 +32,11 @@ func CheckName(name string) error {
 func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
 
 // EncodingBytes returns about the most memory that Encode takes: the page's pixels, and a depth buffer for a chart in space.
-func (f Figure) EncodingBytes() int {
+func (f Figure) EncodingBytes() int64 {
 	const page, depthBuffer = 24 << 20, 56 << 20
+	if len(f.Table.Rows) > 0 {
+		return 0 // the numbers take no more than the table that holds them
+	}
 	if slices.ContainsFunc(f.Charts, func(c Chart) bool { return c.Space != nil }) {
 		return page + depthBuffer
 	}

@@ -127,10 +127,10 @@ func (d *drawing) heat() {
 
 // halves colours the two halves of a cell.
 func (d *drawing) halves(p image.Point, upper, lower color.Color) {
-	switch {
-	case upper == lower:
+	switch upper {
+	case lower:
 		d.set(p, 0, pen{bg: lower})
-	case upper == nil:
+	case nil:
 		d.set(p, lowerHalf, pen{fg: lower})
 	default:
 		d.set(p, upperHalf, pen{fg: upper, bg: lower})

@@ -25,6 +25,8 @@ func (d *drawing) marks(s figure.Series) {
 			d.markBox(p, s.Mark, r, ink)
 		case s.Mark == figure.Cursor:
 			d.cursor(p, r, ink)
+		case s.Mark == figure.Star && d.chart.Space != nil: // a surface is too busy for a plain star
+			d.set(p, r, pen{fg: ink, bold: true, reverse: true})
 		default:
 			d.set(p, r, pen{fg: ink, bg: d.background(p), bold: bold})
 		}

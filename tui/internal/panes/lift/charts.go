@@ -101,11 +101,13 @@ func (r *result) points(risen float64) []figure.Series {
 	return series
 }
 
-func (r *result) pageChart() figure.Chart {
+func (r *result) pageChart(paper bool) figure.Chart {
 	c, at := r.page.Chart(), r.markPlaces
 	c.Title = "on the page"
-	for i := range c.Series {
-		c.Series[i].Name = "" // the surface's legend has them
+	if paper {
+		for i := range c.Series {
+			c.Series[i].Name = "" // each chart has its own legend there, and the surface's names them
+		}
 	}
 	c.Series = append(c.Series, figure.Series{X: at.X, Y: at.Y, Ink: figure.Plain, Mark: figure.Star})
 	return c

@@ -29,7 +29,7 @@ func draw(s view) pane.Picture {
 		p.Title, p.Note = "The flat page, before the lift", "Each point is still where the data puts it, and the boundary between the classes is a curve. Once the page is lifted, a flat plane makes that cut."
 	}
 	if r.page != nil && showsPage(s) {
-		p.Charts, _ = arrange(s, space, r.pageChart())
+		p.Charts, _ = arrange(s, space, r.pageChart(s.Paper))
 	}
 	p.Legend = plot.Legend(t, p.Charts[:1])
 	plane, cut := plot.SpaceLegend(t)
