@@ -59,10 +59,12 @@ func paint(screen string, columns, rows int) (image.Image, error) {
 
 // blocks returns the shapes of the characters that terminals draw themselves, and not from the font.
 func blocks(r rune) (shapes []image.Rectangle) {
-	if r == '▀' {
+	switch {
+	case r == '▀':
 		return []image.Rectangle{image.Rect(0, 0, cellWidth, cellHeight/2)}
-	}
-	if r>>8 != 0x28 {
+	case r >= '▁' && r <= '█': // from one to eight eighths of the cell's height
+		return []image.Rectangle{image.Rect(0, cellHeight*int('█'-r)/8, cellWidth, cellHeight)}
+	case r>>8 != 0x28:
 		return nil
 	}
 	// Braille numbers its dots down the left, down the right, then along the bottom.
