@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"kernellab/datasets"
@@ -72,4 +73,9 @@ func TestASchemaThatUsesNothingNewHasNoNewField(t *testing.T) {
 	equal(t, "error", err, nil)
 	equal(t, "JSON", string(data), `{"format":"table","named":true,"width":3,"label":{"name":"bought","position":1,"categories":["A","B"]},"fields":[{"name":"price","position":3}],"decimal":"point"}`)
 	equal(t, "extended", got.Schema.Extended(), false)
+}
+
+func TestAWordForMissingNumbersIsNoValue(t *testing.T) {
+	got := read(t, "x,sex,class\n1,f,a\nNA,m,b\n3,NA,a\n4,m,b\n5,f,b\n", options{})
+	equal(t, "advises another list of words", strings.Contains(fmt.Sprint(got.Warnings), "--na"), false)
 }

@@ -63,7 +63,7 @@ func (r *RowFilter) RemoveMisfits(g *Grid) {
 // RemoveMissing removes the rows that lack a value in any of the columns. Those in required cannot be filled.
 func (r *RowFilter) RemoveMissing(columns []*Column, required ...*Column) {
 	var fillable bool
-	var word string // one that may be a value and not a gap
+	var words, amongNumbers []string // that were read as missing
 	var names []string
 	var lacking []bool
 	for _, c := range columns {
@@ -82,8 +82,10 @@ func (r *RowFilter) RemoveMissing(columns []*Column, required ...*Column) {
 		if lacks {
 			names = append(names, c.Name)
 			fillable = fillable || !slices.Contains(required, c)
-			if !c.IsNumeric() {
-				word = cmp.Or(word, c.MissingWord)
+			if c.IsNumeric() {
+				amongNumbers = append(amongNumbers, c.MissingWord)
+			} else if c.MissingWord != "" {
+				words = append(words, c.MissingWord)
 			}
 		}
 	}
@@ -91,8 +93,9 @@ func (r *RowFilter) RemoveMissing(columns []*Column, required ...*Column) {
 	if fillable && r.FillAdvice != nil {
 		remedies = append(remedies, r.FillAdvice)
 	}
-	if word != "" && r.Training {
-		remedies = append(remedies, advice.Newf("if %s is a value, say %s", phrase.Quote(word), advice.Setting{Name: "na", Value: `""`}))
+	// A word may be a class or a category, unless the same file uses it for a missing number.
+	if k := slices.IndexFunc(words, func(word string) bool { return !slices.Contains(amongNumbers, word) }); k >= 0 && r.Training {
+		remedies = append(remedies, advice.Newf("if %s is a value, say %s", phrase.Quote(words[k]), advice.Setting{Name: "na", Value: `""`}))
 	}
 	r.remove(Where(len(lacking), func(i int) bool { return lacking[i] }), "with a missing value (in "+phrase.List(names)+")", remedies)
 }
