@@ -48,9 +48,15 @@ func (l *lab) awaitClass() tea.Cmd {
 
 // receiveClassNews reports whether the news shows on the screen.
 func (l *lab) receiveClassNews() bool {
+	taught := l.class.seat.Course()
+	reloaded := taught != nil && taught != l.course.Course()
+	if reloaded {
+		l.course.SetCourse(taught)
+		l.Reread()
+	}
 	if l.teaching() {
 		l.class.roll = l.class.seat.Roll()
-		return l.Pane().About().Name == class.Name
+		return reloaded || l.Pane().About().Name == class.Name
 	}
 	if offer, ok := l.class.seat.Offered(); ok && offer.Serial > l.class.heard {
 		l.class.offer, l.class.heard, l.notice = &offer, offer.Serial, notice{}

@@ -6,7 +6,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// restoreDelay is the longest that input is held for results that a server took back.
+// restoreDelay is how long input is held for results that a server took back. It is held longer
+// only while the data is being read again, since a control's next step may depend on that.
 const restoreDelay = 500 * time.Millisecond
 
 // restoring is the state of a lab whose results a server has taken back. Its frame stays as it was.
@@ -29,8 +30,12 @@ func (l *lab) dropIfRevoked() {
 
 // hold reports whether msg is input that must wait for the results.
 func (l *lab) hold(msg tea.Msg) (held bool, command tea.Cmd) {
-	switch msg.(type) {
-	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg:
+		if msg.String() == "ctrl+c" {
+			return false, nil
+		}
+	case tea.PasteMsg, tea.MouseMsg:
 	default:
 		return false, nil
 	}
@@ -40,10 +45,23 @@ func (l *lab) hold(msg tea.Msg) (held bool, command tea.Cmd) {
 	}
 	if r.dropped {
 		l.submit()
-		command = tea.Tick(restoreDelay, func(time.Time) tea.Msg { return restoredMsg{} })
+		command = restoreTimer()
 	}
 	r.held = append(r.held, msg)
 	return true, command
+}
+
+func restoreTimer() tea.Cmd {
+	return tea.Tick(restoreDelay, func(time.Time) tea.Msg { return restoredMsg{} })
+}
+
+// stopHolding shows that the lab is at work, and ends the hold if it can.
+func (l *lab) stopHolding() tea.Cmd {
+	if s := &l.summary; l.restoring.held != nil && s.Running && s.Result == nil && !s.Waiting {
+		l.present()
+		return restoreTimer()
+	}
+	return l.releaseInput()
 }
 
 // releaseInput handles the input that was held.

@@ -78,7 +78,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			return l, tea.Batch(command, l.releaseInput())
 		}
 	case restoredMsg:
-		return l, l.releaseInput()
+		return l, l.stopHolding()
 	case revokedMsg:
 		l.dropIfRevoked()
 		return l, l.await(l.jobs.Revoked(), revokedMsg{})

@@ -47,6 +47,7 @@ func (s *session) reportCommand() *cobra.Command {
 	}
 	addStateFlag(cmd)
 	cmd.Flags().String("lessons", "", "`DIR` or file of the course to mark (default the one last served)")
+	cmd.Flags().Bool("by-step", false, "one row for each student and step, with tries, hints, the answer and the time")
 	return cmd
 }
 
@@ -73,6 +74,9 @@ func (s *session) writeGradebook(cmd *cobra.Command) error {
 		if work.Err != nil {
 			s.warn([]string{work.Name + " has no marks: " + work.Err.Error()})
 		}
+	}
+	if byStep, _ := cmd.Flags().GetBool("by-step"); byStep {
+		return gradebook.WriteByStep(s.stdout, course, class)
 	}
 	return gradebook.Write(s.stdout, course, class)
 }

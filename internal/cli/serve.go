@@ -26,6 +26,13 @@ import (
 	"kernellab/internal/store"
 )
 
+const (
+	// With spareThreads, the network and the keys never queue behind the workers and the garbage collector.
+	spareThreads = 2
+	// Keys are slower during a collection, so gcPercent makes those rare while the memory limit is far off.
+	gcPercent = 200
+)
+
 type serveOptions struct {
 	server.Config
 	listen, host string
@@ -103,15 +110,17 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 		return err
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(o.Limits.Memory))
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
+	}
 	o.Limits.Students = max(o.Limits.Students, o.Limits.Connections)
 	if o.Lessons != "" {
 		if o.Lessons, err = filepath.Abs(o.Lessons); err != nil {
 			return err
 		}
 	}
-	// With threads to spare, the network and the screens never queue behind the workers and the garbage collector.
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + 6))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + spareThreads))
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
 	o.Run = runRemote
 	if runtime.GOOS == "windows" {

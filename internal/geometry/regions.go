@@ -3,6 +3,8 @@ package geometry
 import (
 	"context"
 	"math"
+	"slices"
+	"sync"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -27,7 +29,13 @@ type refiner struct {
 	asked    []bool
 	near     []bool // to one of the places
 	wanted   []int32
+	points   []float64
 }
+
+// refiners keeps the rasters from one picture for the next: a class draws hundreds a second.
+var refiners = sync.Pool{New: func() any { return new(refiner) }}
+
+func zeroed[T any](old []T, n int) []T { return append(old[:0], make([]T, n)...) }
 
 // Regions classifies every dot of a window. It tries the corners of small squares, and then
 // quarters only those that a contour crosses or comes near, and those that hold one of the
@@ -35,9 +43,14 @@ type refiner struct {
 func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, places Places) (*figure.Regions, error) {
 	across, down := (w.W+coarsest-1)/coarsest*coarsest+1, (w.H+coarsest-1)/coarsest*coarsest+1
 	n := across * down
-	s := &refiner{classify: classify, plane: p, window: w, w: across, class: make([]uint8, n), size: make([]float32, n), asked: make([]bool, n), near: make([]bool, n)}
+	s := refiners.Get().(*refiner)
+	defer func() {
+		s.classify, s.plane = nil, nil
+		refiners.Put(s)
+	}()
+	s.classify, s.plane, s.window, s.w, s.wanted = classify, p, w, across, s.wanted[:0]
+	s.class, s.size, s.asked, s.near = zeroed(s.class, n), zeroed(s.size, n), zeroed(s.asked, n), zeroed(s.near, n)
 	s.mark(places)
-	s.wanted = make([]int32, 0, n/6)
 	squares := make([]int32, 0, n/coarsest/coarsest) // by their top left corners
 	for y := 0; y < down-1; y += coarsest {
 		for x := 0; x < across-1; x += coarsest {
@@ -128,7 +141,8 @@ func (s *refiner) quarter(squares []int32, side int) []int32 {
 func (s *refiner) ask(ctx context.Context) error {
 	dim := len(s.plane.origin)
 	batch := min(max(1<<17/dim, 32), 4096)
-	points := datasets.Points{Dim: dim, Values: make([]float64, 0, dim*min(batch, len(s.wanted)))}
+	s.points = slices.Grow(s.points[:0], dim*min(batch, len(s.wanted)))
+	points := datasets.Points{Dim: dim, Values: s.points}
 	for first := 0; first < len(s.wanted); first += batch {
 		some := s.wanted[first:min(first+batch, len(s.wanted))]
 		points.Values = points.Values[:0]

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"kernellab/internal/files"
@@ -34,7 +35,7 @@ func besideFirst(folder files.Folder) Locator {
 // LearnersOwn reports whether a lesson means a file of the learner's, by a name that starts with ~/.
 func LearnersOwn(name string) bool { return strings.HasPrefix(name, "~/") }
 
-// locateData renames the data files of every step. It asks once for each, and reports where a failure is first named.
+// locateData renames the data files of every step and figure. It asks once for each, and reports where a failure is first named.
 func (c *Course) locateData(locate Locator) error {
 	var problems []error
 	located := map[string]string{} // a course's files share one directory
@@ -57,7 +58,31 @@ func (c *Course) locateData(locate Locator) error {
 			for _, later := range s.laterSetups() {
 				rename(later.at, &later.Experiment.File)
 			}
+			for _, p := range s.placeholders() {
+				rename(p.at, &p.file)
+			}
 		}
 	}
 	return errors.Join(problems...)
+}
+
+func (s *Step) placeholders() (all []*placeholder) {
+	templates := slices.Concat(s.text, s.hints, []template{s.prediction, s.after, s.answer, s.right, s.wrong})
+	for _, c := range s.choices {
+		templates = append(templates, c.text, c.reason)
+	}
+	for _, slip := range s.slips {
+		templates = append(templates, slip.value, slip.reason)
+	}
+	for _, t := range templates {
+		for _, part := range t.parts {
+			if part.figure != nil {
+				all = append(all, part.figure)
+			}
+		}
+	}
+	for _, g := range s.goals {
+		all = append(all, g.figure)
+	}
+	return all
 }

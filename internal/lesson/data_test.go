@@ -36,11 +36,11 @@ Yours too.
 	}
 	for _, name := range []string{"course", "course/own.lesson"} {
 		steps := must(Load(files.Local{}, name))(t).Lessons[0].Steps
-		var got []string
+		got := []string{steps[0].placeholders()[0].file}
 		for _, s := range steps {
 			got = append(got, s.Experiment.File)
 		}
-		if want := []string{"course/both.csv", "course/both.csv", "mine.csv", "~/both.csv"}; !slices.Equal(got, want) {
+		if want := []string{"course/both.csv", "course/both.csv", "course/both.csv", "mine.csv", "~/both.csv"}; !slices.Equal(got, want) {
 			t.Errorf("%s names %q, want %q", name, got, want)
 		}
 	}

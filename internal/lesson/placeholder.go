@@ -16,7 +16,8 @@ type placeholder struct {
 	at       place
 	argument string
 	flags    []string
-	yours    bool // it is measured on the learner's solution
+	file     string // the data file among the flags, as located
+	yours    bool   // it is measured on the learner's solution
 }
 
 // parsePlaceholder reads the like of "{rank --n 800}".
@@ -41,7 +42,9 @@ func parsePlaceholder(at place, token string) (*placeholder, error) {
 	}
 	var err error
 	if p.flags, err = words(rest); err == nil {
-		_, _, err = p.parseFlags()
+		var fs *pflag.FlagSet
+		fs, _, err = p.parseFlags()
+		p.file = fs.Arg(0)
 	}
 	if err != nil {
 		return nil, at.problem("{%s}: %v", name, err)
@@ -65,7 +68,7 @@ func (p *placeholder) parseFlags() (fs *pflag.FlagSet, tolerance float64, err er
 func (p *placeholder) read(ctx context.Context, w *analysis.Workspace, on Setup) (reading, error) {
 	fs, tolerance, err := p.parseFlags()
 	if err == nil {
-		on, err = on.withFlags(fs)
+		on, err = on.withFlags(fs, p.file)
 	}
 	if err != nil {
 		return reading{}, err

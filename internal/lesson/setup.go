@@ -60,12 +60,12 @@ func (s Setup) with(flags string) (Setup, error) {
 	if fs.NArg() > 1 {
 		return s, fmt.Errorf("unexpected %q: an experiment has one file at most", fs.Arg(1))
 	}
-	return s.withFlags(fs)
+	return s.withFlags(fs, fs.Arg(0))
 }
 
-func (s Setup) withFlags(fs *pflag.FlagSet) (_ Setup, err error) {
+func (s Setup) withFlags(fs *pflag.FlagSet, file string) (_ Setup, err error) {
 	next := s
-	if next.Experiment, err = s.Experiment.WithFlags(fs, fs.Arg(0)); err != nil {
+	if next.Experiment, err = s.Experiment.WithFlags(fs, file); err != nil {
 		return s, err
 	}
 	if name, _ := fs.GetString("pane"); name != "" && name != s.Pane {

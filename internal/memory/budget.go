@@ -18,9 +18,10 @@ type Budget struct {
 	jobBytes int64 // working memory of one job
 	small    int64 // a claim up to this size is a quick job's
 
-	mu      sync.Mutex
-	charged int64
-	refused int
+	mu          sync.Mutex
+	charged     int64
+	refused     int
+	revocations int
 
 	granted  int64
 	large    map[*Claim]struct{} // granted claims that are not small
@@ -101,11 +102,12 @@ type Usage struct {
 	CacheShare             int64 // what the cache may hold
 	Waiting                int   // jobs
 	Refused                int   // charges, and jobs that could never fit
+	Revoked                int   // leases
 }
 
 // Usage returns the budget's state.
 func (b *Budget) Usage() Usage {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return Usage{Charged: b.charged, Jobs: b.granted, Results: b.held, CacheShare: b.resultShare(), Waiting: len(b.waiting), Refused: b.refused}
+	return Usage{Charged: b.charged, Jobs: b.granted, Results: b.held, CacheShare: b.resultShare(), Waiting: len(b.waiting), Refused: b.refused, Revoked: b.revocations}
 }

@@ -135,6 +135,7 @@ func (b *Budget) reclaim() {
 		l.markBusy()
 		l.revoked = true
 		b.revoked += l.bytes
+		b.revocations++
 		l.notify()
 	}
 }

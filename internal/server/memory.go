@@ -9,8 +9,8 @@ import (
 // What connections and sessions are charged, as measured by the rehearsal and rounded up.
 const (
 	connectionBytes = 128 << 10
-	sessionBytes    = 256 << 10
-	cellBytes       = 64 // for each cell of a lab's window
+	sessionBytes    = 384 << 10
+	cellBytes       = 40 // for each cell of a lab's window
 )
 
 const errNoMemory closeReason = "the server has no memory left for this: try again soon"

@@ -236,3 +236,15 @@ func TestRealSSHAndSCP(t *testing.T) {
 	wantFit(t, succeed(t, withPassword(password)), 120)
 	wantIn(t, finish(t, withPassword("wrong horse")).stderr, "kernellab: that is not the password")
 }
+
+func TestShowHasColourOnlyInATerminal(t *testing.T) {
+	t.Parallel()
+	config, keys := rosterConfig(t)
+	c, _ := launch(t, config)
+	p := c.join("", keys[0].auth())
+	for _, terminal := range []bool{true, false} {
+		if got := strings.Contains(p.runIn(p.session(terminal), "show", "").stdout, "38;5;"); got != terminal {
+			t.Errorf("with a terminal: %t, with colour: %t", terminal, got)
+		}
+	}
+}

@@ -16,6 +16,7 @@ type Usage struct {
 	Peak        int64 // the most resident memory so far; zero where the system does not say
 	Waiting     int   // jobs that wait for memory
 	Refused     int   // times that anything was refused for memory
+	Revoked     int   // times that a lab was asked to drop its results
 	CPU         time.Duration
 }
 
@@ -36,6 +37,6 @@ func (s *Server) measure(collect bool) (Usage, error) {
 	return Usage{
 		Connections: s.users.count(), CPU: cpu,
 		Memory: int64(m.Sys - m.HeapReleased), Cache: int64(s.cache.Bytes()), Peak: peak,
-		Waiting: budget.Waiting, Refused: budget.Refused,
+		Waiting: budget.Waiting, Refused: budget.Refused, Revoked: budget.Revoked,
 	}, err
 }

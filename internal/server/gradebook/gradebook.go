@@ -1,20 +1,22 @@
-// Package gradebook writes a class's progress as CSV, one student a row.
+// Package gradebook writes a class's progress as CSV, with a row for each student or for each student and step.
 package gradebook
 
 import (
-	"encoding/csv"
 	"io"
 	"strconv"
-	"time"
 
 	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
 	"kernellab/internal/server/state"
 	"kernellab/internal/store"
 )
 
 // tally counts only steps that the course has, so that a changed course cannot give more than full marks.
-type tally struct{ steps, done, questions, right, firstRight, wrong, hints int }
+type tally struct {
+	steps, done, hints                  int
+	questions, right, firstRight, wrong int
+	tasks, solved                       int
+	points, possible                    float64
+}
 
 func (t *tally) add(l *lesson.Lesson, progress map[string]store.Record) {
 	for _, step := range l.Steps {
@@ -22,6 +24,12 @@ func (t *tally) add(l *lesson.Lesson, progress map[string]store.Record) {
 		t.steps++
 		t.done += count(r.Done)
 		t.hints += r.Hints
+		t.points += earned(step, r)
+		t.possible += step.Points
+		if step.Kind == lesson.Task {
+			t.tasks++
+			t.solved += count(r.Done)
+		}
 		if step.Kind == lesson.Choice || step.Kind == lesson.Number {
 			t.questions++
 			t.right += count(r.Done)
@@ -31,6 +39,8 @@ func (t *tally) add(l *lesson.Lesson, progress map[string]store.Record) {
 	}
 }
 
+func earned(step *lesson.Step, r store.Record) float64 { return float64(count(r.Done)) * step.Points }
+
 func count(b bool) int {
 	if b {
 		return 1
@@ -38,28 +48,22 @@ func count(b bool) int {
 	return 0
 }
 
-// Write writes the gradebook. Work that cannot be read gets empty cells and a note, never zeros.
+// Write writes a row for each student.
 func Write(w io.Writer, course *lesson.Course, class []state.Work) error {
 	header := []string{"name", "last_saved", "lesson", "step", "steps_done", "steps", "questions_right", "right_first_time", "questions", "wrong_answers", "hints"}
 	for _, l := range course.Lessons {
 		header = append(header, l.ID+"_steps_done")
 	}
-	rows := [][]string{append(header, "note")}
+	// New columns go last, so that scripts find the others where they were.
+	out := newSheet(w, append(header, "note", "tasks_solved", "tasks", "points", "points_possible"))
 	for _, work := range class {
-		if work.Err == nil {
-			rows = append(rows, append(marks(course, work), ""))
-			continue
-		}
-		row := make([]string, len(header))
-		row[0] = work.Name
-		rows = append(rows, append(row, work.Err.Error()))
-	}
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = plain.Cell(cell)
+		if work.Err != nil {
+			out.addUnreadable(work)
+		} else {
+			out.add(marks(course, work))
 		}
 	}
-	return csv.NewWriter(w).WriteAll(rows)
+	return out.close()
 }
 
 func marks(course *lesson.Course, work state.Work) []string {
@@ -70,13 +74,9 @@ func marks(course *lesson.Course, work state.Work) []string {
 		all.add(l, work.State.Progress[l.ID])
 		byLesson = append(byLesson, all.done-before)
 	}
-	saved := ""
-	if !work.State.Updated.IsZero() {
-		saved = work.State.Updated.UTC().Format(time.RFC3339)
-	}
-	row := []string{work.Name, saved, work.State.Lesson, work.State.Step}
+	row := []string{work.Name, timeCell(work.State.Updated), work.State.Lesson, work.State.Step}
 	for _, n := range append([]int{all.done, all.steps, all.right, all.firstRight, all.questions, all.wrong, all.hints}, byLesson...) {
 		row = append(row, strconv.Itoa(n))
 	}
-	return row
+	return append(row, "", strconv.Itoa(all.solved), strconv.Itoa(all.tasks), pointsCell(all.points), pointsCell(all.possible))
 }

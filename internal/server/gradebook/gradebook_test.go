@@ -13,8 +13,8 @@ import (
 
 func TestMarks(t *testing.T) {
 	course := &lesson.Course{Lessons: []*lesson.Lesson{
-		{ID: "one", Steps: []*lesson.Step{{ID: "read", Kind: lesson.Explain}, {ID: "pick", Kind: lesson.Choice}}},
-		{ID: "two", Steps: []*lesson.Step{{ID: "sum", Kind: lesson.Number}, {ID: "try", Kind: lesson.Task}}},
+		{ID: "one", Steps: []*lesson.Step{{ID: "read", Kind: lesson.Explain}, {ID: "pick", Kind: lesson.Choice, Points: 0.1}}},
+		{ID: "two", Steps: []*lesson.Step{{ID: "sum", Kind: lesson.Number, Points: 0.2}, {ID: "try", Kind: lesson.Task, Points: 2}}},
 	}}
 	work := store.State{Lesson: "two", Step: "=1+1", Updated: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
 	work.Finish("one", "read")
@@ -28,10 +28,36 @@ func TestMarks(t *testing.T) {
 	if err := Write(&got, course, class); err != nil {
 		t.Fatal(err)
 	}
-	want := `name,last_saved,lesson,step,steps_done,steps,questions_right,right_first_time,questions,wrong_answers,hints,one_steps_done,two_steps_done,note
-student1,2026-03-01T09:00:00Z,two,'=1+1,3,4,2,1,2,1,1,2,1,
-student2,,,,0,4,0,0,2,0,0,0,0,
-student3,,,,,,,,,,,,,damaged` + "\ufffd\n"
+	want := `name,last_saved,lesson,step,steps_done,steps,questions_right,right_first_time,questions,wrong_answers,hints,one_steps_done,two_steps_done,note,tasks_solved,tasks,points,points_possible
+student1,2026-03-01T09:00:00Z,two,'=1+1,3,4,2,1,2,1,1,2,1,,0,1,0.3,2.3
+student2,,,,0,4,0,0,2,0,0,0,0,,0,1,0,2.3
+student3,,,,,,,,,,,,,damaged` + "\ufffd,,,,\n"
+	if got.String() != want {
+		t.Errorf("got\n%s\nwant\n%s", got.String(), want)
+	}
+}
+
+func TestByStep(t *testing.T) {
+	course := &lesson.Course{Lessons: []*lesson.Lesson{{ID: "one", Steps: []*lesson.Step{
+		{ID: "sum", Kind: lesson.Number, Points: 1}, {ID: "try", Kind: lesson.Task, Points: 2.5}, {ID: "why", Kind: lesson.Written},
+	}}}}
+	start := time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)
+	var work store.State
+	work.Answer("one", "sum", "3", false)
+	work.Hint("one", "try")
+	work.Work("one", "try", start, start.Add(90*time.Second))
+	work.Solve("one", "try", "kernellab --data rings -C 10")
+	work.Write("one", "why", `=SUM(A1), "wide"`, start)
+	var got strings.Builder
+	if err := WriteByStep(&got, course, []state.Work{{Name: "student1", State: work}, {Name: "student2", Err: errors.New("damaged")}}); err != nil {
+		t.Fatal(err)
+	}
+	want := `name,lesson,step,kind,done,points,points_possible,tries,wrong_answers,right_first_time,hints,answer,solution,time,seconds,note
+student1,one,sum,number,0,0,1,1,1,0,0,3,,,,
+student1,one,try,task,1,2.5,2.5,0,0,,1,,kernellab --data rings -C 10,2026-03-01T09:01:30Z,90,
+student1,one,why,written,1,0,0,1,0,,0,"'=SUM(A1), ""wide""",,2026-03-01T09:00:00Z,0,
+student2,,,,,,,,,,,,,,,damaged
+`
 	if got.String() != want {
 		t.Errorf("got\n%s\nwant\n%s", got.String(), want)
 	}

@@ -36,7 +36,7 @@ func (p *Player) Bindings() []keys.Binding {
 		keys.Try("b", "back", "the step before", func() error { return p.goToStep(max(p.at-1, 0)) }).Only(shown),
 		keys.On("esc", "", "hide the hint or the feedback", p.dismiss).Only(while(func() bool { return p.hintShown || p.feedbackShown() })),
 		keys.On("space", "", "scroll the card", p.scrollCard).Only(shown),
-		keys.Try("R", "", "start the step afresh", func() error { return p.goToStep(p.at) }).Only(shown),
+		keys.Try("R", "", "start the step afresh", p.restartStep).Only(shown),
 	}
 }
 

@@ -23,6 +23,8 @@ type Host interface {
 	SetUp(lesson.Setup) error
 	// AskAfter is Ask with the start of the line typed already.
 	AskAfter(label, typed string, accept func(text string) error)
+	// Reread forgets what was read from files.
+	Reread()
 	// ShowList goes to the list of lessons.
 	ShowList()
 	// CardSize is zero while the card is hidden.
@@ -53,11 +55,42 @@ type stepState struct {
 
 // New returns a player with no lesson open.
 func New(h Host, c *lesson.Course, saver *progress.Saver) *Player {
-	return &Player{host: h, course: c, saver: saver}
+	p := &Player{host: h, course: c, saver: saver}
+	p.slot.Small = true
+	return p
 }
 
 // Course returns the course.
 func (p *Player) Course() *lesson.Course { return p.course }
+
+// SetCourse replaces the course. The open step stays open, with the learner's experiment, if the new course has it.
+func (p *Player) SetCourse(c *lesson.Course) {
+	p.course = c
+	if p.lesson == nil {
+		return
+	}
+	lessonID, stepID := p.Place()
+	l, step := c.FindStep(lessonID + "." + stepID)
+	if step == nil || p.reviewing() || step.Question() != p.Step().Question() {
+		p.CountTime()
+		p.stepState = stepState{counted: time.Now()}
+	}
+	p.lesson, p.review, p.choice = l, nil, 0
+	if step != nil {
+		p.at = slices.Index(l.Steps, step)
+		return
+	}
+	if p.host.Mode() == answerMode {
+		p.host.SetMode("")
+	}
+	p.host.Say(look.Warn, "The teacher has changed the course, and this step is gone. 0 opens the course.")
+}
+
+// restartStep also reads the step's file again.
+func (p *Player) restartStep() error {
+	p.host.Reread()
+	return p.goToStep(p.at)
+}
 
 // Progress returns what the learner has done.
 func (p *Player) Progress() store.State { return p.saver.State() }
