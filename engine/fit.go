@@ -30,7 +30,9 @@ type Options struct {
 // Step is the state after the solver has moved one pair of α.
 type Step struct {
 	Rows           [2]int
-	Objective, Gap float64
+	Objective, Gap float64    // the dual's value is −Objective, and the primal's is Gap more
+	Alphas         [2]float64 // the new α of the two rows
+	Bias           float64
 }
 
 // Result is a fitted model and an account of the fit. Figures are summed over the pairs of classes.
@@ -48,6 +50,8 @@ type Result struct {
 	// Verdict comes from a sample of up to 400 training points. If it is Refuted the
 	// problem is not convex, and even a converged answer may be only a local optimum.
 	Verdict Verdict
+
+	failure error // why one value of a path gave no model
 }
 
 // ErrOneClass is the error for a set that has no two classes to separate.
@@ -77,6 +81,9 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, locate(err, train, nil)
 	}
+	if results[0].failure != nil {
+		return nil, results[0].failure
+	}
 	results[0].Model.setSupport(train.Data().Subset(results[0].Rows))
 	results[0].Verdict = verdict
 	return results[0], nil
@@ -87,8 +94,8 @@ func (o Options) check(s datasets.Set) error {
 	switch {
 	case !(o.Tolerance >= 0 && o.Tolerance < 1):
 		return fmt.Errorf("the tolerance must be above 0 and below 1, not %g", o.Tolerance)
-	case s.Lines != nil && len(s.Lines) != s.Len():
-		return errors.New("the line numbers do not match the points")
+	case s.Lines != nil && len(s.Lines) != s.Len(), s.Groups != nil && len(s.Groups) != s.Len():
+		return errors.New("the line numbers or groups do not match the points")
 	}
 	return o.Machine.definition().check(s, o)
 }
@@ -108,9 +115,23 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 	defer release()
 	results, err := o.Machine.definition().fit(ctx, p)
 	for _, r := range results {
-		r.Model.Kernel = k
+		if r.failure == nil {
+			r.Model.Kernel = k
+		}
 	}
 	return results, err
+}
+
+// fitUnjudged is fitPath for a search, which needs no verdict, but must still refuse an asymmetric kernel.
+func fitUnjudged(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
+	k, source, err := newGramSource(k, s.Data())
+	if err == nil && !source.shape().symmetric {
+		_, err = judge(ctx, k, source, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return fitPath(ctx, k, source, s, o, path, spare)
 }
 
 // judge tests a kernel that has no proof on a sample, and refuses an asymmetric one.
@@ -119,9 +140,9 @@ func judge(ctx context.Context, k Kernel, source gramSource, s datasets.Set) (Ve
 		return Proved, nil
 	}
 	sorted := slices.Concat(s.SortedRows()...)
-	rows := make([]int, min(len(sorted), verdictSample))
-	for i := range rows {
-		rows[i] = sorted[i*len(sorted)/len(rows)]
+	rows := spreadRows(len(sorted), verdictSample)
+	for i, at := range rows {
+		rows[i] = sorted[at]
 	}
 	spectrum, err := fullSpectrum(sched.WithProgress(ctx, nil), k, source.subset(rows, nil), float64(len(rows))*epsilon)
 	if err != nil {

@@ -101,7 +101,7 @@ func lowerGram(ctx context.Context, source gramSource) (eigen.Lower, *Asymmetry,
 		}
 		return nil
 	})
-	if worst.size() <= 1e-12*largest {
+	if worst.size() <= 1e-12*largest || worst.size() <= 10*roundingError(source) {
 		return a, nil, err
 	}
 	return a, &worst, err

@@ -1,6 +1,14 @@
 package engine
 
-import "kernellab/datasets"
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"kernellab/datasets"
+)
 
 // Grid is a search over kernels and values of the machine's first parameter.
 type Grid struct {
@@ -10,7 +18,10 @@ type Grid struct {
 	// Options apply to every fit, except for that parameter and Trace. MaxIterations defaults to the larger
 	// of 100,000 and 100·N here, so that a hopeless corner does not take most of the time.
 	Options Options
+	Score   Score // what the search seeks; default [Options.DefaultScore]
 }
+
+func (g Grid) score() Score { return cmp.Or(g.Score, g.Options.DefaultScore()) }
 
 // NewGrid returns the usual search: the machine's first parameter against the kernel's first, if it has one.
 // The grid does not depend on the values that these two have now. It follows the size of the
@@ -23,20 +34,33 @@ func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 	if err != nil {
 		return Grid{}, err
 	}
-	g := Grid{Cs: o.Machine.definition().params[0].search(x), Options: o}
-	specs := k.ParamSpecs()
-	if len(specs) == 0 {
-		g.Kernels = []Kernel{k}
-		return g, nil
-	}
-	for _, v := range specs[0].search(x) {
-		varied, err := k.WithParam(0, v)
-		if err != nil {
-			return Grid{}, err
-		}
-		g.Kernels = append(g.Kernels, varied)
+	g := Grid{Kernels: []Kernel{k}, Cs: o.Machine.definition().params[0].search(x), Options: o}
+	if len(k.Params()) > 0 {
+		g.Kernels = k.varied(0, x)
 	}
 	return g, nil
+}
+
+// varied returns k at each value of parameter i that a search tries.
+func (k Kernel) varied(i int, x objects) (kernels []Kernel) {
+	for _, v := range k.ParamSpecs()[i].search(x) {
+		if other, err := k.WithParam(i, v); err == nil {
+			kernels = append(kernels, other)
+		}
+	}
+	return kernels
+}
+
+// furtherParams returns the places in [Kernel.Params] of the first parameter of each part of k but the first.
+func (k Kernel) furtherParams() (places []int) {
+	at := 0
+	for _, t := range k.root.find(familyTerm) {
+		if at > 0 && len(t.params) > 0 {
+			places = append(places, at)
+		}
+		at += len(t.params)
+	}
+	return places
 }
 
 // check refuses a search in which no kernel could be fitted.
@@ -54,11 +78,20 @@ func (g Grid) check(data datasets.Set) error {
 	if err := g.Options.check(data); err != nil {
 		return err
 	}
+	if scores := g.Options.Machine.Scores(); !slices.Contains(scores, g.score()) {
+		return fmt.Errorf("the machine %s has no score %.40q: it has %v", g.Options.Machine, g.Score, scores)
+	}
 	if err := g.Folds.Scaling.Check(); err != nil {
 		return err
 	}
 	if data.Len() <= 0 {
 		return errNoPoints
+	}
+	if g.Folds.Fill && data.Objects == nil { // each fold checks its points once they are filled
+		if slices.ContainsFunc(data.X.Values, func(v float64) bool { return math.IsInf(v, 0) }) {
+			return errors.New("a point has a coordinate that is infinite")
+		}
+		return nil
 	}
 	x, err := objectsOf(data.Data())
 	if err != nil {

@@ -32,6 +32,7 @@ func TestKernelValues(t *testing.T) {
 		"min(x2, z1)*max(x1, abs(z2))":       4,
 		"sin(x1) + cos(z1)*log(sqrt(dist2))": math.Sin(1) + math.Cos(4)*math.Log(5),
 		"1/(1 + exp(200*dist))":              0,
+		"cos(pi*x1) + π":                     math.Pi - 1,
 		"tanh(dist^0.5)":                     math.Tanh(math.Sqrt(5)),
 	} {
 		if got := must(engine.Cross(t.Context(), kernel(spec), x, z)).At(0, 0); math.Abs(got-want) > 1e-14*math.Abs(want) {
@@ -224,11 +225,42 @@ func FuzzParseKernel(f *testing.F) {
 
 func TestNumPy(t *testing.T) {
 	for spec, want := range map[string]string{
-		"2*laplace(gamma=3) - dist^2": `((2 * np.exp(-3 * cdist(X, Z, "cityblock"))) - (cdist(X, Z) ** 2))`,
-		"min(x1, z2)":                 "np.minimum(X[:, [0]], Z[:, 1]) + np.zeros((len(X), len(Z)))",
+		"2*laplace(gamma=3) - dist^2":   `((2 * np.exp(-3 * cdist(X, Z, "cityblock"))) - (cdist(X, Z) ** 2))`,
+		"dot*min(2,3)^-1 + (-2)^dot/pi": "(((X @ Z.T) * 0.5) + (((-2) ** (X @ Z.T)) / np.pi))",
+		"min(x1, z2)":                   "np.minimum(X[:, [0]], Z[:, 1]) + np.zeros((len(X), len(Z)))",
 	} {
 		if got := kernel(spec).NumPy(); got != want {
 			t.Errorf("%s gave %s", spec, got)
+		}
+	}
+}
+
+func TestRoundingDoesNotRefuteOnSmallSamples(t *testing.T) {
+	samples := []datasets.Points{points(2, 1, 1, -1, -1, 1, -1, -1, 1)}
+	for _, n := range []int{3, 5, 12, 40} {
+		samples = append(samples, generate("rings", n, 0.2).X)
+	}
+	for _, x := range samples {
+		for _, spec := range []string{"cos(100*(x1-z1))", "cos(1e7*(x1-z1))", "log(exp(dot/100))", "log(exp(dot/1e9))", "(dot + 1e8) - 1e8", "(x1 + 1e6)*z1 - 1e6*z1"} {
+			if s := must(engine.NewSpectrum(t.Context(), kernel(spec), x, 0)); s.Verdict != engine.Unrefuted || !s.PSD() || s.Witness != nil {
+				t.Errorf("%s on %d points is %s: %g against a margin of %g", spec, x.Len(), s.Verdict, s.Min(), s.Margin)
+			}
+		}
+		if s := must(engine.NewSpectrum(t.Context(), kernel("dot - 1e-6"), x, 0)); s.Verdict != engine.Refuted {
+			t.Errorf("a small but real fault on %d points: %g against a margin of %g", x.Len(), s.Min(), s.Margin)
+		}
+	}
+}
+
+func TestAProofCoversEveryFactor(t *testing.T) {
+	for spec, want := range map[string]string{
+		"x1*z1*rbf":    "a product of valid kernels, one of which is the inner product g(x)·g(z)",
+		"2*rbf*linear": "a product of valid kernels",
+		"2*x1*z1":      "g(x)·g(z) is an inner product, with the one feature g",
+		"pi*rbf":       "a non-negative multiple of a valid kernel",
+	} {
+		if got, _ := kernel(spec).Proof(); got != want {
+			t.Errorf("%s: %s", spec, got)
 		}
 	}
 }

@@ -31,9 +31,11 @@ type machine struct {
 	name   string
 	task   Task
 	params []ParamSpec // a grid searches the first
+	scores []Score
 	// check refuses a set whose targets do not suit the machine.
 	check func(s datasets.Set, o Options) error
-	// fit returns a result for each value of the path. Its models lack the kernel and the support vectors themselves.
+	// fit returns a result for each value of the path, and the same one where nothing changes.
+	// Its models lack the kernel and the support vectors themselves.
 	fit func(ctx context.Context, p *problem) ([]*Result, error)
 }
 
@@ -113,6 +115,17 @@ func (o Options) values() ([]float64, error) {
 		}
 	}
 	return values, nil
+}
+
+// withFirstParam returns o with the machine's first parameter set to v.
+func (o Options) withFirstParam(v float64) Options {
+	name := o.Machine.definition().params[0].Name
+	o.Params = slices.DeleteFunc(slices.Clone(o.Params), func(p Param) bool { return p.Name == name })
+	o.Params = append(o.Params, Param{name, v})
+	if name == costName {
+		o.C = v
+	}
+	return o
 }
 
 func checkMachineParam(spec ParamSpec, v float64) error {

@@ -18,7 +18,10 @@ import (
 const costName = "C"
 
 func svcMachine() *machine {
-	return &machine{name: "svc", task: Classification, params: []ParamSpec{costParam()}, check: checkClasses, fit: fitSVC}
+	return &machine{
+		name: "svc", task: Classification, params: []ParamSpec{costParam()}, scores: []Score{Accuracy, BalancedAccuracy, AUC},
+		check: checkClasses, fit: fitSVC,
+	}
 }
 
 func costParam() ParamSpec {
@@ -47,7 +50,8 @@ func checkClasses(s datasets.Set, o Options) error {
 // pairFit is one pair's answer for one C.
 type pairFit struct {
 	smo.Solution
-	support []supportVector
+	support  []supportVector
+	repeated bool // it is the fit of the last C
 }
 
 type supportVector struct {
@@ -56,8 +60,8 @@ type supportVector struct {
 	bounded bool
 }
 
-// fitSVC fits every pair of classes. The values of C share kernel columns, and each
-// starts from the last. A class without rows loses all its pairs.
+// fitSVC fits every pair of classes. The values of C share kernel columns, but each starts from zero,
+// so that it ends exactly where a fit of its own would. A class without rows loses all its pairs.
 func fitSVC(ctx context.Context, p *problem) ([]*Result, error) {
 	pairs, weights := classPairs(len(p.sorted)), classWeights(p)
 	fits, pairCtx := make([][]pairFit, len(pairs)), ctx
@@ -76,6 +80,10 @@ func fitSVC(ctx context.Context, p *problem) ([]*Result, error) {
 	}
 	results := make([]*Result, len(p.path))
 	for c := range results {
+		if !slices.ContainsFunc(fits, func(pair []pairFit) bool { return !pair[c].repeated }) {
+			results[c] = results[c-1]
+			continue
+		}
 		results[c] = joinPairs(p, pairs, func(pair int) pairFit { return fits[pair][c] })
 	}
 	return results, nil
@@ -124,10 +132,23 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 	fill(dual.Linear[:split], -1)
 	fill(dual.Linear[split:], 1)
 	if trace := p.options.Trace; trace != nil {
-		dual.Trace = func(i, j int, now smo.Solution) { trace(Step{[2]int{rows[i], rows[j]}, now.Objective, now.Gap}) }
+		dual.Trace = func(i, j int, beta []float64, now smo.Solution) {
+			trace(Step{
+				Rows: [2]int{rows[i], rows[j]}, Alphas: [2]float64{math.Abs(beta[i]), math.Abs(beta[j])},
+				Objective: now.Objective, Gap: now.Gap, Bias: solver.uncentre(now.Bias, beta),
+			})
+		}
 	}
 	for at, c := range p.path {
-		raiseC(dual.Beta, bounds, split, c*weights[0], c*weights[1])
+		if at > 0 && !fits[at-1].Limited {
+			// No step reached the last C, so a larger one would take the same steps.
+			fits[at] = fits[at-1]
+			fits[at].repeated = true
+			continue
+		}
+		clear(dual.Beta)
+		fill(bounds[:split], c*weights[0])
+		fill(bounds[split:], c*weights[1])
 		fill(dual.Low[:split], -c*weights[0])
 		fill(dual.High[split:], c*weights[1])
 		if linear := solver.matrix.linear(); linear != nil && dual.Trace == nil {
@@ -147,28 +168,6 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 		}
 	}
 	return fits, nil
-}
-
-// raiseC sets the two classes' bounds on α. Where most support vectors sat on the old
-// bound, they will sit on the new one, so β grows with it.
-func raiseC(betas, bounds []float64, split int, first, second float64) {
-	balance := 0
-	for i, beta := range betas {
-		if beta != 0 && math.Abs(beta) == bounds[i] {
-			balance++
-		} else if beta != 0 {
-			balance--
-		}
-	}
-	for i, old := range bounds {
-		bounds[i] = first
-		if i >= split {
-			bounds[i] = second
-		}
-		if balance > 0 {
-			betas[i] = betas[i] / old * bounds[i]
-		}
-	}
 }
 
 // joinPairs makes one model of the pairs' fits, with each support vector once.

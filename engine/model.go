@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"kernellab/datasets"
@@ -20,12 +21,22 @@ type Model struct {
 	// class a has its value against class b in row b if b < a, else in row b−1, as in LIBSVM.
 	Coef []float64
 	Bias []float64 // one for each pair
+	// Platt turns each pair's f into a probability. It is nil unless the model is [Model.Calibrated].
+	Platt []Logistic `json:",omitempty"`
 
 	prepared sync.Once
 	invalid  error
 	support  objects
+	ties     []float64
 	weights  []float64 // of a linear model: w for each pair
 }
+
+// Clone returns a model with the same fields, which may be set anew before its first prediction. It shares m's slices.
+func (m *Model) Clone() *Model {
+	return &Model{Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt}
+}
+
+func (m *Model) counts() []int { return m.Counts }
 
 // Validate reports what is wrong with a model that was put together by hand or read from a file.
 func (m *Model) Validate() error {
@@ -45,6 +56,8 @@ func (m *Model) Validate() error {
 		return errors.New("the coefficients do not match the support vectors and classes")
 	case firstNotFinite(m.Coef) >= 0 || firstNotFinite(m.Bias) >= 0 || firstNotFinite(m.Support.Values) >= 0:
 		return errors.New("the model holds a value that is not finite")
+	case m.Platt != nil && (len(m.Platt) != len(m.Bias) || slices.ContainsFunc(m.Platt, func(l Logistic) bool { return !finite(l.Slope + l.Offset) })):
+		return errors.New("the model needs a finite probability curve for each pair of classes, or none")
 	}
 	if err := m.Kernel.checkDim(m.Support.Dim); err != nil {
 		return err
@@ -60,7 +73,7 @@ func (m *Model) Validate() error {
 func (m *Model) Pair(a, b int) (coef []float64, bias float64) {
 	n, first := m.Support.Len(), 0
 	coef = make([]float64, n)
-	for class, count := range m.Counts {
+	for class, count := range m.counts() {
 		switch class {
 		case a:
 			copy(coef[first:first+count], m.Coef[(b-1)*n+first:])
@@ -69,10 +82,20 @@ func (m *Model) Pair(a, b int) (coef []float64, bias float64) {
 		}
 		first += count
 	}
-	return coef, m.Bias[pairIndex(a, b, len(m.Classes))]
+	return coef, m.Bias[pairIndex(a, b, len(m.counts()))]
 }
 
 func pairIndex(a, b, classes int) int { return a*(2*classes-a-1)/2 + b - a - 1 }
+
+// pairOfRow returns the pair for which a row of Coef holds the values of a class's support vectors.
+func pairOfRow(class, row, classes int) int {
+	if row < class {
+		return pairIndex(row, class, classes)
+	}
+	return pairIndex(class, row+1, classes)
+}
+
+func (m *Model) hasPair(a, b int) bool { return 0 <= a && a < b && b < len(m.counts()) }
 
 // prepare checks the model and works out what predictions need, once.
 func (m *Model) prepare() error {
@@ -80,16 +103,17 @@ func (m *Model) prepare() error {
 		if m.invalid = m.Validate(); m.invalid != nil {
 			return
 		}
-		m.support, m.invalid = objectsOf(m.Support)
+		if m.support, m.invalid = objectsOf(m.Support); m.invalid != nil {
+			return
+		}
+		m.ties = m.findTies()
 		points, ok := m.support.(vectors)
 		if !ok || !m.Kernel.linear() || points.Len() == 0 {
 			return
 		}
-		for a := range m.Classes {
-			for b := a + 1; b < len(m.Classes); b++ {
-				coef, _ := m.Pair(a, b)
-				m.weights = append(m.weights, points.weightVector(coef)...)
-			}
+		for _, pair := range classPairs(len(m.counts())) {
+			coef, _ := m.Pair(pair[0], pair[1])
+			m.weights = append(m.weights, points.weightVector(coef)...)
 		}
 	})
 	return m.invalid

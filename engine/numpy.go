@@ -8,7 +8,7 @@ import (
 )
 
 // NumPy returns a Python expression for the matrix of k between the rows of arrays X and Z.
-// It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "".
+// These must hold floats. It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "".
 func (k Kernel) NumPy() string {
 	if !k.hasSpec() {
 		return ""
@@ -25,9 +25,14 @@ func (t *term) numPy() string {
 	for i, arg := range t.args {
 		args[i] = arg.numPy()
 	}
-	switch {
-	case t.kind == numberTerm:
-		return fmt.Sprintf("%#v", t.value)
+	// A constant is worked out here: NumPy would use whole numbers, which overflow and have no negative powers.
+	switch value, constant := t.constant(); {
+	case t.is("pi"):
+		return "np.pi"
+	case constant && value < 0:
+		return "(" + exact(value) + ")"
+	case constant:
+		return exact(value)
 	case t.kind == familyTerm:
 		return t.family.numPy(measures[t.family.measure], t.params)
 	case t.kind == measureTerm:

@@ -23,7 +23,7 @@ func (e *SpecError) Error() string {
 }
 
 // ParseKernel reads a SPEC of at most 512 bytes, such as "rbf(gamma=0.5)" or "exp(-dist) + 2*linear".
-// It is an expression in named kernels, numbers, + - * / ^, the terms dot, dist, dist2 and l1,
+// It is an expression in named kernels, numbers, pi, + - * / ^, the terms dot, dist, dist2 and l1,
 // coordinates x1, z1, …, and exp, log, sqrt, abs, sin, cos, tanh, min and max.
 // The error is a *SpecError.
 func ParseKernel(spec string) (Kernel, error) {
@@ -68,6 +68,8 @@ func build(e *formula.Expr) (*term, error) {
 		t.kind, t.name = operatorTerm, e.Op
 	case e.Name == "":
 		t.kind, t.value = numberTerm, e.Number
+	case e.Name == "pi" || e.Name == "π":
+		t.kind, t.name, t.value = numberTerm, "pi", math.Pi
 	case isFunction(e.Name):
 		t.kind = functionTerm
 		if unary(e.Name) != nil && len(e.Args) != 1 {
@@ -102,7 +104,7 @@ func misplacedKey(call, arg *formula.Expr) error {
 }
 
 func unknown(e *formula.Expr) error {
-	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms dot, dist, dist2, l1, x1, z1, …; the functions %s",
+	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; the functions %s",
 		e.Name, strings.Join(KernelNames(), ", "), functionNames))
 }
 

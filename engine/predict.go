@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync/atomic"
 
 	"gonum.org/v1/gonum/floats"
@@ -15,12 +14,15 @@ import (
 
 // Prediction is a model's answer for some points.
 type Prediction struct {
-	// Class is the class with most votes. A pair votes for its earlier class when f ≤ 0,
-	// and a tie in votes goes to the earliest class.
+	// Class is the class with most votes. A pair votes for its earlier class when f ≤ 0
+	// within [Model.Ties], and a tie in votes goes to the earliest class.
 	Class []int
 	// Decision is f(x) for two classes. For more it is the winner's smallest f against
 	// any other class, signed so that positive favours the winner.
 	Decision []float64
+	// Probabilities has a row for each point and a column for each class, if the model is calibrated.
+	// Close to a boundary, the likeliest class may differ from Class.
+	Probabilities datasets.Points
 }
 
 // Accuracy returns the share of points whose class is as in truth.
@@ -37,20 +39,48 @@ func (p Prediction) Accuracy(truth []int) float64 {
 // Predict classifies x, which must be scaled as the training points were.
 // A linear model predicts from its weight vectors, whatever the number of support vectors.
 func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, error) {
-	return m.predict(ctx, x)
+	return m.predict(ctx, x, nil)
 }
 
-func (m *Model) predict(ctx context.Context, x datasets.Data) (Prediction, error) {
-	n := max(x.Len(), 0)
+// predict also shows the values of all the decision functions to keep, unless that is nil.
+func (m *Model) predict(ctx context.Context, x datasets.Data, keep tileUser) (Prediction, error) {
+	if err := m.prepare(); err != nil {
+		return Prediction{}, err
+	}
+	n, classes := max(x.Len(), 0), len(m.Classes)
 	p := Prediction{Class: make([]int, n), Decision: make([]float64, n)}
-	err := m.evaluate(ctx, x, func() tileUser {
-		votes := make([]int, len(m.Classes)*vec.Lanes)
-		return func(first, end int, f []float64) { vote(f, votes, p.Class[first:end], p.Decision[first:end]) }
-	})
-	if err != nil {
+	if m.Platt != nil {
+		release, err := sched.ReserveIfBudgeted(ctx, 8*int64(n)*int64(classes), "the probabilities")
+		if err != nil {
+			return Prediction{}, err
+		}
+		defer release()
+		p.Probabilities = datasets.Points{Dim: classes, Values: make([]float64, n*classes)}
+	}
+	if err := m.decide(ctx, x, func() tileUser { return m.recorder(p, keep) }); err != nil {
 		return Prediction{}, err
 	}
 	return p, nil
+}
+
+// recorder returns a function, for one goroutine, that fills in p.
+func (m *Model) recorder(p Prediction, keep tileUser) tileUser {
+	votes := make([]int, len(m.Classes)*vec.Lanes)
+	var coupler *coupler
+	if m.Platt != nil {
+		coupler = newCoupler(m.Platt, len(m.Classes))
+	}
+	return func(first, end int, f []float64) {
+		vote(f, m.ties, votes, p.Class[first:end], p.Decision[first:end])
+		if keep != nil {
+			keep(first, end, f)
+		}
+		if coupler != nil {
+			for i := first; i < end; i++ {
+				coupler.probabilities(f[i-first:], p.Probabilities.Row(i))
+			}
+		}
+	}
 }
 
 // tileUser takes the values of every decision function, a tile each, at the points from first to end.
@@ -59,11 +89,8 @@ type tileUser func(first, end int, f []float64)
 // tileAdder adds the sums of every decision function at one tile of points to f.
 type tileAdder func(ctx context.Context, first int, f []float64) error
 
-// evaluate works out the decision functions at x. Each goroutine gets a user of its own.
-func (m *Model) evaluate(ctx context.Context, data datasets.Data, newUser func() tileUser) error {
-	if err := m.prepare(); err != nil {
-		return err
-	}
+// decide works out the decision functions at x. Each goroutine gets a user of its own.
+func (m *Model) decide(ctx context.Context, data datasets.Data, newUser func() tileUser) error {
 	x, err := objectsOf(data)
 	if err != nil {
 		return err
@@ -79,8 +106,12 @@ func (m *Model) evaluate(ctx context.Context, data datasets.Data, newUser func()
 	if err != nil {
 		return err
 	}
+	perPair := 30
+	if m.Platt != nil {
+		perPair = 500
+	}
 	var done atomic.Int64
-	return inTiles(ctx, n, (cost+30*len(m.Bias)+8*x.dim())/4, func(ctx context.Context, begin, end int) error {
+	return inTiles(ctx, n, (cost+perPair*len(m.Bias)+8*x.dim())/4, func(ctx context.Context, begin, end int) error {
 		add, use, f := newAdder(), newUser(), make([]float64, len(m.Bias)*vec.Lanes)
 		for first := begin; first < end; first += vec.Lanes {
 			for function, bias := range m.Bias {
@@ -110,7 +141,7 @@ func (m *Model) adders(x objects) (newAdder func() tileAdder, cost int, err erro
 	if err != nil {
 		return nil, 0, err
 	}
-	cost = m.support.Len() * (source.shape().cost + len(m.Classes))
+	cost = m.support.Len() * (source.shape().cost + len(m.counts()))
 	return func() tileAdder { return m.kernelAdder(source) }, cost, nil
 }
 
@@ -131,68 +162,19 @@ func (m *Model) weightAdder(x vectors) tileAdder {
 
 // kernelAdder computes each support vector's kernel value once, for all the pairs of its class.
 func (m *Model) kernelAdder(source gramSource) tileAdder {
-	classes := len(m.Classes)
+	classes := len(m.counts())
 	reader, shares := newReader(source), make([]float64, (classes-1)*vec.Lanes)
 	return func(ctx context.Context, first int, f []float64) error {
 		begin := 0
-		for class, count := range m.Counts {
+		for class, count := range m.counts() {
 			if err := reader.weightedSum(ctx, begin, begin+count, first, m.Coef, shares); err != nil {
 				return err
 			}
 			for row := range classes - 1 {
-				a, b := row, class
-				if row >= class {
-					a, b = class, row+1
-				}
-				floats.Add(tileOf(f, pairIndex(a, b, classes)), tileOf(shares, row))
+				floats.Add(tileOf(f, pairOfRow(class, row, classes)), tileOf(shares, row))
 			}
 			begin += count
 		}
 		return nil
 	}
-}
-
-// tie is how near zero a decision value counts as zero, so that rounding never settles a tie.
-const tie = 1e-12
-
-func vote(f []float64, votes, winners []int, decisions []float64) {
-	classes, pair := len(votes)/vec.Lanes, 0
-	if classes == 2 {
-		for lane, v := range f[:len(winners)] {
-			if decisions[lane] = v; v > tie {
-				winners[lane] = 1
-			}
-		}
-		return
-	}
-	clear(votes)
-	for a := range classes {
-		for b := a + 1; b < classes; b++ {
-			for lane, v := range f[pair*vec.Lanes:][:vec.Lanes] {
-				chosen := a
-				if v > tie {
-					chosen = b
-				}
-				votes[lane*classes+chosen]++
-			}
-			pair++
-		}
-	}
-	for lane := range winners {
-		own := votes[lane*classes:][:classes]
-		winner := slices.Index(own, slices.Max(own))
-		winners[lane], decisions[lane] = winner, lead(f[lane:], winner, classes)
-	}
-}
-
-func lead(f []float64, winner, classes int) float64 {
-	smallest := 1e308
-	for other := range classes {
-		if other < winner {
-			smallest = min(smallest, f[pairIndex(other, winner, classes)*vec.Lanes])
-		} else if other > winner {
-			smallest = min(smallest, -f[pairIndex(winner, other, classes)*vec.Lanes])
-		}
-	}
-	return smallest
 }

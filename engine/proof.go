@@ -68,14 +68,14 @@ func (t *term) factors() []*term {
 }
 
 func (known proofs) product(t *term) string {
-	rule := "a product of valid kernels"
 	var ofX, ofZ []string
+	kernels := 0 // the valid factors that are not constant
 	for _, factor := range t.factors() {
 		_, constant := factor.constant()
 		switch point, shape := factor.onePoint(); {
 		case known.of(factor) != "":
-			if constant {
-				rule = "a non-negative multiple of a valid kernel"
+			if !constant {
+				kernels++
 			}
 		case point == "x":
 			ofX = append(ofX, shape)
@@ -87,13 +87,17 @@ func (known proofs) product(t *term) string {
 	}
 	slices.Sort(ofX)
 	slices.Sort(ofZ)
-	if !slices.Equal(ofX, ofZ) {
+	switch {
+	case !slices.Equal(ofX, ofZ):
 		return ""
-	}
-	if ofX != nil {
+	case ofX != nil && kernels > 0:
+		return "a product of valid kernels, one of which is the inner product g(x)·g(z)"
+	case ofX != nil:
 		return "g(x)·g(z) is an inner product, with the one feature g"
+	case kernels > 1:
+		return "a product of valid kernels"
 	}
-	return rule
+	return "a non-negative multiple of a valid kernel"
 }
 
 // onePoint returns "x" or "z" if t depends on that point alone, and t's text as a function of x.

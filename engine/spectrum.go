@@ -17,7 +17,7 @@ type Verdict string
 // The verdicts.
 const (
 	Proved    Verdict = "proved"    // by its construction
-	Refuted   Verdict = "refuted"   // asymmetric, or an eigenvalue below −tolerance
+	Refuted   Verdict = "refuted"   // asymmetric, or an eigenvalue too negative to be rounding
 	Unrefuted Verdict = "unrefuted" // no counterexample on this sample, which proves nothing
 )
 
@@ -30,7 +30,10 @@ type Spectrum struct {
 	Computed  int
 	Tolerance float64
 	Rank      int // eigenvalues whose magnitude is above the tolerance
-	Negative  int // eigenvalues below −tolerance
+	// Margin is how far below zero rounding alone could push an eigenvalue. It is wider than the usual
+	// tolerance, and wider still for a formula that loses digits. Only an eigenvalue below −Margin refutes.
+	Margin    float64
+	Negative  int // eigenvalues below −Tolerance, if one of them is below −Margin
 	Verdict   Verdict
 	Asymmetry *Asymmetry
 	Witness   []float64 // a unit z with zᵀKz < 0, where an eigenvalue refutes the kernel
@@ -44,11 +47,13 @@ func (s *Spectrum) Min() float64 {
 	return s.Eigenvalues[len(s.Eigenvalues)-1]
 }
 
-// PSD reports whether this Gram matrix is symmetric and positive semidefinite, within the tolerance.
+// PSD reports whether this Gram matrix is symmetric and positive semidefinite, within rounding.
 func (s *Spectrum) PSD() bool { return s.Asymmetry == nil && s.Negative == 0 }
 
 const (
 	epsilon = 0x1p-52
+	// marginFactor is how many times NumPy's tolerance an eigenvalue must lie below zero to refute a kernel.
+	marginFactor = 100
 	// denseLimit bounds the points of a full eigenvalue problem, which takes about a minute there.
 	denseLimit = 8000
 	// denseSpectrum is the size up to which a spectrum is computed in full, rounding noise and all.
@@ -112,8 +117,12 @@ func fullSpectrum(ctx context.Context, k Kernel, source gramSource, relative flo
 	if err != nil {
 		return nil, err
 	}
+	_, proved := k.Proof()
 	s := provedSpectrum(reduced.Values, n, relative)
-	if _, proved := k.Proof(); proved {
+	if s.Negative > 0 || !proved {
+		s.widenMargin(float64(n) * roundingError(source))
+	}
+	if proved {
 		return s, nil
 	}
 	s.Verdict, s.Asymmetry = Unrefuted, asymmetry
@@ -143,5 +152,14 @@ func provedSpectrum(values []float64, n int, relative float64) *Spectrum {
 			s.Negative++
 		}
 	}
+	s.Margin = s.Tolerance
+	s.widenMargin(marginFactor * float64(n) * epsilon * max(s.Eigenvalues[0], -s.Min()))
 	return s
+}
+
+func (s *Spectrum) widenMargin(margin float64) {
+	s.Margin = max(s.Margin, margin)
+	if s.Min() >= -s.Margin {
+		s.Negative = 0
+	}
 }

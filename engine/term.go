@@ -148,6 +148,8 @@ func (t *term) text(leaf func(*term) string) string {
 		return t.args[i].text(leaf)
 	}
 	switch own := t.binding(); {
+	case t.is("pi"):
+		return t.name
 	case t.kind == numberTerm:
 		return exact(t.value)
 	case t.kind == familyTerm:

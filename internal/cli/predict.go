@@ -50,7 +50,7 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		rows, err := s.readRows(ctx, args[1], m.Schema, experiment.Reading(cmd.Flags()))
+		rows, err := s.readRows(ctx, args[1], m.Schema.Opened(), experiment.Reading(cmd.Flags()))
 		if err != nil {
 			return err
 		}

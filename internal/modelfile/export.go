@@ -1,7 +1,6 @@
 package modelfile
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -11,14 +10,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 )
-
-// tie is the largest decision value at which the engine still votes for a pair's earlier class.
-// LIBSVM, whose decision value is the negative of ours, votes for the later class at zero.
-// Moving the bias this far makes either follow the other's rule.
-const tie = 1e-12
 
 // kernelTypes gives LIBSVM's name for each of the kernels that it has.
 func kernelTypes() map[string]string {
@@ -27,23 +22,34 @@ func kernelTypes() map[string]string {
 
 // CheckLIBSVM says why svm-predict could not repeat the predictions of a model with these parts. It needs no fit.
 func CheckLIBSVM(k engine.Kernel, classes []string, scaler datasets.Scaler, schema datasets.Schema) error {
-	var reasons []string
+	var reasons []error
 	if kernelTypes()[k.Name()] == "" {
-		reasons = append(reasons, fmt.Sprintf("LIBSVM has no kernel %s, so choose one of %s", k, strings.Join(slices.Sorted(maps.Keys(kernelTypes())), ", ")))
+		reasons = append(reasons, advice.Newf("LIBSVM has no kernel %s, so choose one of %s", k, strings.Join(slices.Sorted(maps.Keys(kernelTypes())), ", ")))
 	}
 	if changes(scaler) && k.Name() != "linear" {
-		reasons = append(reasons, fmt.Sprintf("a LIBSVM model holds no scaling, and %s scaling folds only into a linear one, so fit with --scale none, after svm-scale if need be", scaler.Scaling))
+		reasons = append(reasons, advice.Newf("a LIBSVM model holds no scaling, and %s scaling folds only into a linear one, so fit with %s, after svm-scale if need be", scaler.Scaling, noScaling()))
 	}
 	if at := slices.IndexFunc(classes, notInteger); at >= 0 {
-		reasons = append(reasons, fmt.Sprintf("LIBSVM's labels are 32-bit whole numbers and %q is not one, so number the classes in the file", classes[at]))
+		reasons = append(reasons, advice.Newf("LIBSVM's labels are 32-bit whole numbers and %q is not one, so number the classes in the file", classes[at]))
 	}
 	if schema.Format == "libsvm" && schema.Dim() < schema.Width && k.Name() == "rbf" {
-		reasons = append(reasons, "svm-predict would count the features that --features leaves out, so take them out of the file")
+		reasons = append(reasons, advice.Newf("svm-predict would count the features that %s leaves out, so take them out of the file", advice.Setting{Name: "features"}))
+	}
+	if len(scaler.Fill) > 0 {
+		reasons = append(reasons, advice.Newf("a LIBSVM model cannot fill gaps, so fit with %s", advice.Setting{Name: "missing", Value: "drop"}))
 	}
 	if reasons == nil {
 		return nil
 	}
-	return errors.New(strings.Join(reasons, "; "))
+	all := reasons[0]
+	for _, reason := range reasons[1:] {
+		all = advice.Newf("%w; %w", all, reason)
+	}
+	return all
+}
+
+func noScaling() advice.Setting {
+	return advice.Setting{Name: "scale", Value: string(datasets.NoScaling)}
 }
 
 func changes(s datasets.Scaler) bool {
@@ -62,19 +68,29 @@ func (m *Model) EncodeLIBSVM() ([]byte, error) {
 	if err := CheckLIBSVM(svm.Kernel, svm.Classes, m.Scaler, m.Schema); err != nil {
 		return nil, err
 	}
-	support, rho := m.unscaled()
-	floats.AddConst(-tie, rho)
-	if slices.ContainsFunc(rho, notFinite) || slices.ContainsFunc(support.Values, notFinite) {
-		return nil, errors.New("folding the scaling into the model overflows: scale the file itself, and fit with --scale none")
+	if err := svm.Validate(); err != nil {
+		return nil, err
 	}
+	folded := svm.Clone()
+	folded.Support, folded.Bias = m.unscaled()
+	if folded.Validate() != nil {
+		return nil, advice.Newf("folding the scaling into the model overflows: scale the file itself, and fit with %s", noScaling())
+	}
+	support, rho := folded.Support, floats.SubTo(make([]float64, len(svm.Bias)), folded.Bias, tieShift(svm, folded))
 
 	out := fmt.Appendf(nil, "svm_type c_svc\nkernel_type %s\n", kernelTypes()[svm.Kernel.Name()])
 	for _, p := range svm.Kernel.Params() {
 		out = fmt.Appendf(out, "%s %v\n", p.Name, p.Value)
 	}
-	words := func(list string) string { return strings.Trim(list, "[]") }
-	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\nlabel %s\nnr_sv %s\nSV\n",
-		len(svm.Classes), support.Len(), words(fmt.Sprint(rho)), strings.Join(svm.Classes, " "), words(fmt.Sprint(svm.Counts)))
+	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\nlabel %s\n", len(svm.Classes), support.Len(), words(rho), strings.Join(svm.Classes, " "))
+	if svm.Platt != nil {
+		var a, b []float64
+		for _, l := range svm.Platt {
+			a, b = append(a, 0-l.Slope), append(b, l.Offset)
+		}
+		out = fmt.Appendf(out, "probA %s\nprobB %s\n", words(a), words(b))
+	}
+	out = fmt.Appendf(out, "nr_sv %s\nSV\n", words(svm.Counts))
 	coordinates := m.coordinates()
 	indices := slices.Sorted(maps.Keys(coordinates))
 	for i := range support.Len() {
@@ -92,6 +108,18 @@ func (m *Model) EncodeLIBSVM() ([]byte, error) {
 		out = append(out, '\n')
 	}
 	return out, nil
+}
+
+func words[T int | float64](list []T) string { return strings.Trim(fmt.Sprint(list), "[]") }
+
+// tieShift is how far each bias must move. The engine votes for a pair's earlier class at a tie, and LIBSVM,
+// whose decision value is the negative of ours, for the later. Moving by the tie's width makes either follow the other.
+func tieShift(scaled, folded *engine.Model) []float64 {
+	shift := scaled.Ties()
+	for pair, tie := range folded.Ties() {
+		shift[pair] = max(shift[pair], tie)
+	}
+	return shift
 }
 
 func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }

@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -62,8 +63,8 @@ func readHeader(text string) (h *header, body string, line int, err error) {
 		switch key := words[0]; key {
 		case "SV":
 			return h, body, line, nil
-		case "probA", "probB", "prob_density_marks":
-		case "svm_type", "kernel_type", "degree", "gamma", "coef0", "nr_class", "total_sv", "rho", "label", "nr_sv":
+		case "prob_density_marks":
+		case "svm_type", "kernel_type", "degree", "gamma", "coef0", "nr_class", "total_sv", "rho", "label", "nr_sv", "probA", "probB":
 			if _, repeated := h.words[key]; repeated {
 				return nil, "", line, fmt.Errorf("line %d repeats %s", line, key)
 			}
@@ -95,6 +96,18 @@ func (h *header) kernel() (engine.Kernel, error) {
 	return engine.Kernel{}, fmt.Errorf("it is %.40q, and only linear, polynomial, rbf and sigmoid can be read", kind)
 }
 
+// curves reads the probabilities of svm-train -b 1, which are 1/(1 + exp(A·(−f) + B)) for a pair's earlier class.
+func (h *header) curves(pairs int) (platt []engine.Logistic) {
+	if h.words["probA"] == nil && h.words["probB"] == nil {
+		return nil
+	}
+	offsets := values(h, "probB", pairs, asNumber)
+	for pair, a := range values(h, "probA", pairs, asNumber) {
+		platt = append(platt, engine.Logistic{Slope: -a, Offset: offsets[pair]})
+	}
+	return platt
+}
+
 // decodeLIBSVM keeps the classes in the file's order, by which svm-predict settles a tie in votes.
 func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	h, body, line, err := readHeader(text)
@@ -117,13 +130,13 @@ func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	}
 	total, labels := values(h, "total_sv", 1, strconv.Atoi)[0], values(h, "label", classes, strconv.Atoi)
 	svm := &engine.Model{Kernel: k, Counts: values(h, "nr_sv", classes, strconv.Atoi), Bias: values(h, "rho", classes*(classes-1)/2, asNumber)}
+	svm.Platt = h.curves(len(svm.Bias))
 	if h.err != nil {
 		return nil, damaged(h.err)
 	}
 	for _, label := range labels {
 		svm.Classes = append(svm.Classes, strconv.Itoa(label))
 	}
-	floats.AddConst(1.01*tie, svm.Bias)
 
 	vectors, err := readVectors(body, line, classes-1, limits)
 	if err != nil {
@@ -135,7 +148,13 @@ func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	if err := vectors.fill(svm, limits); err != nil {
 		return nil, err
 	}
+	if err := cmp.Or(validate(svm), (&Model{SVM: svm, limits: limits}).checkSize(svm.Support.Dim)); err != nil {
+		return nil, err
+	}
+	ties := svm.Ties()
+	svm = svm.Clone()
+	floats.AddScaled(svm.Bias, 1.01, ties) // see tieShift
 	schema := datasets.LIBSVMSchema(svm.Support.Dim)
 	schema.ZeroBased, schema.Label.Categories = vectors.base == 0, svm.Classes
-	return &Model{SVM: svm, Schema: schema, descending: classes == 2 && labels[0] > labels[1]}, validate(svm)
+	return &Model{SVM: svm, Schema: schema, descending: classes == 2 && labels[0] > labels[1]}, nil
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	formatName    = "kernellab-model"
-	formatVersion = 1
+	formatVersion = 2
 )
 
 // stamp is the part of a file that every version shares.
@@ -23,7 +23,7 @@ type stamp struct {
 	Version int    `json:"version"`
 }
 
-// document is version 1. Its numbers are written with the digits that give the same float64 back.
+// document is a model of any version. Its numbers are written with the digits that give the same float64 back.
 type document struct {
 	stamp
 	Kernel  string          `json:"kernel"`
@@ -34,6 +34,23 @@ type document struct {
 	Bias    []float64       `json:"bias"`
 	Coef    [][]float64     `json:"coefficients"`
 	Support [][]float64     `json:"support_vectors"`
+
+	// The rest is from version 2.
+	Probability []curve `json:"probability,omitempty"`
+}
+
+// curve is an [engine.Logistic] in a file.
+type curve struct {
+	Slope  float64 `json:"slope"`
+	Offset float64 `json:"offset"`
+}
+
+// version returns the earliest version that can hold d, so that older programs read all that they can.
+func (d *document) version() int {
+	if d.Probability != nil || len(d.Scaler.Fill) > 0 || d.Schema.Extended() {
+		return 2
+	}
+	return 1
 }
 
 // Encode returns m in kernellab's format.
@@ -44,12 +61,16 @@ func (m *Model) Encode() ([]byte, error) {
 		return nil, err
 	}
 	d := document{
-		stamp:  stamp{formatName, formatVersion},
+		stamp:  stamp{Format: formatName},
 		Kernel: string(spec), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
 		Counts: svm.Counts, Bias: svm.Bias,
 		Coef:    split(svm.Coef, len(svm.Classes)-1),
 		Support: split(svm.Support.Values, svm.Support.Len()),
 	}
+	for _, l := range svm.Platt {
+		d.Probability = append(d.Probability, curve(l))
+	}
+	d.Version = d.version()
 	if d.Scaler.Scaling == "" {
 		d.Scaler.Scaling = datasets.NoScaling
 	}
@@ -97,6 +118,9 @@ func decode(data []byte) (*Model, error) {
 		Kernel: k, Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
 		Support: datasets.Points{Dim: d.Schema.Dim(), Values: slices.Concat(d.Support...)},
 	}
+	for _, c := range d.Probability {
+		svm.Platt = append(svm.Platt, engine.Logistic(c))
+	}
 	return &Model{SVM: svm, Scaler: d.Scaler, Schema: d.Schema}, validate(svm)
 }
 
@@ -122,6 +146,8 @@ func (d *document) check() error {
 	}
 	notOfLength := func(n int) func([]float64) bool { return func(row []float64) bool { return len(row) != n } }
 	switch {
+	case d.Version < d.version():
+		return fmt.Errorf("it says version %d, and holds parts of version %d", d.Version, d.version())
 	case dim == 0 || d.Schema.Open:
 		return errors.New("it does not list its columns")
 	case slices.ContainsFunc(d.Support, notOfLength(dim)):
@@ -130,7 +156,7 @@ func (d *document) check() error {
 		return errors.New("the coefficients do not match the support vectors")
 	case !slices.Contains([]datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax}, d.Scaler.Scaling):
 		return fmt.Errorf("there is no scaling %.40q", d.Scaler.Scaling)
-	case len(d.Scaler.Offset) != scaled || len(d.Scaler.Divisor) != scaled:
+	case len(d.Scaler.Offset) != scaled || len(d.Scaler.Divisor) != scaled || d.Scaler.Check(dim) != nil:
 		return errors.New("the scaler does not match the features")
 	case slices.ContainsFunc(d.Scaler.Divisor, func(v float64) bool { return v <= 0 }):
 		return errors.New("the scaler has a divisor that is not above zero")

@@ -2,11 +2,13 @@ package modelfile_test
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -135,8 +137,8 @@ func TestWhatLIBSVMCannotHoldIsNamed(t *testing.T) {
 	}{
 		{spec: "laplace", class: "2", want: "no kernel laplace"},
 		{spec: "2*linear", class: "2", want: "no kernel"},
-		{spec: "rbf", class: "2", scaling: datasets.Standard, want: "--scale none"},
-		{spec: "rbf", class: "2", features: "1", want: "--features"},
+		{spec: "rbf", class: "2", scaling: datasets.Standard, want: "scale=none"},
+		{spec: "rbf", class: "2", features: "1", want: "option features"},
 		{spec: "linear", class: "2.5", want: `"2.5"`},
 		{spec: "linear", class: "4000000000", want: "32-bit"},
 	} {
@@ -144,6 +146,57 @@ func TestWhatLIBSVMCannotHoldIsNamed(t *testing.T) {
 		err := modelfile.CheckLIBSVM(must(engine.ParseKernel(c.spec)), []string{"1", c.class}, datasets.NewScaler(c.scaling, data.X), data.Schema)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestAwkwardFilesGiveSVMPredictsLabels(t *testing.T) {
+	for name, c := range map[string]struct{ train, options, spec, points, want string }{
+		"tiny units":  {"-1 1:-0.001\n1 1:0.001\n", "-t 1", "poly(degree=3, coef0=0)", "-1 1:-0.001\n1 1:0.001\n", "[-1 1]"},
+		"bare labels": {"1 1:1\n1 1:2\n-1\n-1\n", "-t 0 -c 10", "linear", "1\n1\n", "[-1 -1]"},
+		"a new index": {"1 1:1\n1 1:1.2\n1 1:.8\n-1 1:-1\n", "-t 2", "rbf", "-1 1:-1\n-1 1:-1 2:3\n", "[-1 1]"},
+	} {
+		ours, theirs := fit(t, table(c.train, datasets.ReadOptions{}), c.spec, datasets.NoScaling), libsvm(t, "svm-train -q "+c.options, c.train)
+		written := string(must(ours.EncodeLIBSVM()))
+		for way, got := range map[string][]string{
+			"our model":                labels(t, must(read(string(must(ours.Encode())))), c.points),
+			"our model in their form":  labels(t, must(read(written)), c.points),
+			"their model":              labels(t, must(read(theirs)), c.points),
+			"svm-predict on our model": svmPredict(t, written, c.points),
+			"svm-predict on their own": svmPredict(t, theirs, c.points),
+		} {
+			if fmt.Sprint(got) != c.want {
+				t.Errorf("%s: %s gives %v, want %s", name, way, got, c.want)
+			}
+		}
+	}
+}
+
+func TestANewIndexPassesTheScaler(t *testing.T) {
+	m := fit(t, table("1 1:1\n1 1:1.2\n1 1:.8\n-1 1:-1\n", datasets.ReadOptions{}), "rbf", datasets.Standard)
+	if got := fmt.Sprint(labels(t, m, "-1 1:-1 2:0.01\n-1 1:-1 2:3\n")); got != "[-1 1]" {
+		t.Error(got)
+	}
+}
+
+func TestProbabilitiesAreSVMPredicts(t *testing.T) {
+	for _, classes := range [][]int{{1, 0}, {7, -2, 30, 1}} {
+		train, points := clouds(1, classes, 1, 4), clouds(2, classes, 1, 4)
+		ours := calibrated(t, table(train, datasets.ReadOptions{}), engine.Folds{})
+		for _, text := range []string{libsvm(t, "svm-train -q -b 1", train), string(must(ours.EncodeLIBSVM()))} {
+			m := must(read(text))
+			got := must(m.Predict(t.Context(), must(m.Schema.Read(strings.NewReader(points), datasets.ReadOptions{})).X)).Probabilities
+			lines := strings.Split(strings.TrimSpace(libsvm(t, "svm-predict -b 1", points, text)), "\n")
+			if !slices.Equal(strings.Fields(lines[0])[1:], m.SVM.Classes) || got.Len() != len(lines)-1 {
+				t.Fatalf("%s against %v, in %d rows", lines[0], m.SVM.Classes, got.Len())
+			}
+			for i, line := range lines[1:] {
+				for class, word := range strings.Fields(line)[1:] {
+					if math.Abs(got.Row(i)[class]-must(strconv.ParseFloat(word, 64))) > 1e-6 {
+						t.Fatalf("row %d: %v, and svm-predict gives %s", i, got.Row(i), line)
+					}
+				}
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -89,20 +90,20 @@ func checkCells(vectors, dim int, limits datasets.Limits) error {
 	return nil
 }
 
-// Predict classifies points as m's schema reads them, before scaling. With two classes,
+// Predict classifies points as m.Schema.Opened() reads them, before scaling. With two classes,
 // a positive decision value means the later one in sorted order.
 func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
-	svm := m.SVM
+	svm, scaler := m.SVM, m.Scaler
 	if x.Len() > 0 && x.Dim != svm.Support.Dim {
-		if !m.Schema.Open || x.Dim < svm.Support.Dim {
+		if !m.Schema.Opened().Open || x.Dim < svm.Support.Dim {
 			return engine.Prediction{}, fmt.Errorf("the model takes %d features, not %d", svm.Support.Dim, x.Dim)
 		}
 		if err := m.checkSize(x.Dim); err != nil {
 			return engine.Prediction{}, err
 		}
-		svm = widened(svm, x.Dim)
+		svm, scaler = widened(svm, x.Dim), widenedScaler(scaler, x.Dim)
 	}
-	p, err := svm.Predict(ctx, m.Scaler.Apply(x))
+	p, err := svm.Predict(ctx, scaler.Apply(x))
 	if m.descending {
 		for i, f := range p.Decision {
 			p.Decision[i] = -f
@@ -117,7 +118,21 @@ func widened(m *engine.Model, dim int) *engine.Model {
 	for i := range m.Support.Len() {
 		copy(support.Row(i), m.Support.Row(i))
 	}
-	return &engine.Model{Kernel: m.Kernel, Classes: m.Classes, Support: support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias}
+	wide := m.Clone()
+	wide.Support = support
+	return wide
+}
+
+// widenedScaler leaves the further coordinates as they are, as it would have if they had been columns of zeros.
+func widenedScaler(s datasets.Scaler, dim int) datasets.Scaler {
+	pad := func(values []float64, v float64) []float64 {
+		if len(values) == 0 {
+			return nil
+		}
+		return slices.Concat(values, slices.Repeat([]float64{v}, dim-len(values)))
+	}
+	s.Offset, s.Divisor, s.Fill = pad(s.Offset, 0), pad(s.Divisor, 1), pad(s.Fill, 0)
+	return s
 }
 
 // validate checks an SVM that came from a file.

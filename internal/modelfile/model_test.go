@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/modelfile"
@@ -41,8 +43,40 @@ func fit(t *testing.T, data *datasets.Table, spec string, scaling datasets.Scali
 	return &modelfile.Model{SVM: result.Model, Scaler: scaler, Schema: data.Schema}
 }
 
+func calibrated(t *testing.T, data *datasets.Table, folds engine.Folds) *modelfile.Model {
+	k, scaler, set := must(engine.RBF(0)), must(datasets.FitScaler(folds.Scaling, folds.Fill, data.X)), data.Set
+	set.X = scaler.Apply(set.X)
+	v := must(engine.Validate(t.Context(), k, data.Set, folds, engine.Options{}))
+	model := must(must(engine.Fit(t.Context(), k, set, engine.Options{})).Model.Calibrated(v))
+	return &modelfile.Model{SVM: model, Scaler: scaler, Schema: data.Schema}
+}
+
+func TestOnlyNewPartsRaiseTheVersion(t *testing.T) {
+	iris := must(datasets.Embedded("iris", datasets.ReadOptions{}))
+	gaps := must(datasets.Embedded("penguins", datasets.ReadOptions{Missing: datasets.MissingFill}))
+	if text := must(fit(t, iris, "rbf", datasets.Standard).Encode()); !bytes.Contains(text, []byte(`"version":1,`)) {
+		t.Errorf("a plain model starts %.60s", text)
+	}
+	for data, fill := range map[*datasets.Table]bool{iris: false, gaps: true} {
+		m := calibrated(t, data, engine.Folds{Scaling: datasets.Standard, Fill: fill})
+		text := string(must(m.Encode()))
+		if !strings.Contains(text, `"version":2,`) || !reflect.DeepEqual(must(must(read(text)).Predict(t.Context(), data.X)), must(m.Predict(t.Context(), data.X))) {
+			t.Errorf("%.60s changed in saving", text)
+		}
+	}
+}
+
+func TestVersion2StillOpens(t *testing.T) {
+	m := must(read(string(must(os.ReadFile("../../testdata/models/gaps-v2.json")))))
+	rows := must(m.Schema.Read(strings.NewReader("length,mass\n,1\n9,8\n"), datasets.ReadOptions{}))
+	p := must(m.Predict(t.Context(), rows.X))
+	if !slices.Equal(p.Class, []int{0, 1}) || !floats.EqualApprox(p.Probabilities.Values, []float64{0.567727933, 0.432272067, 0.104684039, 0.895315961}, 1e-8) {
+		t.Errorf("%+v", p)
+	}
+}
+
 func labels(t *testing.T, m *modelfile.Model, text string) (names []string) {
-	rows := must(m.Schema.Read(strings.NewReader(text), datasets.ReadOptions{}))
+	rows := must(m.Schema.Opened().Read(strings.NewReader(text), datasets.ReadOptions{}))
 	for _, class := range must(m.Predict(t.Context(), rows.X)).Class {
 		names = append(names, m.SVM.Classes[class])
 	}
@@ -81,7 +115,8 @@ func TestDamageIsNamed(t *testing.T) {
 		{own, own, "a,b\n1,2\n", "not a model"},
 		{own, own, "solver_type L2R_LR\n", "LIBLINEAR"},
 		{own, "kernellab-model", "other", "not a model"},
-		{own, `"version":1,"kernel":"`, `"version":2,"kernel":7,"new":"`, "version 2"},
+		{own, `"version":1,"kernel":"`, `"version":99,"kernel":7,"new":"`, "version 99"},
+		{own, `"bias":[`, `"probability":[{"slope":1,"offset":0}],"bias":[`, "parts of version 2"},
 		{own, `"version":1,`, "", "no version"},
 		{own, own[900:], "", "cut short"},
 		{own, `"scaler"`, `"scalar"`, "scalar"},

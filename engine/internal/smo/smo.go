@@ -14,6 +14,9 @@ package smo
 import (
 	"context"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
@@ -40,7 +43,7 @@ type Problem struct {
 	Tolerance     float64
 	MaxIterations int
 	// Trace sees every step. It makes the solver work on the whole problem at once.
-	Trace func(i, j int, now Solution)
+	Trace func(i, j int, beta []float64, now Solution)
 }
 
 // Solution describes β, from a gradient computed afresh.
@@ -50,6 +53,8 @@ type Solution struct {
 	Gap        float64 // the primal's value less the dual's
 	Iterations int
 	Converged  bool
+	// Limited says that the bounds other than zero may have mattered: β did not start at zero, or a step ended on one.
+	Limited bool
 }
 
 // Solver holds memory that one problem after another can reuse.
@@ -61,6 +66,7 @@ type Solver struct {
 	g          []float64
 	all        []int
 	iterations int
+	limited    bool
 	set        workingSet
 	whole      bool // the working set is the whole of matrix, and its columns are still good
 }
@@ -83,6 +89,8 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 	for i := range n {
 		s.all = append(s.all, i)
 	}
+	s.limited = slices.ContainsFunc(p.Beta, func(beta float64) bool { return beta != 0 })
+	s.whole = s.whole && !s.limited // so that the first gradient is rounded alike, whatever was solved before
 	improve := s.byWorkingSets
 	if n <= wholeLimit || p.Trace != nil {
 		improve = s.atOnce
@@ -93,8 +101,9 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 		}
 		highest, lowest := s.extremes(s.all)
 		if converged := highest-lowest < p.Tolerance; converged || stuck || s.iterations >= p.MaxIterations {
+			s.settleLast()
 			solution := describe(p, p.Beta, s.g)
-			solution.Iterations, solution.Converged = s.iterations, converged
+			solution.Iterations, solution.Converged, solution.Limited = s.iterations, converged, s.limited
 			return solution, nil
 		}
 		before := s.iterations
@@ -167,14 +176,42 @@ func (s *Solver) report(ctx context.Context, violation float64) {
 	}
 }
 
+// nearBound is the distance within which a variable is on its bound. Keeping Σβ exactly
+// can leave one a rounding error away, and that one must not fix the bias as a free one would.
+func nearBound(beta []float64) float64 { return 1e-9 * floats.Norm(beta, math.Inf(1)) }
+
+// settleLast puts a variable on its bound if it is near it and no other is off its own.
+func (s *Solver) settleLast() {
+	last := -1
+	for i, beta := range s.Beta {
+		if beta == s.Low[i] || beta == s.High[i] {
+			continue
+		}
+		if last >= 0 {
+			return
+		}
+		last = i
+	}
+	if last < 0 {
+		return
+	}
+	for _, bound := range []float64{s.Low[last], s.High[last]} {
+		if math.Abs(s.Beta[last]-bound) <= nearBound(s.Beta) {
+			s.Beta[last] = bound
+			return
+		}
+	}
+}
+
 func describe(p Problem, beta, g []float64) (s Solution) {
-	// Free variables fix the bias. Without any, the bounded ones leave it an interval.
+	// Free variables fix the bias. Without any, the bounded ones leave it an interval, and it takes the middle.
+	near := nearBound(beta)
 	free, sum, highest, lowest := 0, 0.0, math.Inf(-1), math.Inf(1)
 	for i := range p.Linear {
-		switch low, high := p.box(i); beta[i] {
-		case low:
+		switch low, high := p.box(i); {
+		case beta[i]-low <= min(near, high-beta[i]):
 			highest = max(highest, g[i])
-		case high:
+		case high-beta[i] <= near:
 			lowest = min(lowest, g[i])
 		default:
 			free, sum = free+1, sum+g[i]

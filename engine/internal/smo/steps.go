@@ -59,6 +59,11 @@ func (w *workingSet) free() (which []int) {
 	return which
 }
 
+// atLimit reports whether a variable is on a bound other than zero.
+func (w *workingSet) atLimit(k int) bool {
+	return w.beta[k] != 0 && (w.beta[k] == w.low[k] || w.beta[k] == w.high[k])
+}
+
 // scan is a step of length zero, taken for the extremes that it finds.
 func (w *workingSet) scan() (i int, highest, lowest float64) {
 	return w.slopes.Step(w.diagonal, w.diagonal, 0)
@@ -88,12 +93,14 @@ func (w *workingSet) solve(ctx context.Context, s *Solver, tolerance float64, li
 		curvature := w.diagonal[i] + w.diagonal[j] - 2*ki[j]
 		delta := w.step(i, j, highest-w.slopes.G[j], curvature)
 		if delta == 0 {
+			s.limited = true // the step may have been too small because of a bound
 			return nil
 		}
+		s.limited = s.limited || w.atLimit(i) || w.atLimit(j)
 		moved := i
 		i, highest, lowest = w.slopes.Step(ki, kj, delta)
 		if s.Trace != nil {
-			s.Trace(moved, j, describe(s.Problem, w.beta, w.slopes.G))
+			s.Trace(moved, j, w.beta, describe(s.Problem, w.beta, w.slopes.G))
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -16,6 +17,7 @@ const batch = 32
 type evaluator struct {
 	kernel  Kernel
 	scratch [][]float64 // one for each depth of the expression
+	noise   *rand.Rand  // makes the rounding worse, in order to measure it
 	points  []float64   // a tile as a Go function takes it
 }
 
@@ -48,6 +50,16 @@ func (e *evaluator) values(p vec.Pairs, out []float64) {
 }
 
 func (e *evaluator) term(t *term, p vec.Pairs, out []float64, depth int) {
+	e.compute(t, p, out, depth)
+	if e.noise == nil || t.kind == coordinateTerm {
+		return
+	}
+	if _, constant := t.constant(); !constant { // a constant is rounded alike for every pair
+		disturb(out, e.noise)
+	}
+}
+
+func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
 	switch t.kind {
 	case numberTerm:
 		fill(out, t.value)
