@@ -13,6 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -66,13 +67,17 @@ func caption(ctx context.Context, w *analysis.Workspace, e experiment.Experiment
 		return p.Note, nil
 	}
 	score, err := w.Score(ctx, e)
-	switch {
-	case err != nil:
+	if err != nil {
 		return p.Note, ctx.Err() // data too small to score still has a figure
-	case score.Folds == 0:
-		return fmt.Sprintf("%s right on %s held-out points. %s", format.Percent(score.Accuracy), format.Count(score.Set.Len()), p.Note), nil
 	}
-	return fmt.Sprintf("%s right in %d-fold cross-validation. %s", format.Percent(score.Accuracy), score.Folds, p.Note), nil
+	result := format.Percent(score.Accuracy) + " right"
+	if r := score.Sought; r.Name != engine.Accuracy {
+		result += fmt.Sprintf(" (%s %s)", format.ScoreName(r.Name), r.Figure())
+	}
+	if score.Folds == 0 {
+		return fmt.Sprintf("%s on %s held-out points. %s", result, format.Count(score.Set.Len()), p.Note), nil
+	}
+	return fmt.Sprintf("%s in %d-fold cross-validation. %s", result, score.Folds, p.Note), nil
 }
 
 // figureCommand returns the command that draws the pane's figure again, in the format of a file of that name.

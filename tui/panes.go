@@ -18,6 +18,7 @@ import (
 	"kernellab/tui/internal/panes/lessons"
 	"kernellab/tui/internal/panes/lift"
 	"kernellab/tui/internal/panes/rank"
+	"kernellab/tui/internal/panes/score"
 	"kernellab/tui/internal/panes/spectrum"
 	"kernellab/tui/internal/panes/tune"
 	"kernellab/tui/internal/sidebar"
@@ -42,6 +43,7 @@ func panes(learner lessons.Learner) []tab {
 		{"8", tune.New()},
 		{"9", cost.New()},
 		{"", dual.New()},
+		{"", score.New()},
 		{"0", lessons.New(learner)},
 	}
 }
@@ -105,6 +107,7 @@ func (l *lab) setView(name string, settings map[string]string) error {
 }
 
 func (l *lab) show(at int) {
+	l.sidebar.Lend(l.tabs[l.at].About().Focus, l.tabs[at].About().Focus)
 	l.at, l.opening, l.mode = at, false, ""
 	l.tabs[at].Reset()
 }

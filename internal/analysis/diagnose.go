@@ -36,6 +36,8 @@ const (
 	SmallerC
 	LowerDegree
 	LeaveUnscaled
+	SeekBalanced
+	CheckLabel
 )
 
 // String words a remedy without saying how it is set.
@@ -51,6 +53,8 @@ func (r Remedy) String() string {
 		SmallerC:       "try a smaller C",
 		LowerDegree:    "try a smaller C or a lower degree",
 		LeaveUnscaled:  "try no scaling",
+		SeekBalanced:   "seek balanced accuracy",
+		CheckLabel:     "try another kernel, or check the label",
 	}[r]
 }
 
@@ -181,7 +185,7 @@ func (f *Fit) neverPredicted() Diagnosis {
 	predicted := datasets.Set{Y: f.Train.Class, Classes: s.Classes}.Counts()
 	counts := s.Counts()
 	remedy := f.closerFit()
-	if !f.Experiment.Balanced && slices.Max(counts) >= 2*slices.Min(counts) {
+	if !f.Experiment.Balanced && imbalanced(counts) {
 		remedy = BalanceClasses
 	}
 	for class, n := range predicted {

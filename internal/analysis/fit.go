@@ -16,14 +16,16 @@ type Fit struct {
 	Experiment experiment.Experiment
 	Data       *Data
 	Train      engine.Prediction
+	Trained    float64       // the experiment's score on the training points
 	Took       time.Duration // by the solver alone
 
-	clues clues
+	evaluation *engine.Evaluation
+	clues      clues
 }
 
 // Bytes is for the cache. A fit keeps its data alive, so that counts too.
 func (f *Fit) Bytes() int {
-	return 8*(len(f.Model.Support.Values)+len(f.Model.Coef)+len(f.Rows)+2*len(f.Train.Class)) + f.Data.Bytes()
+	return 8*(len(f.Model.Support.Values)+len(f.Model.Coef)+len(f.Rows)) + f.evaluation.Bytes() + f.Data.Bytes()
 }
 
 // Accuracy is the share of training points that the model gets right.
@@ -56,9 +58,10 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 		return nil, err
 	}
 	f.Took = time.Since(start)
-	if f.Train, err = f.Model.Predict(sched.Stage(ctx, 0.9, 1), d.Train.X); err != nil {
+	if f.evaluation, err = f.Model.Evaluate(sched.Stage(ctx, 0.9, 1), d.Train); err != nil {
 		return nil, err
 	}
+	f.Train, f.Trained = f.evaluation.Prediction, f.evaluation.Score(e.Sought())
 	f.clues, err = w.examine(sched.WithProgress(ctx, nil), f)
 	return f, err
 }

@@ -29,7 +29,7 @@ type Lift struct {
 	*geometry.Lifted
 	Name     string  // never AutoLift
 	Accuracy float64 // on the training points
-	Score    *Score  // nil for components of data without held-out points
+	Score    *Score  // nil for components of data without held-out points; only its Accuracy and Method are sure to be set
 	Share    float64 // of the variance that the components hold
 }
 
@@ -90,10 +90,10 @@ func (w *Workspace) fitLift(ctx context.Context, e experiment.Experiment, d *Dat
 		if err != nil {
 			return nil, err
 		}
-		l.Score = NewScore(d.Train, d.HeldOut, p.Class)
+		l.Score = &Score{Set: d.HeldOut, Accuracy: p.Accuracy(d.HeldOut.Y)}
 	} else if lift.Kernel != "" {
 		e.Kernel = lift.Kernel
-		l.Score, err = w.CrossValidate(ctx, e, min(5, d.Train.Len()), o)
+		l.Score, err = w.CrossValidate(ctx, e, d.DefaultFolds(), o)
 	}
 	return l, err
 }

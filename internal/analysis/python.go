@@ -53,17 +53,22 @@ func (s *script) kernel(k engine.Kernel) []string {
 // prepare adds the steps that come before the machine.
 func (s *script) prepare(d *Data) {
 	if d.Schema.Fill {
-		s.addStep("impute", "SimpleImputer", `strategy="median"`)
+		s.addStep("impute", "SimpleImputer", `strategy="median", keep_empty_features=True`)
 	}
-	if d.Scaling == datasets.NoScaling {
-		return
-	}
-	if d.Schema.Format == "libsvm" { // a scaler refuses sparse rows
+	scaler := map[datasets.Scaling]string{datasets.Standard: "StandardScaler", datasets.MinMax: "MinMaxScaler"}[d.Scaling]
+	switch {
+	case d.Schema.Format != "libsvm":
+	case scaler != "": // it refuses sparse rows
 		s.defineDense()
 		s.addStep("preprocessing", "FunctionTransformer", "dense")
+	case s.definitions == nil: // SVC refuses the 64-bit indices that load_svmlight_file may give
+		s.imports = append(s.imports, "from scipy.sparse import csr_matrix")
+		s.definitions = []string{"def small_indices(X):\n    X = csr_matrix(X)\n    return csr_matrix((X.data, X.indices, X.indptr), X.shape)"}
+		s.addStep("preprocessing", "FunctionTransformer", "small_indices")
 	}
-	scalers := map[datasets.Scaling]string{datasets.Standard: "StandardScaler", datasets.MinMax: "MinMaxScaler"}
-	s.addStep("preprocessing", scalers[d.Scaling], "")
+	if scaler != "" {
+		s.addStep("preprocessing", scaler, "")
+	}
 }
 
 func (s *script) defineDense() {

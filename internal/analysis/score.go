@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"kernellab/datasets"
@@ -11,18 +12,20 @@ import (
 	"kernellab/internal/sched"
 )
 
-// Score is how a model does on points that it did not see.
+// Score is how a model does on some points: as a rule, on points that it did not see.
 type Score struct {
-	Folds     int          // zero where the points were held out
-	Set       datasets.Set // the points
-	Predicted []int
-	Accuracy  float64
-	Baseline  float64 // of always answering the training set's largest class
-	Warnings  []string
+	Folds      int          // zero where the points were held out
+	Set        datasets.Set // the points
+	Evaluation *engine.Evaluation
+	Validation *engine.Validation // nil without folds
+	Ratings    []Rating           // one for each of the machine's scores
+	Sought     Rating             // the experiment's own
+	Accuracy   float64
+	Warnings   []string
 }
 
 // Bytes is for the cache.
-func (s *Score) Bytes() int { return 8*len(s.Predicted) + setBytes(s.Set) }
+func (s *Score) Bytes() int { return s.Evaluation.Bytes() + 8*s.Set.Len() + setBytes(s.Set) }
 
 // Method is "held out", or the like of "5-fold CV".
 func (s *Score) Method() string {
@@ -32,27 +35,50 @@ func (s *Score) Method() string {
 	return fmt.Sprintf("%d-fold CV", s.Folds)
 }
 
-// Confusion counts the points by true class, then by predicted class.
+// Of returns one of the ratings. Its figures are NaN if the machine has no such score.
+func (s *Score) Of(name engine.Score) Rating {
+	if at := slices.IndexFunc(s.Ratings, func(r Rating) bool { return r.Name == name }); at >= 0 {
+		return s.Ratings[at]
+	}
+	return Rating{name, math.NaN(), math.NaN(), math.NaN()}
+}
+
+// Confusion counts the points by true class, then by predicted class. It has a row for classes that the model lacks too.
 func (s *Score) Confusion() [][]int {
 	matrix := make([][]int, len(s.Set.Classes))
 	for class := range matrix {
 		matrix[class] = make([]int, len(matrix))
 	}
 	for i, class := range s.Set.Y {
-		matrix[class][s.Predicted[i]]++
+		matrix[class][s.Evaluation.Class[i]]++
 	}
 	return matrix
 }
 
-// NewScore compares predictions with the labels of test, whose classes start with those of train.
-func NewScore(train, test datasets.Set, predicted []int) *Score {
-	counts := train.Counts()
-	majority := slices.Repeat([]int{slices.Index(counts, slices.Max(counts))}, test.Len())
-	return &Score{
-		Set: test, Predicted: predicted,
-		Accuracy: engine.Prediction{Class: predicted}.Accuracy(test.Y),
-		Baseline: engine.Prediction{Class: majority}.Accuracy(test.Y),
+// rate works out the ratings of a model that was fitted to train.
+func (s *Score) rate(e experiment.Experiment, train datasets.Set) {
+	for _, name := range e.Machine.Scores() {
+		r := Rating{name, s.Evaluation.Score(name), math.NaN(), baseline(name, train, s.Set)}
+		if s.Validation != nil {
+			r.Spread = s.Validation.Spread(name)
+		}
+		s.Ratings = append(s.Ratings, r)
 	}
+	s.Sought, s.Accuracy = s.Of(e.Sought()), s.Of(engine.Accuracy).Value
+}
+
+// baseline is the score on test of always answering train's largest class.
+func baseline(name engine.Score, train, test datasets.Set) float64 {
+	trained, counts := train.Counts(), test.Counts()
+	largest := counts[slices.Index(trained, slices.Max(trained))]
+	switch name {
+	case engine.Accuracy:
+		return float64(largest) / float64(test.Len())
+	case engine.BalancedAccuracy:
+		present := slices.DeleteFunc(counts, func(n int) bool { return n == 0 })
+		return float64(min(largest, 1)) / float64(len(present))
+	}
+	return 0.5
 }
 
 // Score tests e on its held-out points, or by cross-validation where it has none.
@@ -72,45 +98,41 @@ func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score,
 
 // HeldOut tests the model on its data's held-out points.
 func (f *Fit) HeldOut(ctx context.Context) (*Score, error) {
-	p, err := f.Model.Predict(ctx, f.Data.HeldOut.X)
+	evaluation, err := f.Model.Evaluate(ctx, f.Data.HeldOut)
 	if err != nil {
 		return nil, err
 	}
-	return NewScore(f.Data.Train, f.Data.HeldOut, p.Class), nil
+	return f.NewScore(f.Data.HeldOut, evaluation), nil
 }
 
-// CrossValidate scores e over stratified folds, each scaled on its own training rows.
+// TrainScore scores the model on its own training points.
+func (f *Fit) TrainScore() *Score { return f.NewScore(f.Data.Train, f.evaluation) }
+
+// NewScore rates the model's answers for test, whose classes start with those of the training set.
+func (f *Fit) NewScore(test datasets.Set, answers *engine.Evaluation) *Score {
+	s := &Score{Set: test, Evaluation: answers}
+	s.rate(f.Experiment, f.Data.Train)
+	return s
+}
+
+// CrossValidate scores e over stratified folds, each filled and scaled on its own training rows.
 func (w *Workspace) CrossValidate(ctx context.Context, e experiment.Experiment, folds int, o engine.Options) (*Score, error) {
 	k, d, err := w.labelled(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	predicted, err := engine.CrossValidate(ctx, k, d.Raw, engine.Folds{K: folds, Seed: e.Seed, Scaling: d.Scaling}, o)
+	if err := d.CheckFolds(folds); err != nil {
+		return nil, err
+	}
+	v, err := engine.Validate(ctx, k, d.Raw, d.folds(folds, e.Seed), o)
 	if err != nil {
 		return nil, err
 	}
-	s := NewScore(d.Raw, d.Raw, predicted)
-	s.Folds, s.Warnings = folds, SmallClasses(d.Raw, folds)
-	return s, nil
+	return newValidatedScore(e, d, v), nil
 }
 
-// UsualFolds is the number of folds for any but a tiny set.
-const UsualFolds = 5
-
-// DefaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
-func (d *Data) DefaultFolds() int {
-	return min(max(slices.Max(d.Train.Counts()), 2), UsualFolds, d.Train.Len())
-}
-
-// SmallClasses warns of each class that cannot be in every fold.
-func SmallClasses(s datasets.Set, folds int) (warnings []string) {
-	for class, n := range s.Counts() {
-		switch {
-		case n == 1:
-			warnings = append(warnings, fmt.Sprintf("class %q has one row, which cross-validation can never get right", s.Classes[class]))
-		case n > 0 && n < folds:
-			warnings = append(warnings, fmt.Sprintf("class %q has only %d rows for %d folds", s.Classes[class], n, folds))
-		}
-	}
-	return warnings
+func newValidatedScore(e experiment.Experiment, d *Data, v *engine.Validation) *Score {
+	s := &Score{Folds: v.Folds, Set: d.Raw, Evaluation: &v.Evaluation, Validation: v, Warnings: SmallClasses(d.Raw, v.Folds)}
+	s.rate(e, d.Raw)
+	return s
 }

@@ -11,25 +11,27 @@ import (
 	"kernellab/internal/sched"
 )
 
-// Sweep is a grid search as far as it has come, with a curve of training against validated accuracy.
+// Sweep is a grid search as far as it has come, with a curve of training against validated score.
 type Sweep struct {
 	Grid       engine.Grid
 	Experiment experiment.Experiment // whose C the curve is at
 	Rows       int
+	Counts     []int           // of each class
+	Baseline   float64         // of the grid's score
 	Cells      [][]engine.Cell // by kernel; nil until known
 	Curve      []CurvePoint    // against the kernel's parameter, or against C for a kernel that has none
 	Gap        error           // why part of the grid is empty
 }
 
-// CurvePoint is the accuracy at one value of a parameter. It is NaN until known.
-type CurvePoint struct{ X, Train, Validated float64 }
+// CurvePoint is the score at one value of a parameter. It is NaN until known.
+type CurvePoint struct{ X, Train, Validated, Spread float64 }
 
 // Bytes is for the cache.
-func (CurvePoint) Bytes() int { return 24 }
+func (CurvePoint) Bytes() int { return 32 }
 
 type gridColumn []engine.Cell
 
-func (c gridColumn) Bytes() int { return 64 * len(c) }
+func (c gridColumn) Bytes() int { return 112 * len(c) }
 
 // Sweep is Tune for a viewer: it passes each state to show, the curve first and then the grid
 // a column at a time. Each piece is cached, so an interrupted sweep loses little.
@@ -38,8 +40,12 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	if err != nil {
 		return nil, err
 	}
-	g.Folds.K = min(g.Folds.K, d.Train.Len())
+	g.Folds.K = max(min(g.Folds.K, d.Raw.MaxFolds()), 2)
+	if err := d.CheckFolds(g.Folds.K); err != nil {
+		return nil, err
+	}
 	out := Sweep{Grid: g, Experiment: e, Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
+	out.Counts, out.Baseline = d.Raw.Counts(), baseline(g.Score, d.Raw, d.Raw)
 	places := out.layOutCurve()
 	show(new(out)) // the empty axes, for data on which even one point takes a while
 
@@ -64,7 +70,8 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 		case err != nil:
 			out.Gap = err // an overflow at one end of the sweep leaves a gap
 		case i < 0:
-			out.Curve[task].Train, out.Curve[task].Validated = point.Train, point.Validated
+			point.X = out.Curve[task].X
+			out.Curve[task] = point
 		default:
 			out.Cells[i] = column
 		}
@@ -81,12 +88,17 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	return &out, err
 }
 
+// Rating returns a cell's score.
+func (s *Sweep) Rating(c engine.Cell) Rating {
+	return Rating{s.Grid.Score, c.Score, c.Spread, s.Baseline}
+}
+
 // layOutCurve gives the curve its empty points, and returns the experiment at each.
 func (s *Sweep) layOutCurve() (places []experiment.Experiment) {
 	add := func(e experiment.Experiment, k engine.Kernel, x float64) {
 		e.Kernel = k.String()
 		places = append(places, e)
-		s.Curve = append(s.Curve, CurvePoint{x, math.NaN(), math.NaN()})
+		s.Curve = append(s.Curve, CurvePoint{x, math.NaN(), math.NaN(), math.NaN()})
 	}
 	if len(s.Grid.Kernels) == 1 {
 		for _, c := range s.Grid.Cs {
@@ -119,7 +131,7 @@ func (w *Workspace) validatePoint(ctx context.Context, e experiment.Experiment, 
 		if err != nil {
 			return CurvePoint{}, err
 		}
-		return CurvePoint{Train: fit.Accuracy(), Validated: cells[0][0].Accuracy}, nil
+		return CurvePoint{Train: fit.Trained, Validated: cells[0][0].Score, Spread: cells[0][0].Spread}, nil
 	})
 }
 

@@ -63,10 +63,10 @@ type mistake struct {
 func newConfusion(s *analysis.Score) (c confusion, mistakes []mistake) {
 	c.Classes, c.Matrix = s.Set.Classes, s.Confusion()
 	for i, truth := range s.Set.Y {
-		if truth == s.Predicted[i] {
+		if truth == s.Evaluation.Class[i] {
 			continue
 		}
-		m := mistake{Row: i + 1, Label: c.Classes[truth], Predicted: c.Classes[s.Predicted[i]]}
+		m := mistake{Row: i + 1, Label: c.Classes[truth], Predicted: c.Classes[s.Evaluation.Class[i]]}
 		if s.Set.Lines != nil && s.Set.Lines[i] > 0 {
 			m.Line = &s.Set.Lines[i]
 		}

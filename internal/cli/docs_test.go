@@ -31,12 +31,18 @@ func TestTheDocsCommandsRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	rareSets := map[string]string{"rare.csv": contentOf(t, rare), "rare-test.csv": contentOf(t, rareTest)}
 	ran := 0
 	for name, text := range pages(t) {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			t.Chdir(t.TempDir())
 			if err := os.CopyFS(".", os.DirFS(sets)); err != nil {
 				t.Fatal(err)
+			}
+			for name, content := range rareSets {
+				if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+					t.Fatal(err)
+				}
 			}
 			for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(text, -1) {
 				for _, line := range regexp.MustCompile(`(?m)^ *kernellab\b([^#\n]*)`).FindAllStringSubmatch(block[1], -1) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -23,13 +22,14 @@ const (
 
 // fitRequest is what the flags of fit ask for.
 type fitRequest struct {
-	experiment experiment.Experiment
-	test       string
-	folds      int
-	foldsGiven bool
-	tolerance  float64
-	cacheMB    int
-	save       modelNames
+	experiment  experiment.Experiment
+	test        string
+	folds       int
+	foldsGiven  bool
+	tolerance   float64
+	cacheMB     int
+	probability bool
+	save        modelNames
 }
 
 func (s *session) fitCommand() *cobra.Command {
@@ -52,8 +52,7 @@ points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFo
 	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` stratified folds; 0 turns it off")
 	flags.Float64Var(&q.tolerance, "tol", 1e-3, "the solver's tolerance on the optimality conditions")
 	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved")
-	flags.StringVar(&q.save.own, "save", "", "write the `MODEL`, with its scaling and columns, for predict")
-	flags.StringVar(&q.save.libsvm, "save-libsvm", "", "write the `MODEL` for LIBSVM's svm-predict")
+	addModelFlags(cmd, &q.save, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
 	return cmd
@@ -70,6 +69,8 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 		return usagef("--cache-mb must be from 1 to %d, not %d", maxCacheMB, q.cacheMB)
 	case s.remote && q.cacheMB > usualCacheMB: // the pool does not count the cache against a job's memory
 		return usagef("--cache-mb is at most %d on the server", usualCacheMB)
+	case q.probability && q.foldsGiven && q.folds == 0:
+		return usagef("--probability is calibrated on the folds' values, so it does not go with --cv 0")
 	case q.test == "" && cmd.Flags().Changed("test"):
 		return usagef("--test needs the name of a file")
 	}
@@ -81,10 +82,8 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	}
 	var r *fitReport
 	err = s.compute(cmd.Context(), "fitting", func(ctx context.Context) (err error) {
-		if r, err = s.fit(ctx, q); err != nil {
-			return err
-		}
-		return s.saveModels(ctx, q.save, r)
+		r, err = s.fit(ctx, q)
+		return err
 	})
 	if err != nil {
 		return err
@@ -103,6 +102,7 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	switch {
 	case q.foldsGiven:
 		return q.folds, ""
+	case q.probability:
 	case q.test != "" || q.experiment.Builtin().Generated:
 		return 0, ""
 	case d.Train.Len() > autoCVRows:
@@ -111,14 +111,20 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	return d.DefaultFolds(), ""
 }
 
+// labelledData returns e's kernel and data, if a machine can be fitted to that.
+func (s *session) labelledData(ctx context.Context, e experiment.Experiment) (engine.Kernel, *analysis.Data, error) {
+	k, d, err := s.workspace.Kernel(ctx, e)
+	if err == nil {
+		err = d.NoLabel
+	}
+	return k, d, err
+}
+
 // fit checks everything that can be checked before it starts the solver.
 func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
-	k, d, err := s.workspace.Kernel(ctx, q.experiment)
+	k, d, err := s.labelledData(ctx, q.experiment)
 	if err != nil {
 		return nil, err
-	}
-	if d.NoLabel != nil {
-		return nil, d.NoLabel
 	}
 	folds, hint := q.foldsFor(d)
 	if err := checkFolds(folds, d); err != nil {
@@ -127,11 +133,9 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	if err := q.save.canHold(k, d); err != nil {
 		return nil, err
 	}
-	test, testWarnings := d.HeldOut, []string(nil)
-	if q.test != "" {
-		if test, testWarnings, err = s.readTest(ctx, q, d); err != nil {
-			return nil, err
-		}
+	test, err := s.testRows(ctx, q.test, q.experiment, d)
+	if err != nil {
+		return nil, err
 	}
 
 	share := 1 / float64(max(folds, 1))
@@ -141,42 +145,30 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	}
 	var tested, crossed *analysis.Score
 	if test.Len() > 0 {
-		p, err := f.Model.Predict(sched.WithProgress(ctx, nil), test.X)
-		if err != nil {
-			return nil, fmt.Errorf("testing the model: %w", err)
+		if tested, err = test.score(ctx, f); err != nil {
+			return nil, err
 		}
-		tested = analysis.NewScore(d.Train, test, p.Class)
-		tested.Warnings = testWarnings
 	}
 	if folds > 0 {
 		if crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, folds, q.options()); err != nil {
 			return nil, fmt.Errorf("cross-validation (--cv 0 skips it): %w", err)
 		}
 	}
-	return newFitReport(f, tested, crossed, hint), nil
+	model := f.Model
+	if q.probability {
+		if model, err = calibrated(f, crossed); err != nil {
+			return nil, err
+		}
+	}
+	r := newFitReport(f, tested, crossed, hint)
+	r.Probability = q.probability
+	r.saved, err = s.saveModels(ctx, q.save, model, d, &r.choices)
+	return r, err
 }
 
 func checkFolds(folds int, d *analysis.Data) error {
-	if n := d.Train.Len(); folds > n {
-		return fmt.Errorf("--cv %d needs a row for each fold, and there are only %d", folds, n)
+	if err := d.CheckFolds(folds); err != nil {
+		return fmt.Errorf("--cv %d: %w", folds, err)
 	}
 	return nil
-}
-
-// readTest returns the labelled rows of the test file, scaled as d is.
-func (s *session) readTest(ctx context.Context, q fitRequest, d *analysis.Data) (test datasets.Set, warnings []string, err error) {
-	o := q.experiment.Read
-	o.Label = "" // the schema finds it, even in another place
-	rows, err := s.readRows(ctx, q.test, d.Schema, o)
-	if err != nil {
-		return test, nil, err
-	}
-	for _, w := range worded(rows.WarningMessages) {
-		warnings = append(warnings, fileTitle(q.test)+": "+w)
-	}
-	if test = labelledRows(rows, d.Train.Classes); test.Len() == 0 {
-		return test, nil, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(q.test), d.Schema.Label.Name)
-	}
-	test.X = d.Scaler.Apply(test.X)
-	return test, warnings, nil
 }

@@ -11,16 +11,20 @@ import (
 )
 
 type fitReport struct {
-	Kernel   string `json:"kernel"`
-	C        number `json:"c"`
-	Balanced bool   `json:"balanced"`
+	Kernel      string `json:"kernel"`
+	C           number `json:"c"`
+	Balanced    bool   `json:"balanced"`
+	Probability bool   `json:"probability"`
 	choices
 	Classes list[string] `json:"classes"`
 
-	TrainAccuracy number `json:"train_accuracy"`
-	TestAccuracy  number `json:"test_accuracy"`
-	CVAccuracy    number `json:"cv_accuracy"`
-	Folds         int    `json:"cv_folds"`
+	TrainAccuracy number       `json:"train_accuracy"`
+	TestAccuracy  number       `json:"test_accuracy"`
+	CVAccuracy    number       `json:"cv_accuracy"`
+	Folds         int          `json:"cv_folds"`
+	Score         engine.Score `json:"score"` // what the next two measure
+	CVScore       number       `json:"cv_score"`
+	CVSpread      number       `json:"cv_std"`
 
 	SupportVectors int            `json:"support_vectors"`
 	Free           int            `json:"free_support_vectors"`
@@ -33,10 +37,12 @@ type fitReport struct {
 	Seconds        number         `json:"fit_seconds"`
 	marginReport
 
-	ScoredOn      string        `json:"scored_on"` // whose points the next three describe
-	Baseline      number        `json:"baseline"`
-	Confusion     confusion     `json:"confusion"`
-	Misclassified list[mistake] `json:"misclassified"`
+	ScoredOn         string        `json:"scored_on"` // whose points the rest describes
+	BalancedAccuracy number        `json:"balanced_accuracy"`
+	AUC              number        `json:"auc"`
+	Baseline         number        `json:"baseline"`
+	Confusion        confusion     `json:"confusion"`
+	Misclassified    list[mistake] `json:"misclassified"`
 	warned
 
 	fit    *analysis.Fit
@@ -50,6 +56,21 @@ type namedScore struct {
 	key, title, points string
 }
 
+// write shows the accuracy, and in full the other scores too.
+func (s namedScore) write(p *page, full bool) {
+	accuracy := s.Of(engine.Accuracy)
+	p.field(s.title, "%6s%s of %s (majority baseline %s)", percent(number(accuracy.Value)), format.Spread(engine.Accuracy, accuracy.Spread), plural(s.Set.Len(), "row"), percent(number(accuracy.Baseline)))
+	var others []string
+	for _, r := range s.Ratings {
+		if r.Name != engine.Accuracy && number(r.Value).known() {
+			others = append(others, format.ScoreName(r.Name)+" "+r.String())
+		}
+	}
+	if full && others != nil {
+		p.field("", "%s", strings.Join(others, ", "))
+	}
+}
+
 // newFitReport takes nil for a score that was not made.
 func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string) *fitReport {
 	train := f.Data.Train
@@ -57,16 +78,18 @@ func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string)
 		Kernel: f.Model.Kernel.String(), C: number(f.Experiment.MainValue()), Balanced: f.Experiment.Balanced,
 		choices: newChoices(f.Experiment.Source, f.Data), Classes: train.Classes,
 		TrainAccuracy: number(f.Accuracy()), TestAccuracy: absent(), CVAccuracy: absent(),
+		Score: f.Experiment.Sought(), CVScore: absent(), CVSpread: absent(),
 		SupportVectors: len(f.Rows), Free: f.Free, Bounded: f.Bounded,
 		Objective: number(f.Objective), Gap: number(f.Gap), Converged: f.Converged, Iterations: f.Iterations,
 		Verdict: f.Verdict, Seconds: number(f.Took.Seconds()),
 		fit:    f,
-		scores: []namedScore{{analysis.NewScore(train, train, f.Train.Class), "train", "Train accuracy", "training rows"}},
+		scores: []namedScore{{f.TrainScore(), "train", "Train accuracy", "training rows"}},
 	}
 	r.marginReport = newMarginReport(f)
 	r.Warnings = slices.Concat(worded(f.Data.Warnings), diagnoses(f))
 	if crossed != nil {
 		r.CVAccuracy, r.Folds = number(crossed.Accuracy), crossed.Folds
+		r.CVScore, r.CVSpread = number(crossed.Sought.Value), number(crossed.Sought.Spread)
 		r.scores = append(r.scores, namedScore{crossed, "cv", crossed.Method(), crossed.Method()})
 	}
 	if tested != nil {
@@ -80,7 +103,8 @@ func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string)
 		r.Warnings = append(r.Warnings, hint)
 	}
 	last := r.scores[len(r.scores)-1]
-	r.ScoredOn, r.Baseline = last.key, number(last.Baseline)
+	r.ScoredOn, r.Baseline = last.key, number(last.Of(engine.Accuracy).Baseline)
+	r.BalancedAccuracy, r.AUC = number(last.Of(engine.BalancedAccuracy).Value), number(last.Of(engine.AUC).Value)
 	r.Confusion, r.Misclassified = newConfusion(last.Score)
 	return r
 }
@@ -103,7 +127,10 @@ func (r *fitReport) text() *page {
 
 	p.line("")
 	for _, s := range r.scores {
-		p.field(s.title, "%6s of %s (majority baseline %s)", percent(number(s.Accuracy)), plural(s.Set.Len(), "row"), percent(number(s.Baseline)))
+		s.write(p, s.key != "train" || len(r.scores) == 1)
+	}
+	if r.Probability {
+		p.field("Probabilities", "calibrated on the values of %d folds", r.Folds)
 	}
 	p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
 	r.writeMargin(p, r.fit.Data)

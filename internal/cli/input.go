@@ -47,7 +47,7 @@ func fileTitle(name string) string { return experiment.Source{File: name}.Name()
 // takes the solver's, so that one experiment's flags serve every command.
 func addUnfittedFlags(cmd *cobra.Command) {
 	experiment.AddFlags(cmd.Flags())
-	for _, name := range []string{"cost", "balanced", "held-out"} {
+	for _, name := range []string{"cost", "balanced", "score", "held-out"} {
 		cmd.Flags().Lookup(name).Hidden = true
 	}
 }

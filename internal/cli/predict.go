@@ -2,8 +2,10 @@ package cli
 
 import (
 	"context"
+	"encoding/csv"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/internal/modelfile"
+	"kernellab/internal/plain"
 )
 
 // unscored stands for a row without a prediction. Where it is also a class, an empty line does.
@@ -32,6 +35,7 @@ Columns are matched by name. Where FILE has labels, the accuracy is given too.`,
 		RunE: s.runPredict,
 	}
 	addJSONFlag(cmd)
+	cmd.Flags().Bool("probability", false, "print a CSV table of each row's label and its probability for each class")
 	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
 	experiment.AddFlags(all)
 	for _, name := range []string{"label", "missing", "na", "format", "delimiter", "decimal", "header", "encoding"} {
@@ -44,11 +48,15 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 	if err := s.takeStdin(cmd.Context(), args...); err != nil {
 		return err
 	}
+	asTable, _ := cmd.Flags().GetBool("probability")
 	var r *predictReport
 	err := s.compute(cmd.Context(), "predicting", func(ctx context.Context) error {
 		m, err := s.readModel(ctx, args[0])
 		if err != nil {
 			return err
+		}
+		if asTable && m.SVM.Platt == nil {
+			return fmt.Errorf("%s has no probabilities: make it with fit --probability, or svm-train -b 1", fileTitle(args[0]))
 		}
 		rows, err := s.readRows(ctx, args[1], m.Schema.Opened(), experiment.Reading(cmd.Flags()))
 		if err != nil {
@@ -58,6 +66,7 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 		p, err := m.Predict(ctx, rows.X)
 		if err == nil {
 			r = newPredictReport(m.SVM.Classes, rows, p, time.Since(start))
+			r.asTable = asTable
 		}
 		return err
 	})
@@ -87,18 +96,21 @@ func (s *session) readModel(ctx context.Context, name string) (*modelfile.Model,
 }
 
 type predictReport struct {
-	Labels    list[*string] `json:"labels"`
-	Decisions list[number]  `json:"decision_values"`
-	Accuracy  number        `json:"accuracy"`
-	Seconds   number        `json:"predict_seconds"`
+	Labels        list[*string]  `json:"labels"`
+	Decisions     list[number]   `json:"decision_values"`
+	Classes       list[string]   `json:"classes"`
+	Probabilities list[[]number] `json:"probabilities"` // null for a row that cannot be scored
+	Accuracy      number         `json:"accuracy"`
+	Seconds       number         `json:"predict_seconds"`
 	warned
 
 	labelled int
 	unscored string
+	asTable  bool
 }
 
 func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
-	r := &predictReport{Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)}}
+	r := &predictReport{Classes: classes, Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)}}
 	if !slices.Contains(classes, unscored) {
 		r.unscored = unscored
 	}
@@ -109,6 +121,13 @@ func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction
 		}
 		if r.Labels = append(r.Labels, label); len(classes) == 2 {
 			r.Decisions = append(r.Decisions, decision)
+		}
+		switch {
+		case p.Probabilities.Len() == 0:
+		case at < 0:
+			r.Probabilities = append(r.Probabilities, nil)
+		default:
+			r.Probabilities = append(r.Probabilities, numbers(p.Probabilities.Row(at)))
 		}
 	}
 	right := 0
@@ -126,6 +145,10 @@ func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction
 
 func (r *predictReport) text() *page {
 	p := new(page)
+	if r.asTable {
+		r.writeProbabilities(p)
+		return p
+	}
 	for _, label := range r.Labels {
 		if label == nil {
 			p.line(r.unscored)
@@ -134,4 +157,24 @@ func (r *predictReport) text() *page {
 		}
 	}
 	return p
+}
+
+func (r *predictReport) writeProbabilities(p *page) {
+	header := []string{"label"}
+	for _, class := range r.Classes {
+		header = append(header, "p("+plain.Line(class)+")")
+	}
+	table := [][]string{header}
+	for i, label := range r.Labels {
+		row := slices.Repeat([]string{unscored}, len(header))
+		row[0] = r.unscored
+		if label != nil {
+			row[0] = plain.Cell(*label)
+			for class, share := range r.Probabilities[i] {
+				row[1+class] = strconv.FormatFloat(float64(share), 'g', 6, 64)
+			}
+		}
+		table = append(table, row)
+	}
+	_ = csv.NewWriter(p).WriteAll(table) // writing to a page cannot fail
 }

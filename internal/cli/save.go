@@ -14,6 +14,22 @@ import (
 // modelNames are the files that a model is to be saved in; an empty name asks for none.
 type modelNames struct{ own, libsvm string }
 
+func addModelFlags(cmd *cobra.Command, names *modelNames, probability *bool) {
+	flags := cmd.Flags()
+	flags.StringVar(&names.own, "save", "", "write the `MODEL`, with its scaling and columns, for predict")
+	flags.StringVar(&names.libsvm, "save-libsvm", "", "write the `MODEL` for LIBSVM's svm-predict")
+	flags.BoolVar(probability, "probability", false, "calibrate probabilities on the folds' values, and save them with the model")
+}
+
+// calibrated returns f's model with probabilities, learnt from the values that its cross-validation gave each row.
+func calibrated(f *analysis.Fit, crossed *analysis.Score) (*engine.Model, error) {
+	model, err := f.Model.Calibrated(crossed.Validation)
+	if err != nil {
+		return nil, fmt.Errorf("--probability: %w", err)
+	}
+	return model, nil
+}
+
 func (s *session) checkModelNames(cmd *cobra.Command, names modelNames, inputs ...string) error {
 	for _, output := range []struct{ flag, name string }{{"save", names.own}, {"save-libsvm", names.libsvm}} {
 		if !cmd.Flags().Changed(output.flag) {
@@ -40,8 +56,9 @@ func (n modelNames) canHold(k engine.Kernel, d *analysis.Data) error {
 	return nil
 }
 
-func (s *session) saveModels(ctx context.Context, names modelNames, r *fitReport) error {
-	m := &modelfile.Model{SVM: r.fit.Model, Scaler: r.fit.Data.Scaler, Schema: r.fit.Data.Schema}
+// saveModels returns a line for each file written, and adds to the report's notes what a user of those must know.
+func (s *session) saveModels(ctx context.Context, names modelNames, model *engine.Model, d *analysis.Data, r *choices) (saved []string, err error) {
+	m := &modelfile.Model{SVM: model, Scaler: d.Scaler, Schema: d.Schema}
 	for _, output := range []struct {
 		name, reader string
 		encode       func() ([]byte, error)
@@ -54,17 +71,17 @@ func (s *session) saveModels(ctx context.Context, names modelNames, r *fitReport
 		}
 		data, err := output.encode()
 		if err != nil {
-			return fmt.Errorf("%s: %w", output.name, err)
+			return nil, fmt.Errorf("%s: %w", output.name, err)
 		}
 		if err := s.workspace.WriteFile(ctx, output.name, data); err != nil {
-			return err
+			return nil, err
 		}
-		r.saved = append(r.saved, output.name+", for "+output.reader)
+		saved = append(saved, output.name+", for "+output.reader)
 	}
 	if names.libsvm != "" && m.Schema.Format != "libsvm" {
-		r.Notes = append(r.Notes[:len(r.Notes):len(r.Notes)], "svm-predict needs the features unscaled and numbered from 1: "+numbered(r.fit.Data.Train.Features))
+		r.Notes = append(r.Notes[:len(r.Notes):len(r.Notes)], "svm-predict needs the features unscaled and numbered from 1: "+numbered(d.Train.Features))
 	}
-	return nil
+	return saved, nil
 }
 
 func numbered(names []string) string {

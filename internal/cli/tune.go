@@ -3,65 +3,79 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
 )
 
+// Nested cross-validation repeats the search for each fold. Up to these sizes that is quick enough to do unasked.
+const (
+	autoNestedRows  = 1000
+	autoNestedCells = 200_000
+	autoNestedFolds = 10
+)
+
+// tuneRequest is what the flags of tune ask for.
+type tuneRequest struct {
+	experiment          experiment.Experiment
+	test                string
+	folds               int // zero for the default
+	nested, nestedGiven bool
+	probability         bool
+	save                modelNames
+}
+
 func (s *session) tuneCommand() *cobra.Command {
-	var folds int
+	var q tuneRequest
 	cmd := &cobra.Command{
 		Use:   "tune [FILE]",
 		Short: "Search for the best C and kernel parameter",
 		Long: `Cross-validate a grid of C against the kernel's first parameter, and print the
 fit command that adopts the best cell. The folds are stratified, fixed by --seed,
-and each scaled on its own training rows.`,
+and each scaled on its own training rows.
+
+The best of many cells flatters itself. The figure to report comes from rows that
+the search did not see: those of --test, or else nested cross-validation.`,
 		Example: `  kernellab tune --data moons --noise 0.3
-  kernellab tune penguins.csv --kernel poly --cv 10
+  kernellab tune patients.csv --balanced --save model.json
+  kernellab tune train.csv --score auc --test test.csv
   kernellab tune --data cancer --kernel linear --json`,
 		Args: arguments(0, 1),
-		RunE: func(cmd *cobra.Command, args []string) error { return s.runTune(cmd, args, folds) },
+		RunE: func(cmd *cobra.Command, args []string) error { return s.runTune(cmd, args, q) },
 	}
-	cmd.Flags().IntVar(&folds, "cv", usualFolds, "cross-validate over `K` stratified folds")
+	flags := cmd.Flags()
+	flags.IntVar(&q.folds, "cv", usualFolds, "cross-validate over `K` stratified folds")
+	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the best model on")
+	flags.BoolVar(&q.nested, "nested", false, fmt.Sprintf("score the search by nested cross-validation (default up to %d rows, without --test)", autoNestedRows))
+	addModelFlags(cmd, &q.save, &q.probability)
 	addJSONFlag(cmd)
-	experiment.AddFlags(cmd.Flags())
-	cmd.Flags().Lookup("cost").Hidden = true // the search sets it
+	experiment.AddFlags(flags)
+	flags.Lookup("cost").Hidden = true // the search sets it
 	return cmd
 }
 
-func (s *session) runTune(cmd *cobra.Command, args []string, folds int) error {
-	if folds < 2 {
-		return usagef("--cv needs 2 folds or more, not %d", folds)
+func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err error) {
+	q.nestedGiven = cmd.Flags().Changed("nested")
+	switch {
+	case q.folds < 2:
+		return usagef("--cv needs 2 folds or more, not %d", q.folds)
+	case q.test == "" && cmd.Flags().Changed("test"):
+		return usagef("--test needs the name of a file")
+	case !cmd.Flags().Changed("cv"):
+		q.folds = 0
 	}
-	e, err := s.oneKernelExperiment(cmd, args, experiment.Default())
-	if err != nil {
+	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default(), q.test); err != nil {
+		return err
+	}
+	if err := s.checkModelNames(cmd, q.save, q.experiment.File, q.test); err != nil {
 		return err
 	}
 	var r *tuneReport
-	err = s.compute(cmd.Context(), "searching", func(ctx context.Context) error {
-		d, err := s.workspace.Data(ctx, e.Source)
-		if err != nil {
-			return err
-		}
-		if d.NoLabel != nil {
-			return d.NoLabel
-		}
-		if !cmd.Flags().Changed("cv") {
-			folds = d.DefaultFolds()
-		}
-		if err := checkFolds(folds, d); err != nil {
-			return err
-		}
-		cells, err := s.workspace.Tune(ctx, e, folds)
-		if err == nil {
-			r = newTuneReport(e, d, folds, cells)
-		}
+	err = s.compute(cmd.Context(), "searching", func(ctx context.Context) (err error) {
+		r, err = s.tune(ctx, q)
 		return err
 	})
 	if err != nil {
@@ -70,99 +84,89 @@ func (s *session) runTune(cmd *cobra.Command, args []string, folds int) error {
 	return s.print(cmd, r)
 }
 
-type tuneReport struct {
-	Best     tuneCell `json:"best"`
-	Baseline number   `json:"baseline"`
-	Folds    int      `json:"cv_folds"`
-	Command  string   `json:"command"`
-	choices
-	Grid []tuneCell `json:"grid"`
-	warned
-
-	cells [][]engine.Cell
+func (q tuneRequest) wantsNested(d *analysis.Data) bool {
+	if q.nestedGiven {
+		return q.nested
+	}
+	n := d.Train.Len()
+	return q.test == "" && n <= autoNestedRows && n*d.Train.X.Dim <= autoNestedCells && q.folds <= autoNestedFolds
 }
 
-type tuneCell struct {
-	Kernel    string `json:"kernel"`
-	C         number `json:"c"`
-	Accuracy  number `json:"cv_accuracy"`
-	Converged bool   `json:"converged"`
+// tune checks everything that can be checked before it starts the search.
+func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) {
+	k, d, err := s.labelledData(ctx, q.experiment)
+	if err != nil {
+		return nil, err
+	}
+	if q.folds == 0 {
+		q.folds = d.DefaultFolds()
+	}
+	if err := checkFolds(q.folds, d); err != nil {
+		return nil, err
+	}
+	if err := q.save.canHold(k, d); err != nil {
+		return nil, err
+	}
+	test, err := s.testRows(ctx, q.test, q.experiment, d)
+	if err != nil {
+		return nil, err
+	}
+
+	share := 1.0
+	if q.wantsNested(d) {
+		share = 1 / float64(q.folds)
+	}
+	t, err := s.workspace.Tune(sched.Stage(ctx, 0, share), q.experiment, q.folds)
+	if err != nil {
+		return nil, err
+	}
+	r := newTuneReport(t, d, q.probability)
+	if q.wantsNested(d) {
+		if err := s.addNested(sched.Stage(ctx, share, 1), q, r); err != nil {
+			return nil, err
+		}
+	}
+	if test.Len() == 0 && q.save == (modelNames{}) {
+		return r, nil
+	}
+	return r, s.refit(sched.WithProgress(ctx, nil), q, test, r)
 }
 
-func newTuneCell(c engine.Cell) tuneCell {
-	cell := tuneCell{c.Kernel.String(), number(c.C), number(c.Accuracy), c.Converged}
-	if c.Err != nil {
-		cell.Accuracy = absent()
+// addNested lets a set that is too small to split twice keep the rest of its report, unless nesting was asked for.
+func (s *session) addNested(ctx context.Context, q tuneRequest, r *tuneReport) error {
+	nested, err := s.workspace.Nested(ctx, q.experiment, q.folds)
+	switch {
+	case err == nil:
+		r.setNested(nested.Sought)
+	case q.nestedGiven || ctx.Err() != nil:
+		return fmt.Errorf("nested cross-validation: %w", err)
+	default:
+		r.Warnings = append(r.Warnings, "there is no nested score: "+errorText(err))
 	}
-	return cell
+	return sched.Checkpoint(ctx)
 }
 
-func newTuneReport(e experiment.Experiment, d *analysis.Data, folds int, cells [][]engine.Cell) *tuneReport {
-	row, column := engine.Best(cells)
-	best := cells[row][column]
-	e = e.WithMainValue(best.C)
-	e.Kernel = best.Kernel.String()
-	r := &tuneReport{
-		Best: newTuneCell(best), Baseline: number(slices.Max(d.Raw.Counts())) / number(d.Raw.Len()), Folds: folds,
-		Command: experiment.Quote(slices.Concat([]string{"kernellab", "fit"}, e.Args(), []string{"--cv", strconv.Itoa(folds)})),
-		choices: newChoices(e.Source, d), cells: cells,
-		warned: warned{slices.Concat(worded(d.Warnings), analysis.SmallClasses(d.Raw, folds))},
+// refit fits the best cell to every row, tests that model and saves it.
+func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, r *tuneReport) error {
+	best := r.tuning.Adopted
+	f, err := s.workspace.FitWith(ctx, best, best.Options())
+	if err != nil {
+		return err
 	}
-	for _, row := range cells {
-		for _, c := range row {
-			r.Grid = append(r.Grid, newTuneCell(c))
+	r.Warnings = append(r.Warnings, diagnoses(f)...)
+	if test.Len() > 0 {
+		tested, err := test.score(ctx, f)
+		if err != nil {
+			return err
 		}
-		if row[0].Err != nil {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be fitted: %s", row[0].Kernel, errorText(row[0].Err)))
+		r.setTested(tested)
+	}
+	model := f.Model
+	if q.probability {
+		if model, err = calibrated(f, r.tuning.Best); err != nil {
+			return err
 		}
 	}
-	if !best.Converged {
-		r.Warnings = append(r.Warnings, "the best cell did not converge in every fold, so a full fit may score differently")
-	}
-	if r.Best.Accuracy <= r.Baseline {
-		r.Warnings = append(r.Warnings, "no cell beats the majority baseline: try another kernel, or check the label")
-	}
-	return r
-}
-
-func (r *tuneReport) text() *page {
-	p := new(page)
-	r.write(p)
-	p.field("Label", "%s", *r.Label)
-
-	name := func(k engine.Kernel) (title, value string) {
-		if params := k.Params(); len(params) > 0 {
-			return params[0].Name, fmt.Sprint(params[0].Value)
-		}
-		return "kernel", k.String()
-	}
-	title, _ := name(r.cells[0][0].Kernel)
-	rows, legend := [][]string{{title + ` \ C`}}, "  * best"
-	for _, c := range r.cells[0] {
-		rows[0] = append(rows[0], fmt.Sprint(c.C, " "))
-	}
-	for _, cells := range r.cells {
-		_, value := name(cells[0].Kernel)
-		row := []string{value}
-		for _, c := range cells {
-			cell, mark := newTuneCell(c), " "
-			if cell == r.Best {
-				mark = "*"
-			} else if !c.Converged && c.Err == nil {
-				mark, legend = "?", "  * best   ? not converged in every fold"
-			}
-			row = append(row, strings.TrimSuffix(percent(cell.Accuracy), "%")+mark)
-		}
-		rows = append(rows, row)
-	}
-	p.heading(fmt.Sprintf("%d-fold CV accuracy, %%", r.Folds))
-	p.table(1, rows)
-	p.line(legend)
-
-	p.line("")
-	p.field("Best", "%s with C = %g", r.Best.Kernel, r.Best.C)
-	p.field("CV accuracy", "%s (majority baseline %s)", percent(r.Best.Accuracy), percent(r.Baseline))
-	p.field("", "the best of %d cells flatters itself: confirm it on other rows", len(r.Grid))
-	p.field("Adopt it with", "%s", r.Command)
-	return p
+	r.saved, err = s.saveModels(ctx, q.save, model, f.Data, &r.choices)
+	return err
 }

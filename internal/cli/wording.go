@@ -12,14 +12,18 @@ func worded(messages []*advice.Message) []string { return advice.SayAll(messages
 func errorText(err error) string { return advice.Say(err, experiment.Flag) }
 
 func diagnoses(f *analysis.Fit) (lines []string) {
-	remedies := map[analysis.Remedy]string{
+	for _, d := range f.Diagnoses() {
+		lines = append(lines, diagnosis(d))
+	}
+	return lines
+}
+
+func diagnosis(d analysis.Diagnosis) string {
+	return d.Say(map[analysis.Remedy]string{
 		analysis.Standardise:    "try --scale standard",
 		analysis.LeaveUnscaled:  "try --scale none",
 		analysis.BalanceClasses: "--balanced weights the classes",
+		analysis.SeekBalanced:   "try --score balanced",
 		analysis.SimplerProblem: "try a smaller C, a lower degree or --scale standard",
-	}
-	for _, d := range f.Diagnoses() {
-		lines = append(lines, d.Say(remedies))
-	}
-	return lines
+	})
 }

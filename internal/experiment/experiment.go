@@ -40,6 +40,7 @@ type Experiment struct {
 	Machine  engine.Machine
 	Params   Params
 	Balanced bool
+	Score    engine.Score // empty for the default, which Sought gives
 }
 
 // Default returns the experiment that no flags give.
@@ -139,7 +140,7 @@ func (e Experiment) Check() error {
 	}
 	_, kernelErr := engine.ParseKernel(e.Kernel)
 	_, editsErr := e.Edits.parse()
-	return errors.Join(kernelErr, editsErr)
+	return errors.Join(kernelErr, editsErr, e.checkScore())
 }
 
 // Resized returns s with n training points and nothing else: no held-out points and no edits.

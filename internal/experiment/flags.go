@@ -63,6 +63,7 @@ func AddFlags(fs *pflag.FlagSet) {
 		fs.VarP(paramValue(spec), long, short, fmt.Sprintf("%s (default %g)", spec.Summary, spec.Default))
 	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
+	fs.String("score", "", "what a model is judged and tuned by: accuracy, balanced or auc (default accuracy; balanced with --balanced)")
 	for _, f := range fields() {
 		fs.Var(f.value(new(Experiment)), f.name, f.usage)
 	}
@@ -104,6 +105,9 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 	}
 	if fs.Changed("balanced") {
 		e.Balanced, _ = fs.GetBool("balanced")
+	}
+	if fs.Changed("score") {
+		e.Score = parseScore(fs.Lookup("score").Value.String())
 	}
 	kernels, err := Kernels(fs, e.Kernel)
 	if err != nil {
@@ -214,6 +218,9 @@ func (e Experiment) Args() []string {
 	}
 	if e.Balanced {
 		args = append(args, "--balanced")
+	}
+	if e.Score != "" {
+		args = append(args, "--score", string(e.Score))
 	}
 	return args
 }

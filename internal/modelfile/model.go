@@ -93,23 +93,42 @@ func checkCells(vectors, dim int, limits datasets.Limits) error {
 // Predict classifies points as m.Schema.Opened() reads them, before scaling. With two classes,
 // a positive decision value means the later one in sorted order.
 func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
-	svm, scaler := m.SVM, m.Scaler
-	if x.Len() > 0 && x.Dim != svm.Support.Dim {
-		if !m.Schema.Opened().Open || x.Dim < svm.Support.Dim {
-			return engine.Prediction{}, fmt.Errorf("the model takes %d features, not %d", svm.Support.Dim, x.Dim)
-		}
-		if err := m.checkSize(x.Dim); err != nil {
-			return engine.Prediction{}, err
-		}
-		svm, scaler = widened(svm, x.Dim), widenedScaler(scaler, x.Dim)
+	svm, x, err := m.prepare(x)
+	if err != nil {
+		return engine.Prediction{}, err
 	}
-	p, err := svm.Predict(ctx, scaler.Apply(x))
+	p, err := svm.Predict(ctx, x)
 	if m.descending {
 		for i, f := range p.Decision {
 			p.Decision[i] = -f
 		}
 	}
 	return p, err
+}
+
+// Evaluate is Predict for labelled points, whose classes start with the model's.
+func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*engine.Evaluation, error) {
+	svm, x, err := m.prepare(s.X)
+	if err != nil {
+		return nil, err
+	}
+	s.X = x
+	return svm.Evaluate(ctx, s)
+}
+
+// prepare returns x scaled, and an SVM with as many features as x has.
+func (m *Model) prepare(x datasets.Points) (*engine.Model, datasets.Points, error) {
+	svm, scaler := m.SVM, m.Scaler
+	if x.Len() > 0 && x.Dim != svm.Support.Dim {
+		if !m.Schema.Opened().Open || x.Dim < svm.Support.Dim {
+			return nil, x, fmt.Errorf("the model takes %d features, not %d", svm.Support.Dim, x.Dim)
+		}
+		if err := m.checkSize(x.Dim); err != nil {
+			return nil, x, err
+		}
+		svm, scaler = widened(svm, x.Dim), widenedScaler(scaler, x.Dim)
+	}
+	return svm, scaler.Apply(x), nil
 }
 
 // widened pads the support vectors with the zeros that a sparse file leaves out.

@@ -33,6 +33,7 @@ func shots() []shot {
 		{"lift", "--data rings --kernel poly -C 10", tui.Options{Settings: map[string]string{"lift": "radius"}}},
 		{name: "tune", flags: "--n 200 --noise 0.3"},
 		{name: "cost", flags: "--noise 0.3 --gamma 1"},
+		{name: "score", flags: "--noise 0.45"},
 		{name: "lesson", options: tui.Options{Lesson: "1"}},
 	}
 }

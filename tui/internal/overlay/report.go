@@ -42,9 +42,19 @@ func Report(summary func() *analysis.Summary) pane.Sheet {
 		}
 		add("Warnings", look.Warn, append(warnings, s.Score.Warnings...)...)
 		add("Solver", look.Plain, fmt.Sprintf("dual objective %.6g, duality gap %s, %d free and %d bounded support vectors", s.Fit.Objective, format.Brief(s.Fit.Gap), s.Fit.Free, s.Fit.Bounded))
-		add("Accuracy", look.Plain, fmt.Sprintf("%s %s, where always answering the largest class gets %s", s.Score.Method(), format.Percent(s.Score.Accuracy), format.Percent(s.Score.Baseline)))
+		add("Scores, "+s.Score.Method(), look.Plain, scoreLines(s.Score)...)
 		return slices.Concat(lines, confusionLines(t, s.Score, w), []string{""}, mistakeLines(t, s.Score, w))
 	}}
+}
+
+func scoreLines(s *analysis.Score) (lines []string) {
+	for _, r := range s.Ratings {
+		lines = append(lines, fmt.Sprintf("%s %s, against a %s", format.ScoreName(r.Name), r, r.BaselineText()))
+	}
+	if s.Folds > 0 {
+		lines = append(lines, "after ± stands the standard deviation over the folds")
+	}
+	return lines
 }
 
 func confusionLines(t *look.Theme, s *analysis.Score, w int) []string {
@@ -68,8 +78,8 @@ func confusionLines(t *look.Theme, s *analysis.Score, w int) []string {
 func mistakeLines(t *look.Theme, s *analysis.Score, w int) []string {
 	rows := [][]string{{"misclassified", "true", "predicted"}}
 	for i, class := range s.Set.Y {
-		if class != s.Predicted[i] {
-			rows = append(rows, []string{analysis.RowName(s.Set, i), s.Set.Classes[class], s.Set.Classes[s.Predicted[i]]})
+		if class != s.Evaluation.Class[i] {
+			rows = append(rows, []string{analysis.RowName(s.Set, i), s.Set.Classes[class], s.Set.Classes[s.Evaluation.Class[i]]})
 		}
 	}
 	return t.Table(rows, 3, w)

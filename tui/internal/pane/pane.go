@@ -21,6 +21,8 @@ type Info struct {
 	Title   string // for its tab
 	Summary string // for the finder: what it shows, in a few words
 	Kind    Kind
+	Scores  bool     // it is about scores, so the left column offers the choice of one
+	Focus   string   // the setting that has the cursor while the pane is shown, if any
 	Facts   []string // the names of its pictures' own facts, by which lessons pick them
 }
 

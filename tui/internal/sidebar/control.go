@@ -26,8 +26,9 @@ type Host interface {
 
 // Sidebar is the controls, and the cursor on them.
 type Sidebar struct {
-	Focus string // the name of the control under the cursor
-	host  Host
+	Focus  string // the name of the control under the cursor
+	before string // Focus, before a pane took the cursor
+	host   Host
 	// With these, ←→ return to a file, or to a kernel with the parameters that it had.
 	file    experiment.Source
 	kernels map[string]string
@@ -44,6 +45,16 @@ func (b *Sidebar) Remember(e experiment.Experiment) {
 		b.file = e.Source
 	}
 	b.kernels[cmp.Or(experiment.Kernel(e.Kernel).Name(), typedKernel)] = e.Kernel
+}
+
+// Lend takes the cursor back from the setting of a pane that is left, and gives it to that of the next. Either may be empty.
+func (b *Sidebar) Lend(from, to string) {
+	if from != "" && b.Focus == "."+from {
+		b.Focus = b.before
+	}
+	if to != "" {
+		b.before, b.Focus = b.Focus, "."+to
+	}
 }
 
 // control is a value that the keys can change.
@@ -131,7 +142,7 @@ func (set controlSet) near(name string, offset int) (control, bool) {
 
 // IsControl reports whether some experiment has a control of that name.
 func IsControl(name string) bool {
-	return slices.Contains(strings.Fields("data n held-out noise classes dim seed scale kernel balanced"), name) ||
+	return slices.Contains(strings.Fields("data n held-out noise classes dim seed scale kernel balanced score"), name) ||
 		slices.ContainsFunc(slices.Concat(engine.KernelParams(), experiment.MachineParams()), func(p engine.ParamSpec) bool { return p.Name == name })
 }
 

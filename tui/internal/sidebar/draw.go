@@ -60,7 +60,7 @@ func (b drawing) controls(controls []control, w weight) []row {
 		t, r := b.Theme, b.row(c.label, c.value, w)
 		if c.minor {
 			r.weight = spare
-		} else if c.name == "data" {
+		} else if c.name == "data" || c.name == "score" {
 			r.weight = needed
 		}
 		if c.name != b.focus.name {

@@ -59,14 +59,18 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 		}
 		return []fact{newFact("train", "", t.Paint(look.Muted, "not fitted"), needed)}
 	}
-	method, accuracy, baseline := "held out", "…", "…"
+	name, method, score, baseline := s.Experiment.Sought(), "held out", "…", "…"
 	if s.Score != nil {
-		method, accuracy, baseline = s.Score.Method(), format.Percent(s.Score.Accuracy), format.Percent(s.Score.Baseline)
+		r := s.Score.Sought
+		method, score, baseline = s.Score.Method(), format.Score(name, r.Value), format.Score(name, r.Baseline)
+		if whole := t.Text(r.String()); len(method)+look.Width(whole) < b.SideWidth {
+			score = whole
+		}
 	}
 	facts := []fact{
-		newFact("train", "train", format.Percent(s.Fit.Accuracy()), needed),
-		newFact("held_out", method, accuracy, needed),
-		newFact("majority", "majority", baseline, minor),
+		newFact("train", "train", format.Score(name, s.Fit.Trained), needed),
+		newFact("held_out", method, score, needed),
+		newFact("majority", format.BaselineName(name), baseline, minor),
 		newFact("support", "support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),
 		newFact("bounded", "at bound", fmt.Sprint(s.Fit.Bounded), spare),
 	}

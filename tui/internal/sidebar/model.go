@@ -100,5 +100,19 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 		weights.value = "balanced"
 	}
 	weights.step = func(int) error { return pane.ChangeBy(b.host, fmt.Sprint("--balanced=", !e.Balanced)) }
-	return append(controls, weights)
+	controls = append(controls, weights)
+	// Where the figures are plain accuracy, only the panes that are about scores offer a choice.
+	if e.Score != "" || e.Balanced || b.host.Pane().About().Scores {
+		controls = append(controls, b.scoreControl(e))
+	}
+	return controls
+}
+
+func (b *Sidebar) scoreControl(e experiment.Experiment) control {
+	c := control{name: "score", label: "score", value: string(e.Sought()),
+		help: "Balanced accuracy is the mean of the classes' recalls. AUC is the chance that f puts two rows of different classes in the right order."}
+	c.step = func(direction int) error {
+		return pane.ChangeBy(b.host, "--score", pane.Cycle(e.ScoreNames()[1:], c.value, direction))
+	}
+	return c
 }

@@ -50,6 +50,7 @@ func Diagnosis(d analysis.Diagnosis) string {
 	return Sentence(d.Say(map[analysis.Remedy]string{
 		analysis.Standardise:    "set scale to standard",
 		analysis.LeaveUnscaled:  "set scale to none",
+		analysis.SeekBalanced:   "set score to balanced",
 		analysis.BalanceClasses: "set weights, below C, to balanced",
 	}))
 }

@@ -154,10 +154,10 @@ func draw(s view) pane.Picture {
 		name := strconv.Itoa(i+1) + " " + format.Kernel(e.kernel)
 		chart, row := r.usable().regions.Frame.Chart(), []string{"  " + name, "failed", "", ""}
 		if e.err == nil {
-			chart, row = e.regions.Chart(), []string{row[0], format.Percent(e.fit.Accuracy()), "…", format.Count(len(e.fit.Rows))}
+			chart, row = e.regions.Chart(), []string{row[0], format.Score(e.fit.Experiment.Sought(), e.fit.Trained), "…", format.Count(len(e.fit.Rows))}
 		}
 		if e.err == nil && e.score != nil {
-			rows[0][2], row[2] = e.score.Method(), format.Percent(e.score.Accuracy)
+			rows[0][2], row[2] = e.score.Method(), e.score.Sought.Figure()
 			if !e.fit.Converged {
 				row[0] += t.Paint(look.Warn, " (not converged)")
 			}
@@ -197,18 +197,18 @@ func (r *result) notice() string {
 		if e.score == nil {
 			return "Testing the four models…"
 		}
-		if best == nil || e.score.Accuracy > best.score.Accuracy || e.score.Accuracy == best.score.Accuracy && len(e.fit.Rows) < len(best.fit.Rows) {
+		if best == nil || e.score.Sought.Value > best.score.Sought.Value || e.score.Sought.Value == best.score.Sought.Value && len(e.fit.Rows) < len(best.fit.Rows) {
 			best = e
 		}
-		if worst == nil || e.score.Accuracy < worst.score.Accuracy {
+		if worst == nil || e.score.Sought.Value < worst.score.Sought.Value {
 			worst = e
 		}
 	}
-	if best.score.Accuracy-worst.score.Accuracy < 0.02 {
-		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so the simplest will do.", format.Percent(worst.score.Accuracy), format.Percent(best.score.Accuracy))
+	if best.score.Sought.Value-worst.score.Sought.Value < 0.02 {
+		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so the simplest will do.", worst.score.Sought.Figure(), best.score.Sought.Figure())
 	}
 	return fmt.Sprintf("On unseen points %s does best, %s from %d support vectors, while %s spends %d for %s.",
-		format.Kernel(best.kernel), format.Percent(best.score.Accuracy), len(best.fit.Rows), format.Kernel(worst.kernel), len(worst.fit.Rows), format.Percent(worst.score.Accuracy))
+		format.Kernel(best.kernel), best.score.Sought.Figure(), len(best.fit.Rows), format.Kernel(worst.kernel), len(worst.fit.Rows), worst.score.Sought.Figure())
 }
 
 func (r *result) table() figure.Table {

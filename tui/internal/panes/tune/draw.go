@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/figure"
@@ -12,7 +11,6 @@ import (
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/wording"
 )
 
 // parameter describes what the curve runs along.
@@ -25,46 +23,25 @@ func (r *result) parameter() engine.ParamSpec {
 
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
-	p := pane.Picture{Title: fmt.Sprintf("%d-fold accuracy by %s", r.Grid.Folds.K, r.parameter().Short), Table: r.table}
+	p := pane.Picture{Title: fmt.Sprintf("%d-fold %s by %s", r.Grid.Folds.K, format.ScoreName(r.Grid.Score), r.parameter().Short), Table: r.table}
 	if len(r.Grid.Kernels) > 1 {
 		p.Title += fmt.Sprintf(" at C = %s, and for each C", format.Brief(r.Experiment.MainValue()))
 	}
 	p.Charts = []figure.Chart{r.curveChart(s), r.heatChart(s)}
-	p.Legend, p.Note = plot.Legend(t, p.Charts), r.notice()
+	p.Legend = plot.Legend(t, p.Charts)
+	p.Note, p.Warning = r.notice()
 	if s.Mode == pickMode {
 		c := r.cell(s.State.kernel, s.State.c)
-		accuracy := "…"
-		if !math.IsNaN(c.Accuracy) {
-			accuracy = format.Percent(c.Accuracy)
+		score := "…"
+		if !math.IsNaN(c.Score) {
+			score = r.Rating(c).String()
 		}
-		p.Panel = &look.Box{Title: "Cell", Lines: []string{format.Kernel(c.Kernel), s.Fact("C", format.Brief(c.C)), s.Fact("validated", accuracy)}}
+		p.Panel = &look.Box{Title: "Cell", Lines: []string{format.Kernel(c.Kernel), s.Fact("C", format.Brief(c.C)), s.Fact("validated", score)}}
 		if !c.Converged {
 			p.Panel.Lines = append(p.Panel.Lines, t.Paint(look.Warn, "! not converged"))
 		}
 	}
 	return p
-}
-
-// zones returns the runs on either side of the curve's best point that underfit and overfit.
-func (r *result) zones() (under, over []float64) {
-	best := 0
-	for i, p := range r.Curve {
-		if p.Validated > r.Curve[best].Validated || math.IsNaN(r.Curve[best].Validated) {
-			best = i
-		}
-	}
-	// A difference within the sampling error of the folds is no sign of either.
-	top := r.Curve[best].Validated
-	margin := max(0.02, 1.5*math.Sqrt(top*(1-top)/float64(r.Rows)))
-	for i, p := range r.Curve {
-		switch worse := p.Validated < top-margin; {
-		case worse && i > best && p.Train > p.Validated+0.04:
-			over = append(over, p.X)
-		case worse && i < best && p.Train < top:
-			under = append(under, p.X)
-		}
-	}
-	return under, over
 }
 
 func (r *result) curveChart(s view) figure.Chart {
@@ -91,17 +68,18 @@ func (r *result) curveChart(s view) figure.Chart {
 		now = params[0].Value
 	}
 	chart.Series = []figure.Series{{Name: "now", X: []float64{now, now}, Y: []float64{low, chart.Y.Max}, Ink: figure.Accent, Line: figure.Dotted}, train, validated}
-	under, over := r.zones()
-	for i, zone := range [][]float64{under, over} {
-		if y := low - 0.9*room; zone != nil {
-			chart.Series = append(chart.Series,
-				figure.Series{X: []float64{zone[0] / 1.2, zone[len(zone)-1] * 1.2}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid},
-				figure.Series{X: []float64{zone[0] / 1.2}, Y: []float64{y + min(room/2, 7*room/float64(min(s.Area.Y, 40)))}, Ink: figure.Bad, EndLabel: []string{"underfit", "overfit"}[i]})
-		}
+	if baseline := 100 * r.Baseline; baseline >= low {
+		chart.Series = slices.Insert(chart.Series, 1, figure.Series{Name: format.BaselineName(r.Grid.Score), X: []float64{first, last}, Y: []float64{baseline, baseline}, Ink: figure.Muted, Line: figure.Dotted})
+	}
+	zones, y := r.zones(), low-0.9*room
+	for _, z := range zones {
+		chart.Series = append(chart.Series,
+			figure.Series{X: []float64{z.from / 1.2, z.to * 1.2}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid},
+			figure.Series{X: []float64{z.from / 1.2}, Y: []float64{y + min(room/2, 7*room/float64(min(s.Area.Y, 40)))}, Ink: figure.Bad, EndLabel: string(z.fault)})
 	}
 	if s.Paper {
-		chart.Series, chart.Y.Label = chart.Series[1:], "accuracy, %"
-		if over != nil && chart.X.Log {
+		chart.Series, chart.Y.Label = chart.Series[1:], format.ScoreName(r.Grid.Score)+", %"
+		if zones != nil && chart.X.Log {
 			chart.X.Max *= 4 // for the label
 		}
 	}
@@ -117,7 +95,7 @@ func (r *result) heatChart(s view) figure.Chart {
 			chart.X.Label, chart.X.Ticks = r.parameter().Short, append(chart.X.Ticks, figure.Tick{At: float64(i) + 0.5, Label: format.Brief(k.Params()[0].Value)})
 		}
 		for j := range h {
-			v := 100 * r.cell(i, j).Accuracy
+			v := 100 * r.cell(i, j).Score
 			if heat.Values[(h-1-j)*w+i] = v; !math.IsNaN(v) {
 				heat.Min, heat.Max = min(heat.Min, v), max(heat.Max, v)
 			}
@@ -140,43 +118,27 @@ func (r *result) heatChart(s view) figure.Chart {
 	return chart
 }
 
-func (r *result) notice() string {
-	best := r.cell(engine.Best(r.Cells))
-	if math.IsNaN(best.Accuracy) {
-		return "The grid fills in as the folds finish."
-	}
-	note := fmt.Sprintf("Best: %s with C = %s, at %s.", format.Kernel(best.Kernel), format.Brief(best.C), format.Percent(best.Accuracy))
-	if r.Gap != nil {
-		return note + " Part of the grid failed: " + wording.Clause(r.Gap) + "."
-	}
-	under, over := r.zones()
-	var faults []string
-	if under != nil {
-		faults = append(faults, fmt.Sprintf("%s ≤ %s underfits", r.parameter().Short, format.Brief(under[len(under)-1])))
-	}
-	if over != nil {
-		faults = append(faults, fmt.Sprintf("%s ≥ %s overfits (train stays high, validation falls)", r.parameter().Short, format.Brief(over[0])))
-	}
-	switch {
-	case faults != nil && len(r.Grid.Kernels) > 1:
-		note += fmt.Sprintf(" At your C = %s, %s.", format.Brief(r.Experiment.MainValue()), strings.Join(faults, " and "))
-	case faults != nil:
-		note += " " + strings.Join(faults, " and ") + "."
-	}
-	return note
-}
-
 func (r *result) table() figure.Table {
-	t := figure.Table{Header: []string{"kernel", "c", "cv_accuracy", "train_accuracy"}}
+	t := figure.Table{Header: []string{"kernel", "c", "cv_accuracy", "train_accuracy", "score", "cv_score", "cv_std", "train_score"}}
+	add := func(k engine.Kernel, c, accuracy, trainAccuracy, score, spread, train float64) {
+		row := append(pane.Row(k.String(), c, accuracy, trainAccuracy), pane.Row(string(r.Grid.Score), score, spread, train)...)
+		t.Rows = append(t.Rows, row)
+	}
 	for _, c := range slices.Concat(r.Cells...) {
-		t.Rows = append(t.Rows, pane.Row(c.Kernel.String(), c.C, c.Accuracy, math.NaN()))
+		if c.Err == nil {
+			add(c.Kernel, c.C, c.Accuracy, math.NaN(), c.Score, c.Spread, math.NaN())
+		}
 	}
 	for i, p := range r.Curve {
 		k, c := r.Grid.Kernels[0], p.X
 		if len(r.Grid.Kernels) > 1 {
 			k, c = r.Grid.Kernels[i], r.Experiment.MainValue()
 		}
-		t.Rows = append(t.Rows, pane.Row(k.String(), c, p.Validated, p.Train))
+		accuracy, trainAccuracy := math.NaN(), math.NaN()
+		if r.Grid.Score == engine.Accuracy {
+			accuracy, trainAccuracy = p.Validated, p.Train
+		}
+		add(k, c, accuracy, trainAccuracy, p.Validated, p.Spread, p.Train)
 	}
 	return t
 }

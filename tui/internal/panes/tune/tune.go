@@ -20,7 +20,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
-		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation"},
+		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation", Scores: true},
 		Settings: settings, Bindings: bindings, Point: point,
 		Needs:   pane.Always[cursor, result](pane.Model),
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -107,10 +107,14 @@ func (r *result) clamp(i, j int) (int, int) {
 	return min(max(i, 0), len(r.Grid.Kernels)-1), min(max(j, 0), len(r.Grid.Cs)-1)
 }
 
-// cell returns a place of the grid, with an accuracy of NaN until that is known.
+// cell returns a place of the grid, with a score of NaN until that is known.
 func (r *result) cell(i, j int) engine.Cell {
 	if i, j = r.clamp(i, j); r.Cells[i] == nil {
-		return engine.Cell{Kernel: r.Grid.Kernels[i], C: r.Grid.Cs[j], Accuracy: math.NaN(), Converged: true}
+		return engine.Cell{Kernel: r.Grid.Kernels[i], C: r.Grid.Cs[j], Accuracy: math.NaN(), Score: math.NaN(), Converged: true}
 	}
-	return r.Cells[i][j]
+	c := r.Cells[i][j]
+	if c.Err != nil {
+		c.Score = math.NaN()
+	}
+	return c
 }

@@ -1,0 +1,64 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+)
+
+// UsualFolds is the number of folds for any but a tiny set.
+const UsualFolds = 5
+
+// DefaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
+func (d *Data) DefaultFolds() int {
+	return max(min(slices.Max(d.Raw.Counts()), UsualFolds, d.Raw.MaxFolds()), 2)
+}
+
+// CheckFolds reports why d cannot be split into so many folds.
+func (d *Data) CheckFolds(folds int) error {
+	switch most := d.Raw.MaxFolds(); {
+	case folds <= most:
+		return nil
+	case d.Raw.Groups == nil:
+		return fmt.Errorf("%d folds need a row for each fold, and there are only %d", folds, most)
+	case most == 1:
+		return errors.New("every row is in the same group, so no group can be held out")
+	default:
+		return fmt.Errorf("%d folds need a group for each fold, and there are only %d", folds, most)
+	}
+}
+
+// folds is the one way to split d.Raw, which carries the groups, and to prepare each fold's rows.
+func (d *Data) folds(k int, seed uint64) engine.Folds {
+	return engine.Folds{K: k, Seed: seed, Scaling: d.Scaling, Fill: d.Schema.Fill}
+}
+
+// SmallClasses warns of each class that cannot be in every fold.
+func SmallClasses(s datasets.Set, folds int) (warnings []string) {
+	groups := groupsByClass(s)
+	for class, n := range s.Counts() {
+		switch name := s.Classes[class]; {
+		case n == 1:
+			warnings = append(warnings, fmt.Sprintf("class %q has one row, which cross-validation can never get right", name))
+		case len(groups[class]) == 1:
+			warnings = append(warnings, fmt.Sprintf("class %q lies in one group, which cross-validation can never get right", name))
+		case n > 0 && n < folds:
+			warnings = append(warnings, fmt.Sprintf("class %q has only %d rows for %d folds", name, n, folds))
+		}
+	}
+	return warnings
+}
+
+func groupsByClass(s datasets.Set) []map[int]bool {
+	groups := make([]map[int]bool, len(s.Classes))
+	for class := range groups {
+		groups[class] = map[int]bool{}
+	}
+	for i, group := range s.Groups {
+		groups[s.Y[i]][group] = true
+	}
+	return groups
+}

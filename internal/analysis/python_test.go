@@ -1,0 +1,46 @@
+package analysis_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/files"
+)
+
+func TestThePythonFitsTheSameModelToSparseRows(t *testing.T) {
+	if err := exec.CommandContext(t.Context(), "python3", "-c", "import importlib.util as u; assert u.find_spec('sklearn')").Run(); err != nil {
+		t.Skip("scikit-learn is not installed")
+	}
+	const rows = "1 1:1 3:2\n1 1:2 2:0.5\n1 3:1.5\n-1 2:1\n-1 1:-1 2:2\n-1 2:3 3:0.5\n-1 1:0.5 2:1.5\n"
+	program := fmt.Sprintf("import io\nfrom sklearn.datasets import load_svmlight_file\nX, y = load_svmlight_file(io.BytesIO(%q.encode()))\n", rows)
+	cases := []string{
+		"--kernel rbf --balanced", "--kernel poly --scale standard", "--kernel linear --scale minmax", "--kernel laplace",
+		"--kernel rbf*min(2,3)^-1 -C 10", "--kernel exp(-dist)+x1*z1 --scale standard", "--kernel cos(pi*(x2-z2)/5)+dot^2",
+	}
+	var fits []*analysis.Fit
+	for _, flags := range cases {
+		w := analysis.NewWorkspace()
+		w.Folder = files.WithMemory(w.Folder, "rows.svm", []byte(rows))
+		f := must(w.Fit(t.Context(), parse(t, "rows.svm "+flags)))
+		fits = append(fits, f)
+		program += analysis.Python(f.Experiment, f.Model.Kernel, f.Data) + "print(model.decision_function(X).tolist())\n"
+	}
+	out, err := exec.CommandContext(t.Context(), "python3", "-W", "ignore", "-c", program).CombinedOutput()
+	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+	if err != nil || len(lines) != len(cases) {
+		t.Fatalf("%v: %s\n%s", err, out, program)
+	}
+	for i, line := range lines {
+		var theirs []float64
+		if err := json.Unmarshal([]byte(line), &theirs); err != nil || floats.Distance(theirs, fits[i].Train.Decision, math.Inf(1)) > 5e-3 {
+			t.Errorf("%s: scikit-learn has %s, and we have %v", cases[i], line, fits[i].Train.Decision)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/modelfile"
+	"kernellab/internal/sched"
+)
+
+// testSet is the labelled rows that a model is tested on.
+type testSet struct {
+	datasets.Set
+	fromFile bool // otherwise they are the data's held-out points
+	warnings []string
+}
+
+// testRows reads the file of --test. Without one it returns d's held-out points, which may be none.
+func (s *session) testRows(ctx context.Context, name string, e experiment.Experiment, d *analysis.Data) (test testSet, err error) {
+	if name == "" {
+		return testSet{Set: d.HeldOut}, nil
+	}
+	o := e.Read
+	o.Label = "" // the schema finds it, even in another place
+	rows, err := s.readRows(ctx, name, d.Schema.Opened(), o)
+	if err != nil {
+		return test, err
+	}
+	for _, w := range worded(rows.WarningMessages) {
+		test.warnings = append(test.warnings, fileTitle(name)+": "+w)
+	}
+	if test.Set = labelledRows(rows, d.Train.Classes); test.Len() == 0 {
+		return test, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(name), d.Schema.Label.Name)
+	}
+	test.fromFile = true
+	return test, nil
+}
+
+func (t testSet) score(ctx context.Context, f *analysis.Fit) (*analysis.Score, error) {
+	ctx = sched.WithProgress(ctx, nil)
+	if !t.fromFile {
+		return f.HeldOut(ctx)
+	}
+	// The rows go the way that predict would take them.
+	m := modelfile.Model{SVM: f.Model, Scaler: f.Data.Scaler, Schema: f.Data.Schema}
+	answers, err := m.Evaluate(ctx, t.Set)
+	if err != nil {
+		return nil, fmt.Errorf("testing the model: %w", err)
+	}
+	tested := f.NewScore(t.Set, answers)
+	tested.Warnings = t.warnings
+	return tested, nil
+}
