@@ -25,7 +25,7 @@ type Solid struct {
 	side          []float64    // f at each node of the mesh
 	plane         []Path
 	normal        r3.Vec
-	graph         bool
+	graph, saddle bool
 }
 
 // Path is where something lies on the flat page, and where the lift takes it.
@@ -50,7 +50,7 @@ func (l *Lifted) Solid(ctx context.Context, x, marks datasets.Points) (*Solid, e
 	}
 	lifted := vectors(datasets.Points{Dim: 3, Values: slices.Concat(l.Points.Values, rest.Values)})
 	w, bias := r3.Vec{X: l.W[0], Y: l.W[1], Z: l.W[2]}, l.Fit.Model.Bias[0]
-	s := &Solid{graph: l.Graph}
+	s := &Solid{graph: l.Graph, saddle: l.saddle}
 	for _, p := range lifted[shown:] {
 		s.side = append(s.side, r3.Dot(w, p)+bias)
 	}
@@ -97,16 +97,16 @@ func vectors(x datasets.Points) []r3.Vec {
 	return all
 }
 
-// disc returns the nodes of a disc that holds the points. For points that lie evenly
-// around the origin it is round and centred there, so that a bowl has a level rim.
+// disc returns the nodes of a disc that holds the points. Where the origin is among them
+// and the features have like ranges, it is round and centred there, so that a bowl has a level rim.
 func disc(x datasets.Points) []float64 {
 	points := vectors(x)
 	box := boxAround(points)
 	middle, unit := box.middle, box.unit
-	if math.Abs(middle.X) < 0.3*unit.X && math.Abs(middle.Y) < 0.3*unit.Y {
+	if math.Abs(middle.X) < 0.7*unit.X && math.Abs(middle.Y) < 0.7*unit.Y {
 		middle = r3.Vec{}
 	}
-	if max(unit.X, unit.Y) < 1.5*min(unit.X, unit.Y) {
+	if max(unit.X, unit.Y) < 2.5*min(unit.X, unit.Y) {
 		unit.Y = unit.X
 	}
 	radius := 1.0
@@ -148,6 +148,26 @@ func placesAt(paths []Path, rise float64) []r3.Vec {
 		places[i] = p.At(rise)
 	}
 	return places
+}
+
+// Turn returns a turn from which the picture reads well: across a saddle, or nearly along
+// a steep plane, which from the front would cover everything.
+func (s *Solid) Turn() float64 {
+	const usual, aside = -32, 15
+	if s.saddle || math.Hypot(s.normal.X, s.normal.Y) < math.Abs(s.normal.Z) {
+		return usual
+	}
+	turn := -math.Atan2(s.normal.Y, s.normal.X)*180/math.Pi - aside
+	// The plane can be seen from either end. The better one has the points in front.
+	sin, cos := math.Sincos(turn * math.Pi / 180)
+	behind := 0.0
+	for _, p := range s.Points {
+		behind += p.Lifted.X*sin + p.Lifted.Y*cos
+	}
+	if behind > 0 {
+		turn += 180
+	}
+	return math.Round(math.Remainder(turn, 360))
 }
 
 // EdgeOn returns a camera that sees the plane as a line, turned as little as need be from the given one.

@@ -43,10 +43,18 @@ func pageSize(s view) image.Point {
 
 func rise(s view) float64 { return s.Number("rise") / 100 }
 
+func chosenCamera(s view) surface.Camera {
+	c := surface.Camera{Turn: s.Number("turn"), Tilt: s.Number("tilt")}
+	if s.Get("turn") == "auto" {
+		c.Turn = s.Result.solid.Turn()
+	}
+	return c
+}
+
 // camera looks down more steeply on a page that has not risen, which from the side would be a thin line.
 func camera(s view) surface.Camera {
 	const steeper = 40
-	c := surface.Camera{Turn: s.Number("turn"), Tilt: s.Number("tilt")}
+	c := chosenCamera(s)
 	if s.Get("edge") == "yes" {
 		return s.Result.solid.EdgeOn(rise(s), c)
 	}

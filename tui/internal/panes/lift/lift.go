@@ -12,7 +12,6 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/format"
-	"kernellab/internal/surface"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 )
@@ -66,7 +65,7 @@ func settings(view) []pane.Setting {
 		{Name: "rise", Label: "rise %", Options: strings.Fields("0 10 20 30 40 50 60 70 80 90 100"), Initial: "100", Parse: pane.NumberBetween(0, 100),
 			Help: "How far the page has risen, from flat to lifted. p plays the whole way."},
 		{Name: "edge", Label: "edge-on", Options: []string{"no", "yes"}, Help: "Looks along the plane, so that it shrinks to a line."},
-		{Name: "turn", Initial: "-32", Parse: pane.NumberBetween(-360, 360), Hidden: true},
+		{Name: "turn", Options: []string{"auto"}, Parse: pane.NumberBetween(-360, 360), Hidden: true},
 		{Name: "tilt", Initial: "15", Parse: pane.NumberBetween(-90, 90), Hidden: true},
 		{Name: "mark", Parse: checkMarks, Hidden: true},
 	}
@@ -98,7 +97,7 @@ func tick(h handle) error {
 // rotate leaves no mark in the undo history.
 func rotate(h handle, by image.Point) error {
 	s := h.View()
-	from := surface.Camera{Turn: s.Number("turn"), Tilt: s.Number("tilt")}
+	from := chosenCamera(s)
 	if s.Get("edge") == "yes" {
 		from = camera(s)
 	}
