@@ -37,6 +37,9 @@ func (b *Budget) NewClaim(ctx context.Context, owner any) *Claim {
 	defer b.mu.Unlock()
 	b.arrivals++
 	c.arrival = b.arrivals
+	if t := ticketOf(ctx); !t.spent {
+		c.arrival = t.arrival
+	}
 	if lease := c.place.lease; lease != nil {
 		lease.markBusy()
 	}
@@ -200,7 +203,7 @@ func (b *Budget) admit() {
 }
 
 func (b *Budget) admitOne() bool {
-	slices.SortFunc(b.waiting, func(x, y *Claim) int {
+	slices.SortStableFunc(b.waiting, func(x, y *Claim) int {
 		return cmp.Or(cmp.Compare(b.byOwner[x.owner], b.byOwner[y.owner]), cmp.Compare(x.arrival, y.arrival))
 	})
 	var ahead *Claim

@@ -10,6 +10,7 @@ import (
 // A nil Lease counts nothing.
 type Lease struct {
 	budget *Budget
+	ticket *ticket
 	notify func()
 
 	places  map[any]map[any]int64 // by place, then by key
@@ -37,7 +38,7 @@ func NewLease(ctx context.Context, notify func()) *Lease {
 	if b == nil {
 		return nil
 	}
-	return &Lease{budget: b, notify: notify, places: map[any]map[any]int64{}}
+	return &Lease{budget: b, ticket: ticketOf(ctx), notify: notify, places: map[any]map[any]int64{}}
 }
 
 // Place returns the context for a job whose result the lab will keep in the named place.
@@ -56,6 +57,7 @@ func (l *Lease) Revoked() bool {
 	b := l.budget
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	l.ticket.spent = true
 	if !l.revoked && l.bytes > 0 {
 		l.markBusy()
 		l.idle = b.idle.PushBack(l)

@@ -93,3 +93,14 @@ func TestNewLabsWaitWhileBusyOnesHoldTooMuch(t *testing.T) {
 		}
 	})
 }
+
+func TestATicketKeepsItsPlaceUntilTheLabIsIdle(t *testing.T) {
+	b := NewBudget(240*mb, 30*mb)
+	early := newTestLab(b.WithTicket(WithBudget(t.Context(), b)))
+	other := b.NewClaim(t.Context(), nil)
+	first := early.claim("pane")
+	early.Revoked()
+	if later := early.claim("pane"); first.arrival > other.arrival || later.arrival < other.arrival {
+		t.Errorf("the places are %d and %d, around %d", first.arrival, later.arrival, other.arrival)
+	}
+}

@@ -54,7 +54,7 @@ func (ch *channel) runCommand(q sessionRequest) int {
 	}
 	if q.window == nil {
 		session.Stdin = ch.readInput(nil)
-		return s.config.Run(ch.ctx, session)
+		return s.config.Run(s.budget.WithTicket(ch.ctx), session)
 	}
 	if user.role == auth.Guest {
 		ch.tell("you are a guest, so your work is not kept")
@@ -67,7 +67,7 @@ func (ch *channel) runCommand(q sessionRequest) int {
 		In: ch.readInput(newKeyLimiter(2 * limits.Input.Bytes)), Out: ch.stdout, Environ: q.environ(),
 		Width: q.window.Width, Height: q.window.Height, Resize: resize, Remote: true,
 	}
-	return s.config.Run(ch.ctx, session)
+	return s.config.Run(s.budget.WithTicket(ch.ctx), session)
 }
 
 func (s *Server) workspace(folder files.Folder) *analysis.Workspace {
