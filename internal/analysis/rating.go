@@ -54,6 +54,8 @@ func TuningFault(e experiment.Experiment, best Rating, counts []int) Diagnosis {
 	}
 	d := Diagnosis{"the best cell is " + shortfall + " the " + best.BaselineText(), CheckLabel, ": "}
 	switch {
+	case slices.Min(counts) < 2:
+		d.Remedy = NoRemedy // only more rows can help
 	case !imbalanced(counts) || best.Name == engine.AUC:
 	case !e.Balanced:
 		d.Remedy = BalanceClasses

@@ -118,6 +118,8 @@ func TestNestingTakesTheLuckOutOfASearch(t *testing.T) {
 	if flattery < 0.05 {
 		t.Errorf("on noise the best cell is only %.3f above the nested score", flattery)
 	}
+	mentions(t, succeed(t, "tune", awkward+"tiny-class.svm").stderr, "no nested score", "too few rows")
+	refuses(t, 1, []string{"tune", awkward + "tiny-class.svm", "--nested"}, "too few rows")
 	mentions(t, succeed(t, "tune", "--n", "30").stdout, "Nested CV", "Held out", "±")
 	mentions(t, succeed(t, "tune", "--data", "iris", "--n", "30", "--nested=false").stdout, "add --nested or --test")
 }

@@ -2,10 +2,12 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/sched"
@@ -135,6 +137,9 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 // addNested lets a set that is too small to split twice keep the rest of its report, unless nesting was asked for.
 func (s *session) addNested(ctx context.Context, q tuneRequest, r *tuneReport) error {
 	nested, err := s.workspace.Nested(ctx, q.experiment, q.folds)
+	if errors.Is(err, engine.ErrOneClass) {
+		err = errors.New("a class has too few rows, or groups, to be split twice")
+	}
 	switch {
 	case err == nil:
 		r.setNested(nested.Sought)

@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/colorprofile"
@@ -40,6 +41,9 @@ func shots() []shot {
 
 func main() {
 	for _, s := range shots() {
+		if names := os.Args[1:]; len(names) > 0 && !slices.Contains(names, s.name) {
+			continue
+		}
 		if err := s.take(filepath.Join("docs", "images")); err != nil {
 			log.Fatalf("%s: %v", s.name, err)
 		}

@@ -34,8 +34,11 @@ func draw(v view) pane.Picture {
 	}
 	// The curves are drawn here, so that the histograms below them get the whole width, and the mouse.
 	p.Below = d.confusionLines()
-	rows := v.Area.Y - len(p.Below)
-	p.Above = plot.DrawAll(v.Theme, []figure.Chart{d.rocChart(), d.precisionChart()}, image.Pt(v.Area.X, rows*13/20)).Lines
+	rows := (v.Area.Y - len(p.Below)) * 13 / 20
+	if rows < 8 { // the curves have no room for their titles
+		p.Title += ", AUC " + format.Score(engine.AUC, d.AUC)
+	}
+	p.Above = plot.DrawAll(v.Theme, []figure.Chart{d.rocChart(), d.precisionChart()}, image.Pt(v.Area.X, rows)).Lines
 	if v.Spaced() {
 		p.Above = append(p.Above, "")
 	}
@@ -66,7 +69,10 @@ func (d drawing) curveChart(curve figure.Series, chance [2]float64, x, y float64
 func (d drawing) rocChart() figure.Chart {
 	c := d.curveChart(d.roc, [2]float64{0, 1}, d.counts.FalsePositiveRate(), d.counts.Recall())
 	c.Title, c.X, c.Y = "ROC, AUC "+format.Score(engine.AUC, d.AUC), d.shareAxis("false positive rate"), d.shareAxis("recall")
-	if d.narrow() {
+	switch {
+	case d.Area.X < tightWidth:
+		c.X.Label, c.Y.Label = "FPR", "rec."
+	case d.Area.X < narrowWidth:
 		c.X.Label = "false alarms"
 	}
 	return c
@@ -79,10 +85,14 @@ func (d drawing) precisionChart() figure.Chart {
 		c.Series = c.Series[:2] // there is no precision to mark
 	}
 	c.Title, c.X, c.Y = "Average precision "+format.Score(engine.AUC, d.AveragePrecision), d.shareAxis("recall"), d.shareAxis("precision")
+	if d.Area.X < tightWidth {
+		c.Title, c.X.Label, c.Y.Label = "Avg. precision "+format.Score(engine.AUC, d.AveragePrecision), "rec.", "pre."
+	}
 	return c
 }
 
-func (d drawing) narrow() bool { return d.Area.X < 72 }
+// Below these widths the axes need shorter labels.
+const narrowWidth, tightWidth = 72, 48
 
 func (d drawing) callsAny() bool { return d.counts.TruePositives+d.counts.FalsePositives > 0 }
 
@@ -150,7 +160,7 @@ func (d drawing) notice() (note string, warning bool) {
 	if d.Sign() < 0 {
 		side = "≤"
 	}
-	note = fmt.Sprintf("f %s %s finds %s of %s %s", side, format.Prose(d.threshold), format.Count(c.TruePositives), format.Count(len(d.Separation.Values[1])), d.name(d.Positive))
+	note = fmt.Sprintf("f %s %s finds %s of %s “%s”", side, format.Prose(d.threshold), format.Count(c.TruePositives), format.Count(len(d.Separation.Values[1])), d.name(d.Positive))
 	if d.callsAny() {
 		note += fmt.Sprintf(", with %s: precision %s.", format.Plural(c.FalsePositives, "false alarm"), format.Percent(c.Precision()))
 	} else {
@@ -163,7 +173,7 @@ func (d drawing) notice() (note string, warning bool) {
 	case len(d.Classes) > 2:
 		note += fmt.Sprintf(" The mean AUC over all %d pairs is %s.", len(d.Classes)*(len(d.Classes)-1)/2, format.Score(engine.AUC, d.MeanAUC))
 	case best > balancedAccuracy(c)+0.1 && !d.Paper:
-		note += fmt.Sprintf(" Press m: balanced accuracy rises from %s to %s.", format.Percent(balancedAccuracy(c)), format.Percent(best))
+		note += fmt.Sprintf(" Press m: balanced accuracy on these rows rises from %s to %s.", format.Percent(balancedAccuracy(c)), format.Percent(best))
 	default:
 		note += fmt.Sprintf(" Balanced accuracy is %s.", format.Percent(balancedAccuracy(c)))
 	}

@@ -41,7 +41,7 @@ func (r *result) faults() []fault {
 	}
 	// A difference within the sampling error of the folds is no sign of either.
 	margin := max(0.02, 1.5*math.Sqrt(top*(1-top)/float64(r.Rows)))
-	if overFolds := best.Spread / math.Sqrt(float64(r.Grid.Folds.K)); overFolds > margin {
+	if overFolds := 1.5 * best.Spread / math.Sqrt(float64(r.Grid.Folds.K)); overFolds > margin {
 		margin = overFolds
 	}
 	for i, p := range r.Curve {
