@@ -212,6 +212,13 @@ func (p *Plane) Window(at Places, w, h int) Window {
 	return Window{axes[0], axes[1], w, h}
 }
 
+// Around returns the window with each axis fitted to the places, whatever that does to their shape.
+func (w Window) Around(at Places) Window {
+	x, y := padded(slices.Min(at.X), slices.Max(at.X)), padded(slices.Min(at.Y), slices.Max(at.Y))
+	w.X.Min, w.X.Max, w.Y.Min, w.Y.Max = x.Min, x.Max, y.Min, y.Max
+	return w
+}
+
 // At returns the place of a dot, counted from the top left.
 func (w *Window) At(column, row int) (a, b float64) {
 	return w.X.Min + (float64(column)+0.5)/float64(w.W)*(w.X.Max-w.X.Min), w.Y.Max - (float64(row)+0.5)/float64(w.H)*(w.Y.Max-w.Y.Min)

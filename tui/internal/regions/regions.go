@@ -19,7 +19,7 @@ import (
 // Frame is a source's points in a plane, framed for a chart.
 type Frame struct {
 	Data   *analysis.Data
-	Plane  *geometry.Plane
+	Plane  *geometry.Plane // nil where the points are placed by a model's decision values
 	Places geometry.Places
 	Window geometry.Window
 }
@@ -30,6 +30,10 @@ type Key struct {
 	Axes   geometry.Axes
 	Size   image.Point // the chart's cells
 	Bare   bool        // it has no axes
+	Fill   bool        // the points fill the chart, even if circles do not stay round
+	Titled bool        // a title covers the top row of a bare chart
+	// Placing matters to [OfFit] and [New], on more than two features.
+	Placing Placing
 }
 
 // Bytes is for the cache.
@@ -49,6 +53,10 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 		labels := [2]string{format.Feature(s.Plane.Labels[0]), format.Feature(s.Plane.Labels[1])}
 		cells := plot.Inner(k.Size, figure.Axis{Label: labels[0], Hidden: k.Bare}, figure.Axis{Label: labels[1], Hidden: k.Bare || labels[1] == ""})
 		s.Window = s.Plane.Window(s.Places, cells.X*plot.DotsAcross, cells.Y*plot.DotsDown)
+		if k.Fill {
+			s.Window = s.Window.Around(s.Places)
+		}
+		s.Window = k.belowTitle(s.Window)
 		s.Window.X.Label, s.Window.Y.Label = labels[0], labels[1]
 		s.Window.X.Hidden, s.Window.Y.Hidden = k.Bare, k.Bare || s.Window.Y.Hidden
 		if k.Source.Edits == "" || s.Plane.Held != "" {
@@ -62,6 +70,22 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 		}
 		return s, err
 	})
+}
+
+// belowTitle keeps the points out of the row that a title covers.
+func (k Key) belowTitle(w geometry.Window) geometry.Window {
+	if rows := w.H / plot.DotsDown; k.Titled && rows > 1 {
+		w.Y.Max += (w.Y.Max - w.Y.Min) / float64(rows-1)
+	}
+	return w
+}
+
+// Held says what a slice does with the other features. It is empty for any other frame.
+func (s *Frame) Held() string {
+	if s.Plane == nil {
+		return ""
+	}
+	return s.Plane.Held
 }
 
 func (s *Frame) holds(p geometry.Places) bool {
@@ -82,7 +106,7 @@ func (s *Frame) Chart() figure.Chart {
 func (s *Frame) equal() bool {
 	w := s.Window
 	ratio := (w.X.Max - w.X.Min) / float64(w.W) / ((w.Y.Max - w.Y.Min) / float64(w.H))
-	return ratio > 0.999 && ratio < 1.001
+	return s.Plane != nil && ratio > 0.999 && ratio < 1.001
 }
 
 // Map is a classifier's regions in a frame.
@@ -91,6 +115,8 @@ type Map struct {
 	Regions   *figure.Regions
 	Support   []int
 	Predicted []int // for each training point, by the whole model
+	// Faithful is the share of the points that lie in the region of the class that the model gives them.
+	Faithful float64
 }
 
 // Bytes is for the cache.
@@ -103,23 +129,17 @@ func (s *Frame) Classify(ctx context.Context, classify geometry.Classifier, supp
 		seeds.X, seeds.Y = append(seeds.X, s.Places.X[row]), append(seeds.Y, s.Places.Y[row])
 	}
 	regions, err := geometry.Regions(ctx, classify, s.Plane, s.Window, seeds)
-	return &Map{s, regions, support, predicted}, err
+	return &Map{Frame: s, Regions: regions, Support: support, Predicted: predicted, Faithful: 1}, err
 }
 
-// OfFit returns a fit's regions.
+// OfFit returns the regions of an experiment's fit or draft, from the cache if it can.
 func OfFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
 	type key struct {
 		Key
 		exp   experiment.Experiment
 		steps int
 	}
-	return analysis.Cached(ctx, w, k.Source, key{k, fit.Experiment, fit.Iterations}, func() (*Map, error) {
-		s, err := k.Build(ctx, w)
-		if err != nil {
-			return nil, err
-		}
-		return s.Classify(ctx, fit.Model.Predict, fit.Rows, fit.Train.Class)
-	})
+	return analysis.Cached(ctx, w, k.Source, key{k, fit.Experiment, fit.Iterations}, func() (*Map, error) { return New(ctx, w, fit, k) })
 }
 
 // Chart returns what there is to draw.

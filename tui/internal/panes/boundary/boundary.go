@@ -58,15 +58,17 @@ func settings(s view) []pane.Setting {
 		}
 		return text, nil
 	}
-	principal := s.Get("plane") == "principal"
+	named := func(axis string) bool { return s.Get(axis) != "" && s.Get(axis) != "auto" }
+	plane := s.Get("plane")
+	onColumns := plane == "columns" || plane != "principal" && plane != "decision" && (named("x") || named("y") || s.Get("view") == "density")
 	return []pane.Setting{
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Help: "The SVM's decision regions, or each class's density estimate."},
 		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: s.Get("view") != "density", Help: "The width of each point's bump, as a multiple of Scott's rule."},
-		{Name: "plane", Label: "plane", Options: []string{"auto", "columns", "principal"}, Hidden: flat,
-			Help: "The model uses every feature. The picture is a slice along two columns, or the two principal components."},
-		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || principal, Help: "The column along the horizontal axis."},
-		{Name: "y", Label: "up", Options: columns, Parse: column, Hidden: flat || principal, Help: "The column along the vertical axis."},
+		{Name: "plane", Label: "plane", Options: []string{"auto", "decision", "columns", "principal"}, Hidden: flat,
+			Help: "Points are placed by the model's decision values, or in a slice along two columns or the two principal components."},
+		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the horizontal axis."},
+		{Name: "y", Label: "up", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the vertical axis."},
 	}
 }
 
@@ -100,15 +102,21 @@ type result struct {
 
 func newRequest(s view) request {
 	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: s.ChartArea(0)}, mode: s.Mode}
-	if plane := s.Get("plane"); plane == "principal" {
+	switch plane, x, y := s.Get("plane"), s.Get("x"), s.Get("y"); {
+	case plane == "principal":
 		r.frame.Axes.Principal = true
-	} else {
-		r.frame.Axes = geometry.Axes{X: s.Get("x"), Y: s.Get("y"), Columns: plane == "columns"}
+	case plane == "decision":
+		r.frame.Placing = regions.ByDecision
+	case plane == "auto" && x == "auto" && y == "auto":
+		r.frame.Placing = regions.Automatic
+	default:
+		r.frame.Axes = geometry.Axes{X: x, Y: y, Columns: plane == "columns"}
 	}
 	if s.Mode == probeMode || s.Mode == replayMode {
 		r.state = s.State
 	} else if s.Get("view") == "density" {
-		r.smoothing = s.Number("smoothing")
+		// Where the SVM has placed the points, their densities would only repeat its answer.
+		r.smoothing, r.frame.Placing = s.Number("smoothing"), regions.InSlice
 	}
 	return r
 }
@@ -153,15 +161,12 @@ func draw(s view) pane.Picture {
 	if r.density != nil {
 		return r.drawDensity(s)
 	}
-	p := pane.Picture{Title: "Decision regions", Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
+	p := pane.Picture{Title: r.title(), Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
 	p.Legend = regions.Legend(s.Theme, p.Charts[0], true)
-	if r.Plane.Held != "" {
-		p.Title += fmt.Sprintf(", a slice of %d dimensions", r.Data.Train.X.Dim)
-	}
 	if len(r.diagnoses) > 0 {
 		p.Warning, p.Note = true, wording.Diagnosis(r.diagnoses[0])
-		if r.Plane.Held != "" {
-			p.Note += " " + wording.Sentence("Here "+r.Plane.Held)
+		if r.Held() != "" {
+			p.Note += " " + wording.Sentence("Here "+r.Held())
 		}
 	}
 	if s.Paper {
@@ -180,10 +185,8 @@ func (r *result) notice() string {
 	n, support := r.Data.Train.Len(), len(r.fit.Rows)
 	wrong := int(math.Round((1 - r.fit.Accuracy()) * float64(n)))
 	switch {
-	case r.Plane.Held != "" && wrong == 0:
-		return fmt.Sprintf("In this slice %s. The full model gets all %d points right, whatever region they lie in here.", r.Plane.Held, n)
-	case r.Plane.Held != "":
-		return fmt.Sprintf("In this slice %s. The full model gets %d of %d wrong, and ✗ marks those, whatever region they lie in.", r.Plane.Held, wrong, n)
+	case r.Plane == nil || r.Held() != "":
+		return r.placingNotice(wrong)
 	case r.fit.Accuracy() < 0.8:
 		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are spent as support vectors.", wrong, n, support)
 	case support == n:
@@ -197,7 +200,11 @@ func (r *result) notice() string {
 
 func (r *result) table() figure.Table {
 	train := r.Data.Train
-	t := figure.Table{Header: []string{"row", r.Plane.Labels[0], r.Plane.Labels[1], "class", "predicted", "decision", "alpha"}}
+	axes := [2]string{"across", "up"}
+	if r.Plane != nil {
+		axes = r.Plane.Labels
+	}
+	t := figure.Table{Header: []string{"row", axes[0], axes[1], "class", "predicted", "decision", "alpha"}}
 	alpha := analysis.Alphas(r.fit.Result, train.Len())
 	for i, class := range train.Y {
 		t.Rows = append(t.Rows, []figure.Cell{

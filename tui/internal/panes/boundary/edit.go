@@ -51,14 +51,16 @@ func edit(h handle, action func(editor) error) func() error {
 		if drawn != e.Source {
 			return nil
 		}
-		return action(editor{h, &h.State.cursor, h.Result, e})
+		editor := editor{h, &h.State.cursor, h.Result, e}
+		editor.follow()
+		return action(editor)
 	}
 }
 
 func probeBindings(h handle) []keys.Binding {
 	return h.InMode(probeMode, "p",
 		keys.Arrows("move", "move the cursor, or the point in hand", func(by image.Point) error {
-			return edit(h, func(e editor) error { return e.moveTo(e.cell(e.shown.Cells()).Add(by), e.shown.Cells()) })()
+			return edit(h, func(e editor) error { return e.moveBy(by) })()
 		}),
 		keys.TryPair(", .", ", .", "points", "jump to the previous or next point, support vectors first", func(direction int) error {
 			return edit(h, func(e editor) error { e.jump(direction); return nil })()
@@ -83,6 +85,36 @@ func (e editor) start() error {
 	return e.moveTo(e.shown.Cells().Div(2), e.shown.Cells())
 }
 
+// follow keeps the cursor on the point that the probe shows, where a new model moves the points.
+func (e editor) follow() {
+	switch {
+	case e.shown.Plane != nil || !e.current():
+	case e.row >= 0 && e.row < e.shown.Data.Train.Len():
+		e.x, e.y = e.shown.Places.X[e.row], e.shown.Places.Y[e.row]
+	case e.shown.probe != nil:
+		e.moveToRow(e.shown.probe.row)
+	}
+}
+
+// moveBy moves the cursor by some cells. Without a plane, it goes to the nearest point that lies that way.
+func (e editor) moveBy(by image.Point) error {
+	size := e.shown.Cells()
+	from := e.cell(size)
+	if e.shown.Plane != nil {
+		return e.moveTo(from.Add(by), size)
+	}
+	chart, places := e.shown.Frame.Chart(), e.shown.Places
+	x, y := plot.Centre(chart, size, from.Add(by))
+	row := e.shown.Nearest(x, y, func(row int) bool {
+		there, _ := plot.Cell(chart, size, places.X[row], places.Y[row])
+		return (there.X-from.X)*by.X+(there.Y-from.Y)*by.Y > 0
+	})
+	if row >= 0 && e.current() {
+		e.moveToRow(row)
+	}
+	return nil
+}
+
 // moveTo puts the cursor on a cell of a plot of some size, and on a point if one is there.
 func (e editor) moveTo(cell, size image.Point) error {
 	chart, places := e.shown.Frame.Chart(), e.shown.Places
@@ -97,8 +129,12 @@ func (e editor) moveTo(cell, size image.Point) error {
 		return there == cell
 	})
 	e.row = -1
-	if at >= 0 && e.current() {
+	switch {
+	case !e.current():
+	case at >= 0:
 		e.moveToRow(order[at])
+	case e.shown.Plane == nil:
+		e.moveToRow(max(e.shown.Nearest(e.x, e.y, nil), 0))
 	}
 	return nil
 }

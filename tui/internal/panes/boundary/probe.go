@@ -22,10 +22,18 @@ type probe struct {
 	row int
 }
 
+// newProbe explains the point under the cursor. Without a plane only the points themselves have a place, so it takes the nearest.
 func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at cursor) (*probe, error) {
-	x, row := s.Plane.Point(nil, at.x, at.y), -1
-	if at.row >= 0 && at.row < s.Data.Train.Len() {
-		x, row = s.Data.Train.X.Row(at.row), at.row
+	var x []float64
+	row := at.row
+	switch {
+	case row >= 0 && row < s.Data.Train.Len():
+		x = s.Data.Train.X.Row(row)
+	case s.Plane == nil:
+		row = max(s.Nearest(at.x, at.y, nil), 0)
+		x = s.Data.Train.X.Row(row)
+	default:
+		x, row = s.Plane.Point(nil, at.x, at.y), -1
 	}
 	p, err := geometry.NewProbe(ctx, fit.Result, x)
 	return &probe{p, row}, err
@@ -34,6 +42,9 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at curso
 func (r *result) drawProbe(s view, p *pane.Picture) {
 	t, probe, train, width := s.Theme, r.probe, r.Data.Train, s.SideWidth
 	x, y := s.State.cursor.x, s.State.cursor.y
+	if r.Held() != "" && probe.row >= 0 || r.Plane == nil {
+		x, y = r.Places.X[probe.row], r.Places.Y[probe.row]
+	}
 	p.Charts[0].Series = append(p.Charts[0].Series, figure.Series{X: []float64{x}, Y: []float64{y}, Ink: figure.Accent, Mark: figure.Cursor})
 	line := func(role look.Role, left, right string) string { return t.Spread(t.Paint(role, left), right, width) }
 

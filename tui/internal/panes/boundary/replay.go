@@ -12,6 +12,7 @@ import (
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/regions"
 )
 
 const replayMode = "replay"
@@ -45,11 +46,10 @@ func (r request) runReplay(ctx context.Context, w *analysis.Workspace) (*result,
 	if err != nil {
 		return nil, err
 	}
-	frame, err := r.frame.Build(ctx, w)
-	if err != nil {
-		return nil, err
+	if r.frame.Placing == regions.Automatic {
+		r.frame.Placing = regions.ByDecision // the kind of picture must not change from step to step
 	}
-	classified, err := frame.Classify(ctx, fit.Model.Predict, fit.Rows, fit.Train.Class)
+	classified, err := regions.New(ctx, w, fit, r.frame)
 	return &result{Map: classified, fit: fit, replay: &replay{trace, step}}, err
 }
 

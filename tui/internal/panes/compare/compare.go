@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"strconv"
-	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
@@ -85,12 +84,28 @@ func tableRows(s view) int {
 	return slots + 1
 }
 
+// smallRows is the height below which a plot is filled with its points.
+const smallRows = 12
+
+// arranged puts the charts side by side where two rows of them would be too low.
+func arranged(s view, charts []figure.Chart) []figure.Chart {
+	if area := s.ChartArea(tableRows(s)); !s.Paper && area.X > 5*area.Y {
+		for i := range charts {
+			charts[i].Place.Width = 1
+		}
+	}
+	return charts
+}
+
 func newRequest(s view) request {
 	area := s.ChartArea(tableRows(s))
 	if s.Area.Y < 22 {
 		area.Y += s.LegendRows()
 	}
-	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: plot.Grid(slots, area)[0].Size(), Bare: !s.Paper}}
+	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Placing: regions.ByDecision, Bare: !s.Paper}}
+	r.frame.Size = plot.Places(arranged(s, make([]figure.Chart, slots)), area)[0].Size()
+	r.frame.Fill = !s.Paper && r.frame.Size.Y < smallRows
+	r.frame.Titled = r.frame.Fill
 	r.exp.Kernel = ""
 	for i := range r.kernels {
 		r.kernels[i] = s.Get(slotName(i))
@@ -144,10 +159,10 @@ func draw(s view) pane.Picture {
 		return pane.Failure(s.Scene, r.entries[0].err)
 	}
 	out := pane.Picture{Title: "Four kernels, one set, C = " + format.Brief(r.usable().fit.Experiment.MainValue()), Note: r.notice(), Table: r.table}
-	if plane := r.usable().regions.Plane; plane.Held != "" && s.Area.X >= 76 {
-		out.Title += fmt.Sprintf(": a slice along %s (across) and %s", plane.Labels[0], plane.Labels[1])
-	} else if plane.Held != "" {
-		out.Title = "Slices: " + strings.Join(plane.Labels[:], " × ")
+	if f := r.usable().regions; f.Plane == nil && len(f.Data.Train.Classes) == 2 {
+		out.Title += "; f(x) across"
+	} else if f.Plane == nil {
+		out.Title += "; by votes"
 	}
 	rows := [][]string{{"  kernel", "train", "held out", "support"}}
 	for i, e := range r.entries {
@@ -178,6 +193,7 @@ func draw(s view) pane.Picture {
 		}
 		out.Charts, rows = append(out.Charts, chart), append(rows, row)
 	}
+	out.Charts = arranged(s, out.Charts)
 	if f := r.usable().regions; s.Area.Y >= 22 {
 		out.Legend = regions.Legend(t, f.Chart(), true)
 	}
