@@ -30,10 +30,9 @@ func newMarginReport(f *analysis.Fit) marginReport {
 		return r
 	}
 	margin := f.Margin()
-	weights, bias := margin.Unscaled(f.Data)
-	r.Bias, r.MarginWidth = number(bias), number(margin.Width())
-	if weights != nil {
-		r.Weights = numbers(weights)
+	r.Bias, r.MarginWidth = number(margin.Bias), number(margin.Width())
+	if weights, bias, linear := f.Model.Weights(0, 1, f.Data.Scaler); linear {
+		r.Weights, r.Bias = numbers(weights), number(bias)
 	}
 	return r
 }

@@ -39,6 +39,7 @@ func (r *result) drawBumps(s view) pane.Picture {
 		p.Title = "f along the line through the two classes' means"
 		p.Charts = []figure.Chart{r.bumpsChart(chosen)}
 	}
+	simplify(s, &p.Charts[len(p.Charts)-1])
 	p.Legend, p.Note = r.legend(s, p.Charts), r.bumpsNotice(chosen)
 	return p
 }
@@ -72,6 +73,22 @@ func (r *result) bumpsChart(chosen int) figure.Chart {
 	return c
 }
 
+// simplify keeps f clear where few colours or characters would bury it under the bumps.
+func simplify(s view, c *figure.Chart) {
+	switch {
+	case s.Paper:
+	case s.Theme.ASCII:
+		c.Bands = nil
+		for i := range c.Series {
+			if c.Series[i].Ink >= 0 {
+				c.Series[i].Line = figure.Dotted
+			}
+		}
+	case s.Theme.Palette.Dither || !s.Theme.Tints:
+		c.Bands = nil
+	}
+}
+
 // visible leaves out a bump's flat tails, which would hide the other bumps.
 func visible(s figure.Series) figure.Series {
 	least := max(slices.Max(s.Y), -slices.Min(s.Y)) / 20
@@ -88,7 +105,7 @@ func (r *result) bumpsNotice(chosen int) string {
 	b := r.bumps
 	if at := slices.IndexFunc(b.Bumps, func(bump analysis.Bump) bool { return bump.Row == chosen }); at >= 0 {
 		bump := b.Bumps[at]
-		return fmt.Sprintf("Row %d has α = %s. Along this line, its bump αy·k reaches %s.",
+		return fmt.Sprintf("Row %d has α = %s. Along this line, its bump α·y·k reaches %s.",
 			chosen+1, number(analysis.Alphas(b.Fit.Result, b.Fit.Data.Train.Len())[chosen]), format.Signed(bump.Values[bump.Peak()]))
 	}
 	if chosen >= 0 {
@@ -98,7 +115,7 @@ func (r *result) bumpsNotice(chosen int) string {
 	if b.Rest != nil {
 		some = fmt.Sprintf(" (%d are drawn)", len(b.Bumps))
 	}
-	return fmt.Sprintf("Each of the %d support vectors adds a bump, αy·k%s. Their sum, plus b = %s, is f. Above 0, f means “%s”.",
+	return fmt.Sprintf("Each of the %d support vectors adds a bump, α·y·k%s. Their sum, plus b = %s, is f. Above 0, f means “%s”.",
 		len(b.Fit.Rows), some, number(b.Fit.Model.Bias[0]), b.Fit.Data.Train.Classes[1])
 }
 

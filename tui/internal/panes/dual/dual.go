@@ -126,7 +126,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 }
 
 func (r request) frameKey() regions.Key {
-	return regions.Key{Source: r.exp.Source, Size: r.size, Bare: r.bare}
+	return regions.Key{Source: r.exp.Source, Size: r.size, Bare: r.bare, Placing: regions.ByDecision}
 }
 
 func draw(s view) pane.Picture {

@@ -53,12 +53,9 @@ func (r *result) drawLine(s view) pane.Picture {
 		best := wholeLine(r.frame, y.Best.Normal.Left(), figure.Accent, figure.Solid)
 		best.Name = "best line"
 		c.Series = append(c.Series, best)
-		for _, side := range []float64{-0.5, 0.5} {
-			edge := y.Best.Normal.Left()
-			edge.Origin = y.Best.Normal.At(side * y.Width(y.Best))
-			c.Series = append(c.Series, wholeLine(r.frame, edge, figure.Accent, figure.Dotted))
-		}
+		c.Series = append(c.Series, edges(r.frame, y.Best.Normal, y.Width(y.Best), figure.Accent)...)
 	}
+	outline(s, &c, r.frame, y.Yours.Normal, y.Width(y.Yours))
 	markWidth(&c, r.frame, y.Yours.Normal, y.Width(y.Yours), 0)
 	markChosen(s, &c, r.frame)
 	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y), Table: r.lineTable}

@@ -35,10 +35,39 @@ func extent(f *regions.Frame) (short, long float64) {
 	return min(across, up), max(across, up)
 }
 
-// wholeLine draws a ray from edge to edge.
+// wholeLine draws a ray from edge to edge. It ends just inside the frame, where an arrow's head can show.
 func wholeLine(f *regions.Frame, r analysis.Ray, ink figure.Ink, line figure.Line) figure.Series {
-	_, long := extent(f)
-	return segment(f, r, -2*long, 2*long, ink, line)
+	unit := segment(f, r, 0, 1, ink, line)
+	from, to := math.Inf(-1), math.Inf(1)
+	cut := func(a figure.Axis, ends []float64) {
+		room := (a.Max - a.Min) / 200
+		t0, t1 := (a.Min+room-ends[0])/(ends[1]-ends[0]), (a.Max-room-ends[0])/(ends[1]-ends[0])
+		from, to = max(from, min(t0, t1)), min(to, max(t0, t1))
+	}
+	cut(f.Window.X, unit.X)
+	cut(f.Window.Y, unit.Y)
+	if !(from < to) {
+		return figure.Series{Ink: ink, Line: line}
+	}
+	return segment(f, r, from, to, ink, line)
+}
+
+// edges draws the two sides of a margin. normal starts on the boundary.
+func edges(f *regions.Frame, normal analysis.Ray, width float64, ink figure.Ink) (lines []figure.Series) {
+	for _, side := range []float64{-width / 2, width / 2} {
+		edge := normal.Left()
+		edge.Origin = normal.At(side)
+		lines = append(lines, wholeLine(f, edge, ink, figure.Dotted))
+	}
+	return lines
+}
+
+// outline draws a straight margin with lines in ASCII, where the characters that fill regions would hide the marks.
+func outline(s view, c *figure.Chart, f *regions.Frame, normal analysis.Ray, width float64) {
+	if s.Theme.ASCII && !s.Paper {
+		c.Regions = nil
+		c.Series = append(append(c.Series, edges(f, normal, width, figure.Muted)...), wholeLine(f, normal.Left(), figure.Plain, figure.Solid))
+	}
 }
 
 // markWidth draws a margin's width across it. normal starts on the boundary, and aside moves the mark along it.

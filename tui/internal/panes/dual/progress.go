@@ -39,7 +39,7 @@ func (d *solver) alphaChart(marked []int) figure.Chart {
 		c.X.Ticks, width = []figure.Tick{{At: float64(len(rows)) / 2, Label: "sorted"}}, 1
 	}
 	for class := range 2 {
-		bars := figure.Bars{X: places, Y: make([]float64, len(rows)), Width: width, Ink: figure.Ink(class)}
+		bars := figure.Bars{X: places, Y: slices.Repeat([]float64{math.NaN()}, len(rows)), Width: width, Ink: figure.Ink(class)}
 		for at, row := range rows {
 			if d.Data.Train.Y[row] != class {
 				continue
@@ -55,7 +55,7 @@ func (d *solver) alphaChart(marked []int) figure.Chart {
 }
 
 // valueChart draws the primal and the dual up to the present step.
-func (d *solver) valueChart() figure.Chart {
+func (d *solver) valueChart(paper bool) figure.Chart {
 	steps := make([]float64, d.Step+1)
 	for i := range steps {
 		steps[i] = float64(i)
@@ -75,6 +75,10 @@ func (d *solver) valueChart() figure.Chart {
 	c.Series = []figure.Series{
 		{X: steps, Y: primal, Ink: primalInk, Line: figure.Solid},
 		{X: steps, Y: dual, Ink: dualInk, Line: figure.Solid},
+	}
+	if paper {
+		c.Series[0].Name, c.Series[1].Name = "primal", "dual"
+		return c
 	}
 	// The primal falls and the dual rises, which leaves these corners free.
 	c.Labels = []figure.Label{

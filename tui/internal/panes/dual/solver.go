@@ -8,6 +8,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
+	"kernellab/internal/geometry"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
 )
@@ -28,34 +29,49 @@ func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result,
 		return nil, err
 	}
 	out := &result{exp: r.exp, solver: &solver{now, last}}
-	if out.frame, err = r.frameKey().Build(ctx, w); err != nil {
-		return nil, err
-	}
 	if now.Fit == nil {
+		if out.frame, err = r.startFrame(ctx, w, now.Data); err != nil {
+			return nil, err
+		}
 		out.points = out.frame.Chart()
 		out.points.Series = regions.Scatter(now.Data.Train, out.frame.Places, []int{}, now.Data.Train.Y)
 		return out, nil
 	}
-	classified, err := out.frame.Classify(ctx, now.Fit.Model.Predict, now.Fit.Rows, now.Fit.Train.Class)
+	classified, err := regions.New(ctx, w, now.Fit, r.frameKey())
 	if err != nil {
 		return nil, err
 	}
-	out.points = classified.Chart()
+	out.frame, out.points = classified.Frame, classified.Chart()
 	return out, nil
+}
+
+// startFrame frames the points before the first step. Where f is across, they all stand at f = 0.
+func (r request) startFrame(ctx context.Context, w *analysis.Workspace, d *analysis.Data) (*regions.Frame, error) {
+	if d.Train.Objects == nil && d.Train.X.Dim <= 2 {
+		return r.frameKey().Build(ctx, w)
+	}
+	directions, err := w.Directions(ctx, r.exp.Source, r.exp.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	return r.frameKey().Laid(d, geometry.NewSides(make([]float64, d.Train.Len()), directions.Points)), nil
 }
 
 func (r *result) drawSolver(s view) pane.Picture {
 	d, points, charts := r.solver, r.points, s.Get("charts")
 	points.Series = slices.Clone(points.Series)
-	r.markWeights(&points)
+	r.markWeights(s, &points)
 	marked := []int{markChosen(s, &points, r.frame)}
 	if d.Step < d.Steps && d.Step > 0 && marked[0] < 0 {
 		marked = d.Moved
 		highlight(&points, r.frame, marked...)
 	}
-	p := pane.Picture{Title: fmt.Sprintf("The solver, step %d of %d", d.Step, d.Steps), Note: d.notice(), Facts: d.facts(s), Table: d.table}
+	p := pane.Picture{Title: fmt.Sprintf("The solver, step %s of %s", format.Count(d.Step), format.Count(d.Steps)), Note: d.notice(), Facts: d.facts(s), Table: d.table}
 	if charts == "points" && d.Step == d.Steps {
 		p.Title, p.Note = "The margin", d.marginNotice()
+	}
+	if r.frame.Plane == nil {
+		p.Title += ", f(x) across"
 	}
 	withBars := charts == "all" || charts == "alphas"
 	for row := range d.Alpha {
@@ -68,7 +84,7 @@ func (r *result) drawSolver(s view) pane.Picture {
 		p.Charts = append(p.Charts, d.alphaChart(marked))
 	}
 	if charts == "all" || charts == "values" {
-		p.Charts = append(p.Charts, d.valueChart())
+		p.Charts = append(p.Charts, d.valueChart(s.Paper))
 	}
 	p.Charts, p.Legend = placed(s, p.Charts), r.legend(s, p.Charts)
 	return p
@@ -76,7 +92,7 @@ func (r *result) drawSolver(s view) pane.Picture {
 
 // markWeights draws w and the margin's width, where both lie in the plane of the picture.
 // The arrow's length is ‖w‖ against that of the last step.
-func (r *result) markWeights(c *figure.Chart) {
+func (r *result) markWeights(s view, c *figure.Chart) {
 	d := r.solver
 	if len(d.Weights) != 2 || !(d.Norm > 0 && d.last.Norm > 0) {
 		return
@@ -85,6 +101,7 @@ func (r *result) markWeights(c *figure.Chart) {
 		Origin:    analysis.LineOf(d.Margin, d.Data.Train.X).Ray(d.Data.Train.X).Origin,
 		Direction: []float64{d.Weights[0] / d.Norm, d.Weights[1] / d.Norm},
 	}
+	outline(s, c, r.frame, normal, d.Width())
 	short, _ := extent(r.frame)
 	aside := short / 5
 	if normal.Direction[0] < 0 {
