@@ -166,7 +166,7 @@ func draw(s view) pane.Picture {
 	if len(r.diagnoses) > 0 {
 		p.Warning, p.Note = true, wording.Diagnosis(r.diagnoses[0])
 		if r.Held() != "" {
-			p.Note += " " + wording.Sentence("Here "+r.Held())
+			p.Note += " " + r.sliceNotice()
 		}
 	}
 	if s.Paper {

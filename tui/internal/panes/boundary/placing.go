@@ -22,12 +22,15 @@ func (r *result) placingNotice(wrong int) string {
 	if wrong > 0 {
 		mistakes = fmt.Sprintf("The model gets %s of %s wrong (✗).", format.Count(wrong), format.Count(len(r.Predicted)))
 	}
-	share := format.Percent(r.Faithful)
 	switch {
 	case r.Held() != "":
-		return fmt.Sprintf("In this slice %s, and %s of the points lie in the region of the model's answer. %s", r.Held(), share, mistakes)
+		return r.sliceNotice() + " " + mistakes
 	case len(r.Data.Train.Classes) == 2:
 		return "Across is f(x), from all the features, so each point lies on the side where the model puts it. " + mistakes
 	}
-	return fmt.Sprintf("%s of the points lie in the sector that wins their vote. Near an edge or the middle, the vote is close. %s", share, mistakes)
+	return fmt.Sprintf("%s of the points lie in the sector that wins their vote. Near an edge or the middle, the vote is close. %s", format.Percent(r.Faithful), mistakes)
+}
+
+func (r *result) sliceNotice() string {
+	return fmt.Sprintf("In this slice %s, and %s of the points lie in the region of the model's answer.", r.Held(), format.Percent(r.Faithful))
 }
