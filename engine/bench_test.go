@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 
@@ -47,4 +48,28 @@ func BenchmarkTune(b *testing.B) {
 			}
 		})
 	}
+}
+
+func BenchmarkMachines(b *testing.B) {
+	for _, n := range []int{200, 5000} {
+		s := randomCurve(1, n, 10)
+		for _, name := range []string{"ridge", "svr", "oneclass"} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					must(engine.Fit(b.Context(), kernel("rbf"), s, with(name)))
+				}
+			})
+		}
+		b.Run(fmt.Sprint("components/", n), func(b *testing.B) {
+			for b.Loop() {
+				must(engine.NewComponents(b.Context(), kernel("rbf"), s.X, 3))
+			}
+		})
+	}
+	b.Run("ridge grid/500", func(b *testing.B) {
+		s := randomCurve(1, 500, 10)
+		for b.Loop() {
+			must(engine.Tune(b.Context(), s, must(engine.NewGrid(kernel("rbf"), s, with("ridge")))))
+		}
+	})
 }

@@ -25,12 +25,23 @@ type Components struct {
 
 	kernel  Kernel
 	sample  datasets.Data
-	coef    []float64 // a run of v/√μ for each component
+	coef    []float64 // a run of weights on the sample's kernel values for each component
 	offsets []float64 // what moves each component's mean over the sample to zero
 }
 
 // NewComponents finds up to 50 leading components of x. It holds half of the Gram matrix in memory.
 func NewComponents(ctx context.Context, k Kernel, x datasets.Data, count int) (*Components, error) {
+	return leadingFunctions(ctx, k, x, count, true)
+}
+
+// NewEigenfunctions estimates the leading eigenfunctions of Mercer's theorem, k(x, z) = Σ λᵢψᵢ(x)ψᵢ(z), for the
+// distribution that x comes from. It is like [NewComponents] with K left uncentred. Each λ is an eigenvalue μ divided
+// by N, and Scores and Project give ψ(z) = √N/μ · Σ vᵢk(xᵢ, z), whose mean square on the sample is 1.
+func NewEigenfunctions(ctx context.Context, k Kernel, x datasets.Data, count int) (*Components, error) {
+	return leadingFunctions(ctx, k, x, count, false)
+}
+
+func leadingFunctions(ctx context.Context, k Kernel, x datasets.Data, count int, centre bool) (*Components, error) {
 	if err := checkComponents(count); err != nil {
 		return nil, err
 	}
@@ -38,40 +49,84 @@ func NewComponents(ctx context.Context, k Kernel, x datasets.Data, count int) (*
 	if err != nil {
 		return nil, err
 	}
-	n := x.Len()
-	release, err := sched.Reserve(ctx, eigen.Bytes(n), "the Gram matrix")
+	release, err := sched.Reserve(ctx, eigen.Bytes(x.Len())+eigen.LeadingBytes(x.Len(), count), "the Gram matrix")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
+	if centre {
+		source = centred(source)
+	}
 	gram, _, err := lowerGram(ctx, source)
 	if err != nil {
 		return nil, locate(err, unlabelled(x), nil)
 	}
-	means := gram.Centre()
-	values, vectors, err := eigen.Leading(ctx, n, count, gram.Multiply)
+	var means []float64
+	if centre {
+		means = gram.Centre()
+	}
+	values, vectors, err := eigen.Leading(ctx, x.Len(), count, gram.Multiply)
 	if err != nil {
 		return nil, err
 	}
-	c := &Components{
-		Eigenvalues: values, Scores: datasets.Points{Dim: count, Values: make([]float64, n*count)},
-		kernel: k, sample: x, offsets: make([]float64, count),
+	c := &Components{Eigenvalues: values, kernel: k, sample: x, offsets: make([]float64, count)}
+	c.setVectors(vectors, means)
+	if held := floats.Sum(values); held > 0 {
+		c.Share = held / max(gram.Trace(), held)
 	}
+	if centre && source.shape().linear {
+		return c, c.useAxes(ctx)
+	}
+	return c, nil
+}
+
+// setVectors takes the unit eigenvectors, and the means of K's rows if it was centred.
+func (c *Components) setVectors(vectors [][]float64, means []float64) {
+	n := c.sample.Len()
+	c.Scores = datasets.Points{Dim: len(vectors), Values: make([]float64, n*len(vectors))}
 	for j, v := range vectors {
-		if values[j] > 0 {
+		value := c.Eigenvalues[j]
+		if value == 0 {
+			continue
+		}
+		length := math.Sqrt(float64(n)) // of the column of scores
+		if means != nil {
+			length = math.Sqrt(value)
 			floats.AddConst(-floats.Sum(v)/float64(n), v)
-			for i := range v {
-				c.Scores.Row(i)[j] = math.Sqrt(values[j]) * v[i]
-			}
-			floats.Scale(1/math.Sqrt(values[j]), v)
+		} else if j == 0 && floats.Sum(v) < 0 {
+			floats.Scale(-1, v) // the first eigenfunction of a positive kernel has one sign
+		}
+		for i := range v {
+			c.Scores.Row(i)[j] = length * v[i]
+		}
+		floats.Scale(length/value, v)
+		if means != nil {
 			c.offsets[j] = -floats.Dot(v, means)
 		}
 	}
 	c.coef = slices.Concat(vectors...)
-	if held := floats.Sum(values); held > 0 {
-		c.Share = held / max(gram.Trace(), held)
+}
+
+// useAxes makes linear components project on their axes, which keeps the digits of points far from the origin.
+func (c *Components) useAxes(ctx context.Context) error {
+	sample, count := c.sample, len(c.offsets)
+	x, _ := objectsOf(sample)
+	points, ok := x.(vectors)
+	if !ok {
+		return nil
 	}
-	return c, nil
+	axes, identity := datasets.Points{Dim: x.dim()}, make([]float64, count*count)
+	for j := range count {
+		axes.Values = append(axes.Values, points.weightVector(c.coef[j*x.Len():][:x.Len()])...)
+		identity[j*count+j] = 1
+	}
+	c.sample, c.coef = axes, identity
+	clear(c.offsets)
+	first, err := c.Project(ctx, sample.Subset([]int{0}))
+	if err == nil {
+		floats.SubTo(c.offsets, c.Scores.Row(0), first.Values)
+	}
+	return err
 }
 
 func checkComponents(count int) error {

@@ -42,3 +42,39 @@ func TestProjectingTheSampleGivesItsScores(t *testing.T) {
 		t.Errorf("%v, want %v", got.Row(0), c.Scores.Row(0))
 	}
 }
+
+func TestReferenceComponents(t *testing.T) {
+	for _, want := range machineAnswers(t).Components {
+		c := must(engine.NewComponents(t.Context(), kernel(want.Kernel), scaled(load(t, want.Data), want.Scale).X, 3))
+		if floats.Distance(c.Eigenvalues, want.Eigenvalues, math.Inf(1)) > 1e-6 {
+			t.Errorf("%v, want %v", c.Eigenvalues, want.Eigenvalues)
+		}
+		for i, row := range want.Scores {
+			for j, v := range row {
+				if sign := math.Copysign(1, c.Scores.Row(0)[j]*want.Scores[0][j]); math.Abs(sign*c.Scores.Row(i)[j]-v) > 1e-6 {
+					t.Errorf("row %d: %v, want %v", i, c.Scores.Row(i), row)
+				}
+			}
+		}
+	}
+}
+
+func TestLinearComponentsFarFromTheOrigin(t *testing.T) {
+	x := points(1, 1.7e9, 1.7e9+1, 1.7e9+5)
+	c := must(engine.NewComponents(t.Context(), engine.Linear(), x, 1))
+	if got := must(c.Project(t.Context(), x)); math.Abs(c.Eigenvalues[0]-14) > 1e-6 || !floats.EqualApprox(got.Values, c.Scores.Values, 1e-6) {
+		t.Errorf("%v, with scores %v and projections %v", c.Eigenvalues, c.Scores.Values, got.Values)
+	}
+}
+
+func TestEigenfunctionsAddUpToTheKernel(t *testing.T) {
+	ctx, k, x, fresh := t.Context(), kernel("poly"), generate("normal", 50, 0).X, points(2, 0.3, -2, 4, 1)
+	c := must(engine.NewEigenfunctions(ctx, k, x, 6))
+	psi, sum := must(c.Project(ctx, fresh)), 0.0
+	for j, value := range c.Eigenvalues {
+		sum += value / 50 * psi.Row(0)[j] * psi.Row(1)[j]
+	}
+	if want := must(engine.Gram(ctx, k, fresh)).At(0, 1); math.Abs(sum-want) > 1e-8 || math.Abs(floats.Dot(c.Scores.Values, c.Scores.Values)-6*50) > 1e-8 {
+		t.Errorf("Σ λψψ = %v, and k = %v", sum, want)
+	}
+}

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"kernellab/engine/internal/smo"
 	"kernellab/engine/internal/vec"
@@ -37,6 +39,45 @@ func (p *problem) newDual(n int) smo.Problem {
 		Linear: make([]float64, n), Low: make([]float64, n), High: make([]float64, n), Beta: make([]float64, n),
 		Tolerance: p.options.Tolerance, MaxIterations: p.options.MaxIterations,
 	}
+}
+
+// trace passes the solver's steps to the options' Trace. Variable i belongs to rows[i mod len(rows)], and
+// alpha gives that row's α. convert, unless it is nil, turns a solution into the user's units.
+func (p *problem) trace(dual *smo.Problem, d *dualSolver, rows []int, alpha func(beta []float64, i int) float64, convert func(smo.Solution) smo.Solution) {
+	if p.options.Trace == nil {
+		return
+	}
+	before := slices.Clone(dual.Beta)
+	dual.Trace = func(i, j int, beta []float64, now smo.Solution) {
+		now.Bias = d.uncentre(now.Bias, beta)
+		if convert != nil {
+			now = convert(now)
+		}
+		p.options.Trace(Step{
+			Rows:   [2]int{rows[i%len(rows)], rows[j%len(rows)]},
+			Before: [2]float64{alpha(before, i), alpha(before, j)}, Alphas: [2]float64{alpha(beta, i), alpha(beta, j)},
+			Objective: now.Objective, Gap: now.Gap, Bias: now.Bias,
+		})
+		before[i], before[j] = beta[i], beta[j]
+	}
+}
+
+// singleResult is the fit of a machine that has one function. coef gives the coefficient of rows[i].
+func singleResult(rows []int, coef func(i int) float64, bound float64, s smo.Solution) *Result {
+	r := &Result{Model: &Model{Bias: []float64{s.Bias}}, Converged: true}
+	r.add(s)
+	for i, row := range rows {
+		c := coef(i)
+		if c == 0 {
+			continue
+		}
+		r.Rows, r.Model.Coef = append(r.Rows, row), append(r.Model.Coef, c)
+		if math.Abs(c) == bound {
+			r.Bounded++
+		}
+	}
+	r.Free = len(r.Rows) - r.Bounded
+	return r
 }
 
 // add counts one solution in the account of a fit.

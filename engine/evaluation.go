@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -22,26 +23,39 @@ type Evaluation struct {
 	classes int
 	// against has, with more than two classes, each row's f between its true class and every other, laid out as a column of Model.Coef.
 	against []float64
+	// background has a one-class model's f at as many random points as there are rows.
+	background []float64
 }
 
 // Evaluate predicts a set, which must be scaled as the training points were and have the model's classes or a target.
+//
+// For a one-class model every row counts as inside, so Accuracy is the share that it finds there. Balanced accuracy,
+// AUC, Pair and Confusion set the rows against as many points spread evenly over their box, which count as outliers.
 func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*Evaluation, error) {
 	release, err := sched.ReserveIfBudgeted(ctx, evaluationBytes(s.Len(), len(m.Classes)), "the decision values")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return m.evaluate(ctx, s, true)
+	return m.evaluate(ctx, s, true, backgroundOf(m.Machine, s.Data(), s.Len(), 0))
 }
 
 func evaluationBytes(rows, classes int) int64 { return 8 * int64(rows) * int64(classes+2) }
 
 // evaluate leaves out what only AUC and calibration need, unless withPairs is set.
-func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool) (e *Evaluation, err error) {
-	if len(s.Y) != s.Len() {
-		return nil, errors.New("a score needs a label for each point")
+func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool, background datasets.Data) (e *Evaluation, err error) {
+	e = &Evaluation{classes: len(m.Classes)}
+	switch m.Machine.Task() {
+	case Classification:
+		e.Y = s.Y
+	case Regression:
+		e.Target = s.Target
+	case Novelty:
+		e.Y = slices.Repeat([]int{1}, s.Len())
 	}
-	e = &Evaluation{Y: s.Y, classes: len(m.Classes)}
+	if len(e.Y)+len(e.Target) != s.Len() {
+		return nil, errors.New("a score needs the right answer for each point")
+	}
 	var keep tileUser
 	if withPairs && e.classes > 2 {
 		e.against = make([]float64, s.Len()*(e.classes-1))
@@ -49,6 +63,13 @@ func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool) (e
 	}
 	if e.Prediction, err = m.predict(ctx, s.Data(), keep); err != nil {
 		return nil, err
+	}
+	if background != nil {
+		p, err := m.predict(ctx, background, nil)
+		if err != nil {
+			return nil, err
+		}
+		e.background = p.Decision
 	}
 	return e, nil
 }
@@ -68,7 +89,7 @@ func (e *Evaluation) keepPairs(first, end int, f []float64) {
 
 // Bytes returns about how much memory e takes.
 func (e *Evaluation) Bytes() int {
-	return 8 * (len(e.Class) + len(e.Decision) + len(e.Probabilities.Values) + len(e.Y) + len(e.Target) + len(e.against))
+	return 8 * (len(e.Class) + len(e.Decision) + len(e.Probabilities.Values) + len(e.Y) + len(e.Target) + len(e.against) + len(e.background))
 }
 
 // Score returns a score over all the rows, or NaN where it has no meaning.
@@ -80,9 +101,9 @@ func (e *Evaluation) Score(s Score) float64 {
 	case s == Accuracy:
 		return e.Accuracy(e.Y)
 	case s == BalancedAccuracy:
-		return e.meanRecall()
+		return e.withBackground().meanRecall()
 	case s == AUC:
-		return e.meanArea()
+		return e.withBackground().meanArea()
 	}
 	return math.NaN()
 }
@@ -100,10 +121,10 @@ func (e *Evaluation) Baseline(s Score) float64 {
 	case present == 0:
 	case s == Accuracy:
 		return ratio(largest, len(e.Y))
+	case s == AUC, s == BalancedAccuracy && e.background != nil:
+		return 0.5
 	case s == BalancedAccuracy:
 		return ratio(1, present)
-	case s == AUC:
-		return 0.5
 	}
 	return math.NaN()
 }
@@ -119,6 +140,7 @@ func (e *Evaluation) R2() float64 {
 
 // Confusion counts the rows by true class, then by predicted class.
 func (e *Evaluation) Confusion() [][]int {
+	e = e.withBackground()
 	counts := make([][]int, e.classes)
 	for class, rows := range e.rowsByClass() {
 		counts[class] = make([]int, e.classes)
@@ -134,6 +156,7 @@ func (e *Evaluation) Pair(a, b int) (f []float64, positive []bool) {
 	if a >= b || !e.hasClass(a) || !e.hasClass(b) {
 		return nil, nil
 	}
+	e = e.withBackground()
 	return e.pair(e.rowsByClass(), a, b)
 }
 
@@ -198,6 +221,7 @@ func (e *Evaluation) withRows(n int) *Evaluation {
 	rows := len(e.Decision)
 	blank := &Evaluation{classes: e.classes, Y: resized(e.Y, rows, n), Target: resized(e.Target, rows, n), against: resized(e.against, rows, n)}
 	blank.Class, blank.Decision = resized(e.Class, rows, n), make([]float64, n)
+	blank.background = resized(e.background, rows, n)
 	return blank
 }
 
@@ -216,6 +240,9 @@ func (e *Evaluation) copyRow(i int, from *Evaluation, j int) {
 	}
 	if e.Target != nil {
 		e.Target[i] = from.Target[j]
+	}
+	if e.background != nil {
+		e.background[i] = from.background[j]
 	}
 	if width := e.classes - 1; e.against != nil {
 		copy(e.against[i*width:][:width], from.against[j*width:])

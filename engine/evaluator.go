@@ -27,6 +27,8 @@ func (t *term) cost(dim int) int {
 	switch _, whole := t.wholeExponent(); {
 	case t.kind == goTerm:
 		total = 20*dim + 1000
+	case t.kind == familyTerm && t.family.ownMeasure != nil:
+		total = 250*dim + 16
 	case t.kind == familyTerm && t.family.slow, t.kind == functionTerm, t.is("^") && !whole:
 		total = dim + 250
 	case t.kind == familyTerm, t.kind == measureTerm, whole:
@@ -63,8 +65,14 @@ func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
 	switch t.kind {
 	case numberTerm:
 		fill(out, t.value)
+	case paramTerm:
+		fill(out, t.params[0])
 	case familyTerm:
-		p.Measure(t.family.measure, out)
+		if own := t.family.ownMeasure; own != nil {
+			own(p, out, t.params)
+		} else {
+			p.Measure(t.family.measure, out)
+		}
 		t.family.finish(out, t.params)
 	case goTerm:
 		e.points = vec.Grow(e.points, p.Dim*vec.Lanes)

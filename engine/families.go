@@ -15,6 +15,8 @@ var families = sync.OnceValue(func() []*family {
 		rbfFamily(),
 		laplaceFamily(),
 		sigmoidFamily(),
+		maternFamily(),
+		periodicFamily(),
 	}
 })
 
@@ -27,11 +29,13 @@ type family struct {
 
 	// The kernel is finish applied to measure.
 	measure vec.Measure
-	finish  func(values, p []float64)
-	slow    bool // finish works a value at a time
-	bounded bool // every value is finite
-	formula func(p []float64) string
-	numPy   func(measure string, p []float64) string
+	// ownMeasure takes the place of a distance. It is zero between a point and itself.
+	ownMeasure func(pairs vec.Pairs, out, p []float64)
+	finish     func(values, p []float64)
+	slow       bool // finish works a value at a time
+	bounded    bool // every value is finite
+	formula    func(p []float64) string
+	numPy      func(measure string, p []float64) string
 
 	// proof says why the kernel is valid, or is empty.
 	proof func(p []float64) string
@@ -77,11 +81,12 @@ func KernelNames() []string {
 }
 
 // KernelParams lists each parameter name of the named kernels once, beginning with the RBF's.
+// It leaves out a name that a machine has too, which only a SPEC can set.
 func KernelParams() []ParamSpec {
 	specs := slices.Clone(familyNamed("rbf").params)
 	for _, f := range families() {
 		for _, spec := range f.params {
-			if !slices.ContainsFunc(specs, func(s ParamSpec) bool { return s.Name == spec.Name }) {
+			if indexOfParam(specs, spec.Name) < 0 && !isMachineParam(spec.Name) {
 				specs = append(specs, spec)
 			}
 		}

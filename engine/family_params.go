@@ -14,7 +14,7 @@ func gammaParam(fromData func(objects) float64) ParamSpec {
 		Help:    "Scales the input of the kernel. For rbf and laplace, a larger γ makes similarity fade sooner with distance.",
 		Default: 1, Log: true, Max: math.Inf(1),
 		Steps: decades(-12, 6), Usual: decades(-4, 4),
-		searched: func(data objects) []float64 { return halfDecades(inverseVariance(data)/100, 10) },
+		searched: func(s searchSpace) []float64 { return halfDecades(inverseVariance(s.data)/100, 10) },
 	}
 	if fromData != nil {
 		spec.Default, spec.Auto, spec.fromData = 0, true, fromData
@@ -29,6 +29,17 @@ func coef0Param() ParamSpec {
 		Help:    "The constant added to γ x·z. In a polynomial it weights the lower powers; at zero they vanish.",
 		Default: 1, Min: math.Inf(-1), Max: math.Inf(1),
 		Steps: steps, Usual: steps,
+	}
+}
+
+// lengthParam is a length scale, which a search tries around a typical value.
+func lengthParam(typical func(objects) float64) ParamSpec {
+	return ParamSpec{
+		Name: "length", Symbol: "length", Short: "ℓ", Summary: "the kernel's length scale",
+		Help:    "How far similarity reaches. With a short length the function can turn quickly; with a long one it is smooth.",
+		Default: 1, Log: true, Max: math.Inf(1),
+		Steps: decades(-6, 9), Usual: decades(-2, 3),
+		searched: func(s searchSpace) []float64 { return halfDecades(typical(s.data)/100, 10) },
 	}
 }
 

@@ -42,6 +42,6 @@ func degreeParam() ParamSpec {
 		Help:    "The highest power in the feature map.",
 		Default: 2, Whole: true, Min: 1, Max: maxDegree,
 		Steps: steps, Usual: steps,
-		searched: func(objects) []float64 { return steps[:8] },
+		searched: func(searchSpace) []float64 { return steps[:8] },
 	}
 }

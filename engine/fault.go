@@ -60,7 +60,8 @@ func isKernelFault(err error) bool {
 	_, badValue := errors.AsType[*valueError](err)
 	_, asymmetric := errors.AsType[*asymmetryError](err)
 	_, unsuitable := errors.AsType[unsuitableError](err)
-	return badValue || unsuitable || asymmetric || errors.Is(err, errOverflow) || errors.Is(err, eigen.ErrOverflow)
+	_, indefinite := errors.AsType[*DefiniteError](err)
+	return badValue || indefinite || unsuitable || asymmetric || errors.Is(err, errOverflow) || errors.Is(err, eigen.ErrOverflow)
 }
 
 // locate adds to a valueError the place of its pair in s. If s was selected from a larger set, rows are its rows there.

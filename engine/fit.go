@@ -19,11 +19,12 @@ type Options struct {
 	Params []Param
 	C      float64 // the parameter C, the price of a margin violation, unless Params sets it; default 1
 	// Balanced multiplies each class's C by N/(classes · its size), so that all classes weigh the same.
+	// Only the SVC uses it.
 	Balanced      bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
 	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB
-	// Trace sees every step of the solver. It needs two classes.
+	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
 }
 
@@ -31,7 +32,8 @@ type Options struct {
 type Step struct {
 	Rows           [2]int
 	Objective, Gap float64    // the dual's value is −Objective, and the primal's is Gap more
-	Alphas         [2]float64 // the new α of the two rows
+	Alphas         [2]float64 // the new α of the two rows; for regression, with its sign
+	Before         [2]float64 // what they were. A one-class fit does not start from zero
 	Bias           float64
 }
 
@@ -39,9 +41,9 @@ type Step struct {
 type Result struct {
 	Model *Model
 	Rows  []int // each support vector's row in the training set
-	// Bounded counts the support vectors with α = C in some pair, and Free the others.
+	// Bounded counts the support vectors with α at its limit in some pair, and Free the others.
 	Free, Bounded int
-	Objective     float64 // ½αᵀ(YKY)α − Σα
+	Objective     float64 // the dual's minimum, which is ½αᵀ(YKY)α − Σα for the SVC
 	Gap           float64 // between primal and dual; zero at the optimum
 	Iterations    int
 	// Converged says that the optimality conditions hold for a gradient computed afresh.
@@ -51,7 +53,27 @@ type Result struct {
 	// problem is not convex, and even a converged answer may be only a local optimum.
 	Verdict Verdict
 
-	failure error // why one value of a path gave no model
+	failure    error   // why one value of a path gave no model
+	points     int     // in the training set
+	likelihood float64 // of a Gaussian process
+}
+
+// Fact is a figure that one machine has.
+type Fact struct {
+	Name  string // as an identifier, such as "effective_dimension"
+	Label string // in words
+	Value float64
+}
+
+// Facts returns the figures that only r's machine has. Ridge's take about twice as long as its fit.
+func (r *Result) Facts(ctx context.Context) ([]Fact, error) {
+	if r.Model == nil || r.Model.Machine.definition().facts == nil {
+		return nil, nil
+	}
+	if err := r.Model.prepare(); err != nil {
+		return nil, err
+	}
+	return r.Model.Machine.definition().facts(ctx, r)
 }
 
 // ErrOneClass is the error for a set that has no two classes to separate.
@@ -59,8 +81,8 @@ var ErrOneClass = errors.New("an SVM needs two classes")
 
 const verdictSample = 400
 
-// Fit solves the soft-margin dual for every pair of classes. The order of the rows does not
-// matter. An asymmetric kernel is an error, and so is a kernel value that is not finite.
+// Fit trains the machine of o; the SVC solves the soft-margin dual for every pair of classes.
+// The order of the rows does not matter. An asymmetric kernel is an error, and so is a kernel value that is not finite.
 func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result, error) {
 	values, err := o.values()
 	if err == nil {
@@ -69,6 +91,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, err
 	}
+	train = o.Machine.relevant(train)
 	k, source, err := newGramSource(k, train.Data())
 	if err != nil {
 		return nil, err
@@ -91,7 +114,9 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 
 // check refuses options or targets with which no kernel could be fitted.
 func (o Options) check(s datasets.Set) error {
-	switch {
+	switch limit := o.Machine.MaxPoints(); {
+	case limit > 0 && s.Len() > limit:
+		return fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: try fewer points", o.Machine, limit, s.Len())
 	case !(o.Tolerance >= 0 && o.Tolerance < 1):
 		return fmt.Errorf("the tolerance must be above 0 and below 1, not %g", o.Tolerance)
 	case s.Lines != nil && len(s.Lines) != s.Len(), s.Groups != nil && len(s.Groups) != s.Len():
@@ -107,19 +132,47 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
 	o.CacheBytes = cmp.Or(o.CacheBytes, 32<<20)
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
-	p := &problem{source: source, classes: s.Classes, sorted: s.SortedRows(), options: o, path: path, spare: spare}
+	params, err := o.withFirstParam(path[0]).values()
+	if err != nil {
+		return nil, err
+	}
+	p := &problem{source: source, classes: s.Classes, target: s.Target, sorted: s.SortedRows(), options: o, params: params, path: path, spare: spare}
 	release, err := sched.ReserveIfBudgeted(ctx, fitBytes(s, o, len(path)), "the fit")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	results, err := o.Machine.definition().fit(ctx, p)
-	for _, r := range results {
+	if err != nil {
+		return nil, err
+	}
+	verdict := sync.OnceValues(func() (Verdict, error) { return judge(ctx, k, source, s) })
+	for at, r := range results {
+		if indefinite, ok := errors.AsType[*DefiniteError](r.failure); ok {
+			known, err := verdict()
+			if err != nil {
+				return nil, err
+			}
+			r.failure = indefinite.about(k, known)
+		}
 		if r.failure == nil {
-			r.Model.Kernel = k
+			r.points = s.Len()
+			r.Model.Kernel, r.Model.Machine, r.Model.Params = k, o.Machine, p.modelParams(at)
 		}
 	}
-	return results, err
+	return results, nil
+}
+
+// modelParams returns the machine's parameters at one place of the path. A classifier has no use for them.
+func (p *problem) modelParams(at int) (params []Param) {
+	if p.options.Machine.Task() == Classification {
+		return nil
+	}
+	for i, spec := range p.options.Machine.definition().params {
+		params = append(params, Param{spec.Name, p.params[i]})
+	}
+	params[0].Value = p.path[at]
+	return params
 }
 
 // fitUnjudged is fitPath for a search, which needs no verdict, but must still refuse an asymmetric kernel.

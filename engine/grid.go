@@ -18,14 +18,17 @@ type Grid struct {
 	// Options apply to every fit, except for that parameter and Trace. MaxIterations defaults to the larger
 	// of 100,000 and 100·N here, so that a hopeless corner does not take most of the time.
 	Options Options
-	Score   Score // what the search seeks; default [Options.DefaultScore]
+	// Start is a kernel from which [Grid.Choose] also climbs, when the score is the likelihood. It may be zero.
+	Start Kernel
+	Score Score // what the search seeks; default [Options.DefaultScore]
 }
 
 func (g Grid) score() Score { return cmp.Or(g.Score, g.Options.DefaultScore()) }
 
 // NewGrid returns the usual search: the machine's first parameter against the kernel's first, if it has one.
-// The grid does not depend on the values that these two have now. It follows the size of the
-// data, so pass the points as the kernel will see them, after scaling. The caller sets Folds.
+// Its cells do not depend on the values that these two have now. They follow the size of the points, so pass them as
+// the kernel will see them, after scaling. The SVR's C follows the target, and so does its ε unless o.Params sets it.
+// The caller sets Folds.
 func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 	x, err := k.accepts(data.Data())
 	if err == nil {
@@ -34,16 +37,22 @@ func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 	if err != nil {
 		return Grid{}, err
 	}
-	g := Grid{Kernels: []Kernel{k}, Cs: o.Machine.definition().params[0].search(x), Options: o}
+	specs, space := o.Machine.definition().params, searchSpace{x, targetScale(data.Target)}
+	for _, spec := range specs {
+		if spec.typical != nil && !slices.ContainsFunc(o.Params, func(p Param) bool { return p.Name == spec.Name }) {
+			o.Params = append(slices.Clip(o.Params), Param{spec.Name, spec.typical(space)})
+		}
+	}
+	g := Grid{Kernels: []Kernel{k}, Cs: specs[0].search(space), Options: o, Start: k}
 	if len(k.Params()) > 0 {
-		g.Kernels = k.varied(0, x)
+		g.Kernels = k.withEach(0, k.ParamSpecs()[0].search(space))
 	}
 	return g, nil
 }
 
-// varied returns k at each value of parameter i that a search tries.
-func (k Kernel) varied(i int, x objects) (kernels []Kernel) {
-	for _, v := range k.ParamSpecs()[i].search(x) {
+// withEach returns k with parameter i at each of the values that it can take.
+func (k Kernel) withEach(i int, values []float64) (kernels []Kernel) {
+	for _, v := range values {
 		if other, err := k.WithParam(i, v); err == nil {
 			kernels = append(kernels, other)
 		}
@@ -54,8 +63,8 @@ func (k Kernel) varied(i int, x objects) (kernels []Kernel) {
 // furtherParams returns the places in [Kernel.Params] of the first parameter of each part of k but the first.
 func (k Kernel) furtherParams() (places []int) {
 	at := 0
-	for _, t := range k.root.find(familyTerm) {
-		if at > 0 && len(t.params) > 0 {
+	for _, t := range k.root.holders() {
+		if at > 0 {
 			places = append(places, at)
 		}
 		at += len(t.params)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
 	"kernellab/datasets"
 )
@@ -15,7 +16,19 @@ func (k Kernel) String() string {
 	if k.root == nil {
 		return ""
 	}
-	return k.root.text((*term).spec)
+	return k.root.text((*term).spec) + k.ownParamsText(exact)
+}
+
+// ownParamsText writes a formula's own parameters, such as "; a=3, b=1".
+func (k Kernel) ownParamsText(number func(float64) string) string {
+	text, separator := "", "; "
+	for _, t := range k.root.holders() {
+		if t.kind == paramTerm {
+			text += separator + t.family.name + "=" + number(t.params[0])
+			separator = ", "
+		}
+	}
+	return text
 }
 
 // hasSpec reports whether k is neither the zero value nor a Go function.
@@ -45,11 +58,11 @@ func (k Kernel) Formula() string {
 	}
 	return k.root.text(func(t *term) string {
 		text := t.family.formula(t.params)
-		if t != k.root && t.family.polynomial != nil {
+		if t != k.root && (t.family.polynomial != nil || strings.Contains(text, "=")) {
 			return "(" + text + ")"
 		}
 		return text
-	})
+	}) + k.ownParamsText(brief)
 }
 
 // Name returns the name of a kernel that is one named kernel and nothing more, else "".
@@ -60,11 +73,11 @@ func (k Kernel) Name() string {
 	return k.root.family.name
 }
 
-// Params returns the parameters of every named kernel in k, from left to right.
+// Params returns the parameters of every named kernel in k and the formula's own, from left to right.
 // The first is the one that changes k most.
 func (k Kernel) Params() []Param {
 	var params []Param
-	for _, t := range k.root.find(familyTerm) {
+	for _, t := range k.root.holders() {
 		for i, spec := range t.family.params {
 			params = append(params, Param{spec.Name, t.params[i]})
 		}
@@ -75,7 +88,7 @@ func (k Kernel) Params() []Param {
 // ParamSpecs describes each of [Kernel.Params].
 func (k Kernel) ParamSpecs() []ParamSpec {
 	var specs []ParamSpec
-	for _, t := range k.root.find(familyTerm) {
+	for _, t := range k.root.holders() {
 		specs = append(specs, t.family.params...)
 	}
 	return specs
@@ -87,12 +100,20 @@ func (k Kernel) WithParam(i int, value float64) (Kernel, error) {
 		return k, errNoKernel
 	}
 	root := k.root.clone()
-	for _, t := range root.find(familyTerm) {
+	for _, t := range root.holders() {
 		if i >= 0 && i < len(t.params) {
 			if err := t.family.params[i].Check(value); err != nil {
 				return k, err
 			}
 			t.params[i] = value
+			for _, use := range root.find(paramTerm) {
+				if use.family == t.family {
+					use.params[0] = value
+				}
+			}
+			if t.kind == paramTerm && root.hasBadConstant() {
+				return k, fmt.Errorf("with %s = %g, a part of the formula is not a finite number", t.family.name, value)
+			}
 			return Kernel{root}, nil
 		}
 		i -= len(t.params)
@@ -140,7 +161,7 @@ func (k Kernel) resolved(x objects) Kernel {
 		return k
 	}
 	root := k.root.clone()
-	for _, t := range root.find(familyTerm) {
+	for _, t := range root.holders() {
 		for i, spec := range t.family.params {
 			if spec.Auto && t.params[i] == 0 {
 				t.params[i] = spec.fromData(x)
@@ -154,7 +175,7 @@ func (k Kernel) unresolved() bool { return k.openParam() != "" }
 
 // openParam returns the name of a parameter that is still left to the data, if there is one.
 func (k Kernel) openParam() string {
-	for _, t := range k.root.find(familyTerm) {
+	for _, t := range k.root.holders() {
 		for i, spec := range t.family.params {
 			if spec.Auto && t.params[i] == 0 {
 				return spec.Name

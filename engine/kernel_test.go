@@ -107,7 +107,7 @@ func TestRoundingDoesNotRefute(t *testing.T) {
 // randomSpec mixes rules that keep a kernel valid with ones that do not.
 func randomSpec(rng *rand.Rand, depth int) string {
 	if depth == 0 {
-		leaves := strings.Fields("linear poly poly(coef0=-1) rbf laplace sigmoid dot dist dist2 l1 x1 z1 x1*z1 x2 0.5 2 -1 0 -dist -l1")
+		leaves := strings.Fields("linear poly poly(coef0=-1) matern periodic rbf laplace sigmoid dot dist dist2 l1 x1 z1 x1*z1 x2 0.5 2 -1 0 -dist -l1")
 		return "(" + leaves[rng.IntN(len(leaves))] + ")"
 	}
 	forms := strings.Fields("(A+B) (A+B) (A*B) (A*B) (A-B) (A/3) (A/-3) (A^2) (A^1.5) exp(A/9) exp(-A) (-A) A")
@@ -199,7 +199,7 @@ func TestRankOnACircleAndAtScale(t *testing.T) {
 }
 
 func FuzzParseKernel(f *testing.F) {
-	for _, spec := range []string{"0.5*rbf(gamma=2) + linear", "exp(-dist)", "(dot - 1)^2", "x1*z2", "poly(degree=3, coef0=-1)/-2^-l1", "min(x1,(z1"} {
+	for _, spec := range []string{"0.5*rbf(gamma=2) + linear", "exp(-dist)", "(dot - 1)^2", "x1*z2", "poly(degree=3, coef0=-1)/-2^-l1", "min(x1,(z1", "a*matern(nu=2.5) + periodic^p; a=pi, p=2"} {
 		f.Add(spec)
 	}
 	x := generate("normal", 5, 0).X

@@ -14,38 +14,52 @@ import (
 var machines = sync.OnceValue(func() []*machine {
 	return []*machine{
 		svcMachine(),
+		ridgeMachine(),
+		gpMachine(),
+		svrMachine(),
+		oneClassMachine(),
 	}
 })
 
 // Task is what a machine learns.
 type Task string
 
-// Classification learns the classes of a set.
-const Classification Task = "classification"
+// The tasks.
+const (
+	Classification Task = "classification" // a set's classes
+	Regression     Task = "regression"     // a set's numeric target
+	Novelty        Task = "novelty"        // the region in which the points lie; labels are ignored
+)
 
 // Machine is a way to learn from a Gram matrix. The zero value is the SVC.
 type Machine struct{ index int }
 
 // machine defines a [Machine].
 type machine struct {
-	name   string
-	task   Task
-	params []ParamSpec // a grid searches the first
-	scores []Score
+	name, summary string
+	task          Task
+	maxPoints     int         // zero for no limit
+	dual          bool        // it is solved by SMO
+	params        []ParamSpec // a grid searches the first
+	scores        []Score
 	// check refuses a set whose targets do not suit the machine.
 	check func(s datasets.Set, o Options) error
 	// fit returns a result for each value of the path, and the same one where nothing changes.
 	// Its models lack the kernel and the support vectors themselves.
 	fit func(ctx context.Context, p *problem) ([]*Result, error)
+	// facts is nil where the fields of a Result say it all.
+	facts func(ctx context.Context, r *Result) ([]Fact, error)
 }
 
 // problem is what a machine is given to fit. It holds no points.
 type problem struct {
 	source  gramSource
 	classes []string
-	// sorted has each class's rows in an order that depends on their content alone.
+	target  []float64
+	// sorted has each class's rows in an order that depends on their content alone. Without classes it has one list.
 	sorted  [][]int
 	options Options   // with the defaults filled in
+	params  []float64 // the machine's; path stands for the first
 	path    []float64 // ascending values of the machine's first parameter
 	spare   *sync.Pool
 }
@@ -72,6 +86,19 @@ func (m Machine) Name() string { return m.definition().name }
 
 // String returns the name.
 func (m Machine) String() string { return m.Name() }
+
+// Summary says in a few words what the machine is.
+func (m Machine) Summary() string { return m.definition().summary }
+
+// MaxPoints returns the most points that the machine fits, or zero if it has no limit of its own.
+func (m Machine) MaxPoints() int { return m.definition().maxPoints }
+
+// HasDual reports whether the machine is solved by SMO, and so has steps to trace, a duality gap and bounded support vectors.
+func (m Machine) HasDual() bool { return m.definition().dual }
+
+func isMachineParam(name string) bool {
+	return slices.ContainsFunc(machines(), func(m *machine) bool { return indexOfParam(m.params, name) >= 0 })
+}
 
 // Task returns what the machine learns.
 func (m Machine) Task() Task { return m.definition().task }
@@ -103,7 +130,7 @@ func (o Options) values() ([]float64, error) {
 		}
 	}
 	for _, p := range o.Params {
-		i := slices.IndexFunc(specs, func(s ParamSpec) bool { return s.Name == p.Name })
+		i := indexOfParam(specs, p.Name)
 		if i < 0 {
 			return nil, fmt.Errorf("the machine %s has no parameter %q", o.Machine, p.Name)
 		}
@@ -133,4 +160,15 @@ func checkMachineParam(spec ParamSpec, v float64) error {
 		return nil
 	}
 	return fmt.Errorf("%s must be %s, not %g", cmp.Or(spec.title, spec.Name), spec.validValues(), v)
+}
+
+// relevant returns s without the labels that the machine ignores, so that they change neither the order of the rows nor the folds.
+func (m Machine) relevant(s datasets.Set) datasets.Set {
+	if m.Task() != Classification {
+		s.Y, s.Classes = nil, nil
+	}
+	if m.Task() != Regression {
+		s.Target = nil
+	}
+	return s
 }

@@ -19,7 +19,8 @@ const costName = "C"
 
 func svcMachine() *machine {
 	return &machine{
-		name: "svc", task: Classification, params: []ParamSpec{costParam()}, scores: []Score{Accuracy, BalancedAccuracy, AUC},
+		name: "svc", summary: "support vector classifier", task: Classification, dual: true,
+		params: []ParamSpec{costParam()}, scores: []Score{Accuracy, BalancedAccuracy, AUC},
 		check: checkClasses, fit: fitSVC,
 	}
 }
@@ -34,15 +35,24 @@ func costParam() ParamSpec {
 }
 
 func checkClasses(s datasets.Set, o Options) error {
-	switch {
+	switch err := checkLabels(s); {
+	case s.Y == nil && s.Target != nil:
+		return advice.Newf("%w, and the label of these points is a measurement: use %s", ErrOneClass, advice.Setting{Name: "machine", Value: "ridge"})
 	case s.Y == nil:
 		return fmt.Errorf("%w, and these points have no labels", ErrOneClass)
-	case len(s.Y) != s.Len() || slices.ContainsFunc(s.Y, func(y int) bool { return y < 0 || y >= len(s.Classes) }):
-		return errors.New("the labels do not match the points and classes")
+	case err != nil:
+		return err
 	case o.Trace != nil && len(s.Classes) != 2:
 		return errors.New("the solver can be traced for two classes only")
 	case s.Len() > 0 && slices.Max(s.Counts()) == s.Len():
 		return advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrOneClass, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
+	}
+	return nil
+}
+
+func checkLabels(s datasets.Set) error {
+	if len(s.Y) != s.Len() || slices.ContainsFunc(s.Y, func(y int) bool { return y < 0 || y >= len(s.Classes) }) {
+		return errors.New("the labels do not match the points and classes")
 	}
 	return nil
 }
@@ -131,14 +141,7 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 	dual, bounds := p.newDual(len(rows)), make([]float64, len(rows))
 	fill(dual.Linear[:split], -1)
 	fill(dual.Linear[split:], 1)
-	if trace := p.options.Trace; trace != nil {
-		dual.Trace = func(i, j int, beta []float64, now smo.Solution) {
-			trace(Step{
-				Rows: [2]int{rows[i], rows[j]}, Alphas: [2]float64{math.Abs(beta[i]), math.Abs(beta[j])},
-				Objective: now.Objective, Gap: now.Gap, Bias: solver.uncentre(now.Bias, beta),
-			})
-		}
-	}
+	p.trace(&dual, solver, rows, func(beta []float64, i int) float64 { return math.Abs(beta[i]) }, nil)
 	for at, c := range p.path {
 		if at > 0 && !fits[at-1].Limited {
 			// No step reached the last C, so a larger one would take the same steps.

@@ -19,6 +19,9 @@ func fitBytes(s datasets.Set, o Options, pathLength int) int64 {
 		slices.Sort(counts)
 		rows, pairsPerRow = int64(counts[len(counts)-1]+counts[len(counts)-2]), int64(len(counts)-1)
 	}
+	if s.Target != nil {
+		rows *= 2 // the SVR has two variables for each point
+	}
 	solver := solverCopies*data*rows/max(n, 1) + min(8*rows*rows, int64(o.CacheBytes)) + rowBytes*rows
 	return solver + supportBytes*n*pairsPerRow*int64(pathLength) + data
 }

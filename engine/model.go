@@ -9,8 +9,10 @@ import (
 	"kernellab/datasets"
 )
 
-// Model is a fitted SVM: one decision function f(x) = Σ αᵢyᵢk(xᵢ, x) + b for each pair of
+// Model is a fitted machine. A classifier has one decision function f(x) = Σ αᵢyᵢk(xᵢ, x) + b for each pair of
 // classes, with y = +1 for the later of the two. Pairs run (0,1), (0,2), …, (1,2), ….
+// Any other machine has the one function f(x) = Σ Coefᵢ·k(xᵢ, x) + b, which counts as the pair (0,1). For
+// regression there are no Classes or Counts. A one-class model has the classes −1 (outliers) and 1 (inside).
 // Do not change a model after its first prediction.
 type Model struct {
 	Kernel  Kernel // with every γ worked out
@@ -24,6 +26,10 @@ type Model struct {
 	// Platt turns each pair's f into a probability. It is nil unless the model is [Model.Calibrated].
 	Platt []Logistic `json:",omitempty"`
 
+	Machine     Machine `json:",omitzero"`
+	Params      []Param `json:",omitempty"` // the machine's, where it is no classifier and they are known
+	TargetScale float64 `json:",omitzero"`  // the standard deviation of the target, for ridge and Gaussian processes
+
 	prepared sync.Once
 	invalid  error
 	support  objects
@@ -33,23 +39,65 @@ type Model struct {
 
 // Clone returns a model with the same fields, which may be set anew before its first prediction. It shares m's slices.
 func (m *Model) Clone() *Model {
-	return &Model{Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt}
+	return &Model{
+		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt,
+		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale,
+	}
 }
 
-func (m *Model) counts() []int { return m.Counts }
+// Param returns the value with which one of the machine's parameters was fitted.
+func (m *Model) Param(name string) (value float64, known bool) {
+	for _, p := range m.Params {
+		if p.Name == name {
+			return p.Value, true
+		}
+	}
+	return 0, false
+}
+
+// data returns the support vectors.
+func (m *Model) data() datasets.Data { return m.Support }
+
+// counts is Counts, with a regression laid out like two classes.
+func (m *Model) counts() []int {
+	if m.Machine.Task() == Regression {
+		return []int{0, m.data().Len()}
+	}
+	return m.Counts
+}
+
+// validateMachine checks the parts that differ between machines.
+func (m *Model) validateMachine() error {
+	_, hasLambda := m.Param(lambdaName)
+	switch task := m.Machine.Task(); {
+	case task == Regression && len(m.Classes)+len(m.Counts) > 0:
+		return errors.New("a regression model has no classes")
+	case task != Regression && (len(m.Classes) < 2 || len(m.Counts) != len(m.Classes)):
+		return errors.New("a model needs two classes or more, and a count for each")
+	case task == Novelty && len(m.Classes) != 2:
+		return errors.New("a one-class model has the two classes −1 and 1")
+	case task != Classification && m.Platt != nil:
+		return errors.New("only a classifier has probabilities")
+	case m.Machine.HasStd() && !(hasLambda && m.TargetScale > 0 && finite(m.TargetScale)):
+		return errors.New("a Gaussian process needs its λ and the scale of its target")
+	}
+	_, err := Options{Machine: m.Machine, Params: m.Params}.values()
+	return err
+}
 
 // Validate reports what is wrong with a model that was put together by hand or read from a file.
 func (m *Model) Validate() error {
-	classes, vectors := len(m.Classes), 0
-	for _, n := range m.Counts {
+	if err := m.validateMachine(); err != nil {
+		return err
+	}
+	classes, vectors := len(m.counts()), 0
+	for _, n := range m.counts() {
 		if n < 0 || n > m.Support.Len() {
 			return errors.New("a class has an impossible number of support vectors")
 		}
 		vectors += n
 	}
 	switch {
-	case classes < 2 || len(m.Counts) != classes:
-		return errors.New("a model needs two classes or more, and a count for each")
 	case m.Support.Dim < 1 || vectors != m.Support.Len() || len(m.Support.Values)%m.Support.Dim != 0:
 		return errors.New("the support vectors do not match their counts")
 	case len(m.Coef) != (classes-1)*vectors || len(m.Bias) != classes*(classes-1)/2:
@@ -103,7 +151,7 @@ func (m *Model) prepare() error {
 		if m.invalid = m.Validate(); m.invalid != nil {
 			return
 		}
-		if m.support, m.invalid = objectsOf(m.Support); m.invalid != nil {
+		if m.support, m.invalid = objectsOf(m.data()); m.invalid != nil {
 			return
 		}
 		m.ties = m.findTies()

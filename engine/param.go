@@ -3,7 +3,9 @@ package engine
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 // Param is the value of a parameter of a kernel or a machine.
@@ -21,9 +23,10 @@ type ParamSpec struct {
 	Summary string // one short phrase
 	Help    string // a sentence or two on what it does
 
-	Default float64
-	Auto    bool // zero leaves the value to the data
-	Whole   bool
+	Default  float64
+	Auto     bool // zero leaves the value to the data
+	Whole    bool
+	Discrete bool // only the Steps are valid
 	// Log says that the value is above zero, and is best varied by factors.
 	Log bool
 	// Min and Max bound the valid values. They are infinite where there is no bound.
@@ -32,9 +35,20 @@ type ParamSpec struct {
 	Steps []float64 // the values that the arrow keys go through, ascending
 	Usual []float64 // the steps that a slider spans
 
-	title    string                // its name in a sentence, where that is not Name
-	fromData func(objects) float64 // the value where Auto
-	searched func(objects) []float64
+	title    string                      // its name in a sentence, where that is not Name
+	fromData func(objects) float64       // the value where Auto
+	searched func(searchSpace) []float64 // what a grid tries
+	typical  func(searchSpace) float64   // what a grid takes for a parameter that it does not vary
+}
+
+// searchSpace is what a grid's values may follow.
+type searchSpace struct {
+	data        objects
+	targetScale float64
+}
+
+func indexOfParam(specs []ParamSpec, name string) int {
+	return slices.IndexFunc(specs, func(s ParamSpec) bool { return s.Name == name })
 }
 
 // Check returns an error that says which values are valid, unless v is one.
@@ -44,7 +58,7 @@ func (s ParamSpec) Check(v float64) error {
 		return fmt.Errorf("%s must be above zero", s.Name)
 	case !finite(v):
 		return fmt.Errorf("%s is out of range", s.Name)
-	case v < s.Min || v > s.Max || s.Whole && v != math.Trunc(v):
+	case v < s.Min || v > s.Max || s.Whole && v != math.Trunc(v) || s.Discrete && !slices.Contains(s.Steps, v):
 		return fmt.Errorf("%s must be %s", s.Name, s.validValues())
 	}
 	return nil
@@ -52,6 +66,8 @@ func (s ParamSpec) Check(v float64) error {
 
 func (s ParamSpec) validValues() string {
 	switch {
+	case s.Discrete:
+		return "one of " + strings.ReplaceAll(strings.Trim(fmt.Sprint(s.Steps), "[]"), " ", ", ")
 	case s.Whole:
 		return fmt.Sprintf("a whole number from %g to %g", s.Min, s.Max)
 	case s.Log && finite(s.Max):
@@ -65,10 +81,10 @@ func (s ParamSpec) validValues() string {
 }
 
 // search returns the values that a grid tries, ascending.
-func (s ParamSpec) search(data objects) []float64 {
+func (s ParamSpec) search(space searchSpace) []float64 {
 	switch {
 	case s.searched != nil:
-		return s.searched(data)
+		return s.searched(space)
 	case s.Log:
 		return halfDecades(s.Default/30, 10)
 	}

@@ -25,13 +25,10 @@ func (e *SpecError) Error() string {
 // ParseKernel reads a SPEC of at most 512 bytes, such as "rbf(gamma=0.5)" or "exp(-dist) + 2*linear".
 // It is an expression in named kernels, numbers, pi, + - * / ^, the terms dot, dist, dist2 and l1,
 // coordinates x1, z1, …, and exp, log, sqrt, abs, sin, cos, tanh, min and max.
+// Parameters of its own, which are above zero, follow a semicolon: "exp(-a*dist) + b*linear; a=3, b=0.1".
 // The error is a *SpecError.
 func ParseKernel(spec string) (Kernel, error) {
-	var root *term
-	tree, err := formula.Parse(spec)
-	if err == nil {
-		root, err = build(tree)
-	}
+	root, err := parse(spec)
 	if at, ok := errors.AsType[*formula.Error](err); ok {
 		return Kernel{}, &SpecError{spec, at.Column, at.Message}
 	}
@@ -43,7 +40,29 @@ func ParseKernel(spec string) (Kernel, error) {
 	return k, nil
 }
 
-func build(e *formula.Expr) (*term, error) {
+func parse(spec string) (*term, error) {
+	body, declared, err := formula.Parse(spec)
+	if err != nil {
+		return nil, err
+	}
+	own, err := newScope(declared)
+	if err != nil {
+		return nil, err
+	}
+	root, err := own.build(body)
+	if err != nil {
+		return nil, err
+	}
+	return root, checkUsed(root, declared)
+}
+
+func (own scope) build(e *formula.Expr) (*term, error) {
+	if param := own[e.Name]; param != nil {
+		if e.Called {
+			return nil, e.Mistake(e.Name + " takes no arguments")
+		}
+		return param, nil
+	}
 	if e.Name != "" {
 		if f := familyNamed(e.Name); f != nil {
 			return buildFamily(e, f)
@@ -54,7 +73,7 @@ func build(e *formula.Expr) (*term, error) {
 		if arg.Key != "" {
 			return nil, misplacedKey(e, arg)
 		}
-		built, err := build(arg)
+		built, err := own.build(arg)
 		if err != nil {
 			return nil, err
 		}
@@ -66,6 +85,9 @@ func build(e *formula.Expr) (*term, error) {
 		t.kind, t.name = operatorTerm, "neg"
 	case e.Op != "":
 		t.kind, t.name = operatorTerm, e.Op
+		if t.is("^") && t.args[1].kind == paramTerm {
+			t.args[1].useAsExponent()
+		}
 	case e.Name == "":
 		t.kind, t.value = numberTerm, e.Number
 	case e.Name == "pi" || e.Name == "π":
@@ -80,7 +102,7 @@ func build(e *formula.Expr) (*term, error) {
 		}
 	case isCoordinate:
 		t.kind, t.name, t.index = coordinateTerm, e.Name[:1], index
-	case slices.Contains([]string{"dot", "dist", "dist2", "l1"}, e.Name):
+	case isMeasure(e.Name):
 		t.kind = measureTerm
 	default:
 		return nil, unknown(e)
@@ -94,6 +116,10 @@ func build(e *formula.Expr) (*term, error) {
 	return t, nil
 }
 
+func isMeasure(name string) bool {
+	return slices.Contains([]string{"dot", "dist", "dist2", "l1"}, name)
+}
+
 func isFunction(name string) bool { return slices.Contains(strings.Split(functionNames, ", "), name) }
 
 func misplacedKey(call, arg *formula.Expr) error {
@@ -104,7 +130,7 @@ func misplacedKey(call, arg *formula.Expr) error {
 }
 
 func unknown(e *formula.Expr) error {
-	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; the functions %s",
+	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; the functions %s; a parameter of your own needs a value, as in exp(-a*dist); a=3",
 		e.Name, strings.Join(KernelNames(), ", "), functionNames))
 }
 
@@ -129,13 +155,9 @@ func buildFamily(e *formula.Expr, f *family) (*term, error) {
 		if i := f.paramIndex(arg.Key); i >= 0 && f.params[i].Auto && !arg.Called && arg.Name == "scale" {
 			continue
 		}
-		value, err := build(arg)
+		v, err := constantArgument(arg)
 		if err != nil {
-			return nil, arg.Mistake(arg.Key + " must be a finite number")
-		}
-		v, ok := value.constant()
-		if !ok {
-			return nil, arg.Mistake(arg.Key + " must be a number")
+			return nil, err
 		}
 		name, err := t.set(arg.Key, v)
 		if err != nil {
@@ -147,6 +169,18 @@ func buildFamily(e *formula.Expr, f *family) (*term, error) {
 		given = append(given, name)
 	}
 	return t, nil
+}
+
+func constantArgument(arg *formula.Expr) (float64, error) {
+	value, err := scope{}.build(arg)
+	if err != nil {
+		return 0, arg.Mistake(arg.Key + " must be a finite number")
+	}
+	v, ok := value.constant()
+	if !ok {
+		return 0, arg.Mistake(arg.Key + " must be a number")
+	}
+	return v, nil
 }
 
 // set checks and stores a parameter of a named kernel, and returns its usual name.

@@ -15,9 +15,9 @@ import (
 // Prediction is a model's answer for some points.
 type Prediction struct {
 	// Class is the class with most votes. A pair votes for its earlier class when f ≤ 0
-	// within [Model.Ties], and a tie in votes goes to the earliest class.
+	// within [Model.Ties], and a tie in votes goes to the earliest class. It is nil for regression.
 	Class []int
-	// Decision is f(x) for two classes. For more it is the winner's smallest f against
+	// Decision is f(x), which for regression is the predicted value. For more than two classes it is the winner's smallest f against
 	// any other class, signed so that positive favours the winner.
 	Decision []float64
 	// Probabilities has a row for each point and a column for each class, if the model is calibrated.
@@ -36,7 +36,7 @@ func (p Prediction) Accuracy(truth []int) float64 {
 	return float64(right) / float64(max(len(p.Class), 1))
 }
 
-// Predict classifies x, which must be scaled as the training points were.
+// Predict applies the model to x, which must be scaled as the training points were.
 // A linear model predicts from its weight vectors, whatever the number of support vectors.
 func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, error) {
 	return m.predict(ctx, x, nil)
@@ -48,7 +48,10 @@ func (m *Model) predict(ctx context.Context, x datasets.Data, keep tileUser) (Pr
 		return Prediction{}, err
 	}
 	n, classes := max(x.Len(), 0), len(m.Classes)
-	p := Prediction{Class: make([]int, n), Decision: make([]float64, n)}
+	p := Prediction{Decision: make([]float64, n)}
+	if m.Machine.Task() != Regression {
+		p.Class = make([]int, n)
+	}
 	if m.Platt != nil {
 		release, err := sched.ReserveIfBudgeted(ctx, 8*int64(n)*int64(classes), "the probabilities")
 		if err != nil {
@@ -65,6 +68,9 @@ func (m *Model) predict(ctx context.Context, x datasets.Data, keep tileUser) (Pr
 
 // recorder returns a function, for one goroutine, that fills in p.
 func (m *Model) recorder(p Prediction, keep tileUser) tileUser {
+	if p.Class == nil {
+		return func(first, end int, f []float64) { copy(p.Decision[first:end], f) }
+	}
 	votes := make([]int, len(m.Classes)*vec.Lanes)
 	var coupler *coupler
 	if m.Platt != nil {

@@ -23,8 +23,8 @@ func (l Logistic) At(f float64) float64 { return 1 / (1 + math.Exp(-l.Slope*f-l.
 // Each pair gets the logistic curve of Platt, "Probabilistic outputs for support vector machines" (1999).
 // Its slope is never negative, so with two classes the probability never falls as f rises.
 func (m *Model) Calibrated(v *Validation) (*Model, error) {
-	if v == nil || v.classes < 2 || v.classes != len(m.Classes) {
-		return nil, errors.New("probabilities need a cross-validation with the model's classes")
+	if v == nil || m.Machine.Task() != Classification || v.classes < 2 || v.classes != len(m.Classes) {
+		return nil, errors.New("probabilities need a classifier, and a cross-validation with its classes")
 	}
 	calibrated, rows := m.Clone(), v.rowsByClass()
 	calibrated.Platt = nil

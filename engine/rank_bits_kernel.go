@@ -24,6 +24,8 @@ func (t *term) precise() (f preciseFunc, err error) {
 		if t.is("pi") {
 			f = preciseConstant(bigfloat.Pi())
 		}
+	case paramTerm:
+		f = preciseConstant(bigfloat.From(t.params[0]))
 	case familyTerm:
 		f = preciseFamily(t.family, t.params)
 	case measureTerm:

@@ -18,6 +18,28 @@ import (
 
 // machineReference is scikit-learn's answers in machines.json.
 type machineReference struct {
+	Fits []struct {
+		Data, Machine, Kernel  string
+		Scale                  datasets.Scaling
+		Lambda, C, Epsilon, Nu float64
+		Values                 []float64 `json:"first_values"`
+		Decisions              []float64 `json:"first_decision_values"`
+		Std                    []float64 `json:"first_std"`
+		RMSE                   float64   `json:"train_rmse"`
+		Dimension              float64   `json:"effective_dimension"`
+		Likelihood             float64   `json:"log_marginal_likelihood"`
+		Support                int       `json:"support_vectors"`
+	}
+	Components []struct {
+		Data, Kernel string
+		Scale        datasets.Scaling
+		Eigenvalues  []float64
+		Scores       [][]float64 `json:"first_scores_up_to_sign"`
+	}
+	MMD []struct {
+		Data, Kernel string
+		MMD2         float64
+	}
 	Scores []struct {
 		Data, Test, Kernel string
 		C, AUC             float64

@@ -58,6 +58,19 @@ type linearSource interface {
 	solveHinge(ctx context.Context, y, c []float64, tolerance float64, beta []float64) error
 }
 
+// centred returns, for work that is the same wherever the origin lies, a source whose values keep their digits.
+func centred(source gramSource) gramSource {
+	shape := source.shape()
+	if !shape.linear {
+		return source
+	}
+	moved := source.subset(spreadRows(shape.rows, shape.rows), nil)
+	if linear, ok := moved.(linearSource); ok {
+		linear.centre()
+	}
+	return moved
+}
+
 // newGramSource resolves k on x, and returns it with its Gram matrix.
 func newGramSource(k Kernel, data datasets.Data) (Kernel, gramSource, error) {
 	x, err := k.accepts(data)
@@ -93,11 +106,13 @@ type checkedReader struct {
 	source    gramSource
 	shape     gramShape
 	unchecked gramReader
+	period    int       // the blocks between two chances to give way
 	values    []float64 // a slice of its own is aligned, and an array in here would not be
 }
 
 func newReader(source gramSource) *checkedReader {
-	return &checkedReader{source: source, shape: source.shape(), unchecked: source.reader()}
+	shape := source.shape()
+	return &checkedReader{source: source, shape: shape, unchecked: source.reader(), period: max(spanCost/(batch*vec.Lanes*shape.cost), 1)}
 }
 
 func (r *checkedReader) row(i, first int, dst []float64) error {
@@ -115,6 +130,30 @@ func (r *checkedReader) block(i, count, first int) ([]float64, error) {
 		return nil, r.source.fault(i+at/vec.Lanes, min(first+at%vec.Lanes, r.shape.columns-1), values[at])
 	}
 	return values, nil
+}
+
+// tile fills dst with the tile of columns at first, for as many rows as there are and it has room for.
+func (r *checkedReader) tile(ctx context.Context, first int, dst []float64) error {
+	rows := min(r.shape.rows, len(dst)/vec.Lanes)
+	for i := 0; i < rows; i += batch {
+		if err := r.pace(ctx, i/batch); err != nil {
+			return err
+		}
+		block, err := r.block(i, min(batch, rows-i), first)
+		if err != nil {
+			return err
+		}
+		copy(dst[i*vec.Lanes:], block)
+	}
+	return nil
+}
+
+// pace gives way to others before some of a run of blocks.
+func (r *checkedReader) pace(ctx context.Context, block int) error {
+	if block%r.period == r.period-1 {
+		return sched.Checkpoint(ctx)
+	}
+	return nil
 }
 
 func (r *checkedReader) uncheckedBlock(i, count, first int) []float64 {
@@ -141,12 +180,9 @@ func firstNotFinite(values []float64) int {
 // columns at first. The coefficients of one sum lie a whole column of the matrix after those of the last.
 func (r *checkedReader) weightedSum(ctx context.Context, begin, end, first int, coef, out []float64) error {
 	clear(out)
-	period := max(spanCost/(batch*vec.Lanes*r.shape.cost), 1)
 	for i := begin; i < end; i += batch {
-		if (i-begin)/batch%period == period-1 {
-			if err := sched.Checkpoint(ctx); err != nil {
-				return err
-			}
+		if err := r.pace(ctx, (i-begin)/batch); err != nil {
+			return err
 		}
 		count := min(batch, end-i)
 		values := r.uncheckedBlock(i, count, first)

@@ -16,7 +16,8 @@ const (
 	coordinateTerm          // x1, z1, …
 	operatorTerm            // + - * / ^, and "neg"
 	functionTerm
-	goTerm // a Go function, which is always the whole kernel
+	paramTerm // a formula's own parameter, whose family has only its name and description
+	goTerm    // a Go function, which is always the whole kernel
 )
 
 // term is a node of a kernel's expression. Nothing changes it once it is built.
@@ -26,24 +27,24 @@ type term struct {
 	value    float64 // of a number
 	index    int     // of a coordinate, from zero
 	family   *family
-	params   []float64 // of a named kernel
+	params   []float64 // of a named kernel, or the one value of a paramTerm
 	function *goFunction
 	args     []*term
 }
 
 func (t *term) is(name string) bool { return t.name == name }
 
-// find returns the terms of a kind, from left to right.
-func (t *term) find(kind termKind) []*term {
+// find returns the terms of some kinds, from left to right.
+func (t *term) find(kinds ...termKind) []*term {
 	if t == nil {
 		return nil
 	}
 	var found []*term
-	if t.kind == kind {
+	if slices.Contains(kinds, t.kind) {
 		found = append(found, t)
 	}
 	for _, arg := range t.args {
-		found = append(found, arg.find(kind)...)
+		found = append(found, arg.find(kinds...)...)
 	}
 	return found
 }
@@ -62,6 +63,9 @@ func (t *term) clone() *term {
 func (t *term) constant() (float64, bool) {
 	if t.kind == numberTerm {
 		return t.value, true
+	}
+	if t.kind == paramTerm {
+		return t.params[0], true
 	}
 	if len(t.args) == 0 {
 		return 0, false
@@ -154,6 +158,8 @@ func (t *term) text(leaf func(*term) string) string {
 		return exact(t.value)
 	case t.kind == familyTerm:
 		return leaf(t)
+	case t.kind == paramTerm:
+		return t.family.name
 	case t.kind == goTerm:
 		return t.function.name + "(x, z)"
 	case t.kind == coordinateTerm:

@@ -40,24 +40,38 @@ func Tune(ctx context.Context, data datasets.Set, g Grid) ([][]Cell, error) {
 		return nil, errors.New("a grid needs a kernel, and values of C in ascending order")
 	}
 	g.Options.MaxIterations = cmp.Or(g.Options.MaxIterations, max(100_000, 100*data.Len()))
+	g.Options.Trace = nil
 	cells, score := make([][]Cell, len(g.Kernels)), g.score()
-	err := crossValidate(ctx, data, g, score == AUC, func(kernel int, done []outcome) {
-		for at, o := range done {
-			cell := Cell{Kernel: g.Kernels[kernel], C: g.Cs[at], Err: o.err, ScoreName: score}
-			if v := o.validation; o.err == nil {
-				cell.Accuracy, cell.Converged, cell.Score = v.Accuracy(v.Y), v.Converged, v.Score(score)
-				if spread := v.Spread(score); finite(spread) {
-					cell.Spread = spread
-				}
+	var err error
+	if score == Likelihood {
+		err = g.withScaled(ctx, data, func(scaled datasets.Set) error { return g.likelihoodCells(ctx, scaled, cells) })
+	} else {
+		err = crossValidate(ctx, data, g, score == AUC, func(kernel int, done []outcome) {
+			for at, o := range done {
+				cells[kernel] = append(cells[kernel], o.cell(g.Kernels[kernel], g.Cs[at], score))
 			}
-			cells[kernel] = append(cells[kernel], cell)
-		}
-	})
+		})
+	}
 	if err != nil {
 		return cells, err
 	}
 	kernel, c := Best(cells)
 	return cells, cells[kernel][c].Err
+}
+
+func (o outcome) cell(k Kernel, c float64, score Score) Cell {
+	cell, v := Cell{Kernel: k, C: c, Err: o.err, ScoreName: score}, o.validation
+	if o.err != nil {
+		return cell
+	}
+	cell.Accuracy, cell.Converged, cell.Score = v.Accuracy(v.Y), v.Converged, v.Score(score)
+	if !finite(cell.Score) {
+		return Cell{Kernel: k, C: c, Err: unsuitableError(fmt.Sprintf("the score %s has no finite value here", score)), ScoreName: score}
+	}
+	if spread := v.Spread(score); finite(spread) {
+		cell.Spread = spread
+	}
+	return cell
 }
 
 // Best returns the place of the cell with the best score, skipping kernels that have none yet. Among
@@ -92,6 +106,7 @@ type Choice struct {
 
 // Choose takes the [Best] of the cells that [Tune] gave for g on the same data. It then searches what a
 // grid leaves out, one parameter at a time: the first of each further named kernel, and a formula's own.
+// The likelihood is cheaper, so it is maximised over all of the kernel's parameters and λ together.
 func (g Grid) Choose(ctx context.Context, data datasets.Set, cells [][]Cell) (Choice, error) {
 	kernel, c := Best(cells)
 	if len(cells) == 0 || len(cells[kernel]) == 0 {
@@ -100,6 +115,13 @@ func (g Grid) Choose(ctx context.Context, data datasets.Set, cells [][]Cell) (Ch
 	best := cells[kernel][c]
 	if best.Err != nil {
 		return Choice{}, best.Err
+	}
+	if g.score() == Likelihood {
+		err := g.withScaled(ctx, data, func(scaled datasets.Set) (err error) {
+			best, err = g.maximiseLikelihood(ctx, scaled, best)
+			return err
+		})
+		return g.choice(best), err
 	}
 	further := best.Kernel.furtherParams()
 	for at, i := range further {
@@ -119,15 +141,16 @@ func (g Grid) choice(c Cell) Choice { return Choice{c.Kernel, g.Options.withFirs
 
 // bestAlong searches parameter i of k against the machine's first.
 func (g Grid) bestAlong(ctx context.Context, data datasets.Set, k Kernel, i int) (Cell, error) {
-	scaled, _, err := g.Folds.scaled(data)
+	err := g.withScaled(ctx, data, func(scaled datasets.Set) error {
+		x, err := objectsOf(scaled.Data())
+		if err == nil {
+			g.Kernels = k.withEach(i, k.ParamSpecs()[i].search(searchSpace{data: x}))
+		}
+		return err
+	})
 	if err != nil {
 		return Cell{}, err
 	}
-	x, err := objectsOf(scaled.Data())
-	if err != nil {
-		return Cell{}, err
-	}
-	g.Kernels = k.varied(i, x)
 	cells, err := Tune(ctx, data, g)
 	if err != nil {
 		return Cell{}, err
@@ -144,7 +167,7 @@ func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error)
 	if err := g.check(data); err != nil {
 		return nil, err
 	}
-	p, err := newPartition(data, g.Folds)
+	p, err := newPartition(g.Options.Machine.relevant(data), g.Folds)
 	if err != nil {
 		return nil, err
 	}

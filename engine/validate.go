@@ -157,6 +157,7 @@ func (p *partition) fit(ctx context.Context, fold int, k Kernel, o Options, path
 	}
 	test := p.data.Select(p.held[fold])
 	test.X = scaler.Apply(test.X)
+	background := backgroundOf(o.Machine, train.Data(), test.Len(), uint64(fold))
 	fits := make([]foldFit, len(path))
 	for at, r := range results {
 		if at > 0 && r == results[at-1] {
@@ -168,7 +169,7 @@ func (p *partition) fit(ctx context.Context, fold int, k Kernel, o Options, path
 			continue
 		}
 		r.Model.setSupport(train.Data().Subset(r.Rows))
-		fits[at].evaluation, fits[at].err = r.Model.evaluate(ctx, test, withPairs)
+		fits[at].evaluation, fits[at].err = r.Model.evaluate(ctx, test, withPairs, background)
 		r.Model = nil // so that only one copy of the support vectors lives at a time
 		if err := fits[at].err; err != nil && !isKernelFault(err) {
 			return nil, err
@@ -206,7 +207,7 @@ func crossValidate(ctx context.Context, data datasets.Set, g Grid, withPairs boo
 	if err := g.check(data); err != nil {
 		return err
 	}
-	p, err := newPartition(data, g.Folds)
+	p, err := newPartition(g.Options.Machine.relevant(data), g.Folds)
 	if err != nil {
 		return err
 	}

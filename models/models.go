@@ -45,7 +45,11 @@ func byPosition(m *engine.Model) datasets.Schema {
 	for j := range names {
 		names[j] = fmt.Sprint("x", j+1)
 	}
-	schema := datasets.NewSchema(datasets.Set{Features: names, Y: []int{}, Classes: m.Classes})
+	s := datasets.Set{Features: names, Y: []int{}, Classes: m.Classes}
+	if m.Machine.Task() == engine.Regression {
+		s.Y, s.Target = nil, []float64{}
+	}
+	schema := datasets.NewSchema(s)
 	schema.Named = false
 	return schema
 }

@@ -62,7 +62,8 @@ func notInteger(class string) bool {
 	return err != nil
 }
 
-// EncodeLIBSVM returns m as a C-SVC model that gives the same predictions on unscaled points.
+// EncodeLIBSVM returns m as a LIBSVM model that gives the same predictions on unscaled points.
+// Every regression is written as an ε-SVR, whose function has the same form.
 func (m *Model) EncodeLIBSVM() ([]byte, error) {
 	svm := m.SVM
 	if err := CheckLIBSVM(svm.Kernel, svm.Classes, m.Scaler, m.Schema); err != nil {
@@ -76,26 +77,12 @@ func (m *Model) EncodeLIBSVM() ([]byte, error) {
 	if folded.Validate() != nil {
 		return nil, advice.Newf("folding the scaling into the model overflows: scale the file itself, and fit with %s", noScaling())
 	}
-	support, rho := folded.Support, floats.SubTo(make([]float64, len(svm.Bias)), folded.Bias, tieShift(svm, folded))
-
-	out := fmt.Appendf(nil, "svm_type c_svc\nkernel_type %s\n", kernelTypes()[svm.Kernel.Name()])
-	for _, p := range svm.Kernel.Params() {
-		out = fmt.Appendf(out, "%s %v\n", p.Name, p.Value)
-	}
-	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\nlabel %s\n", len(svm.Classes), support.Len(), words(rho), strings.Join(svm.Classes, " "))
-	if svm.Platt != nil {
-		var a, b []float64
-		for _, l := range svm.Platt {
-			a, b = append(a, 0-l.Slope), append(b, l.Offset)
-		}
-		out = fmt.Appendf(out, "probA %s\nprobB %s\n", words(a), words(b))
-	}
-	out = fmt.Appendf(out, "nr_sv %s\nSV\n", words(svm.Counts))
+	support, out := folded.Support, libsvmHeader(svm, folded)
 	coordinates := m.coordinates()
 	indices := slices.Sorted(maps.Keys(coordinates))
 	for i := range support.Len() {
-		for row := range len(svm.Classes) - 1 {
-			out = fmt.Appendf(out, "%v ", 0-svm.Coef[row*support.Len()+i])
+		for row := range coefficientRows(svm) {
+			out = fmt.Appendf(out, "%v ", 0+theirSign(svm)*svm.Coef[row*support.Len()+i])
 		}
 		if m.Schema.ZeroBased && (indices[0] > 0 || support.Row(i)[coordinates[0]] == 0) {
 			out = append(out, "0:0 "...) // the only sign, to a reader, of where the indices start
@@ -108,6 +95,40 @@ func (m *Model) EncodeLIBSVM() ([]byte, error) {
 		out = append(out, '\n')
 	}
 	return out, nil
+}
+
+// theirSign is LIBSVM's decision value divided by ours.
+func theirSign(m *engine.Model) float64 {
+	if m.Machine.Task() == engine.Classification {
+		return -1
+	}
+	return 1
+}
+
+func libsvmHeader(scaled, folded *engine.Model) []byte {
+	task, rho := scaled.Machine.Task(), slices.Clone(folded.Bias)
+	if task != engine.Regression {
+		floats.Sub(rho, tieShift(scaled, folded))
+	}
+	floats.Scale(-theirSign(scaled), rho)
+	kind := map[engine.Task]string{engine.Classification: "c_svc", engine.Regression: "epsilon_svr", engine.Novelty: "one_class"}[task]
+	out := fmt.Appendf(nil, "svm_type %s\nkernel_type %s\n", kind, kernelTypes()[folded.Kernel.Name()])
+	for _, p := range folded.Kernel.Params() {
+		out = fmt.Appendf(out, "%s %v\n", p.Name, p.Value)
+	}
+	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\n", coefficientRows(folded)+1, folded.Support.Len(), words(rho))
+	if task != engine.Classification {
+		return append(out, "SV\n"...)
+	}
+	out = fmt.Appendf(out, "label %s\n", strings.Join(folded.Classes, " "))
+	if folded.Platt != nil {
+		var a, b []float64
+		for _, l := range folded.Platt {
+			a, b = append(a, 0-l.Slope), append(b, l.Offset)
+		}
+		out = fmt.Appendf(out, "probA %s\nprobB %s\n", words(a), words(b))
+	}
+	return fmt.Appendf(out, "nr_sv %s\nSV\n", words(folded.Counts))
 }
 
 func words[T int | float64](list []T) string { return strings.Trim(fmt.Sprint(list), "[]") }
@@ -136,9 +157,9 @@ func (m *Model) unscaled() (support datasets.Points, bias []float64) {
 		floats.Div(support.Row(i), m.Scaler.Divisor)
 		atOffset[i] = floats.Dot(support.Row(i), m.Scaler.Offset)
 	}
-	pair := 0
-	for a := range m.SVM.Classes {
-		for b := a + 1; b < len(m.SVM.Classes); b++ {
+	pair, classes := 0, coefficientRows(m.SVM)+1
+	for a := range classes {
+		for b := a + 1; b < classes; b++ {
 			coef, _ := m.SVM.Pair(a, b)
 			bias[pair] -= floats.Dot(coef, atOffset)
 			pair++

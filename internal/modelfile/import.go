@@ -108,37 +108,62 @@ func (h *header) curves(pairs int) (platt []engine.Logistic) {
 	return platt
 }
 
-// decodeLIBSVM keeps the classes in the file's order, by which svm-predict settles a tie in votes.
+// machine returns the machine that has the same kind of function as the model's type.
+func (h *header) machine() (engine.Machine, error) {
+	kind := values(h, "svm_type", 1, asWord)[0]
+	name := map[string]string{"c_svc": "svc", "nu_svc": "svc", "epsilon_svr": "svr", "nu_svr": "svr", "one_class": "oneclass"}[kind]
+	m, ok := engine.MachineNamed(name)
+	if h.err == nil && !ok {
+		return m, fmt.Errorf("the model is of type %.40q, and only c_svc, nu_svc, epsilon_svr, nu_svr and one_class can be read", kind)
+	}
+	return m, nil
+}
+
+// readClasses keeps the file's order, by which svm-predict settles a tie in votes.
+func (h *header) readClasses(svm *engine.Model) (descending bool, err error) {
+	classes := values(h, "nr_class", 1, strconv.Atoi)[0]
+	if h.err != nil {
+		return false, damaged(h.err)
+	}
+	if classes < 2 || classes > maxClasses {
+		return false, fmt.Errorf("a model must have from 2 to %d classes, not %d", maxClasses, classes)
+	}
+	labels := values(h, "label", classes, strconv.Atoi)
+	for _, label := range labels {
+		svm.Classes = append(svm.Classes, strconv.Itoa(label))
+	}
+	svm.Counts = values(h, "nr_sv", classes, strconv.Atoi)
+	svm.Bias = values(h, "rho", classes*(classes-1)/2, asNumber)
+	svm.Platt = h.curves(len(svm.Bias))
+	return classes == 2 && labels[0] > labels[1], nil
+}
+
 func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	h, body, line, err := readHeader(text)
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if kind := values(h, "svm_type", 1, asWord)[0]; h.err == nil && kind != "c_svc" {
-		return nil, fmt.Errorf("the model is of type %.40q, and only c_svc can be read: train with svm-train -s 0", kind)
+	svm, descending := new(engine.Model), false
+	if svm.Machine, err = h.machine(); err != nil {
+		return nil, err
 	}
-	k, err := h.kernel()
-	if err != nil {
+	if svm.Kernel, err = h.kernel(); err != nil {
 		return nil, fmt.Errorf("the model's kernel: %w", err)
 	}
-	classes := values(h, "nr_class", 1, strconv.Atoi)[0]
+	task, total := svm.Machine.Task(), values(h, "total_sv", 1, strconv.Atoi)[0]
+	if task != engine.Classification {
+		svm.Bias = []float64{-values(h, "rho", 1, asNumber)[0]}
+	} else if descending, err = h.readClasses(svm); err != nil {
+		return nil, err
+	}
+	if task == engine.Novelty {
+		svm.Classes, svm.Counts = []string{"-1", "1"}, []int{0, total}
+	}
 	if h.err != nil {
 		return nil, damaged(h.err)
-	}
-	if classes < 2 || classes > maxClasses {
-		return nil, fmt.Errorf("a model must have from 2 to %d classes, not %d", maxClasses, classes)
-	}
-	total, labels := values(h, "total_sv", 1, strconv.Atoi)[0], values(h, "label", classes, strconv.Atoi)
-	svm := &engine.Model{Kernel: k, Counts: values(h, "nr_sv", classes, strconv.Atoi), Bias: values(h, "rho", classes*(classes-1)/2, asNumber)}
-	svm.Platt = h.curves(len(svm.Bias))
-	if h.err != nil {
-		return nil, damaged(h.err)
-	}
-	for _, label := range labels {
-		svm.Classes = append(svm.Classes, strconv.Itoa(label))
 	}
 
-	vectors, err := readVectors(body, line, classes-1, limits)
+	vectors, err := readVectors(body, line, coefficientRows(svm), limits)
 	if err != nil {
 		return nil, err
 	}
@@ -151,10 +176,13 @@ func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	if err := cmp.Or(validate(svm), (&Model{SVM: svm, limits: limits}).checkSize(svm.Support.Dim)); err != nil {
 		return nil, err
 	}
-	ties := svm.Ties()
-	svm = svm.Clone()
-	floats.AddScaled(svm.Bias, 1.01, ties) // see tieShift
+	if task == engine.Classification {
+		ties := svm.Ties()
+		svm = svm.Clone()
+		floats.AddScaled(svm.Bias, 1.01, ties) // see tieShift
+	}
 	schema := datasets.LIBSVMSchema(svm.Support.Dim)
 	schema.ZeroBased, schema.Label.Categories = vectors.base == 0, svm.Classes
-	return &Model{SVM: svm, Schema: schema, descending: classes == 2 && labels[0] > labels[1]}, nil
+	schema.Numeric = task == engine.Regression
+	return &Model{SVM: svm, Schema: schema, descending: descending}, nil
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 
 	"kernellab/datasets"
@@ -27,16 +29,19 @@ type stamp struct {
 type document struct {
 	stamp
 	Kernel  string          `json:"kernel"`
-	Classes []string        `json:"classes"`
+	Classes []string        `json:"classes,omitempty"`
 	Scaler  datasets.Scaler `json:"scaler"`
 	Schema  datasets.Schema `json:"schema"`
-	Counts  []int           `json:"counts"`
+	Counts  []int           `json:"counts,omitempty"`
 	Bias    []float64       `json:"bias"`
 	Coef    [][]float64     `json:"coefficients"`
 	Support [][]float64     `json:"support_vectors"`
 
 	// The rest is from version 2.
-	Probability []curve `json:"probability,omitempty"`
+	Machine     engine.Machine     `json:"machine,omitzero"`
+	Params      map[string]float64 `json:"parameters,omitempty"`
+	TargetScale float64            `json:"target_scale,omitzero"`
+	Probability []curve            `json:"probability,omitempty"`
 }
 
 // curve is an [engine.Logistic] in a file.
@@ -45,9 +50,13 @@ type curve struct {
 	Offset float64 `json:"offset"`
 }
 
+// newerKernel matches the parts of a SPEC that a reader of version 1 does not know.
+var newerKernel = regexp.MustCompile(`;|\b(pi|matern|periodic)\b`)
+
 // version returns the earliest version that can hold d, so that older programs read all that they can.
 func (d *document) version() int {
-	if d.Probability != nil || len(d.Scaler.Fill) > 0 || d.Schema.Extended() {
+	machine := d.Machine != (engine.Machine{}) || d.Params != nil || d.TargetScale != 0
+	if machine || newerKernel.MatchString(d.Kernel) || d.Probability != nil || len(d.Scaler.Fill) > 0 || d.Schema.Extended() {
 		return 2
 	}
 	return 1
@@ -64,8 +73,15 @@ func (m *Model) Encode() ([]byte, error) {
 		stamp:  stamp{Format: formatName},
 		Kernel: string(spec), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
 		Counts: svm.Counts, Bias: svm.Bias,
-		Coef:    split(svm.Coef, len(svm.Classes)-1),
+		Coef:    split(svm.Coef, coefficientRows(svm)),
+		Machine: svm.Machine, TargetScale: svm.TargetScale,
 		Support: split(svm.Support.Values, svm.Support.Len()),
+	}
+	if len(svm.Params) > 0 {
+		d.Params = map[string]float64{}
+	}
+	for _, p := range svm.Params {
+		d.Params[p.Name] = p.Value
 	}
 	for _, l := range svm.Platt {
 		d.Probability = append(d.Probability, curve(l))
@@ -80,6 +96,8 @@ func (m *Model) Encode() ([]byte, error) {
 	data, err := json.Marshal(d)
 	return append(data, '\n'), err
 }
+
+func coefficientRows(m *engine.Model) int { return max(len(m.Classes)-1, 1) }
 
 func split(values []float64, n int) [][]float64 {
 	rows := make([][]float64, n)
@@ -117,6 +135,10 @@ func decode(data []byte) (*Model, error) {
 	svm := &engine.Model{
 		Kernel: k, Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
 		Support: datasets.Points{Dim: d.Schema.Dim(), Values: slices.Concat(d.Support...)},
+		Machine: d.Machine, TargetScale: d.TargetScale,
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
+		svm.Params = append(svm.Params, engine.Param{Name: name, Value: d.Params[name]})
 	}
 	for _, c := range d.Probability {
 		svm.Platt = append(svm.Platt, engine.Logistic(c))
@@ -160,7 +182,7 @@ func (d *document) check() error {
 		return errors.New("the scaler does not match the features")
 	case slices.ContainsFunc(d.Scaler.Divisor, func(v float64) bool { return v <= 0 }):
 		return errors.New("the scaler has a divisor that is not above zero")
-	case !slices.Equal(d.Schema.Label.Categories, d.Classes):
+	case d.Machine.Task() == engine.Classification && !slices.Equal(d.Schema.Label.Categories, d.Classes):
 		return errors.New("the classes do not match those of the label column")
 	}
 	return nil

@@ -18,7 +18,7 @@ import (
 	"kernellab/engine"
 )
 
-// Model is an SVM together with the way from a file's columns to its points.
+// Model is a fitted machine together with the way from a file's columns to its points.
 type Model struct {
 	SVM    *engine.Model
 	Scaler datasets.Scaler
@@ -90,7 +90,7 @@ func checkCells(vectors, dim int, limits datasets.Limits) error {
 	return nil
 }
 
-// Predict classifies points as m.Schema.Opened() reads them, before scaling. With two classes,
+// Predict applies the model to points as m.Schema.Opened() reads them, before scaling. With two classes,
 // a positive decision value means the later one in sorted order.
 func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
 	svm, x, err := m.prepare(x)
@@ -154,7 +154,7 @@ func widenedScaler(s datasets.Scaler, dim int) datasets.Scaler {
 	return s
 }
 
-// validate checks an SVM that came from a file.
+// validate checks a model that came from a file.
 func validate(m *engine.Model) error {
 	if len(m.Classes) > maxClasses {
 		return fmt.Errorf("the model's %d classes pass the limit of %d", len(m.Classes), maxClasses)

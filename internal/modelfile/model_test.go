@@ -130,7 +130,7 @@ func TestDamageIsNamed(t *testing.T) {
 		{own, `"Adelie"`, `"Gentoo"`, "classes do not match"},
 		{own, `"kernel":"`, `"kernel":"x11*z11+`, "x11"},
 		{own, `"kernel":"`, `"kernel":"rbf+`, "no value for gamma"},
-		{handMade, "c_svc", "epsilon_svr", "only c_svc"},
+		{handMade, "c_svc", "ranking", "only c_svc"},
 		{handMade, "rbf", "precomputed", `"precomputed"`},
 		{handMade, "gamma 0.5\n", "", "no gamma line"},
 		{handMade, "gamma 0.5", "gamma -1", "gamma"},

@@ -84,10 +84,10 @@ func (all *vectors) fill(svm *engine.Model, limits datasets.Limits) error {
 		return err
 	}
 	svm.Support = datasets.Points{Dim: dim, Values: make([]float64, n*dim)}
-	svm.Coef = make([]float64, n*(len(svm.Classes)-1))
+	svm.Coef = make([]float64, n*coefficientRows(svm))
 	for i, v := range all.rows {
 		for row, c := range v.coef {
-			svm.Coef[row*n+i] = -c
+			svm.Coef[row*n+i] = theirSign(svm) * c
 		}
 		for _, e := range v.entries {
 			svm.Support.Row(i)[e.index-all.base] = e.value

@@ -21,28 +21,39 @@ var ErrOverflow = errors.New("the eigenvalues overflow: scale the data or lower 
 
 var errNotConverged = errors.New("the eigenvalue iteration did not converge")
 
-// Reduced is a matrix brought to tridiagonal form by Householder reflections.
-type Reduced struct {
-	Values []float64 // the eigenvalues, descending
-
+// Tridiagonal is a matrix brought to tridiagonal form by Householder reflections.
+type Tridiagonal struct {
 	a             Lower // row i holds the reflector that cleared it
 	tau           []float64
 	diagonal, off []float64
 	scale         float64
 }
 
-// Reduce overwrites a, whose entries must be finite.
-func Reduce(ctx context.Context, a Lower) (*Reduced, error) {
+// Reduced is a tridiagonal form and its eigenvalues.
+type Reduced struct {
+	*Tridiagonal
+	Values []float64 // descending
+}
+
+// Tridiagonalise overwrites a, whose entries must be finite.
+func Tridiagonalise(ctx context.Context, a Lower) (*Tridiagonal, error) {
 	n := a.N
-	r := &Reduced{a: a, tau: make([]float64, n), diagonal: make([]float64, n), off: make([]float64, n), scale: 1}
+	t := &Tridiagonal{a: a, tau: make([]float64, n), diagonal: make([]float64, n), off: make([]float64, n), scale: 1}
 	// A power of two keeps squares in range and changes no digit.
 	if largest := max(floats.Max(a.data), -floats.Min(a.data)); largest > 1e100 || largest < 1e-100 && largest > 1e-300 {
-		r.scale = math.Ldexp(1, math.Ilogb(largest))
-		floats.Scale(1/r.scale, a.data)
+		t.scale = math.Ldexp(1, math.Ilogb(largest))
+		floats.Scale(1/t.scale, a.data)
 	}
-	if err := r.tridiagonalise(ctx); err != nil {
+	return t, t.clearRows(ctx)
+}
+
+// Reduce is [Tridiagonalise], followed by the eigenvalues.
+func Reduce(ctx context.Context, a Lower) (*Reduced, error) {
+	t, err := Tridiagonalise(ctx, a)
+	if err != nil {
 		return nil, err
 	}
+	n, r := a.N, &Reduced{Tridiagonal: t}
 	r.Values = slices.Clone(r.diagonal)
 	if !(lapack.Implementation{}).Dsterf(n, r.Values, slices.Clone(r.off[1:])) {
 		return nil, errNotConverged
@@ -55,20 +66,20 @@ func Reduce(ctx context.Context, a Lower) (*Reduced, error) {
 	return r, nil
 }
 
-// tridiagonalise clears the rows from the last up. Each reflection changes the block above
+// clearRows clears the rows from the last up. Each reflection changes the block above
 // by −vwᵀ − wvᵀ; that is put off until the next reflection has to read the block anyway.
-func (r *Reduced) tridiagonalise(ctx context.Context) error {
-	n := r.a.N
+func (t *Tridiagonal) clearRows(ctx context.Context) error {
+	n := t.a.N
 	v, w, p := make([]float64, n), make([]float64, n), make([]float64, n)
 	for k := n - 1; k >= 0; k-- {
-		row := r.a.Row(k)
+		row := t.a.Row(k)
 		floats.AddScaled(row, -v[k], w[:k+1])
 		floats.AddScaled(row, -w[k], v[:k+1])
-		if r.diagonal[k] = row[k]; k == 0 {
+		if t.diagonal[k] = row[k]; k == 0 {
 			break
 		}
 		u := row[:k]
-		r.off[k], r.tau[k] = lapack.Implementation{}.Dlarfg(k, u[k-1], u[:k-1], 1)
+		t.off[k], t.tau[k] = lapack.Implementation{}.Dlarfg(k, u[k-1], u[:k-1], 1)
 		u[k-1] = 1
 		for i := range k {
 			if i%512 == 0 {
@@ -76,12 +87,12 @@ func (r *Reduced) tridiagonalise(ctx context.Context) error {
 					return err
 				}
 			}
-			a := r.a.Row(i)
+			a := t.a.Row(i)
 			a[i] -= 2 * v[i] * w[i]
 			p[i] = vec.ReflectRow(a[:i], v, w, u, p, v[i], w[i], u[i]) + a[i]*u[i]
 		}
-		floats.Scale(r.tau[k], p[:k])
-		floats.AddScaled(p[:k], -r.tau[k]/2*floats.Dot(p[:k], u), u)
+		floats.Scale(t.tau[k], p[:k])
+		floats.AddScaled(p[:k], -t.tau[k]/2*floats.Dot(p[:k], u), u)
 		v, w, p = u, p, w
 		if left := float64(k) / float64(n); k%16 == 0 {
 			sched.Report(ctx, 1-left*left*left)
@@ -111,8 +122,7 @@ func (r *Reduced) Lowest() []float64 {
 		rounds++
 	}
 	for k := 1; k < n; k++ {
-		u := r.a.Row(k)[:k]
-		floats.AddScaled(z[:k], -r.tau[k]*floats.Dot(u, z[:k]), u)
+		r.reflect(k, z)
 	}
 	return z
 }

@@ -70,6 +70,9 @@ func Leading(ctx context.Context, n, count int, multiply Operator) (values []flo
 	return values, vectors, nil
 }
 
+// LeadingBytes returns the most memory that [Leading] takes.
+func LeadingBytes(n, count int) int64 { return 8 * int64(n) * int64(60+25*count) }
+
 func zeros(count, n int) [][]float64 {
 	vectors := make([][]float64, count)
 	for k := range vectors {

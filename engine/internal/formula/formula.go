@@ -37,6 +37,11 @@ func (e *Error) Error() string { return fmt.Sprintf("column %d: %s", e.Column, e
 // Mistake returns an error that points at e.
 func (e *Expr) Mistake(message string) error { return &Error{e.Column, message} }
 
+type whole struct {
+	Body   *sum        `parser:"@@"`
+	Params []*argument `parser:"((';' | ',') @@)*"`
+}
+
 type sum struct {
 	First *product `parser:"@@"`
 	Rest  []struct {
@@ -79,7 +84,7 @@ type argument struct {
 }
 
 // The parser is built once and never changes.
-var parser = participle.MustBuild[sum](
+var parser = participle.MustBuild[whole](
 	participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
 		{Name: "Number", Pattern: `(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`},
 		{Name: "Key", Pattern: `\pL[\pL\d_]*\s*=`},
@@ -90,32 +95,32 @@ var parser = participle.MustBuild[sum](
 	participle.UseLookahead(0),
 )
 
-// Parse reads a SPEC. Its errors are of type *Error.
-func Parse(spec string) (*Expr, error) {
+// Parse reads a SPEC: an expression, and the arguments that follow it after a semicolon. Its errors are of type *Error.
+func Parse(spec string) (body *Expr, params []*Expr, err error) {
 	if len(spec) > MaxBytes {
-		return nil, &Error{MaxBytes + 1, fmt.Sprintf("a kernel is limited to %d bytes", MaxBytes)}
+		return nil, nil, &Error{MaxBytes + 1, fmt.Sprintf("a kernel is limited to %d bytes", MaxBytes)}
 	}
 	if e := parseSimple(spec); e != nil {
-		return e, nil
+		return e, nil, nil
 	}
 	// What the lab prints, and Python's power, can be typed back. Each keeps its width in columns.
 	spec = strings.NewReplacer("−", "-", "·", "*", "×", "*", "**", "^ ", "\n", " ").Replace(spec)
 	tree, err := parser.ParseString("", spec)
 	if err == nil {
-		return tree.expr(), nil
+		return tree.Body.expr(), arguments(tree.Params), nil
 	}
 	var at participle.Error
 	if !errors.As(err, &at) {
-		return nil, &Error{1, err.Error()}
+		return nil, nil, &Error{1, err.Error()}
 	}
 	column, rest := at.Position().Column, spec[min(at.Position().Offset, len(spec)):]
 	switch next, _ := utf8.DecodeRuneInString(rest); {
 	case rest != "":
-		return nil, &Error{column, "unexpected " + strconv.QuoteRune(next)}
+		return nil, nil, &Error{column, "unexpected " + strconv.QuoteRune(next)}
 	case strings.Count(spec, "(") > strings.Count(spec, ")"):
-		return nil, &Error{column, "the kernel ends before its closing bracket"}
+		return nil, nil, &Error{column, "the kernel ends before its closing bracket"}
 	}
-	return nil, &Error{column, "expected a kernel, a term or a number"}
+	return nil, nil, &Error{column, "expected a kernel, a term or a number"}
 }
 
 func (s *sum) expr() *Expr {
@@ -154,12 +159,17 @@ func (a *atom) expr() *Expr {
 	if a.Number != "" {
 		e.Number, _ = strconv.ParseFloat(a.Number, 64) // too large a number is +Inf, which the caller refuses
 	}
-	for _, arg := range a.Args {
+	e.Args = arguments(a.Args)
+	return e
+}
+
+func arguments(args []*argument) (values []*Expr) {
+	for _, arg := range args {
 		value := arg.Value.expr()
 		if arg.Key != "" {
 			value.Key, value.Column = strings.ToLower(strings.TrimSpace(strings.TrimSuffix(arg.Key, "="))), arg.Pos.Column
 		}
-		e.Args = append(e.Args, value)
+		values = append(values, value)
 	}
-	return e
+	return values
 }

@@ -20,7 +20,7 @@ func FuzzSimpleSpecsReadAsByTheGrammar(f *testing.F) {
 		if got == nil {
 			return
 		}
-		if tree, err := parser.ParseString("", spec); err != nil || !reflect.DeepEqual(got, tree.expr()) {
+		if tree, err := parser.ParseString("", spec); err != nil || !reflect.DeepEqual(got, tree.Body.expr()) {
 			t.Errorf("%q is read as %+v (%v)", spec, got, err)
 		}
 	})

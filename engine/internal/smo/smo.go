@@ -48,7 +48,9 @@ type Problem struct {
 
 // Solution describes β, from a gradient computed afresh.
 type Solution struct {
-	Bias       float64
+	Bias float64
+	// LeastBias is the highest gradient that can rise. With a lower bias, some variable that can rise would gain by it.
+	LeastBias  float64
 	Objective  float64 // ½βᵀKβ − pᵀβ
 	Gap        float64 // the primal's value less the dual's
 	Iterations int
@@ -103,6 +105,7 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 		if converged := highest-lowest < p.Tolerance; converged || stuck || s.iterations >= p.MaxIterations {
 			s.settleLast()
 			solution := describe(p, p.Beta, s.g)
+			solution.LeastBias = highest
 			solution.Iterations, solution.Converged, solution.Limited = s.iterations, converged, s.limited
 			return solution, nil
 		}

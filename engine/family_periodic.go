@@ -1,0 +1,52 @@
+package engine
+
+import (
+	"fmt"
+	"math"
+
+	"kernellab/engine/internal/vec"
+)
+
+// Periodic returns the kernel exp(−2 Σ sin²(π(x_d − z_d)/period) / length²). Both are above zero.
+func Periodic(period, length float64) (Kernel, error) { return namedKernel("periodic", length, period) }
+
+// The sum over the coordinates keeps the kernel valid in any dimension. With the Euclidean distance it would not be.
+func periodicFamily() *family {
+	const length, period = 0, 1
+	repeat := ParamSpec{
+		Name: "period", Symbol: "period", Short: "T", Summary: "the kernel's period",
+		Help:    "The distance after which the functions repeat, in the units of the points after scaling.",
+		Default: 1, Log: true, Max: math.Inf(1), Steps: decades(-6, 6), Usual: decades(-2, 2),
+	}
+	return &family{
+		name:       "periodic",
+		params:     []ParamSpec{lengthParam(func(objects) float64 { return 1 }), repeat},
+		measure:    vec.Dist2,
+		bounded:    true,
+		ownMeasure: func(pairs vec.Pairs, out, p []float64) { sumSquaredSines(pairs, out, p[period]) },
+		finish:     func(values, p []float64) { vec.Exp(values, -min(2/(p[length]*p[length]), math.MaxFloat64)) },
+		formula: func(p []float64) string {
+			return fmt.Sprintf("exp(−%sΣ sin²(π(x−z)/%s))", gammaText(2/(p[length]*p[length])), brief(p[period]))
+		},
+		numPy: func(_ string, p []float64) string {
+			return fmt.Sprintf("np.exp(-2 * (np.sin(np.pi * (X[:, None, :] - Z) / %s) ** 2).sum(axis=2) / %s ** 2)", exact(p[period]), exact(p[length]))
+		},
+		proof: func([]float64) string { return "an RBF kernel, after each coordinate is wound around a circle" },
+	}
+}
+
+func sumSquaredSines(p vec.Pairs, out []float64, period float64) {
+	clear(out)
+	for c := range p.Count {
+		sums := tileOf(out, c)
+		for d, x := range p.Rows[c*p.RowStep:][:p.Dim] {
+			for lane, z := range tileOf(p.Tiles[c*p.TileStep:], d) {
+				// Whole turns come off exactly. Where there are too many to count, the phase is lost, and counts as zero.
+				if turns := (x - z) / period; finite(turns) {
+					sine := math.Sin(math.Pi * (turns - math.RoundToEven(turns)))
+					sums[lane] += sine * sine
+				}
+			}
+		}
+	}
+}

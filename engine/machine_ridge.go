@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/engine/internal/cholesky"
+	"kernellab/engine/internal/eigen"
+	"kernellab/engine/internal/vec"
+	"kernellab/internal/sched"
+)
+
+const (
+	lambdaName = "lambda"
+	// ridgeLimit is the most points for a machine that holds half of K, which is 400 MB there.
+	ridgeLimit = 10_000
+)
+
+// ridgeMachine fits f(x) = ȳ + k(x)ᵀ(K + λI)⁻¹(y − ȳ).
+func ridgeMachine() *machine {
+	return &machine{
+		name: "ridge", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
+		params: []ParamSpec{lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")},
+		scores: []Score{RMSE}, check: checkTarget, fit: fitRidge, facts: ridgeFacts,
+	}
+}
+
+func lambdaParam(help string) ParamSpec {
+	return ParamSpec{
+		Name: lambdaName, Symbol: "λ", Short: "λ", Summary: "ridge's penalty, or the variance of a Gaussian process's noise", Help: help,
+		Default: 0.1, Log: true, Max: math.Inf(1),
+		Steps: decades(-12, 6), Usual: decades(-6, 3),
+		// λ is compared with K's eigenvalues, so it does not depend on the target's units.
+		searched: func(searchSpace) []float64 { return []float64{1e-5, 1e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 10} },
+	}
+}
+
+// shiftedSolver returns (K + λI)⁻¹y and the logarithm of the determinant, or cholesky.ErrNotPositive.
+type shiftedSolver func(lambda float64, y []float64) (x []float64, logDeterminant float64, err error)
+
+// fitRidge factorises K + λI for one λ. For several, it reduces K once, and each λ then costs only N².
+func fitRidge(ctx context.Context, p *problem) ([]*Result, error) {
+	rows := slices.Concat(p.sorted...)
+	release, err := sched.Reserve(ctx, cholesky.Bytes(len(rows)), "the Gram matrix")
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	source := p.source.subset(rows, nil)
+	solve := byCholesky(ctx, source)
+	if len(p.path) > 1 {
+		if solve, err = byReduction(ctx, source); err != nil {
+			return nil, err
+		}
+	}
+	y, err := centredTarget(p.target, rows)
+	if err != nil {
+		return nil, err
+	}
+	results := make([]*Result, len(p.path))
+	for at, lambda := range p.path {
+		coef, logDeterminant, err := solve(lambda, y.values)
+		switch {
+		case errors.Is(err, cholesky.ErrNotPositive):
+			results[at] = &Result{failure: newDefiniteError(source, lambda)}
+		case err != nil:
+			return nil, err
+		default:
+			results[at] = ridgeResult(rows, y, coef, logDeterminant)
+		}
+	}
+	return results, nil
+}
+
+func ridgeResult(rows []int, y target, coef []float64, logDeterminant float64) *Result {
+	fit, n := floats.Dot(y.values, coef), float64(len(rows))
+	if !finite(fit) {
+		return &Result{failure: errOverflow}
+	}
+	return &Result{
+		Model: &Model{Coef: coef, Bias: []float64{y.mean}, TargetScale: y.scale},
+		Rows:  rows, Free: len(rows), Objective: -fit / 2, Converged: true,
+		likelihood: -(fit/y.scale/y.scale + logDeterminant + n*math.Log(2*math.Pi)) / 2,
+	}
+}
+
+func byCholesky(ctx context.Context, source gramSource) shiftedSolver {
+	return func(lambda float64, y []float64) ([]float64, float64, error) {
+		factor, err := shiftedFactor(ctx, source, lambda)
+		if err != nil {
+			return nil, 0, err
+		}
+		x, err := factor.Solve(ctx, y)
+		return x, factor.LogDeterminant(), err
+	}
+}
+
+func byReduction(ctx context.Context, source gramSource) (shiftedSolver, error) {
+	gram := eigen.NewLower(source.shape().rows)
+	if err := fillRows(ctx, source, gram.Row); err != nil {
+		return nil, err
+	}
+	reduced, err := eigen.Tridiagonalise(ctx, gram)
+	return func(lambda float64, y []float64) ([]float64, float64, error) {
+		x, logDeterminant, ok := reduced.SolveShifted(lambda, y)
+		if !ok {
+			return nil, 0, cholesky.ErrNotPositive
+		}
+		return x, logDeterminant, sched.Checkpoint(ctx)
+	}, err
+}
+
+// shiftedFactor returns the Cholesky factor of K + λI. The caller reserves its memory.
+func shiftedFactor(ctx context.Context, source gramSource, lambda float64) (*cholesky.Factor, error) {
+	factor, err := gramPanels(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	return factor, factor.Factorise(ctx, lambda)
+}
+
+func gramPanels(ctx context.Context, source gramSource) (*cholesky.Factor, error) {
+	shape := source.shape()
+	factor := cholesky.New(shape.rows)
+	return factor, inTiles(ctx, shape.rows, shape.rows*shape.cost/2, func(ctx context.Context, begin, end int) error {
+		reader := newReader(source)
+		for first := begin; first < end; first += vec.Lanes {
+			if err := reader.tile(ctx, first, factor.Panel(first)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// withFactor calls use with the Cholesky factor of the model's K + λI. A model does not keep it, for its size.
+func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor, lambda float64) error) error {
+	lambda, ok := m.Param(lambdaName)
+	if !ok || m.support.Len() == 0 {
+		return errors.New("the model does not hold its λ and its training points")
+	}
+	source, err := m.support.gram(m.Kernel, m.support)
+	if err != nil {
+		return err
+	}
+	release, err := sched.Reserve(ctx, cholesky.Bytes(m.support.Len()), "the Gram matrix")
+	if err != nil {
+		return err
+	}
+	defer release()
+	factor, err := shiftedFactor(sched.WithProgress(ctx, nil), source, lambda)
+	if errors.Is(err, cholesky.ErrNotPositive) {
+		return newDefiniteError(source, lambda).about(m.Kernel, Unrefuted)
+	}
+	if err != nil {
+		return err
+	}
+	return use(factor, lambda)
+}
+
+// ridgeFacts finds Σ μ/(μ + λ) over K's eigenvalues as N − λ·trace (K + λI)⁻¹.
+func ridgeFacts(ctx context.Context, r *Result) (facts []Fact, err error) {
+	err = r.Model.withFactor(ctx, func(factor *cholesky.Factor, lambda float64) error {
+		trace, err := factor.InverseTrace(ctx)
+		facts = []Fact{{"effective_dimension", "effective dimension", float64(len(r.Rows)) - lambda*trace}}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return facts, nil
+}

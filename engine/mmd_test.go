@@ -1,0 +1,53 @@
+package engine_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/engine"
+)
+
+func TestReferenceMMD(t *testing.T) {
+	for _, want := range machineAnswers(t).MMD {
+		test := must(engine.NewMMD(t.Context(), kernel(want.Kernel), load(t, want.Data), 0, 1, 0, 1))
+		if math.Abs(test.MMD2-want.MMD2) > 1e-12 || len(test.Permuted) != 999 || (test.PValue == 0.001) != (want.Kernel != "linear") {
+			t.Errorf("%s: %v with p = %v, want %v", want.Kernel, test.MMD2, test.PValue, want.MMD2)
+		}
+	}
+}
+
+func TestPValuesAreUniformWhenTheClassesAreShuffled(t *testing.T) {
+	const trials = 300
+	rng, s := rand.New(rand.NewPCG(1, 2)), generate("moons", 31, 0.2)
+	var ps []float64
+	for trial := range uint64(trials) {
+		rng.Shuffle(s.Len(), func(a, b int) { s.Y[a], s.Y[b] = s.Y[b], s.Y[a] })
+		ps = append(ps, must(engine.NewMMD(t.Context(), kernel("rbf"), s, 0, 1, 199, trial)).PValue)
+	}
+	slices.Sort(ps)
+	for i, p := range ps {
+		if math.Abs(p-float64(i)/trials) > 1.63/math.Sqrt(trials) { // Kolmogorov and Smirnov's bound at 1%
+			t.Fatalf("the p-value of rank %d is %v", i, p)
+		}
+	}
+}
+
+func TestTheWitnessAndFarPoints(t *testing.T) {
+	ctx, s := t.Context(), twoClasses(1, []int{0, 0, 1, 1}, 0, 1, 3, 5)
+	near := must(engine.NewMMD(ctx, engine.Linear(), s, 0, 1, 600, 1))
+	// Two of the six splits are the classes themselves.
+	if got := must(near.Witness(ctx, points(1, 2))); got[0] != 7 || near.MMD2 != 11 || math.Abs(near.PValue-1.0/3) > 0.06 {
+		t.Errorf("witness %v, MMD² %v, p = %v", got, near.MMD2, near.PValue)
+	}
+	floats.AddConst(1.7e9, s.X.Values)
+	if far := must(engine.NewMMD(ctx, engine.Linear(), s, 0, 1, 600, 1)); far.MMD2 != near.MMD2 {
+		t.Errorf("far from the origin: %v", far.MMD2)
+	}
+	if errorOf(engine.NewMMD(ctx, engine.Linear(), s.Select([]int{0, 2, 3}), 0, 1, 0, 1)) == nil {
+		t.Error("a class of one point was accepted")
+	}
+}
