@@ -11,6 +11,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
 )
 
 // Features is a kernel's explicit map, checked against the kernel on pairs of points.
@@ -56,6 +57,13 @@ func (f *Features) check(ctx context.Context, points datasets.Points) (err error
 	const valuesAllowed = 2_000_000 // 16 MB of mapped points
 	n := min(100, valuesAllowed/max(f.Map.Len(), 1), points.Len())
 	f.Rows, f.Columns = n-n*2/5, max(n*2/5, 1)
+	// The product packs whole tiles of the mapped points, which for a few long ones is more than they take.
+	const tilePoints = 32
+	release, err := sched.ReserveIfBudgeted(ctx, 8*int64(f.Map.Len())*int64(n+tilePoints), "the mapped points")
+	if err != nil {
+		return err
+	}
+	defer release()
 	x := points.Head(f.Rows)
 	z := datasets.Points{Dim: f.Dim, Values: points.Values[(n-f.Columns)*f.Dim : n*f.Dim]}
 	f.KernelTime, err = fastest(ctx, func(ctx context.Context) error {

@@ -165,9 +165,10 @@ func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
 		o.Lesson = name
 		return nil
 	}
+	taught := o.Course
 	if o.Course, err = lesson.Load(s.workspace.Folder, name); errors.Is(err, fs.ErrNotExist) {
 		lessonName, _, _ := strings.Cut(name, ".")
-		if l := o.Course.Find(lessonName); l != nil {
+		if l := taught.Find(lessonName); l != nil {
 			return fmt.Errorf("there is no step or lesson file %q: the steps of lesson %s go from 1 to %d", name, lessonName, len(l.Steps))
 		}
 		return fmt.Errorf("there is no lesson or lesson file %q: kernellab lesson list names the lessons", name)
