@@ -8,8 +8,11 @@ import (
 	"kernellab/internal/experiment"
 )
 
-// MaxTraceSteps and MaxTracePoints bound a trace of the solver.
-const MaxTraceSteps, MaxTracePoints = 5000, 5000
+// The bounds on a trace of the solver.
+const (
+	MaxTraceSteps  = 5000
+	MaxTracePoints = 5000
+)
 
 // Trace is the solver's steps on two classes.
 type Trace struct {
