@@ -22,7 +22,7 @@ const (
 )
 
 // Spectrum is the eigenvalues of a Gram matrix, and what they say about its kernel.
-// For an asymmetric matrix they are those of (K + Kᵀ)/2, which has the same zᵀKz.
+// For an asymmetric matrix they are those of (K + Kᵀ)/2, which has the same vᵀKv.
 type Spectrum struct {
 	Eigenvalues []float64 // descending, one for each point
 	// Computed counts the eigenvalues that were worked out. The rest are known to lie
@@ -36,7 +36,7 @@ type Spectrum struct {
 	Negative  int // eigenvalues below −Tolerance, if one of them is below −Margin
 	Verdict   Verdict
 	Asymmetry *Asymmetry
-	Witness   []float64 // a unit z with zᵀKz < 0, where an eigenvalue refutes the kernel
+	Witness   []float64 // a unit v with vᵀKv < 0, where an eigenvalue refutes the kernel
 }
 
 // Min returns the smallest eigenvalue, or zero if there is none.

@@ -32,7 +32,7 @@ func (l *lab) Scene() pane.Scene {
 	at := l.layout()
 	return pane.Scene{
 		Experiment: l.exp, Typed: l.parsed.kernel, Summary: l.summary.Result,
-		Pane: l.Pane().About().Name, Values: l.values, Mode: l.mode,
+		Pane: l.Pane().About().Name, Values: l.values, Mode: l.mode, InStep: l.Selection() != nil,
 		Theme: l.theme, Area: at.picture.Size(), Legend: l.paneRoom().legendRows, SideWidth: sidebarWidth(l.size.X) - 4,
 	}
 }

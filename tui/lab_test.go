@@ -180,7 +180,7 @@ func TestABurstOfKeysEndsOnTheRightPicture(t *testing.T) {
 
 func TestAPaneOffersTheKeyThatMakesItApply(t *testing.T) {
 	for _, c := range []struct{ flags, key, says, then string }{
-		{"", "6", "infinitely many features", "coordinates 6"},
+		{"", "6", "infinitely many features", "features 6"},
 		{"--data iris", "7", "iris has 3", "Lifted to"},
 		{"--data normal", "1", "no labels", "support vectors"},
 		{"one-class.svm", "2", "two classes", "poly p=3"},
@@ -226,11 +226,11 @@ func TestTheProbeGoesOnFromADeletedPoint(t *testing.T) {
 
 func TestSentencesClaimOnlyWhatHolds(t *testing.T) {
 	for _, c := range []struct{ flags, pane, says string }{
-		{"--gamma 1", "boundary", "stays put"},
+		{"--gamma 1", "boundary", "does not move"},
 		{"", "boundary", "points have α = 0"},
 		{"--data iris", "spectrum", "points that coincide"},
-		{"--n 400", "spectrum", "No cliff, only decay"},
-		{"--kernel poly", "spectrum", "A cliff after eigenvalue 6:"},
+		{"--n 400", "spectrum", "fall smoothly"},
+		{"--kernel poly", "spectrum", "A sudden drop after eigenvalue 6:"},
 		{"--gamma 1000", "gram", "nearly the identity"},
 		{"--gamma 0.001", "gram", "nearly constant"},
 		{"--kernel sigmoid", "boundary", "Not convex"},

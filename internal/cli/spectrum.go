@@ -130,7 +130,7 @@ func (r *spectrumReport) text() *page {
 		p.field("", "k(x, z) = %.6g but k(z, x) = %.6g, for x at %s and z at %s", a.Values[0], a.Values[1], r.data.Row(a.Rows[0]), r.data.Row(a.Rows[1]))
 	}
 	if len(r.Witness) > 0 {
-		p.field("", "zᵀKz = %.6g for the unit vector z below", r.Min)
+		p.field("", "vᵀKv = %.6g for the unit vector v below", r.Min)
 		r.writeWitness(p)
 	}
 	r.writeEigenvalues(p)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,7 +35,7 @@ type subject struct {
 }
 
 func figures() []figure {
-	return []figure{
+	return append([]figure{
 		{name: "n", label: "points", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.Len()) })},
 		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.X.Dim) })},
 		{name: "train", label: "train", share: true, measure: ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) })},
@@ -44,6 +43,8 @@ func figures() []figure {
 		{name: "support", label: "support", measure: ofFit(func(f *analysis.Fit) reading { return count(len(f.Rows)) })},
 		{name: "bounded", label: "α at C", measure: ofFit(func(f *analysis.Fit) reading { return count(f.Bounded) })},
 		{name: "objective", label: "objective", measure: ofFit(func(f *analysis.Fit) reading { return decimal(f.Objective) })},
+		{name: "cost", label: "least cost", measure: ofFit(func(f *analysis.Fit) reading { return decimal(-f.Objective) })},
+		{name: "margin", label: "margin", measure: ofFit(func(f *analysis.Fit) reading { return decimal(f.Margin().Width()) })},
 		{name: "shift", label: "change in f", measure: shift},
 		{name: "rank", label: "rank", measure: rank},
 		{name: "nullity", label: "nullity", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return count(len(s.Eigenvalues) - s.Rank) })},
@@ -62,8 +63,7 @@ func figures() []figure {
 		{name: "same_as", label: "same as", words: append(engine.KernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
-		{name: "setting", takesName: true, measure: setting},
-	}
+	}, paneFigures()...)
 }
 
 func ofData(pick func(*analysis.Data) reading) measure {
@@ -135,19 +135,6 @@ func family(_ context.Context, s subject) (reading, error) {
 		return reading{}, err
 	}
 	return reading{text: cmp.Or(k.Name(), "formula")}, nil
-}
-
-// setting reads a word such as "auto" as no number, which meets no goal.
-func setting(_ context.Context, s subject) (reading, error) {
-	text, found := s.settings[s.argument]
-	if !found {
-		return reading{}, fmt.Errorf("the step's @pane gives %.40q no value", s.argument)
-	}
-	value, err := experiment.ParseNumber(text)
-	if err != nil {
-		value = math.NaN()
-	}
-	return reading{value, text}, nil
 }
 
 func dimension(ctx context.Context, s subject) (reading, error) {

@@ -23,6 +23,7 @@ type Scene struct {
 	Area       image.Point // the cells for the picture, its legend included
 	Legend     int         // the rows that the pane's last legend took
 	SideWidth  int         // the columns inside the left boxes
+	InStep     bool        // a lesson's step chooses the figures that are shown, and its card takes the place of tables
 	Paper      bool        // the picture is for export
 }
 
@@ -102,6 +103,19 @@ func (s Scene) Spaced() bool { return s.Area.Y >= 26 && !s.Paper }
 // Fact is a row of the left column.
 func (s Scene) Fact(label, value string) string {
 	return s.Theme.Spread(s.Theme.Paint(look.Muted, label), value, s.SideWidth)
+}
+
+// PlaceFacts puts figures under a picture's charts, or leaves the choice among them to a lesson's step.
+func (s Scene) PlaceFacts(p *Picture, facts ...Fact) {
+	if s.InStep {
+		p.Facts = facts
+		return
+	}
+	var pieces []string
+	for _, f := range facts {
+		pieces = append(pieces, s.Inline(f.Label, f.Value))
+	}
+	p.Below = s.Theme.Flow(pieces, "   ", s.Area.X)
 }
 
 // Inline is a fact in a run of others.

@@ -98,7 +98,7 @@ func (b drawing) verdict(k engine.Kernel) string {
 	}
 	switch b.Summary.Verdict {
 	case engine.Refuted:
-		return t.Paint(look.Bad, "✗ refuted: not PSD")
+		return t.Paint(look.Bad, "✗ refuted: no kernel")
 	case engine.Unrefuted:
 		return t.Paint(look.Warn, "? no counterexample")
 	}

@@ -65,6 +65,7 @@ func settings(s view) []pane.Setting {
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Help: "The SVM's decision regions, or each class's density estimate."},
 		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: s.Get("view") != "density", Help: "The width of each point's bump, as a multiple of Scott's rule."},
+		{Name: "model", Options: []string{"shown", "hidden"}, Hidden: true},
 		{Name: "plane", Label: "plane", Options: []string{"auto", "decision", "columns", "principal"}, Hidden: flat,
 			Help: "Points are placed by the model's decision values, or in a slice along two columns or the two principal components."},
 		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the horizontal axis."},
@@ -117,6 +118,8 @@ func newRequest(s view) request {
 	} else if s.Get("view") == "density" {
 		// Where the SVM has placed the points, their densities would only repeat its answer.
 		r.smoothing, r.frame.Placing = s.Number("smoothing"), regions.InSlice
+	} else if s.Get("model") == "hidden" {
+		r.frame.Placing = regions.InSlice
 	}
 	return r
 }
@@ -158,6 +161,9 @@ func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analys
 
 func draw(s view) pane.Picture {
 	r := s.Result
+	if s.Get("model") == "hidden" && s.Mode != probeMode && s.Mode != replayMode {
+		return r.drawPoints(s)
+	}
 	if r.density != nil {
 		return r.drawDensity(s)
 	}
@@ -188,14 +194,14 @@ func (r *result) notice() string {
 	case r.Plane == nil || r.Held() != "":
 		return r.placingNotice(wrong)
 	case r.fit.Accuracy() < 0.8:
-		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are spent as support vectors.", wrong, n, support)
+		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are support vectors.", wrong, n, support)
 	case support == n:
 		return fmt.Sprintf("All %d points are support vectors, and the model gets %d of them right.", n, n-wrong)
 	case r.fit.Model.Kernel.String() != r.fit.Experiment.Kernel || r.Data.Scaling != datasets.NoScaling || r.fit.Experiment.Balanced:
 		// Deleting a point would move an automatic γ, the scaling or the weights.
-		return fmt.Sprintf("Only the %d support vectors vote on this boundary: the other %d points have α = 0.", support, n-support)
+		return fmt.Sprintf("Only the %d support vectors decide this boundary: the other %d points have α = 0.", support, n-support)
 	}
-	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it stays put.", support, n-support)
+	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it does not move.", support, n-support)
 }
 
 func (r *result) table() figure.Table {

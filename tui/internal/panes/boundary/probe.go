@@ -78,7 +78,7 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	}
 	switch p.Note += "."; {
 	case s.State.cursor.holds(s.Experiment):
-		p.Note += " The point is in hand: m puts it down."
+		p.Note += " The arrows move the point, until you press m."
 	case probe.row >= 0:
 		p.Note += " The label is “" + train.Classes[train.Y[probe.row]] + "”."
 	}

@@ -221,9 +221,9 @@ func (r *result) notice() string {
 		}
 	}
 	if best.score.Sought.Value-worst.score.Sought.Value < 0.02 {
-		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so the simplest will do.", worst.score.Sought.Figure(), best.score.Sought.Figure())
+		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so choose the simplest.", worst.score.Sought.Figure(), best.score.Sought.Figure())
 	}
-	return fmt.Sprintf("On unseen points %s does best, %s from %d support vectors, while %s spends %d for %s.",
+	return fmt.Sprintf("On unseen points %s does best, %s from %d support vectors, while %s needs %d and gets %s.",
 		format.Kernel(best.kernel), best.score.Sought.Figure(), len(best.fit.Rows), format.Kernel(worst.kernel), len(worst.fit.Rows), worst.score.Sought.Figure())
 }
 

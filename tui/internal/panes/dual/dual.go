@@ -82,13 +82,14 @@ func bindings(h handle) []keys.Binding {
 }
 
 type request struct {
-	exp   experiment.Experiment
-	view  string
-	size  image.Point // of the chart of the points
-	bare  bool        // that chart has no axes
-	step  int
-	line  analysis.Line
-	point int // the highlighted row, or −1
+	exp     experiment.Experiment
+	view    string
+	size    image.Point // of the chart of the points
+	bare    bool        // that chart has no axes
+	step    int
+	line    analysis.Line
+	noStrip bool // the line is drawn without its margin
+	point   int  // the highlighted row, or −1
 }
 
 // result has one of solver, line and bumps.
@@ -109,6 +110,7 @@ func newRequest(s view) request {
 		r.step = chosenStep(s)
 	case lineView:
 		r.line, r.exp.Kernel = chosenLine(s), "linear"
+		r.noStrip = s.Get("strip") == "hidden"
 	case bumpsView:
 		r.line, r.point = chosenLine(s), chosenRow(s)
 	}

@@ -32,6 +32,9 @@ func (r request) runLine(ctx context.Context, w *analysis.Workspace) (*result, e
 		for i := range p.Class {
 			distance := y.Yours.Normal.Along(x.Row(i))
 			p.Decision[i] = 2 * distance / max(y.Width(y.Yours), math.SmallestNonzeroFloat64)
+			if r.noStrip {
+				p.Decision[i] = math.Copysign(math.MaxFloat32, distance)
+			}
 			if distance > 0 {
 				p.Class[i] = 1
 			}
@@ -55,8 +58,12 @@ func (r *result) drawLine(s view) pane.Picture {
 		c.Series = append(c.Series, best)
 		c.Series = append(c.Series, edges(r.frame, y.Best.Normal, y.Width(y.Best), figure.Accent)...)
 	}
-	outline(s, &c, r.frame, y.Yours.Normal, y.Width(y.Yours))
-	markWidth(&c, r.frame, y.Yours.Normal, y.Width(y.Yours), 0)
+	width := y.Width(y.Yours)
+	if s.Get("strip") == "hidden" {
+		width = 0
+	}
+	outline(s, &c, r.frame, y.Yours.Normal, width)
+	markWidth(&c, r.frame, y.Yours.Normal, width, 0)
 	markChosen(s, &c, r.frame)
 	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y), Table: r.lineTable}
 	yours := figure.Series{Name: "your line", Ink: figure.Plain, Line: figure.Solid}

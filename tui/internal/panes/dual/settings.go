@@ -35,6 +35,7 @@ func settings(s view) []pane.Setting {
 			Help: "How far the line passes from the middle of the points."},
 		{Name: "optimum", Label: "best line", Options: []string{"hidden", "shown"}, Hidden: shown != lineView,
 			Help: "The line that a linear SVM finds for the same points and C."},
+		{Name: "strip", Options: []string{"shown", "hidden"}, Hidden: true},
 		{Name: "point", Options: []string{noPoint}, Parse: pane.WholeBetween(1, mostRows), Hidden: true},
 	}
 }

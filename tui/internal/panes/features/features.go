@@ -20,7 +20,10 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "features", Title: "Features", Summary: "a polynomial kernel's feature map, written out"},
+		Info: pane.Info{
+			Name: "features", Title: "Features", Summary: "a polynomial kernel's feature map, written out",
+			Facts: []string{"size", "error", "kernel-time", "map-time"},
+		},
 		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: s.Number("dim") > 0, NoMachine: true} },
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -36,6 +39,9 @@ func settings(view) []pane.Setting {
 	return []pane.Setting{{
 		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000),
 		Help: "The current data, or normal points with this many coordinates. Maps are built up to 250,000 terms.",
+	}, {
+		Name: "view", Label: "view", Options: []string{"map", "growth"},
+		Help: "The map, checked against the kernel on pairs of points, or how its size grows with the dimension D.",
 	}}
 }
 
@@ -74,10 +80,16 @@ func draw(s view) pane.Picture {
 	r, t, w := s.Result, s.Theme, s.Area.X
 	p := pane.Picture{Title: "Feature map of " + format.Kernel(r.Kernel) + " at D = " + format.Count(r.Dim), Table: r.table}
 	sizes := dimensionTable(t, w)
-	if r.Map == nil {
-		p.Above, p.Note = r.unbuilt(s, &p), "Whatever the size of the map, the kernel costs D products a pair. That is the trick."
-		p.Charts = []figure.Chart{growthChart()}
-		if s.Area.Y-len(p.Above) >= len(sizes) {
+	size := pane.Fact{Name: "size", Label: "features", Value: format.Grouped(r.Dimension.String())}
+	if growth := s.Get("view") == "growth"; growth || r.Map == nil {
+		p.Note = "Whatever the size of the map, the kernel needs D products for a pair. That is the trick."
+		p.Charts = []figure.Chart{growthChart(r.Dim, r.Dimension)}
+		if !growth {
+			p.Above = r.unbuilt(s, &p)
+		}
+		if s.InStep {
+			p.Facts = []pane.Fact{size}
+		} else if s.Area.Y-len(p.Above) >= len(sizes) {
 			p.Below = sizes
 		}
 		if s.Area.Y-len(p.Above)-len(p.Below) < 7 && !s.Paper {
@@ -92,11 +104,11 @@ func draw(s view) pane.Picture {
 		terms = append(terms[:rows-1], t.Clip(terms[rows-1], w-look.Width(more))+more)
 	}
 	p.Above = terms
-	p.Below = t.Flow([]string{
-		s.Inline("coordinates", format.Count(r.Map.Len())), s.Inline("largest |k − ⟨φ, φ⟩|", format.Brief(r.MaxError)),
-		s.Inline("time by k", format.Duration(r.KernelTime)), s.Inline("by φ", format.Duration(r.MapTime)),
-	}, "   ", w)
-	if s.Area.Y-len(p.Above)-len(p.Below)-len(sizes) >= 6 {
+	s.PlaceFacts(&p, size,
+		pane.Fact{Name: "error", Label: "largest |k − φ·φ|", Value: format.Brief(r.MaxError)},
+		pane.Fact{Name: "kernel-time", Label: "time by k", Value: format.Duration(r.KernelTime)},
+		pane.Fact{Name: "map-time", Label: "by φ", Value: format.Duration(r.MapTime)})
+	if !s.InStep && s.Area.Y-len(p.Above)-len(p.Below)-len(sizes) >= 6 {
 		p.Below = append(p.Below, sizes...)
 	}
 	low, high := slices.Min(r.ByKernel), slices.Max(r.ByKernel)
@@ -105,7 +117,7 @@ func draw(s view) pane.Picture {
 		{X: []float64{axis.Min, axis.Max}, Y: []float64{axis.Min, axis.Max}, Ink: figure.Muted, Line: figure.Dotted},
 		{X: r.ByKernel, Y: r.ByMap, Mark: figure.Point},
 	}}
-	chart.X.Label, chart.Y.Label = "k", "φ·φ"
+	chart.X.Label, chart.Y.Label = "k(x, z)", "φ(x)·φ(z)"
 	if s.Paper {
 		chart.X.Label, chart.Y.Label = "k(x, z)", "⟨φ(x), φ(z)⟩"
 	}

@@ -3,6 +3,7 @@ package features
 import (
 	"fmt"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
@@ -30,21 +31,26 @@ func dimensionTable(t *look.Theme, w int) []string {
 	return t.Table(rows, 0, w)
 }
 
-func growthChart() figure.Chart {
-	chart := figure.Chart{X: figure.Axis{Label: "D", Min: 1.8, Max: 3000, Log: true}, Y: figure.Axis{Label: "size", Min: 1, Max: 1e21, Log: true}}
+// growthChart marks the present map, if its size is finite.
+func growthChart(dim int, present engine.Dimension) figure.Chart {
+	chart := figure.Chart{X: figure.Axis{Label: "D", Min: 1.8, Max: 3000, Log: true}, Y: figure.Axis{Label: "features", Min: 1, Max: 1e21, Log: true}}
 	table := analysis.DimensionTable(tableDegrees())
 	for i, degree := range append([]int{0}, tableDegrees()...) {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Point, EndLabel: fmt.Sprint("p = ", degree)}
 		for _, row := range table {
 			size := float64(row.Dim)
 			if degree == 0 {
-				line.EndLabel = "k: D"
+				line.EndLabel = "work of k"
 			} else {
 				size, _ = row.Sizes[i-1].Finite.Float64()
 			}
 			line.X, line.Y = append(line.X, float64(row.Dim)), append(line.Y, size)
 		}
 		chart.Series = append(chart.Series, line)
+	}
+	if present.Finite != nil {
+		size, _ := present.Finite.Float64()
+		chart.Series = append(chart.Series, figure.Series{X: []float64{float64(dim)}, Y: []float64{size}, Ink: figure.Accent, Mark: figure.Star})
 	}
 	return chart
 }

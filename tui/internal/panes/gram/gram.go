@@ -129,11 +129,11 @@ func (r *result) pairPanel(s view, i, j int) *look.Box {
 func (r *result) notice() string {
 	switch {
 	case r.OffDiagonal < 1 && len(r.Rows) > 4:
-		return "K is nearly the identity: each point resembles only itself, so the fit memorises the points and says little between them. It overfits."
+		return "K is nearly the identity: each point is similar only to itself, so the model learns the points one by one and fails between them. It overfits."
 	case r.Least > 0.9:
 		return fmt.Sprintf("K is nearly constant: even the least alike pair has similarity %.3f, so the fit can hardly tell points apart. It underfits.", math.Floor(1000*r.Least)/1000)
 	case math.IsNaN(r.Between) || math.IsNaN(r.Within):
-		return "Each entry is k(xᵢ, xⱼ), the similarity of one pair. This matrix is all that an SVM sees of the points."
+		return "Each entry is k(xᵢ, xⱼ), the inner product of one pair in feature space. This matrix is all that an SVM sees of the points."
 	}
 	return fmt.Sprintf("k averages %s within a class and %s between classes. This matrix is all that the SVM sees of the points.", format.Brief(r.Within), format.Brief(r.Between))
 }

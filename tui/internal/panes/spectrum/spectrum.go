@@ -15,6 +15,7 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
 )
@@ -22,7 +23,10 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "spectrum", Title: "Spectrum", Summary: "eigenvalues, and whether the kernel is valid"},
+		Info: pane.Info{
+			Name: "spectrum", Title: "Spectrum", Summary: "eigenvalues, and whether the kernel is valid",
+			Facts: []string{"rank", "null", "smallest", "negative", "finding"},
+		},
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
@@ -44,7 +48,7 @@ func settings(view) []pane.Setting {
 		return strings.Join(specs[max(len(specs)-4, 0):], ";"), nil
 	}
 	return []pane.Setting{
-		{Name: "overlay", Label: "overlay", Options: []string{"none", "contrast", "five"}, Help: "Contrast adds a cubic's cliff and an RBF's decay; five, the kernels of the Rank pane. s pins any kernel."},
+		{Name: "overlay", Label: "overlay", Options: []string{"none", "contrast", "five"}, Help: "Contrast adds a cubic and an RBF. Five adds the kernels of the Rank pane. s pins any kernel."},
 		pane.ToleranceSetting(),
 		{Name: "pinned", Parse: pins, Hidden: true},
 	}
@@ -55,7 +59,7 @@ func bindings(h handle) []keys.Binding {
 	return []keys.Binding{
 		keys.Try("s", "pin", "keep the current kernel's spectrum as an overlay", func() error { return h.Set("pinned", pinned()+";"+h.Scene().Experiment.Kernel) }),
 		keys.Try("x", "unpin", "clear the pinned spectra", func() error { return h.Set("pinned", "") }).Only(func() bool { return pinned() != "" }),
-		keys.On("z", "verdict", "the verdict in full: the rule that proves it, or the z that refutes it", func() { h.Open(h.Result.verdictSheet()) }).Only(h.HasResult),
+		keys.On("z", "verdict", "the verdict in full: the rule that proves it, or the weights v that refute it", func() { h.Open(h.Result.verdictSheet()) }).Only(h.HasResult),
 	}
 }
 
@@ -137,10 +141,15 @@ func draw(s view) pane.Picture {
 	if own.Witness != nil && !s.Paper {
 		p.Note += " Press z to see it."
 	}
-	p.Below = t.Flow([]string{
-		s.Inline("rank", format.Count(own.Rank)), s.Inline("null space", format.Count(int(n)-own.Rank)), s.Inline("smallest λ", format.Brief(own.Min())),
-		s.Inline("negative", format.Count(own.Negative)), s.Inline("verdict", verdictWord(t, own.Verdict)),
-	}, "   ", s.Area.X)
+	if !s.Paper {
+		p.Legend = append(p.Legend, t.Paint(look.Muted, "|λ|: size of the i-th eigenvalue"))
+	}
+	s.PlaceFacts(&p,
+		pane.Fact{Name: "rank", Label: "rank", Value: format.Count(own.Rank)},
+		pane.Fact{Name: "null", Label: "null space", Value: format.Count(int(n) - own.Rank)},
+		pane.Fact{Name: "smallest", Label: "smallest λ", Value: format.Brief(own.Min())},
+		pane.Fact{Name: "negative", Label: "negative", Value: format.Count(own.Negative)},
+		pane.Fact{Name: "finding", Label: "verdict", Value: verdictWord(t, own.Verdict)})
 	if s.Area.Y < 12 && len(r.spectra) == 1 {
 		p.Legend = nil
 	}
