@@ -1,11 +1,11 @@
 package tui
 
 import (
-	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
@@ -13,51 +13,6 @@ import (
 	"kernellab/internal/store"
 	"kernellab/tui/internal/progress"
 )
-
-// solve does the open step by keys, as a learner who knows the answer would.
-func solve(t *testing.T, term *terminal) {
-	t.Helper()
-	step := term.lab.course.Step()
-	card, err := step.Card(t.Context(), term.lab.workspace)
-	if err != nil {
-		t.Fatal(err)
-	}
-	switch step.Kind {
-	case lesson.Choice, lesson.Number:
-		term.press("a")
-		term.enter(card.Answer)
-		term.await("✓ Right.")
-	case lesson.Task:
-		contains(t, term.settle(), "○ ")
-		args := append(step.Solution.Experiment.Args(), "--n", fmt.Sprint(step.Solution.Experiment.N))
-		for _, name := range []string{"data", "n", "noise", "seed", "scale", "kernel", "C"} {
-			at := slices.IndexFunc(args, func(arg string) bool { return strings.TrimLeft(arg, "-") == name })
-			if at < 0 || slices.Contains(chunks(term.lab.exp.Args()), [2]string(args[at:])) || name == "n" && step.Solution.Experiment.N == term.lab.exp.N {
-				continue
-			}
-			for term.press("up"); term.lab.sidebar.Focus != name; {
-				term.press("up")
-			}
-			term.press("=")
-			term.enter(args[at+1])
-		}
-		for edit := range strings.FieldsFuncSeq(string(step.Solution.Experiment.Edits), func(r rune) bool { return r == '/' }) {
-			probed := regexp.MustCompile(`row ` + strings.TrimPrefix(edit, "delete:") + ` +α`)
-			for screen := term.press("p ."); !probed.MatchString(screen); {
-				screen = term.press(".")
-			}
-			term.press("x esc")
-		}
-		term.await("✓ Solved.")
-	}
-}
-
-func chunks(args []string) (pairs [][2]string) {
-	for i := range len(args) - 1 {
-		pairs = append(pairs, [2]string(args[i:]))
-	}
-	return pairs
-}
 
 func TestALessonByKeysAcrossARestart(t *testing.T) {
 	saved := store.Open(t.TempDir())
@@ -103,17 +58,14 @@ func TestTheWholeCourseByKeys(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, l := range course.Lessons[1:] {
+	for _, l := range course.Lessons {
 		t.Run(l.ID, func(t *testing.T) {
 			t.Parallel()
-			o := options(t, "")
-			o.Lesson, o.Experiment = l.ID, experiment.Experiment{}
-			term := start(t, o, 80, 24)
+			term := atStep(t, l.ID)
 			for range l.Steps {
-				if screen := term.settle(); strings.Contains(screen, "Press u to undo") {
-					t.Errorf("a pane failed:\n%s", screen)
-				}
+				checkRoom(t, term)
 				solve(t, term)
+				checkRoom(t, term)
 				term.press("n")
 			}
 			contains(t, term.settle(), "Lesson complete")
@@ -121,23 +73,137 @@ func TestTheWholeCourseByKeys(t *testing.T) {
 	}
 }
 
-func TestEveryCardFitsTheSmallestUsualWindow(t *testing.T) {
+// passesByOneArrow holds each arrow on each control that a task shows, and returns the first that meets its goals.
+func passesByOneArrow(t *testing.T, l *lab, step *lesson.Step) string {
+	t.Helper()
+	const longestLadder = 80
+	for control := range strings.SplitSeq(step.Settings[showSetting], ",") {
+		for _, arrow := range []rune{tea.KeyLeft, tea.KeyRight} {
+			if err := l.SetUp(step.Setup); err != nil {
+				t.Fatal(err)
+			}
+			l.sidebar.Focus = control
+			seen := map[string]bool{}
+			for range longestLadder {
+				l.press(tea.KeyPressMsg{Code: arrow})
+				live := lesson.Setup{Experiment: l.exp, Pane: step.Pane, Settings: l.values[step.Pane]}
+				if seen[live.Command()] {
+					break
+				}
+				seen[live.Command()] = true
+				if outcome, err := step.Check(t.Context(), l.workspace, live); err != nil || outcome.Passed {
+					return live.Command()
+				}
+			}
+		}
+	}
+	return ""
+}
+
+func TestATaskAsksForAPredictionOrForMoreThanOneArrow(t *testing.T) {
 	l, err := newLab(t.Context(), options(t, ""))
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, open := range l.course.Course().Lessons {
 		for _, step := range open.Steps {
+			if step.Kind != lesson.Task || step.Judged() {
+				continue
+			}
 			if err := l.course.Resume(open.ID, step.ID); err != nil {
 				t.Fatal(err)
 			}
-			for l.course.Submit(l.jobs, l.workspace); l.jobs.Busy(); l.jobs.Collect() {
-				<-l.jobs.Ready()
-			}
-			if card := strings.Join(l.course.Card(l.theme, l.CardSize()), "\n"); strings.Contains(card, "space: ") {
-				t.Errorf("%s has to be scrolled:\n%s", step.Title, card)
+			if passed := passesByOneArrow(t, l, step); passed != "" {
+				t.Errorf("one arrow solves %s, at %s", step.ID, passed)
 			}
 		}
+	}
+}
+
+func lacks(t *testing.T, screen, text string) {
+	t.Helper()
+	if strings.Contains(screen, text) {
+		t.Fatalf("%q is in:\n%s", text, screen)
+	}
+}
+
+func TestDigitsAnswerAndFeedbackStaysBesideTheQuestion(t *testing.T) {
+	term := atStep(t, "lift.predict-xor")
+	const question = "Which height separates"
+	contains(t, term.settle(), "The training points", question)
+	contains(t, term.press("7"), "Choose from 1 to 3")
+	contains(t, term.press("1"), question, "✗1)", "✗ Not quite.", "Lifted to (x₁, x₂, x₁x₂)")
+	screen := term.press("esc")
+	contains(t, screen, question)
+	lacks(t, screen, "Not quite")
+	contains(t, term.press("2"), question, "✓ Right.")
+	contains(t, term.press("2"), "Four kernels")
+	contains(t, term.press("esc"), question)
+	contains(t, term.press("esc"), "The lesson is closed")
+}
+
+func TestATaskWaitsForItsPredictionAndPraisesOnlyWhatIsShown(t *testing.T) {
+	term := atStep(t, "kernel.grow")
+	step := term.lab.course.Step()
+	term.press("right right right")
+	if r := progress.Record(term.lab.course.Progress(), step); r.Done {
+		t.Fatalf("solved with no prediction: %+v", r)
+	}
+	term.press("left")
+	lacks(t, term.enter("7"), "Not quite")
+	contains(t, term.press("right"), "✓ Solved.", "You predicted “7”")
+	screen := term.press("right")
+	contains(t, screen, "○ features = 21 (now 28)")
+	lacks(t, screen, "Solved")
+	r := progress.Record(term.lab.course.Progress(), step)
+	if !r.Done || r.FirstRight || r.Answer != "7" || !strings.Contains(r.Solution, "degree=5") || r.Time.IsZero() {
+		t.Errorf("recorded %+v", r)
+	}
+}
+
+func TestAMissedQuestionComesBackUntilItIsRight(t *testing.T) {
+	term := atStep(t, "line.safer")
+	term.press("2 1")
+	finish := func(lessonID string) string {
+		if err := term.lab.course.Resume(lessonID, "recall"); err != nil {
+			t.Fatal(err)
+		}
+		return term.press("R n")
+	}
+	contains(t, finish("line"), "Once more: Which line is safer?")
+	contains(t, term.press("3 n"), "★ 0/1")
+	contains(t, finish("lift"), "Once more: Which line is safer?", "missed at 1.")
+	contains(t, term.press("1 n"), "★ 0/1")
+	lacks(t, finish("lift"), "Once more")
+}
+
+func TestALessonFinishedBeforeItGrewStaysDone(t *testing.T) {
+	course, err := lesson.Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	o := options(t, "")
+	for _, step := range course.Find("lift").Steps {
+		if step.Added.IsZero() {
+			o.State.Finish("lift", step.ID)
+		}
+	}
+	contains(t, start(t, o, 80, 24).press("0"), "Lift the data 1 new ✓ done")
+	late := course.Find("lift").Steps[0]
+	o.State.Progress["lift"][late.ID] = store.Record{Done: true, Time: time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)}
+	if progress.StandingIn(o.State, late.Lesson).Finished {
+		t.Error("a learner who skips a step that was there counts as finished")
+	}
+}
+
+func TestAWrittenAnswerIsKeptAndCanBeChanged(t *testing.T) {
+	term := atStep(t, "cost.own-words")
+	contains(t, term.press("a enter"), "Type a sentence")
+	contains(t, term.enter("Flat"), "You wrote: Flat", "✓ Saved.")
+	term.press("a")
+	contains(t, term.enter("ter"), "You wrote: Flatter")
+	if r := progress.Record(term.lab.course.Progress(), term.lab.course.Step()); !r.Done || r.Answer != "Flatter" || r.Missed() {
+		t.Errorf("recorded %+v", r)
 	}
 }
 
@@ -163,5 +229,5 @@ func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
 
 	student.await("teacher1 offers rbf γ=7 on spirals")
 	contains(t, student.press("t"), "spirals", "Gram matrix")
-	contains(t, student.press("u"), "Decision regions", step.Experiment.Data)
+	contains(t, student.press("u"), "Your line", step.Title)
 }

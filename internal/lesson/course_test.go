@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"kernellab/internal/analysis"
 )
@@ -33,14 +32,20 @@ func TestBuiltinCourse(t *testing.T) {
 			kinds[s.Kind]++
 			t.Run(l.ID+"/"+s.ID, func(t *testing.T) {
 				card := must(s.Card(t.Context(), workspace))(t)
-				fitsTheCard(t, s, card)
+				if s.Settings[showSetting] == "" || s.Reveal != nil && s.Reveal.Settings[showSetting] == "" {
+					t.Error("the step does not say what to show")
+				}
+				if strings.HasPrefix(s.Title, "Predict") && s.Reveal == nil {
+					t.Error("the prediction has no outcome to show")
+				}
 				if s.Kind == Task {
 					for _, c := range must(s.Check(t.Context(), workspace, s.Setup))(t).Conditions {
 						if strings.HasSuffix(c.Text, "…") {
 							t.Errorf("the condition %q is cut short", c.Text)
 						}
 					}
-				} else if card.Answer != "" {
+				}
+				if card.Answer != "" {
 					if right, reason, err := card.Judge(card.Answer); !right || reason == "" || err != nil {
 						t.Errorf("Judge(%q) = %v, %q, %v", card.Answer, right, reason, err)
 					}
@@ -53,31 +58,38 @@ func TestBuiltinCourse(t *testing.T) {
 	}
 }
 
-// fitsTheCard holds the text to what an 80×24 screen shows beside the picture.
-func fitsTheCard(t *testing.T, s *Step, c *Card) {
-	shorter := func(limit int, texts ...string) {
-		for _, text := range texts {
-			if n := utf8.RuneCountInString(text); n >= limit {
-				t.Errorf("%d characters, where under %d fit: %s", n, limit, text)
+// TestReleasedStepsRemain keeps saved progress valid: its lessons, and their steps that are not marked as added.
+func TestReleasedStepsRemain(t *testing.T) {
+	var got []string
+	for _, l := range must(Builtin())(t).Lessons[:8] {
+		var ids []string
+		for _, s := range l.Steps {
+			if s.Added.IsZero() {
+				ids = append(ids, s.ID)
 			}
 		}
+		slices.Sort(ids)
+		got = append(got, l.ID+": "+strings.Join(ids, " "))
 	}
-	shorter(32, s.Title)
-	shorter(330, c.Text)
-	if c.Answer != "" {
-		shorter(170, c.Text)
+	want := []string{
+		"line: bend easy four pencil predict-rings recall rings score welcome why-xor",
+		"lift: blur bowl corners cut limits predict-height predict-xor recall saddle squares",
+		"dual: gram predict-delete probe recall similar size spare vital votes weights why-dual",
+		"kernel: grow identity infinite long-way million predict-explode predict-one recall short-way work",
+		"rank: ceiling circle cliff climb cubic disguise fifteen honest meaning predict-tolerance recall",
+		"valid: backwards build distance hidden impostor recall rounding rules sigmoid test why-negative",
+		"tune: fits folds lean overfit predict-c predict-narrow recall rescue scale underfit width",
+		"cost: cheap density finale memory null predict-pairs predicting recall slopes when which",
 	}
-	shorter(48, c.Choices...)
-	shorter(200, slices.Concat(c.Hints, c.reasons, []string{c.After, c.wrong})...)
-	for _, n := range c.numbers {
-		shorter(200, n.reason)
+	if !slices.Equal(got, want) {
+		t.Errorf("the steps that are not marked @added are\n%s", strings.Join(got, "\n"))
 	}
 }
 
 func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
 	course, workspace := must(Builtin())(t), analysis.NewWorkspace()
 	for _, tc := range []struct{ lesson, step, flags, unmet string }{
-		{"tune", "lean", "--kernel poly(degree=2)", ""},
+		{"tune", "lean", "--kernel poly(degree=2) -C 10", "kernel: rbf (now poly)"},
 		{"tune", "lean", "--gamma 0.02 -C 1000", ""},
 		{"tune", "lean", "--kernel poly(degree=2) --noise 0.1", "put noise back to 0.2"},
 		{"tune", "lean", "--data xor4", "put data back to rings"},
@@ -86,11 +98,14 @@ func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
 		{"tune", "overfit", "--gamma 500 --n 20", "put points back to 120"},
 		{"tune", "overfit", "--gamma 500 --edits delete:1", "undo your edits to the points"},
 		{"rank", "fifteen", "--kernel dot^14", ""},
-		{"rank", "fifteen", "--degree 5", "rank on 400 points = 15 (now 21)"},
+		{"rank", "fifteen", "--kernel poly(degree=5)", "rank on 400 points = 15 (now 21)"},
 		{"rank", "circle", "--data xor --noise 0", ""},
 		{"rank", "circle", "--data xor4", "points ≥ 50 (now 4)"},
 		{"valid", "impostor", "--kernel dist", ""},
-		{"valid", "impostor", "--kernel sigmoid", ""},
+		{"valid", "impostor", "--kernel sigmoid", "kernel: formula (now sigmoid)"},
+		{"valid", "build", "--kernel rbf*dot^2", ""},
+		{"valid", "build", "--kernel 1*rbf", "same as: none (now rbf)"},
+		{"lift", "limits", "--data wine", "train < 85% (no result)"},
 		{"valid", "impostor", "--kernel x1*z2", "symmetric: yes (now no)"},
 		{"line", "easy", "--data wine", ""},
 		{"line", "easy", "--kernel rbf", "put kernel back to linear"},

@@ -23,12 +23,14 @@ type Drawing struct {
 	Shape Shape
 	X, Y  []float64
 	Text  string // beside the last place
+	Later bool   // it belongs to the outcome, and is drawn once the question is answered
 }
 
 func (s *Step) readDrawing(b block) error {
 	usage := errors.New(`write "@draw point X,Y TEXT", "label X,Y TEXT", "arrow X,Y X,Y TEXT" or "line X,Y X,Y TEXT"`)
-	fields := strings.Fields(b.String())
-	d := Drawing{Shape: Shape(fields[0])}
+	text, later := strings.CutPrefix(b.String(), "later ")
+	fields := strings.Fields(text)
+	d := Drawing{Shape: Shape(fields[0]), Later: later}
 	places := map[Shape]int{Point: 1, Label: 1, Arrow: 2, Line: 2}[d.Shape]
 	if places == 0 || len(fields) <= places {
 		return usage

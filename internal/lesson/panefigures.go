@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 
 	"kernellab/internal/analysis"
@@ -75,6 +76,17 @@ func liftTrain(ctx context.Context, s subject) (reading, error) {
 	name, err := s.setting("lift")
 	if err != nil {
 		return reading{}, err
+	}
+	d, err := s.workspace.Data(ctx, s.Source)
+	if err != nil {
+		return reading{}, err
+	}
+	anyFeatures := name.text == analysis.ComponentsLift || name.text == analysis.AutoLift
+	switch {
+	case !anyFeatures && !slices.Contains([]string{analysis.RadiusLift, analysis.ProductLift, analysis.SquaresLift}, name.text):
+		return reading{}, fmt.Errorf("there is no lift %.40q", name.text)
+	case len(d.Train.Classes) != 2 || d.Train.X.Dim != 2 && !anyFeatures:
+		return reading{}, errors.New("this lift needs two classes and two features")
 	}
 	lift, err := s.workspace.Lift(ctx, s.Experiment, name.text)
 	if err != nil {

@@ -11,13 +11,16 @@ import (
 // Annotate adds the open step's drawings to a picture, for as long as it is the picture that they were made for.
 func (p *Player) Annotate(picture *pane.Picture) {
 	step := p.Step()
-	if step == nil || step.Drawings == nil || len(picture.Charts) == 0 || !p.showsStep() {
+	if step == nil || step.Drawings == nil || len(picture.Charts) == 0 {
 		return
 	}
 	picture.Charts = slices.Clone(picture.Charts)
 	chart := &picture.Charts[0]
 	chart.Series, chart.Labels = slices.Clip(chart.Series), slices.Clip(chart.Labels)
 	for _, d := range step.Drawings {
+		if !p.shows(d) {
+			continue
+		}
 		series := figure.Series{X: d.X, Y: d.Y, Ink: figure.Accent}
 		switch d.Shape {
 		case lesson.Point:
@@ -35,16 +38,20 @@ func (p *Player) Annotate(picture *pane.Picture) {
 	}
 }
 
-// showsStep allows for a task's changes to the model and to single points, which are its purpose.
-func (p *Player) showsStep() bool {
+// shows allows for a task's changes to the model and to single points, which are its purpose.
+func (p *Player) shows(d lesson.Drawing) bool {
 	s, step := p.host.Scene(), p.Step()
-	if s.Pane != step.Pane {
+	madeFor := step.Setup
+	if d.Later && step.Reveal != nil {
+		madeFor = *step.Reveal
+	}
+	if s.Pane != madeFor.Pane || d.Later && p.answer == "" {
 		return false
 	}
 	if step.Kind != lesson.Task {
-		return s.Experiment == step.Experiment
+		return s.Experiment == madeFor.Experiment
 	}
 	source := s.Experiment.Source
-	source.Edits = step.Experiment.Edits
-	return source == step.Experiment.Source
+	source.Edits = madeFor.Experiment.Edits
+	return source == madeFor.Experiment.Source
 }

@@ -132,11 +132,11 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 	var entries []string
 	for i, choice := range choices {
 		number := strconv.Itoa(i + 1)
-		role, lead := look.Plain, t.Paint(look.Accent, " "+number+" ")
+		role, lead := look.Plain, t.Paint(look.Accent, " "+number+") ")
 		if p.choosing() && i == p.choice {
-			role, lead = look.Accent, t.Paint(look.Accent, "▸"+number+" ")
+			role, lead = look.Accent, t.Paint(look.Accent, "▸"+number+") ")
 		} else if number == wrong {
-			role, lead = look.Muted, t.Paint(look.Bad, "✗"+number+" ")
+			role, lead = look.Muted, t.Paint(look.Bad, "✗"+number+") ")
 		}
 		entries = append(entries, lead+t.Paint(role, choice))
 		lines = append(lines, t.Hang(lead, role, choice, w)...)
@@ -144,10 +144,10 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 			chosen = len(lines)
 		}
 	}
-	if row := strings.Join(entries, "   "); look.Width(row) <= w {
+	if row := strings.Join(entries, "  "); look.Width(row) <= w {
 		return []string{row}, 1
 	}
-	if slices.ContainsFunc(entries, func(entry string) bool { return look.Width(entry) > w/2 }) {
+	if slices.ContainsFunc(entries, func(entry string) bool { return look.Width(entry) >= w/2 }) {
 		return lines, chosen
 	}
 	lines = nil

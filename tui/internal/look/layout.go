@@ -82,15 +82,27 @@ func (t *Theme) Wrap(role Role, s string, w int) []string {
 	return lines
 }
 
-// words splits text at spaces, but keeps a short relation such as "C = 1" in one piece.
+// words splits text at spaces, but keeps a short relation such as "C = 1", or a point such as "(1, 2)", in one piece.
 func words(text string) []string {
-	all := strings.Fields(text)
+	var all []string
+	for word := range strings.FieldsSeq(text) {
+		if last := len(all) - 1; last >= 0 && opensPoint(all[last]) {
+			all[last] += " " + word
+		} else {
+			all = append(all, word)
+		}
+	}
 	for i := 1; i+1 < len(all); i++ {
 		if joined := strings.Join(all[i-1:i+2], " "); slices.Contains([]string{"=", "≤", "≥"}, all[i]) && len(joined) <= 16 {
 			all = slices.Replace(all, i-1, i+2, joined)
 		}
 	}
 	return all
+}
+
+func opensPoint(word string) bool {
+	const longest = 24
+	return strings.HasSuffix(word, ",") && len(word) <= longest && strings.Count(word, "(") > strings.Count(word, ")")
 }
 
 // Hang wraps text after a lead, with the later lines indented to match.

@@ -78,7 +78,7 @@ type entry struct {
 
 // tableRows is the room for the table, which a low window gives to the plots.
 func tableRows(s view) int {
-	if s.Paper || s.Area.Y < 11 {
+	if s.Paper || s.Area.Y < 11 || s.InStep && s.Area.Y < 22 {
 		return 0
 	}
 	return slots + 1
@@ -179,6 +179,9 @@ func draw(s view) pane.Picture {
 		}
 		if chart.Title = name; tableRows(s) == 0 {
 			chart.Title += " " + row[2]
+			if s.InStep && !s.Paper {
+				chart.Title += ", support " + row[3]
+			}
 		} else if s.Paper && e.score != nil {
 			chart.Title += ": " + row[2] + " " + e.score.Method()
 		}

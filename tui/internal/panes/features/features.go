@@ -99,8 +99,11 @@ func draw(s view) pane.Picture {
 	}
 
 	terms, rows := t.Flow(append([]string{"φ(x) ="}, r.terms(200)...), " ", w), min(max(s.Area.Y/6, 2), 6)
+	if s.InStep {
+		rows = max(rows, min(s.Area.Y-12, 4))
+	}
 	if len(terms) > rows {
-		more := t.Paint(look.Muted, " … z: all "+format.Count(r.Map.Len()))
+		more := t.Paint(look.Muted, "  z: all "+format.Count(r.Map.Len()))
 		terms = append(terms[:rows-1], t.Clip(terms[rows-1], w-look.Width(more))+more)
 	}
 	p.Above = terms

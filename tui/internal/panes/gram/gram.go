@@ -83,8 +83,9 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 func draw(s view) pane.Picture {
 	r := s.Result
 	n, values, train := float64(len(r.Rows)), r.K.RawMatrix().Data, r.Data.Train
+	wide := n >= 4 && n <= 8 // square cells would be too narrow for their values
 	chart := figure.Chart{
-		X: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Y: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Equal: true,
+		X: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Y: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Equal: !wide || s.Paper,
 		Heat: &figure.Heat{W: len(r.Rows), H: len(r.Rows), Values: values, Min: min(slices.Min(values), 0), Max: slices.Max(values), Label: "k"},
 	}
 	for first, at := 0, 1; at <= len(r.Rows) && train.Y != nil; at++ {

@@ -49,7 +49,7 @@ func draw(s view) pane.Picture {
 }
 
 // factNames are the facts that lessons can ask for.
-func factNames() []string { return []string{"shape", "train", "held-out", "gap", "variance"} }
+func factNames() []string { return []string{"shape", "train", "held_out", "gap", "variance"} }
 
 func (r *result) facts() []pane.Fact {
 	var facts []pane.Fact
@@ -63,7 +63,7 @@ func (r *result) facts() []pane.Fact {
 	}
 	add("train", "train", format.Percent(r.Accuracy))
 	if r.Score != nil {
-		add("held-out", r.Score.Method(), format.Percent(r.Score.Accuracy))
+		add("held_out", r.Score.Method(), format.Percent(r.Score.Accuracy))
 	}
 	if gap := r.heightGap(); r.Graph && gap > 0 {
 		add("gap", "gap in height", format.Brief(gap))

@@ -28,8 +28,13 @@ func drawAgainstSize(s view) pane.Picture {
 	if last > 3200 {
 		top = 3000
 	}
+	// Beside a lesson's card a long table would take the chart's rows, so the curves carry their last ranks.
+	labelRanks, labelWidth := s.InStep && s.Area.Y < len(r.curves)+13, 16.0
+	if labelRanks {
+		labelWidth = 24
+	}
 	chart := figure.Chart{
-		X: figure.Axis{Label: "N", Min: first / 1.1, Max: last * 1.1 * math.Pow(max(last/first, 2), 16/float64(s.Area.X-8)), Log: true},
+		X: figure.Axis{Label: "N", Min: first / 1.1, Max: last * 1.1 * math.Pow(max(last/first, 2), labelWidth/float64(s.Area.X-8)), Log: true},
 		Y: figure.Axis{Label: "rank", Min: r.lowest() * 0.8, Max: top * 1.25, Log: true},
 	}
 	if s.Paper {
@@ -46,6 +51,9 @@ func drawAgainstSize(s view) pane.Picture {
 	for i, c := range r.curves {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: format.Kernel(c.Kernel)}
 		line.X, line.Y = coordinates(r.sizes, c)
+		if labelRanks && len(c.Ranks) > 0 {
+			line.EndLabel += ": " + format.Count(c.Ranks[len(c.Ranks)-1].Rank)
+		}
 		row := r.rowStart(t, i, line)
 		for at := range r.sizes {
 			row = append(row, rankCell(t, c, at))
@@ -67,6 +75,7 @@ func drawAgainstSize(s view) pane.Picture {
 	p := pane.Picture{Title: "Rank of K on " + r.sample, Charts: []figure.Chart{chart}, Facts: r.facts(), Table: r.table}
 	p.Note, p.Warning = r.notice()
 	switch table := t.Table(rows, 1, s.Area.X); {
+	case labelRanks:
 	case s.Area.Y >= len(table)+14:
 		p.Below, p.Legend = table, plot.Legend(t, p.Charts)
 	case s.Area.Y >= len(table)+6:
