@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	rehearsedLesson = "tune"
+	rehearsedLesson = "tune.overfit"
 	longestRound    = 10 * time.Minute
 
 	mostStudents = 1000

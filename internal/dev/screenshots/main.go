@@ -35,7 +35,7 @@ func shots() []shot {
 		{name: "tune", flags: "--n 200 --noise 0.3"},
 		{name: "cost", flags: "--noise 0.3 --gamma 1"},
 		{name: "score", flags: "--noise 0.45"},
-		{name: "lesson", options: tui.Options{Lesson: "1"}},
+		{name: "lesson", options: tui.Options{Lesson: "line.support"}},
 	}
 }
 

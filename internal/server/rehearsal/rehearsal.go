@@ -36,7 +36,7 @@ type Options struct {
 	Program              string // the kernellab to run as the server
 	Students             int
 	Keys                 int    // for each student in each round
-	Lesson               string // a built-in lesson whose first step has the cursor on a number
+	Lesson               string // a built-in step that has the cursor on a number
 	Memory               int64  // the server's
 	KeyRounds, WideRound bool   // which to run
 	Progress             func(doing string)
