@@ -44,6 +44,7 @@ func (b *builder) fromPairs(f *grid.Pairs) error {
 	if err != nil {
 		return err
 	}
+	b.describePairs(f, picks)
 	data, err := b.Schema.layOut(b.ctx, f, rows, b.Schema.Dim())
 	if err != nil {
 		return err
@@ -57,7 +58,6 @@ func (b *builder) fromPairs(f *grid.Pairs) error {
 		b.note(advice.Text("the indices start at 0, so index 0 is x1"))
 	}
 	b.noteGaps()
-	b.describePairs(f, picks)
 	return nil
 }
 
@@ -142,13 +142,14 @@ func (s Schema) gapRows(f *grid.Pairs) []int {
 }
 
 // layOut returns the given rows of f as points: sparse if the schema says so, else dense.
+// Sparse points take over the memory of f's pairs, so the rows must rise.
 func (s Schema) layOut(ctx context.Context, f *grid.Pairs, rows []int, dim int) (Data, error) {
 	place := s.placer()
 	if s.Kind != KindSparse {
 		values, err := f.Dense(ctx, rows, dim, place)
 		return Points{Dim: dim, Values: values}, err
 	}
-	x := Sparse{Dim: dim, Starts: make([]int, 1, len(rows)+1), Indices: make([]int32, 0, len(f.Values)), Values: make([]float64, 0, len(f.Values))}
+	x := Sparse{Dim: dim, Starts: make([]int, 1, len(rows)+1), Indices: f.Indices[:0], Values: f.Values[:0]}
 	for _, i := range rows {
 		if err := sched.Checkpoint(ctx); err != nil {
 			return nil, err

@@ -81,7 +81,7 @@ func (s Sparse) Compare(i, j int) int {
 }
 
 // Bytes returns the memory that the non-zeros take.
-func (s Sparse) Bytes() int { return 8*len(s.Starts) + 12*len(s.Values) }
+func (s Sparse) Bytes() int { return 8*len(s.Starts) + 12*cap(s.Values) }
 
 // Dense returns the same points with their zeros, which takes 8 × Len × Dim bytes.
 func (s Sparse) Dense() Points {

@@ -77,6 +77,9 @@ func readLIBSVM(s *source.Source) (Content, error) {
 		if text == "" {
 			return nil
 		}
+		if err := f.Grow(s.Context, strings.Count(text, ":")); err != nil {
+			return err
+		}
 		if err := addRow(f, joinPadded(cell.Trim(text)), line, &s.Options); err != nil {
 			return err
 		}
@@ -153,7 +156,7 @@ func addPair(f *grid.Pairs, token string, line int, o *source.Options) error {
 	if index == 0 && f.ZeroLine == 0 {
 		f.ZeroLine = line
 	}
-	f.Top, f.Indices, f.Values = max(f.Top, index), grid.Push(f.Indices, int32(index)), grid.Push(f.Values, v)
+	f.Top, f.Indices, f.Values = max(f.Top, index), append(f.Indices, int32(index)), append(f.Values, v)
 	return nil
 }
 

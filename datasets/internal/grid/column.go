@@ -60,7 +60,7 @@ func (c *Column) Add(field string) {
 func (c *Column) push(v float64, f cell.Form) {
 	c.Tally[f]++
 	c.fractions = c.fractions || cell.IsFraction(v)
-	c.Forms, c.Values = Push(c.Forms, f), Push(c.Values, v)
+	c.Forms, c.Values = push(c.Forms, f), push(c.Values, v)
 }
 
 // addWord returns the value of a word that is about to be pushed.
@@ -78,8 +78,8 @@ func (c *Column) addWord(field string) float64 {
 	return float64(c.remember(field))
 }
 
-// Push appends v, doubling the room when it is full: append's smaller steps copy a large file five times over.
-func Push[T cell.Form | int32 | float64](s []T, v T) []T {
+// push appends v, doubling the room when it is full: append's smaller steps copy a large file five times over.
+func push[T cell.Form | float64](s []T, v T) []T {
 	if len(s) == cap(s) {
 		s = append(make([]T, 0, 2*len(s)+1), s...)
 	}

@@ -28,7 +28,9 @@ type Grid struct {
 func New(header []string, width int, na *cell.MissingWords) *Grid {
 	g := &Grid{Header: header, width: width, total: -1}
 	for j, name := range columnNames(header, width) {
-		g.Columns = append(g.Columns, &Column{Name: name, na: na})
+		// Columns that start with different room grow at different rows, so reading never pauses for long.
+		room := 8 + j%8
+		g.Columns = append(g.Columns, &Column{Name: name, na: na, Forms: make([]cell.Form, 0, room), Values: make([]float64, 0, room)})
 		if header != nil {
 			g.Columns[j].Heading = header[j]
 		}

@@ -32,6 +32,25 @@ func (f *Pairs) Base() int {
 	return 1
 }
 
+// Grow makes room for so many more pairs. It can be stopped, which append cannot while it copies a large file.
+func (f *Pairs) Grow(ctx context.Context, more int) error {
+	const piece = 1 << 18
+	size := len(f.Values)
+	if size+more <= cap(f.Values) {
+		return nil
+	}
+	indices, values := make([]int32, 0, 2*size+more), make([]float64, 0, 2*size+more)
+	for from := 0; from < size; from += piece {
+		if err := sched.Checkpoint(ctx); err != nil {
+			return err
+		}
+		to := min(from+piece, size)
+		indices, values = append(indices, f.Indices[from:to]...), append(values, f.Values[from:to]...)
+	}
+	f.Indices, f.Values = indices, values
+	return nil
+}
+
 // Row returns the pairs of row i.
 func (f *Pairs) Row(i int) (indices []int32, values []float64) {
 	start := 0
