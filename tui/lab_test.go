@@ -284,7 +284,7 @@ func TestThePreviewSetsGroupsAndGaps(t *testing.T) {
 	term := start(t, options(t, ""), 120, 36)
 	term.send("\x1b[200~site,u,v,class\r7,1,2,NA\r7,,1,NA\r8,5,6,EU\r8,6,5,EU\r9,2,2,NA\r9,7,7,EU\r\x1b[201~")
 	contains(t, term.settle(), "na “blanks”", "3 rows")
-	contains(t, term.press("down left left left left"), "site group")
+	contains(t, term.press("down right"), "site group")
 	contains(t, term.press("down down right"), "5 rows, 2 features and 2 classes")
 	contains(t, term.press("up right"), "6 rows", "median")
 	contains(t, term.press("up up up up right right"), "v ignored", "1 feature")
