@@ -13,7 +13,8 @@ func TestItFollowsACurvedValleyBesideAWall(t *testing.T) {
 		if x[1] > 1.2 {
 			return math.Inf(1), nil
 		}
-		return 100*math.Pow(x[1]-x[0]*x[0], 2) + math.Pow(1-x[0], 2), nil
+		across, along := x[1]-x[0]*x[0], 1-x[0]
+		return 100*across*across + along*along, nil
 	}
 	got, err := Minimise(valley, Point{[]float64{-1, 1}, 4}, 0.5, 1e-14, 1000)
 	if err != nil || !floats.EqualApprox(got.X, []float64{1, 1}, 1e-5) {
