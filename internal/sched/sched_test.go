@@ -54,11 +54,11 @@ func TestNoMoreRunThanThereAreSlots(t *testing.T) {
 			s := New(Limits{Slots: slots})
 			var running atomic.Int32
 			proceed := make(chan struct{})
-			item := func(context.Context, int) error {
+			item := func(ctx context.Context, _ int) error {
 				running.Add(1)
 				<-proceed
 				running.Add(-1)
-				return nil
+				return ctx.Err()
 			}
 			var all sync.WaitGroup
 			for range jobs {

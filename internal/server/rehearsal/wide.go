@@ -18,8 +18,9 @@ import (
 
 // The wide table is the largest that the server's limits allow: a million cells, in 2 MB.
 const (
-	WideRows, WideFeatures = 2000, 499
-	wideName               = "wide.csv"
+	WideRows     = 2000
+	WideFeatures = 499
+	wideName     = "wide.csv"
 )
 
 // Wide is how a class does when every student works on a wide table of their own at once.
