@@ -3,6 +3,7 @@ package format
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strconv"
@@ -32,7 +33,7 @@ func looksLikeLIBSVM(head string) bool {
 		}
 		line, _, _ = strings.Cut(line, "#")
 		first, numbered, before := true, false, pairs
-		for token := range strings.FieldsSeq(joinPadded(line)) {
+		for token := range tokens(line) {
 			index, value, ok := strings.Cut(token, ":")
 			_, err := strconv.Atoi(index)
 			_, f := cell.Parse(value)
@@ -53,21 +54,27 @@ func looksLikeLIBSVM(head string) bool {
 	return pairs > others
 }
 
-// joinPadded closes the space in a pair such as "2: .50", which fixed-width programs write.
-func joinPadded(line string) string {
-	if !strings.Contains(line, ": ") && !strings.Contains(line, ":\t") {
-		return line
-	}
-	var joined strings.Builder
-	open := false
-	for token := range strings.FieldsSeq(line) {
-		if !open || strings.Contains(token, ":") {
-			joined.WriteByte(' ')
+// tokens splits a line at white space, but keeps together a pair such as "2: .50", which fixed-width programs write.
+func tokens(line string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		open := "" // an index whose value may follow
+		for token := range strings.FieldsSeq(line) {
+			if open != "" && !strings.Contains(token, ":") {
+				token = open + token
+			} else if open != "" && !yield(open) {
+				return
+			}
+			open = ""
+			if token[len(token)-1] == ':' {
+				open = token
+			} else if !yield(token) {
+				return
+			}
 		}
-		joined.WriteString(token)
-		open = strings.HasSuffix(token, ":")
+		if open != "" {
+			yield(open)
+		}
 	}
-	return joined.String()
 }
 
 func readLIBSVM(s *source.Source) (Content, error) {
@@ -80,7 +87,7 @@ func readLIBSVM(s *source.Source) (Content, error) {
 		if err := f.Grow(s.Context, strings.Count(text, ":")); err != nil {
 			return err
 		}
-		if err := addRow(f, joinPadded(cell.Trim(text)), line, &s.Options); err != nil {
+		if err := addRow(f, cell.Trim(text), line, &s.Options); err != nil {
 			return err
 		}
 		if s.Sparse {
@@ -99,7 +106,7 @@ func readLIBSVM(s *source.Source) (Content, error) {
 
 func addRow(f *grid.Pairs, text string, line int, o *source.Options) error {
 	label, start, first := "", len(f.Indices), true
-	for token := range strings.FieldsSeq(text) {
+	for token := range tokens(text) {
 		if first && !strings.Contains(token, ":") {
 			label = token
 		} else if err := addPair(f, token, line, o); err != nil {
