@@ -49,6 +49,8 @@ func (l *lab) tabLabel(i int, named bool) string {
 		return t.Paint(look.Selected, " "+key+title+" ")
 	case current:
 		return "[" + key + title + "]"
+	case named && key == "":
+		return finderKey + t.Paint(look.Muted, title)
 	case named:
 		return key + t.Paint(look.Muted, title)
 	}

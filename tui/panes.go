@@ -11,12 +11,14 @@ import (
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/panes/boundary"
 	"kernellab/tui/internal/panes/compare"
+	"kernellab/tui/internal/panes/components"
 	"kernellab/tui/internal/panes/cost"
 	"kernellab/tui/internal/panes/dual"
 	"kernellab/tui/internal/panes/features"
 	"kernellab/tui/internal/panes/gram"
 	"kernellab/tui/internal/panes/lessons"
 	"kernellab/tui/internal/panes/lift"
+	"kernellab/tui/internal/panes/mmd"
 	"kernellab/tui/internal/panes/rank"
 	"kernellab/tui/internal/panes/score"
 	"kernellab/tui/internal/panes/spectrum"
@@ -44,6 +46,8 @@ func panes(learner lessons.Learner) []tab {
 		{"9", cost.New()},
 		{"", dual.New()},
 		{"", score.New()},
+		{"", components.New()},
+		{"", mmd.New()},
 		{"0", lessons.New(learner)},
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/format"
@@ -76,4 +77,13 @@ func AtMost(points int, what string) Need {
 		}
 		return nil
 	}
+}
+
+// CheckValid returns an Inapplicable for a kernel that has no feature space.
+func CheckValid(ctx context.Context, w *analysis.Workspace, s experiment.Source, kernel string) error {
+	if w.Verdict(ctx, s, kernel) != engine.Refuted {
+		return nil
+	}
+	reason := format.Kernel(experiment.Kernel(kernel)) + " is not a valid kernel, so it has no feature space to look into."
+	return &Inapplicable{reason, "switch to the RBF kernel", []string{"--kernel", "rbf"}}
 }

@@ -94,3 +94,11 @@ func Legend(t *look.Theme, charts []figure.Chart) []string {
 	}
 	return entries
 }
+
+// HeatSample returns a few cells that look like a value of a heat map.
+func HeatSample(t *look.Theme, h *figure.Heat, v float64) string {
+	if t.Tints {
+		return t.Tint(colourAt(t, h, share(h, v)), "██")
+	}
+	return strings.Repeat(string(shadeAt(t, h, share(h, v))), 2)
+}

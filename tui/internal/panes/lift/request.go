@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"kernellab/datasets"
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -101,11 +100,5 @@ func (q request) validKernel(ctx context.Context, w *analysis.Workspace) (string
 	if err != nil {
 		return "", err
 	}
-	if w.Verdict(ctx, q.exp.Source, q.exp.Kernel) == engine.Refuted {
-		return "", &pane.Inapplicable{
-			Reason: format.Kernel(k) + " is not a valid kernel, so it has no feature space to look into.",
-			Offer:  "switch to the RBF kernel", Args: []string{"--kernel", "rbf"},
-		}
-	}
-	return format.Kernel(k), nil
+	return format.Kernel(k), pane.CheckValid(ctx, w, q.exp.Source, q.exp.Kernel)
 }

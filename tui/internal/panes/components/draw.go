@@ -1,0 +1,128 @@
+package components
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"kernellab/internal/analysis"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/geometry"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+	"kernellab/tui/internal/regions"
+)
+
+func (r *result) name(i int) string {
+	if r.mercer {
+		return "ψ" + strconv.Itoa(i+1)
+	}
+	return "PC " + strconv.Itoa(i+1)
+}
+
+func draw(s view) pane.Picture {
+	r, t := s.Result, s.Theme
+	p := pane.Picture{Title: "Kernel PCA with " + format.Kernel(r.Kernel), Note: r.note(), Table: r.table}
+	if r.mercer {
+		p.Title = "Mercer's eigenfunctions of " + format.Kernel(r.Kernel)
+	}
+	p.Facts = []pane.Fact{
+		{Name: "eigenvalue", Label: "eigenvalue", Value: format.Brief(r.Eigenvalues[r.chosen])},
+		{Name: "share", Label: "its share", Value: format.Percent(r.ShareOf(r.chosen))},
+	}
+	switch {
+	case r.heat != nil:
+		function := r.frame.SignedChart(*r.heat, regions.ByClass(r.Data.Train, r.frame.Places))
+		function.Title = r.name(r.chosen) + " of each place"
+		p.Charts = []figure.Chart{r.scoresChart(), function}
+		p.Legend = append(plot.Legend(t, p.Charts[:1]), regions.SignLegend(t, "below 0", "above 0")...)
+		return p
+	case r.curves != nil && r.mercer:
+		p.Charts = []figure.Chart{r.curveChart(), r.eigenvalueChart()}
+		p.Charts[0].Place.Width, p.Charts[1].Place.Width = 2, 1
+	case r.curves != nil:
+		p.Charts = []figure.Chart{r.scoresChart(), r.curveChart()}
+	default:
+		p.Charts = []figure.Chart{r.scoresChart(), r.eigenvalueChart()}
+		p.Charts[0].Place.Width, p.Charts[1].Place.Width = 2, 1
+	}
+	p.Legend = plot.Legend(t, p.Charts)
+	return p
+}
+
+func (r *result) scoresChart() figure.Chart {
+	at := geometry.Places{X: analysis.Column(r.Scores, r.chosen), Y: analysis.Column(r.Scores, r.chosen+1)}
+	return figure.Chart{
+		Title: "the points", X: regions.Around(r.name(r.chosen), at.X), Y: regions.Around(r.name(r.chosen+1), at.Y),
+		Series: regions.ByClass(r.Data.Train, at),
+	}
+}
+
+func (r *result) curveChart() figure.Chart {
+	// Far from the points a curve may grow without bound, so the scores set the scale.
+	heights := [][]float64{{0}}
+	for i := range r.curves {
+		heights = append(heights, analysis.Column(r.Scores, r.chosen-i))
+	}
+	x := r.frame.Window.X
+	x.Hidden = false
+	return figure.Chart{Title: "as functions", X: x, Y: regions.Around("", heights...), Series: r.curves}
+}
+
+func (r *result) eigenvalueChart() figure.Chart {
+	bars := figure.Bars{Y: r.Eigenvalues[:count], Width: 0.7, Ink: figure.Muted, Highlight: []int{r.chosen}}
+	x := figure.Axis{Min: 0.4, Max: count + 0.6}
+	for i := range count {
+		bars.X = append(bars.X, float64(i+1))
+		x.Ticks = append(x.Ticks, figure.Tick{At: float64(i + 1), Label: strconv.Itoa(i + 1)})
+	}
+	return figure.Chart{Title: "eigenvalues", X: x, Y: figure.Axis{Max: 1.05 * r.Eigenvalues[0]}, Bars: []figure.Bars{bars}}
+}
+
+func (r *result) note() string {
+	name, share := r.name(r.chosen), format.Percent(r.ShareOf(r.chosen))
+	if r.Eigenvalues[r.chosen] <= 0 {
+		return fmt.Sprintf("%s is zero: these points span only %s of the feature space.", name, format.Plural(slices.IndexFunc(r.Eigenvalues, func(v float64) bool { return v <= 0 }), "direction"))
+	}
+	note := fmt.Sprintf("%s holds %s of the points' variance in the feature space.", name, share)
+	if r.mercer {
+		note = fmt.Sprintf("k(x, z) = Σ λᵢψᵢ(x)ψᵢ(z), and %s has %s of the sum of all λ.", name, share)
+	}
+	if at := r.separating(); at >= 0 {
+		note += " " + r.name(at) + " alone separates the classes, without their labels."
+	} else if r.heat != nil && r.frame.Held() != "" {
+		note += " On the right, " + r.frame.Held() + "."
+	}
+	return note
+}
+
+// separating returns the first component on which two classes do not overlap, or −1.
+func (r *result) separating() int {
+	train := r.Data.Train
+	for i := 0; i < count && len(train.Classes) == 2 && !slices.Contains(train.Counts(), 0); i++ {
+		var scores [2][]float64
+		for row, class := range train.Y {
+			scores[class] = append(scores[class], r.Scores.Row(row)[i])
+		}
+		if slices.Max(scores[0]) < slices.Min(scores[1]) || slices.Max(scores[1]) < slices.Min(scores[0]) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (r *result) table() figure.Table {
+	t, train := figure.Table{Header: []string{"class"}}, r.Data.Train
+	for i := range count {
+		t.Header = append(t.Header, r.name(i))
+	}
+	for row := range train.Len() {
+		class := ""
+		if train.Y != nil {
+			class = train.Classes[train.Y[row]]
+		}
+		t.Rows = append(t.Rows, pane.Row(class, r.Scores.Row(row)[:count]...))
+	}
+	return t
+}

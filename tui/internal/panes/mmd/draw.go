@@ -1,0 +1,93 @@
+package mmd
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/geometry"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+	"kernellab/tui/internal/regions"
+)
+
+func (r *result) className(side int) string { return r.Set.Classes[r.Pair[side]] }
+
+func draw(s view) pane.Picture {
+	r, t := s.Result, s.Theme
+	bins := max(s.Area.X/2-8, 8)
+	if s.Paper {
+		bins = 50
+	}
+	p := pane.Picture{
+		Title:  fmt.Sprintf("Do %s and %s differ?", t.Clip(r.className(0), 14), t.Clip(r.className(1), 14)),
+		Charts: []figure.Chart{r.witnessChart(bins), r.shuffleChart(bins)},
+		Note:   r.note(), Table: r.table,
+		Facts: []pane.Fact{
+			{Name: "mmd2", Label: "MMD²", Value: format.Brief(r.MMD2)},
+			{Name: "p_value", Label: "p-value", Value: format.Brief(r.PValue)},
+		},
+	}
+	p.Legend = plot.Legend(t, p.Charts)
+	if r.heat != nil {
+		p.Legend = append(p.Legend, regions.SignLegend(t, "more "+t.Clip(r.className(0), 14), "more "+t.Clip(r.className(1), 14))...)
+	}
+	return p
+}
+
+func (r *result) witnessChart(bins int) (c figure.Chart) {
+	if r.frame == nil {
+		c = figure.Chart{Title: "witness at the points", X: regions.Around("", r.atPoints)}
+		for _, class := range regions.ByClass(r.Set, geometry.Places{X: r.atPoints, Y: r.atPoints}) {
+			bars := figure.Histogram(class.X, c.X.Min, c.X.Max, bins)
+			bars.Name, bars.Ink = class.Name, class.Ink
+			c.Bars, c.Y.Max = append(c.Bars, bars), max(c.Y.Max, 1.1*slices.Max(bars.Y))
+		}
+		return c
+	}
+	var at geometry.Places
+	for _, row := range r.Rows {
+		at.X, at.Y = append(at.X, r.frame.Places.X[row]), append(at.Y, r.frame.Places.Y[row])
+	}
+	if r.heat != nil {
+		c = r.frame.SignedChart(*r.heat, regions.ByClass(r.Set, at))
+	} else {
+		curve := r.curve
+		at.Y, curve.Ink = r.atPoints, figure.Plain
+		c = figure.Chart{X: r.frame.Window.X, Y: regions.Around("", r.curve.Y), Series: append([]figure.Series{curve}, regions.ByClass(r.Set, at)...)}
+	}
+	c.Title = "the witness"
+	return c
+}
+
+func (r *result) shuffleChart(bins int) figure.Chart {
+	x := regions.Around("MMD²", r.Permuted, []float64{r.MMD2})
+	bars := figure.Histogram(r.Permuted, x.Min, x.Max, bins)
+	bars.Name, bars.Ink = "by chance", figure.Muted
+	top := 1.1 * slices.Max(bars.Y)
+	return figure.Chart{
+		Title: format.Count(len(r.Permuted)) + " shuffles", X: x, Y: figure.Axis{Max: top}, Bars: []figure.Bars{bars},
+		Series: []figure.Series{{Name: "observed", X: []float64{r.MMD2, r.MMD2}, Y: []float64{0, top}, Ink: figure.Accent, Line: figure.Solid}},
+	}
+}
+
+func (r *result) note() string {
+	const usualLevel = 0.05
+	shuffles := len(r.Permuted)
+	reached := int(math.Round(r.PValue*float64(shuffles+1))) - 1
+	verdict := "This kernel shows no difference, which does not prove that there is none."
+	if r.PValue <= usualLevel {
+		verdict = "A distance so large is rare by chance, so the two seem to differ."
+	}
+	return fmt.Sprintf("%s of %s shuffles reach MMD² = %s, so p = %s. %s", format.Count(reached), format.Count(shuffles), format.Brief(r.MMD2), format.Brief(r.PValue), verdict)
+}
+
+func (r *result) table() figure.Table {
+	t := figure.Table{Header: []string{"labels", "mmd2"}, Rows: [][]figure.Cell{pane.Row("observed", r.MMD2)}}
+	for _, v := range r.Permuted {
+		t.Rows = append(t.Rows, pane.Row("shuffled", v))
+	}
+	return t
+}
