@@ -65,10 +65,11 @@ func (b *builder) setLabels(c *grid.Column, rows []int) (err error) {
 		return err
 	}
 	b.Schema.Label.Categories = b.Classes
-	b.warn(roles.ClassWarnings(c.Name, b.Classes, b.Y, b.Lines)...)
+	b.ClassWarnings = roles.ClassWarnings(c.Name, b.Classes, b.Y, b.Lines)
 	if hint := roles.RegressionHint(c.Name, b.Classes); hint != nil && b.options.Task == TaskAuto {
-		b.warn(hint)
+		b.ClassWarnings = append(b.ClassWarnings, hint)
 	}
+	b.warn(b.ClassWarnings...)
 	return nil
 }
 

@@ -22,6 +22,8 @@ type Table struct {
 
 	// NoteMessages and WarningMessages are Notes and Warnings, for a front end that words the settings itself.
 	NoteMessages, WarningMessages []*advice.Message
+	// ClassWarnings are those of WarningMessages that matter only if the label is used as classes.
+	ClassWarnings []*advice.Message
 
 	HeldOut Set // the rows that an embedded set keeps for testing; empty for a file
 }

@@ -70,14 +70,18 @@ func caption(ctx context.Context, w *analysis.Workspace, e experiment.Experiment
 	if err != nil {
 		return p.Note, ctx.Err() // data too small to score still has a figure
 	}
-	result := format.Percent(score.Accuracy) + " right"
-	if r := score.Sought; r.Name != engine.Accuracy {
-		result += fmt.Sprintf(" (%s %s)", format.ScoreName(r.Name), r.Figure())
-	}
+	where := fmt.Sprintf("in %d-fold cross-validation", score.Folds)
 	if score.Folds == 0 {
-		return fmt.Sprintf("%s on %s held-out points. %s", result, format.Count(score.Set.Len()), p.Note), nil
+		where = fmt.Sprintf("on %s held-out points", format.Count(score.Set.Len()))
 	}
-	return fmt.Sprintf("%s in %d-fold cross-validation. %s", result, score.Folds, p.Note), nil
+	switch e.Machine.Task() {
+	case engine.Regression:
+		r := score.Of(engine.RMSE)
+		return fmt.Sprintf("RMSE %s and R² %s %s; the mean has RMSE %s. %s", r.Figure(), format.R2(score.R2()), where, format.Brief(r.Baseline), p.Note), nil
+	case engine.Novelty:
+		return fmt.Sprintf("%s outliers %s. %s", format.Percent(score.OutlierShare()), where, p.Note), nil
+	}
+	return fmt.Sprintf("%s right %s. %s", format.Percent(score.Accuracy), where, p.Note), nil
 }
 
 // figureCommand returns the command that draws the pane's figure again, in the format of a file of that name.

@@ -98,6 +98,8 @@ func (l *lab) announceData() {
 	facts := []string{"Read " + format.Plural(d.Total, "row")}
 	if name := d.Schema.Label.Name; name != "" && d.Raw.Y != nil {
 		facts = append(facts, "label "+l.theme.Clip(name, 16))
+	} else if d.Raw.Target != nil {
+		facts = append(facts, l.exp.Machine.Name()+" predicts "+l.theme.Clip(name, 16))
 	}
 	if d.Raw.Len() < d.Total && l.exp.Edits == "" {
 		facts = append(facts, "sampled "+format.Count(d.Raw.Len()))
@@ -108,4 +110,11 @@ func (l *lab) announceData() {
 		facts, role = append(facts, format.Plural(len(d.Warnings), "warning")), look.Warn
 	}
 	l.Say(role, strings.Join(facts, ", ")+". w has the details.")
+}
+
+// settle takes the machine and the label that the file turned out to call for. That is no step of undo.
+func (l *lab) settle() {
+	if s := l.summary.Result; s != nil && s.Asked == l.exp {
+		l.exp = s.Experiment
+	}
 }

@@ -5,7 +5,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/overlay"
@@ -17,16 +16,18 @@ func (l *lab) openFinder() {
 	add := func(kind, name, detail, key string, do func() error) {
 		entries = append(entries, overlay.Entry{Kind: kind, Name: name, Detail: detail, Key: key, Do: do})
 	}
-	byFlag := func(flag, value string) func() error { return func() error { return pane.ChangeBy(l, flag, value) } }
 	for _, t := range l.tabs {
 		info := t.About()
 		add("pane", info.Title, info.Summary, t.key, func() error { return l.setView(info.Name, nil) })
 	}
-	for _, set := range datasets.Builtins() {
-		add("data", set.Name, set.Summary, "", byFlag("--data", set.Name))
+	for _, set := range experiment.Builtins() {
+		add("data", set.Name, set.Summary, "", func() error { return l.sidebar.SetData(set.Name) })
 	}
 	for _, name := range engine.KernelNames() {
 		add("kernel", name, experiment.Kernel(name).Formula(), "", func() error { return pane.SetKernel(l, name) })
+	}
+	for _, name := range experiment.MachineNames() {
+		add("machine", name, experiment.Machine(name).Summary(), "", func() error { return l.sidebar.SetMachine(name) })
 	}
 	for i, open := range l.course.Course().Lessons {
 		add("lesson", fmt.Sprint(i+1, " ", open.Title), "", "", func() error { return l.course.OpenLesson(open) })

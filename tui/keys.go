@@ -42,13 +42,13 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse),
 		keys.On("e", "export", "export the pane as PNG, SVG or PDF, or its numbers as CSV", func() { l.askExport(false) }),
 		keys.On("E", "", "export the figure without its title and caption", func() { l.askExport(true) }),
-		keys.On("w", "", "the fit in full: warnings, confusion matrix and wrong rows", func() {
+		keys.On("w", "", "the fit in full: warnings, scores and the rows that it gets wrong", func() {
 			l.Open(overlay.Report(func() *analysis.Summary { return l.summary.Result }))
 		}),
 		keys.On("y", "", "show and copy the command line, and the same in scikit-learn", l.showCommand),
 		keys.On("g", "", "the glossary", func() { l.Open(overlay.Glossary(l.course.Course())) }),
 		keys.On("esc", "", "back out of a mode, an offer or a lesson", l.backOut),
-		keys.On(finderKey, "go to", "find any pane, data set, kernel, lesson or action by its name", l.openFinder),
+		keys.On(finderKey, "go to", "find any pane, data set, kernel, machine, lesson or action by its name", l.openFinder),
 		keys.On("?", "help", "this list of keys", l.showHelp),
 		l.quitBinding(),
 	}

@@ -147,6 +147,7 @@ func (l *lab) receive() bool {
 	if !l.jobs.Collect() {
 		return false
 	}
+	l.settle()
 	l.announceData()
 	l.course.MarkTask()
 	return true

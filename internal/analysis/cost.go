@@ -76,6 +76,7 @@ func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Points) error {
 
 // CostCurves is the cost of the linear model and of a kernel, at growing sizes.
 type CostCurves struct {
+	Machine engine.Machine
 	Kernels [2]string // "linear", then the kernel with γ worked out
 	Sizes   []int
 	Costs   [2][]Cost // for the first sizes, as far as they are known
@@ -95,7 +96,7 @@ func (w *Workspace) CostCurves(ctx context.Context, e experiment.Experiment, siz
 	if err != nil {
 		return nil, err
 	}
-	out := CostCurves{Kernels: [2]string{"linear", k.String()}, Sizes: sizes}
+	out := CostCurves{Machine: e.Machine, Kernels: [2]string{"linear", k.String()}, Sizes: sizes}
 	for _, n := range sizes {
 		for i, spec := range out.Kernels {
 			e.Kernel = spec

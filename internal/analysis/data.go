@@ -15,7 +15,7 @@ import (
 // Data is a source's points, ready for the engine.
 type Data struct {
 	Raw            datasets.Set // the training points before filling and scaling; with Schema.Fill, a gap is NaN
-	Train, HeldOut datasets.Set // scaled; only generated sets have held-out points
+	Train, HeldOut datasets.Set // scaled; only some built-in sets have held-out points
 	Scaling        datasets.Scaling
 	Scaler         datasets.Scaler
 	Schema         datasets.Schema
@@ -23,6 +23,10 @@ type Data struct {
 	Notes          []*advice.Message // the choices made, sampling among them
 	Warnings       []*advice.Message
 	NoLabel        error // why nothing can be fitted, if so
+	// HasClasses and HasNumbers say how the label can be taken, whatever the machine.
+	HasClasses, HasNumbers bool
+
+	classWarnings []*advice.Message
 }
 
 // Bytes is for the cache.
@@ -47,13 +51,17 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if s.Scale != "auto" {
 			d.Scaling = datasets.Scaling(s.Scale)
 		}
-		if d.Raw.Y == nil && d.NoLabel == nil {
+		if d.Raw.Target != nil { // an edit may have turned classes into numbers
+			d.Schema.Numeric, d.Schema.Label.Categories = true, nil
+		}
+		if d.Raw.Y == nil && d.Raw.Target == nil && d.NoLabel == nil {
 			d.NoLabel = fmt.Errorf("%s has no labels, so there is nothing to fit", s.Name())
 		}
 		if d.Scaler, err = datasets.FitScaler(d.Scaling, d.Schema.Fill, d.Raw.X); err != nil {
 			return nil, err
 		}
-		d.Train = d.Raw
+		_, d.HasNumbers = experiment.AsNumbers(d.Raw)
+		d.Train, d.HasClasses = d.Raw, d.Raw.Y != nil
 		if d.Train.X = d.Scaler.Apply(d.Raw.X); d.HeldOut.Len() > 0 {
 			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.X)
 		}
@@ -88,15 +96,19 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 		return nil, err
 	}
 	d := &Data{
-		Raw: t.Set, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Len(), Dropped: t.Dropped,
-		Notes: slices.Clone(t.NoteMessages), Warnings: t.WarningMessages, NoLabel: t.NoLabel,
+		Raw: t.Set, HeldOut: t.HeldOut, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Len(), Dropped: t.Dropped,
+		Notes: slices.Clone(t.NoteMessages), Warnings: t.WarningMessages, NoLabel: t.NoLabel, classWarnings: t.ClassWarnings,
 	}
-	if t.Format == "libsvm" {
+	if t.Format == "libsvm" || s.Builtin().Unscaled {
 		d.Scaling = datasets.NoScaling
 	}
 	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Len() {
 		d.Raw = t.Sample(n, s.Seed)
-		d.Notes = append(d.Notes, advice.Newf("using a stratified sample of %d of the %d rows, seed %d", d.Raw.Len(), t.Len(), s.Seed))
+		kind := "stratified"
+		if t.Y == nil {
+			kind = "random"
+		}
+		d.Notes = append(d.Notes, advice.Newf("using a %s sample of %d of the %d rows, seed %d", kind, d.Raw.Len(), t.Len(), s.Seed))
 	}
 	return d, nil
 }

@@ -38,6 +38,8 @@ const (
 	LeaveUnscaled
 	SeekBalanced
 	CheckLabel
+	SmallerEpsilon
+	SmallerLambda
 )
 
 // String words a remedy without saying how it is set.
@@ -54,6 +56,8 @@ func (r Remedy) String() string {
 		LowerDegree:    "try a smaller C or a lower degree",
 		LeaveUnscaled:  "try no scaling",
 		SeekBalanced:   "seek balanced accuracy",
+		SmallerEpsilon: "try a smaller epsilon",
+		SmallerLambda:  "try a smaller lambda or another kernel",
 		CheckLabel:     "try another kernel, or check the label",
 	}[r]
 }
@@ -103,13 +107,23 @@ func (f *Fit) Diagnoses() []Diagnosis {
 	if f.clues.refutedByScaling {
 		notConvex = Diagnosis{"not convex: " + f.Data.scalingEffect() + ", and the points as given show no counterexample", LeaveUnscaled, "; "}
 	}
-	all := []Diagnosis{stalled, notConvex, f.neverPredicted(), unscaled, f.allSupport(), {Problem: f.twins()}}
+	var all []Diagnosis
+	switch f.Experiment.Machine.Task() {
+	case engine.Classification:
+		all = []Diagnosis{stalled, notConvex, f.neverPredicted(), unscaled, f.allSupport(), {Problem: f.twins()}}
+	case engine.Regression:
+		all = []Diagnosis{stalled, notConvex, unscaled, f.tooNarrow("f falls back to a constant between the points"), f.tooFlat()}
+	default:
+		all = []Diagnosis{stalled, notConvex, unscaled, f.tooNarrow("nearly every new point is an outlier")}
+	}
 	return slices.DeleteFunc(all, func(d Diagnosis) bool { return d.Problem == "" })
 }
 
 // easierProblem names only the changes that apply to this kernel and this data.
 func (f *Fit) easierProblem() Remedy {
 	switch {
+	case !f.Experiment.HasParam("C"):
+		return NoRemedy
 	case !f.hasParam("degree"):
 		return SmallerC
 	case f.Data.Scaling != datasets.NoScaling:

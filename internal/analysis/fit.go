@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"math"
+	"slices"
 	"time"
 
 	"kernellab/engine"
@@ -39,6 +40,38 @@ func (w *Workspace) Fit(ctx context.Context, e experiment.Experiment) (*Fit, err
 	return Cached(ctx, w, e.Source, e, func() (*Fit, error) { return w.FitWith(ctx, e, e.Options()) })
 }
 
+// Facts is the figures that only one machine has, such as ridge's effective dimension.
+type Facts []engine.Fact
+
+// Bytes is for the cache.
+func (f Facts) Bytes() int { return 48 * len(f) }
+
+// Of returns the figure of that name, or NaN.
+func (f Facts) Of(name string) float64 {
+	if at := slices.IndexFunc(f, func(fact engine.Fact) bool { return fact.Name == name }); at >= 0 {
+		return f[at].Value
+	}
+	return math.NaN()
+}
+
+// The names of the facts that the front ends place.
+const (
+	EffectiveDimension = "effective_dimension"
+	LogLikelihood      = "log_marginal_likelihood"
+)
+
+// Facts returns the figures of e's machine. Ridge's take twice as long as its fit.
+func (w *Workspace) Facts(ctx context.Context, e experiment.Experiment) (Facts, error) {
+	type key experiment.Experiment
+	return Cached(ctx, w, e.Source, key(e), func() (Facts, error) {
+		f, err := w.Fit(ctx, e)
+		if err != nil {
+			return nil, err
+		}
+		return f.Facts(sched.WithProgress(ctx, nil))
+	})
+}
+
 // Draft is Fit with few enough steps to follow a key. Most fits converge within them.
 func (w *Workspace) Draft(ctx context.Context, e experiment.Experiment) (*Fit, error) {
 	type key experiment.Experiment
@@ -61,21 +94,26 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 	if f.evaluation, err = f.Model.Evaluate(sched.Stage(ctx, 0.9, 1), d.Train); err != nil {
 		return nil, err
 	}
-	f.Train, f.Trained = f.evaluation.Prediction, f.evaluation.Score(e.Sought())
+	f.Train, f.Trained = f.evaluation.Prediction, f.evaluation.Score(e.Judged())
 	f.clues, err = w.examine(sched.WithProgress(ctx, nil), f)
 	return f, err
 }
 
 func (w *Workspace) labelled(ctx context.Context, e experiment.Experiment) (engine.Kernel, *Data, error) {
 	k, d, err := w.Kernel(ctx, e)
-	if err == nil && d.NoLabel != nil {
-		err = noLabel{d.NoLabel}
+	if err != nil {
+		return k, nil, err
 	}
-	return k, d, err
+	if d = d.For(e.Machine); d.NoLabel != nil {
+		return k, d, noLabel{d.NoLabel}
+	}
+	return k, d, nil
 }
 
 // noLabel is a kind of engine.ErrOneClass that keeps the reader's own words.
 type noLabel struct{ error }
+
+func (e noLabel) Unwrap() error { return e.error }
 
 func (noLabel) Is(target error) bool { return target == engine.ErrOneClass }
 

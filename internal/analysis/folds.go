@@ -14,7 +14,11 @@ const UsualFolds = 5
 
 // DefaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
 func (d *Data) DefaultFolds() int {
-	return max(min(slices.Max(d.Raw.Counts()), UsualFolds, d.Raw.MaxFolds()), 2)
+	largest := d.Raw.Len()
+	if d.Raw.Y != nil {
+		largest = slices.Max(d.Raw.Counts())
+	}
+	return max(min(largest, UsualFolds, d.Raw.MaxFolds()), 2)
 }
 
 // CheckFolds reports why d cannot be split into so many folds.
@@ -38,6 +42,9 @@ func (d *Data) folds(k int, seed uint64) engine.Folds {
 
 // SmallClasses warns of each class that cannot be in every fold.
 func SmallClasses(s datasets.Set, folds int) (warnings []string) {
+	if s.Y == nil {
+		return nil
+	}
 	groups := groupsByClass(s)
 	for class, n := range s.Counts() {
 		switch name := s.Classes[class]; {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 
 	"kernellab/engine"
@@ -38,7 +39,8 @@ func (r Rating) Shortfall() string {
 		gain = -gain
 	}
 	switch {
-	case gain <= rounding:
+	case math.IsNaN(gain):
+	case gain <= rounding*math.Abs(r.Baseline):
 		return "no better than"
 	case gain <= r.Spread:
 		return "hardly better than"
@@ -54,7 +56,8 @@ func TuningFault(e experiment.Experiment, best Rating, counts []int) Diagnosis {
 	}
 	d := Diagnosis{"the best cell is " + shortfall + " the " + best.BaselineText(), CheckLabel, ": "}
 	switch {
-	case slices.Min(counts) < 2:
+	case e.Regresses():
+	case !e.Classifies() || slices.Min(counts) < 2:
 		d.Remedy = NoRemedy // only more rows can help
 	case !imbalanced(counts) || best.Name == engine.AUC:
 	case !e.Balanced:

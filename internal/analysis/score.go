@@ -1,10 +1,14 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -43,6 +47,48 @@ func (s *Score) Of(name engine.Score) Rating {
 	return Rating{name, math.NaN(), math.NaN(), math.NaN()}
 }
 
+// R2 is the share of the target's variance that a regression explains. It is NaN where the target does not vary.
+func (s *Score) R2() float64 { return s.Evaluation.R2() }
+
+// BaselineR2 is the R² of always answering the training points' mean. It is zero at best.
+func (s *Score) BaselineR2() float64 {
+	spread := s.Evaluation.Baseline(engine.RMSE)
+	if !(spread > 0) {
+		return math.NaN()
+	}
+	share := s.Of(engine.RMSE).Baseline / spread
+	return 1 - share*share
+}
+
+// Residuals returns each point's target less its prediction.
+func (s *Score) Residuals() []float64 {
+	return floats.SubTo(make([]float64, len(s.Evaluation.Target)), s.Evaluation.Target, s.Evaluation.Decision)
+}
+
+// LargestErrors returns a regression's rows, the worst first.
+func (s *Score) LargestErrors() []int {
+	residuals, rows := s.Residuals(), make([]int, len(s.Evaluation.Target))
+	for i := range rows {
+		rows[i] = i
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(math.Abs(residuals[b]), math.Abs(residuals[a])) })
+	return rows
+}
+
+// Outliers returns the rows that a one-class model puts outside its region, the farthest first.
+func (s *Score) Outliers() (rows []int) {
+	for i, class := range s.Evaluation.Class {
+		if class == 0 {
+			rows = append(rows, i)
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(s.Evaluation.Decision[a], s.Evaluation.Decision[b]) })
+	return rows
+}
+
+// OutlierShare is the share of the rows that a one-class model puts outside its region.
+func (s *Score) OutlierShare() float64 { return float64(len(s.Outliers())) / float64(s.Set.Len()) }
+
 // Confusion counts the points by true class, then by predicted class. It has a row for classes that the model lacks too.
 func (s *Score) Confusion() [][]int {
 	matrix := make([][]int, len(s.Set.Classes))
@@ -58,17 +104,32 @@ func (s *Score) Confusion() [][]int {
 // rate works out the ratings of a model that was fitted to train.
 func (s *Score) rate(e experiment.Experiment, train datasets.Set) {
 	for _, name := range e.Machine.Scores() {
+		if name == engine.Likelihood {
+			continue // it belongs to the training points
+		}
 		r := Rating{name, s.Evaluation.Score(name), math.NaN(), baseline(name, train, s.Set)}
 		if s.Validation != nil {
 			r.Spread = s.Validation.Spread(name)
 		}
 		s.Ratings = append(s.Ratings, r)
 	}
-	s.Sought, s.Accuracy = s.Of(e.Sought()), s.Of(engine.Accuracy).Value
+	s.Sought, s.Accuracy = s.Of(e.Judged()), s.Of(engine.Accuracy).Value
 }
 
-// baseline is the score on test of always answering train's largest class.
+// baseline is the score on test of always answering train's mean, or its largest class.
 func baseline(name engine.Score, train, test datasets.Set) float64 {
+	switch {
+	case name == engine.RMSE:
+		mean, variance := stat.PopMeanVariance(test.Target, nil)
+		if test.Len() == 1 {
+			variance = 0
+		}
+		return math.Hypot(math.Sqrt(variance), mean-stat.Mean(train.Target, nil))
+	case name == engine.Likelihood, train.Y == nil && name == engine.Accuracy:
+		return math.NaN()
+	case train.Y == nil:
+		return 0.5
+	}
 	trained, counts := train.Counts(), test.Counts()
 	largest := counts[slices.Index(trained, slices.Max(trained))]
 	switch name {

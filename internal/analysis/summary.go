@@ -10,24 +10,33 @@ import (
 
 // Summary is the main facts of an experiment. Its fields fill in from the top.
 type Summary struct {
-	Experiment experiment.Experiment
-	Data       *Data
-	Kernel     engine.Kernel // with γ worked out
+	Asked      experiment.Experiment
+	Experiment experiment.Experiment // settled
+	Data       *Data                 // as the machine sees it
+	Kernel     engine.Kernel         // with γ worked out
 	Verdict    engine.Verdict
 	Fit        *Fit
 	Finished   bool // the fit is no draft
 	Diagnoses  []Diagnosis
 	Score      *Score
+	Facts      Facts
 	Unfitted   error
 }
 
 // Summary fits and scores e. Where the rest may take a while, it passes a draft to show first.
-func (w *Workspace) Summary(ctx context.Context, e experiment.Experiment, show func(*Summary)) (*Summary, error) {
+func (w *Workspace) Summary(ctx context.Context, asked experiment.Experiment, show func(*Summary)) (*Summary, error) {
+	e, err := w.Settle(ctx, asked)
+	if err != nil {
+		return nil, err
+	}
 	k, d, err := w.Resolve(ctx, e.Source, e.Kernel)
 	if err != nil {
 		return nil, err
 	}
-	s := Summary{Experiment: e, Data: d, Kernel: k}
+	s := Summary{Asked: asked, Experiment: e, Data: d.For(e.Machine), Kernel: k}
+	if e != asked {
+		show(new(s)) // so that a lab can take the settled experiment at once
+	}
 	if s.Fit, s.Unfitted = w.Draft(ctx, e); s.Unfitted == nil {
 		s.Verdict = s.Fit.Verdict
 		if !s.Fit.Converged || d.HeldOut.Len() == 0 {
@@ -38,6 +47,9 @@ func (w *Workspace) Summary(ctx context.Context, e experiment.Experiment, show f
 	if s.Unfitted == nil {
 		s.Finished, s.Diagnoses = true, s.Fit.Diagnoses()
 		s.Score, s.Unfitted = w.Score(ctx, e)
+		if !e.Classifies() && s.Unfitted == nil {
+			s.Facts, s.Unfitted = w.Facts(ctx, e)
+		}
 	} else {
 		s.Fit, s.Verdict = nil, w.Verdict(ctx, e.Source, e.Kernel)
 	}

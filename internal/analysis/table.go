@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,12 +16,13 @@ import (
 // Table is a file or a real built-in set, as read.
 type Table struct {
 	*datasets.Table
-	// NoLabel is why the reader found no label, where the table was read without one instead.
+	// NoLabel is why the reader found no label, where the table was read without one instead,
+	// or with a chosen column that only a regression may take.
 	NoLabel error
 }
 
 // Bytes is for the cache.
-func (t *Table) Bytes() int { return setBytes(t.Set) + 200*len(t.Columns) }
+func (t *Table) Bytes() int { return setBytes(t.Set) + setBytes(t.HeldOut) + 200*len(t.Columns) }
 
 type tableKey struct {
 	data, file string
@@ -32,9 +34,16 @@ type tableKey struct {
 func (w *Workspace) Table(ctx context.Context, s experiment.Source) (*Table, error) {
 	s = w.canonical(s)
 	return Cached(ctx, w, s, tableKey{s.Data, s.File, s.Read, s.Revision}, func() (*Table, error) {
+		s.Read.Task = cmp.Or(s.Read.Task, datasets.TaskAuto)
 		read, err := w.read(ctx, s)
 		if !errors.Is(err, datasets.ErrNoClasses) {
 			return &Table{Table: read}, err
+		}
+		if s.Read.Label != "" && s.Read.Task == datasets.TaskAuto {
+			s.Read.Task = datasets.TaskNumbers
+			if numeric, again := w.read(ctx, s); again == nil {
+				return &Table{numeric, err}, nil
+			}
 		}
 		s.Read.Label = "none"
 		if unlabelled, again := w.read(ctx, s); again == nil {
@@ -74,12 +83,17 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 		return errors.New("a point has a coordinate that is not finite")
 	case given.Y != nil && (len(given.Y) != n || slices.Min(given.Y) < 0 || slices.Max(given.Y) >= len(given.Classes)):
 		return errors.New("the labels do not match the points and classes")
+	case given.Target != nil && (len(given.Target) != n || slices.ContainsFunc(given.Target, notFinite)):
+		return errors.New("the data needs a finite target for each point")
 	case given.Groups != nil && len(given.Groups) != n:
 		return errors.New("the groups do not match the points")
 	case len(given.Classes) > 100:
 		return fmt.Errorf("%d classes pass the limit of 100", len(given.Classes))
 	}
 	s := datasets.Set{X: given.X, Y: given.Y, Groups: given.Groups, Features: make([]string, given.X.Dim)}
+	if s.Y == nil {
+		s.Target = given.Target
+	}
 	for j := range s.Features {
 		s.Features[j] = fmt.Sprint("x", j+1)
 		if j < len(given.Features) {

@@ -15,12 +15,13 @@ import (
 // Cobra keeps them for the life of the process, so a server must not call it.
 func completeFlags(cmd *cobra.Command) {
 	var sets []string
-	for _, b := range datasets.Builtins() {
+	for _, b := range experiment.Builtins() {
 		sets = append(sets, cobra.CompletionWithDesc(b.Name, b.Summary))
 	}
 	for flag, values := range map[string][]string{
 		"data":      sets,
 		"kernel":    engine.KernelNames(),
+		"machine":   append([]string{experiment.AutoMachine}, experiment.MachineNames()...),
 		"scale":     experiment.Scales(),
 		"pane":      tui.PaneNames(),
 		"format":    {"table", "libsvm"},

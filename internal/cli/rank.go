@@ -100,7 +100,7 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	}
 	q.kernels = analysis.RankKernels()
 	if changed("kernel") || slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return changed(p.Name) }) {
-		if q.kernels, err = experiment.Kernels(cmd.Flags(), base.Kernel); err != nil {
+		if q.kernels, err = base.Kernels(cmd.Flags()); err != nil {
 			return usageError{err}
 		}
 	}

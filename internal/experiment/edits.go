@@ -2,53 +2,70 @@ package experiment
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-
-	"kernellab/datasets"
 )
 
 // Edits is a list of changes to single points, such as "add:0.5,1,2/delete:7". Rows and classes count
-// from 1, and coordinates are unscaled. The forms are add:X,Y,CLASS, move:ROW,X,Y, label:ROW,CLASS and delete:ROW.
+// from 1, and a PLACE is the one or two unscaled coordinates of a point. The forms are in editForms.
 type Edits string
 
-const maxEdits = 300
+const (
+	maxEdits  = 300
+	editForms = "add:PLACE,CLASS, point:PLACE,TARGET, move:ROW,PLACE, label:ROW,CLASS, target:ROW,TARGET and delete:ROW"
+)
 
 type edit struct {
 	verb    string
 	numbers []float64
 }
 
-// Add returns the list with a new point. Like the other changes, it counts rows and classes from zero.
-func (e Edits) Add(x, y float64, class int) Edits {
-	return e.then(fmt.Sprintf("add:%.7g,%.7g,%d", x, y, class+1))
+// Add returns the list with a new point of a class. Like the other changes, it counts rows and classes from zero.
+func (e Edits) Add(x, y float64, class int) Edits { return e.then("add", x, y, float64(class+1)) }
+
+// AddPlace adds a point whose label does not matter. It gets the first class, or the mean target.
+func (e Edits) AddPlace(place ...float64) Edits { return e.then("add", place...) }
+
+// AddTarget adds a point with a numeric target.
+func (e Edits) AddTarget(place []float64, target float64) Edits {
+	return e.then("point", append(slices.Clip(place), target)...)
 }
 
-// Move replaces the last change if that moved the same row.
-func (e Edits) Move(row int, x, y float64) Edits {
-	head := fmt.Sprintf("move:%d,", row+1)
-	if last := strings.LastIndex(string(e), "/") + 1; strings.HasPrefix(string(e[last:]), head) {
-		e = e[:max(last-1, 0)]
-	}
-	return e.then(fmt.Sprintf("%s%.7g,%.7g", head, x, y))
-}
+// Move replaces the last change if that moved the same row. A number after the place is the row's new target.
+func (e Edits) Move(row int, to ...float64) Edits { return e.replace("move", row, to...) }
 
 // Label gives a row another class.
-func (e Edits) Label(row, class int) Edits { return e.then(fmt.Sprintf("label:%d,%d", row+1, class+1)) }
+func (e Edits) Label(row, class int) Edits { return e.then("label", float64(row+1), float64(class+1)) }
+
+// Target gives a row another target, and replaces the last change if that did the same.
+func (e Edits) Target(row int, target float64) Edits { return e.replace("target", row, target) }
 
 // Delete removes a row; the later rows move up.
-func (e Edits) Delete(row int) Edits { return e.then(fmt.Sprintf("delete:%d", row+1)) }
+func (e Edits) Delete(row int) Edits { return e.then("delete", float64(row+1)) }
 
 // Len returns the number of changes.
 func (e Edits) Len() int { return strings.Count(string(e), ":") }
 
-func (e Edits) then(change string) Edits { return Edits(strings.TrimPrefix(string(e)+"/"+change, "/")) }
+func (e Edits) then(verb string, numbers ...float64) Edits {
+	words := make([]string, len(numbers))
+	for i, v := range numbers {
+		words[i] = fmt.Sprintf("%.7g", v)
+	}
+	return Edits(strings.TrimPrefix(string(e)+"/"+verb+":"+strings.Join(words, ","), "/"))
+}
+
+func (e Edits) replace(verb string, row int, numbers ...float64) Edits {
+	if last := strings.LastIndex(string(e), "/") + 1; strings.HasPrefix(string(e[last:]), fmt.Sprintf("%s:%d,", verb, row+1)) {
+		e = e[:max(last-1, 0)]
+	}
+	return e.then(verb, append([]float64{float64(row + 1)}, numbers...)...)
+}
 
 func (e Edits) parse() ([]edit, error) {
 	if e.Len() > maxEdits {
 		return nil, fmt.Errorf("an experiment holds at most %d edits", maxEdits)
 	}
+	counts := map[string][]int{"add": {1, 2, 3}, "point": {2, 3}, "move": {2, 3, 4}, "label": {2}, "target": {2}, "delete": {1}}
 	var edits []edit
 	for change := range strings.FieldsFuncSeq(string(e), func(r rune) bool { return r == '/' }) {
 		verb, list, _ := strings.Cut(change, ":")
@@ -58,67 +75,10 @@ func (e Edits) parse() ([]edit, error) {
 				parsed.numbers = append(parsed.numbers, v)
 			}
 		}
-		if want := map[string]int{"add": 3, "move": 3, "label": 2, "delete": 1}[verb]; len(words) != want || len(parsed.numbers) != want {
-			return nil, fmt.Errorf("the edit %.40q is none of add:X,Y,CLASS, move:ROW,X,Y, label:ROW,CLASS and delete:ROW", change)
+		if len(parsed.numbers) != len(words) || !slices.Contains(counts[verb], len(words)) {
+			return nil, fmt.Errorf("the edit %.40q is none of %s", change, editForms)
 		}
 		edits = append(edits, parsed)
 	}
 	return edits, nil
-}
-
-// Apply returns a copy of s with the changes made.
-func (e Edits) Apply(s datasets.Set) (datasets.Set, error) {
-	edits, err := e.parse()
-	if err != nil || len(edits) == 0 {
-		return s, err
-	}
-	if s.Y == nil {
-		return s, fmt.Errorf("points without labels cannot be edited")
-	}
-	s.X.Values, s.Y, s.Lines = slices.Clone(s.X.Values), slices.Clone(s.Y), slices.Clone(s.Lines)
-	s.Groups = slices.Clone(s.Groups)
-	for _, change := range edits {
-		if s, err = change.apply(s); err != nil {
-			return s, err
-		}
-	}
-	return s, nil
-}
-
-func (e edit) apply(s datasets.Set) (datasets.Set, error) {
-	index := func(v float64, n int) (int, bool) { return int(v) - 1, v >= 1 && v <= float64(n) && v == math.Trunc(v) }
-	row, isRow := index(e.numbers[0], s.Len())
-	class, isClass := index(e.numbers[len(e.numbers)-1], len(s.Classes))
-	switch {
-	case (e.verb == "add" || e.verb == "move") && s.X.Dim != 2:
-		return s, fmt.Errorf("points can be added and moved only in data with two features, not %d", s.X.Dim)
-	case e.verb != "add" && !isRow:
-		return s, fmt.Errorf("an edit names row %g of %d", e.numbers[0], s.Len())
-	case (e.verb == "add" || e.verb == "label") && !isClass:
-		return s, fmt.Errorf("an edit names class %g of %d", e.numbers[len(e.numbers)-1], len(s.Classes))
-	case e.verb == "delete" && s.Len() <= 2:
-		return s, fmt.Errorf("the last two points cannot be deleted")
-	}
-	switch e.verb {
-	case "add":
-		if s.X.Values, s.Y = append(s.X.Values, e.numbers[:2]...), append(s.Y, class); s.Lines != nil {
-			s.Lines = append(s.Lines, 0)
-		}
-		if s.Groups != nil {
-			s.Groups = append(s.Groups, slices.Max(s.Groups)+1) // a group of its own
-		}
-	case "move":
-		copy(s.X.Row(row), e.numbers[1:])
-	case "label":
-		s.Y[row] = class
-	default:
-		s.X.Values, s.Y = slices.Delete(s.X.Values, row*s.X.Dim, (row+1)*s.X.Dim), slices.Delete(s.Y, row, row+1)
-		if s.Lines != nil {
-			s.Lines = slices.Delete(s.Lines, row, row+1)
-		}
-		if s.Groups != nil {
-			s.Groups = slices.Delete(s.Groups, row, row+1)
-		}
-	}
-	return s, nil
 }

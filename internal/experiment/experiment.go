@@ -40,7 +40,9 @@ type Experiment struct {
 	Machine  engine.Machine
 	Params   Params
 	Balanced bool
-	Score    engine.Score // empty for the default, which Sought gives
+	// OnlyClasses says that the SVC was asked for on a file, so that a measurement is refused and not left to ridge.
+	OnlyClasses bool
+	Score       engine.Score // empty for the default, which Sought gives
 }
 
 // Default returns the experiment that no flags give.
@@ -49,7 +51,10 @@ func Default() Experiment {
 }
 
 // builtins is looked into many times for each key, and never changes.
-var builtins = datasets.Builtins()
+var builtins = slices.DeleteFunc(datasets.AllBuiltins(), func(b datasets.Builtin) bool { return b.Text })
+
+// Builtins lists the built-in sets.
+func Builtins() []datasets.Builtin { return slices.Clone(builtins) }
 
 // Builtin returns the built-in set that s uses, or the zero value for a file.
 func (s Source) Builtin() datasets.Builtin {
@@ -94,10 +99,10 @@ func (s Source) WithFile(name string) Source {
 	return Source{File: name, Seed: s.Seed, Scale: s.Scale}
 }
 
-// DataNames lists the built-in sets.
+// DataNames lists the names of the built-in sets.
 func DataNames() []string {
 	var names []string
-	for _, b := range datasets.Builtins() {
+	for _, b := range builtins {
 		names = append(names, b.Name)
 	}
 	return names

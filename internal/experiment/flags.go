@@ -55,12 +55,17 @@ func fields() []field {
 func AddFlags(fs *pflag.FlagSet) {
 	fs.String("data", "", "built-in set: "+strings.Join(DataNames(), ", "))
 	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf)")
-	for _, spec := range engine.KernelParams() {
-		fs.Var(paramValue(spec), spec.Name, spec.Summary)
-	}
+	fs.String("machine", "", AutoMachine+", "+strings.Join(MachineNames(), ", ")+" (default auto: svc for classes, ridge for a measurement)")
 	for _, spec := range MachineParams() {
 		long, short := paramFlag(spec)
-		fs.VarP(paramValue(spec), long, short, fmt.Sprintf("%s (default %g)", spec.Summary, spec.Default))
+		fs.VarP(paramValue(spec), long, short, fmt.Sprintf("%s, for %s (default %g)", spec.Summary, machinesWith(spec.Name), spec.Default))
+	}
+	for _, spec := range KernelParams() {
+		if shared := fs.Lookup(spec.Name); shared != nil {
+			shared.Usage += "; with other machines, " + spec.Summary
+			continue
+		}
+		fs.Var(paramValue(spec), spec.Name, spec.Summary)
 	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
 	fs.String("score", "", "what a model is judged and tuned by: accuracy, balanced or auc (default accuracy; balanced with --balanced)")
@@ -76,9 +81,9 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 	case file != "" && fs.Changed("data"):
 		return e, errors.New("give a file or --data, not both")
 	case file != "" && file != e.File:
-		e.Source = e.WithFile(file)
+		e = e.WithSource(e.WithFile(file))
 	case fs.Changed("data") && data != e.Data:
-		e.Source = e.WithData(data)
+		e = e.WithSource(e.WithData(data))
 		if err := e.Check(); err != nil {
 			return e, err
 		}
@@ -98,18 +103,25 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 			return e, err
 		}
 	}
+	if name, _ := fs.GetString("machine"); fs.Changed("machine") {
+		var err error
+		if e, err = e.withMachineNamed(name); err != nil {
+			return e, err
+		}
+	}
 	for _, spec := range MachineParams() {
-		if long, _ := paramFlag(spec); fs.Changed(long) {
+		if long, _ := paramFlag(spec); fs.Changed(long) && (e.HasParam(spec.Name) || !hasParam(KernelParams(), spec.Name)) {
 			e.Params = e.Params.With(spec, givenNumber(fs, long))
 		}
 	}
 	if fs.Changed("balanced") {
-		e.Balanced, _ = fs.GetBool("balanced")
+		balanced, _ := fs.GetBool("balanced")
+		e.Balanced = balanced && e.Classifies()
 	}
 	if fs.Changed("score") {
 		e.Score = parseScore(fs.Lookup("score").Value.String())
 	}
-	kernels, err := Kernels(fs, e.Kernel)
+	kernels, err := e.Kernels(fs)
 	if err != nil {
 		return e, err
 	}
@@ -128,11 +140,12 @@ func (e *Experiment) Set(flag, value string) error {
 	return err
 }
 
-// Kernels returns the canonical SPEC of each --kernel, or of fallback, with the flags of kernels' parameters applied.
-func Kernels(fs *pflag.FlagSet, fallback string) ([]string, error) {
+// Kernels returns the canonical SPEC of each --kernel, or of e's own, with the flags of kernels' parameters applied.
+// A flag that e's machine has too is the machine's.
+func (e Experiment) Kernels(fs *pflag.FlagSet) ([]string, error) {
 	specs, _ := fs.GetStringArray("kernel")
 	if len(specs) == 0 {
-		specs = []string{fallback}
+		specs = []string{e.Kernel}
 	}
 	kernels := make([]engine.Kernel, len(specs))
 	for i, spec := range specs {
@@ -141,11 +154,14 @@ func Kernels(fs *pflag.FlagSet, fallback string) ([]string, error) {
 			return nil, err
 		}
 	}
-	for _, spec := range engine.KernelParams() {
-		if !fs.Changed(spec.Name) {
+	for _, spec := range KernelParams() {
+		if !fs.Changed(spec.Name) || e.HasParam(spec.Name) {
 			continue
 		}
-		if err := setParam(kernels, spec.Name, givenNumber(fs, spec.Name)); err != nil {
+		switch err := setParam(kernels, spec.Name, givenNumber(fs, spec.Name)); {
+		case err != nil && hasParam(MachineParams(), spec.Name):
+			return nil, fmt.Errorf("--%s: %w (the machine's %s needs --machine %s)", spec.Name, err, spec.Name, machinesWith(spec.Name))
+		case err != nil:
 			return nil, fmt.Errorf("--%s: %w", spec.Name, err)
 		}
 	}
@@ -207,14 +223,9 @@ func (e Experiment) Args() []string {
 			args = append(args, "--"+f.name, value)
 		}
 	}
-	args = append(args, "--kernel", e.Kernel)
+	args = slices.Concat(args, []string{"--kernel", e.Kernel}, e.machineArgs())
 	for _, spec := range e.Machine.Params() {
-		long, short := paramFlag(spec)
-		flag := "--" + long
-		if short != "" {
-			flag = "-" + short
-		}
-		args = append(args, flag, fmt.Sprint(e.Params.Get(spec)))
+		args = append(args, usualFlag(spec), fmt.Sprint(e.Params.Get(spec)))
 	}
 	if e.Balanced {
 		args = append(args, "--balanced")

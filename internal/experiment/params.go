@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"kernellab/engine"
 )
@@ -67,6 +68,15 @@ func (e Experiment) Options() engine.Options {
 	return o
 }
 
+// usualFlag is the shorter of a machine parameter's flags.
+func usualFlag(spec engine.ParamSpec) string {
+	long, short := paramFlag(spec)
+	if short != "" {
+		return "-" + short
+	}
+	return "--" + long
+}
+
 // paramFlag names a machine parameter's flag. C has the short flag that LIBSVM's users know.
 func paramFlag(spec engine.ParamSpec) (long, short string) {
 	if spec.Name == "C" {
@@ -74,3 +84,19 @@ func paramFlag(spec engine.ParamSpec) (long, short string) {
 	}
 	return spec.Name, ""
 }
+
+// kernelParams is looked into for each key, and never changes.
+var kernelParams = sync.OnceValue(func() []engine.ParamSpec {
+	specs := engine.KernelParams()
+	for _, name := range engine.KernelNames() {
+		for _, spec := range Kernel(name).ParamSpecs() {
+			if !hasParam(specs, spec.Name) {
+				specs = append(specs, spec)
+			}
+		}
+	}
+	return specs
+})
+
+// KernelParams lists each distinct parameter of the named kernels, those that share a name with a machine's too.
+func KernelParams() []engine.ParamSpec { return slices.Clone(kernelParams()) }

@@ -9,8 +9,16 @@ import (
 	"kernellab/engine"
 )
 
-// Sought returns the score that e is judged and tuned by.
+// Sought returns the score that e is tuned by.
 func (e Experiment) Sought() engine.Score { return cmp.Or(e.Score, e.Options().DefaultScore()) }
+
+// Judged returns the score that e gets on unseen points. It is Sought, unless that is the likelihood of the training points.
+func (e Experiment) Judged() engine.Score {
+	if e.Sought() == engine.Likelihood {
+		return engine.RMSE
+	}
+	return e.Sought()
+}
 
 // ScoreNames lists the values that --score takes with e's machine.
 func (e Experiment) ScoreNames() []string {
@@ -29,7 +37,7 @@ func parseScore(name string) engine.Score {
 }
 
 func (e Experiment) checkScore() error {
-	if e.Score == "" || slices.Contains(e.Machine.Scores(), e.Score) {
+	if e.Score == "" || e.MachineOpen() && slices.Contains(Machine("ridge").Scores(), e.Score) || slices.Contains(e.Machine.Scores(), e.Score) {
 		return nil
 	}
 	return fmt.Errorf("the score %.40q does not apply to this machine: choose from %s", e.Score, strings.Join(e.ScoreNames(), ", "))

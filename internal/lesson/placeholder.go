@@ -70,6 +70,9 @@ func (p *placeholder) read(ctx context.Context, w *analysis.Workspace, on Setup)
 	if err == nil {
 		on, err = on.withFlags(fs, p.file)
 	}
+	if err == nil {
+		on.Experiment, err = w.Settle(ctx, on.Experiment)
+	}
 	if err != nil {
 		return reading{}, err
 	}

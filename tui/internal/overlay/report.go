@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
@@ -41,7 +42,18 @@ func Report(summary func() *analysis.Summary) pane.Sheet {
 			return lines
 		}
 		add("Warnings", look.Warn, append(warnings, s.Score.Warnings...)...)
-		add("Solver", look.Plain, fmt.Sprintf("dual objective %.6g, duality gap %s, %d free and %d bounded support vectors", s.Fit.Objective, format.Brief(s.Fit.Gap), s.Fit.Free, s.Fit.Bounded))
+		if s.Experiment.Machine.HasDual() {
+			add("Solver", look.Plain, fmt.Sprintf("dual objective %.6g, duality gap %s, %d free and %d bounded support vectors", s.Fit.Objective, format.Brief(s.Fit.Gap), s.Fit.Free, s.Fit.Bounded))
+		}
+		add("Machine", look.Plain, machineLines(s)...)
+		switch s.Experiment.Machine.Task() {
+		case engine.Regression:
+			add("Scores, "+s.Score.Method(), look.Plain, append([]string{r2Line(s.Score)}, scoreLines(s.Score)...)...)
+			return append(lines, errorLines(t, s.Score, w)...)
+		case engine.Novelty:
+			add("Scores, "+s.Score.Method(), look.Plain, noveltyLines(s.Score)...)
+			return append(lines, outlierLines(t, s.Fit.TrainScore(), w)...)
+		}
 		add("Scores, "+s.Score.Method(), look.Plain, scoreLines(s.Score)...)
 		return slices.Concat(lines, confusionLines(t, s.Score, w), []string{""}, mistakeLines(t, s.Score, w))
 	}}

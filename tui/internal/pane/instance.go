@@ -3,6 +3,7 @@ package pane
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"kernellab/internal/analysis"
@@ -106,7 +107,7 @@ func (p *Instance[S, Q, R]) Submit(r *jobs.Runner, w *analysis.Workspace, s Scen
 func (p *Instance[S, Q, R]) request(v View[S, R]) (key jobKey[Q], needs []Need) {
 	key.request = p.def.Request(v)
 	if p.def.Needs != nil {
-		key.checked, needs = experiment.Experiment{Source: v.Experiment.Source, Machine: v.Experiment.Machine}, p.def.Needs(v)
+		key.checked, needs = experiment.Experiment{Source: v.Experiment.Source, Machine: v.Experiment.Machine, OnlyClasses: v.Experiment.OnlyClasses}, p.def.Needs(v)
 	}
 	return key, needs
 }
@@ -136,6 +137,8 @@ func (p *Instance[S, Q, R]) Clear() {
 // Draw implements Pane.
 func (p *Instance[S, Q, R]) Draw(s Scene) Picture {
 	switch {
+	case errors.Is(p.slot.Err, errUnsettled):
+		return Picture{}
 	case p.slot.Err != nil:
 		return Failure(s, p.slot.Err)
 	case p.slot.Result == nil && p.def.Run != nil:

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -26,7 +27,13 @@ func ToRings(reason string) *Inapplicable {
 	return &Inapplicable{reason, "switch to the rings", []string{"--data", "rings"}}
 }
 
-// Need returns why a pane cannot show some data with some machine, or nil. e has only its source and machine.
+// ToMachine offers another machine on the same data.
+func ToMachine(reason, machine string) *Inapplicable {
+	return &Inapplicable{reason, "switch to the machine " + machine, []string{"--machine", machine}}
+}
+
+// Need returns why a pane cannot show some data with some machine, or nil.
+// e has only its source and machine, and d is as that machine sees it.
 type Need func(e experiment.Experiment, d *analysis.Data) *Inapplicable
 
 // Always is Definition.Needs for a pane whose needs do not depend on its settings.
@@ -34,12 +41,25 @@ func Always[S, R any](needs ...Need) func(View[S, R]) []Need {
 	return func(View[S, R]) []Need { return needs }
 }
 
+// errUnsettled stands for a picture until the lab has taken the machine that its file calls for.
+var errUnsettled = errors.New("the machine is still to be chosen")
+
 func check(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, needs []Need) error {
+	if len(needs) == 0 {
+		return nil
+	}
+	settled, err := w.Settle(ctx, e)
+	if err != nil {
+		return err
+	}
+	if settled != e {
+		return errUnsettled
+	}
+	d, err := w.DataFor(ctx, e)
+	if err != nil {
+		return err
+	}
 	for _, need := range needs {
-		d, err := w.Data(ctx, e.Source)
-		if err != nil {
-			return err
-		}
 		if why := need(e, d); why != nil {
 			return why
 		}
@@ -48,9 +68,17 @@ func check(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, 
 }
 
 // Model needs data that the machine can be fitted to.
-func Model(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
+func Model(e experiment.Experiment, d *analysis.Data) *Inapplicable {
 	const others = " Rank, Spectrum and Gram need no labels."
-	if d.NoLabel != nil {
+	switch {
+	case d.NoLabel == nil:
+	case d.Train.Target != nil:
+		return ToMachine(wording.Error(d.NoLabel), "ridge")
+	case d.Train.Y != nil:
+		return ToMachine(wording.Error(d.NoLabel), "svc")
+	case e.Regresses():
+		return &Inapplicable{wording.Error(d.NoLabel) + others, "switch to the wave", []string{"--data", "wave"}}
+	default:
 		return ToRings(wording.Error(d.NoLabel) + others)
 	}
 	if only := slices.Index(d.Train.Counts(), d.Train.Len()); only >= 0 {
@@ -59,13 +87,37 @@ func Model(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
 	return nil
 }
 
+// Classes needs the machine that learns classes. what starts the sentence that says so.
+func Classes(what string) Need {
+	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
+		if e.Classifies() {
+			return nil
+		}
+		reason := fmt.Sprintf("%s, and the machine %s learns none.", what, e.Machine)
+		if d.HasClasses {
+			return ToMachine(reason, "svc")
+		}
+		return &Inapplicable{reason, "switch to svc on the rings", []string{"--data", "rings", "--machine", "svc"}}
+	}
+}
+
+// Dual needs a machine that solves a dual with bounds on α, and so has support vectors. what starts the sentence that says so.
+func Dual(what string) Need {
+	return func(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
+		if e.Machine.HasDual() {
+			return nil
+		}
+		return ToMachine(fmt.Sprintf("%s, and %s has none: it solves one linear system, in which every point has a weight.", what, e.Machine), "svr")
+	}
+}
+
 // TwoClasses needs exactly two classes. why starts the sentence that says so.
 func TwoClasses(why string) Need {
 	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
-		if n := len(d.Train.Classes); n != 2 {
+		if n := len(d.Train.Classes); n != 2 && e.Classifies() {
 			return ToRings(fmt.Sprintf("%s, and %s has %d.", why, e.Name(), n))
 		}
-		return nil
+		return Classes(why)(e, d)
 	}
 }
 

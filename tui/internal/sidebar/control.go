@@ -30,8 +30,10 @@ type Sidebar struct {
 	before string // Focus, before a pane took the cursor
 	host   Host
 	// With these, ←→ return to a file, or to a kernel with the parameters that it had.
-	file    experiment.Source
+	file    experiment.Experiment
 	kernels map[string]string
+	// With these, a change of machine returns to the data that was left for lack of a suitable label.
+	classData, numericData experiment.Source
 }
 
 // New returns a sidebar with the cursor on the kernel's first parameter.
@@ -42,7 +44,7 @@ const typedKernel = "typed"
 // Remember notes an experiment that is being left.
 func (b *Sidebar) Remember(e experiment.Experiment) {
 	if e.File != "" {
-		b.file = e.Source
+		b.file = e
 	}
 	b.kernels[cmp.Or(experiment.Kernel(e.Kernel).Name(), typedKernel)] = e.Kernel
 }
@@ -111,12 +113,23 @@ func (b *Sidebar) controls(s pane.Scene) controlSet {
 	if !scope.NoMachine {
 		set.fit = b.fitControls(s)
 	}
+	makeDistinct(set.kernel, slices.Concat(set.data, set.fit))
 	if only := b.host.Selection(); only != nil {
 		for _, group := range []*[]control{&set.data, &set.kernel, &set.fit, &set.own} {
 			*group = slices.DeleteFunc(*group, func(c control) bool { return !only.has(c.name) })
 		}
 	}
 	return set
+}
+
+// makeDistinct renames those of a kernel's controls that share a name with others, as matern's ν does with the one-class SVM's.
+func makeDistinct(controls, others []control) {
+	for i := range controls {
+		c := &controls[i]
+		for slices.ContainsFunc(slices.Concat(others, controls[:i]), func(other control) bool { return other.name == c.name }) {
+			c.name += "'"
+		}
+	}
 }
 
 func (set controlSet) all() []control { return slices.Concat(set.data, set.kernel, set.fit, set.own) }
@@ -142,7 +155,7 @@ func (set controlSet) near(name string, offset int) (control, bool) {
 
 // IsControl reports whether some experiment has a control of that name.
 func IsControl(name string) bool {
-	return slices.Contains(strings.Fields("data n held-out noise classes dim seed scale kernel balanced score"), name) ||
+	return slices.Contains(strings.Fields("data n held-out noise classes dim seed scale kernel machine balanced score"), name) ||
 		slices.ContainsFunc(slices.Concat(engine.KernelParams(), experiment.MachineParams()), func(p engine.ParamSpec) bool { return p.Name == name })
 }
 

@@ -41,7 +41,7 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 	if e.Data != "xor4" && e.Data != "hand" {
 		controls = append(controls, b.pointsControl(s))
 	}
-	if builtin.Generated && builtin.Labelled {
+	if builtin.Generated && (builtin.Labelled || builtin.Numeric) {
 		c := b.flagControl("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
 		c.minor = true
 		controls = append(controls, numeric(c, float64(e.HeldOut), ladder{0, 50, 100, 300, 1000, 3000}))
@@ -99,11 +99,12 @@ func (b *Sidebar) stepData(direction int) error {
 		names = append(names, file)
 	}
 	if name := pane.Cycle(names, e.Data, direction); name == file {
-		e.Source = b.file
+		e.Source = b.file.Source
+		e = e.WithMachine(b.file.Machine)
 	} else {
-		e.Source = e.WithData(name)
+		e = e.WithSource(e.WithData(name))
 	}
-	return b.host.Change(e)
+	return b.changeData(e)
 }
 
 func (b *Sidebar) setData(text string) error {
@@ -111,5 +112,5 @@ func (b *Sidebar) setData(text string) error {
 		b.host.Preview(text)
 		return nil
 	}
-	return pane.ChangeBy(b.host, "--data", text)
+	return b.SetData(text)
 }

@@ -59,21 +59,7 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 		}
 		return []fact{newFact("train", "", t.Paint(look.Muted, "not fitted"), needed)}
 	}
-	name, method, score, baseline := s.Experiment.Sought(), "held out", "…", "…"
-	if s.Score != nil {
-		r := s.Score.Sought
-		method, score, baseline = s.Score.Method(), format.Score(name, r.Value), format.Score(name, r.Baseline)
-		if whole := t.Text(r.String()); len(method)+look.Width(whole) < b.SideWidth {
-			score = whole
-		}
-	}
-	facts := []fact{
-		newFact("train", "train", format.Score(name, s.Fit.Trained), needed),
-		newFact("held_out", method, score, needed),
-		newFact("majority", format.BaselineName(name), baseline, minor),
-		newFact("support", "support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),
-		newFact("bounded", "at bound", fmt.Sprint(s.Fit.Bounded), spare),
-	}
+	facts := slices.Concat(b.scoreFacts(s), machineFacts(s))
 	if s.Fit.Verdict == engine.Refuted {
 		facts = append(facts, newFact("train", "", t.Paint(look.Warn, "! not convex"), needed))
 	}
@@ -81,6 +67,61 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 		facts = append(facts, newFact("train", "", t.Paint(look.Warn, "! not converged"), needed))
 	}
 	return facts
+}
+
+func (b drawing) scoreFacts(s *analysis.Summary) []fact {
+	if s.Experiment.Machine.Task() == engine.Novelty {
+		return outlierFacts(s)
+	}
+	name, method, score, baseline, r2 := s.Experiment.Judged(), "held out", "…", "…", "…"
+	if s.Score != nil {
+		r := s.Score.Sought
+		method, score, baseline = s.Score.Method(), format.Score(name, r.Value), format.Score(name, r.Baseline)
+		r2 = format.R2(s.Score.R2())
+		if whole := b.Theme.Text(r.String()); len(method)+look.Width(whole) < b.SideWidth {
+			score = whole
+		}
+	}
+	facts := []fact{
+		newFact("train", "train", format.Score(name, s.Fit.Trained), needed),
+		newFact("held_out", method, score, needed),
+		newFact("majority", format.BaselineName(name), baseline, minor),
+	}
+	if s.Experiment.Regresses() {
+		facts[0].Label, facts[2].Label = "train RMSE", "by the mean"
+		facts = append(facts, newFact("r2", "R²", r2, useful))
+	}
+	return facts
+}
+
+func outlierFacts(s *analysis.Summary) []fact {
+	method, share := "held out", "…"
+	if s.Score != nil {
+		method, share = s.Score.Method(), format.Percent(s.Score.OutlierShare())
+	}
+	return []fact{
+		newFact("train", "outliers", format.Percent(s.Fit.TrainScore().OutlierShare()), needed),
+		newFact("held_out", method, share, needed),
+	}
+}
+
+func machineFacts(s *analysis.Summary) []fact {
+	own := func(name, label string, write func(float64) string) []fact {
+		if s.Facts == nil {
+			return []fact{newFact(name, label, "…", needed)}
+		}
+		return []fact{newFact(name, label, write(s.Facts.Of(name)), needed)}
+	}
+	switch m := s.Experiment.Machine; {
+	case m.HasStd():
+		return own(analysis.LogLikelihood, "likelihood", func(v float64) string { return format.Score(engine.Likelihood, v) })
+	case !m.HasDual():
+		return own(analysis.EffectiveDimension, "eff. dim.", format.Brief)
+	}
+	return []fact{
+		newFact("support", "support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),
+		newFact("bounded", "at bound", fmt.Sprint(s.Fit.Bounded), spare),
+	}
 }
 
 func (b drawing) verdict(k engine.Kernel) string {

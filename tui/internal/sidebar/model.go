@@ -23,8 +23,8 @@ func (b *Sidebar) kernelControls(s pane.Scene) []control {
 	typed, resolved := k.Params(), s.Kernel().Params()
 	for i, spec := range k.ParamSpecs() {
 		c := paramControl(spec, resolved[i].Value, spec.Auto && typed[i].Value == 0, func(text string) error { return b.setParam(i, text) })
-		for slices.ContainsFunc(controls, func(earlier control) bool { return earlier.name == c.name }) {
-			c.name, c.label = c.name+"'", c.label+"'"
+		for slices.ContainsFunc(controls, func(earlier control) bool { return earlier.label == c.label }) {
+			c.label += "'"
 		}
 		c.first = i == 0
 		controls = append(controls, c)
@@ -84,6 +84,7 @@ func (b *Sidebar) setParam(i int, text string) error {
 
 func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 	e := s.Experiment
+	controls = append(controls, b.machineControl(e))
 	for _, spec := range e.Machine.Params() {
 		controls = append(controls, paramControl(spec, e.Params.Get(spec), false, func(text string) error {
 			v, err := experiment.ParseNumber(text)
@@ -94,6 +95,12 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 			next.Params = next.Params.With(spec, v)
 			return b.host.Change(next)
 		}))
+	}
+	if !e.Classifies() {
+		if len(e.Machine.Scores()) > 1 && (e.Score != "" || b.host.Pane().About().Name == "tune") {
+			controls = append(controls, b.scoreControl(e))
+		}
+		return controls
 	}
 	weights := control{name: "balanced", label: "weights", value: "equal", minor: !e.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
 	if e.Balanced {
@@ -111,6 +118,9 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 func (b *Sidebar) scoreControl(e experiment.Experiment) control {
 	c := control{name: "score", label: "score", value: string(e.Sought()),
 		help: "Balanced accuracy is the mean of the classes' recalls. AUC is the chance that f puts two rows of different classes in the right order."}
+	if !e.Classifies() {
+		c.help = "Likelihood is how probable the kernel and the noise make the training targets. RMSE is the typical error on unseen points."
+	}
 	c.step = func(direction int) error {
 		return pane.ChangeBy(b.host, "--score", pane.Cycle(e.ScoreNames()[1:], c.value, direction))
 	}

@@ -22,7 +22,7 @@ const (
 )
 
 func factNames() []string {
-	return strings.Fields("formula verdict width train held_out majority support bounded")
+	return strings.Fields("formula verdict width train held_out majority support bounded r2 effective_dimension log_marginal_likelihood")
 }
 
 func (only Selection) has(name string) bool {

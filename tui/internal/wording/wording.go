@@ -2,6 +2,7 @@
 package wording
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,7 +28,7 @@ func Sentence(text string) string {
 }
 
 func isMathematics(word string) bool {
-	return slices.Contains(engine.KernelNames(), word) ||
+	return slices.Contains(engine.KernelNames(), word) || slices.Contains(experiment.MachineNames(), word) ||
 		slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return p.Name == word && p.Symbol != word })
 }
 
@@ -61,6 +62,8 @@ func control(s advice.Setting) string {
 		return "no scaling"
 	case s.Name == "scale" && s.Value != "":
 		return s.Value + " scaling"
+	case s.Name == "machine" && s.Value != "":
+		return "the machine " + s.Value
 	case s.Name == "n":
 		return "the points control"
 	case s.Name == "exclude" && s.Value != "":
@@ -77,4 +80,13 @@ func control(s advice.Setting) string {
 		return "the " + s.Name + " control"
 	}
 	return s.Name + " “" + s.Value + "”"
+}
+
+// MachineChange says why new data has brought another machine.
+func MachineChange(e experiment.Experiment) string {
+	label := "classes"
+	if e.Regresses() {
+		label = "a number to predict"
+	}
+	return fmt.Sprintf("%s has %s, so the machine is now %s.", e.Name(), label, e.Machine)
 }

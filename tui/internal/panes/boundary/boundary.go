@@ -43,7 +43,7 @@ func needs(s view) []pane.Need {
 	if s.Mode == replayMode {
 		return []pane.Need{pane.Model, pane.TwoClasses("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
 	}
-	return []pane.Need{pane.Model}
+	return []pane.Need{pane.Model, pane.Classes("This picture is of classes")}
 }
 
 func settings(s view) []pane.Setting {

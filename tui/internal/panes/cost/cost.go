@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -51,7 +52,10 @@ func newRequest(s view) request {
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
-	d, err := w.Data(ctx, r.exp.Resized(r.largest))
+	if limit := r.exp.Machine.MaxPoints(); limit > 0 {
+		r.largest = min(r.largest, limit)
+	}
+	d, err := w.DataFor(ctx, experiment.Experiment{Source: r.exp.Resized(r.largest), Machine: r.exp.Machine})
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +65,13 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 	}
 	curves, err := w.CostCurves(ctx, r.exp, sizes, func(c *analysis.CostCurves) { show(&result{c}) })
 	return &result{curves}, err
+}
+
+func machineSuffix(m engine.Machine) string {
+	if m.Task() == engine.Classification {
+		return ""
+	}
+	return ", " + m.Name()
 }
 
 func memoryFor(points int) string { return format.Bytes(8 * float64(points) * float64(points)) }
@@ -127,7 +138,7 @@ func draw(s view) pane.Picture {
 	for tick := time.Microsecond; tick < time.Hour; tick *= 10 {
 		chart.Y.Ticks = append(chart.Y.Ticks, figure.Tick{At: tick.Seconds(), Label: format.Duration(tick)})
 	}
-	p := pane.Picture{Title: "Time against N", Charts: []figure.Chart{chart}, Below: t.Table(rows, 1, s.Area.X), Table: r.table}
+	p := pane.Picture{Title: "Time against N" + machineSuffix(r.Machine), Charts: []figure.Chart{chart}, Below: t.Table(rows, 1, s.Area.X), Table: r.table}
 	p.Facts = []pane.Fact{{Name: "support", Label: "support", Value: fmt.Sprintf("%d / %d", reached.Support, reached.N)}}
 	if s.Area.Y >= 13 {
 		key := func(line figure.Line, text string) string {
@@ -137,6 +148,11 @@ func draw(s view) pane.Picture {
 	}
 	p.Note = fmt.Sprintf("K would take %s here, and %s at N = 100,000. A prediction visits %s; the linear model needs one weight vector.",
 		memoryFor(reached.N), memoryFor(100_000), format.Plural(reached.Support, "support vector"))
+	if !r.Machine.HasDual() {
+		p.Facts = []pane.Fact{{Name: "support", Label: "points kept", Value: format.Count(reached.N)}}
+		p.Note = fmt.Sprintf("%s factorises K, so training grows towards N³, up to its limit of %s points. K takes %s here, and a prediction visits every point.",
+			r.Machine, format.Count(r.Machine.MaxPoints()), memoryFor(reached.N))
+	}
 	return p
 }
 

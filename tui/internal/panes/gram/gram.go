@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -99,6 +100,9 @@ func draw(s view) pane.Picture {
 	if len(r.Rows) < train.Len() {
 		p.Title = fmt.Sprintf("Gram matrix of %d of %d points, by class", len(r.Rows), train.Len())
 	}
+	if train.Y == nil {
+		p.Title, _, _ = strings.Cut(p.Title, ",")
+	}
 	if i, j := r.clamp(s.State.row), r.clamp(s.State.column); s.Mode == cursorMode {
 		chart.Series = []figure.Series{{X: []float64{float64(j) + 0.5}, Y: []float64{n - float64(i) - 0.5}, Ink: figure.Plain, Mark: figure.Cursor}}
 		p.Panel = r.pairPanel(s, i, j)
@@ -134,9 +138,9 @@ func (r *result) notice() string {
 	case r.Least > 0.9:
 		return fmt.Sprintf("K is nearly constant: even the least alike pair has similarity %.3f, so the fit can hardly tell points apart. It underfits.", math.Floor(1000*r.Least)/1000)
 	case math.IsNaN(r.Between) || math.IsNaN(r.Within):
-		return "Each entry is k(xᵢ, xⱼ), the inner product of one pair in feature space. This matrix is all that an SVM sees of the points."
+		return "Each entry is k(xᵢ, xⱼ), the inner product of one pair in feature space. This matrix is all that any machine sees of the points."
 	}
-	return fmt.Sprintf("k averages %s within a class and %s between classes. This matrix is all that the SVM sees of the points.", format.Brief(r.Within), format.Brief(r.Between))
+	return fmt.Sprintf("k averages %s within a class and %s between classes. This matrix is all that the machine sees of the points.", format.Brief(r.Within), format.Brief(r.Between))
 }
 
 func (r *result) table() figure.Table {

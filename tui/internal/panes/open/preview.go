@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kernellab/datasets"
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/format"
@@ -98,7 +99,12 @@ func (p *Pane) use(h handle) error {
 		return err
 	}
 	e := h.Scene().Experiment
-	e.Source = h.Result.preview.source
+	e.Source, e.OnlyClasses = h.Result.preview.source, false
+	table := h.Result.preview.table
+	_, numeric := experiment.AsNumbers(table.Set)
+	if sameFile := e.File == h.Scene().Experiment.File; e.Regresses() && table.Target == nil && (!numeric || !sameFile) {
+		e = e.WithMachine(engine.Machine{})
+	}
 	p.lab.CloseDialog()
 	if err := h.Change(e); err != nil || h.State.pasted == nil {
 		return err
@@ -133,10 +139,13 @@ func (r *filePreview) draw(s view) pane.Picture {
 	}
 	p.Above = slices.Concat(p.Above, []string{""}, remarks)
 	p.Note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", format.Plural(table.Len(), "row"), format.Plural(table.X.Dim, "feature"), len(table.Classes))
-	if len(table.Classes) < 2 {
-		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum and Gram would work. Choose another label, or press enter.", format.Plural(table.Len(), "row"))
+	if table.Target != nil {
+		p.Note = fmt.Sprintf("%s, %s and a number to predict. Press enter to use them.", format.Plural(table.Len(), "row"), format.Plural(table.X.Dim, "feature"))
+	}
+	if len(table.Classes) < 2 && table.Target == nil {
+		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum, Gram and the machine oneclass would work. Choose another label, or press enter.", format.Plural(table.Len(), "row"))
 	} else if table.Len() > analysis.SampleRows {
-		p.Note += fmt.Sprintf(" The lab explores a stratified sample of %s; fit uses every row.", format.Count(analysis.SampleRows))
+		p.Note += fmt.Sprintf(" The lab explores a sample of %s; fit uses every row.", format.Count(analysis.SampleRows))
 	}
 	return p
 }

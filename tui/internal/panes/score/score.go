@@ -20,7 +20,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "score", Title: "Score", Summary: "ROC and precision–recall curves, and a threshold to move", Scores: true, Focus: "threshold"},
 		Settings: settings, Bindings: bindings, Point: point,
-		Needs:   pane.Always[pane.None, result](pane.Model),
+		Needs:   pane.Always[pane.None, result](pane.Model, pane.Classes("Score compares classes")),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }

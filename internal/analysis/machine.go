@@ -1,0 +1,109 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"kernellab/advice"
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/experiment"
+	"kernellab/internal/sched"
+)
+
+// For returns d as a machine sees it: with classes, with a numeric target, or with neither.
+// The points are the same for every machine. NoLabel says why the machine cannot learn from them, if so.
+func (d *Data) For(m engine.Machine) *Data {
+	view := *d
+	switch m.Task() {
+	case engine.Classification:
+		if d.NoLabel != nil || d.Raw.Target == nil {
+			return d
+		}
+		view.NoLabel = advice.Newf("the label %q is a measurement, not classes: %s predicts a number", d.Schema.Label.Name, machineSetting("ridge"))
+		return &view
+	case engine.Regression:
+		view.useNumbers()
+	default:
+		view.dropLabels()
+	}
+	view.Warnings = slices.DeleteFunc(slices.Clone(d.Warnings), func(m *advice.Message) bool { return slices.Contains(d.classWarnings, m) })
+	return &view
+}
+
+func machineSetting(name string) advice.Setting { return advice.Setting{Name: "machine", Value: name} }
+
+func (d *Data) useNumbers() {
+	raw, ok := experiment.AsNumbers(d.Raw)
+	switch {
+	case ok:
+		d.Raw, d.NoLabel = raw, nil
+		d.Train, _ = experiment.AsNumbers(d.Train)
+		d.HeldOut, _ = experiment.AsNumbers(d.HeldOut)
+		d.Schema.Numeric, d.Schema.Label.Categories = true, nil
+	case d.Raw.Y != nil:
+		d.NoLabel = advice.Newf("the label %q holds the names of classes, so there is no number to predict: %s tells classes apart", d.Schema.Label.Name, machineSetting("svc"))
+	}
+}
+
+// dropLabels keeps the label's column in the schema, so that other files are read without it too.
+func (d *Data) dropLabels() {
+	for _, s := range []*datasets.Set{&d.Raw, &d.Train, &d.HeldOut} {
+		s.Y, s.Classes, s.Target = nil, nil, nil
+	}
+	d.NoLabel, d.Schema.Label.Categories = nil, nil
+}
+
+// DataFor returns e's data as e's machine sees it.
+func (w *Workspace) DataFor(ctx context.Context, e experiment.Experiment) (*Data, error) {
+	d, err := w.Data(ctx, e.Source)
+	if err != nil {
+		return nil, err
+	}
+	return d.For(e.Machine), nil
+}
+
+// Settle makes the choices that e leaves to its file: the machine, and a label that suits that machine.
+// The other analyses take an experiment as it is, so a front end calls this first.
+func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
+	if e.File == "" {
+		return e, nil
+	}
+	d, err := w.Data(ctx, e.Source)
+	if err != nil {
+		return e, err
+	}
+	measured := d.Raw.Target != nil && d.NoLabel == nil
+	switch {
+	case e.MachineOpen() && measured:
+		return e.WithMachine(experiment.Machine("ridge")), nil
+	case e.Classifies():
+		e.OnlyClasses = e.OnlyClasses || !slices.Contains(append(e.Machine.Scores(), ""), e.Score)
+		return e, e.Check()
+	case e.Read.Label != "" || e.Edits != "" || d.Schema.Format == "libsvm" || w.held[e.File] != nil:
+	case e.Regresses() && !measured:
+		e.Read.Label = w.numericLabel(ctx, e.Source, d)
+	case !e.Regresses() && measured:
+		e.Read.Label = "none" // a machine without a target has no reason to leave a measurement out
+	}
+	return e, sched.Checkpoint(ctx)
+}
+
+// numericLabel names the column that the reader takes when it must find a number, if that is not d's label already.
+func (w *Workspace) numericLabel(ctx context.Context, s experiment.Source, d *Data) string {
+	s.Read.Task = datasets.TaskNumbers
+	t, err := w.Table(ctx, s)
+	if err != nil || t.Target == nil || d.NoLabel == nil && t.Schema.Label.Position == d.Schema.Label.Position {
+		return ""
+	}
+	return LabelOption(t.Schema)
+}
+
+// LabelOption is the value of --label that chooses a schema's label.
+func LabelOption(s datasets.Schema) string {
+	if s.Named {
+		return s.Label.Name
+	}
+	return strconv.Itoa(s.Label.Position)
+}
