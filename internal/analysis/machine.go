@@ -21,7 +21,8 @@ func (d *Data) For(m engine.Machine) *Data {
 		if d.NoLabel != nil || d.Raw.Target == nil {
 			return d
 		}
-		view.NoLabel = advice.Newf("the label %q is a measurement, not classes: %s predicts a number", d.Schema.Label.Name, machineSetting("ridge"))
+		view.NoLabel = advice.Newf("the label %q is a measurement, not classes: %s predicts a number, and %s chooses another column",
+			d.Schema.Label.Name, machineSetting("ridge"), advice.Setting{Name: "label"})
 		return &view
 	case engine.Regression:
 		view.useNumbers()

@@ -9,8 +9,8 @@ import (
 	"kernellab/internal/sched"
 )
 
-// Grid returns the search around e, and its data: C against the kernel's first parameter,
-// or C alone for a kernel that has none. The grid does not depend on that parameter or on e's C.
+// Grid returns the search around e, and its data: the machine's first parameter against the kernel's,
+// or alone for a kernel that has none. The cells do not depend on the values that e gives these two.
 // Zero folds stands for the default.
 func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, folds int) (engine.Grid, *Data, error) {
 	k, d, err := w.labelled(ctx, e)
@@ -24,38 +24,60 @@ func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, folds int
 	return g, d, err
 }
 
+// ScaledToTarget returns e with its machine's further parameters, such as the SVR's ε, at a size that suits the target.
+// It leaves those that are not at their defaults.
+func (w *Workspace) ScaledToTarget(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
+	k, d, err := w.labelled(ctx, e)
+	if err != nil || len(e.Machine.Params()) == 1 {
+		return e, err
+	}
+	o := engine.Options{Machine: e.Machine}
+	for _, spec := range e.Machine.Params() {
+		if value := e.Params.Get(spec); value != spec.Default {
+			o.Params = append(o.Params, engine.Param{Name: spec.Name, Value: value})
+		}
+	}
+	g, err := engine.NewGrid(k, d.Train, o)
+	return withParams(e, g.Options.Params), err
+}
+
 // Tuning is a finished search.
 type Tuning struct {
 	Cells   [][]engine.Cell       // by kernel, then by C
 	Adopted experiment.Experiment // with the best cell's parameters
+	Chosen  engine.Cell           // which may lie off the grid
 	// Best is the cross-validation of Adopted, as a fit makes it: without the search's cap on the solver's steps.
 	Best *Score
 }
 
 // Tune cross-validates every cell of e's grid, and chooses the best.
 func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, folds int) (*Tuning, error) {
-	const search = 0.97
+	const grid, search = 0.7, 0.97
 	g, d, err := w.Grid(ctx, e, folds)
 	if err != nil {
 		return nil, err
 	}
 	t := new(Tuning)
-	if t.Cells, err = engine.Tune(sched.Stage(ctx, 0, search), d.Raw, g); err != nil {
+	if t.Cells, err = engine.Tune(sched.Stage(ctx, 0, grid), d.Raw, g); err != nil {
 		return nil, err
 	}
-	choice, err := g.Choose(sched.WithProgress(ctx, nil), d.Raw, t.Cells)
+	choice, err := g.Choose(sched.Stage(ctx, grid, search), d.Raw, t.Cells)
 	if err != nil {
 		return nil, err
 	}
-	t.Adopted = adopt(e, choice)
+	t.Adopted, t.Chosen = adopt(e, choice), choice.Cell
 	t.Best, err = w.CrossValidate(sched.Stage(ctx, search, 1), t.Adopted, g.Folds.K, t.Adopted.Options())
 	return t, err
 }
 
 func adopt(e experiment.Experiment, choice engine.Choice) experiment.Experiment {
 	e.Kernel = choice.Kernel.String()
+	return withParams(e, choice.Options.Params)
+}
+
+func withParams(e experiment.Experiment, params []engine.Param) experiment.Experiment {
 	for _, spec := range e.Machine.Params() {
-		for _, p := range choice.Options.Params {
+		for _, p := range params {
 			if p.Name == spec.Name {
 				e.Params = e.Params.With(spec, p.Value)
 			}

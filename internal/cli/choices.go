@@ -29,9 +29,12 @@ func newChoices(source experiment.Source, d *analysis.Data) choices {
 		Data: source.Name(), N: d.Train.Len(), Features: d.Train.X.Dim, DroppedRows: d.Dropped,
 		Scaling: d.Scaling, Notes: worded(d.Notes), source: source,
 	}
-	if d.Train.Y != nil {
+	switch {
+	case d.Train.Y != nil || d.Train.Target != nil:
 		c.Label = new(d.Schema.Label.Name)
-	} else if source.File != "" {
+	case source.File != "" && (d.HasClasses || d.HasNumbers):
+		c.Notes = append(slices.Clone(c.Notes), fmt.Sprintf("the label %q is ignored: --label none makes it a feature", d.Schema.Label.Name))
+	case source.File != "":
 		c.Notes = append(slices.Clone(c.Notes), "no column is used as a label")
 	}
 	return c

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
@@ -30,26 +31,28 @@ type fitRequest struct {
 	cacheMB     int
 	probability bool
 	save        modelNames
+	flags       *pflag.FlagSet
 }
 
 func (s *session) fitCommand() *cobra.Command {
 	var q fitRequest
 	cmd := &cobra.Command{
 		Use:   "fit [FILE]",
-		Short: "Fit an SVM and report how well it does",
-		Long: fmt.Sprintf(`Fit an SVM on every row of FILE or of a built-in set, and report how well it does
-on points that it has not seen: those of --test, a generated set's held-out
+		Short: "Fit a machine and report how well it does",
+		Long: fmt.Sprintf(`Fit a machine on every row of FILE or of a built-in set, and report how well it
+does on points that it has not seen: those of --test, a built-in set's held-out
 points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFolds, autoCVRows),
 		Example: `  kernellab fit penguins.csv
   kernellab fit --data rings --kernel 'poly(degree=2)' -C 10
   kernellab fit train.csv --test test.csv --save model.json
+  kernellab fit --data wave --machine gp --kernel matern --lambda 0.05
   kernellab fit --data cancer --kernel linear --cv 10 --json`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return s.runFit(cmd, args, q) },
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the model on")
-	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` stratified folds; 0 turns it off")
+	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` folds, stratified by class; 0 turns it off")
 	flags.Float64Var(&q.tolerance, "tol", 1e-3, "the solver's tolerance on the optimality conditions")
 	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved")
 	addModelFlags(cmd, &q.save, &q.probability)
@@ -59,6 +62,7 @@ points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFo
 }
 
 func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err error) {
+	q.flags = cmd.Flags()
 	q.foldsGiven = cmd.Flags().Changed("cv")
 	switch {
 	case q.folds < 0 || q.folds == 1:
@@ -103,7 +107,7 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	case q.foldsGiven:
 		return q.folds, ""
 	case q.probability:
-	case q.test != "" || q.experiment.Builtin().Generated:
+	case q.test != "" || q.experiment.Builtin().Generated || d.HeldOut.Len() > 0:
 		return 0, ""
 	case d.Train.Len() > autoCVRows:
 		return 0, fmt.Sprintf("above %d rows nothing is held out unasked: add --cv %d or --test FILE", autoCVRows, usualFolds)
@@ -111,18 +115,27 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	return d.DefaultFolds(), ""
 }
 
-// labelledData returns e's kernel and data, if a machine can be fitted to that.
-func (s *session) labelledData(ctx context.Context, e experiment.Experiment) (engine.Kernel, *analysis.Data, error) {
-	k, d, err := s.workspace.Kernel(ctx, e)
-	if err == nil {
-		err = d.NoLabel
+// prepare settles e, and returns its kernel and data if its machine can be fitted to that.
+func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probability bool) (k engine.Kernel, d *analysis.Data, err error) {
+	if *e, err = s.workspace.Settle(ctx, *e); err != nil {
+		return k, nil, err
 	}
-	return k, d, err
+	if probability && !e.Classifies() {
+		return k, nil, usagef("--probability is for classes, and %s learns none", e.Machine)
+	}
+	if k, d, err = s.workspace.Kernel(ctx, *e); err != nil {
+		return k, nil, err
+	}
+	d = d.For(e.Machine)
+	if limit := e.Machine.MaxPoints(); d.NoLabel == nil && limit > 0 && d.Train.Len() > limit {
+		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use --machine svr", e.Machine, limit, d.Train.Len())
+	}
+	return k, d, d.NoLabel
 }
 
 // fit checks everything that can be checked before it starts the solver.
 func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
-	k, d, err := s.labelledData(ctx, q.experiment)
+	k, d, err := s.prepare(ctx, &q.experiment, q.probability)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +173,12 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 			return nil, err
 		}
 	}
-	r := newFitReport(f, tested, crossed, hint)
+	facts, err := f.Facts(sched.WithProgress(ctx, nil))
+	if err != nil {
+		return nil, err
+	}
+	r := newFitReport(f, facts, tested, crossed, hint)
+	r.Warnings = append(r.Warnings, q.experiment.UnusedFlags(q.flags)...)
 	r.Probability = q.probability
 	r.saved, err = s.saveModels(ctx, q.save, model, d, &r.choices)
 	return r, err

@@ -24,21 +24,29 @@ type marginReport struct {
 func newMarginReport(f *analysis.Fit) marginReport {
 	r := marginReport{Bias: absent(), MarginWidth: absent()}
 	for _, row := range slices.Sorted(slices.Values(f.Rows)) {
-		r.SupportRows = append(r.SupportRows, row+1)
+		if f.Experiment.Machine.HasDual() {
+			r.SupportRows = append(r.SupportRows, row+1)
+		}
 	}
-	if len(f.Model.Classes) != 2 {
+	if len(f.Model.Classes) > 2 {
 		return r
 	}
 	margin := f.Margin()
-	r.Bias, r.MarginWidth = number(margin.Bias), number(margin.Width())
+	r.Bias = number(margin.Bias)
+	if f.Experiment.Classifies() {
+		r.MarginWidth = number(margin.Width())
+	}
 	if weights, bias, linear := f.Model.Weights(0, 1, f.Data.Scaler); linear {
 		r.Weights, r.Bias = numbers(weights), number(bias)
 	}
 	return r
 }
 
-func (r marginReport) writeMargin(p *page, d *analysis.Data) {
-	p.field("Support rows", "%s", listed(r.SupportRows, strconv.Itoa))
+func (r marginReport) writeMargin(p *page, f *analysis.Fit) {
+	d := f.Data
+	if len(r.SupportRows) > 0 {
+		p.field("Support rows", "%s", listed(r.SupportRows, strconv.Itoa))
+	}
 	if !r.Bias.known() {
 		return
 	}
@@ -49,6 +57,10 @@ func (r marginReport) writeMargin(p *page, d *analysis.Data) {
 			units = ", for the features before scaling"
 		}
 		p.field("Weights w", "(%s)%s", listed(r.Weights, func(v number) string { return fmt.Sprintf("%.6g", v) }), units)
+	}
+	if !f.Experiment.Classifies() {
+		p.field("Bias b", "%.6g", r.Bias+0)
+		return
 	}
 	p.field("Bias b", "%.6g; f(x) > 0 means the class %q", r.Bias+0, d.Train.Classes[1])
 	switch {

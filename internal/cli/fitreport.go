@@ -11,10 +11,11 @@ import (
 )
 
 type fitReport struct {
-	Kernel      string `json:"kernel"`
-	C           number `json:"c"`
-	Balanced    bool   `json:"balanced"`
-	Probability bool   `json:"probability"`
+	Kernel  string `json:"kernel"`
+	Machine string `json:"machine"`
+	machineParams
+	Balanced    bool `json:"balanced"`
+	Probability bool `json:"probability"`
 	choices
 	Classes list[string] `json:"classes"`
 
@@ -41,8 +42,10 @@ type fitReport struct {
 	BalancedAccuracy number        `json:"balanced_accuracy"`
 	AUC              number        `json:"auc"`
 	Baseline         number        `json:"baseline"`
-	Confusion        confusion     `json:"confusion"`
+	Confusion        *confusion    `json:"confusion"`
 	Misclassified    list[mistake] `json:"misclassified"`
+	regressionReport
+	noveltyReport
 	warned
 
 	fit    *analysis.Fit
@@ -72,28 +75,27 @@ func (s namedScore) write(p *page, full bool) {
 }
 
 // newFitReport takes nil for a score that was not made.
-func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string) *fitReport {
+func newFitReport(f *analysis.Fit, facts analysis.Facts, tested, crossed *analysis.Score, hint string) *fitReport {
 	train := f.Data.Train
 	r := &fitReport{
-		Kernel: f.Model.Kernel.String(), C: number(f.Experiment.MainValue()), Balanced: f.Experiment.Balanced,
+		Kernel: f.Model.Kernel.String(), Machine: f.Experiment.Machine.Name(), machineParams: newMachineParams(f.Experiment), Balanced: f.Experiment.Balanced,
 		choices: newChoices(f.Experiment.Source, f.Data), Classes: train.Classes,
-		TrainAccuracy: number(f.Accuracy()), TestAccuracy: absent(), CVAccuracy: absent(),
-		Score: f.Experiment.Sought(), CVScore: absent(), CVSpread: absent(),
+		TrainAccuracy: absent(), TestAccuracy: absent(), CVAccuracy: absent(),
+		Score: f.Experiment.Judged(), CVScore: absent(), CVSpread: absent(),
 		SupportVectors: len(f.Rows), Free: f.Free, Bounded: f.Bounded,
 		Objective: number(f.Objective), Gap: number(f.Gap), Converged: f.Converged, Iterations: f.Iterations,
 		Verdict: f.Verdict, Seconds: number(f.Took.Seconds()),
 		fit:    f,
-		scores: []namedScore{{f.TrainScore(), "train", "Train accuracy", "training rows"}},
+		scores: []namedScore{{f.TrainScore(), "train", "Train", "training rows"}},
 	}
 	r.marginReport = newMarginReport(f)
 	r.Warnings = slices.Concat(worded(f.Data.Warnings), diagnoses(f))
 	if crossed != nil {
-		r.CVAccuracy, r.Folds = number(crossed.Accuracy), crossed.Folds
+		r.Folds = crossed.Folds
 		r.CVScore, r.CVSpread = number(crossed.Sought.Value), number(crossed.Sought.Spread)
 		r.scores = append(r.scores, namedScore{crossed, "cv", crossed.Method(), crossed.Method()})
 	}
 	if tested != nil {
-		r.TestAccuracy = number(tested.Accuracy)
 		r.scores = append(r.scores, namedScore{tested, "test", "Held out", "held-out rows"})
 	}
 	for _, s := range r.scores {
@@ -104,21 +106,48 @@ func newFitReport(f *analysis.Fit, tested, crossed *analysis.Score, hint string)
 	}
 	last := r.scores[len(r.scores)-1]
 	r.ScoredOn, r.Baseline = last.key, number(last.Of(engine.Accuracy).Baseline)
+	r.regressionReport = newRegressionReport(r.scores[0].Score, last.Score, facts)
+	r.noveltyReport = newNoveltyReport(f.Experiment.Machine, r.scores[0].Score, last.Score)
 	r.BalancedAccuracy, r.AUC = number(last.Of(engine.BalancedAccuracy).Value), number(last.Of(engine.AUC).Value)
-	r.Confusion, r.Misclassified = newConfusion(last.Score)
+	if f.Experiment.Classifies() {
+		r.addClassScores()
+	}
 	return r
+}
+
+func (r *fitReport) addClassScores() {
+	r.scores[0].title = "Train accuracy"
+	accuracies := map[string]*number{"train": &r.TrainAccuracy, "cv": &r.CVAccuracy, "test": &r.TestAccuracy}
+	for _, s := range r.scores {
+		*accuracies[s.key] = number(s.Accuracy)
+	}
+	c, mistakes := newConfusion(r.scores[len(r.scores)-1].Score)
+	r.Confusion, r.Misclassified = &c, mistakes
 }
 
 func (r *fitReport) text() *page {
 	p := new(page)
 	r.write(p)
+	if r.fit.Experiment.Classifies() {
+		r.writeClassifier(p)
+	} else {
+		r.writeMachine(p)
+	}
+	return p
+}
+
+func (r *fitReport) writeKernel(p *page) {
+	writeKernel(p, r.fit.Model.Kernel)
+	p.field("Verdict", "%s", verdictText(r.fit.Model.Kernel, r.Verdict))
+}
+
+func (r *fitReport) writeClassifier(p *page) {
 	classes := make([]string, len(r.Classes))
 	for class, n := range r.fit.Data.Train.Counts() {
 		classes[class] = fmt.Sprintf("%s (%d)", r.Classes[class], n)
 	}
 	p.field("Label", "%s: %s", *r.Label, strings.Join(classes, ", "))
-	writeKernel(p, r.fit.Model.Kernel)
-	p.field("Verdict", "%s", verdictText(r.fit.Model.Kernel, r.Verdict))
+	r.writeKernel(p)
 	if r.Balanced {
 		p.field("C", "%g, weighted so that each class counts the same", r.C)
 	} else {
@@ -132,18 +161,7 @@ func (r *fitReport) text() *page {
 	if r.Probability {
 		p.field("Probabilities", "calibrated on the values of %d folds", r.Folds)
 	}
-	p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
-	r.writeMargin(p, r.fit.Data)
-	p.field("Dual objective", "%.8g", r.Objective)
-	p.field("Duality gap", "%.3g", r.Gap)
-	converged := "no"
-	if r.Converged {
-		converged = "yes"
-	}
-	p.field("Converged", "%s, after %s in %s", converged, plural(r.Iterations, "step"), format.Duration(r.fit.Took))
-	for _, saved := range r.saved {
-		p.field("Saved", "%s", saved)
-	}
+	r.writeSolver(p)
 
 	last := r.scores[len(r.scores)-1]
 	p.heading("Confusion matrix, " + last.points)
@@ -152,5 +170,28 @@ func (r *fitReport) text() *page {
 		p.heading(fmt.Sprintf("Misclassified, %s: %d of %d", last.points, len(r.Misclassified), last.Set.Len()))
 		writeMistakes(p, r.Misclassified)
 	}
-	return p
+}
+
+func (r *fitReport) writeSolver(p *page) {
+	if r.fit.Experiment.Machine.HasDual() {
+		r.writeDual(p)
+	} else {
+		r.writeMargin(p, r.fit)
+		p.field("Solved", "in closed form, in %s", format.Duration(r.fit.Took))
+	}
+	for _, saved := range r.saved {
+		p.field("Saved", "%s", saved)
+	}
+}
+
+func (r *fitReport) writeDual(p *page) {
+	p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
+	r.writeMargin(p, r.fit)
+	p.field("Dual objective", "%.8g", r.Objective)
+	p.field("Duality gap", "%.3g", r.Gap)
+	converged := "no"
+	if r.Converged {
+		converged = "yes"
+	}
+	p.field("Converged", "%s, after %s in %s", converged, plural(r.Iterations, "step"), format.Duration(r.fit.Took))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/datasets"
+	"kernellab/engine"
 	"kernellab/internal/experiment"
 )
 
@@ -22,6 +23,9 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 	e, err := base.WithFlags(cmd.Flags(), file)
 	if err != nil {
 		return e, usageError{err}
+	}
+	if keepsEveryMeasurement(cmd, e) {
+		e.Read.Task = datasets.TaskClasses
 	}
 	return e, s.takeStdin(cmd.Context(), append([]string{file}, otherFiles...)...)
 }
@@ -47,9 +51,21 @@ func fileTitle(name string) string { return experiment.Source{File: name}.Name()
 // takes the solver's, so that one experiment's flags serve every command.
 func addUnfittedFlags(cmd *cobra.Command) {
 	experiment.AddFlags(cmd.Flags())
-	for _, name := range []string{"cost", "balanced", "score", "held-out"} {
+	for _, name := range []string{"cost", "lambda", "epsilon", "balanced", "score", "held-out"} {
 		cmd.Flags().Lookup(name).Hidden = true
 	}
+	cmd.Flags().Lookup("machine").Usage = "with a regression machine, a file's numeric target is left out of the points"
+	cmd.Flags().Lookup("nu").Usage = "the Matérn kernel's smoothness"
+	cmd.Annotations = map[string]string{unfitted: "yes"}
+}
+
+// unfitted marks a command that fits nothing.
+const unfitted = "unfitted"
+
+// keepsEveryMeasurement reports whether a command takes a file's last measurement as a feature, since nothing calls for a target.
+func keepsEveryMeasurement(cmd *cobra.Command, e experiment.Experiment) bool {
+	wantsTarget := cmd.Flags().Changed("machine") && e.Machine.Task() != engine.Novelty
+	return cmd.Annotations[unfitted] != "" && e.File != "" && e.Read.Label == "" && !wantsTarget
 }
 
 // namesData reports whether the command line has a FILE or --data.

@@ -68,8 +68,8 @@ func TestTwinsAreBoundedAndExplained(t *testing.T) {
 
 func TestFilesWithoutClassesHaveOnlyASpectrum(t *testing.T) {
 	for name, cause := range map[string]string{"one-class.svm": "two classes", "measured-label.svm": "measurement"} {
-		refuses(t, 1, []string{"fit", awkward + name}, cause, "--label")
-		refuses(t, 1, []string{"tune", awkward + name}, cause, "--label")
+		refuses(t, 1, []string{"fit", awkward + name, "--machine", "svc"}, cause, "--label")
+		refuses(t, 1, []string{"tune", awkward + name, "--machine", "svc"}, cause, "--label")
 		spectrum, rank := ask(t, "spectrum", awkward+name, "--kernel", "linear"), ask(t, "rank", awkward+name, "--kernel", "linear")
 		if spectrum.Rank != 1 || !slices.Equal(rank.Curves[0].Ranks, []int{1}) {
 			t.Errorf("%s: ranks %d and %v", name, spectrum.Rank, rank.Curves)

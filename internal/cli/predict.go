@@ -14,6 +14,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/internal/format"
 	"kernellab/internal/modelfile"
 	"kernellab/internal/plain"
 )
@@ -24,10 +25,11 @@ const unscored = "NA"
 func (s *session) predictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "predict MODEL FILE",
-		Short: "Classify the rows of a file with a saved model",
-		Long: `Print one label for each row of FILE, and ` + unscored + ` for a row that cannot be scored.
-MODEL comes from fit --save, or is a C-SVC model from LIBSVM's svm-train.
-Columns are matched by name. Where FILE has labels, the accuracy is given too.`,
+		Short: "Apply a saved model to the rows of a file",
+		Long: `Print one label or value for each row of FILE, and ` + unscored + ` for a row that cannot be
+scored. A one-class model prints 1 inside its region and -1 for an outlier.
+MODEL comes from fit --save, or from LIBSVM's svm-train. Columns are matched by
+name. Where FILE has labels, the accuracy or the error is given too.`,
 		Example: `  kernellab fit train.csv --save model.json
   kernellab predict model.json new.csv > labels.txt
   kernellab predict heart.model - --json < heart.svm`,
@@ -36,6 +38,7 @@ Columns are matched by name. Where FILE has labels, the accuracy is given too.`,
 	}
 	addJSONFlag(cmd)
 	cmd.Flags().Bool("probability", false, "print a CSV table of each row's label and its probability for each class")
+	cmd.Flags().Bool("std", false, "print a CSV table of each row's value and a Gaussian process's standard deviation")
 	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
 	experiment.AddFlags(all)
 	for _, name := range []string{"label", "missing", "na", "format", "delimiter", "decimal", "header", "encoding"} {
@@ -49,6 +52,7 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	asTable, _ := cmd.Flags().GetBool("probability")
+	withStd, _ := cmd.Flags().GetBool("std")
 	var r *predictReport
 	err := s.compute(cmd.Context(), "predicting", func(ctx context.Context) error {
 		m, err := s.readModel(ctx, args[0])
@@ -58,17 +62,24 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 		if asTable && m.SVM.Platt == nil {
 			return fmt.Errorf("%s has no probabilities: make it with fit --probability, or svm-train -b 1", fileTitle(args[0]))
 		}
+		if withStd && !m.SVM.Machine.HasStd() {
+			return fmt.Errorf("%s has no standard deviations: make it with fit --machine gp --save", fileTitle(args[0]))
+		}
 		rows, err := s.readRows(ctx, args[1], m.Schema.Opened(), experiment.Reading(cmd.Flags()))
 		if err != nil {
 			return err
 		}
 		start := time.Now()
 		p, err := m.Predict(ctx, rows.X)
-		if err == nil {
-			r = newPredictReport(m.SVM.Classes, rows, p, time.Since(start))
-			r.asTable = asTable
+		if err != nil {
+			return err
 		}
-		return err
+		r = newPredictReport(m.SVM, rows, p, time.Since(start))
+		r.asTable = asTable || withStd
+		if withStd || wantsJSON(cmd) && m.SVM.Machine.HasStd() {
+			return r.addStd(ctx, m, rows)
+		}
+		return nil
 	})
 	if err != nil {
 		return err
@@ -78,6 +89,9 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 	}
 	if r.Accuracy.known() && !wantsJSON(cmd) {
 		s.say(fmt.Sprintf("accuracy: %s of %s", percent(r.Accuracy), plural(r.labelled, "labelled row")))
+	}
+	if r.RMSE.known() && !wantsJSON(cmd) {
+		s.say(fmt.Sprintf("RMSE: %.6g and R²: %s on %s", r.RMSE, format.R2(float64(r.R2)), plural(r.labelled, "labelled row")))
 	}
 	return nil
 }
@@ -96,11 +110,16 @@ func (s *session) readModel(ctx context.Context, name string) (*modelfile.Model,
 }
 
 type predictReport struct {
+	Machine       engine.Machine `json:"machine"`
 	Labels        list[*string]  `json:"labels"`
 	Decisions     list[number]   `json:"decision_values"`
 	Classes       list[string]   `json:"classes"`
 	Probabilities list[[]number] `json:"probabilities"` // null for a row that cannot be scored
 	Accuracy      number         `json:"accuracy"`
+	Values        list[number]   `json:"values"`
+	Std           list[number]   `json:"std"`
+	RMSE          number         `json:"rmse"`
+	R2            number         `json:"r2"`
 	Seconds       number         `json:"predict_seconds"`
 	warned
 
@@ -109,8 +128,21 @@ type predictReport struct {
 	asTable  bool
 }
 
-func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
-	r := &predictReport{Classes: classes, Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)}}
+func newPredictReport(m *engine.Model, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
+	r := &predictReport{
+		Machine: m.Machine, Classes: m.Classes, Accuracy: absent(), RMSE: absent(), R2: absent(),
+		Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)},
+	}
+	if m.Machine.Task() == engine.Regression {
+		r.addValues(rows, p.Decision)
+	} else {
+		r.addLabels(rows, p)
+	}
+	return r
+}
+
+func (r *predictReport) addLabels(rows *datasets.Rows, p engine.Prediction) {
+	classes := r.Classes
 	if !slices.Contains(classes, unscored) {
 		r.unscored = unscored
 	}
@@ -130,6 +162,10 @@ func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction
 			r.Probabilities = append(r.Probabilities, numbers(p.Probabilities.Row(at)))
 		}
 	}
+	foreign := func(label string) bool { return label != "" && !slices.Contains(classes, label) }
+	if r.Machine.Task() == engine.Novelty && slices.ContainsFunc(rows.Labels, foreign) {
+		return // these labels do not say which rows are outliers
+	}
 	right := 0
 	for i, label := range rows.Labels {
 		if label != "" {
@@ -140,11 +176,14 @@ func newPredictReport(classes []string, rows *datasets.Rows, p engine.Prediction
 		}
 	}
 	r.Accuracy = number(right) / number(r.labelled)
-	return r
 }
 
 func (r *predictReport) text() *page {
 	p := new(page)
+	if r.Machine.Task() == engine.Regression {
+		r.writeValues(p)
+		return p
+	}
 	if r.asTable {
 		r.writeProbabilities(p)
 		return p

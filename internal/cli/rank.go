@@ -99,7 +99,7 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 		return err
 	}
 	q.kernels = analysis.RankKernels()
-	if changed("kernel") || slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return changed(p.Name) }) {
+	if changed("kernel") || slices.ContainsFunc(experiment.KernelParams(), func(p engine.ParamSpec) bool { return changed(p.Name) && !e.HasParam(p.Name) }) {
 		if q.kernels, err = base.Kernels(cmd.Flags()); err != nil {
 			return usageError{err}
 		}

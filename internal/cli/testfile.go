@@ -3,8 +3,10 @@ package cli
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"kernellab/datasets"
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/modelfile"
@@ -32,11 +34,30 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 	for _, w := range worded(rows.WarningMessages) {
 		test.warnings = append(test.warnings, fileTitle(name)+": "+w)
 	}
-	if test.Set = labelledRows(rows, d.Train.Classes); test.Len() == 0 {
+	if test.Set = scoredRows(rows, e.Machine, d.Train.Classes); test.Len() == 0 {
 		return test, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(name), d.Schema.Label.Name)
 	}
 	test.fromFile = true
 	return test, nil
+}
+
+// scoredRows returns those of the rows that have the answer which a machine needs to be scored.
+func scoredRows(rows *datasets.Rows, m engine.Machine, classes []string) datasets.Set {
+	set := datasets.Set{X: rows.X, Lines: rows.Lines}
+	switch m.Task() {
+	case engine.Classification:
+		return labelledRows(rows, classes)
+	case engine.Novelty:
+		return set
+	}
+	var known []int
+	for i, target := range rows.Target {
+		if !math.IsNaN(target) {
+			known = append(known, i)
+		}
+	}
+	set.Target = rows.Target
+	return set.Select(known)
 }
 
 func (t testSet) score(ctx context.Context, f *analysis.Fit) (*analysis.Score, error) {

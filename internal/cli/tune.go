@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
@@ -28,22 +29,25 @@ type tuneRequest struct {
 	nested, nestedGiven bool
 	probability         bool
 	save                modelNames
+	flags               *pflag.FlagSet
 }
 
 func (s *session) tuneCommand() *cobra.Command {
 	var q tuneRequest
 	cmd := &cobra.Command{
 		Use:   "tune [FILE]",
-		Short: "Search for the best C and kernel parameter",
-		Long: `Cross-validate a grid of C against the kernel's first parameter, and print the
-fit command that adopts the best cell. The folds are stratified, fixed by --seed,
-and each scaled on its own training rows.
+		Short: "Search for the best parameters of a machine and its kernel",
+		Long: `Cross-validate a grid of the machine's C, lambda or nu against the kernel's first
+parameter, and print the fit command that adopts the best cell. The folds are
+stratified, fixed by --seed, and each scaled on its own training rows. A Gaussian
+process maximises its marginal likelihood instead, over every parameter.
 
 The best of many cells flatters itself. The figure to report comes from rows that
 the search did not see: those of --test, or else nested cross-validation.`,
 		Example: `  kernellab tune --data moons --noise 0.3
   kernellab tune patients.csv --balanced --save model.json
   kernellab tune train.csv --score auc --test test.csv
+  kernellab tune --data wave --machine gp --kernel matern
   kernellab tune --data cancer --kernel linear --json`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return s.runTune(cmd, args, q) },
@@ -60,6 +64,7 @@ the search did not see: those of --test, or else nested cross-validation.`,
 }
 
 func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err error) {
+	q.flags = cmd.Flags()
 	q.nestedGiven = cmd.Flags().Changed("nested")
 	switch {
 	case q.folds < 2:
@@ -90,13 +95,19 @@ func (q tuneRequest) wantsNested(d *analysis.Data) bool {
 	if q.nestedGiven {
 		return q.nested
 	}
+	if q.experiment.Sought() == engine.Likelihood {
+		return false // the search does not look at the folds, so its best flatters them little
+	}
 	n := d.Train.Len()
 	return q.test == "" && n <= autoNestedRows && n*d.Train.X.Dim <= autoNestedCells && q.folds <= autoNestedFolds
 }
 
 // tune checks everything that can be checked before it starts the search.
 func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) {
-	k, d, err := s.labelledData(ctx, q.experiment)
+	k, d, err := s.prepare(ctx, &q.experiment, q.probability)
+	if err == nil && !q.flags.Changed("epsilon") {
+		q.experiment, err = s.workspace.ScaledToTarget(ctx, q.experiment)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -123,6 +134,7 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 		return nil, err
 	}
 	r := newTuneReport(t, d, q.probability)
+	r.Warnings = append(r.Warnings, q.experiment.UnusedFlags(q.flags)...)
 	if q.wantsNested(d) {
 		if err := s.addNested(sched.Stage(ctx, share, 1), q, r); err != nil {
 			return nil, err

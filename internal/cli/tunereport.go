@@ -13,7 +13,9 @@ import (
 )
 
 type tuneReport struct {
+	Machine       string       `json:"machine"`
 	Score         engine.Score `json:"score"`
+	JudgedBy      engine.Score `json:"judged_by"` // what the scores on unseen rows measure
 	Best          tuneCell     `json:"best"`
 	NestedScore   number       `json:"nested_score"`
 	NestedSpread  number       `json:"nested_std"`
@@ -33,28 +35,52 @@ type tuneReport struct {
 }
 
 type tuneCell struct {
-	Kernel    string `json:"kernel"`
-	C         number `json:"c"`
+	Kernel string `json:"kernel"`
+	machineParams
 	Score     number `json:"cv_score"`
 	Spread    number `json:"cv_std"`
 	Accuracy  number `json:"cv_accuracy"`
 	Converged bool   `json:"converged"`
+	// Likelihood repeats Score for a search by likelihood.
+	Likelihood *number `json:"log_marginal_likelihood,omitempty"`
 }
 
 // cell returns a cell of the grid. The best one has the figures of its full cross-validation.
 func (r *tuneReport) cell(c engine.Cell) tuneCell {
-	cell := tuneCell{c.Kernel.String(), number(c.C), number(c.Score), number(c.Spread), number(c.Accuracy), c.Converged}
-	switch {
-	case r.isBest(c):
+	if r.isBest(c) {
 		return r.Best
-	case c.Err != nil:
-		cell.Score, cell.Spread, cell.Accuracy = absent(), absent(), absent()
+	}
+	return newTuneCell(r.tuning.Adopted, c)
+}
+
+// newTuneCell takes from e the parameters that the grid does not vary.
+func newTuneCell(e experiment.Experiment, c engine.Cell) tuneCell {
+	cell := tuneCell{
+		Kernel: c.Kernel.String(), machineParams: newMachineParams(e.WithMainValue(c.C)),
+		Score: number(c.Score), Spread: number(c.Spread), Accuracy: number(c.Accuracy), Converged: c.Converged,
+	}
+	if c.Err != nil {
+		cell.Score, cell.Spread = absent(), absent()
+	}
+	if c.Err != nil || !e.Classifies() {
+		cell.Accuracy = absent()
+	}
+	if c.ScoreName == engine.Likelihood {
+		cell.Spread, cell.Likelihood = absent(), new(cell.Score)
 	}
 	return cell
 }
 
+func bestCell(t *analysis.Tuning) tuneCell {
+	c := t.Chosen
+	if c.ScoreName != engine.Likelihood {
+		c.Score, c.Spread, c.Accuracy, c.Converged = t.Best.Sought.Value, t.Best.Sought.Spread, t.Best.Accuracy, t.Best.Validation.Converged
+	}
+	return newTuneCell(t.Adopted, c)
+}
+
 func (r *tuneReport) isBest(c engine.Cell) bool {
-	return c.Kernel.String() == r.Best.Kernel && number(c.C) == r.Best.C
+	return c.Kernel.String() == r.Best.Kernel && c.C == r.tuning.Chosen.C
 }
 
 func newTuneReport(t *analysis.Tuning, d *analysis.Data, probability bool) *tuneReport {
@@ -64,8 +90,7 @@ func newTuneReport(t *analysis.Tuning, d *analysis.Data, probability bool) *tune
 		command = append(command, "--probability")
 	}
 	r := &tuneReport{
-		Score:       best.Name,
-		Best:        tuneCell{e.Kernel, number(e.MainValue()), number(best.Value), number(best.Spread), number(accuracy.Value), t.Best.Validation.Converged},
+		Machine: e.Machine.Name(), Score: e.Sought(), JudgedBy: best.Name, Best: bestCell(t),
 		NestedScore: absent(), NestedSpread: absent(), TestScore: absent(),
 		Baseline: number(accuracy.Baseline), ScoreBaseline: number(best.Baseline),
 		Folds: t.Best.Folds, Command: experiment.Quote(command),
@@ -104,16 +129,26 @@ func (r *tuneReport) setTested(tested *analysis.Score) {
 func (r *tuneReport) text() *page {
 	p := new(page)
 	r.write(p)
-	p.field("Label", "%s", *r.Label)
+	if r.Label != nil {
+		p.field("Label", "%s", *r.Label)
+	}
+	if e := r.tuning.Adopted; !e.Classifies() {
+		p.field("Machine", "%s (%s)", e.Machine, e.Machine.Summary())
+	}
 	r.writeGrid(p)
 
-	best, name := r.tuning.Best.Sought, format.ScoreName(r.Score)
+	best, name := r.tuning.Best.Sought, format.ScoreName(r.JudgedBy)
 	p.line("")
-	p.field("Best", "%s with C = %g", r.Best.Kernel, r.Best.C)
+	p.field("Best", "%s with %s", r.Best.Kernel, paramsText(r.tuning.Adopted))
+	if r.Best.Likelihood != nil {
+		p.field("Likelihood", "%.8g, maximised over lambda and every parameter of the kernel", *r.Best.Likelihood)
+	}
 	p.field(r.tuning.Best.Method(), "%s %s (%s)", name, best, best.BaselineText())
-	if r.nested == nil && r.tested == nil {
+	switch {
+	case r.Score == engine.Likelihood:
+	case r.nested == nil && r.tested == nil:
 		p.field("", "the best of %d cells flatters itself: add --nested or --test FILE", len(r.Grid))
-	} else {
+	default:
 		p.field("", "the best of %d cells flatters itself: report the score below", len(r.Grid))
 	}
 	if r.nested != nil {
@@ -136,9 +171,13 @@ func (r *tuneReport) writeGrid(p *page) {
 		}
 		return "kernel", k.String()
 	}
+	const stalled = "   ? not converged in every fold"
 	grid := r.tuning.Cells
 	title, _ := name(grid[0][0].Kernel)
-	rows, legend := [][]string{{title + ` \ C`}}, "  * best"
+	rows, legend := [][]string{{title + ` \ ` + r.tuning.Adopted.MainParam().Name}}, "  * best"
+	if !slices.ContainsFunc(slices.Concat(grid...), r.isBest) {
+		legend = "  the search went on from the best of these cells"
+	}
 	for _, c := range grid[0] {
 		rows[0] = append(rows[0], fmt.Sprint(c.C, " "))
 	}
@@ -150,15 +189,21 @@ func (r *tuneReport) writeGrid(p *page) {
 			if r.isBest(c) {
 				mark = "*"
 			} else if !c.Converged && c.Err == nil {
-				mark, legend = "?", "  * best   ? not converged in every fold"
+				mark, legend = "?", strings.TrimSuffix(legend, stalled)+stalled
 			}
 			row = append(row, strings.TrimSuffix(scoreText(r.Score, r.cell(c).Score), "%")+mark)
 		}
 		rows = append(rows, row)
 	}
 	heading := fmt.Sprintf("%d-fold CV %s", r.Folds, format.ScoreName(r.Score))
-	if r.Score != engine.AUC {
+	if r.Score != engine.AUC && format.IsShare(r.Score) {
 		heading += ", %"
+	}
+	if r.Score == engine.Likelihood {
+		heading = "Log marginal likelihood"
+	}
+	if r.tuning.Adopted.Machine.Task() == engine.Novelty && r.Score != engine.Accuracy {
+		heading += " (the rows against random points in their box)"
 	}
 	p.heading(heading)
 	p.table(1, rows)
@@ -167,7 +212,7 @@ func (r *tuneReport) writeGrid(p *page) {
 
 // scoreText is format.Score with a fixed number of decimals, for a column.
 func scoreText(name engine.Score, v number) string {
-	if name == engine.AUC && v.known() {
+	if (name == engine.AUC || !format.IsShare(name)) && v.known() {
 		return format.Score(name, float64(v))
 	}
 	return percent(v)

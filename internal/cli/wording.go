@@ -23,6 +23,8 @@ func diagnosis(d analysis.Diagnosis) string {
 		analysis.Standardise:    "try --scale standard",
 		analysis.LeaveUnscaled:  "try --scale none",
 		analysis.BalanceClasses: "--balanced weights the classes",
+		analysis.SmallerEpsilon: "try a smaller --epsilon",
+		analysis.SmallerLambda:  "try a smaller --lambda or another kernel",
 		analysis.SeekBalanced:   "try --score balanced",
 		analysis.SimplerProblem: "try a smaller C, a lower degree or --scale standard",
 	})

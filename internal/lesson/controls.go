@@ -44,7 +44,7 @@ func points(e experiment.Experiment) string {
 // modelControls are free unless a task keeps them.
 func modelControls() []control {
 	type e = experiment.Experiment
-	controls := []control{{name: "kernel", value: func(e e) string { return e.Kernel }}}
+	controls := []control{{name: "kernel", value: func(e e) string { return e.Kernel }}, {name: "machine", value: func(e e) string { return e.Machine.Name() }}}
 	for _, spec := range experiment.MachineParams() {
 		controls = append(controls, control{name: spec.Name, value: func(e e) string { return fmt.Sprint(e.Params.Get(spec)) }})
 	}
@@ -94,7 +94,7 @@ func (s *Step) unreachable() string {
 	shown := strings.Split(s.Settings[showSetting], ",")
 	start, end := s.Experiment, s.Solution.Experiment
 	if slices.Contains(shown, "data") && start.Data != end.Data {
-		start.Source = start.WithData(end.Data)
+		start = start.WithSource(start.WithData(end.Data))
 	}
 	from, to := experiment.Kernel(start.Kernel), experiment.Kernel(end.Kernel)
 	if from.Name() == to.Name() && len(from.Params()) == len(to.Params()) && !slices.Contains(shown, "kernel") {

@@ -116,6 +116,15 @@ func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*engine.Evaluatio
 	return svm.Evaluate(ctx, s)
 }
 
+// Std is Predict for a Gaussian process's standard deviation.
+func (m *Model) Std(ctx context.Context, x datasets.Points) ([]float64, error) {
+	svm, x, err := m.prepare(x)
+	if err != nil {
+		return nil, err
+	}
+	return svm.Std(ctx, x)
+}
+
 // prepare returns x scaled, and an SVM with as many features as x has.
 func (m *Model) prepare(x datasets.Points) (*engine.Model, datasets.Points, error) {
 	svm, scaler := m.SVM, m.Scaler
