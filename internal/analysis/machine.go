@@ -79,9 +79,9 @@ func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experi
 	switch {
 	case e.MachineOpen() && measured:
 		return e.WithMachine(experiment.Machine("ridge")), nil
+	case e.Classifies() && e.Score != "" && !slices.Contains(e.Machine.Scores(), e.Score):
+		return e, advice.Newf("the score %s is for a number, and %s has classes: %s takes them as numbers", e.Score, e.Name(), machineSetting("ridge"))
 	case e.Classifies():
-		e.OnlyClasses = e.OnlyClasses || !slices.Contains(append(e.Machine.Scores(), ""), e.Score)
-		return e, e.Check()
 	case e.Read.Label != "" || e.Edits != "" || d.Schema.Format == "libsvm" || w.held[e.File] != nil:
 	case e.Regresses() && !measured:
 		e.Read.Label = w.numericLabel(ctx, e.Source, d)
