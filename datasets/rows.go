@@ -125,6 +125,8 @@ func (s Schema) pairsDim(f *grid.Pairs, filter *grid.RowFilter) (int, error) {
 	switch {
 	case s.Kind == KindTexts:
 		return 0, errors.New("the model compares texts, and the file holds index:value pairs")
+	case s.Kind == KindMatrix && seen > known && s.Open:
+		return seen, nil
 	case s.Kind == KindMatrix && seen > known:
 		return 0, fmt.Errorf("the rows have %d kernel values, and the model needs one for each of its %d training objects", seen, known)
 	case s.Kind == KindMatrix && seen < known:

@@ -1,7 +1,10 @@
 package datasets
 
 import (
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"kernellab/advice"
 )
@@ -53,11 +56,14 @@ func (s Sparse) fitScaler(scaling Scaling) Scaler {
 		scaler.Offset[j], scaler.Divisor[j] = scaling.fit(columns[start:end], s.Len()-(end-start))
 		start = end
 	}
+	for j, base := range s.Base {
+		scaler.Offset[j] += base
+	}
 	return scaler
 }
 
-// TransformData is [Scaler.Transform] for any kind of data. Sparse points stay sparse where zero
-// stays zero, as when [MinMax] scales counts. Otherwise they become dense, or are refused if that would pass the limits.
+// TransformData is [Scaler.Transform] for any kind of data. Sparse points stay sparse:
+// where the scaling moves zero, they get a Base.
 func (s Scaler) TransformData(d Data, limits Limits) (Data, error) {
 	switch d := d.(type) {
 	case Points:
@@ -71,6 +77,10 @@ func (s Scaler) TransformData(d Data, limits Limits) (Data, error) {
 	return d, s.Scaling.Check()
 }
 
+// farthestBase bounds a coordinate of a Base, which rounding would otherwise let swamp the values.
+// Zero moves further only in a column that has almost no zeros, so that column is stored in full.
+const farthestBase = 16
+
 func (s Scaler) transformSparse(x Sparse, limits Limits) (Data, error) {
 	if err := s.Check(x.Dim); err != nil {
 		return nil, err
@@ -78,16 +88,54 @@ func (s Scaler) transformSparse(x Sparse, limits Limits) (Data, error) {
 	if len(s.Offset) == 0 {
 		return x, nil
 	}
-	if slices.ContainsFunc(s.Offset, func(offset float64) bool { return offset != 0 }) {
-		if !limits.filled().HoldsDense(x.Len(), x.Dim) {
-			return nil, advice.Newf("%s scaling would turn the zeros into other values, and %d points of %d features are too many to store that way: use %s, or %s if no value is negative",
-				s.Scaling, x.Len(), x.Dim, advice.Setting{Name: "scale", Value: string(NoScaling)}, advice.Setting{Name: "scale", Value: string(MinMax)})
-		}
-		return s.Apply(x.Dense()), nil
+	offset, base := slices.Clone(s.Offset), make([]float64, x.Dim)
+	if x.Base != nil {
+		floats.Sub(offset, x.Base)
 	}
-	x.Values = slices.Clone(x.Values)
+	var full []int32
+	for j := range base {
+		base[j] = scaled(0, offset[j], s.Divisor[j])
+		if math.Abs(base[j]) > farthestBase {
+			base[j], full = 0, append(full, int32(j))
+		} else {
+			offset[j] = 0
+		}
+	}
+	if !limits.filled().HoldsDense(x.Len(), len(full)) {
+		return nil, advice.Newf("%s scaling would turn the zeros of %d features into other values, which is too many to store for %d points: use %s",
+			s.Scaling, len(full), x.Len(), advice.Setting{Name: "scale", Value: string(NoScaling)})
+	}
+	x = x.storing(full)
 	for k, j := range x.Indices {
-		x.Values[k] = scaled(x.Values[k], 0, s.Divisor[j])
+		x.Values[k] = scaled(x.Values[k], offset[j], s.Divisor[j])
+	}
+	x.Base = nil
+	if slices.ContainsFunc(base, func(v float64) bool { return v != 0 }) {
+		x.Base = base
 	}
 	return x, nil
+}
+
+// storing returns s with values of its own, and with an entry for each of the rising columns in every row.
+func (s Sparse) storing(columns []int32) Sparse {
+	if columns == nil {
+		s.Values = slices.Clone(s.Values)
+		return s
+	}
+	wide := Sparse{Dim: s.Dim, Base: s.Base, Starts: make([]int, 1, len(s.Starts))}
+	for i := range s.Len() {
+		indices, values := s.Row(i)
+		for _, j := range columns {
+			at, present := slices.BinarySearch(indices, j)
+			if !present {
+				wide.Indices = append(append(wide.Indices, indices[:at]...), j)
+				wide.Values = append(append(wide.Values, values[:at]...), 0)
+				indices, values = indices[at:], values[at:]
+			}
+		}
+		wide.Indices = append(wide.Indices, indices...)
+		wide.Values = append(wide.Values, values...)
+		wide.Starts = append(wide.Starts, len(wide.Values))
+	}
+	return wide
 }

@@ -142,7 +142,7 @@ func (s Schema) Check() error {
 		!slices.Contains([]string{"", KindSparse, KindTexts, KindMatrix}, s.Kind),
 		s.Dim() < 1, s.Dim() > math.MaxInt32, slices.ContainsFunc(s.Fields, misplaced),
 		s.Label.Position < 0, s.Label.Position > s.Width,
-		s.Open && (s.Width != s.Dim() || s.Kind == KindTexts || s.Kind == KindMatrix),
+		s.Open && (s.Width != s.Dim() || s.Kind == KindTexts),
 		s.Open && !s.implicitFields() && s.Width != len(s.Fields),
 		s.Kind == KindTexts && (len(s.Fields) != 1 || s.Format != format.Table),
 		s.Kind != "" && s.Fill:
@@ -266,4 +266,25 @@ func (s Schema) Opened() Schema {
 	}
 	s.Open = true
 	return s
+}
+
+// Indices returns the LIBSVM index of each feature. A LIBSVM file keeps its own, and a table's are counted from 1.
+func (s Schema) Indices() []int {
+	indices := make([]int, 0, s.Dim())
+	for _, f := range s.Fields {
+		if s.Format == format.LIBSVM {
+			indices = append(indices, f.Position)
+		}
+	}
+	for position := 1; len(indices) < cap(indices); position++ {
+		if _, excluded := slices.BinarySearch(s.Excluded, position); !excluded {
+			indices = append(indices, position)
+		}
+	}
+	if s.ZeroBased {
+		for j := range indices {
+			indices[j]--
+		}
+	}
+	return indices
 }

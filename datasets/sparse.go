@@ -14,6 +14,8 @@ type Sparse struct {
 	Starts  []int   // row i lies from Starts[i] to Starts[i+1] in Indices and Values
 	Indices []int32 // coordinates from 0, rising within a row
 	Values  []float64
+	// Base is nil, or a point that is added to every row. So a scaling can move zero and keep the rows sparse.
+	Base []float64
 }
 
 // NewSparse returns the points of p without their zeros.
@@ -34,7 +36,7 @@ func NewSparse(p Points) Sparse {
 // Len returns the number of points.
 func (s Sparse) Len() int { return max(len(s.Starts)-1, 0) }
 
-// Row returns the non-zeros of point i. They share s's memory.
+// Row returns the non-zeros of point i, without the Base. They share s's memory.
 func (s Sparse) Row(i int) (indices []int32, values []float64) {
 	from, to := s.Starts[i], s.Starts[i+1]
 	return s.Indices[from:to:to], s.Values[from:to:to]
@@ -46,7 +48,7 @@ func (s Sparse) Select(rows []int) Sparse {
 	for _, i := range rows {
 		size += s.Starts[i+1] - s.Starts[i]
 	}
-	picked := Sparse{Dim: s.Dim, Starts: make([]int, 1, len(rows)+1), Indices: make([]int32, 0, size), Values: make([]float64, 0, size)}
+	picked := Sparse{Dim: s.Dim, Base: s.Base, Starts: make([]int, 1, len(rows)+1), Indices: make([]int32, 0, size), Values: make([]float64, 0, size)}
 	for _, i := range rows {
 		indices, values := s.Row(i)
 		picked.Indices = append(picked.Indices, indices...)
@@ -81,7 +83,7 @@ func (s Sparse) Compare(i, j int) int {
 }
 
 // Bytes returns the memory that the non-zeros take.
-func (s Sparse) Bytes() int { return 8*len(s.Starts) + 12*cap(s.Values) }
+func (s Sparse) Bytes() int { return 8*len(s.Starts) + 12*cap(s.Values) + 8*len(s.Base) }
 
 // Dense returns the same points with their zeros, which takes 8 × Len × Dim bytes.
 func (s Sparse) Dense() Points {
@@ -89,8 +91,9 @@ func (s Sparse) Dense() Points {
 	for i := range s.Len() {
 		indices, values := s.Row(i)
 		out := p.Row(i)
+		copy(out, s.Base)
 		for k, j := range indices {
-			out[j] = values[k]
+			out[j] += values[k]
 		}
 	}
 	return p
@@ -100,6 +103,9 @@ func (s Sparse) Dense() Points {
 func (s Sparse) Check() error {
 	if len(s.Starts) == 0 || s.Starts[0] != 0 || !slices.IsSorted(s.Starts) || s.Starts[s.Len()] != len(s.Values) || len(s.Indices) != len(s.Values) {
 		return errors.New("the rows' starts must rise from 0 to the number of values, and each value needs an index")
+	}
+	if s.Base != nil && (len(s.Base) != s.Dim || slices.ContainsFunc(s.Base, func(v float64) bool { return !isFinite(v) })) {
+		return fmt.Errorf("the base must have %d finite coordinates", s.Dim)
 	}
 	for i := range s.Len() {
 		indices, values := s.Row(i)

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kernellab/datasets"
 )
 
@@ -101,15 +103,18 @@ func TestScalingSparsePoints(t *testing.T) {
 			equal(t, "scaler", scaler, datasets.NewScaler(scaling, dense))
 			got, err := scaler.TransformData(datasets.NewSparse(dense), datasets.Limits{})
 			equal(t, "error", err, nil)
-			if scaling == datasets.NoScaling || (scaling == datasets.MinMax && !negative) {
-				equal(t, "still sparse", objects[datasets.Sparse](t, got).Dense(), scaler.Apply(dense))
-				continue
-			}
-			equal(t, "dense", objects[datasets.Points](t, got), scaler.Apply(dense))
-			_, err = scaler.TransformData(datasets.NewSparse(dense), datasets.Limits{Cells: 1000})
-			refused(t, err, "zeros", "--scale none")
+			sparse := objects[datasets.Sparse](t, got)
+			equal(t, "the same points", floats.EqualApprox(sparse.Dense().Values, scaler.Apply(dense).Values, 1e-14), true)
+			equal(t, "stored values", len(sparse.Values), len(datasets.NewSparse(dense).Values))
+			equal(t, "zero stays", sparse.Base == nil, scaling == datasets.NoScaling || (scaling == datasets.MinMax && !negative))
 		}
 	}
+	far := datasets.Scaler{Scaling: datasets.Standard, Offset: []float64{0.5, 1e12}, Divisor: []float64{1, 3}}
+	rows := datasets.Points{Dim: 2, Values: []float64{1, 1e12 + 1, 1, 0, 0, 1e12}}
+	got, _ := far.TransformData(datasets.NewSparse(rows), datasets.Limits{})
+	equal(t, "a column far from zero", objects[datasets.Sparse](t, got).Dense(), far.Apply(rows))
+	_, tooMany := far.TransformData(datasets.NewSparse(rows), datasets.Limits{Cells: 2})
+	refused(t, tooMany, "zeros", "--scale none")
 	_, err := datasets.FitDataScaler(datasets.Standard, false, datasets.Texts{"a"})
 	refused(t, err, "no coordinates", "--scale none")
 }

@@ -39,6 +39,38 @@ func (p densePoints) background(n int, seed uint64) datasets.Data {
 	return points
 }
 
+// background is as for dense points while those are few. Beyond that, it moves each non-zero of a random row to a random coordinate.
+func (p sparsePoints) background(n int, seed uint64) datasets.Data {
+	const denseCells = 1 << 20
+	if max(n, p.Len())*p.Dim <= denseCells {
+		return densePoints{p.Dense()}.background(n, seed)
+	}
+	rng, points := rand.New(rand.NewPCG(seed, 1)), datasets.Sparse{Dim: p.Dim, Base: p.Base, Starts: []int{0}}
+	for range n {
+		_, values := p.Row(rng.IntN(p.Len()))
+		indices := make([]int32, len(values))
+		for k := range indices {
+			indices[k] = rng.Int32N(int32(p.Dim))
+		}
+		slices.Sort(indices)
+		indices = slices.Compact(indices)
+		points.Indices, points.Values = append(points.Indices, indices...), append(points.Values, values[:len(indices)]...)
+		points.Starts = append(points.Starts, len(points.Values))
+	}
+	return points
+}
+
+// background shuffles the characters of random texts.
+func (t textObjects) background(n int, seed uint64) datasets.Data {
+	rng, texts := rand.New(rand.NewPCG(seed, 1)), make(datasets.Texts, n)
+	for i := range texts {
+		characters := []rune(t.Texts[rng.IntN(t.Len())])
+		rng.Shuffle(len(characters), func(a, b int) { characters[a], characters[b] = characters[b], characters[a] })
+		texts[i] = string(characters)
+	}
+	return texts
+}
+
 // withBackground returns e with its background as further rows, of the class of outliers.
 func (e *Evaluation) withBackground() *Evaluation {
 	if e.background == nil {

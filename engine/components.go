@@ -45,7 +45,7 @@ func leadingFunctions(ctx context.Context, k Kernel, x datasets.Data, count int,
 	if err := checkComponents(count); err != nil {
 		return nil, err
 	}
-	k, source, err := newGramSource(k, x)
+	k, source, err := newGramSource(ctx, k, x)
 	if err != nil {
 		return nil, err
 	}
@@ -116,11 +116,23 @@ func (c *Components) useAxes(ctx context.Context) error {
 		return nil
 	}
 	axes, identity := datasets.Points{Dim: x.dim()}, make([]float64, count*count)
+	sparse := datasets.Sparse{Dim: x.dim(), Starts: []int{0}}
+	_, dense := x.(densePoints)
 	for j := range count {
-		axes.Values = append(axes.Values, points.weightVector(c.coef[j*x.Len():][:x.Len()])...)
 		identity[j*count+j] = 1
+		axis := points.weightVector(c.coef[j*x.Len():][:x.Len()])
+		if dense {
+			axes.Values = append(axes.Values, axis...)
+			continue
+		}
+		one := datasets.NewSparse(datasets.Points{Dim: x.dim(), Values: axis})
+		sparse.Indices, sparse.Values = append(sparse.Indices, one.Indices...), append(sparse.Values, one.Values...)
+		sparse.Starts = append(sparse.Starts, len(sparse.Values))
 	}
 	c.sample, c.coef = axes, identity
+	if !dense {
+		c.sample = sparse
+	}
 	clear(c.offsets)
 	first, err := c.Project(ctx, sample.Subset([]int{0}))
 	if err == nil {
@@ -138,7 +150,7 @@ func checkComponents(count int) error {
 
 // Project returns the scores of any points. For the sample itself they are Scores.
 func (c *Components) Project(ctx context.Context, x datasets.Data) (datasets.Points, error) {
-	source, err := newCrossSource(c.kernel, c.sample, x)
+	source, err := newCrossSource(ctx, c.kernel, c.sample, x)
 	if err != nil {
 		return datasets.Points{}, err
 	}
@@ -157,7 +169,7 @@ func PrincipalAxes(ctx context.Context, x datasets.Points, count int) ([][]float
 	if err := checkComponents(count); err != nil {
 		return nil, err
 	}
-	if _, _, err := newGramSource(Linear(), x); err != nil {
+	if _, _, err := newGramSource(ctx, Linear(), x); err != nil {
 		return nil, err
 	}
 	mean, offset := meanPoint(x), make([]float64, x.Dim)

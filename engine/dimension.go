@@ -48,7 +48,7 @@ func (t *term) infinite() bool {
 	case constant:
 		return false
 	case t.kind == familyTerm:
-		return t.family.polynomial == nil
+		return t.family.polynomial == nil && t.family.objects == pointKind
 	case t.is("*") && slices.ContainsFunc(t.factors(), vanishes):
 		return false
 	case t.is("exp"):

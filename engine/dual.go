@@ -29,6 +29,7 @@ func (p *problem) dualSolver(rows []int, centred bool) *dualSolver {
 		d.shift = linear.centre()
 	}
 	d.solver.CacheBytes = p.options.CacheBytes
+	d.solver.WholeColumns = keepsColumns(p.source.shape(), len(rows), p.options.CacheBytes)
 	d.solver.Use(&d.matrix)
 	return d
 }
@@ -142,6 +143,18 @@ func (m *solverMatrix) Columns(ctx context.Context, which []int, dst [][]float64
 	}
 	m.piece = m.focus.cross(which, nil, m.piece)
 	shape := m.piece.shape()
+	if shape.byRows {
+		const spread = 4 // short spans share a few columns evenly
+		return inSpans(ctx, len(which), spread*shape.columns*shape.cost, func(_ context.Context, begin, end int) error {
+			reader := newReader(m.piece)
+			for i := begin; i < end; i++ {
+				if err := reader.row(i, 0, dst[i]); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
 	return inTiles(ctx, shape.columns, shape.rows*shape.cost, func(_ context.Context, begin, end int) error {
 		reader := newReader(m.piece)
 		for first := begin; first < end; first += vec.Lanes {

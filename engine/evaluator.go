@@ -19,6 +19,8 @@ type evaluator struct {
 	scratch [][]float64 // one for each depth of the expression
 	noise   *rand.Rand  // makes the rounding worse, in order to measure it
 	points  []float64   // a tile as a Go function takes it
+	// leaves, unless it is nil, measures the objects in place of the pairs of dense points.
+	leaves func(t *term, out []float64)
 }
 
 // cost estimates the work of one value in multiplications, so that loops give way as often for a long formula as for a short one.
@@ -62,6 +64,11 @@ func (e *evaluator) term(t *term, p vec.Pairs, out []float64, depth int) {
 }
 
 func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
+	if e.leaves != nil && t.isLeaf() {
+		e.leaves(t, out)
+		t.finish(out)
+		return
+	}
 	switch t.kind {
 	case numberTerm:
 		fill(out, t.value)
@@ -73,12 +80,13 @@ func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
 		} else {
 			p.Measure(t.family.measure, out)
 		}
-		t.family.finish(out, t.params)
+		t.finish(out)
 	case goTerm:
 		e.points = vec.Grow(e.points, p.Dim*vec.Lanes)
 		t.function.values(p, out, e.points)
 	case measureTerm:
-		measure(t.name, p, out)
+		p.Measure(t.measure(), out)
+		t.finish(out)
 	case coordinateTerm:
 		for c := range p.Count {
 			if lanes := out[c*vec.Lanes:][:vec.Lanes]; t.is("x") {
@@ -115,18 +123,34 @@ func (t *term) wholeExponent() (int, bool) {
 	return int(n), ok && n >= 1 && n <= maxDegree && n == math.Trunc(n)
 }
 
-func measure(name string, p vec.Pairs, out []float64) {
-	switch name {
-	case "dot":
-		p.Measure(vec.Dot, out)
-	case "l1":
-		p.Measure(vec.L1, out)
-	default:
-		p.Measure(vec.Dist2, out)
+// isLeaf reports whether t looks at the objects themselves.
+func (t *term) isLeaf() bool {
+	return t.kind == familyTerm || t.kind == measureTerm || t.kind == coordinateTerm || t.kind == goTerm
+}
+
+func (t *term) leaves() []*term { return t.find(familyTerm, measureTerm, coordinateTerm, goTerm) }
+
+// measure returns the sum over the coordinates that a named kernel or a measure starts from.
+func (t *term) measure() vec.Measure {
+	switch {
+	case t.kind == familyTerm:
+		return t.family.measure
+	case t.is("dot"):
+		return vec.Dot
+	case t.is("l1"):
+		return vec.L1
 	}
-	if name == "dist" {
-		for i, v := range out {
-			out[i] = math.Sqrt(v)
+	return vec.Dist2
+}
+
+// finish turns a leaf's measure into its value.
+func (t *term) finish(values []float64) {
+	switch {
+	case t.kind == familyTerm:
+		t.family.finish(values, t.params)
+	case t.is("dist"):
+		for i, v := range values {
+			values[i] = math.Sqrt(v)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"kernellab/datasets"
+	"kernellab/engine/internal/text"
 	"kernellab/engine/internal/vec"
 )
 
@@ -17,6 +19,10 @@ var families = sync.OnceValue(func() []*family {
 		sigmoidFamily(),
 		maternFamily(),
 		periodicFamily(),
+		kmerFamily(),
+		wordsFamily(),
+		subsequenceFamily(),
+		precomputedFamily(),
 	}
 })
 
@@ -26,16 +32,21 @@ type family struct {
 	name, alias string
 	params      []ParamSpec // the one that changes the kernel most comes first
 	spellings   []spelling
+	objects     objectKind
+	// features gives the pieces that a kernel on text counts.
+	features func(p []float64) text.Features
 
 	// The kernel is finish applied to measure.
 	measure vec.Measure
 	// ownMeasure takes the place of a distance. It is zero between a point and itself.
 	ownMeasure func(pairs vec.Pairs, out, p []float64)
-	finish     func(values, p []float64)
-	slow       bool // finish works a value at a time
-	bounded    bool // every value is finite
-	formula    func(p []float64) string
-	numPy      func(measure string, p []float64) string
+	// gap is what one coordinate adds to ownMeasure, as an even function of the difference.
+	gap     func(p []float64) func(difference float64) float64
+	finish  func(values, p []float64)
+	slow    bool // finish works a value at a time
+	bounded bool // every value is finite
+	formula func(p []float64) string
+	numPy   func(measure string, p []float64) string
 
 	// proof says why the kernel is valid, or is empty.
 	proof func(p []float64) string
@@ -71,13 +82,47 @@ func (f *family) paramIndex(key string) int {
 	return slices.IndexFunc(f.params, func(s ParamSpec) bool { return key == s.Name || key == s.Symbol })
 }
 
-// KernelNames lists the named kernels.
-func KernelNames() []string {
-	var names []string
+// KernelNames lists the named kernels on points.
+func KernelNames() []string { return namesOfKind(pointKind) }
+
+// AllKernelNames lists the named kernels on points, then those on texts, then precomputed.
+func AllKernelNames() []string {
+	return slices.Concat(namesOfKind(pointKind), namesOfKind(textKind), namesOfKind(matrixKind))
+}
+
+// KernelNamesFor lists the named kernels that compare data of this kind, which may be empty.
+func KernelNamesFor(data datasets.Data) []string {
+	x, err := objectsOf(data)
+	if err != nil {
+		return nil
+	}
+	return namesOfKind(x.kind())
+}
+
+func namesOfKind(kind objectKind) (names []string) {
 	for _, f := range families() {
-		names = append(names, f.name)
+		if f.objects == kind {
+			names = append(names, f.name)
+		}
 	}
 	return names
+}
+
+// DefaultKernel returns the usual kernel for some data: kmer for sequences, words for other
+// texts, precomputed for a matrix, and the RBF for points.
+func DefaultKernel(data datasets.Data) Kernel {
+	name := "rbf"
+	switch data := data.(type) {
+	case datasets.Matrix:
+		name = "precomputed"
+	case datasets.Texts:
+		name = "words"
+		if data.AreSequences() {
+			name = "kmer"
+		}
+	}
+	f := familyNamed(name)
+	return Kernel{&term{kind: familyTerm, family: f, params: f.defaults()}}
 }
 
 // KernelParams lists each parameter name of the named kernels once, beginning with the RBF's.
@@ -96,7 +141,7 @@ func KernelParams() []ParamSpec {
 
 func familyNamed(name string) *family {
 	for _, f := range families() {
-		if name == f.name || name == f.alias {
+		if name == f.name || name == f.alias && name != "" {
 			return f
 		}
 	}

@@ -24,7 +24,10 @@ func periodicFamily() *family {
 		measure:    vec.Dist2,
 		bounded:    true,
 		ownMeasure: func(pairs vec.Pairs, out, p []float64) { sumSquaredSines(pairs, out, p[period]) },
-		finish:     func(values, p []float64) { vec.Exp(values, -min(2/(p[length]*p[length]), math.MaxFloat64)) },
+		gap: func(p []float64) func(float64) float64 {
+			return func(difference float64) float64 { return squaredSine(difference / p[period]) }
+		},
+		finish: func(values, p []float64) { vec.Exp(values, -min(2/(p[length]*p[length]), math.MaxFloat64)) },
 		formula: func(p []float64) string {
 			return fmt.Sprintf("exp(−%sΣ sin²(π(x−z)/%s))", gammaText(2/(p[length]*p[length])), brief(p[period]))
 		},
@@ -41,12 +44,17 @@ func sumSquaredSines(p vec.Pairs, out []float64, period float64) {
 		sums := tileOf(out, c)
 		for d, x := range p.Rows[c*p.RowStep:][:p.Dim] {
 			for lane, z := range tileOf(p.Tiles[c*p.TileStep:], d) {
-				// Whole turns come off exactly. Where there are too many to count, the phase is lost, and counts as zero.
-				if turns := (x - z) / period; finite(turns) {
-					sine := math.Sin(math.Pi * (turns - math.RoundToEven(turns)))
-					sums[lane] += sine * sine
-				}
+				sums[lane] += squaredSine((x - z) / period)
 			}
 		}
 	}
+}
+
+// squaredSine takes whole turns off exactly. Where there are too many to count, the phase is lost, and counts as zero.
+func squaredSine(turns float64) float64 {
+	if !finite(turns) {
+		return 0
+	}
+	sine := math.Sin(math.Pi * (turns - math.RoundToEven(turns)))
+	return sine * sine
 }

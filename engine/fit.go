@@ -23,7 +23,7 @@ type Options struct {
 	Balanced      bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
-	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB
+	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is not dense
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
 }
@@ -92,7 +92,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 		return nil, err
 	}
 	train = o.Machine.relevant(train)
-	k, source, err := newGramSource(k, train.Data())
+	k, source, err := newGramSource(ctx, k, train.Data())
 	if err != nil {
 		return nil, err
 	}
@@ -130,14 +130,14 @@ func (o Options) check(s datasets.Set) error {
 // The caller gives each model its support vectors, since all of them at once would be a copy of s each.
 func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
-	o.CacheBytes = cmp.Or(o.CacheBytes, 32<<20)
+	o.CacheBytes = cmp.Or(o.CacheBytes, defaultCacheBytes(ctx, source.shape()))
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
 	params, err := o.withFirstParam(path[0]).values()
 	if err != nil {
 		return nil, err
 	}
 	p := &problem{source: source, classes: s.Classes, target: s.Target, sorted: s.SortedRows(), options: o, params: params, path: path, spare: spare}
-	release, err := sched.ReserveIfBudgeted(ctx, fitBytes(s, o, len(path)), "the fit")
+	release, err := sched.ReserveIfBudgeted(ctx, fitBytes(s, o, len(path))+source.shape().bytes, "the fit")
 	if err != nil {
 		return nil, err
 	}
@@ -177,7 +177,7 @@ func (p *problem) modelParams(at int) (params []Param) {
 
 // fitUnjudged is fitPath for a search, which needs no verdict, but must still refuse an asymmetric kernel.
 func fitUnjudged(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
-	k, source, err := newGramSource(k, s.Data())
+	k, source, err := newGramSource(ctx, k, s.Data())
 	if err == nil && !source.shape().symmetric {
 		_, err = judge(ctx, k, source, s)
 	}

@@ -23,14 +23,30 @@ func Gram(ctx context.Context, k Kernel, x datasets.Points) (*mat.Dense, error) 
 
 // Cross returns the matrix of k(xᵢ, zⱼ). A γ that is left to the data comes from x.
 func Cross(ctx context.Context, k Kernel, x, z datasets.Points) (*mat.Dense, error) {
-	k, _, err := newGramSource(k, x)
+	if x.Len() > 0 && (z.Len() == 0 || z.Dim != x.Dim) {
+		return nil, errors.New("the two sets of points must have the same dimension, and neither may be empty")
+	}
+	return CrossOf(ctx, k, x, z)
+}
+
+// GramOf is [Gram] for any kind of data.
+func GramOf(ctx context.Context, k Kernel, x datasets.Data) (*mat.Dense, error) {
+	return CrossOf(ctx, k, x, x)
+}
+
+// CrossOf is [Cross] for any kind of data. Of a precomputed matrix, x must be training objects.
+func CrossOf(ctx context.Context, k Kernel, x, z datasets.Data) (*mat.Dense, error) {
+	known, err := k.accepts(x)
+	if err == nil {
+		err = known.check()
+	}
 	if err != nil {
 		return nil, err
 	}
-	if z.Len() == 0 || z.Dim != x.Dim {
-		return nil, errors.New("the two sets of points must have the same dimension, and neither may be empty")
+	if z == nil || z.Len() == 0 {
+		return nil, errNoPoints
 	}
-	source, err := newCrossSource(k, x, z)
+	source, err := newCrossSource(ctx, k.resolved(known), x, z)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +56,7 @@ func Cross(ctx context.Context, k Kernel, x, z datasets.Points) (*mat.Dense, err
 
 func wholeMatrix(ctx context.Context, source gramSource) (*mat.Dense, error) {
 	shape := source.shape()
-	release, err := sched.Reserve(ctx, 8*int64(shape.rows)*int64(shape.columns), "the Gram matrix")
+	release, err := sched.Reserve(ctx, 8*int64(shape.rows)*int64(shape.columns)+shape.bytes, "the Gram matrix")
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -145,7 +146,10 @@ func (k Kernel) Conversions() []Conversion {
 
 // Resolve returns k with every parameter that was left to the data worked out from x.
 // It fails if k names a coordinate that x does not have.
-func (k Kernel) Resolve(x datasets.Points) (Kernel, error) {
+func (k Kernel) Resolve(x datasets.Points) (Kernel, error) { return k.ResolveOn(x) }
+
+// ResolveOn is [Kernel.Resolve] for any kind of data. It also fails if k does not compare that kind.
+func (k Kernel) ResolveOn(x datasets.Data) (Kernel, error) {
 	points, err := k.accepts(x)
 	if err == nil && k.unresolved() {
 		err = points.check()
@@ -196,16 +200,44 @@ func (k Kernel) accepts(data datasets.Data) (objects, error) {
 	if err != nil {
 		return nil, err
 	}
-	return x, k.checkDim(x.dim())
+	return x, k.checkObjects(x)
 }
 
-func (k Kernel) checkDim(dim int) error {
+// Suits reports whether k compares data of this kind, which may be empty.
+func (k Kernel) Suits(data datasets.Data) bool {
+	x, err := objectsOf(data)
+	return err == nil && k.root != nil && k.misfit(x.kind()) == nil
+}
+
+// misfit returns the first term that does not compare a kind of objects, or nil.
+func (k Kernel) misfit(kind objectKind) *term {
+	for _, t := range k.root.leaves() {
+		if t.objects() != kind {
+			return t
+		}
+	}
+	return nil
+}
+
+// objects returns what a leaf compares.
+func (t *term) objects() objectKind {
+	if t.kind == familyTerm {
+		return t.family.objects
+	}
+	return pointKind
+}
+
+func (k Kernel) checkObjects(x objects) error {
 	if k.root == nil {
 		return errNoKernel
 	}
+	if t := k.misfit(x.kind()); t != nil {
+		cause := unsuitableError(fmt.Sprintf("%s compares %s, and these are %s", Kernel{t}, t.objects(), x.kind()))
+		return advice.Newf("%w: set %s to %s", cause, advice.Setting{Name: "kernel"}, strings.Join(namesOfKind(x.kind()), ", "))
+	}
 	for _, t := range k.root.find(coordinateTerm) {
-		if t.index >= dim {
-			return unsuitableError(fmt.Sprintf("the kernel uses %s, but the points have only %d coordinates", t.text(nil), dim))
+		if t.index >= x.dim() {
+			return unsuitableError(fmt.Sprintf("the kernel uses %s, but the points have only %d coordinates", t.text(nil), x.dim()))
 		}
 	}
 	return nil

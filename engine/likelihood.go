@@ -17,7 +17,7 @@ func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(scaled
 	if err := g.check(data); err != nil {
 		return err
 	}
-	release, err := sched.ReserveIfBudgeted(ctx, int64(data.Data().Bytes()), "the scaled points")
+	release, err := sched.ReserveIfBudgeted(ctx, copyBytes(data.Data()), "the scaled points")
 	if err != nil {
 		return err
 	}

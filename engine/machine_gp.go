@@ -38,17 +38,17 @@ func gpMachine() *machine {
 func (m Machine) HasStd() bool { return slices.Contains(m.definition().scores, Likelihood) }
 
 // gpSources returns the matrices between the training points and x, and among x.
-func (m *Model) gpSources(x datasets.Data) (cross, own gramSource, err error) {
+func (m *Model) gpSources(ctx context.Context, x datasets.Data) (cross, own gramSource, err error) {
 	if err := m.prepare(); err != nil {
 		return nil, nil, err
 	}
 	if !m.Machine.HasStd() {
 		return nil, nil, fmt.Errorf("the machine %s gives no uncertainty: only a Gaussian process does", m.Machine)
 	}
-	if cross, err = newCrossSource(m.Kernel, m.data(), x); err != nil {
+	if cross, err = newCrossSource(ctx, m.Kernel, m.SupportData(), x); err != nil {
 		return nil, nil, err
 	}
-	_, own, err = newGramSource(m.Kernel, x)
+	_, own, err = newGramSource(ctx, m.Kernel, x)
 	return cross, own, err
 }
 
@@ -58,7 +58,7 @@ func (m *Model) Std(ctx context.Context, x datasets.Data) ([]float64, error) {
 	if x != nil && x.Len() == 0 {
 		return nil, nil
 	}
-	cross, own, err := m.gpSources(x)
+	cross, own, err := m.gpSources(ctx, x)
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func (m *Model) PriorDraws(ctx context.Context, x datasets.Data, count int, seed
 }
 
 func (m *Model) draws(ctx context.Context, x datasets.Data, count int, seed uint64, posterior bool) ([][]float64, error) {
-	cross, own, err := m.gpSources(x)
+	cross, own, err := m.gpSources(ctx, x)
 	if err != nil {
 		return nil, err
 	}

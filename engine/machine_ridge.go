@@ -143,7 +143,7 @@ func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor
 	if !ok || m.support.Len() == 0 {
 		return errors.New("the model does not hold its λ and its training points")
 	}
-	source, err := m.support.gram(m.Kernel, m.support)
+	source, err := m.support.gram(ctx, m.Kernel, m.support)
 	if err != nil {
 		return err
 	}

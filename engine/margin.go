@@ -21,6 +21,9 @@ func (m *Model) Weights(a, b int, scaler datasets.Scaler) (w []float64, bias flo
 	w, bias = make([]float64, dim), m.Bias[pair]
 	if m.weights != nil {
 		copy(w, m.weights[pair*dim:])
+	} else if points, has := m.support.(vectors); has && points.Len() > 0 {
+		coef, _ := m.Pair(a, b)
+		w = points.weightVector(coef)
 	}
 	if len(scaler.Divisor) > 0 {
 		floats.Div(w, scaler.Divisor)
@@ -52,7 +55,7 @@ func (m *Model) Norm(ctx context.Context, a, b int) (float64, error) {
 		return 0, nil
 	}
 	coef = slices.DeleteFunc(coef, func(c float64) bool { return c == 0 })
-	source, err := m.support.gram(m.Kernel, m.support)
+	source, err := m.support.gram(ctx, m.Kernel, m.support)
 	if err != nil {
 		return 0, err
 	}

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"context"
 	"slices"
 
 	"kernellab/datasets"
+	"kernellab/internal/sched"
 )
 
 // fitBytes estimates the working memory of fitPath, with one model made from its results.
@@ -14,6 +16,10 @@ func fitBytes(s datasets.Set, o Options, pathLength int) int64 {
 		supportBytes = 32  // one support vector in one pair of classes
 	)
 	n, data := int64(s.Len()), int64(s.Data().Bytes())
+	copies := int64(solverCopies)
+	if s.Objects != nil {
+		data, copies = copyBytes(s.Objects), 2 // an index of the rows, and the support vectors
+	}
 	rows, pairsPerRow := n, int64(1) // of the largest problem
 	if counts := s.Counts(); len(counts) > 2 {
 		slices.Sort(counts)
@@ -22,6 +28,30 @@ func fitBytes(s datasets.Set, o Options, pathLength int) int64 {
 	if s.Target != nil {
 		rows *= 2 // the SVR has two variables for each point
 	}
-	solver := solverCopies*data*rows/max(n, 1) + min(8*rows*rows, int64(o.CacheBytes)) + rowBytes*rows
+	solver := copies*data*rows/max(n, 1) + min(8*rows*rows, int64(o.CacheBytes)) + rowBytes*rows
 	return solver + supportBytes*n*pairsPerRow*int64(pathLength) + data
+}
+
+// copyBytes is the memory that a subset of all the rows takes. That of a matrix shares the values.
+func copyBytes(data datasets.Data) int64 {
+	if _, shared := data.(datasets.Matrix); shared {
+		return 48 * int64(data.Len())
+	}
+	return int64(data.Bytes())
+}
+
+// keepsColumns reports whether the solver should compute each column of n rows once, in full. That is the faster way
+// for a source that works by rows, if the cache has room for the share of the columns that fits seldom pass.
+func keepsColumns(shape gramShape, n, cacheBytes int) bool {
+	const share = 0.7
+	return shape.byRows && !shape.linear && share*8*float64(n)*float64(n) <= float64(cacheBytes)
+}
+
+// defaultCacheBytes is larger where that lets the solver keep whole columns.
+func defaultCacheBytes(ctx context.Context, shape gramShape) int {
+	const usual = 32 << 20
+	if large := int(sched.Allowance(ctx) / 4); large > usual && keepsColumns(shape, shape.rows, large) {
+		return large
+	}
+	return usual
 }

@@ -49,13 +49,13 @@ func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations in
 	}
 	sorted := s.SortedRows()
 	rows, first := slices.Concat(sorted[a], sorted[b]), len(sorted[a])
-	release, err := sched.ReserveIfBudgeted(ctx, 3*int64(s.Data().Bytes())+16*splitsAtOnce*int64(len(rows)), "the test")
+	release, err := sched.ReserveIfBudgeted(ctx, 3*copyBytes(s.Data())+16*splitsAtOnce*int64(len(rows)), "the test")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	two := s.Select(rows)
-	k, source, err := newGramSource(k, two.Data())
+	k, source, err := newGramSource(ctx, k, two.Data())
 	if err == nil && !source.shape().symmetric {
 		_, err = judge(ctx, k, source, two)
 	}
@@ -149,7 +149,7 @@ func splitValues(ctx context.Context, source gramSource, first, permutations int
 // Witness returns the mean of class b's bumps k(xᵢ, ·) less the mean of class a's, at each point of x.
 // It is the function that tells the classes apart best, and is positive where b is the denser.
 func (t *MMD) Witness(ctx context.Context, x datasets.Data) ([]float64, error) {
-	source, err := newCrossSource(t.kernel, t.sample, x)
+	source, err := newCrossSource(ctx, t.kernel, t.sample, x)
 	if err != nil {
 		return nil, err
 	}

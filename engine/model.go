@@ -30,6 +30,9 @@ type Model struct {
 	Params      []Param `json:",omitempty"` // the machine's, where it is no classifier and they are known
 	TargetScale float64 `json:",omitzero"`  // the standard deviation of the target, for ridge and Gaussian processes
 
+	// Objects holds the support vectors in place of Support, where they are not dense points.
+	Objects datasets.Data `json:",omitempty"`
+
 	prepared sync.Once
 	invalid  error
 	support  objects
@@ -41,7 +44,7 @@ type Model struct {
 func (m *Model) Clone() *Model {
 	return &Model{
 		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt,
-		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale,
+		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Objects: m.Objects,
 	}
 }
 
@@ -55,13 +58,15 @@ func (m *Model) Param(name string) (value float64, known bool) {
 	return 0, false
 }
 
-// data returns the support vectors.
-func (m *Model) data() datasets.Data { return m.Support }
+// SupportData returns the support vectors, whatever their kind.
+func (m *Model) SupportData() datasets.Data {
+	return datasets.Set{X: m.Support, Objects: m.Objects}.Data()
+}
 
 // counts is Counts, with a regression laid out like two classes.
 func (m *Model) counts() []int {
 	if m.Machine.Task() == Regression {
-		return []int{0, m.data().Len()}
+		return []int{0, m.SupportData().Len()}
 	}
 	return m.Counts
 }
@@ -90,15 +95,24 @@ func (m *Model) Validate() error {
 	if err := m.validateMachine(); err != nil {
 		return err
 	}
+	support, err := objectsOf(m.SupportData())
+	if err != nil {
+		return err
+	}
+	if m.Objects != nil {
+		if err := support.check(); err != nil {
+			return err
+		}
+	}
 	classes, vectors := len(m.counts()), 0
 	for _, n := range m.counts() {
-		if n < 0 || n > m.Support.Len() {
+		if n < 0 || n > support.Len() {
 			return errors.New("a class has an impossible number of support vectors")
 		}
 		vectors += n
 	}
 	switch {
-	case m.Support.Dim < 1 || vectors != m.Support.Len() || len(m.Support.Values)%m.Support.Dim != 0:
+	case support.kind() == pointKind && support.dim() < 1, vectors != support.Len(), len(m.Support.Values)%max(m.Support.Dim, 1) != 0:
 		return errors.New("the support vectors do not match their counts")
 	case len(m.Coef) != (classes-1)*vectors || len(m.Bias) != classes*(classes-1)/2:
 		return errors.New("the coefficients do not match the support vectors and classes")
@@ -107,7 +121,7 @@ func (m *Model) Validate() error {
 	case m.Platt != nil && (len(m.Platt) != len(m.Bias) || slices.ContainsFunc(m.Platt, func(l Logistic) bool { return !finite(l.Slope + l.Offset) })):
 		return errors.New("the model needs a finite probability curve for each pair of classes, or none")
 	}
-	if err := m.Kernel.checkDim(m.Support.Dim); err != nil {
+	if err := m.Kernel.checkObjects(support); err != nil {
 		return err
 	}
 	if name := m.Kernel.openParam(); name != "" {
@@ -119,7 +133,7 @@ func (m *Model) Validate() error {
 // Pair returns the decision function between classes a < b: for each support
 // vector its αᵢyᵢ, which is zero outside the two classes, and the bias.
 func (m *Model) Pair(a, b int) (coef []float64, bias float64) {
-	n, first := m.Support.Len(), 0
+	n, first := m.SupportData().Len(), 0
 	coef = make([]float64, n)
 	for class, count := range m.counts() {
 		switch class {
@@ -145,18 +159,21 @@ func pairOfRow(class, row, classes int) int {
 
 func (m *Model) hasPair(a, b int) bool { return 0 <= a && a < b && b < len(m.counts()) }
 
+// sparseWeights is how many weights a sparse linear model may keep, however few its non-zeros are.
+const sparseWeights = 1 << 21
+
 // prepare checks the model and works out what predictions need, once.
 func (m *Model) prepare() error {
 	m.prepared.Do(func() {
 		if m.invalid = m.Validate(); m.invalid != nil {
 			return
 		}
-		if m.support, m.invalid = objectsOf(m.data()); m.invalid != nil {
+		if m.support, m.invalid = objectsOf(m.SupportData()); m.invalid != nil {
 			return
 		}
 		m.ties = m.findTies()
 		points, ok := m.support.(vectors)
-		if !ok || !m.Kernel.linear() || points.Len() == 0 {
+		if !ok || !m.Kernel.linear() || points.Len() == 0 || m.Objects != nil && len(m.Bias)*points.dim() > max(sparseWeights, m.Objects.Bytes()) {
 			return
 		}
 		for _, pair := range classPairs(len(m.counts())) {
@@ -168,4 +185,7 @@ func (m *Model) prepare() error {
 }
 
 // setSupport stores the support vectors.
-func (m *Model) setSupport(data datasets.Data) { m.Support = unlabelled(data).X }
+func (m *Model) setSupport(data datasets.Data) {
+	s := unlabelled(data)
+	m.Support, m.Objects = s.X, s.Objects
+}

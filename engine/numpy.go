@@ -8,9 +8,9 @@ import (
 )
 
 // NumPy returns a Python expression for the matrix of k between the rows of arrays X and Z.
-// These must hold floats. It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "".
+// These must hold floats. It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "", as does a kernel on anything but points.
 func (k Kernel) NumPy() string {
-	if !k.hasSpec() {
+	if !k.hasSpec() || k.misfit(pointKind) != nil {
 		return ""
 	}
 	if k.root.find(familyTerm) == nil && k.root.find(measureTerm) == nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -14,23 +15,47 @@ func objectsOf(data datasets.Data) (objects, error) {
 		return nil, errNoPoints
 	case datasets.Points:
 		return densePoints{data}, nil
+	case datasets.Sparse:
+		return sparsePoints{data}, nil
+	case datasets.Texts:
+		return textObjects{data}, nil
+	case datasets.Matrix:
+		return matrixObjects{data}, nil
 	}
 	return nil, fmt.Errorf("no kernel works on data of type %T", data)
 }
 
 var errNoPoints = errors.New("there are no points")
 
+// objectKind is what a named kernel compares.
+type objectKind uint8
+
+const (
+	pointKind objectKind = iota // dense or sparse
+	textKind
+	matrixKind
+)
+
+func (kind objectKind) String() string {
+	return [...]string{pointKind: "points with coordinates", textKind: "texts", matrixKind: "the rows of a kernel matrix"}[kind]
+}
+
+func errOtherPoints(x, z objects) error {
+	return fmt.Errorf("points of %d coordinates can be compared only with others of their kind, and these have %d", x.dim(), z.dim())
+}
+
 // objects is what the engine needs to know about one kind of data.
 type objects interface {
 	datasets.Data
+	kind() objectKind
 	// check refuses values that are not finite. It reads all the data.
 	check() error
-	// dim is the number of coordinates.
+	// dim is the number of coordinates, or zero.
 	dim() int
 	// moments returns the mean and variance of all the coordinates together.
 	moments() (mean, variance float64)
 	// gram returns the matrix of a resolved kernel between these objects and those of z.
-	gram(k Kernel, z objects) (gramSource, error)
+	gram(ctx context.Context, k Kernel, z objects) (gramSource, error)
 	// describe writes object i in a few characters, for a message.
 	describe(i int) string
 	// index returns the first row that equals the only row of one, or −1.

@@ -131,7 +131,7 @@ func misplacedKey(call, arg *formula.Expr) error {
 
 func unknown(e *formula.Expr) error {
 	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; the functions %s; a parameter of your own needs a value, as in exp(-a*dist); a=3",
-		e.Name, strings.Join(KernelNames(), ", "), functionNames))
+		e.Name, strings.Join(AllKernelNames(), ", "), functionNames))
 }
 
 func coordinateIndex(name string) (int, bool) {

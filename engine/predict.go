@@ -42,6 +42,14 @@ func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, err
 	return m.predict(ctx, x, nil)
 }
 
+// PredictData is [Model.Predict] for any kind of data. Dense and sparse points suit a model of either.
+func (m *Model) PredictData(ctx context.Context, x datasets.Data) (Prediction, error) {
+	if x == nil {
+		return Prediction{}, errNoPoints
+	}
+	return m.predict(ctx, x, nil)
+}
+
 // predict also shows the values of all the decision functions to keep, unless that is nil.
 func (m *Model) predict(ctx context.Context, x datasets.Data, keep tileUser) (Prediction, error) {
 	if err := m.prepare(); err != nil {
@@ -105,10 +113,13 @@ func (m *Model) decide(ctx context.Context, data datasets.Data, newUser func() t
 	if n <= 0 {
 		return x.check()
 	}
-	if x.dim() != m.Support.Dim {
-		return fmt.Errorf("the model takes %d features, not %d", m.Support.Dim, x.dim())
+	if x.kind() != m.support.kind() {
+		return fmt.Errorf("the model takes %s, not %s", m.support.kind(), x.kind())
 	}
-	newAdder, cost, err := m.adders(x)
+	if x.dim() != m.support.dim() {
+		return fmt.Errorf("the model takes %d features, not %d", m.support.dim(), x.dim())
+	}
+	newAdder, cost, err := m.adders(ctx, x)
 	if err != nil {
 		return err
 	}
@@ -117,7 +128,7 @@ func (m *Model) decide(ctx context.Context, data datasets.Data, newUser func() t
 		perPair = 500
 	}
 	var done atomic.Int64
-	return inTiles(ctx, n, (cost+perPair*len(m.Bias)+8*x.dim())/4, func(ctx context.Context, begin, end int) error {
+	return inTiles(ctx, n, (cost+perPair*len(m.Bias)+8*m.Support.Dim)/4, func(ctx context.Context, begin, end int) error {
 		add, use, f := newAdder(), newUser(), make([]float64, len(m.Bias)*vec.Lanes)
 		for first := begin; first < end; first += vec.Lanes {
 			for function, bias := range m.Bias {
@@ -136,14 +147,21 @@ func (m *Model) decide(ctx context.Context, data datasets.Data, newUser func() t
 func tileOf(values []float64, i int) []float64 { return values[i*vec.Lanes:][:vec.Lanes] }
 
 // adders returns a way to make an adder for each goroutine, and the work for one point.
-func (m *Model) adders(x objects) (newAdder func() tileAdder, cost int, err error) {
+func (m *Model) adders(ctx context.Context, x objects) (newAdder func() tileAdder, cost int, err error) {
+	if points, ok := x.(sparsePoints); ok && m.weights != nil {
+		if err := x.check(); err != nil {
+			return nil, 0, err
+		}
+		add := m.weightAdder(points) // it keeps nothing between tiles, so goroutines share it
+		return func() tileAdder { return add }, 8 * len(m.Bias) * len(points.Values) / points.Len(), nil
+	}
 	if points, ok := x.(vectors); ok && m.weights != nil {
 		return func() tileAdder { return m.weightAdder(points) }, len(m.weights), nil
 	}
 	if err := x.check(); err != nil {
 		return nil, 0, err
 	}
-	source, err := m.support.gram(m.Kernel, x)
+	source, err := m.support.gram(ctx, m.Kernel, x)
 	if err != nil {
 		return nil, 0, err
 	}

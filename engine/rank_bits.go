@@ -43,15 +43,15 @@ func NewPreciseGram(ctx context.Context, k Kernel, x datasets.Data, bits int) (*
 	if x != nil && x.Len() > MaxBitsPoints {
 		return nil, fmt.Errorf("a rank with more digits is limited to %d points, not %d", MaxBitsPoints, x.Len())
 	}
-	k, source, err := newGramSource(k, x)
+	k, source, err := newGramSource(ctx, k, x)
 	if err != nil {
 		return nil, err
 	}
-	points, ok := x.(datasets.Points)
-	if !ok {
-		return nil, unsuitableError("a rank with more digits needs points whose every coordinate is stored")
+	pair, err := pairsOf(k, x)
+	if err != nil {
+		return nil, err
 	}
-	m, err := preciseMatrix(k, points, source.shape())
+	m, err := preciseMatrix(k, pair, source)
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +81,24 @@ func (g *PreciseGram) Rank(ctx context.Context, bits int) (int, error) {
 // Bytes returns the memory that g takes.
 func (g *PreciseGram) Bytes() int { return g.factors.Bytes() }
 
+// pairsOf returns a way to get two points with all the coordinates that matter to k.
+func pairsOf(k Kernel, data datasets.Data) (func(i, j int) (x, z []float64), error) {
+	switch data := data.(type) {
+	case datasets.Points:
+		return func(i, j int) (x, z []float64) { return data.Row(i), data.Row(j) }, nil
+	case datasets.Sparse:
+		keep := len(data.Base)
+		for _, t := range k.root.find(coordinateTerm) {
+			keep = max(keep, t.index+1)
+		}
+		return func(i, j int) (x, z []float64) { return sparsePoints{data}.union(i, j, keep) }, nil
+	}
+	return nil, unsuitableError("a rank with more digits needs points with coordinates, from which to work the kernel out anew")
+}
+
 // preciseMatrix returns the symmetric part of a resolved kernel's Gram matrix.
-func preciseMatrix(k Kernel, x datasets.Points, shape gramShape) (graded.Matrix, error) {
+func preciseMatrix(k Kernel, pair func(i, j int) (x, z []float64), source gramSource) (graded.Matrix, error) {
+	shape := source.shape()
 	f, err := k.root.precise()
 	if err != nil {
 		return graded.Matrix{}, err
@@ -94,15 +110,14 @@ func preciseMatrix(k Kernel, x datasets.Points, shape gramShape) (graded.Matrix,
 				return bigfloat.Float{}, err
 			}
 		}
-		v := f(x.Row(i), x.Row(j))
+		v := f(pair(i, j))
 		if !v.Finite() {
-			point := func(i int) objects { return densePoints{datasets.Points{Dim: x.Dim, Values: x.Row(i)}} }
-			return v, &valueError{kernel: k, x: point(i), z: point(j), value: v.Float64()}
+			return v, source.fault(i, j, v.Float64())
 		}
 		return v, nil
 	}
 	_, proved := k.Proof()
-	m := graded.Matrix{N: x.Len(), At: value, Semidefinite: proved}
+	m := graded.Matrix{N: shape.rows, At: value, Semidefinite: proved}
 	if !shape.symmetric {
 		m.At = func(ctx context.Context, i, j int) (bigfloat.Float, error) {
 			upper, err := value(ctx, i, j)

@@ -33,10 +33,12 @@ type gramSource interface {
 
 type gramShape struct {
 	rows, columns int
-	cost          int  // the work of one value, in multiplications
-	bounded       bool // every value is certain to be finite
-	symmetric     bool // k(x, z) = k(z, x) is certain
-	linear        bool // the source is a linearSource
+	cost          int   // the work of one value, in multiplications
+	bounded       bool  // every value is certain to be finite
+	symmetric     bool  // k(x, z) = k(z, x) is certain
+	linear        bool  // the source is a linearSource
+	byRows        bool  // a long part of one row is much faster than a block
+	bytes         int64 // the memory that the source holds, where that is more than a few copies of the data
 }
 
 // gramReader fills blocks of a matrix, without checking the values. first is the first column of a tile.
@@ -45,6 +47,12 @@ type gramReader interface {
 	row(i, first int, dst []float64)
 	// block fills dst with one tile of the rows from i on, a row after another. It is at most batch rows.
 	block(i, first int, dst []float64)
+}
+
+// summingReader is a gramReader with a faster way to a weighted sum than by blocks.
+type summingReader interface {
+	// addWeighted adds to out as [checkedReader.weightedSum] describes, without checking the values.
+	addWeighted(ctx context.Context, begin, end, first int, coef, out []float64) error
 }
 
 // linearSource is the Gram matrix of x·z, for which there are shortcuts.
@@ -72,7 +80,7 @@ func centred(source gramSource) gramSource {
 }
 
 // newGramSource resolves k on x, and returns it with its Gram matrix.
-func newGramSource(k Kernel, data datasets.Data) (Kernel, gramSource, error) {
+func newGramSource(ctx context.Context, k Kernel, data datasets.Data) (Kernel, gramSource, error) {
 	x, err := k.accepts(data)
 	if err == nil {
 		err = x.check()
@@ -81,12 +89,12 @@ func newGramSource(k Kernel, data datasets.Data) (Kernel, gramSource, error) {
 		return k, nil, err
 	}
 	k = k.resolved(x)
-	source, err := x.gram(k, x)
+	source, err := x.gram(ctx, k, x)
 	return k, source, err
 }
 
 // newCrossSource returns the matrix of a resolved kernel between data that is known to be good, and new data.
-func newCrossSource(k Kernel, known, fresh datasets.Data) (gramSource, error) {
+func newCrossSource(ctx context.Context, k Kernel, known, fresh datasets.Data) (gramSource, error) {
 	x, err := objectsOf(known)
 	if err != nil {
 		return nil, err
@@ -98,7 +106,7 @@ func newCrossSource(k Kernel, known, fresh datasets.Data) (gramSource, error) {
 	if err != nil {
 		return nil, err
 	}
-	return x.gram(k, z)
+	return x.gram(ctx, k, z)
 }
 
 // checkedReader reads a source, and fails on a value that is not finite. It belongs to one goroutine.
@@ -180,13 +188,8 @@ func firstNotFinite(values []float64) int {
 // columns at first. The coefficients of one sum lie a whole column of the matrix after those of the last.
 func (r *checkedReader) weightedSum(ctx context.Context, begin, end, first int, coef, out []float64) error {
 	clear(out)
-	for i := begin; i < end; i += batch {
-		if err := r.pace(ctx, (i-begin)/batch); err != nil {
-			return err
-		}
-		count := min(batch, end-i)
-		values := r.uncheckedBlock(i, count, first)
-		vec.Pairs{Rows: coef[i:], Tiles: values, Dim: count, Count: len(out) / vec.Lanes, RowStep: r.shape.rows}.Measure(vec.AddDot, out)
+	if err := r.addWeighted(ctx, begin, end, first, coef, out); err != nil {
+		return err
 	}
 	if finite(floats.Sum(out)) {
 		return nil
@@ -198,6 +201,21 @@ func (r *checkedReader) weightedSum(ctx context.Context, begin, end, first int, 
 		}
 	}
 	return errOverflow
+}
+
+func (r *checkedReader) addWeighted(ctx context.Context, begin, end, first int, coef, out []float64) error {
+	if summing, ok := r.unchecked.(summingReader); ok {
+		return summing.addWeighted(ctx, begin, end, first, coef, out)
+	}
+	for i := begin; i < end; i += batch {
+		if err := r.pace(ctx, (i-begin)/batch); err != nil {
+			return err
+		}
+		count := min(batch, end-i)
+		values := r.uncheckedBlock(i, count, first)
+		vec.Pairs{Rows: coef[i:], Tiles: values, Dim: count, Count: len(out) / vec.Lanes, RowStep: r.shape.rows}.Measure(vec.AddDot, out)
+	}
+	return nil
 }
 
 // multiplyRows sets out[j·count + v] to Σᵢ coef[v·rows + i]·K(i, j), for each of the count vectors in coef.

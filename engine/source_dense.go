@@ -19,6 +19,8 @@ import (
 // densePoints is the kind of data whose every coordinate is stored.
 type densePoints struct{ datasets.Points }
 
+func (p densePoints) kind() objectKind { return pointKind }
+
 func (p densePoints) dim() int { return p.Dim }
 
 func (p densePoints) check() error {
@@ -33,10 +35,17 @@ func (p densePoints) check() error {
 
 func (p densePoints) moments() (mean, variance float64) { return stat.PopMeanVariance(p.Values, nil) }
 
-func (p densePoints) gram(k Kernel, z objects) (gramSource, error) {
+func (p densePoints) gram(ctx context.Context, k Kernel, z objects) (gramSource, error) {
+	if sparse, ok := z.(sparsePoints); ok && sparse.Dim == p.Dim {
+		x, err := sparse.alike(p)
+		if err != nil {
+			return nil, err
+		}
+		return x.gram(ctx, k, z)
+	}
 	other, ok := z.(densePoints)
 	if !ok || other.Dim != p.Dim {
-		return nil, fmt.Errorf("points of %d coordinates can be compared only with others of their kind, and these have %d", p.Dim, z.dim())
+		return nil, errOtherPoints(p, z)
 	}
 	shape := gramShape{cost: k.root.cost(p.Dim), bounded: k.bounded(), symmetric: k.symmetric(), linear: k.linear()}
 	return &denseSource{kernel: k, traits: shape, x: p.Points, z: other.Points}, nil

@@ -66,20 +66,32 @@ const (
 // Above 2,000 points a proved kernel's matrix is never formed, and N may be in the hundreds
 // of thousands as long as the rank is low. Other kernels are limited to 8,000 points.
 func NewSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative float64) (*Spectrum, error) {
-	return analyse(ctx, k, x, relative, x.Len() > denseSpectrum)
+	return SpectrumOf(ctx, k, x, relative)
+}
+
+// SpectrumOf is [NewSpectrum] for any kind of data. Of a precomputed matrix, the digits
+// that its values were written with count as rounding.
+func SpectrumOf(ctx context.Context, k Kernel, x datasets.Data, relative float64) (*Spectrum, error) {
+	return analyse(ctx, k, x, relative, denseSpectrum)
 }
 
 // Rank returns the Rank of [NewSpectrum], by the fastest way.
 func Rank(ctx context.Context, k Kernel, x datasets.Points, relative float64) (int, error) {
-	s, err := analyse(ctx, k, x, relative, x.Len() > 100)
+	return RankOf(ctx, k, x, relative)
+}
+
+// RankOf is [Rank] for any kind of data.
+func RankOf(ctx context.Context, k Kernel, x datasets.Data, relative float64) (int, error) {
+	s, err := analyse(ctx, k, x, relative, 100)
 	if err != nil {
 		return 0, err
 	}
 	return s.Rank, nil
 }
 
-func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, factorise bool) (s *Spectrum, err error) {
-	k, source, err := newGramSource(k, x)
+// analyse factorises a proved kernel's matrix if it has more than wholeUpTo rows.
+func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, wholeUpTo int) (s *Spectrum, err error) {
+	k, source, err := newGramSource(ctx, k, x)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +102,7 @@ func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, f
 		relative = float64(x.Len()) * epsilon
 	}
 	_, proved := k.Proof()
-	if proved && factorise {
+	if proved && x.Len() > wholeUpTo {
 		s, err = factoredSpectrum(ctx, k, source, relative)
 	}
 	if s == nil && (err == nil || errors.Is(err, errHighRank)) {
@@ -104,7 +116,7 @@ func fullSpectrum(ctx context.Context, k Kernel, source gramSource, relative flo
 	if n > denseLimit {
 		return nil, fmt.Errorf("%s is not a proved kernel, so its whole Gram matrix is needed, and the limit for that is %d points, not %d", k, denseLimit, n)
 	}
-	release, err := sched.Reserve(ctx, eigen.Bytes(n), "the Gram matrix")
+	release, err := sched.Reserve(ctx, eigen.Bytes(n)+source.shape().bytes, "the Gram matrix")
 	if err != nil {
 		return nil, err
 	}

@@ -191,7 +191,7 @@ func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error)
 }
 
 func (g Grid) searchWithin(ctx context.Context, p *partition, fold int) (Choice, error) {
-	release, err := sched.ReserveIfBudgeted(ctx, int64(p.data.Data().Bytes()), "a fold")
+	release, err := sched.ReserveIfBudgeted(ctx, copyBytes(p.data.Data()), "a fold")
 	if err != nil {
 		return Choice{}, err
 	}

@@ -121,9 +121,19 @@ func (p *partition) kept(fold int) []int {
 
 // scaled learns the filling and scaling from train alone, and applies them.
 func (f Folds) scaled(train datasets.Set) (datasets.Set, datasets.Scaler, error) {
-	scaler, err := datasets.FitScaler(cmp.Or(f.Scaling, datasets.NoScaling), f.Fill, train.X)
-	train.X = scaler.Apply(train.X)
+	scaler, err := datasets.FitDataScaler(cmp.Or(f.Scaling, datasets.NoScaling), f.Fill, train.Data())
+	if err == nil {
+		train, err = transformed(train, scaler)
+	}
 	return train, scaler, err
+}
+
+func transformed(s datasets.Set, scaler datasets.Scaler) (datasets.Set, error) {
+	data, err := scaler.TransformData(s.Data(), datasets.Limits{})
+	if err != nil {
+		return s, err
+	}
+	return s.WithData(data), nil
 }
 
 // foldFit is what one model of a fold says about the rows that it did not see.
@@ -135,7 +145,7 @@ type foldFit struct {
 
 // fit returns a fold's answer for each value of the path.
 func (p *partition) fit(ctx context.Context, fold int, k Kernel, o Options, path []float64, withPairs bool, spare *sync.Pool) ([]foldFit, error) {
-	release, err := sched.ReserveIfBudgeted(ctx, 2*int64(p.data.Data().Bytes()), "a fold") // its rows, and those scaled
+	release, err := sched.ReserveIfBudgeted(ctx, 2*copyBytes(p.data.Data()), "a fold") // its rows, and those scaled
 	if err != nil {
 		return nil, err
 	}
@@ -155,8 +165,10 @@ func (p *partition) fit(ctx context.Context, fold int, k Kernel, o Options, path
 	if err != nil {
 		return nil, err
 	}
-	test := p.data.Select(p.held[fold])
-	test.X = scaler.Apply(test.X)
+	test, err := transformed(p.data.Select(p.held[fold]), scaler)
+	if err != nil {
+		return nil, err
+	}
 	background := backgroundOf(o.Machine, train.Data(), test.Len(), uint64(fold))
 	fits := make([]foldFit, len(path))
 	for at, r := range results {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -42,13 +43,14 @@ func (m *Model) findTies() []float64 {
 }
 
 // kernelSize returns the largest |k(x, x)| among a few of the support vectors, or 1 if there is none.
+// It is 1 for texts, whose named kernels are, and for a matrix, whose diagonal a saved model lacks.
 func (m *Model) kernelSize() float64 {
-	source, err := m.support.gram(m.Kernel, m.support)
-	if err != nil || m.support.Len() == 0 {
+	if m.support.kind() != pointKind || m.support.Len() == 0 {
 		return 1
 	}
+	_, source, err := newGramSource(context.Background(), m.Kernel, m.support.Subset(spreadRows(m.support.Len(), vec.Lanes)))
 	diagonal := make([]float64, vec.Lanes)
-	if source.subset(spreadRows(m.support.Len(), vec.Lanes), nil).diagonal(diagonal) != nil {
+	if err != nil || source.diagonal(diagonal) != nil {
 		return 1
 	}
 	return floats.Norm(diagonal, math.Inf(1))

@@ -27,25 +27,26 @@ func New(fitted *engine.Model, scaler datasets.Scaler, schema datasets.Schema) (
 	if err := fitted.Validate(); err != nil {
 		return nil, err
 	}
-	if err := scaler.Check(fitted.Support.Dim); err != nil {
+	support := datasets.Set{}.WithData(fitted.SupportData())
+	if err := scaler.Check(support.Dim()); err != nil {
 		return nil, err
 	}
 	if schema.Dim() == 0 {
-		schema = byPosition(fitted)
+		schema = byPosition(fitted, support)
 	}
-	if schema.Dim() != fitted.Support.Dim {
-		return nil, fmt.Errorf("the schema has %d features, and the model %d", schema.Dim(), fitted.Support.Dim)
+	if support.Dim() > 0 && schema.Dim() != support.Dim() {
+		return nil, fmt.Errorf("the schema has %d features, and the model %d", schema.Dim(), support.Dim())
 	}
 	return &Model{&modelfile.Model{SVM: fitted, Scaler: scaler, Schema: schema}}, nil
 }
 
 // byPosition describes a table without a header, with the label after the features.
-func byPosition(m *engine.Model) datasets.Schema {
+func byPosition(m *engine.Model, s datasets.Set) datasets.Schema {
 	names := make([]string, m.Support.Dim)
 	for j := range names {
 		names[j] = fmt.Sprint("x", j+1)
 	}
-	s := datasets.Set{Features: names, Y: []int{}, Classes: m.Classes}
+	s.Features, s.Y, s.Classes = names, []int{}, m.Classes
 	if m.Machine.Task() == engine.Regression {
 		s.Y, s.Target = nil, []float64{}
 	}
@@ -86,8 +87,8 @@ func (m *Model) Scaler() datasets.Scaler { return m.file.Scaler }
 // Schema returns the columns of the training file. Its Read method reads other files alike.
 func (m *Model) Schema() datasets.Schema { return m.file.Schema }
 
-// Predict scales x and applies the model.
-func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
+// Predict scales x, which is of the kind that the model was fitted to, and applies the model.
+func (m *Model) Predict(ctx context.Context, x datasets.Data) (engine.Prediction, error) {
 	return m.file.Predict(ctx, x)
 }
 

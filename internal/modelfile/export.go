@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -17,14 +18,20 @@ import (
 
 // kernelTypes gives LIBSVM's name for each of the kernels that it has.
 func kernelTypes() map[string]string {
-	return map[string]string{"linear": "linear", "poly": "polynomial", "rbf": "rbf", "sigmoid": "sigmoid"}
+	return map[string]string{"linear": "linear", "poly": "polynomial", "rbf": "rbf", "sigmoid": "sigmoid", "precomputed": "precomputed"}
 }
 
 // CheckLIBSVM says why svm-predict could not repeat the predictions of a model with these parts. It needs no fit.
 func CheckLIBSVM(k engine.Kernel, classes []string, scaler datasets.Scaler, schema datasets.Schema) error {
 	var reasons []error
+	if schema.Kind == datasets.KindTexts {
+		return errors.New("LIBSVM has no kernel on text")
+	}
 	if kernelTypes()[k.Name()] == "" {
-		reasons = append(reasons, advice.Newf("LIBSVM has no kernel %s, so choose one of %s", k, strings.Join(slices.Sorted(maps.Keys(kernelTypes())), ", ")))
+		suited := slices.DeleteFunc(slices.Sorted(maps.Keys(kernelTypes())), func(name string) bool {
+			return (name == "precomputed") != (schema.Kind == datasets.KindMatrix)
+		})
+		reasons = append(reasons, advice.Newf("LIBSVM has no kernel %s, so choose one of %s", k, strings.Join(suited, ", ")))
 	}
 	if changes(scaler) && k.Name() != "linear" {
 		reasons = append(reasons, advice.Newf("a LIBSVM model holds no scaling, and %s scaling folds only into a linear one, so fit with %s, after svm-scale if need be", scaler.Scaling, noScaling()))
@@ -72,29 +79,41 @@ func (m *Model) EncodeLIBSVM() ([]byte, error) {
 	if err := svm.Validate(); err != nil {
 		return nil, err
 	}
-	folded := svm.Clone()
-	folded.Support, folded.Bias = m.unscaled()
+	folded := m.unscaled()
 	if folded.Validate() != nil {
 		return nil, advice.Newf("folding the scaling into the model overflows: scale the file itself, and fit with %s", noScaling())
 	}
-	support, out := folded.Support, libsvmHeader(svm, folded)
-	coordinates := m.coordinates()
-	indices := slices.Sorted(maps.Keys(coordinates))
-	for i := range support.Len() {
+	out, n, entries := libsvmHeader(svm, folded), folded.Objects.Len(), m.entries(folded.Objects)
+	for i := range n {
 		for row := range coefficientRows(svm) {
-			out = fmt.Appendf(out, "%v ", 0+theirSign(svm)*svm.Coef[row*support.Len()+i])
+			out = fmt.Appendf(out, "%v ", 0+theirSign(svm)*folded.Coef[row*n+i])
 		}
-		if m.Schema.ZeroBased && (indices[0] > 0 || support.Row(i)[coordinates[0]] == 0) {
-			out = append(out, "0:0 "...) // the only sign, to a reader, of where the indices start
-		}
-		for _, index := range indices {
-			if v := support.Row(i)[coordinates[index]]; v != 0 {
-				out = fmt.Appendf(out, "%d:%v ", index, v)
-			}
+		for _, e := range entries(i) {
+			out = fmt.Appendf(out, "%d:%v ", e.index, e.value)
 		}
 		out = append(out, '\n')
 	}
 	return out, nil
+}
+
+// entries returns a function that gives support vector i as LIBSVM writes it.
+func (m *Model) entries(support datasets.Data) func(i int) []entry {
+	if matrix, ok := support.(datasets.Matrix); ok {
+		return func(i int) []entry { return []entry{{0, float64(matrix.Columns[i] + 1)}} }
+	}
+	x, _ := support.(datasets.Sparse)
+	indexOf := m.Schema.Indices()
+	return func(i int) (entries []entry) {
+		coordinates, values := x.Row(i)
+		for k, j := range coordinates {
+			entries = append(entries, entry{indexOf[j], values[k]})
+		}
+		slices.SortFunc(entries, func(a, b entry) int { return a.index - b.index })
+		if m.Schema.ZeroBased && (entries == nil || entries[0].index > 0) {
+			entries = slices.Insert(entries, 0, entry{}) // the only sign, to a reader, of where the indices start
+		}
+		return entries
+	}
 }
 
 // theirSign is LIBSVM's decision value divided by ours.
@@ -116,7 +135,7 @@ func libsvmHeader(scaled, folded *engine.Model) []byte {
 	for _, p := range folded.Kernel.Params() {
 		out = fmt.Appendf(out, "%s %v\n", p.Name, p.Value)
 	}
-	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\n", coefficientRows(folded)+1, folded.Support.Len(), words(rho))
+	out = fmt.Appendf(out, "nr_class %d\ntotal_sv %d\nrho %s\n", coefficientRows(folded)+1, folded.SupportData().Len(), words(rho))
 	if task != engine.Classification {
 		return append(out, "SV\n"...)
 	}
@@ -145,41 +164,50 @@ func tieShift(scaled, folded *engine.Model) []float64 {
 
 func notFinite(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }
 
-// unscaled folds the scaling into a linear model, since s·(x − o)/d = (s/d)·x − (s/d)·o.
-func (m *Model) unscaled() (support datasets.Points, bias []float64) {
-	support, bias = m.SVM.Support, slices.Clone(m.SVM.Bias)
-	if !changes(m.Scaler) {
-		return support, bias
+// unscaled returns the model with its points sparse, and with the scaling folded in, since s·(x − o)/d = (s/d)·x − (s/d)·o.
+func (m *Model) unscaled() *engine.Model {
+	folded := m.SVM.Clone()
+	if folded.Objects == nil {
+		setSupport(folded, datasets.NewSparse(folded.Support))
 	}
-	support.Values = slices.Clone(support.Values)
-	atOffset := make([]float64, support.Len())
+	x, points := folded.Objects.(datasets.Sparse)
+	if !points || !changes(m.Scaler) {
+		return folded
+	}
+	x = withoutBase(folded, x)
+	atOffset := make([]float64, x.Len())
 	for i := range atOffset {
-		floats.Div(support.Row(i), m.Scaler.Divisor)
-		atOffset[i] = floats.Dot(support.Row(i), m.Scaler.Offset)
+		coordinates, values := x.Row(i)
+		for k, j := range coordinates {
+			values[k] /= m.Scaler.Divisor[j]
+			atOffset[i] += values[k] * m.Scaler.Offset[j]
+		}
 	}
-	pair, classes := 0, coefficientRows(m.SVM)+1
+	folded.Objects, folded.Bias = x, slices.Clone(folded.Bias)
+	pair, classes := 0, coefficientRows(folded)+1
 	for a := range classes {
 		for b := a + 1; b < classes; b++ {
-			coef, _ := m.SVM.Pair(a, b)
-			bias[pair] -= floats.Dot(coef, atOffset)
+			coef, _ := folded.Pair(a, b)
+			folded.Bias[pair] -= floats.Dot(coef, atOffset)
 			pair++
 		}
 	}
-	return support, bias
+	return folded
 }
 
-// coordinates gives the coordinate of each LIBSVM index. A LIBSVM file keeps its own indices.
-func (m *Model) coordinates() map[int]int {
-	coordinates := map[int]int{}
-	for j := range m.SVM.Support.Dim {
-		index := j + 1
-		if m.Schema.Format == "libsvm" {
-			index = m.Schema.Fields[j].Position
-		}
-		if m.Schema.ZeroBased {
-			index--
-		}
-		coordinates[index] = j
+// withoutBase returns a copy of a linear model's support vectors. Their base becomes one more vector of svm,
+// with the sum of the coefficients. A classifier's sum to zero, so it needs none.
+func withoutBase(svm *engine.Model, x datasets.Sparse) datasets.Sparse {
+	base := datasets.NewSparse(datasets.Points{Dim: x.Dim, Values: x.Base})
+	x.Base, x.Values = nil, slices.Clone(x.Values)
+	if base.Len() == 0 || svm.Machine.Task() == engine.Classification {
+		return x
 	}
-	return coordinates
+	x.Indices, x.Values = slices.Concat(x.Indices, base.Indices), append(x.Values, base.Values...)
+	x.Starts = append(slices.Clip(x.Starts), len(x.Values))
+	svm.Coef = append(slices.Clip(svm.Coef), floats.Sum(svm.Coef))
+	if svm.Counts != nil {
+		svm.Counts = []int{0, x.Len()}
+	}
+	return x
 }

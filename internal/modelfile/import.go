@@ -93,7 +93,7 @@ func (h *header) kernel() (engine.Kernel, error) {
 	if h.err != nil {
 		return engine.Kernel{}, nil
 	}
-	return engine.Kernel{}, fmt.Errorf("it is %.40q, and only linear, polynomial, rbf and sigmoid can be read", kind)
+	return engine.Kernel{}, fmt.Errorf("it is %.40q, and only linear, polynomial, rbf, sigmoid and precomputed can be read", kind)
 }
 
 // curves reads the probabilities of svm-train -b 1, which are 1/(1 + exp(A·(−f) + B)) for a pair's earlier class.
@@ -170,10 +170,11 @@ func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 	if len(vectors.rows) != total {
 		return nil, damaged(fmt.Errorf("it has %d of its %d support vectors", len(vectors.rows), total))
 	}
-	if err := vectors.fill(svm, limits); err != nil {
+	schema, err := vectors.fill(svm, limits)
+	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(validate(svm), (&Model{SVM: svm, limits: limits}).checkSize(svm.Support.Dim)); err != nil {
+	if err := cmp.Or(validate(svm), (&Model{SVM: svm, limits: limits}).checkSize(schema.Width)); err != nil {
 		return nil, err
 	}
 	if task == engine.Classification {
@@ -181,8 +182,7 @@ func decodeLIBSVM(text string, limits datasets.Limits) (*Model, error) {
 		svm = svm.Clone()
 		floats.AddScaled(svm.Bias, 1.01, ties) // see tieShift
 	}
-	schema := datasets.LIBSVMSchema(svm.Support.Dim)
-	schema.ZeroBased, schema.Label.Categories = vectors.base == 0, svm.Classes
+	schema.Label.Categories = svm.Classes
 	schema.Numeric = task == engine.Regression
 	return &Model{SVM: svm, Schema: schema, descending: descending}, nil
 }

@@ -35,7 +35,7 @@ type document struct {
 	Counts  []int           `json:"counts,omitempty"`
 	Bias    []float64       `json:"bias"`
 	Coef    [][]float64     `json:"coefficients"`
-	Support [][]float64     `json:"support_vectors"`
+	support
 
 	// The rest is from version 2.
 	Machine     engine.Machine     `json:"machine,omitzero"`
@@ -56,7 +56,7 @@ var newerKernel = regexp.MustCompile(`;|\b(pi|matern|periodic)\b`)
 // version returns the earliest version that can hold d, so that older programs read all that they can.
 func (d *document) version() int {
 	machine := d.Machine != (engine.Machine{}) || d.Params != nil || d.TargetScale != 0
-	if machine || newerKernel.MatchString(d.Kernel) || d.Probability != nil || len(d.Scaler.Fill) > 0 || d.Schema.Extended() {
+	if machine || !d.isDense() || newerKernel.MatchString(d.Kernel) || d.Probability != nil || len(d.Scaler.Fill) > 0 || d.Schema.Extended() {
 		return 2
 	}
 	return 1
@@ -75,7 +75,7 @@ func (m *Model) Encode() ([]byte, error) {
 		Counts: svm.Counts, Bias: svm.Bias,
 		Coef:    split(svm.Coef, coefficientRows(svm)),
 		Machine: svm.Machine, TargetScale: svm.TargetScale,
-		Support: split(svm.Support.Values, svm.Support.Len()),
+		support: newSupport(svm.SupportData()),
 	}
 	if len(svm.Params) > 0 {
 		d.Params = map[string]float64{}
@@ -134,9 +134,9 @@ func decode(data []byte) (*Model, error) {
 	}
 	svm := &engine.Model{
 		Kernel: k, Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
-		Support: datasets.Points{Dim: d.Schema.Dim(), Values: slices.Concat(d.Support...)},
 		Machine: d.Machine, TargetScale: d.TargetScale,
 	}
+	setSupport(svm, d.data(d.Schema.Dim()))
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
 		svm.Params = append(svm.Params, engine.Param{Name: name, Value: d.Params[name]})
 	}
@@ -170,11 +170,11 @@ func (d *document) check() error {
 	switch {
 	case d.Version < d.version():
 		return fmt.Errorf("it says version %d, and holds parts of version %d", d.Version, d.version())
-	case dim == 0 || d.Schema.Open:
+	case dim <= 0 || d.Schema.Open:
 		return errors.New("it does not list its columns")
-	case slices.ContainsFunc(d.Support, notOfLength(dim)):
-		return fmt.Errorf("a support vector does not have the %d features of its columns", dim)
-	case slices.ContainsFunc(d.Coef, notOfLength(len(d.Support))):
+	case d.support.check(d.Schema) != nil:
+		return d.support.check(d.Schema)
+	case slices.ContainsFunc(d.Coef, notOfLength(d.len())):
 		return errors.New("the coefficients do not match the support vectors")
 	case !slices.Contains([]datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax}, d.Scaler.Scaling):
 		return fmt.Errorf("there is no scaling %.40q", d.Scaler.Scaling)

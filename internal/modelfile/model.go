@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
 	"golang.org/x/text/encoding"
@@ -62,7 +63,7 @@ func Read(r io.Reader, limits datasets.Limits) (*Model, error) {
 		return nil, err
 	}
 	m.limits = limits
-	return m, m.checkSize(m.SVM.Support.Dim)
+	return m, m.checkSize(dimOf(m.SVM.SupportData()))
 }
 
 var errNoModel = errors.New("this is not a model from kernellab fit --save or from svm-train")
@@ -76,11 +77,24 @@ func withDefaults(l datasets.Limits) datasets.Limits {
 
 // checkSize refuses a model that would take too much memory with dim features.
 func (m *Model) checkSize(dim int) error {
+	if m.SVM.Objects != nil {
+		return checkSparseDim(dim, withDefaults(m.limits))
+	}
 	vectors := m.SVM.Support.Len()
 	if spec := m.SVM.Kernel.String(); spec == "linear" || spec == "dot" {
 		vectors = max(vectors, len(m.SVM.Bias)) // a linear model keeps a weight vector for each pair
 	}
 	return checkCells(vectors, dim, withDefaults(m.limits))
+}
+
+// sparseFeatures is how many times as many features as columns sparse points may have, as in data.
+const sparseFeatures = 50
+
+func checkSparseDim(dim int, limits datasets.Limits) error {
+	if limit := min(sparseFeatures*limits.Columns, math.MaxInt32); dim > limit {
+		return fmt.Errorf("index %d passes the limit of %d features", dim, limit)
+	}
+	return nil
 }
 
 func checkCells(vectors, dim int, limits datasets.Limits) error {
@@ -92,12 +106,12 @@ func checkCells(vectors, dim int, limits datasets.Limits) error {
 
 // Predict applies the model to points as m.Schema.Opened() reads them, before scaling. With two classes,
 // a positive decision value means the later one in sorted order.
-func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
+func (m *Model) Predict(ctx context.Context, x datasets.Data) (engine.Prediction, error) {
 	svm, x, err := m.prepare(x)
 	if err != nil {
 		return engine.Prediction{}, err
 	}
-	p, err := svm.Predict(ctx, x)
+	p, err := svm.PredictData(ctx, x)
 	if m.descending {
 		for i, f := range p.Decision {
 			p.Decision[i] = -f
@@ -108,12 +122,11 @@ func (m *Model) Predict(ctx context.Context, x datasets.Points) (engine.Predicti
 
 // Evaluate is Predict for labelled points, whose classes start with the model's.
 func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*engine.Evaluation, error) {
-	svm, x, err := m.prepare(s.X)
+	svm, x, err := m.prepare(s.Data())
 	if err != nil {
 		return nil, err
 	}
-	s.X = x
-	return svm.Evaluate(ctx, s)
+	return svm.Evaluate(ctx, s.WithData(x))
 }
 
 // Std is Predict for a Gaussian process's standard deviation.
@@ -126,27 +139,39 @@ func (m *Model) Std(ctx context.Context, x datasets.Points) ([]float64, error) {
 }
 
 // prepare returns x scaled, and an SVM with as many features as x has.
-func (m *Model) prepare(x datasets.Points) (*engine.Model, datasets.Points, error) {
+func (m *Model) prepare(x datasets.Data) (*engine.Model, datasets.Data, error) {
 	svm, scaler := m.SVM, m.Scaler
-	if x.Len() > 0 && x.Dim != svm.Support.Dim {
-		if !m.Schema.Opened().Open || x.Dim < svm.Support.Dim {
-			return nil, x, fmt.Errorf("the model takes %d features, not %d", svm.Support.Dim, x.Dim)
+	if x == nil || x.Len() == 0 {
+		return svm, datasets.Points{}, nil
+	}
+	if dim, known := dimOf(x), dimOf(svm.SupportData()); dim != known && min(dim, known) > 0 {
+		if !m.Schema.Opened().Open || dim < known {
+			return nil, x, fmt.Errorf("the model takes %d features, not %d", known, dim)
 		}
-		if err := m.checkSize(x.Dim); err != nil {
+		if err := m.checkSize(dim); err != nil {
 			return nil, x, err
 		}
-		svm, scaler = widened(svm, x.Dim), widenedScaler(scaler, x.Dim)
+		svm, scaler = widened(svm, dim), widenedScaler(scaler, dim)
 	}
-	return svm, scaler.Apply(x), nil
+	x, err := scaler.TransformData(x, m.limits)
+	return svm, x, err
 }
 
 // widened pads the support vectors with the zeros that a sparse file leaves out.
 func widened(m *engine.Model, dim int) *engine.Model {
+	wide := m.Clone()
+	if sparse, ok := m.Objects.(datasets.Sparse); ok {
+		if sparse.Base != nil {
+			sparse.Base = slices.Concat(sparse.Base, make([]float64, dim-sparse.Dim))
+		}
+		sparse.Dim = dim
+		wide.Objects = sparse
+		return wide
+	}
 	support := datasets.Points{Dim: dim, Values: make([]float64, dim*m.Support.Len())}
 	for i := range m.Support.Len() {
 		copy(support.Row(i), m.Support.Row(i))
 	}
-	wide := m.Clone()
 	wide.Support = support
 	return wide
 }

@@ -3,6 +3,7 @@ package modelfile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"kernellab/engine"
 )
 
-// vectors is the support vectors of a LIBSVM model. They stay sparse until their size is known.
+// vectors is the support vectors of a LIBSVM model.
 type vectors struct {
 	rows      []vector
 	base, top int // the index of the first coordinate, 0 or 1, and the highest index
@@ -46,8 +47,8 @@ func readVectors(body string, line, coefficients int, limits datasets.Limits) (*
 		if len(v.entries) > 0 {
 			all.base, all.top = min(all.base, v.entries[0].index), max(all.top, v.entries[len(v.entries)-1].index)
 		}
-		if all.top > limits.Columns {
-			return nil, fmt.Errorf("line %d: index %d passes the limit of %d features", line, all.top, limits.Columns)
+		if err := checkSparseDim(all.top, limits); err != nil {
+			return nil, fmt.Errorf("line %d: %w", line, err)
 		}
 		all.rows = append(all.rows, v)
 	}
@@ -77,21 +78,58 @@ func readVector(words []string, coefficients int) (v vector, err error) {
 	return v, nil
 }
 
-// fill gives svm, which has its classes, the support vectors and their coefficients.
-func (all *vectors) fill(svm *engine.Model, limits datasets.Limits) error {
-	n, dim := len(all.rows), all.top-all.base+1
-	if err := checkCells(n, dim, limits); err != nil {
-		return err
-	}
-	svm.Support = datasets.Points{Dim: dim, Values: make([]float64, n*dim)}
+// fill gives svm, which has its kernel and classes, the support vectors and their coefficients. It returns the way to read files for it.
+func (all *vectors) fill(svm *engine.Model, limits datasets.Limits) (datasets.Schema, error) {
+	n := len(all.rows)
 	svm.Coef = make([]float64, n*coefficientRows(svm))
 	for i, v := range all.rows {
 		for row, c := range v.coef {
 			svm.Coef[row*n+i] = theirSign(svm) * c
 		}
-		for _, e := range v.entries {
-			svm.Support.Row(i)[e.index-all.base] = e.value
-		}
 	}
-	return nil
+	if svm.Kernel.Suits(datasets.Matrix{}) {
+		return all.fillColumns(svm, limits)
+	}
+	x := datasets.Sparse{Dim: all.top - all.base + 1, Starts: []int{0}}
+	for _, v := range all.rows {
+		for _, e := range v.entries {
+			x.Indices, x.Values = append(x.Indices, int32(e.index-all.base)), append(x.Values, e.value)
+		}
+		x.Starts = append(x.Starts, len(x.Values))
+	}
+	if len(x.Values) > limits.Cells {
+		return datasets.Schema{}, fmt.Errorf("the model passes the limit of %d values", limits.Cells)
+	}
+	var schema datasets.Schema
+	if mostlyZeros := x.Dim >= 256 && 10*len(x.Values) <= n*x.Dim; mostlyZeros || x.Dim > limits.Columns {
+		svm.Objects, schema = x, openSchema(datasets.KindSparse, x.Dim)
+	} else if err := checkCells(n, x.Dim, limits); err != nil {
+		return schema, err
+	} else {
+		svm.Support, schema = x.Dense(), datasets.LIBSVMSchema(x.Dim)
+	}
+	schema.ZeroBased = all.base == 0
+	return schema, nil
+}
+
+// fillColumns reads the vectors of a precomputed kernel, each of which is 0:SERIAL.
+func (all *vectors) fillColumns(svm *engine.Model, limits datasets.Limits) (datasets.Schema, error) {
+	columns, width := make([]int, len(all.rows)), 1
+	for i, v := range all.rows {
+		if len(v.entries) != 1 || v.entries[0].index != 0 || v.entries[0].value < 1 || v.entries[0].value != math.Trunc(v.entries[0].value) {
+			return datasets.Schema{}, damaged(fmt.Errorf("support vector %d is not 0: and a serial number, as a precomputed kernel needs", i+1))
+		}
+		if serial := v.entries[0].value; serial > float64(limits.Columns) {
+			return datasets.Schema{}, fmt.Errorf("the serial number %g passes the limit of %d", serial, limits.Columns)
+		}
+		columns[i] = int(v.entries[0].value) - 1
+		width = max(width, columns[i]+1)
+	}
+	svm.Objects = trainingObjects(columns)
+	return openSchema(datasets.KindMatrix, width), nil
+}
+
+// openSchema is for a model that does not know how wide its training file was.
+func openSchema(kind string, width int) datasets.Schema {
+	return datasets.Schema{Format: "libsvm", Width: width, Label: datasets.Field{Name: "label"}, Open: true, Kind: kind}
 }

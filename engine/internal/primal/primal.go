@@ -66,7 +66,7 @@ func Solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []flo
 	for i, r := range p.r {
 		beta[i] = y[i] * c[i] * min(max(r/p.h, 0), 1)
 	}
-	balance(beta, y, c)
+	Balance(beta, y, c)
 	return nil
 }
 
@@ -190,8 +190,8 @@ func (p *problem) reclassify() (moved bool) {
 	return moved
 }
 
-// balance makes Σβ zero, moving free variables first.
-func balance(beta, y, c []float64) {
+// Balance makes Σβ zero, moving free variables first.
+func Balance(beta, y, c []float64) {
 	excess := floats.SumCompensated(beta)
 	for _, freeOnly := range []bool{true, false} {
 		for i, b := range beta {

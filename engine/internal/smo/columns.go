@@ -22,7 +22,11 @@ type columns struct {
 	taken int // slabs in use
 }
 
-const slabValues = 1 << 13
+const (
+	slabValues = 1 << 13
+	// Tall columns come in slabs of large pages. With small ones, the first touch of a column costs as much as its values.
+	tallColumn, tallSlabValues = 2 * wholeLimit, 1 << 21
+)
 
 func (c *columns) reset(m Matrix, n, budget int) {
 	c.matrix, c.height = m, vec.Pad(n)
@@ -50,9 +54,9 @@ func (c *columns) column(i, keep int) ([]float64, error) {
 	return c.held[i], c.matrix.Column(i, c.held[i])
 }
 
-// preload fills an empty cache with the given columns, as far as they fit.
+// preload adds the given columns, which the cache lacks, as far as they fit.
 func (c *columns) preload(ctx context.Context, which []int) error {
-	which = which[:min(len(which), c.capacity)]
+	which = which[:min(len(which), c.capacity-len(c.order))]
 	dst := make([][]float64, len(which))
 	for k, i := range which {
 		dst[k] = c.allocate()
@@ -67,7 +71,13 @@ func (c *columns) allocate() []float64 {
 			c.slabs = append(c.slabs, nil)
 		}
 		size := max(slabValues/c.height, 1) * c.height
+		if c.height > tallColumn {
+			size = max(size, min(tallSlabValues, (c.capacity-len(c.order))*c.height))
+		}
 		c.slabs[c.taken] = vec.Grow(c.slabs[c.taken], max(size, slabValues))
+		if c.height > tallColumn {
+			preferLargePages(c.slabs[c.taken])
+		}
 		c.spare = c.slabs[c.taken]
 		c.taken++
 	}

@@ -62,6 +62,8 @@ type Solution struct {
 // Solver holds memory that one problem after another can reuse.
 type Solver struct {
 	CacheBytes int
+	// WholeColumns makes the solver work on the whole problem at once, however large. The cache should hold most columns.
+	WholeColumns bool
 
 	Problem
 	matrix     Matrix
@@ -94,7 +96,7 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 	s.limited = slices.ContainsFunc(p.Beta, func(beta float64) bool { return beta != 0 })
 	s.whole = s.whole && !s.limited // so that the first gradient is rounded alike, whatever was solved before
 	improve := s.byWorkingSets
-	if n <= wholeLimit || p.Trace != nil {
+	if n <= wholeLimit || s.WholeColumns || p.Trace != nil {
 		improve = s.atOnce
 	}
 	for checks, stuck := 1, false; ; checks++ {

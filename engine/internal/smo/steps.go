@@ -16,6 +16,7 @@ type workingSet struct {
 	slopes          vec.Slopes
 	diagonal        []float64
 	beta, low, high []float64
+	candidates      []candidate
 }
 
 func (w *workingSet) focus(m Matrix, rows []int, cacheBytes int) error {
@@ -59,6 +60,27 @@ func (w *workingSet) free() (which []int) {
 	return which
 }
 
+// likely lists i and the worst violators whose columns are absent. The next steps
+// will need most of these columns, and together they can be computed in parallel.
+func (w *workingSet) likely(i int, bias float64) []int {
+	const count = 48
+	w.candidates = w.candidates[:0]
+	for k, g := range w.slopes.G[:len(w.beta)] {
+		violation := g + w.slopes.Up[k] - bias
+		if g < bias {
+			violation = bias - g - w.slopes.Down[k]
+		}
+		if violation > 0 && k != i && w.held[k] == nil {
+			w.candidates = append(w.candidates, candidate{violation, k})
+		}
+	}
+	which := []int{i}
+	for _, worst := range worstViolators(w.candidates, count-1) {
+		which = append(which, worst.row)
+	}
+	return which
+}
+
 // atLimit reports whether a variable is on a bound other than zero.
 func (w *workingSet) atLimit(k int) bool {
 	return w.beta[k] != 0 && (w.beta[k] == w.low[k] || w.beta[k] == w.high[k])
@@ -75,6 +97,11 @@ func (w *workingSet) solve(ctx context.Context, s *Solver, tolerance float64, li
 	for ; highest-lowest >= tolerance && s.iterations < limit; s.iterations++ {
 		if s.iterations%64 == 0 || w.held[i] == nil {
 			if err := sched.Checkpoint(ctx); err != nil {
+				return err
+			}
+		}
+		if w.held[i] == nil && s.WholeColumns && len(w.beta) > wholeLimit {
+			if err := w.preload(ctx, w.likely(i, (highest+lowest)/2)); err != nil {
 				return err
 			}
 		}

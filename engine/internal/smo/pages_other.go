@@ -1,0 +1,5 @@
+//go:build !linux
+
+package smo
+
+func preferLargePages([]float64) {}

@@ -1,0 +1,91 @@
+// Package text turns texts into features: the pieces that they hold, each with a weight.
+package text
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+)
+
+// Features is a way to cut a text into pieces. The zero value is words: runs of letters and digits.
+type Features struct {
+	Length int // of a piece, in characters
+	// Decay above zero allows gaps within a piece. Each character that is skipped multiplies the weight by it.
+	Decay float64
+}
+
+// Gapped reports whether the pieces are subsequences.
+func (f Features) Gapped() bool { return f.Decay > 0 }
+
+// Span is the characters of a text from From up to, but without, To.
+type Span struct{ From, To int }
+
+// Fold removes the differences of case. Every character keeps its place.
+func Fold(s string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
+}
+
+// Runs yields the pieces of a folded text that have no gaps, with their places.
+func (f Features) Runs(s string) iter.Seq2[string, Span] {
+	if f.Length == 0 {
+		return words(s)
+	}
+	return func(yield func(string, Span) bool) {
+		starts, count := make([]int, f.Length), 0 // the bytes at which the last characters start, as a ring
+		for at := range s + " " {
+			oldest := &starts[count%f.Length]
+			if count >= f.Length && !yield(s[*oldest:at], Span{count - f.Length, count}) {
+				return
+			}
+			*oldest = at
+			count++
+		}
+	}
+}
+
+func words(s string) iter.Seq2[string, Span] {
+	return func(yield func(string, Span) bool) {
+		start, length, count := 0, 0, 0
+		for at, r := range s + " " {
+			switch {
+			// A mark, such as an accent or a vowel sign, belongs to the letter before it.
+			case unicode.IsLetter(r), unicode.IsNumber(r), length > 0 && unicode.IsMark(r):
+				if length == 0 {
+					start = at
+				}
+				length++
+			case length > 0:
+				if !yield(s[start:at], Span{count - length, count}) {
+					return
+				}
+				length = 0
+			}
+			count++
+		}
+	}
+}
+
+// Weigher returns a function that gives the weight of any piece in a folded text.
+func (f Features) Weigher(s string) func(piece string) float64 {
+	if f.Gapped() {
+		characters := []rune(s)
+		return func(piece string) float64 { return f.gappedWeight(characters, []rune(piece)) }
+	}
+	counts := map[string]float64{}
+	for piece := range f.Runs(s) {
+		counts[piece]++
+	}
+	return func(piece string) float64 { return counts[piece] }
+}
+
+// Square returns the sum of the squared weights of all the pieces of a folded text.
+func (f Features) Square(s string) (sum float64) {
+	if f.Gapped() {
+		return NewMatcher(f).Product([]rune(s), []rune(s))
+	}
+	weight := f.Weigher(s)
+	for piece := range f.Runs(s) {
+		sum += weight(piece)
+	}
+	return sum
+}
