@@ -130,7 +130,7 @@ func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*engine.Evaluatio
 }
 
 // Std is Predict for a Gaussian process's standard deviation.
-func (m *Model) Std(ctx context.Context, x datasets.Points) ([]float64, error) {
+func (m *Model) Std(ctx context.Context, x datasets.Data) ([]float64, error) {
 	svm, x, err := m.prepare(x)
 	if err != nil {
 		return nil, err
