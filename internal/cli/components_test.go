@@ -56,7 +56,7 @@ func TestTheComponentsAndMMDPanesStateTheirFindings(t *testing.T) {
 	show := func(args ...string) string {
 		return succeed(t, append([]string{"show", "--data", "rings", "--size", "200x40"}, args...)...).stdout
 	}
-	mentions(t, show("--pane", "components", "--gamma", "0.3"), "alone separates the classes")
+	mentions(t, show("--pane", "components", "--gamma", "0.05"), "threshold on PC 3 sorts the classes 100% right")
 	mentions(t, show("--pane", "components", "--kernel", "linear", "--set", "component=3"), "span only 2 directions")
 	mentions(t, show("--pane", "mmd"), "0 of 999 shuffles", "p = 0.001")
 	mentions(t, show("--pane", "mmd", "--set", "labels=shuffled"), "shows no difference")

@@ -2,9 +2,11 @@ package components
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
@@ -89,27 +91,32 @@ func (r *result) note() string {
 	if r.mercer {
 		note = fmt.Sprintf("k(x, z) = Σ λᵢψᵢ(x)ψᵢ(z), and %s has %s of the sum of all λ.", name, share)
 	}
-	if at := r.separating(); at >= 0 {
-		note += " " + r.name(at) + " alone separates the classes, without their labels."
+	if at, recall := r.separating(); recall >= 0.9 {
+		note += fmt.Sprintf(" One threshold on %s sorts the classes %s right.", r.name(at), format.Percent(recall))
 	} else if r.heat != nil && r.frame.Held() != "" {
 		note += " On the right, " + r.frame.Held() + "."
 	}
 	return note
 }
 
-// separating returns the first component on which two classes do not overlap, or −1.
-func (r *result) separating() int {
+// separating returns the component on which one threshold sorts two classes best, and the mean of their recalls there.
+func (r *result) separating() (component int, recall float64) {
 	train := r.Data.Train
-	for i := 0; i < count && len(train.Classes) == 2 && !slices.Contains(train.Counts(), 0); i++ {
-		var scores [2][]float64
-		for row, class := range train.Y {
-			scores[class] = append(scores[class], r.Scores.Row(row)[i])
-		}
-		if slices.Max(scores[0]) < slices.Min(scores[1]) || slices.Max(scores[1]) < slices.Min(scores[0]) {
-			return i
+	if len(train.Classes) != 2 || slices.Contains(train.Counts(), 0) {
+		return 0, 0
+	}
+	positive := make([]bool, len(train.Y))
+	for row, class := range train.Y {
+		positive[row] = class == 1
+	}
+	for i := range count {
+		for _, at := range engine.NewCurve(analysis.Column(r.Scores, i), positive) {
+			if mean := (1 + math.Abs(at.Recall()-at.FalsePositiveRate())) / 2; mean > recall {
+				component, recall = i, mean
+			}
 		}
 	}
-	return -1
+	return component, recall
 }
 
 func (r *result) table() figure.Table {
