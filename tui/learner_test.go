@@ -43,6 +43,7 @@ func solve(t *testing.T, term *terminal) {
 		term.await("○ ")
 		checkRoom(t, term)
 		applySolution(t, term, step.Solution)
+		lacks(t, term.settle(), "○ ") // fails at once, where the wait for the saved mark would never end
 		term.await("✓ Solved.")
 	} else if step.Judged() {
 		term.await("✓ Right.")

@@ -68,7 +68,7 @@ func (p *Player) showMark(answer string, right bool) {
 	}
 	first := p.answer == ""
 	p.answer, p.closed = plain.Line(answer), p.closed || right || p.onTask()
-	p.hintShown, p.dismissed, p.scroll = false, false, 0
+	p.hintShown, p.dismissed, p.scroll = false, false, toLatest
 	if outcome := p.outcome(); first && outcome != nil {
 		if err := p.host.SetUp(*outcome); err != nil {
 			p.host.Say(look.Bad, wording.Error(err))

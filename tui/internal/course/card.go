@@ -15,6 +15,9 @@ import (
 // The card's frame takes this much of its size.
 const frameColumns, frameRows = 4, 2
 
+// toLatest scrolls a card that does not fit to its hint or its feedback, when it is next drawn.
+const toLatest = -1
+
 // CardHeight returns the rows that the open step's card needs at some width.
 func (p *Player) CardHeight(t *look.Theme, width int) int {
 	lines, _ := p.cardLines(t, width-frameColumns)
@@ -28,11 +31,9 @@ func (p *Player) Card(t *look.Theme, size image.Point) []string {
 		box.Remark = t.Paint(look.Good, "✓ ") + box.Remark
 	}
 	rows := size.Y - frameRows
-	lines, chosen := p.cardLines(t, size.X-frameColumns)
-	if p.choosing() {
-		p.scroll = max(chosen-rows, 0)
-	} else if p.scroll == 0 && (p.hintShown || p.feedbackShown() && !p.onTask()) {
-		lines = lines[max(len(lines)-rows, 0):] // in a window too low for both, the news matters more than the question
+	lines, latest := p.cardLines(t, size.X-frameColumns)
+	if p.choosing() || p.scroll == toLatest {
+		p.scroll = latest
 	}
 	if box.Lines, box.Footer = t.Scrolled(lines, &p.scroll, rows, "space"); box.Footer == "" {
 		box.Footer = t.Paint(look.Accent, p.cardAdvice())

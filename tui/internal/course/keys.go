@@ -55,7 +55,7 @@ func (p *Player) hasHint() bool {
 
 func (p *Player) showHint() {
 	p.hints++
-	p.hintShown, p.scroll = true, 0
+	p.hintShown, p.scroll = true, toLatest
 	p.save((*store.State).Hint, nil)
 }
 

@@ -26,8 +26,8 @@ func (p *Player) feedbackShown() bool {
 	return p.answer != ""
 }
 
-// cardLines returns the card's text, and the line after the chosen answer.
-func (p *Player) cardLines(t *look.Theme, w int) (lines []string, chosen int) {
+// cardLines returns the card's text, and the first line of the hint, the feedback or the chosen answer.
+func (p *Player) cardLines(t *look.Theme, w int) (lines []string, latest int) {
 	r := p.openCard()
 	switch err := p.slot.Err; {
 	case r == nil && err != nil:
@@ -37,7 +37,7 @@ func (p *Player) cardLines(t *look.Theme, w int) (lines []string, chosen int) {
 	case p.onTask() && !p.asking():
 		lines = p.taskLines(t, r, w)
 	case r.step.Judged():
-		lines, chosen = p.questionLines(t, r.card, w)
+		lines, latest = p.questionLines(t, r.card, w)
 	case r.step.Kind == lesson.Written:
 		lines = p.writtenLines(t, r.card, w)
 	default:
@@ -45,9 +45,10 @@ func (p *Player) cardLines(t *look.Theme, w int) (lines []string, chosen int) {
 	}
 	if hints := r.card.Hints; p.hintShown {
 		at := (p.hints - 1) % len(hints)
+		latest = len(lines)
 		lines = append(lines, labelled(t, look.Warn, fmt.Sprintf("Hint %d/%d:", at+1, len(hints)), hints[at], w)...)
 	}
-	return lines, chosen
+	return lines, latest
 }
 
 // labelled wraps text after a painted label. The later lines take the whole width, since rows are scarce.
@@ -107,21 +108,21 @@ func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
 	return lines
 }
 
-func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, chosen int) {
+func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, latest int) {
 	lines = t.Wrap(look.Plain, cmp.Or(c.Prediction, c.Text), w)
 	right, reason, err := c.Judge(p.answer)
 	if err != nil || !p.feedbackShown() || p.choosing() {
-		choices, end := p.choiceLines(t, c.Choices, "", w)
-		return append(lines, choices...), len(lines) + end
+		choices, chosen := p.choiceLines(t, c.Choices, "", w)
+		return append(lines, choices...), len(lines) + chosen
 	}
 	if right {
-		return append(lines, labelled(t, look.Good, "✓ Right.", "“"+answerText(c, p.answer)+"”: "+reason, w)...), 0
+		return append(lines, labelled(t, look.Good, "✓ Right.", "“"+answerText(c, p.answer)+"”: "+reason, w)...), len(lines)
 	}
 	if c.Choices == nil {
 		reason = "You typed " + p.answer + ". " + reason
 	}
 	choices, _ := p.choiceLines(t, c.Choices, p.answer, w)
-	return slices.Concat(lines, choices, labelled(t, look.Bad, "✗ Not quite.", reason, w)), 0
+	return slices.Concat(lines, choices, labelled(t, look.Bad, "✗ Not quite.", reason, w)), len(lines) + len(choices)
 }
 
 // choiceLines sets the answers side by side where they are short. wrong is the number of one to cross out.
@@ -139,13 +140,13 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 			role, lead = look.Muted, t.Paint(look.Bad, "✗"+number+") ")
 		}
 		entries = append(entries, lead+t.Paint(role, choice))
-		lines = append(lines, t.Hang(lead, role, choice, w)...)
 		if i == p.choice {
 			chosen = len(lines)
 		}
+		lines = append(lines, t.Hang(lead, role, choice, w)...)
 	}
 	if row := strings.Join(entries, "  "); look.Width(row) <= w {
-		return []string{row}, 1
+		return []string{row}, 0
 	}
 	if slices.ContainsFunc(entries, func(entry string) bool { return look.Width(entry) >= w/2 }) {
 		return lines, chosen
@@ -154,5 +155,5 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 	for pair := range slices.Chunk(entries, 2) {
 		lines = append(lines, t.Fit(pair[0], w/2)+strings.Join(pair[1:], ""))
 	}
-	return lines, p.choice/2 + 1
+	return lines, p.choice / 2
 }

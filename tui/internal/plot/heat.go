@@ -119,7 +119,7 @@ func (d *drawing) heat() {
 			}
 		}
 	}
-	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && !d.chart.Equal && !h.Smooth {
+	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && (!d.chart.Equal || h.W <= 3) && !h.Smooth {
 		d.box = image.Pt(across, down)
 		d.numbers(across, down)
 	}
