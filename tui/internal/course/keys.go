@@ -69,14 +69,16 @@ func (p *Player) dismiss() {
 
 // AnswerBindings returns the keys of the mode in which an answer is chosen.
 func (p *Player) AnswerBindings() []keys.Binding {
-	choose := func(choice int) error {
+	choose := func(choice int) {
 		if r := p.openCard(); r != nil {
 			p.choice = min(max(choice, 0), len(r.card.Choices)-1)
 		}
-		return nil
 	}
 	return keys.InMode(answerMode, "a", func() { p.host.SetMode("") },
-		keys.TryPair("up down k j", "↑↓", "choose", "choose an answer", func(direction int) error { return choose(p.choice + direction) }),
-		keys.Binding{Keys: strings.Fields("1 2 3 4 5 6 7 8 9"), Shown: "1…9", Help: "choose it by its number", Do: choose},
+		keys.Pair("up down k j", "↑↓", "choose", "choose an answer", func(direction int) { choose(p.choice + direction) }),
+		keys.Binding{Keys: strings.Fields("1 2 3 4 5 6 7 8 9"), Shown: "1…9", Help: "choose it by its number", Do: func(key int) error {
+			choose(key)
+			return nil
+		}},
 		keys.Try("enter", "answer", "give that answer", func() error { return p.submitAnswer(strconv.Itoa(p.choice + 1)) }))
 }
