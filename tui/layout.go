@@ -49,7 +49,8 @@ func (l *lab) cardShown() bool { return l.course.Lesson() != nil && l.Pane().Abo
 func (l *lab) layout() layout {
 	body := image.Rect(0, 0, max(l.size.X, minWidth), max(l.size.Y, minHeight))
 	projecting := l.projecting && l.Pane().About().Kind == pane.Plot
-	narrowStep := l.Selection() != nil && body.Dx() < sidebarFrom
+	only := l.Selection()
+	narrowStep := only != nil && (body.Dx() < sidebarFrom || only.Empty())
 	at := layout{footer: !projecting, tabs: !projecting && !narrowStep}
 	at.framed = at.tabs
 	if at.tabs {
@@ -71,7 +72,7 @@ func (l *lab) layout() layout {
 	}
 	at.picture = image.Rectangle{at.main.Min.Add(image.Pt(2, 1)), at.main.Max.Sub(image.Pt(2, 1))}
 	if !at.framed {
-		at.line = narrowStep && !projecting && at.sidebar.Empty()
+		at.line = narrowStep && !only.Empty() && !projecting && at.sidebar.Empty()
 		at.picture = image.Rectangle{at.main.Min.Add(image.Pt(1, 1)), at.main.Max.Sub(image.Pt(1, 0))}
 	}
 	if at.line {

@@ -25,6 +25,11 @@ func factNames() []string {
 	return strings.Fields("formula verdict width train held_out majority support bounded r2 effective_dimension log_marginal_likelihood")
 }
 
+// Empty reports whether nothing is left for the sidebar to show.
+func (only Selection) Empty() bool {
+	return only != nil && !slices.ContainsFunc(only, func(name string) bool { return name != nothing && name != Note })
+}
+
 func (only Selection) has(name string) bool {
 	name = strings.TrimRight(strings.TrimPrefix(name, "."), "'")
 	isParam := func(p engine.ParamSpec) bool { return p.Name == name }
