@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -42,15 +43,15 @@ func (b Bump) Peak() int {
 	return floats.MaxIdx(b.Values)
 }
 
-// Bumps takes apart the f of a fit to two classes. With two features it follows the given line,
-// and otherwise the line through the means of the classes. The bump of the row keep is always listed, if it has one.
+// Bumps takes apart the f of a fit to two classes, or to none. With two features it follows the given line,
+// and otherwise the line along which the labels change. The bump of the row keep is always listed, if it has one.
 func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Line, keep int) (*Bumps, error) {
 	fit, err := w.Fit(ctx, e)
 	if err != nil {
 		return nil, err
 	}
 	train := fit.Data.Train
-	b := &Bumps{Fit: fit, Ray: throughClasses(train)}
+	b := &Bumps{Fit: fit, Ray: alongLabels(train)}
 	if train.X.Dim == 2 {
 		b.Ray = line.Ray(train.X)
 	}
@@ -64,12 +65,15 @@ func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Lin
 	for _, t := range b.T {
 		points.Values = append(points.Values, b.Ray.At(t)...)
 	}
+	coef, bias := fit.Model.Pair(0, 1)
+	b.F = slices.Repeat([]float64{bias}, bumpSamples)
+	if len(coef) == 0 { // an SVR's tube may hold every point
+		return b, nil
+	}
 	values, err := engine.Cross(ctx, fit.Model.Kernel, fit.Model.Support, points)
 	if err != nil {
 		return nil, err
 	}
-	coef, bias := fit.Model.Pair(0, 1)
-	b.F = slices.Repeat([]float64{bias}, bumpSamples)
 	all := make([]Bump, len(coef))
 	for v, row := range fit.Rows {
 		all[v] = Bump{row, values.RawRowView(v)}
@@ -100,11 +104,18 @@ func outermost(all []Bump) (rows []int) {
 	return rows
 }
 
-// throughClasses returns the ray from the earlier class's mean to the later's, or along the first axis if they coincide.
-func throughClasses(s datasets.Set) Ray {
+// alongLabels returns the ray from the earlier class's mean to the later's, or along the features' covariances
+// with the target. Where there is no such direction it follows the first axis.
+func alongLabels(s datasets.Set) Ray {
 	r, counts := Ray{meanOf(s.X), make([]float64, s.X.Dim)}, s.Counts()
 	for i, class := range s.Y {
 		floats.AddScaled(r.Direction, float64(2*class-1)/float64(counts[class]), s.X.Row(i))
+	}
+	if s.Target != nil {
+		mean := stat.Mean(s.Target, nil)
+		for i, y := range s.Target {
+			floats.AddScaled(r.Direction, y-mean, s.X.Row(i))
+		}
 	}
 	length := floats.Norm(r.Direction, 2)
 	if length == 0 || s.X.Dim == 1 {

@@ -126,3 +126,12 @@ func Alphas(fit *engine.Result, n int) []float64 {
 	}
 	return alpha
 }
+
+// Coefficients returns the weight, with its sign, of each of n training points in a model that has one function.
+func Coefficients(fit *engine.Result, n int) []float64 {
+	all := make([]float64, n)
+	for at, row := range fit.Rows {
+		all[row] = fit.Model.Coef[at]
+	}
+	return all
+}

@@ -19,7 +19,7 @@ type Margin struct {
 // Width is the distance between f = −1 and f = +1. It is infinite if w is zero.
 func (m Margin) Width() float64 { return 2 / m.Norm }
 
-// Margin describes a fit to two classes.
+// Margin describes a fit to two classes, or of a machine without classes.
 func (f *Fit) Margin() Margin {
 	coef, bias := f.Model.Pair(0, 1)
 	if weights, _, linear := f.Model.Weights(0, 1, datasets.Scaler{}); linear {

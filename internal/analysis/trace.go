@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
@@ -14,7 +15,7 @@ const (
 	MaxTracePoints = 5000
 )
 
-// Trace is the solver's steps on two classes.
+// Trace is the solver's steps on two classes, or for a machine without classes.
 type Trace struct {
 	Steps     []engine.Step
 	Converged bool
@@ -32,7 +33,7 @@ func (w *Workspace) Trace(ctx context.Context, e experiment.Experiment) (*Trace,
 		fit, err := w.FitWith(ctx, e, traced(e, MaxTraceSteps, func(s engine.Step) {
 			if !t.Converged {
 				t.Steps = append(t.Steps, s)
-				t.Converged = s.Gap <= -closedGap*s.Objective
+				t.Converged = s.Gap <= closedGap*math.Abs(s.Objective)
 			}
 		}))
 		if err != nil {

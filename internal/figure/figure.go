@@ -109,6 +109,7 @@ const (
 	Down         // a negative value, drawn at its magnitude
 	Star         // the best of its kind
 	Cursor       // highlights whatever lies under it
+	Dot          // the smallest mark, for a crowd. Curves that come later are drawn over it
 )
 
 // Table is the numbers behind a figure.

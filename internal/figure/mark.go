@@ -28,6 +28,9 @@ func drawMark(c draw.Canvas, mark Mark, ink Ink, at vg.Point, r vg.Length) {
 	case NoMark:
 	case Point:
 		paint(ink.glyph(at, r), colour, colour.toward(black, 0.35), 0.4)
+	case Dot:
+		c.SetColor(colour)
+		c.Fill(disc(at, 0.75*r))
 	case Far:
 		paint(ink.glyph(at, 0.85*r), colour.toward(white, 0.6), colour.toward(white, 0.25), 0.4)
 	case Support:

@@ -43,8 +43,11 @@ func NewProbe(ctx context.Context, fit *engine.Result, x []float64) (*Probe, err
 		values = k.RawRowView(0)
 	}
 	var closest *Probe
-	winner, least := prediction.Class[0], math.Inf(1)
-	for rival := range m.Classes {
+	winner, least := 1, math.Inf(1) // a regression's f counts as that of the pair (0, 1)
+	if prediction.Class != nil {
+		winner = prediction.Class[0]
+	}
+	for rival := range max(len(m.Classes), 2) {
 		if rival == winner {
 			continue
 		}

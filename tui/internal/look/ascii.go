@@ -14,7 +14,7 @@ func asciiSpelling() *strings.Replacer {
 	// Longer spellings come first. An underscore stands for a space.
 	pairs := strings.Fields(`
 		‖₁ |_1  _·_ ,_  ←↑↓→ arrows  ↑↓ up/dn  ←→ lt/rt
-		γ gamma  α alpha  φ phi  λ lambda  σ sigma  ε eps  μ u  µ u  Σ sum  π pi  ∞ inf  ½ (1/2)  √ sqrt
+		γ gamma  α alpha  φ phi  λ lambda  σ sigma  ε eps  ν nu  μ u  µ u  Σ sum  π pi  ∞ inf  ½ (1/2)  √ sqrt
 		‖ |  · *  × x  − -  – -  — -  ± +-  ≤ <=  ≥ >=  ∝ ~  ≈ ~  ≠ !=  ⟨ <  ⟩ >  ‹ <  › >  ᵀ '  … ...  ° _deg
 		→ ->  ← <-  ↑ ^  ↓ v  ✓ ok  ✗ X  ★ *  • *  ● O  ○ o  ▸ >  ▾ v  ’ '  ‘ '  “ "  ” "
 		─ -  ━ =  │ |  ╭ +  ╮ +  ╰ +  ╯ +  ├ +  ┤ +  █ #  ▁ .  ▂ .  ▃ :  ▄ :  ▅ |  ▆ |  ▇ #`)

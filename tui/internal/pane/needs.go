@@ -121,6 +121,16 @@ func TwoClasses(why string) Need {
 	}
 }
 
+// OnePair is TwoClasses for a pane that also takes the machines without classes.
+func OnePair(why string) Need {
+	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
+		if !e.Classifies() {
+			return nil
+		}
+		return TwoClasses(why)(e, d)
+	}
+}
+
 // AtMost needs no more than so many points. what starts the sentence that says so.
 func AtMost(points int, what string) Need {
 	return func(_ experiment.Experiment, d *analysis.Data) *Inapplicable {

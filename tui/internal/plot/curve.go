@@ -40,7 +40,7 @@ func (d *drawing) curve(s figure.Series) {
 	}
 	for y, row := range grid.BraillePatterns() {
 		for x, pattern := range row {
-			d.dots(image.Pt(x, y), pattern, s.Line == figure.Dotted, ink)
+			d.dots(image.Pt(x, y), pattern, s.Line == figure.Dotted || s.Mark == figure.Dot, ink)
 		}
 	}
 	if head && d.theme.ASCII {

@@ -69,6 +69,8 @@ func (d *drawing) draw() {
 // asDots reports whether a series' points are drawn as braille dots instead of glyphs.
 func (d *drawing) asDots(s figure.Series) bool {
 	switch {
+	case s.Mark == figure.Dot:
+		return true
 	case d.theme.ASCII || s.Mark == figure.Cursor || d.chart.Heat != nil && d.chart.Heat.Smooth:
 		return false
 	case d.chart.Regions != nil && d.w*d.h < crowded && d.theme.Palette.Class(0).Ink != nil:

@@ -1,4 +1,4 @@
-// Package boundary is the pane that shows the decision regions, with modes to probe f and to replay the solver.
+// Package boundary is the pane that shows the decision regions or the fitted function, with modes to probe f and to replay the solver.
 package boundary
 
 import (
@@ -14,6 +14,7 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/internal/geometry"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
@@ -23,7 +24,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[state, request, result]{
-		Info:     pane.Info{Name: "boundary", Title: "Boundary", Summary: "decision regions, the probe and the solver's replay"},
+		Info:     pane.Info{Name: "boundary", Title: "Boundary", Summary: "decision regions or the fitted f, the probe and the solver's replay"},
 		Settings: settings, Bindings: bindings, Point: point, Needs: needs,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
@@ -41,9 +42,9 @@ type state struct {
 
 func needs(s view) []pane.Need {
 	if s.Mode == replayMode {
-		return []pane.Need{pane.Model, pane.TwoClasses("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
+		return []pane.Need{pane.Model, pane.Dual("A replay follows the solver of a dual"), pane.OnePair("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
 	}
-	return []pane.Need{pane.Model, pane.Classes("This picture is of classes")}
+	return []pane.Need{pane.Model}
 }
 
 func settings(s view) []pane.Setting {
@@ -60,34 +61,48 @@ func settings(s view) []pane.Setting {
 	}
 	named := func(axis string) bool { return s.Get(axis) != "" && s.Get(axis) != "auto" }
 	plane := s.Get("plane")
-	onColumns := plane == "columns" || plane != "principal" && plane != "decision" && (named("x") || named("y") || s.Get("view") == "density")
-	return []pane.Setting{
-		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Help: "The SVM's decision regions, or each class's density estimate."},
+	onColumns := plane == "columns" || plane != "principal" && plane != "decision" && (named("x") || named("y") || showsDensity(s))
+	return append([]pane.Setting{
+		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Help: "The SVM's decision regions, or each class's density estimate."},
 		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
-			Hidden: s.Get("view") != "density", Help: "The width of each point's bump, as a multiple of Scott's rule."},
+			Hidden: !showsDensity(s), Help: "The width of each point's bump, as a multiple of Scott's rule."},
 		{Name: "model", Options: []string{"shown", "hidden"}, Hidden: true},
 		{Name: "plane", Label: "plane", Options: []string{"auto", "decision", "columns", "principal"}, Hidden: flat,
 			Help: "Points are placed by the model's decision values, or in a slice along two columns or the two principal components."},
 		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the horizontal axis."},
 		{Name: "y", Label: "up", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the vertical axis."},
-	}
+	}, functionSettings(s)...)
+}
+
+func showsDensity(s view) bool { return s.Get("view") == "density" && s.Experiment.Classifies() }
+
+func hidesModel(s view) bool {
+	return s.Get("model") == "hidden" && s.Mode != probeMode && s.Mode != replayMode
 }
 
 func bindings(h handle) []keys.Binding {
+	hasDual := func() bool { return h.Scene().Experiment.Machine.HasDual() }
+	hasDraws := func() bool { return h.Scene().Experiment.Machine.HasStd() && features(h.View()) == 1 }
 	return slices.Concat([]keys.Binding{
 		keys.Try("p", "probe", "probe f(x) at a cursor, and edit points; or click", edit(h, editor.start)),
 		keys.On("r", "replay", "replay the solver step by step", func() {
 			h.SetMode(replayMode)
 			*h.State = state{step: 1}
-		}),
-		keys.Try("d", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }),
+		}).Only(hasDual),
+		keys.Try("d", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).Only(classifies(h)),
+		keys.Try("d", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).Only(hasDraws),
 	}, probeBindings(h), replayBindings(h))
+}
+
+func classifies(h handle) func() bool {
+	return func() bool { return h.Scene().Experiment.Classifies() }
 }
 
 type request struct {
 	exp       experiment.Experiment
 	frame     regions.Key
-	smoothing float64 // zero for no densities
+	function  fitted.Key // in place of frame, for a machine without classes
+	smoothing float64    // zero for no densities
 	mode      string
 	state     state
 }
@@ -96,6 +111,8 @@ type result struct {
 	*regions.Map
 	fit       *analysis.Fit
 	diagnoses []analysis.Diagnosis
+	function  *fitted.Plot // of a machine without classes; the Map then has no regions
+	prior     bool         // the function shows a Gaussian process's prior
 	density   *geometry.Density
 	probe     *probe
 	replay    *replay
@@ -115,11 +132,14 @@ func newRequest(s view) request {
 	}
 	if s.Mode == probeMode || s.Mode == replayMode {
 		r.state = s.State
-	} else if s.Get("view") == "density" {
+	} else if showsDensity(s) {
 		// Where the SVM has placed the points, their densities would only repeat its answer.
 		r.smoothing, r.frame.Placing = s.Number("smoothing"), regions.InSlice
 	} else if s.Get("model") == "hidden" {
 		r.frame.Placing = regions.InSlice
+	}
+	if !s.Experiment.Classifies() {
+		r.function = functionKey(s, r.frame)
 	}
 	return r
 }
@@ -147,6 +167,9 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 }
 
 func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (*result, error) {
+	if !r.exp.Classifies() {
+		return r.functionPicture(ctx, w, fit)
+	}
 	f, err := regions.OfFit(ctx, w, fit, r.frame)
 	out := &result{Map: f, fit: fit}
 	switch {
@@ -161,21 +184,29 @@ func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analys
 
 func draw(s view) pane.Picture {
 	r := s.Result
-	if s.Get("model") == "hidden" && s.Mode != probeMode && s.Mode != replayMode {
+	var p pane.Picture
+	switch {
+	case r.function != nil:
+		if p = r.drawFunction(s); hidesModel(s) || r.prior {
+			return p
+		}
+	case hidesModel(s):
 		return r.drawPoints(s)
-	}
-	if r.density != nil {
+	case r.density != nil:
 		return r.drawDensity(s)
+	default:
+		p = pane.Picture{Title: r.title(), Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
+		p.Legend = regions.Legend(s.Theme, p.Charts[0], true)
 	}
-	p := pane.Picture{Title: r.title(), Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
-	p.Legend = regions.Legend(s.Theme, p.Charts[0], true)
 	if len(r.diagnoses) > 0 {
 		p.Warning, p.Note = true, wording.Diagnosis(r.diagnoses[0])
-		if r.Held() != "" {
+		if r.Held() != "" && r.function == nil {
 			p.Note += " " + r.sliceNotice()
 		}
 	}
-	if s.Paper {
+	if e := r.fit.Experiment; s.Paper && r.function != nil {
+		p.Note = fmt.Sprintf("The model is %s with %s. %s", format.Kernel(r.fit.Model.Kernel), format.Params(e.Machine, e.Params.Get), p.Note)
+	} else if s.Paper {
 		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s", format.Kernel(r.fit.Model.Kernel), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
 	}
 	switch {

@@ -1,11 +1,15 @@
 package boundary
 
 import (
+	"cmp"
 	"errors"
 	"image"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"kernellab/internal/experiment"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
@@ -29,6 +33,7 @@ func (c *cursor) putDown() { c.held = experiment.Source{} }
 var (
 	errNoPoint = errors.New("the cursor is not on a point: . jumps to one")
 	errNotFlat = errors.New("points can be added and moved only in data with two features")
+	errNoCurve = errors.New("points can be added and moved only in data with one or two features")
 )
 
 // editor moves the cursor over the regions on the screen, and edits their points.
@@ -48,7 +53,7 @@ func edit(h handle, action func(editor) error) func() error {
 		}
 		drawn := h.Result.fit.Experiment.Source
 		drawn.Edits = e.Edits
-		if drawn != e.Source {
+		if drawn != e.Source || h.Result.fit.Experiment.Machine != e.Machine {
 			return nil
 		}
 		editor := editor{h, &h.State.cursor, h.Result, e}
@@ -67,7 +72,10 @@ func probeBindings(h handle) []keys.Binding {
 		}),
 		keys.Try("a", "add", "add a point", edit(h, editor.add)),
 		keys.Try("m", "move", "pick the point up, or put it down", edit(h, editor.hold)),
-		keys.Try("c", "class", "relabel the point; off a point, choose the class to add", edit(h, editor.relabel)),
+		keys.Try("c", "class", "relabel the point; off a point, choose the class to add", edit(h, editor.relabel)).Only(classifies(h)),
+		keys.TryPair("[ ]", "[ ]", "target", "lower or raise the point's target", func(direction int) error {
+			return edit(h, func(e editor) error { return e.shiftTarget(direction) })()
+		}).Only(func() bool { return h.Scene().Experiment.Regresses() }),
 		keys.Try("x delete backspace", "delete", "delete the point", edit(h, editor.remove)))
 }
 
@@ -140,7 +148,10 @@ func (e editor) moveTo(cell, size image.Point) error {
 }
 
 func (e editor) moveToRow(row int) {
-	*e.cursor = cursor{x: e.shown.Places.X[row], y: e.shown.Places.Y[row], row: row, class: e.shown.Data.Train.Y[row]}
+	*e.cursor = cursor{x: e.shown.Places.X[row], y: e.shown.Places.Y[row], row: row}
+	if classes := e.shown.Data.Train.Y; classes != nil {
+		e.class = classes[row]
+	}
 }
 
 func (e editor) jump(direction int) {
@@ -160,22 +171,68 @@ func (e editor) apply(edits experiment.Edits) error {
 	return e.host.Change(e.experiment)
 }
 
+// movable says why the cursor's place is no place for a point, if it is not.
+func (e editor) movable() error {
+	switch dim := e.shown.Data.Train.X.Dim; {
+	case dim == 2 || dim == 1 && e.shown.function != nil:
+		return nil
+	case e.shown.function != nil:
+		return errNoCurve
+	}
+	return errNotFlat
+}
+
+// place is the cursor's coordinates. Over one feature, a regression's second one is the target.
+func (e editor) place() []float64 {
+	if e.shown.Data.Train.X.Dim == 1 && !e.experiment.Regresses() {
+		return []float64{e.x}
+	}
+	return []float64{e.x, e.y}
+}
+
 func (e editor) add() error {
-	if e.shown.Data.Train.X.Dim != 2 {
-		return errNotFlat
+	if err := e.movable(); err != nil {
+		return err
 	}
 	e.putDown()
 	e.row = -1
 	if e.current() {
 		e.row = e.shown.Data.Train.Len()
 	}
-	return e.apply(e.experiment.Edits.Add(e.x, e.y, e.class))
+	switch edits := e.experiment.Edits; {
+	case e.experiment.Classifies():
+		return e.apply(edits.Add(e.x, e.y, e.class))
+	case !e.experiment.Regresses():
+		return e.apply(edits.AddPlace(e.place()...))
+	case e.shown.Data.Train.X.Dim == 1:
+		return e.apply(edits.AddTarget([]float64{e.x}, e.y))
+	default:
+		e.host.Say(look.Plain, "The new point has the mean target: [ and ] lower and raise it.")
+		return e.apply(edits.AddTarget(e.place(), stat.Mean(e.shown.Data.Train.Target, nil)))
+	}
+}
+
+// shiftTarget moves the point's target by a tenth of the targets' range.
+func (e editor) shiftTarget(direction int) error {
+	target := e.shown.Data.Train.Target
+	switch {
+	case !e.current():
+		return nil
+	case e.row < 0 || e.row >= len(target):
+		return errNoPoint
+	}
+	e.putDown()
+	value := target[e.row] + float64(direction)*cmp.Or((slices.Max(target)-slices.Min(target))/10, 1)
+	if e.shown.function.Kind == fitted.Curve {
+		e.y = value
+	}
+	return e.apply(e.experiment.Edits.Target(e.row, value))
 }
 
 func (e editor) hold() error {
 	switch {
-	case e.shown.Data.Train.X.Dim != 2:
-		return errNotFlat
+	case e.movable() != nil:
+		return e.movable()
 	case e.row < 0:
 		return errNoPoint
 	case e.holds(e.experiment):
@@ -189,7 +246,7 @@ func (e editor) hold() error {
 // movePoint makes one step of undo of all the moves of one point.
 func (e editor) movePoint() error {
 	moved := e.experiment
-	moved.Edits = moved.Edits.Move(e.row, e.x, e.y)
+	moved.Edits = moved.Edits.Move(e.row, e.place()...)
 	e.held = moved.Source
 	if moved.Edits.Len() > e.experiment.Edits.Len() {
 		return e.host.Change(moved)
@@ -213,7 +270,7 @@ func (e editor) remove() error {
 	switch {
 	case row < 0 || row >= train.Len():
 		return errNoPoint
-	case train.Counts()[train.Y[row]] == 1:
+	case train.Y != nil && train.Counts()[train.Y[row]] == 1:
 		return errors.New("this is the last point of its class")
 	}
 	e.putDown()

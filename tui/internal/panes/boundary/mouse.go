@@ -37,7 +37,7 @@ func (e editor) press(c pane.Click, again bool) (err error) {
 
 func (e editor) drag(c pane.Click) error {
 	e.repeated = false
-	if e.row >= 0 && e.shown.Data.Train.X.Dim == 2 {
+	if e.row >= 0 && e.movable() == nil {
 		e.held = e.experiment.Source
 	}
 	return e.moveTo(c.Cell, c.Size)
@@ -49,6 +49,8 @@ func (e editor) release(again bool) error {
 	e.repeated = false
 	switch {
 	case !repeated:
+		return nil
+	case e.row >= 0 && e.shown.function != nil:
 		return nil
 	case e.row >= 0:
 		return e.relabel()

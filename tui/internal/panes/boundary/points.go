@@ -6,12 +6,17 @@ import (
 	"kernellab/tui/internal/regions"
 )
 
+const (
+	pointsTitle  = "The training points"
+	pointsNotice = "These are the training points. The model is not drawn."
+)
+
 // drawPoints leaves the model out, so that a lesson can ask about the data first.
 func (r *result) drawPoints(s view) pane.Picture {
 	train, c := r.Data.Train, r.Frame.Chart()
 	c.Series = regions.Scatter(train, r.Places, nil, train.Y)[:len(train.Classes)]
 	return pane.Picture{
-		Title: "The training points", Charts: []figure.Chart{c}, Legend: regions.Legend(s.Theme, c, false),
-		Note: "These are the training points. The model is not drawn.", Table: r.table,
+		Title: pointsTitle, Charts: []figure.Chart{c}, Legend: regions.Legend(s.Theme, c, false),
+		Note: pointsNotice, Table: r.table,
 	}
 }

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/internal/geometry"
+	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
@@ -20,6 +22,7 @@ const probeMode = "probe"
 type probe struct {
 	*geometry.Probe
 	row int
+	std float64 // of a Gaussian process
 }
 
 // newProbe explains the point under the cursor. Without a plane only the points themselves have a place, so it takes the nearest.
@@ -36,7 +39,14 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at curso
 		x, row = s.Plane.Point(nil, at.x, at.y), -1
 	}
 	p, err := geometry.NewProbe(ctx, fit.Result, x)
-	return &probe{p, row}, err
+	if err != nil || !fit.Experiment.Machine.HasStd() {
+		return &probe{Probe: p, row: row}, err
+	}
+	std, err := fit.Model.Std(sched.WithProgress(ctx, nil), datasets.Points{Dim: len(x), Values: x})
+	if err != nil {
+		return nil, err
+	}
+	return &probe{p, row, std[0]}, nil
 }
 
 func (r *result) drawProbe(s view, p *pane.Picture) {
@@ -49,10 +59,14 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	line := func(role look.Role, left, right string) string { return t.Spread(t.Paint(role, left), right, width) }
 
 	lines := []string{line(look.Muted, "at", fmt.Sprintf("(%s, %s)", format.Brief(x), format.Brief(y)))}
-	if probe.row >= 0 {
-		lines[0] = line(look.Strong, r.Data.Row(probe.row), "α = "+format.Brief(analysis.Alphas(r.fit.Result, train.Len())[probe.row]))
+	alphas, product := analysis.Alphas, "αy × k"
+	if r.function != nil {
+		alphas, product = analysis.Coefficients, "α × k"
 	}
-	lines = append(lines, line(look.Muted, fmt.Sprintf("%-4s αy × k", strings.Fields(r.Data.Row(0))[0]), t.Paint(look.Muted, "term")))
+	if probe.row >= 0 {
+		lines[0] = line(look.Strong, r.Data.Row(probe.row), "α = "+format.Brief(alphas(r.fit.Result, train.Len())[probe.row]))
+	}
+	lines = append(lines, line(look.Muted, fmt.Sprintf("%-4s %s", strings.Fields(r.Data.Row(0))[0], product), t.Paint(look.Muted, "term")))
 	shown, rest := min(len(probe.Terms), max(s.Area.Y/3-1, 2), 8), 0.0
 	for i, term := range probe.Terms {
 		if i >= shown {
@@ -60,33 +74,69 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 			continue
 		}
 		factors := fmt.Sprintf("%-4s %.2g×%.2g", strings.Fields(r.Data.Row(term.Row))[1], term.Coef, term.Kernel)
-		lines = append(lines, t.Spread(t.Tint(t.Palette.Class(train.Y[term.Row]).Ink, factors), format.Signed(term.Value()), width))
+		class := 0
+		if train.Y != nil {
+			class = train.Y[term.Row]
+		}
+		lines = append(lines, t.Spread(t.Tint(t.Palette.Class(class).Ink, factors), format.Signed(term.Value()), width))
 	}
 	lines = append(lines,
 		line(look.Muted, format.Plural(len(probe.Terms)-shown, "other"), format.Signed(rest)),
 		line(look.Muted, "bias b", format.Signed(probe.Bias)),
 		line(look.Strong, "f(x)", t.Paint(look.Strong, format.Signed(probe.F))))
+	if r.fit.Experiment.Machine.HasStd() {
+		lines = append(lines, line(look.Muted, "std", format.Brief(probe.std)))
+	}
 	p.Panel = &look.Box{Title: "Probe", Lines: lines}
 
+	sum, label := r.explain()
+	p.Warning, p.Note = false, sum
+	switch {
+	case s.State.cursor.holds(s.Experiment):
+		p.Note += " The arrows move the point, until you press m."
+	case label != "":
+		p.Note += " " + label
+	}
+}
+
+// explain words the probe's f(x), and what is known of the point under it, if there is one.
+func (r *result) explain() (sum, label string) {
+	probe, train := r.probe, r.Data.Train
+	if r.function != nil {
+		return r.explainFunction()
+	}
 	sign, class := "positive", probe.Classes[1]
 	if probe.F <= 0 {
 		sign, class = "not positive", probe.Classes[0]
 	}
-	p.Warning, p.Note = false, fmt.Sprintf("f(x) = Σ αᵢyᵢk(xᵢ, x) + b = %s is %s, which means “%s”", format.Signed(probe.F), sign, train.Classes[class])
+	sum = fmt.Sprintf("f(x) = Σ αᵢyᵢk(xᵢ, x) + b = %s is %s, which means “%s”", format.Signed(probe.F), sign, train.Classes[class])
 	if len(train.Classes) > 2 {
-		p.Note += fmt.Sprintf(" rather than “%s”, in the closest contest. The vote goes to “%s”", train.Classes[probe.Classes[0]+probe.Classes[1]-class], train.Classes[probe.Predicted])
+		sum += fmt.Sprintf(" rather than “%s”, in the closest contest. The vote goes to “%s”", train.Classes[probe.Classes[0]+probe.Classes[1]-class], train.Classes[probe.Predicted])
 	}
-	switch p.Note += "."; {
-	case s.State.cursor.holds(s.Experiment):
-		p.Note += " The arrows move the point, until you press m."
+	if probe.row >= 0 {
+		label = "The label is “" + train.Classes[train.Y[probe.row]] + "”."
+	}
+	return sum + ".", label
+}
+
+func (r *result) explainFunction() (sum, label string) {
+	probe := r.probe
+	sum = "f(x) = Σ αᵢk(xᵢ, x) + b = " + format.Signed(probe.F)
+	switch {
+	case r.function.Novelty() && probe.Predicted == 1:
+		return sum + " is positive, so x is inside the region.", ""
+	case r.function.Novelty():
+		return sum + " is not positive, so x is an outlier.", ""
 	case probe.row >= 0:
-		p.Note += " The label is “" + train.Classes[train.Y[probe.row]] + "”."
+		target := r.Data.Train.Target[probe.row]
+		label = fmt.Sprintf("The target is %s, so the residual is %s.", format.Signed(target), format.Signed(target-probe.F))
 	}
+	return sum + ".", label
 }
 
 // order lists the rows, support vectors first.
 func (r *result) order() []int {
-	rows, listed := slices.Clone(r.Support), make([]bool, len(r.Predicted))
+	rows, listed := slices.Clone(r.Support), make([]bool, len(r.Places.X))
 	for _, row := range rows {
 		listed[row] = true
 	}

@@ -9,6 +9,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
@@ -48,6 +49,15 @@ func (r request) runReplay(ctx context.Context, w *analysis.Workspace) (*result,
 	}
 	if r.frame.Placing == regions.Automatic {
 		r.frame.Placing = regions.ByDecision // the kind of picture must not change from step to step
+	}
+	if !r.exp.Classifies() {
+		p, err := fitted.New(ctx, w, fit, r.function)
+		if err != nil {
+			return nil, err
+		}
+		out := functionResult(p)
+		out.replay = &replay{trace, step}
+		return out, nil
 	}
 	classified, err := regions.New(ctx, w, fit, r.frame)
 	return &result{Map: classified, fit: fit, replay: &replay{trace, step}}, err

@@ -3,8 +3,6 @@ package compare
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"strconv"
 
 	"kernellab/engine"
@@ -13,12 +11,12 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/internal/sched"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
 	"kernellab/tui/internal/regions"
-	"kernellab/tui/internal/wording"
 )
 
 // New returns the pane.
@@ -26,7 +24,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "compare", Title: "Compare", Summary: "four kernels on the same points"},
 		Settings: settings, Bindings: bindings,
-		Needs:   pane.Always[pane.None, result](pane.Model, pane.Classes("Compare draws classes")),
+		Needs:   pane.Always[pane.None, result](pane.Model),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -69,11 +67,13 @@ type result struct {
 }
 
 type entry struct {
-	kernel  engine.Kernel
-	fit     *analysis.Fit
-	regions *regions.Map
-	score   *analysis.Score
-	err     error
+	kernel engine.Kernel
+	fit    *analysis.Fit
+	chart  figure.Chart
+	frame  *regions.Frame
+	facts  analysis.Facts
+	score  *analysis.Score
+	err    error
 }
 
 // tableRows is the room for the table, which a low window gives to the plots.
@@ -125,10 +125,13 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 				fit = w.Fit
 			}
 			if at.fit, at.err = fit(ctx, e); at.err == nil {
-				at.regions, at.err = regions.OfFit(ctx, w, at.fit, r.frame)
+				at.err = at.draw(ctx, w, r.frame, final)
 			}
 			if at.err == nil && (final || at.fit.Converged && at.fit.Data.HeldOut.Len() > 0) {
 				at.score, at.err = w.Score(ctx, e)
+			}
+			if at.err == nil && final && !e.Machine.HasDual() {
+				at.facts, at.err = w.Facts(ctx, e)
 			}
 			if err := sched.Checkpoint(ctx); err != nil {
 				return nil, err
@@ -142,6 +145,26 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 		}
 	}
 	return &out, nil
+}
+
+// draw charts the entry's fit. A draft leaves out what would need folds.
+func (e *entry) draw(ctx context.Context, w *analysis.Workspace, frame regions.Key, final bool) error {
+	if e.fit.Experiment.Classifies() {
+		m, err := regions.OfFit(ctx, w, e.fit, frame)
+		if err == nil {
+			e.chart, e.frame = m.Chart(), m.Frame
+		}
+		return err
+	}
+	k := fitted.Key{Key: frame, Reach: fitted.UsualReach, NoScale: true}
+	if !final && e.fit.Data.HeldOut.Len() == 0 {
+		k.HeldOut = fitted.Hidden
+	}
+	p, err := fitted.OfFit(ctx, w, e.fit, k)
+	if err == nil {
+		e.chart, e.frame = p.Chart(), p.Frame
+	}
+	return err
 }
 
 func (r *result) usable() *entry {
@@ -158,18 +181,18 @@ func draw(s view) pane.Picture {
 	if r.usable() == nil {
 		return pane.Failure(s.Scene, r.entries[0].err)
 	}
-	out := pane.Picture{Title: "Four kernels, one set, C = " + format.Brief(r.usable().fit.Experiment.MainValue()), Note: r.notice(), Table: r.table}
-	if f := r.usable().regions; f.Plane == nil && len(f.Data.Train.Classes) == 2 {
-		out.Title += "; f(x) across"
-	} else if f.Plane == nil {
-		out.Title += "; by votes"
+	first := r.usable()
+	exp, size := first.fit.Experiment, measureOf(first.fit.Experiment)
+	out := pane.Picture{Title: first.title(), Note: r.notice(), Table: r.table}
+	rows := [][]string{{"  kernel", "train", "held out", size.label}}
+	if exp.Regresses() {
+		rows[0][1] = "train RMSE"
 	}
-	rows := [][]string{{"  kernel", "train", "held out", "support"}}
 	for i, e := range r.entries {
 		name := strconv.Itoa(i+1) + " " + format.Kernel(e.kernel)
-		chart, row := r.usable().regions.Frame.Chart(), []string{"  " + name, "failed", "", ""}
+		chart, row := first.frame.Chart(), []string{"  " + name, "failed", "", ""}
 		if e.err == nil {
-			chart, row = e.regions.Chart(), []string{row[0], format.Score(e.fit.Experiment.Sought(), e.fit.Trained), "…", format.Count(len(e.fit.Rows))}
+			chart, row = e.chart, []string{row[0], format.Score(exp.Judged(), e.fit.Trained), "…", size.text(&e)}
 		}
 		if e.err == nil && e.score != nil {
 			rows[0][2], row[2] = e.score.Method(), e.score.Sought.Figure()
@@ -189,55 +212,19 @@ func draw(s view) pane.Picture {
 			row[0] = t.Paint(look.Accent, "▸ "+row[0][2:])
 			out.Facts = []pane.Fact{
 				{Name: "slot", Label: "slot " + strconv.Itoa(i+1), Value: format.Kernel(e.kernel)},
-				{Name: "train", Label: "train", Value: row[1]},
+				{Name: "train", Label: rows[0][1], Value: row[1]},
 				{Name: "held_out", Label: rows[0][2], Value: row[2]},
-				{Name: "support", Label: "support", Value: row[3]},
+				{Name: size.name, Label: size.label, Value: row[3]},
 			}
 		}
 		out.Charts, rows = append(out.Charts, chart), append(rows, row)
 	}
 	out.Charts = arranged(s, out.Charts)
-	if f := r.usable().regions; s.Area.Y >= 22 {
-		out.Legend = regions.Legend(t, f.Chart(), true)
+	if s.Area.Y >= 22 {
+		out.Legend = regions.Legend(t, first.chart, exp.Classifies())
 	}
 	if tableRows(s) > 0 {
 		out.Below = t.Table(rows, 1, s.Area.X)
 	}
 	return out
-}
-
-func (r *result) notice() string {
-	var best, worst *entry
-	for i := range r.entries {
-		e := &r.entries[i]
-		if e.err != nil {
-			return fmt.Sprintf("Slot %d failed: %s.", i+1, wording.Clause(e.err))
-		}
-		if e.score == nil {
-			return "Testing the four models…"
-		}
-		if best == nil || e.score.Sought.Value > best.score.Sought.Value || e.score.Sought.Value == best.score.Sought.Value && len(e.fit.Rows) < len(best.fit.Rows) {
-			best = e
-		}
-		if worst == nil || e.score.Sought.Value < worst.score.Sought.Value {
-			worst = e
-		}
-	}
-	if best.score.Sought.Value-worst.score.Sought.Value < 0.02 {
-		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so choose the simplest.", worst.score.Sought.Figure(), best.score.Sought.Figure())
-	}
-	return fmt.Sprintf("On unseen points %s does best, %s from %d support vectors, while %s needs %d and gets %s.",
-		format.Kernel(best.kernel), best.score.Sought.Figure(), len(best.fit.Rows), format.Kernel(worst.kernel), len(worst.fit.Rows), worst.score.Sought.Figure())
-}
-
-func (r *result) table() figure.Table {
-	t := figure.Table{Header: []string{"kernel", "train_accuracy", "held_out_accuracy", "support_vectors"}}
-	for _, e := range r.entries {
-		numbers := [3]float64{math.NaN(), math.NaN(), math.NaN()}
-		if e.err == nil {
-			numbers = [3]float64{e.fit.Accuracy(), e.score.Accuracy, float64(len(e.fit.Rows))}
-		}
-		t.Rows = append(t.Rows, pane.Row(e.kernel.String(), numbers[:]...))
-	}
-	return t
 }

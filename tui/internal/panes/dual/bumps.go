@@ -10,7 +10,6 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 )
 
 func (r request) runBumps(ctx context.Context, w *analysis.Workspace) (*result, error) {
@@ -18,11 +17,15 @@ func (r request) runBumps(ctx context.Context, w *analysis.Workspace) (*result, 
 	if err != nil {
 		return nil, err
 	}
-	classified, err := regions.OfFit(ctx, w, b.Fit, r.frameKey())
+	out, err := r.drawFit(ctx, w, b.Fit)
 	if err != nil {
 		return nil, err
 	}
-	return &result{exp: r.exp, frame: classified.Frame, points: classified.Chart(), bumps: b}, nil
+	out.bumps = b
+	if r.exp.Regresses() {
+		out.score, _ = w.Score(ctx, r.exp) // data that is too small to test still has its bumps
+	}
+	return out, ctx.Err()
 }
 
 func (r *result) drawBumps(s view) pane.Picture {
@@ -30,23 +33,42 @@ func (r *result) drawBumps(s view) pane.Picture {
 	p := pane.Picture{Title: "f along a line, as a sum of bumps", Table: r.bumpsTable}
 	points.Series = slices.Clone(points.Series)
 	chosen := markChosen(s, &points, r.frame)
-	if b.Fit.Data.Train.X.Dim == 2 {
+	switch dim := b.Fit.Data.Train.X.Dim; {
+	case dim == 1 && !r.exp.Classifies():
+		p.Title, p.Charts = "f as a sum of bumps", []figure.Chart{r.curveChart(points, chosen)}
+	case dim == 2:
 		path := wholeLine(r.frame, b.Ray, figure.Accent, figure.Arrow)
 		path.Name = "the line"
 		points.Series = append(points.Series, path)
 		p.Charts = placed(s, []figure.Chart{points, r.bumpsChart(chosen)})
-	} else {
-		p.Title = "f along the line through the two classes' means"
-		p.Charts = []figure.Chart{r.bumpsChart(chosen)}
+	default:
+		p.Title, p.Charts = r.lineTitle(), []figure.Chart{r.bumpsChart(chosen)}
 	}
 	simplify(s, &p.Charts[len(p.Charts)-1])
 	p.Legend, p.Note = r.legend(s, p.Charts), r.bumpsNotice(chosen)
+	if !r.exp.Classifies() {
+		p.Facts, p.Scored = r.functionFacts(chosen), true
+	}
 	return p
+}
+
+// lineTitle names the line that f follows where the user cannot place one.
+func (r *result) lineTitle() string {
+	switch {
+	case r.exp.Classifies():
+		return "f along the line through the two classes' means"
+	case r.exp.Regresses():
+		return "f along the line on which the target rises"
+	}
+	return "f along the first feature, through the mean"
 }
 
 // bumpsChart draws f over its bumps.
 func (r *result) bumpsChart(chosen int) figure.Chart {
 	b := r.bumps
+	if !r.exp.Classifies() {
+		return r.functionChart(b.T, chosen)
+	}
 	c := figure.Chart{X: figure.Axis{Label: "line", Min: b.T[0], Max: b.T[len(b.T)-1]}, Y: figure.Axis{Label: "f"}}
 	zero, own := make([]float64, len(b.T)), []figure.Series(nil)
 	for _, bump := range b.Bumps {
@@ -103,6 +125,9 @@ func visible(s figure.Series) figure.Series {
 
 func (r *result) bumpsNotice(chosen int) string {
 	b := r.bumps
+	if !r.exp.Classifies() {
+		return r.functionNotice(chosen)
+	}
 	if at := slices.IndexFunc(b.Bumps, func(bump analysis.Bump) bool { return bump.Row == chosen }); at >= 0 {
 		bump := b.Bumps[at]
 		return fmt.Sprintf("Row %d has α = %s. Along this line, its bump α·y·k reaches %s.",

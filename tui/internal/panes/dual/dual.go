@@ -11,6 +11,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
@@ -21,7 +22,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[state, request, result]{
 		Info: pane.Info{
 			Name: "dual", Title: "Dual", Summary: "the margin, the solver's steps, your own line, and f as a sum of bumps",
-			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost", "best-margin", "best-cost"},
+			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost", "best-margin", "best-cost", "norm", "largest"},
 		},
 		Scope:     func(s view) pane.Scope { return pane.Scope{NoKernel: s.Get("view") == lineView} },
 		Animating: playing, Tick: tick, Period: tickPeriod,
@@ -43,12 +44,12 @@ const (
 )
 
 func needs(s view) []pane.Need {
-	all := []pane.Need{pane.Model, pane.TwoClasses("Dual follows one pair of classes")}
+	all := []pane.Need{pane.Model, pane.OnePair("Dual follows one pair of classes")}
 	switch s.Get("view") {
 	case solverView:
-		return append(all, pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))
+		return append(all, pane.Dual("This view follows the solver of a dual"), pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))
 	case lineView:
-		return append(all, twoFeatures)
+		return append(all, pane.Classes("Your line separates classes"), twoFeatures)
 	}
 	return all
 }
@@ -100,11 +101,15 @@ type result struct {
 	solver *solver
 	line   *analysis.YourLine
 	bumps  *analysis.Bumps
+	score  *analysis.Score // with the bumps of a regression; nil if the data is too small to test
 }
 
 func newRequest(s view) request {
 	r := request{exp: s.Experiment, view: s.Get("view"), size: pointsSize(s)}
 	r.bare = bare(s, r.size)
+	if onCurve(s) {
+		r.size, r.bare = s.ChartArea(0), false
+	}
 	switch r.view {
 	case solverView:
 		r.step = chosenStep(s)
@@ -129,6 +134,26 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 
 func (r request) frameKey() regions.Key {
 	return regions.Key{Source: r.exp.Source, Size: r.size, Bare: r.bare, Placing: regions.ByDecision}
+}
+
+// drawFit charts a fit's points, with its regions or its function. The solver's steps are not kept in the cache.
+func (r request) drawFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (*result, error) {
+	classify, plot := regions.OfFit, fitted.OfFit
+	if r.view == solverView {
+		classify, plot = regions.New, fitted.New
+	}
+	if r.exp.Classifies() {
+		m, err := classify(ctx, w, fit, r.frameKey())
+		if err != nil {
+			return nil, err
+		}
+		return &result{exp: r.exp, frame: m.Frame, points: m.Chart()}, nil
+	}
+	p, err := plot(ctx, w, fit, fitted.Key{Key: r.frameKey(), HeldOut: fitted.Hidden, Reach: fitted.UsualReach, NoScale: true, NoBand: true})
+	if err != nil {
+		return nil, err
+	}
+	return &result{exp: r.exp, frame: p.Frame, points: p.Chart()}, nil
 }
 
 func draw(s view) pane.Picture {

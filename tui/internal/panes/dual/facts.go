@@ -17,14 +17,18 @@ func (d *solver) facts(s view) (facts []pane.Fact) {
 	if d.Fit != nil {
 		support = len(d.Fit.Rows)
 	}
-	if len(d.last.Weights) == 2 {
+	if len(d.last.Weights) == 2 && d.Data.Train.Y != nil {
 		weights := d.Weights
 		if weights == nil {
 			weights = []float64{0, 0}
 		}
 		facts = append(facts, fact("w", "w", vector(weights)))
 	}
-	facts = append(facts, fact("b", "b", number(d.Bias)), fact("margin", "margin", number(d.Width())),
+	size := fact("margin", "margin", number(d.Width()))
+	if d.Data.Train.Y == nil {
+		size = normFact(d.Norm)
+	}
+	facts = append(facts, fact("b", "b", number(d.Bias)), size,
 		fact("support", "support", fmt.Sprintf("%d / %d", support, len(d.Alpha))))
 	if row := chosenRow(s); row >= 0 && row < len(d.Alpha) {
 		facts = append(facts, fact("alpha", fmt.Sprint("α of row ", row+1), number(d.Alpha[row])))
@@ -34,6 +38,9 @@ func (d *solver) facts(s view) (facts []pane.Fact) {
 	}
 	return append(facts, fact("primal", "primal", number(d.Primal[d.Step])), fact("dual", "dual", number(d.Dual.Dual[d.Step])), fact("gap", "gap", number(d.Gap())))
 }
+
+// normFact is the norm of f, without b, in the kernel's space of functions.
+func normFact(norm float64) pane.Fact { return fact("norm", "norm ‖f‖", number(norm)) }
 
 func lineFacts(y *analysis.YourLine) []pane.Fact {
 	facts := []pane.Fact{fact("mistakes", "wrong side", format.Count(len(y.Yours.Mistakes))), fact("margin", "your margin", number(y.Width(y.Yours)))}

@@ -37,8 +37,11 @@ func traceLength(h handle) int {
 
 // stepAfter returns the value of the setting step, some steps from the present one.
 func stepAfter(h handle, steps int) string {
-	last := traceLength(h)
-	if step := max(min(chosenStep(h.View()), last)+steps, 0); step < last {
+	first, last := 0, traceLength(h)
+	if r := h.Result; r != nil && r.solver != nil {
+		first = r.solver.First
+	}
+	if step := max(min(chosenStep(h.View()), last)+steps, first); step < last {
 		return strconv.Itoa(step)
 	}
 	return lastStep

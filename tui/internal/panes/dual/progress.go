@@ -15,7 +15,7 @@ const barsInOrder = 16
 // barRows lists the rows in the order of their bars. Many bars share columns, so they are
 // sorted by their final α, with the classes back to back and the tallest in the middle.
 func (d *solver) barRows() []int {
-	rows, final, y := make([]int, len(d.Alpha)), d.last.Alpha, d.Data.Train.Y
+	rows, final, y := make([]int, len(d.Alpha)), d.last.Alpha, d.classes()
 	for i := range rows {
 		rows[i] = i
 	}
@@ -27,9 +27,19 @@ func (d *solver) barRows() []int {
 	return rows
 }
 
+// classes returns each row's class. Without classes, every row counts as the first.
+func (d *solver) classes() []int {
+	if d.Data.Train.Y == nil {
+		return make([]int, len(d.Alpha))
+	}
+	return d.Data.Train.Y
+}
+
 func (d *solver) alphaChart(marked []int) figure.Chart {
 	rows, top := d.barRows(), max(slices.Max(d.Alpha), slices.Max(d.last.Alpha))
 	c := figure.Chart{Title: "α of each row", X: figure.Axis{Min: 0.5, Max: float64(len(rows)) + 0.5}, Y: figure.Axis{Max: 1.05 * top}}
+	c.Y.Min = 1.05 * min(slices.Min(d.Alpha), slices.Min(d.last.Alpha), 0)
+	classes := d.classes()
 	places, width := make([]float64, len(rows)), 0.0
 	for at, row := range rows {
 		places[at] = float64(at + 1)
@@ -40,8 +50,11 @@ func (d *solver) alphaChart(marked []int) figure.Chart {
 	}
 	for class := range 2 {
 		bars := figure.Bars{X: places, Y: slices.Repeat([]float64{math.NaN()}, len(rows)), Width: width, Ink: figure.Ink(class)}
+		if d.Data.Train.Y == nil {
+			bars.Ink = 1 // as the support vectors
+		}
 		for at, row := range rows {
-			if d.Data.Train.Y[row] != class {
+			if classes[row] != class {
 				continue
 			}
 			bars.Y[at] = d.Alpha[row]
@@ -60,11 +73,15 @@ func (d *solver) valueChart(paper bool) figure.Chart {
 	for i := range steps {
 		steps[i] = float64(i)
 	}
-	primal, dual := d.Primal[:d.Step+1], slices.Clone(d.Dual.Dual[:d.Step+1])
-	c := figure.Chart{X: figure.Axis{Label: "step", Max: float64(min(d.Steps, max(2*d.Step, 8)))}, Y: figure.Axis{Max: 1.05 * slices.Max(d.Primal)}}
-	if c.Y.Max > 4*d.Dual.Dual[d.Steps] && d.Dual.Dual[1] > 0 {
+	steps = steps[d.First:]
+	primal, dual := d.Primal[d.First:d.Step+1], slices.Clone(d.Dual.Dual[d.First:d.Step+1])
+	c := figure.Chart{X: figure.Axis{Label: "step", Max: float64(min(d.Steps, max(2*d.Step, 8)))}, Y: figure.Axis{Max: 1.05 * slices.Max(d.Primal[d.First:])}}
+	if least := d.Dual.Dual[d.First]; least < 0 { // a one-class model's values are below zero
+		high := slices.Max(d.Primal[d.First:])
+		c.Y = figure.Axis{Min: least - (high-least)/20, Max: high + (high-least)/20}
+	} else if c.Y.Max > 4*d.Dual.Dual[d.Steps] && d.Dual.Dual[1] > 0 {
 		c.Y = figure.Axis{Min: min(d.Dual.Dual[1]/2, d.Dual.Dual[d.Steps]/20), Max: 2 * c.Y.Max, Log: true}
-		dual[0] = c.Y.Min // zero has no place on this axis
+		dual[0] = max(dual[0], c.Y.Min) // zero has no place on this axis
 	}
 	for _, tick := range c.X.RoundTicks(3) {
 		if tick.At == math.Trunc(tick.At) {
@@ -82,7 +99,7 @@ func (d *solver) valueChart(paper bool) figure.Chart {
 	}
 	// The primal falls and the dual rises, which leaves these corners free.
 	c.Labels = []figure.Label{
-		{X: c.X.Max, Y: c.Y.Max, Text: "primal " + number(primal[d.Step]), Ink: primalInk},
+		{X: c.X.Max, Y: c.Y.Max, Text: "primal " + number(d.Primal[d.Step]), Ink: primalInk},
 		{X: c.X.Max, Y: c.Y.Min, Text: "dual " + number(d.Dual.Dual[d.Step]), Ink: dualInk},
 	}
 	return c

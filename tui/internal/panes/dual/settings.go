@@ -1,6 +1,7 @@
 package dual
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -19,10 +20,10 @@ const (
 )
 
 func settings(s view) []pane.Setting {
-	shown := s.Get("view")
+	shown := chosenView(s)
 	solving, line := shown != lineView && shown != bumpsView, movesLine(s)
 	return []pane.Setting{
-		{Name: "view", Label: "view", Options: []string{solverView, lineView, bumpsView},
+		{Name: "view", Label: "view", Options: []string{solverView, lineView, bumpsView}, Initial: usualView(s),
 			Help: "The solver's steps, a line of your own against the best one, or f as a sum of bumps."},
 		{Name: "step", Label: "step", Options: stepOptions(s), Initial: lastStep, Parse: pane.WholeBetween(0, analysis.MaxTraceSteps), Hidden: !solving,
 			Help: "How many steps the solver has taken. Each step changes two α."},
@@ -40,17 +41,28 @@ func settings(s view) []pane.Setting {
 	}
 }
 
+// usualView is the bumps for a machine that has no solver to follow.
+func usualView(s view) string {
+	if s.Experiment.Machine.HasDual() {
+		return solverView
+	}
+	return bumpsView
+}
+
+// chosenView knows the default even while the settings are being listed.
+func chosenView(s view) string { return cmp.Or(s.Get("view"), usualView(s)) }
+
 // stepOptions lists the steps of the latest trace. The last has a name, which holds for any data.
 func stepOptions(s view) []string {
-	steps := 1
+	first, steps := 0, 1
 	if s.Result != nil && s.Result.solver != nil {
-		steps = s.Result.solver.Steps
+		first, steps = s.Result.solver.First, s.Result.solver.Steps
 	}
 	// A long trace would cost a list of thousands at each key, so only the steps near the present one are listed.
 	at := min(chosenStep(s), steps)
 	var options []string
-	for _, step := range []int{0, at - 1, at, at + 1, steps - 1} {
-		if step >= 0 && step < steps {
+	for _, step := range []int{first, at - 1, at, at + 1, steps - 1} {
+		if step >= first && step < steps {
 			options = append(options, strconv.Itoa(step))
 		}
 	}
@@ -89,7 +101,7 @@ func movesLine(s view) bool {
 	if d := s.Data(); d != nil && d.Train.X.Dim != 2 {
 		return false
 	}
-	return s.Get("view") == lineView || s.Get("view") == bumpsView
+	return chosenView(s) == lineView || chosenView(s) == bumpsView
 }
 
 func chosenStep(s view) int {

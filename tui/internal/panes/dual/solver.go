@@ -37,11 +37,11 @@ func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result,
 		out.points.Series = regions.Scatter(now.Data.Train, out.frame.Places, []int{}, now.Data.Train.Y)
 		return out, nil
 	}
-	classified, err := regions.New(ctx, w, now.Fit, r.frameKey())
+	drawn, err := r.drawFit(ctx, w, now.Fit)
 	if err != nil {
 		return nil, err
 	}
-	out.frame, out.points = classified.Frame, classified.Chart()
+	out.frame, out.points = drawn.frame, drawn.points
 	return out, nil
 }
 
@@ -67,10 +67,10 @@ func (r *result) drawSolver(s view) pane.Picture {
 		highlight(&points, r.frame, marked...)
 	}
 	p := pane.Picture{Title: fmt.Sprintf("The solver, step %s of %s", format.Count(d.Step), format.Count(d.Steps)), Note: d.notice(), Facts: d.facts(s), Table: d.table}
-	if charts == "points" && d.Step == d.Steps {
+	if charts == "points" && d.Step == d.Steps && r.exp.Classifies() {
 		p.Title, p.Note = "The margin", d.marginNotice()
 	}
-	if r.frame.Plane == nil {
+	if r.frame.Plane == nil && r.exp.Classifies() {
 		p.Title += ", f(x) across"
 	}
 	withBars := charts == "all" || charts == "alphas"
@@ -94,7 +94,7 @@ func (r *result) drawSolver(s view) pane.Picture {
 // The arrow's length is ‖w‖ against that of the last step.
 func (r *result) markWeights(s view, c *figure.Chart) {
 	d := r.solver
-	if len(d.Weights) != 2 || !(d.Norm > 0 && d.last.Norm > 0) {
+	if !r.exp.Classifies() || len(d.Weights) != 2 || !(d.Norm > 0 && d.last.Norm > 0) {
 		return
 	}
 	normal := analysis.Ray{
@@ -124,12 +124,22 @@ func (d *solver) notice() string {
 			d.Step, slices.Min(d.Moved)+1, slices.Max(d.Moved)+1, dual, primal)
 	case !d.Converged:
 		return fmt.Sprintf("The replay ends here, after %s. The optimum lies between the dual, %s, and the primal, %s.", format.Plural(d.Step, "step"), dual, primal)
+	case d.Data.Train.Y == nil:
+		return fmt.Sprintf("After %s the dual is %s and the primal is %s. The %d points whose α is not 0 are the support vectors, and f is built from them alone.",
+			format.Plural(d.Step, "step"), dual, primal, len(d.Fit.Rows))
 	}
 	return fmt.Sprintf("After %s the dual is %s and the primal is %s. The %d points with α above 0 are the support vectors, and w is built from them alone.",
 		format.Plural(d.Step, "step"), dual, primal, len(d.Fit.Rows))
 }
 
 func (d *solver) table() figure.Table {
+	if d.Data.Train.Y == nil {
+		t := figure.Table{Header: []string{"row", "alpha", "f"}}
+		for i, alpha := range d.Alpha {
+			t.Rows = append(t.Rows, []figure.Cell{figure.Number(i + 1), figure.Number(alpha), figure.Number(d.Fit.Train.Decision[i])})
+		}
+		return t
+	}
 	t, train := figure.Table{Header: []string{"row", "class", "y", "alpha", "decision", "hinge"}}, d.Data.Train
 	for i, class := range train.Y {
 		y, f := float64(2*class-1), 0.0

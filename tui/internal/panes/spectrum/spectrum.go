@@ -25,7 +25,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info: pane.Info{
 			Name: "spectrum", Title: "Spectrum", Summary: "eigenvalues, and whether the kernel is valid",
-			Facts: []string{"rank", "null", "smallest", "negative", "finding"},
+			Facts: []string{"rank", "null", "smallest", "negative", "finding", "above", analysis.EffectiveDimension},
 		},
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -37,7 +37,7 @@ type (
 	handle = pane.Handle[pane.None, result]
 )
 
-func settings(view) []pane.Setting {
+func settings(s view) []pane.Setting {
 	pins := func(text string) (string, error) {
 		specs := strings.FieldsFunc(text, func(r rune) bool { return r == ';' })
 		for _, spec := range specs {
@@ -50,6 +50,8 @@ func settings(view) []pane.Setting {
 	return []pane.Setting{
 		{Name: "overlay", Label: "overlay", Options: []string{"none", "contrast", "five"}, Help: "Contrast adds a cubic and an RBF. Five adds the kernels of the Rank pane. s pins any kernel."},
 		pane.ToleranceSetting(),
+		{Name: "kept", Label: "kept", Options: []string{"shown", "hidden"}, Hidden: !s.Experiment.HasParam(lambdaName),
+			Help: "λ among the eigenvalues, and the share of each direction that the machine keeps."},
 		{Name: "pinned", Parse: pins, Hidden: true},
 	}
 }
@@ -116,13 +118,17 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	own := r.spectra[0]
+	filter, symbol := newFilter(s, own), "λ"
+	if s.Experiment.HasParam(lambdaName) {
+		symbol = "μ" // λ is the machine's
+	}
 	n, largest := float64(len(own.Eigenvalues)), 0.0
 	for _, spectrum := range r.spectra {
 		largest = max(largest, spectrum.Eigenvalues[0], -spectrum.Min())
 	}
 	chart := figure.Chart{
 		X: figure.Axis{Label: "i", Min: 0.9, Max: max(n, 2) * 1.05, Log: true},
-		Y: figure.Axis{Label: "|λ|", Min: min(own.Tolerance*1e-4, max(own.Eigenvalues[0], -own.Min())*1e-17), Max: largest * 10, Log: true},
+		Y: figure.Axis{Label: "|" + symbol + "|", Min: min(own.Tolerance*1e-4, max(own.Eigenvalues[0], -own.Min())*1e-17), Max: largest * 10, Log: true},
 	}
 	chart.Y = chart.Y.Usable()
 	chart.Series = []figure.Series{{
@@ -137,19 +143,27 @@ func draw(s view) pane.Picture {
 		chart.Series = append(chart.Series, eigenSeries(spectrum, ink, chart.Y.Min)...)
 	}
 	p := pane.Picture{Title: fmt.Sprintf("Eigenvalues of K by size, N = %s", format.Count(int(n))), Charts: []figure.Chart{chart}, Note: r.notice(), Table: r.table}
+	if filter != nil {
+		filter.draw(s, &p)
+	}
 	p.Legend, p.Warning = plot.Legend(t, p.Charts), own.Verdict == engine.Refuted
 	if own.Witness != nil && !s.Paper {
 		p.Note += " Press z to see it."
 	}
 	if !s.Paper {
-		p.Legend = append(p.Legend, t.Paint(look.Muted, "|λ|: size of the i-th eigenvalue"))
+		p.Legend = append(p.Legend, t.Paint(look.Muted, "|"+symbol+"|: size of the i-th eigenvalue"))
 	}
-	s.PlaceFacts(&p,
-		pane.Fact{Name: "rank", Label: "rank", Value: format.Count(own.Rank)},
-		pane.Fact{Name: "null", Label: "null space", Value: format.Count(int(n) - own.Rank)},
-		pane.Fact{Name: "smallest", Label: "smallest λ", Value: format.Brief(own.Min())},
-		pane.Fact{Name: "negative", Label: "negative", Value: format.Count(own.Negative)},
-		pane.Fact{Name: "finding", Label: "verdict", Value: verdictWord(t, own.Verdict)})
+	facts := []pane.Fact{
+		{Name: "rank", Label: "rank", Value: format.Count(own.Rank)},
+		{Name: "null", Label: "null space", Value: format.Count(int(n) - own.Rank)},
+		{Name: "smallest", Label: "smallest " + symbol, Value: format.Brief(own.Min())},
+		{Name: "negative", Label: "negative", Value: format.Count(own.Negative)},
+		{Name: "finding", Label: "verdict", Value: verdictWord(t, own.Verdict)},
+	}
+	if filter != nil {
+		facts = append(facts, filter.facts()...)
+	}
+	s.PlaceFacts(&p, facts...)
 	if s.Area.Y < 12 && len(r.spectra) == 1 {
 		p.Legend = nil
 	}

@@ -1,0 +1,138 @@
+package fitted
+
+import (
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"kernellab/datasets"
+	"kernellab/internal/analysis"
+	"kernellab/internal/figure"
+	"kernellab/internal/geometry"
+	"kernellab/tui/internal/regions"
+)
+
+// curveSamples does not depend on the chart's size, so that a random function is the same on the screen and on paper.
+const curveSamples = 480
+
+func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
+	base, err := p.key.Key.Build(ctx, w)
+	if err != nil {
+		return err
+	}
+	d, plane := p.Fit.Data, base.Plane
+	at := geometry.Places{X: base.Places.X, Y: d.Train.Target}
+	heldOut := p.heldOutPlaces(base)
+	x, y, err := p.curveAxes(ctx, w, base, heldOut)
+	if err != nil {
+		return err
+	}
+	across, points := floats.Span(make([]float64, curveSamples), x.Min, x.Max), datasets.Points{Dim: 1}
+	for _, a := range across {
+		points.Values = plane.Point(points.Values, a, 0)
+	}
+	answers, err := p.Fit.Model.Predict(ctx, points)
+	if err != nil {
+		return err
+	}
+	p.columns = []column{{"place", across}, {"f", answers.Decision}}
+	if p.Novelty() {
+		at.Y = make([]float64, len(at.X))
+		p.setFrame(plane, at, x, around("f", 0.1, answers.Decision, at.Y))
+		p.drawLevel(across, answers.Decision)
+		return nil
+	}
+	p.setFrame(plane, at, x, y)
+	if p.key.Prior && p.Fit.Experiment.Machine.HasStd() {
+		return p.drawPrior(ctx, across, points)
+	}
+	if epsilon, ok := p.Tube(); ok {
+		p.drawTube(across, answers.Decision, epsilon)
+	}
+	if p.Outside > 0.5 {
+		p.markEnd(heldOut)
+	}
+	if heldOut.X != nil {
+		p.chart.Series = append(p.chart.Series, p.heldOutSeries("held out", heldOut))
+	}
+	p.chart.Series = append(p.chart.Series, p.scatter()...)
+	if p.Fit.Experiment.Machine.HasStd() {
+		if err := p.drawPosterior(ctx, across, points, answers.Decision); err != nil {
+			return err
+		}
+	}
+	p.chart.Series = append(p.chart.Series, figure.Series{Name: "f", X: across, Y: answers.Decision, Ink: figure.Plain, Line: figure.Solid})
+	return nil
+}
+
+// heldOutPlaces returns the held-out points that are drawn. Unasked, those are the ones of a set that tests extrapolation.
+func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
+	test := p.Fit.Data.HeldOut
+	if test.Len() == 0 || p.Novelty() || p.key.HeldOut == Hidden {
+		return geometry.Places{}
+	}
+	at := geometry.Places{X: base.Plane.Project(test.X).X, Y: test.Target}
+	low, high := slices.Min(base.Places.X), slices.Max(base.Places.X)
+	outside := float64(floats.Count(func(x float64) bool { return x < low || x > high }, at.X)) / float64(test.Len())
+	if p.key.HeldOut == WhereUseful && outside < 1 {
+		return geometry.Places{}
+	}
+	p.Outside = outside
+	return at
+}
+
+// curveAxes depend on the points alone, so that a change of kernel moves only f. They hold still while points are edited inside them.
+func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame, heldOut geometry.Places) (x, y figure.Axis, err error) {
+	axes := func(f *regions.Frame) (x, y figure.Axis) {
+		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut.X)
+		target := f.Data.For(p.Fit.Experiment.Machine).Train.Target
+		if target == nil {
+			return x, y
+		}
+		mean, spread := stat.PopMeanStdDev(target, nil)
+		usual := []float64{mean - 2*spread, mean + 2*spread} // a Gaussian process's band, far from the points
+		return x, around(targetName(p.Fit.Data), 0.06, target, heldOut.Y, usual)
+	}
+	x, y = axes(base)
+	unedited := p.key.Key
+	unedited.Source.Edits = ""
+	before, err := unedited.Build(ctx, w)
+	if err != nil {
+		return x, y, err
+	}
+	if oldX, oldY := axes(before); holds(oldX, base.Places.X) && (p.Novelty() || holds(oldY, p.Fit.Data.Train.Target)) {
+		return oldX, oldY, nil
+	}
+	return x, y, nil
+}
+
+// markEnd draws a line where the training points end, if the held-out ones come after them.
+func (p *Plot) markEnd(heldOut geometry.Places) {
+	if end := slices.Max(p.Places.X); slices.Min(heldOut.X) >= end {
+		line := figure.Series{X: []float64{end, end}, Y: []float64{p.chart.Y.Min, p.chart.Y.Max}, Ink: figure.Muted, Line: figure.Dotted}
+		p.chart.Series = append(p.chart.Series, line)
+	}
+}
+
+func shifted(values []float64, by float64) []float64 {
+	moved := slices.Clone(values)
+	floats.AddConst(by, moved)
+	return moved
+}
+
+func (p *Plot) drawTube(across, f []float64, epsilon float64) {
+	low, high := shifted(f, -epsilon), shifted(f, epsilon)
+	p.chart.Bands = append(p.chart.Bands, figure.Band{Name: "f ± ε", X: across, Low: low, High: high, Ink: figure.Accent})
+}
+
+// drawLevel shows a one-class model's f, with the points on the line f = 0 and the region above it.
+func (p *Plot) drawLevel(across, f []float64) {
+	zero, inside := make([]float64, len(f)), make([]float64, len(f))
+	for i, v := range f {
+		inside[i] = max(v, 0)
+	}
+	p.chart.Bands = []figure.Band{{Name: "f > 0", X: across, Low: zero, High: inside, Ink: pointInk}}
+	p.chart.Series = append(p.scatter(), figure.Series{Name: "f", X: across, Y: f, Ink: figure.Plain, Line: figure.Solid})
+}
