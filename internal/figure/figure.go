@@ -109,7 +109,7 @@ const (
 	Down         // a negative value, drawn at its magnitude
 	Star         // the best of its kind
 	Cursor       // highlights whatever lies under it
-	Dot          // the smallest mark, for a crowd. Curves that come later are drawn over it
+	Dot          // the smallest mark, for a crowd. It hides no curve
 )
 
 // Table is the numbers behind a figure.

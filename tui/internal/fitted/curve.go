@@ -25,7 +25,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 	d, plane := p.Fit.Data, base.Plane
 	at := geometry.Places{X: base.Places.X, Y: d.Train.Target}
 	heldOut := p.heldOutPlaces(base)
-	x, y, err := p.curveAxes(ctx, w, base, heldOut)
+	x, y, err := p.curveAxes(ctx, w, base)
 	if err != nil {
 		return err
 	}
@@ -83,17 +83,19 @@ func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
 	return at
 }
 
-// curveAxes depend on the points alone, so that a change of kernel moves only f. They hold still while points are edited inside them.
-func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame, heldOut geometry.Places) (x, y figure.Axis, err error) {
+// curveAxes depend on the points alone, held-out ones too, so that a change of kernel moves only f.
+// They hold still while points are edited inside them.
+func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame) (x, y figure.Axis, err error) {
 	axes := func(f *regions.Frame) (x, y figure.Axis) {
-		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut.X)
-		target := f.Data.For(p.Fit.Experiment.Machine).Train.Target
+		d := f.Data.For(p.Fit.Experiment.Machine)
+		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, f.Plane.Project(d.HeldOut.X).X)
+		target := d.Train.Target
 		if target == nil {
 			return x, y
 		}
 		mean, spread := stat.PopMeanStdDev(target, nil)
 		usual := []float64{mean - 2*spread, mean + 2*spread} // a Gaussian process's band, far from the points
-		return x, around(targetName(p.Fit.Data), 0.06, target, heldOut.Y, usual)
+		return x, around(targetName(p.Fit.Data), 0.06, target, d.HeldOut.Target, usual)
 	}
 	x, y = axes(base)
 	unedited := p.key.Key

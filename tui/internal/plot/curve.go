@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"math/bits"
+	"strings"
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas"
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/graph"
@@ -34,13 +35,18 @@ func (d *drawing) curve(s figure.Series) {
 	if head && !d.theme.ASCII {
 		d.arrowHead(grid, tail, tip)
 	}
+	own, _ := glyph(d.theme, s)
 	ink := inkColour(d.theme, s.Ink)
 	if s.Line == figure.Dotted && s.Ink >= 0 {
 		ink = d.theme.Palette.Class(int(s.Ink)).Faint
 	}
 	for y, row := range grid.BraillePatterns() {
 		for x, pattern := range row {
-			d.dots(image.Pt(x, y), pattern, s.Line == figure.Dotted || s.Mark == figure.Dot, ink)
+			if s.Mark == figure.Dot {
+				d.crowd(image.Pt(x, y), pattern, own, ink)
+			} else {
+				d.dots(image.Pt(x, y), pattern, s.Line == figure.Dotted, ink)
+			}
 		}
 	}
 	if head && d.theme.ASCII {
@@ -125,6 +131,24 @@ func (d *drawing) dots(p image.Point, pattern rune, light bool, ink color.Color)
 		graph.DrawBrailleRune(&d.Canvas, d.onCanvas(p), pattern, pen{fg: ink, bg: d.background(p)}.style())
 	default:
 		d.put(p, pattern, ink)
+	}
+}
+
+// crowd adds points to a cell without hiding a curve there. A cell has one colour, so they give it theirs only if they are many.
+// ASCII has no dots, and shows their own glyph where there is no curve.
+func (d *drawing) crowd(p image.Point, pattern, own rune, ink color.Color) {
+	const many = 3
+	switch under := d.glyphAt(p); {
+	case pattern == runes.BrailleBlockOffset:
+	case d.theme.ASCII && (isFill(under) || strings.ContainsRune(" .,:;~", under)):
+		d.put(p, own, ink)
+	case d.theme.ASCII:
+	case !runes.IsBraillePattern(under):
+		d.put(p, pattern, ink)
+	case bits.OnesCount8(uint8(pattern)) >= many:
+		d.put(p, pattern|under, ink)
+	default:
+		d.put(p, pattern|under, d.foreground(p))
 	}
 }
 

@@ -43,7 +43,12 @@ func (d *drawing) draw() {
 		d.bars()
 	}
 	for _, s := range c.Series {
-		if s.Line != figure.NoLine || d.asDots(s) {
+		if s.Mark != figure.Dot && (s.Line != figure.NoLine || d.asDots(s)) {
+			d.curve(s)
+		}
+	}
+	for _, s := range c.Series {
+		if s.Mark == figure.Dot {
 			d.curve(s)
 		}
 	}

@@ -12,9 +12,7 @@ import (
 func Sample(t *look.Theme, s figure.Series) string {
 	r, ink := glyph(t, s)
 	switch {
-	case s.Mark == figure.Dot && t.ASCII:
-		return t.Tint(ink, ".")
-	case s.Mark == figure.Dot:
+	case s.Mark == figure.Dot && !t.ASCII:
 		return t.Tint(ink, "⠢")
 	case s.Mark != figure.NoMark:
 		return t.Tint(ink, string(r))

@@ -101,7 +101,7 @@ func (r *result) functionTitle() string {
 func (r *result) functionNotice() string {
 	f, n := r.function, r.Data.Train.Len()
 	epsilon, hasTube := f.Tube()
-	lambda, trained := format.Prose(r.fit.Experiment.MainValue()), format.Prose(r.fit.TrainScore().Sought.Value)
+	trained := format.Prose(r.fit.Trained)
 	switch {
 	case r.prior:
 		return "Before it sees a point, the process expects functions like these. The kernel alone decides how smooth they are."
@@ -121,5 +121,5 @@ func (r *result) functionNotice() string {
 	case f.Std[1] > 0:
 		return fmt.Sprintf("The process knows how sure it is of f. Its standard deviation (std), without the noise, runs from %s to %s here.", format.Prose(f.Std[0]), format.Prose(f.Std[1]))
 	}
-	return fmt.Sprintf("All %s points have a weight in f, which misses them by %s (RMSE). A λ below %s follows them more closely, and a larger one is smoother.", format.Count(n), trained, lambda)
+	return fmt.Sprintf("All %s points have a weight in f, which misses them by %s (RMSE). A smaller λ follows them more closely, and a larger one gives a smoother f.", format.Count(n), trained)
 }

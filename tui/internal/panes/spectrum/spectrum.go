@@ -153,12 +153,15 @@ func draw(s view) pane.Picture {
 	if !s.Paper {
 		p.Legend = append(p.Legend, t.Paint(look.Muted, "|"+symbol+"|: size of the i-th eigenvalue"))
 	}
-	facts := []pane.Fact{
-		{Name: "rank", Label: "rank", Value: format.Count(own.Rank)},
+	facts := []pane.Fact{{Name: "rank", Label: "rank", Value: format.Count(own.Rank)}}
+	details := []pane.Fact{
 		{Name: "null", Label: "null space", Value: format.Count(int(n) - own.Rank)},
 		{Name: "smallest", Label: "smallest " + symbol, Value: format.Brief(own.Min())},
 		{Name: "negative", Label: "negative", Value: format.Count(own.Negative)},
 		{Name: "finding", Label: "verdict", Value: verdictWord(t, own.Verdict)},
+	}
+	if filter == nil || s.InStep || s.Spaced() { // otherwise the second chart needs their rows
+		facts = append(facts, details...)
 	}
 	if filter != nil {
 		facts = append(facts, filter.facts()...)

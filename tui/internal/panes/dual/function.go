@@ -1,0 +1,118 @@
+package dual
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/pane"
+)
+
+// The inks of the bumps of a machine without classes.
+const (
+	raisingInk  = figure.Ink(2)
+	loweringInk = figure.Ink(3)
+)
+
+// onCurve reports whether the bumps are drawn among the points, over their one feature.
+func onCurve(s view) bool {
+	d := s.Data()
+	return s.Get("view") == bumpsView && !s.Experiment.Classifies() && d != nil && d.Train.X.Dim == 1
+}
+
+// functionChart draws the f of a machine without classes over its bumps, which stand on the level b.
+func (r *result) functionChart(across []float64, chosen int) figure.Chart {
+	b, bias := r.bumps, r.bumps.Fit.Model.Bias[0]
+	c := figure.Chart{X: figure.Axis{Label: "line", Min: across[0], Max: across[len(across)-1]}}
+	level, alpha := slices.Repeat([]float64{bias}, len(across)), r.coefficients()
+	c.Series = []figure.Series{{Name: "b", X: across, Y: level, Ink: figure.Muted, Line: figure.Dotted}}
+	low, high := min(slices.Min(b.F), bias), max(slices.Max(b.F), bias)
+	lowest, highest := low, high
+	var own []figure.Series
+	for _, bump := range b.Bumps {
+		curve := visible(figure.Series{Name: "bumps", X: across, Y: bump.Values, Ink: raisingInk, Line: figure.Solid})
+		floats.AddConst(bias, curve.Y)
+		if alpha[bump.Row] < 0 {
+			curve.Ink = loweringInk
+		}
+		peak := bias + bump.Values[bump.Peak()]
+		lowest, highest = min(lowest, peak), max(highest, peak)
+		if bump.Row != chosen {
+			c.Series = append(c.Series, curve)
+			continue
+		}
+		curve.Name, curve.Ink = "", figure.Accent
+		own = append(own, curve)
+		c.Bands = append(c.Bands, figure.Band{X: across, Low: level, High: curve.Y, Ink: figure.Accent})
+	}
+	c.Series = slices.Concat(c.Series, own, []figure.Series{{Name: "f", X: across, Y: b.F, Ink: figure.Plain, Line: figure.Solid}})
+	// A small λ makes huge bumps that cancel. They may leave the chart, so that f keeps its shape.
+	span := high - low
+	c.Y = figure.Axis{Label: "f", Min: max(lowest, low-span) - span/20, Max: min(highest, high+span) + span/20}.Usable()
+	return c
+}
+
+// curveChart puts the bumps among the points, in the feature's own units.
+func (r *result) curveChart(points figure.Chart, chosen int) figure.Chart {
+	along := datasets.Points{Dim: 1}
+	for _, t := range r.bumps.T {
+		along.Values = append(along.Values, r.bumps.Ray.At(t)...)
+	}
+	c := r.functionChart(r.frame.Plane.Project(along).X, chosen)
+	c.X, c.Labels = points.X, points.Labels
+	c.Y = figure.Axis{Label: points.Y.Label, Min: min(c.Y.Min, points.Y.Min), Max: max(c.Y.Max, points.Y.Max)}
+	marks := slices.DeleteFunc(points.Series, func(s figure.Series) bool { return s.Mark == figure.NoMark })
+	c.Series = slices.Insert(c.Series, len(c.Series)-1, marks...)
+	return c
+}
+
+func (r *result) coefficients() []float64 {
+	return analysis.Coefficients(r.bumps.Fit.Result, r.bumps.Fit.Data.Train.Len())
+}
+
+func (r *result) functionFacts(chosen int) []pane.Fact {
+	fit, alpha := r.bumps.Fit, r.coefficients()
+	facts := []pane.Fact{normFact(fit.Margin().Norm), fact("largest", "largest |α|", number(floats.Norm(alpha, math.Inf(1)))), fact("b", "b", number(fit.Model.Bias[0]))}
+	if chosen >= 0 {
+		facts = append(facts, fact("alpha", fmt.Sprint("α of row ", chosen+1), number(alpha[chosen])))
+	}
+	if r.exp.Machine.HasDual() {
+		facts = append(facts, fact("support", "support", fmt.Sprintf("%d / %d", len(fit.Rows), len(alpha))))
+	}
+	if r.exp.Regresses() {
+		facts = append(facts, fact("train", "train RMSE", format.Score(engine.RMSE, fit.Trained)))
+	}
+	if r.score != nil {
+		facts = append(facts, fact("held_out", r.score.Method(), r.score.Sought.Figure()))
+	}
+	return facts
+}
+
+func (r *result) functionNotice(chosen int) string {
+	b, alpha := r.bumps, r.coefficients()
+	switch {
+	case chosen >= 0 && alpha[chosen] == 0:
+		return fmt.Sprintf("Row %d has α = 0, so it adds nothing to f.", chosen+1)
+	case chosen >= 0 && !r.exp.Machine.HasDual():
+		residual := b.Fit.Data.Train.Target[chosen] - b.Fit.Train.Decision[chosen]
+		return fmt.Sprintf("Row %d adds the bump α·k, with α = %s. That is its residual, %s, divided by λ.", chosen+1, number(alpha[chosen]), number(residual))
+	case chosen >= 0:
+		return fmt.Sprintf("Row %d adds the bump α·k, with α = %s.", chosen+1, number(alpha[chosen]))
+	}
+	noun, some := "point", ""
+	if r.exp.Machine.HasDual() {
+		noun = "support vector"
+	}
+	if b.Rest != nil {
+		some = fmt.Sprintf(" (%d are drawn)", len(b.Bumps))
+	}
+	return fmt.Sprintf("f is b plus a bump α·k on each of %s%s. The sum has the norm √(αᵀKα) = %s: a smaller norm is a smoother f.",
+		format.Plural(len(b.Fit.Rows), noun), some, number(b.Fit.Margin().Norm))
+}
