@@ -10,7 +10,7 @@ import (
 const (
 	pointInk   = figure.Ink(0)
 	supportInk = figure.Ink(1)
-	heldOutInk = figure.Ink(2)
+	heldOutInk = figure.Ink(3)
 )
 
 // roomFor reports whether so many points can have a glyph each, and leave f in sight.

@@ -86,11 +86,14 @@ func (p *Plot) sample(ctx context.Context, std bool) (*figure.Heat, error) {
 	return heat, err
 }
 
-// addContours draws the points over as many contours as the chart has room for.
+// addContours draws as many contours as the chart has room for, and the points unless they would bury a bare chart.
 func (p *Plot) addContours(heat *figure.Heat) {
 	contours := heat.Contour(p.chart.X, p.chart.Y, heat.Levels(min(max(p.Cells().Y/3, 3), 9))...)
 	contours.Name, contours.Ink = "contours", figure.Muted
-	p.chart.Series = append([]figure.Series{contours}, p.scatter()...)
+	p.chart.Series = []figure.Series{contours}
+	if cells := p.Cells(); !p.key.Bare || 3*len(p.Places.X) <= cells.X*cells.Y {
+		p.chart.Series = append(p.chart.Series, p.scatter()...)
+	}
 }
 
 // drawRegion tints where f is above zero, and more strongly where it is higher. The rest stays blank.
