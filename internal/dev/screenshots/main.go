@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image/png"
 	"log"
@@ -26,6 +27,7 @@ type shot struct {
 func shots() []shot {
 	return []shot{
 		{name: "boundary", flags: "--gamma 1.5 -C 10"},
+		{"process", "--data gap --n 20 --machine gp --gamma 1 --lambda 0.03", tui.Options{Pane: "boundary", Settings: map[string]string{"draws": "posterior"}}},
 		{name: "compare", flags: "--data rings --gamma 0.5 -C 10"},
 		{name: "rank", flags: "--gamma 0.5"},
 		{"spectrum", "--data rings --n 200 --kernel sigmoid", tui.Options{Settings: map[string]string{"overlay": "contrast"}}},
@@ -53,7 +55,7 @@ func main() {
 func (s shot) take(dir string) (err error) {
 	o, size := s.options, tui.Size{Width: 120, Height: 36}
 	if o.Lesson == "" {
-		o.Pane = s.name
+		o.Pane = cmp.Or(o.Pane, s.name)
 		if o.Experiment, err = experiment.Default().With(strings.Fields(s.flags)...); err != nil {
 			return err
 		}

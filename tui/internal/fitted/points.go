@@ -72,7 +72,11 @@ func (p *Plot) scatter() []figure.Series {
 		outliers := figure.Series{Name: "outlier", X: at[outlier].X, Y: at[outlier].Y, Ink: figure.Bad, Mark: figure.Mistake}
 		return []figure.Series{points, vectors, outliers}
 	case dual:
-		if points.Name = "in the tube"; vectors.Mark == figure.Dot {
+		points.Name = "α = 0"
+		if p.Fit.Converged {
+			points.Name = "in the tube"
+		}
+		if vectors.Mark == figure.Dot {
 			points.Mark = figure.Dot
 		}
 		return []figure.Series{points, vectors}

@@ -92,6 +92,8 @@ func (r *result) functionTitle() string {
 		return what + ": f at each point"
 	case r.Held() != "":
 		return fmt.Sprintf("%s, a slice of %d dimensions", what, r.Data.Train.X.Dim)
+	case f.Kind == fitted.Surface && f.Std[1] > 0:
+		return what + ": how unsure it is"
 	case f.Novelty():
 		return what + ": its region and its outliers"
 	}

@@ -3,6 +3,7 @@ package boundary
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 			rest += term.Value()
 			continue
 		}
-		factors := fmt.Sprintf("%-4s %.2g×%.2g", strings.Fields(r.Data.Row(term.Row))[1], term.Coef, term.Kernel)
+		factors := fmt.Sprintf("%-4s %s×%s", strings.Fields(r.Data.Row(term.Row))[1], factor(term.Coef), factor(term.Kernel))
 		class := 0
 		if train.Y != nil {
 			class = train.Y[term.Row]
@@ -97,6 +98,14 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	case label != "":
 		p.Note += " " + label
 	}
+}
+
+// factor writes a number to two digits, but a large one in full where that is no longer.
+func factor(v float64) string {
+	if size := math.Abs(v); size >= 99.5 && size < 1e6 {
+		return format.Brief(v)
+	}
+	return fmt.Sprintf("%.2g", v)
 }
 
 // explain words the probe's f(x), and what is known of the point under it, if there is one.

@@ -200,13 +200,13 @@ func draw(s view) pane.Picture {
 				row[0] += t.Paint(look.Warn, " (not converged)")
 			}
 		}
-		if chart.Title = name; tableRows(s) == 0 {
-			chart.Title += " " + row[2]
-			if s.InStep && !s.Paper {
-				chart.Title += ", support " + row[3]
-			}
-		} else if s.Paper && e.score != nil {
+		if chart.Title = name; s.Paper && e.score != nil {
 			chart.Title += ": " + row[2] + " " + e.score.Method()
+		} else if tableRows(s) == 0 {
+			chart.Title += " " + row[2]
+			if s.InStep {
+				chart.Title += ", " + size.label + " " + row[3]
+			}
 		}
 		if slotName(i) == chosenSlot(s) {
 			row[0] = t.Paint(look.Accent, "▸ "+row[0][2:])

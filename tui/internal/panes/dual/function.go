@@ -34,13 +34,17 @@ func (r *result) functionChart(across []float64, chosen int) figure.Chart {
 	level, alpha := slices.Repeat([]float64{bias}, len(across)), r.coefficients()
 	c.Series = []figure.Series{{Name: "b", X: across, Y: level, Ink: figure.Muted, Line: figure.Dotted}}
 	low, high := min(slices.Min(b.F), bias), max(slices.Max(b.F), bias)
+	if !r.exp.Regresses() { // a one-class model's region ends where f crosses zero
+		c.Series = append(c.Series, figure.Series{X: across, Y: make([]float64, len(across)), Ink: figure.Muted, Line: figure.Solid})
+		low, high = min(low, 0), max(high, 0)
+	}
 	lowest, highest := low, high
 	var own []figure.Series
 	for _, bump := range b.Bumps {
-		curve := visible(figure.Series{Name: "bumps", X: across, Y: bump.Values, Ink: raisingInk, Line: figure.Solid})
+		curve := visible(figure.Series{Name: "α > 0", X: across, Y: bump.Values, Ink: raisingInk, Line: figure.Solid})
 		floats.AddConst(bias, curve.Y)
 		if alpha[bump.Row] < 0 {
-			curve.Ink = loweringInk
+			curve.Name, curve.Ink = "α < 0", loweringInk
 		}
 		peak := bias + bump.Values[bump.Peak()]
 		lowest, highest = min(lowest, peak), max(highest, peak)
@@ -66,7 +70,7 @@ func (r *result) curveChart(points figure.Chart, chosen int) figure.Chart {
 		along.Values = append(along.Values, r.bumps.Ray.At(t)...)
 	}
 	c := r.functionChart(r.frame.Plane.Project(along).X, chosen)
-	c.X, c.Labels = points.X, points.Labels
+	c.X.Label, c.Labels = points.X.Label, points.Labels
 	c.Y = figure.Axis{Label: points.Y.Label, Min: min(c.Y.Min, points.Y.Min), Max: max(c.Y.Max, points.Y.Max)}
 	marks := slices.DeleteFunc(points.Series, func(s figure.Series) bool { return s.Mark == figure.NoMark })
 	c.Series = slices.Insert(c.Series, len(c.Series)-1, marks...)
