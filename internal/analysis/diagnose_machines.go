@@ -33,7 +33,7 @@ func (f *Fit) tooFlat() Diagnosis {
 		spread := format.Brief(f.evaluation.Baseline(engine.RMSE))
 		return Diagnosis{"nearly every α is at its bound C, which is small beside the target's spread of " + spread, f.closerFit(), ": "}
 	case !dual && explained < hardlyAny:
-		return Diagnosis{"f is nearly the mean, even on the training points", SmallerLambda, ": "}
+		return Diagnosis{"the model is nearly the mean, even on the training points", SmallerLambda, ": "}
 	}
 	return Diagnosis{}
 }

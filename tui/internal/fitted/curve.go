@@ -18,7 +18,7 @@ import (
 const curveSamples = 480
 
 func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
-	base, err := p.key.Key.Build(ctx, w)
+	base, err := p.key.Build(ctx, w)
 	if err != nil {
 		return err
 	}
