@@ -17,7 +17,7 @@ func (b *gridBuilder) chooseFeatures() error {
 		return b.defaultFeatures()
 	}
 	b.features = b.picks.Features
-	if len(b.features) == 1 && b.options.Allow&AllowTexts != 0 && roles.IsFreeText(b.column(b.features[0])) {
+	if len(b.features) == 1 && b.options.Allow&AllowTexts != 0 && b.takesAsText(b.features[0]) {
 		b.useText(b.features[0])
 		return nil
 	}
@@ -32,6 +32,14 @@ func (b *gridBuilder) chooseFeatures() error {
 		b.Columns[j].setRole(role, advice.Text(""))
 	}
 	return nil
+}
+
+func (b *gridBuilder) takesAsText(j int) bool {
+	if roles.IsFreeText(b.column(j)) {
+		return true
+	}
+	role, _ := roles.Chosen(b.column(j))
+	return b.options.WantsText && role == roles.Category
 }
 
 func (b *gridBuilder) useText(j int) {
@@ -55,6 +63,15 @@ func (b *gridBuilder) defaultFeatures() error {
 	text := -1
 	if b.options.Allow&AllowTexts != 0 {
 		text = roles.MainText(b.grid, free)
+		if text < 0 && len(free) == 1 && b.options.WantsText && b.takesAsText(free[0]) {
+			text = free[0]
+		}
+	}
+	if text >= 0 && b.options.WantsText {
+		for _, j := range b.features {
+			b.Columns[j].setRole(roles.Ignored, advice.Text("not the text"))
+		}
+		b.features = nil
 	}
 	if text >= 0 && (b.features == nil || slices.Equal(b.features, []int{text})) {
 		b.useText(text)

@@ -33,6 +33,7 @@ type ReadOptions struct {
 
 	Allow       Kinds // the kinds of data, beside dense points, that the caller can use
 	Precomputed bool  // the file is a kernel matrix, to be read as a [Matrix]
+	WantsText   bool  // a column of text is the one feature, even beside others, or where its values repeat; it needs [AllowTexts]
 }
 
 // What becomes of a row with a missing feature.

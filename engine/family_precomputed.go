@@ -9,6 +9,7 @@ func precomputedFamily() *family {
 		name: "precomputed", objects: matrixKind,
 		finish:  func(_, _ []float64) {},
 		formula: func([]float64) string { return "K[x, z]" },
+		numPy:   func(string, []float64) string { return "X" },
 		proof:   func([]float64) string { return "" },
 	}
 }

@@ -29,7 +29,14 @@ func textFamily(name, proof string, features func(p []float64) text.Features, fo
 		name: name, objects: textKind, params: params, features: features, formula: formula,
 		bounded: true,
 		finish:  func(_, _ []float64) {},
-		proof:   func([]float64) string { return "the inner product of " + proof + ", each scaled to length 1" },
+		numPy: func(_ string, p []float64) string {
+			call := name + "(X, Z"
+			for _, v := range p {
+				call += ", " + exact(v)
+			}
+			return call + ")"
+		},
+		proof: func([]float64) string { return "the inner product of " + proof + ", each scaled to length 1" },
 	}
 }
 

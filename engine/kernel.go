@@ -233,7 +233,10 @@ func (k Kernel) checkObjects(x objects) error {
 	}
 	if t := k.misfit(x.kind()); t != nil {
 		cause := unsuitableError(fmt.Sprintf("%s compares %s, and these are %s", Kernel{t}, t.objects(), x.kind()))
-		return advice.Newf("%w: set %s to %s", cause, advice.Setting{Name: "kernel"}, strings.Join(namesOfKind(x.kind()), ", "))
+		if t.objects() == textKind && x.kind() == pointKind {
+			return advice.Newf("%w: choose one column of text with %s, or another kernel", cause, advice.Setting{Name: "features"})
+		}
+		return advice.Newf("%w: set %s to %s", cause, advice.Setting{Name: "kernel"}, choiceOf(namesOfKind(x.kind())))
 	}
 	for _, t := range k.root.find(coordinateTerm) {
 		if t.index >= x.dim() {
@@ -241,6 +244,13 @@ func (k Kernel) checkObjects(x objects) error {
 		}
 	}
 	return nil
+}
+
+func choiceOf(names []string) string {
+	if len(names) == 1 {
+		return names[0]
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }
 
 func (k Kernel) linear() bool { return k.Name() == "linear" || k.root.is("dot") }

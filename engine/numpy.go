@@ -8,9 +8,10 @@ import (
 )
 
 // NumPy returns a Python expression for the matrix of k between the rows of arrays X and Z.
-// These must hold floats. It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "", as does a kernel on anything but points.
+// These must hold floats. It uses NumPy as np, and SciPy's cdist. Resolve k first. A Go function gives "".
+// A kernel on text is a call such as kmer(X, Z, 3), which the caller defines, and a precomputed matrix is X itself.
 func (k Kernel) NumPy() string {
-	if !k.hasSpec() || k.misfit(pointKind) != nil {
+	if !k.hasSpec() {
 		return ""
 	}
 	if k.root.find(familyTerm) == nil && k.root.find(measureTerm) == nil {

@@ -139,6 +139,11 @@ type TextSpace struct {
 	PerText  float64  // the mean number of different pieces in one text
 }
 
+// Dimension returns the number of possible pieces.
+func (s TextSpace) Dimension() Dimension {
+	return Dimension{Finite: s.Possible, Infinite: s.Possible == nil}
+}
+
 // TextSpaces counts the coordinates of each named kernel in k, from left to right.
 func (k Kernel) TextSpaces(ctx context.Context, texts datasets.Texts) ([]TextSpace, error) {
 	if _, err := k.accepts(texts); err != nil {

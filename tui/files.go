@@ -101,6 +101,9 @@ func (l *lab) announceData() {
 	} else if d.Raw.Target != nil {
 		facts = append(facts, l.exp.Machine.Name()+" predicts "+l.theme.Clip(name, 16))
 	}
+	if d.Kind() != experiment.Points {
+		facts = append(facts, "kernel "+format.Kernel(s.Kernel))
+	}
 	if d.Raw.Len() < d.Total && l.exp.Edits == "" {
 		facts = append(facts, "sampled "+format.Count(d.Raw.Len()))
 	}
@@ -112,7 +115,7 @@ func (l *lab) announceData() {
 	l.Say(role, strings.Join(facts, ", ")+". w has the details.")
 }
 
-// settle takes the machine and the label that the file turned out to call for. That is no step of undo.
+// settle takes the kernel, the machine and the label that the file turned out to call for. That is no step of undo.
 func (l *lab) settle() {
 	if s := l.summary.Result; s != nil && s.Asked == l.exp {
 		l.exp = s.Experiment

@@ -32,7 +32,7 @@ func (w *Workspace) cost(ctx context.Context, e experiment.Experiment, n int) (C
 		if err != nil {
 			return c, err
 		}
-		x, o := d.Train.X, e.Options()
+		x, o := d.Train.Data(), e.Options()
 		// A first fit checks the kernel, and works out γ, outside the timings.
 		o.MaxIterations = sweepSteps(x.Len())
 		fit, err := engine.Fit(ctx, k, d.Train, o)
@@ -44,7 +44,7 @@ func (w *Workspace) cost(ctx context.Context, e experiment.Experiment, n int) (C
 		for i := range rows {
 			rows[i] = i % x.Len()
 		}
-		queries := x.Select(rows)
+		queries := x.Subset(rows)
 		for took, work := range map[*time.Duration]func(context.Context) error{
 			&c.Gram: func(ctx context.Context) error { return everyEntry(ctx, k, x) },
 			&c.Train: func(ctx context.Context) error {
@@ -52,7 +52,7 @@ func (w *Workspace) cost(ctx context.Context, e experiment.Experiment, n int) (C
 				return err
 			},
 			&c.Predict: func(ctx context.Context) error {
-				_, err := fit.Model.Predict(ctx, queries)
+				_, err := fit.Model.PredictData(ctx, queries)
 				return err
 			},
 		} {
@@ -65,12 +65,13 @@ func (w *Workspace) cost(ctx context.Context, e experiment.Experiment, n int) (C
 }
 
 // everyEntry computes all of K without holding it, so that the time is the kernel's and not the allocator's.
-func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Points) error {
+func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Data) error {
 	if k.String() == "linear" || k.String() == "dot" {
 		k, _ = engine.ParseKernel("poly(degree=1, coef0=0)") // a linear model would skip the entries
 	}
-	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: x, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
-	_, err := sum.Predict(ctx, x)
+	all := datasets.Set{}.WithData(x)
+	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: all.X, Objects: all.Objects, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
+	_, err := sum.PredictData(ctx, x)
 	return err
 }
 

@@ -30,7 +30,12 @@ type Data struct {
 }
 
 // Bytes is for the cache.
-func (d *Data) Bytes() int { return 2*setBytes(d.Train) + setBytes(d.HeldOut) }
+func (d *Data) Bytes() int {
+	if d.Train.Objects != nil && d.Scaling == datasets.NoScaling {
+		return setBytes(d.Train) // Raw is the same memory
+	}
+	return 2*setBytes(d.Train) + setBytes(d.HeldOut) + 16*len(d.Scaler.Offset)
+}
 
 // Data loads, samples, edits, fills and scales s's points. The last two see the training rows only.
 func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error) {
@@ -57,12 +62,16 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if d.Raw.Y == nil && d.Raw.Target == nil && d.NoLabel == nil {
 			d.NoLabel = fmt.Errorf("%s has no labels, so there is nothing to fit", s.Name())
 		}
-		if d.Scaler, err = datasets.FitScaler(d.Scaling, d.Schema.Fill, d.Raw.X); err != nil {
+		if d.Scaler, err = datasets.FitDataScaler(d.Scaling, d.Schema.Fill, d.Raw.Data()); err != nil {
 			return nil, err
 		}
 		_, d.HasNumbers = experiment.AsNumbers(d.Raw)
-		d.Train, d.HasClasses = d.Raw, d.Raw.Y != nil
-		if d.Train.X = d.Scaler.Apply(d.Raw.X); d.HeldOut.Len() > 0 {
+		scaled, err := d.Scaler.TransformData(d.Raw.Data(), w.Limits)
+		if err != nil {
+			return nil, err
+		}
+		d.Train, d.HasClasses = d.Raw.WithData(scaled), d.Raw.Y != nil
+		if d.HeldOut.Len() > 0 {
 			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.X)
 		}
 		return d, nil
@@ -99,8 +108,11 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 		Raw: t.Set, HeldOut: t.HeldOut, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Len(), Dropped: t.Dropped,
 		Notes: slices.Clone(t.NoteMessages), Warnings: t.WarningMessages, NoLabel: t.NoLabel, classWarnings: t.ClassWarnings,
 	}
-	if t.Format == "libsvm" || s.Builtin().Unscaled {
+	if t.Format == "libsvm" || t.Objects != nil || s.Builtin().Unscaled {
 		d.Scaling = datasets.NoScaling
+	}
+	if note := kernelNote(t.Objects); note != nil {
+		d.Notes = append(d.Notes, note)
 	}
 	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Len() {
 		d.Raw = t.Sample(n, s.Seed)

@@ -9,6 +9,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/experiment"
 	"kernellab/internal/sched"
 )
 
@@ -40,6 +41,7 @@ const (
 	CheckLabel
 	SmallerEpsilon
 	SmallerLambda
+	ShorterPieces
 )
 
 // String words a remedy without saying how it is set.
@@ -58,6 +60,7 @@ func (r Remedy) String() string {
 		SeekBalanced:   "seek balanced accuracy",
 		SmallerEpsilon: "try a smaller epsilon",
 		SmallerLambda:  "try a smaller lambda or another kernel",
+		ShorterPieces:  "try a smaller k",
 		CheckLabel:     "try another kernel, or check the label",
 	}[r]
 }
@@ -140,7 +143,7 @@ func (f *Fit) closerFit() Remedy {
 	return OtherKernel
 }
 
-func (f *Fit) infiniteFeatures() bool { return f.Model.Kernel.Dimension(f.Data.Train.X.Dim).Infinite }
+func (f *Fit) infiniteFeatures() bool { return f.Model.Kernel.Dimension(f.Data.Train.Dim()).Infinite }
 
 func (f *Fit) hasParam(name string) bool {
 	return slices.ContainsFunc(f.Model.Kernel.Params(), func(p engine.Param) bool { return p.Name == name })
@@ -159,7 +162,9 @@ func (f *Fit) allSupport() Diagnosis {
 		return Diagnosis{}
 	case f.clues.narrow && f.infiniteFeatures() && f.hasParam("gamma"):
 		return Diagnosis{memorises, SmallerGamma, "; "}
-	case f.clues.narrow && f.Model.Kernel.Dimension(f.Data.Train.X.Dim).Finite == nil:
+	case f.clues.narrow && f.Data.Kind() == experiment.Texts && f.hasParam("k"):
+		return Diagnosis{problem + "the texts share so few pieces that the model memorises them", ShorterPieces, "; "}
+	case f.clues.narrow && f.Model.Kernel.Dimension(f.Data.Train.Dim()).Finite == nil:
 		return Diagnosis{memorises, WiderKernel, "; "}
 	case f.Bounded > f.Free:
 		return Diagnosis{problem + "most have α at its bound C", f.closerFit(), "; "}
@@ -170,15 +175,10 @@ func (f *Fit) allSupport() Diagnosis {
 // unscaled names a column whose range dwarfs another's, or is huge in itself.
 func (f *Fit) unscaled() Diagnosis {
 	s := f.Data.Train
-	if f.Data.Scaling != datasets.NoScaling {
+	if f.Data.Scaling != datasets.NoScaling || s.Dim() == 0 {
 		return Diagnosis{}
 	}
-	low, high := slices.Clone(s.X.Row(0)), slices.Clone(s.X.Row(0))
-	for i := range s.Len() {
-		for j, v := range s.X.Row(i) {
-			low[j], high[j] = min(low[j], v), max(high[j], v)
-		}
-	}
+	low, high := ranges(s)
 	widest, narrowest := 0, math.Inf(1)
 	for j := range low {
 		if high[j]-low[j] > high[widest]-low[widest] {
@@ -191,7 +191,37 @@ func (f *Fit) unscaled() Diagnosis {
 	if span := high[widest] - low[widest]; span < 10 || span < 100*narrowest && span < 1000 {
 		return Diagnosis{}
 	}
-	return Diagnosis{fmt.Sprintf("column %q is unscaled, running from %.6g to %.6g", s.Features[widest], low[widest], high[widest]), Standardise, "; "}
+	return Diagnosis{fmt.Sprintf("column %q is unscaled, running from %.6g to %.6g", s.FeatureName(widest), low[widest], high[widest]), Standardise, "; "}
+}
+
+// ranges returns the least and the greatest value of each coordinate of unscaled points.
+func ranges(s datasets.Set) (low, high []float64) {
+	sparse, isSparse := s.Objects.(datasets.Sparse)
+	if !isSparse {
+		low, high = slices.Clone(s.X.Row(0)), slices.Clone(s.X.Row(0))
+		for i := range s.Len() {
+			for j, v := range s.X.Row(i) {
+				low[j], high[j] = min(low[j], v), max(high[j], v)
+			}
+		}
+		return low, high
+	}
+	low, high = make([]float64, sparse.Dim), make([]float64, sparse.Dim)
+	stored := make([]int32, sparse.Dim)
+	for k, j := range sparse.Indices {
+		v := sparse.Values[k]
+		if stored[j] == 0 {
+			low[j], high[j] = v, v
+		}
+		low[j], high[j] = min(low[j], v), max(high[j], v)
+		stored[j]++
+	}
+	for j, count := range stored {
+		if count > 0 && int(count) < s.Len() {
+			low[j], high[j] = min(low[j], 0), max(high[j], 0)
+		}
+	}
+	return low, high
 }
 
 func (f *Fit) neverPredicted() Diagnosis {
@@ -217,10 +247,10 @@ func (f *Fit) neverPredicted() Diagnosis {
 // twins looks for one point with two labels. At least one of them is a mistake, so both are support vectors.
 func (f *Fit) twins() string {
 	s := f.Data.Train
-	rows := slices.Clone(f.Rows)
-	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(slices.Compare(s.X.Row(a), s.X.Row(b)), a-b) })
+	rows, data := slices.Clone(f.Rows), s.Data()
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(data.Compare(a, b), a-b) })
 	for i := 1; i < len(rows); i++ {
-		if a, b := rows[i-1], rows[i]; s.Y[a] != s.Y[b] && slices.Equal(s.X.Row(a), s.X.Row(b)) {
+		if a, b := rows[i-1], rows[i]; s.Y[a] != s.Y[b] && data.Compare(a, b) == 0 {
 			return fmt.Sprintf("%s and %s are the same point with different labels: no kernel can separate them, so their α rise to C", f.Data.Row(a), f.Data.Row(b))
 		}
 	}

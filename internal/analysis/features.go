@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -20,6 +21,8 @@ type Features struct {
 	Dim       int
 	Dimension engine.Dimension
 	NoMap     error // why the rest is empty, if so
+	// Texts counts the pieces of each named kernel on text.
+	Texts []engine.TextSpace
 
 	Map                 *engine.FeatureMap
 	Rows, Columns       int       // of the table of pairs: 60 × 40, or fewer for a very long map
@@ -45,17 +48,42 @@ func (w *Workspace) Features(ctx context.Context, s experiment.Source, kernel st
 		if err != nil {
 			return nil, err
 		}
-		f := &Features{Kernel: k, Dim: d.Train.X.Dim, Dimension: k.Dimension(d.Train.X.Dim)}
+		f := &Features{Kernel: k, Dim: d.Train.Dim(), Dimension: k.Dimension(d.Train.Dim())}
+		switch objects := d.Train.Objects.(type) {
+		case datasets.Texts:
+			return f, f.countPieces(ctx, objects)
+		case datasets.Matrix:
+			f.NoMap = fmt.Errorf("%w: a kernel matrix gives only the inner products", engine.ErrNoFeatureMap)
+			return f, nil
+		}
 		if f.Map, f.NoMap = engine.NewFeatureMap(k, f.Dim); f.NoMap != nil {
 			return f, nil
 		}
-		return f, f.check(ctx, d.Train.X)
+		return f, f.check(ctx, d.Train)
 	})
 }
 
-func (f *Features) check(ctx context.Context, points datasets.Points) (err error) {
+func (f *Features) countPieces(ctx context.Context, texts datasets.Texts) (err error) {
+	f.NoMap = fmt.Errorf("%w: the kernel works on the pieces that occur, and never lists the others", engine.ErrNoFeatureMap)
+	if f.Texts, err = f.Kernel.TextSpaces(ctx, texts); err == nil && f.Kernel.Name() != "" {
+		f.Dimension = f.Texts[0].Dimension()
+	}
+	return err
+}
+
+// head returns the first n points with all their coordinates.
+func head(s datasets.Set, n int) datasets.Points {
+	sparse, isSparse := s.Objects.(datasets.Sparse)
+	if !isSparse {
+		return s.X.Head(n)
+	}
+	sparse.Starts = sparse.Starts[:n+1]
+	return sparse.Dense()
+}
+
+func (f *Features) check(ctx context.Context, s datasets.Set) (err error) {
 	const valuesAllowed = 2_000_000 // 16 MB of mapped points
-	n := min(100, valuesAllowed/max(f.Map.Len(), 1), points.Len())
+	n := min(100, max(valuesAllowed/max(f.Map.Len(), f.Dim), 1), s.Len())
 	f.Rows, f.Columns = n-n*2/5, max(n*2/5, 1)
 	// The product packs whole tiles of the mapped points, which for a few long ones is more than they take.
 	const tilePoints = 32
@@ -64,6 +92,7 @@ func (f *Features) check(ctx context.Context, points datasets.Points) (err error
 		return err
 	}
 	defer release()
+	points := head(s, n)
 	x := points.Head(f.Rows)
 	z := datasets.Points{Dim: f.Dim, Values: points.Values[(n-f.Columns)*f.Dim : n*f.Dim]}
 	f.KernelTime, err = fastest(ctx, func(ctx context.Context) error {

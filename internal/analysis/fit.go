@@ -26,7 +26,7 @@ type Fit struct {
 
 // Bytes is for the cache. A fit keeps its data alive, so that counts too.
 func (f *Fit) Bytes() int {
-	return 8*(len(f.Model.Support.Values)+len(f.Model.Coef)+len(f.Rows)) + f.evaluation.Bytes() + f.Data.Bytes()
+	return f.Model.SupportData().Bytes() + 8*(len(f.Model.Coef)+len(f.Rows)) + f.evaluation.Bytes() + f.Data.Bytes()
 }
 
 // Accuracy is the share of training points that the model gets right.

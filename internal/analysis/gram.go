@@ -43,9 +43,14 @@ func (w *Workspace) Gram(ctx context.Context, s experiment.Source, kernel string
 		for i := range g.Rows {
 			g.Rows[i] = sorted[i*len(sorted)/len(g.Rows)]
 		}
-		g.orderByNearest()
-		if g.K, err = engine.Gram(ctx, k, d.Train.X.Select(g.Rows)); err != nil {
+		if d.Train.Objects == nil {
+			g.orderByNearest(g.coordinateDistance, nil)
+		}
+		if g.K, err = engine.GramOf(ctx, k, d.Train.Data().Subset(g.Rows)); err != nil {
 			return nil, err
+		}
+		if d.Train.Objects != nil {
+			g.orderByNearest(g.featureDistance, g.swapValues)
 		}
 		g.measure()
 		return g, nil
@@ -61,17 +66,38 @@ func (g *Gram) Class(at int) int {
 }
 
 // orderByNearest orders each class so that every point is followed by its nearest, which turns speckle into bands.
-func (g *Gram) orderByNearest() {
-	x := g.Data.Train.X
+// Its functions take places in Rows, and swapped may be nil.
+func (g *Gram) orderByNearest(distance func(a, b int) float64, swapped func(a, b int)) {
 	for at := 1; at < len(g.Rows); at++ {
 		nearest, least := at, math.Inf(1)
 		for next := at; next < len(g.Rows) && g.Class(next) == g.Class(at-1); next++ {
-			// A few coordinates are enough for an order, however many there are.
-			if d := floats.Distance(x.Row(g.Rows[at-1])[:min(x.Dim, 64)], x.Row(g.Rows[next])[:min(x.Dim, 64)], 1); d < least {
+			if d := distance(at-1, next); d < least {
 				nearest, least = next, d
 			}
 		}
 		g.Rows[at], g.Rows[nearest] = g.Rows[nearest], g.Rows[at]
+		if swapped != nil {
+			swapped(at, nearest)
+		}
+	}
+}
+
+// coordinateDistance takes a few coordinates, which are enough for an order however many there are.
+func (g *Gram) coordinateDistance(a, b int) float64 {
+	x := g.Data.Train.X
+	return floats.Distance(x.Row(g.Rows[a])[:min(x.Dim, 64)], x.Row(g.Rows[b])[:min(x.Dim, 64)], 1)
+}
+
+func (g *Gram) featureDistance(a, b int) float64 { return g.K.At(a, a) + g.K.At(b, b) - 2*g.K.At(a, b) }
+
+func (g *Gram) swapValues(a, b int) {
+	first, second := g.K.RawRowView(a), g.K.RawRowView(b)
+	for j := range first {
+		first[j], second[j] = second[j], first[j]
+	}
+	for i := range g.Rows {
+		row := g.K.RawRowView(i)
+		row[a], row[b] = row[b], row[a]
 	}
 }
 
@@ -88,6 +114,10 @@ func (g *Gram) measure() {
 				across = 1
 			}
 			sums[across], counts[across] = sums[across]+v, counts[across]+1
+			if v == 0 {
+				g.Least = min(g.Least, 0) // also for a text without pieces, whose own value is zero
+				continue
+			}
 			similarity := v / math.Sqrt(g.K.At(i, i)) / math.Sqrt(g.K.At(j, j))
 			g.OffDiagonal, g.Least = g.OffDiagonal+math.Abs(similarity), min(g.Least, similarity)
 		}

@@ -30,7 +30,7 @@ func (p parsed) Bytes() int { return 1000 }
 func (w *Workspace) Resolve(ctx context.Context, s experiment.Source, kernel string) (engine.Kernel, *Data, error) {
 	k, d, err := w.Kernel(ctx, experiment.Experiment{Source: s, Kernel: kernel})
 	if err == nil {
-		k, err = k.Resolve(d.Train.X)
+		k, err = k.ResolveOn(d.Train.Data())
 	}
 	return k, d, err
 }

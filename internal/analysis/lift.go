@@ -79,9 +79,18 @@ func (w *Workspace) fitLift(ctx context.Context, e experiment.Experiment, d *Dat
 			return nil, err
 		}
 	}
-	o := e.Options()
+	o, train := e.Options(), d.Train
 	o.MaxIterations = liftSteps
-	if l.Lifted, err = lift.Separate(ctx, d.Train, o); err != nil {
+	if train.Objects != nil {
+		// Such objects have no page to lift, so their scores stand for them.
+		scores, err := lift.Project(ctx, train.Objects)
+		if err != nil {
+			return nil, err
+		}
+		train = train.WithData(scores)
+		lift.Apply = func(_ context.Context, x datasets.Points) (datasets.Points, error) { return x, nil }
+	}
+	if l.Lifted, err = lift.Separate(ctx, train, o); err != nil {
 		return nil, err
 	}
 	l.Accuracy = l.Prediction.Accuracy(d.Train.Y)
@@ -110,6 +119,7 @@ func (w *Workspace) ComponentLift(ctx context.Context, s experiment.Source, kern
 		return lift, 0, err
 	}
 	lift.Labels = [3]string{"PC 1", "PC 2", "PC 3"}
+	lift.Project = components.Project
 	lift.Apply = func(ctx context.Context, x datasets.Points) (datasets.Points, error) {
 		return components.Project(ctx, x)
 	}

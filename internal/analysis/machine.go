@@ -65,7 +65,7 @@ func (w *Workspace) DataFor(ctx context.Context, e experiment.Experiment) (*Data
 	return d.For(e.Machine), nil
 }
 
-// Settle makes the choices that e leaves to its file: the machine, and a label that suits that machine.
+// Settle makes the choices that e leaves to its file: the kind of kernel, the machine, and a label that suits that machine.
 // The other analyses take an experiment as it is, so a front end calls this first.
 func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
 	if e.File == "" {
@@ -75,6 +75,7 @@ func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experi
 	if err != nil {
 		return e, err
 	}
+	e = e.Suiting(d.Train.Data())
 	measured := d.Raw.Target != nil && d.NoLabel == nil
 	switch {
 	case e.MachineOpen() && measured:

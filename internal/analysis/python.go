@@ -24,7 +24,10 @@ type script struct {
 func Python(e experiment.Experiment, k engine.Kernel, d *Data) string {
 	s := script{fitted: "X, y"}
 	var machine string
-	switch {
+	switch kind := experiment.KernelKind(k); {
+	case kind != experiment.Points:
+		s.steps = []string{s.onMatrix(e, k, kind)}
+		return s.String()
 	case e.Machine.HasDual():
 		machine = s.svm(e, k)
 	case e.Machine.HasStd():
@@ -101,6 +104,9 @@ func (s *script) kernelObject(k engine.Kernel) string {
 
 // namedKernel returns the arguments that give a machine the kernel k, if scikit-learn knows it by name.
 func namedKernel(k engine.Kernel) []string {
+	if experiment.KernelKind(k) != experiment.Points {
+		return []string{`kernel="precomputed"`}
+	}
 	switch k.Name() {
 	case "linear", "poly", "rbf", "sigmoid":
 		args := []string{fmt.Sprintf("kernel=%q", k.Name())}

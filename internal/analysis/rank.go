@@ -113,7 +113,7 @@ func (w *Workspace) emptyCurves(ctx context.Context, r RankRequest) ([]RankCurve
 	}
 	curves := make([]RankCurve, len(r.Kernels))
 	for i, k := range r.Kernels {
-		curves[i] = RankCurve{Kernel: k, Ceiling: k.Dimension(d.Train.X.Dim)}
+		curves[i] = RankCurve{Kernel: k, Ceiling: k.Dimension(d.Train.Dim())}
 	}
 	return curves, nil
 }
@@ -134,7 +134,7 @@ func (w *Workspace) Rank(ctx context.Context, s experiment.Source, kernel string
 		if err != nil {
 			return Rank{}, err
 		}
-		rank, err := engine.Rank(ctx, k, d.Train.X, relative)
+		rank, err := engine.RankOf(ctx, k, d.Train.Data(), relative)
 		return Rank{d.Train.Len(), rank}, err
 	})
 }

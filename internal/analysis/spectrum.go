@@ -34,11 +34,11 @@ func (w *Workspace) Spectrum(ctx context.Context, s experiment.Source, kernel st
 		if err != nil {
 			return nil, err
 		}
-		spectrum, err := engine.NewSpectrum(ctx, k, d.Train.X, relative)
+		spectrum, err := engine.SpectrumOf(ctx, k, d.Train.Data(), relative)
 		if err != nil {
 			return nil, err
 		}
-		out := &Spectrum{Spectrum: spectrum, Kernel: k, Dimension: k.Dimension(d.Train.X.Dim)}
+		out := &Spectrum{Spectrum: spectrum, Kernel: k, Dimension: k.Dimension(d.Train.Dim())}
 		if spectrum.Verdict == engine.Refuted && spectrum.Asymmetry == nil {
 			out.Rescaled = w.scalingNote(ctx, s, kernel, relative, d)
 		}

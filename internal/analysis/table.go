@@ -65,7 +65,7 @@ func (w *Workspace) read(ctx context.Context, s experiment.Source) (*datasets.Ta
 		return nil, err
 	}
 	defer func() { _ = f.Close() }() // nothing was written
-	s.Read.Limits = w.Limits
+	s.Read.Limits, s.Read.Allow = w.Limits, datasets.AllowAll
 	t, err := datasets.ReadContext(ctx, f, s.Read)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name(), err)
@@ -90,7 +90,10 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 	case len(given.Classes) > 100:
 		return fmt.Errorf("%d classes pass the limit of 100", len(given.Classes))
 	}
-	s := datasets.Set{X: given.X, Y: given.Y, Groups: given.Groups, Features: make([]string, given.X.Dim)}
+	s := datasets.Set{X: given.X, Objects: given.Objects, Y: given.Y, Groups: given.Groups, Features: make([]string, given.X.Dim)}
+	if err := checkObjects(&s); err != nil {
+		return err
+	}
 	if s.Y == nil {
 		s.Target = given.Target
 	}
@@ -104,5 +107,26 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 		s.Classes = append(s.Classes, plain.Line(class))
 	}
 	w.held = map[string]*datasets.Table{name: {Set: s, Schema: datasets.NewSchema(s)}}
+	return nil
+}
+
+// checkObjects refuses sparse points or a matrix that break their rules, and makes texts fit to print.
+func checkObjects(s *datasets.Set) error {
+	switch objects := s.Objects.(type) {
+	case nil:
+		return nil
+	case datasets.Texts:
+		texts := make(datasets.Texts, len(objects))
+		for i, text := range objects {
+			texts[i] = plain.Line(text)
+		}
+		s.Objects = texts
+		return nil
+	case datasets.Sparse:
+		return objects.Check()
+	}
+	if m, ok := s.Objects.(datasets.Matrix); !ok || len(m.Columns) != m.Len() || m.Names != nil && len(m.Names) != m.Len() {
+		return errors.New("the objects must be sparse points, texts, or a matrix with a column for each row")
+	}
 	return nil
 }

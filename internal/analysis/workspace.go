@@ -68,5 +68,5 @@ func (w *Workspace) canonical(s experiment.Source) experiment.Source {
 }
 
 func setBytes(s datasets.Set) int {
-	return 8*(len(s.X.Values)+len(s.Y)+len(s.Target)+len(s.Lines)) + 32*len(s.Features)
+	return s.Data().Bytes() + 8*(len(s.Y)+len(s.Target)+len(s.Lines)) + 32*len(s.Features)
 }

@@ -22,12 +22,13 @@ type choices struct {
 	Notes       list[string]     `json:"notes"`
 
 	source experiment.Source
+	set    datasets.Set
 }
 
 func newChoices(source experiment.Source, d *analysis.Data) choices {
 	c := choices{
-		Data: source.Name(), N: d.Train.Len(), Features: d.Train.X.Dim, DroppedRows: d.Dropped,
-		Scaling: d.Scaling, Notes: worded(d.Notes), source: source,
+		Data: source.Name(), N: d.Train.Len(), Features: analysis.FeatureCount(d.Train), DroppedRows: d.Dropped,
+		Scaling: d.Scaling, Notes: worded(d.Notes), source: source, set: d.Train,
 	}
 	switch {
 	case d.Train.Y != nil || d.Train.Target != nil:
@@ -42,6 +43,9 @@ func newChoices(source experiment.Source, d *analysis.Data) choices {
 
 func (c choices) write(p *page) {
 	size := plural(c.N, "row") + ", " + plural(c.Features, "feature")
+	if c.set.Objects != nil {
+		size = plural(c.N, "row") + " of " + analysis.Describe(c.set)
+	}
 	if c.DroppedRows > 0 {
 		size += fmt.Sprintf(" (%s dropped)", plural(c.DroppedRows, "row"))
 	}
@@ -54,6 +58,9 @@ func (c choices) write(p *page) {
 	p.field("Data", "%s: %s", c.Data, size)
 	for _, note := range c.Notes {
 		p.field("", "%s", note)
+	}
+	if experiment.KindOf(c.set.Objects) != experiment.Points {
+		return // there is nothing to scale
 	}
 	if c.source.Scale == "auto" {
 		p.field("Scaling", "%s (chosen by --scale auto)", c.Scaling)
@@ -77,6 +84,9 @@ func writeKernel(p *page, k engine.Kernel) {
 
 // verdictText says what a verdict means for k.
 func verdictText(k engine.Kernel, v engine.Verdict) string {
+	if k.Name() == "precomputed" {
+		return matrixVerdict(v)
+	}
 	switch rule, _ := k.Proof(); v {
 	case engine.Proved:
 		return "proved valid: " + rule
@@ -84,4 +94,11 @@ func verdictText(k engine.Kernel, v engine.Verdict) string {
 		return "refuted: not a valid kernel"
 	}
 	return "unrefuted: no counterexample on this sample, which proves nothing"
+}
+
+func matrixVerdict(v engine.Verdict) string {
+	if v == engine.Refuted {
+		return "refuted: this matrix is not positive semidefinite, so no kernel gives it"
+	}
+	return "unrefuted: no negative eigenvalue beyond rounding, which proves nothing about other objects"
 }

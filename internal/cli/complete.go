@@ -20,7 +20,7 @@ func completeFlags(cmd *cobra.Command) {
 	}
 	for flag, values := range map[string][]string{
 		"data":      sets,
-		"kernel":    engine.KernelNames(),
+		"kernel":    engine.AllKernelNames(),
 		"machine":   append([]string{experiment.AutoMachine}, experiment.MachineNames()...),
 		"scale":     experiment.Scales(),
 		"pane":      tui.PaneNames(),

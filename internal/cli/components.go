@@ -42,6 +42,9 @@ func (s *session) runComponents(cmd *cobra.Command, args []string, count int, me
 	}
 	var r *componentsReport
 	err = s.compute(cmd.Context(), "finding components", func(ctx context.Context) error {
+		if err := s.suitKernel(ctx, &e); err != nil {
+			return err
+		}
 		c, err := s.workspace.Components(ctx, e.Source, e.Kernel, count, mercer)
 		if err == nil {
 			r = newComponentsReport(e.Source, c)

@@ -25,7 +25,8 @@ func (s *session) featuresCommand() *cobra.Command {
 		Long: `Write out the feature map φ of a polynomial kernel, check that ⟨φ(x), φ(z)⟩ is
 k(x, z), and time one against the other. The kernel is poly(degree=2) unless
 another is given. Without FILE or --data, the points are standard normal with
---dim coordinates. Where a map is too large to build, its dimension is still given.`,
+--dim coordinates. Where a map is too large to build, its dimension is still given.
+For a kernel on text, it counts the pieces that are possible and that occur.`,
 		Example: `  kernellab features
   kernellab features --dim 2 --kernel 'poly(degree=2, coef0=0)'
   kernellab features --dim 1000 --degree 8 --json
@@ -51,6 +52,9 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 	}
 	var r *featuresReport
 	err = s.compute(cmd.Context(), "mapping", func(ctx context.Context) error {
+		if err := s.suitKernel(ctx, &e); err != nil {
+			return err
+		}
 		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
 			return err
@@ -70,14 +74,15 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 type featuresReport struct {
 	Kernel string `json:"kernel"`
 	choices
-	Dimension     string         `json:"dimension"`
-	NoMap         *string        `json:"no_map"` // why the rest is absent
-	MaxError      number         `json:"max_error"`
-	RelativeError number         `json:"relative_error"`
-	KernelSeconds number         `json:"kernel_seconds"`
-	MapSeconds    number         `json:"map_seconds"`
-	Terms         list[string]   `json:"terms"`
-	Table         []dimensionRow `json:"dimension_table"`
+	Dimension     string            `json:"dimension"`
+	NoMap         *string           `json:"no_map"` // why the rest is absent
+	MaxError      number            `json:"max_error"`
+	RelativeError number            `json:"relative_error"`
+	KernelSeconds number            `json:"kernel_seconds"`
+	MapSeconds    number            `json:"map_seconds"`
+	Terms         list[string]      `json:"terms"`
+	Table         []dimensionRow    `json:"dimension_table"`
+	Pieces        list[pieceCounts] `json:"pieces"`
 	warned
 
 	features *analysis.Features
@@ -96,6 +101,9 @@ func newFeaturesReport(source experiment.Source, d *analysis.Data, f *analysis.F
 		MaxError: absent(), RelativeError: absent(), KernelSeconds: absent(), MapSeconds: absent(),
 		warned: warned{worded(d.Warnings)}, features: f,
 	}
+	for _, space := range f.Texts {
+		r.Pieces = append(r.Pieces, newPieceCounts(space))
+	}
 	if f.NoMap != nil {
 		r.NoMap = new(f.NoMap.Error())
 	} else {
@@ -103,7 +111,7 @@ func newFeaturesReport(source experiment.Source, d *analysis.Data, f *analysis.F
 		r.KernelSeconds, r.MapSeconds = number(f.KernelTime.Seconds()), number(f.MapTime.Seconds())
 		for i := range min(f.Map.Len(), listedTerms) {
 			weight, factors := f.Map.Term(i)
-			r.Terms = append(r.Terms, format.NamedMonomial(weight, factors, d.Train.Features))
+			r.Terms = append(r.Terms, format.NamedMonomial(weight, factors, d.Train.FeatureName))
 		}
 	}
 	degrees := []int{2, 3, 5}
@@ -121,6 +129,10 @@ func (r *featuresReport) text() *page {
 	p, f := new(page), r.features
 	r.write(p)
 	writeKernel(p, f.Kernel)
+	if f.Dim == 0 {
+		r.writePieces(p)
+		return p
+	}
 	p.field("Dimension", "%s, for D = %d", r.Dimension, f.Dim)
 	if r.NoMap != nil {
 		p.field("", "%s", *r.NoMap)

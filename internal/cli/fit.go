@@ -54,7 +54,7 @@ points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFo
 	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the model on")
 	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` folds, stratified by class; 0 turns it off")
 	flags.Float64Var(&q.tolerance, "tol", 1e-3, "the solver's tolerance on the optimality conditions")
-	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved")
+	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved; unless given, sparse data and texts may take up to 225")
 	addModelFlags(cmd, &q.save, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
@@ -97,7 +97,10 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 
 func (q fitRequest) options() engine.Options {
 	o := q.experiment.Options()
-	o.Tolerance, o.CacheBytes = q.tolerance, q.cacheMB<<20
+	o.Tolerance = q.tolerance
+	if q.flags.Changed("cache-mb") {
+		o.CacheBytes = q.cacheMB << 20
+	}
 	return o
 }
 
@@ -117,6 +120,9 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 
 // prepare settles e, and returns its kernel and data if its machine can be fitted to that.
 func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probability bool) (k engine.Kernel, d *analysis.Data, err error) {
+	if err := s.suitKernel(ctx, e); err != nil {
+		return k, nil, err
+	}
 	if *e, err = s.workspace.Settle(ctx, *e); err != nil {
 		return k, nil, err
 	}

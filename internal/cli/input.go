@@ -24,10 +24,21 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 	if err != nil {
 		return e, usageError{err}
 	}
+	s.kernelGiven = cmd.Flags().Changed("kernel") || e.Kernel != base.Kernel
 	if keepsEveryMeasurement(cmd, e) {
 		e.Read.Task = datasets.TaskClasses
 	}
 	return e, s.takeStdin(cmd.Context(), append([]string{file}, otherFiles...)...)
+}
+
+// suitKernel gives e the usual kernel for its file, unless the command line chose one, which must then suit the data. It belongs in a job.
+func (s *session) suitKernel(ctx context.Context, e *experiment.Experiment) error {
+	suited, err := s.workspace.SuitKernel(ctx, *e)
+	if err == nil && s.kernelGiven && suited.Kernel != e.Kernel {
+		_, _, err = s.workspace.Resolve(ctx, e.Source, e.Kernel)
+	}
+	*e = suited
+	return err
 }
 
 // readRows reads a file into a model's features. It belongs in a job.

@@ -118,6 +118,9 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 	if err != nil {
 		return err
 	}
+	if err := s.compute(cmd.Context(), "reading", func(ctx context.Context) error { return s.suitKernel(ctx, &o.Experiment) }); err != nil {
+		return err
+	}
 	if cmd.HasParent() { // the lab itself says this on the screen
 		if s.warn(worded(d.Warnings)); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
 			s.warn(worded(d.Notes[len(d.Notes)-1:]))

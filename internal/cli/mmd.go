@@ -41,9 +41,12 @@ func (s *session) runMMD(cmd *cobra.Command, args []string, q analysis.MMDReques
 	if err != nil {
 		return err
 	}
-	q.Source, q.Kernel = e.Source, e.Kernel
 	var r *mmdReport
 	err = s.compute(cmd.Context(), "shuffling", func(ctx context.Context) error {
+		if err := s.suitKernel(ctx, &e); err != nil {
+			return err
+		}
+		q.Source, q.Kernel = e.Source, e.Kernel
 		m, err := s.workspace.MMD(ctx, q)
 		if err == nil {
 			r = newMMDReport(q, m)

@@ -70,7 +70,7 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		start := time.Now()
-		p, err := m.Predict(ctx, rows.X)
+		p, err := m.Predict(ctx, rows.Data())
 		if err != nil {
 			return err
 		}

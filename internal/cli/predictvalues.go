@@ -35,7 +35,7 @@ func (r *predictReport) addValues(rows *datasets.Rows, values []float64) {
 
 // addStd lets a report keep its values where the deviations fail, unless it is a table of both.
 func (r *predictReport) addStd(ctx context.Context, m *modelfile.Model, rows *datasets.Rows) error {
-	std, err := m.Std(ctx, rows.X)
+	std, err := m.Std(ctx, rows.Data())
 	switch {
 	case err == nil:
 		r.Std = byRow(rows, std)

@@ -98,9 +98,8 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	if err != nil {
 		return err
 	}
-	q.kernels = analysis.RankKernels()
 	if changed("kernel") || slices.ContainsFunc(experiment.KernelParams(), func(p engine.ParamSpec) bool { return changed(p.Name) && !e.HasParam(p.Name) }) {
-		if q.kernels, err = base.Kernels(cmd.Flags()); err != nil {
+		if q.kernels, err = base.WithSource(e.Source).Kernels(cmd.Flags()); err != nil {
 			return usageError{err}
 		}
 	}
@@ -116,7 +115,7 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 			return usagef("--sizes: %w", err)
 		}
 	}
-	if len(q.kernels)*max(len(q.sizes), 1) > maxRankCells {
+	if cmp.Or(len(q.kernels), len(analysis.RankKernels()))*max(len(q.sizes), 1) > maxRankCells {
 		return usagef("the kernels and sizes make more than %d ranks", maxRankCells)
 	}
 	if q.bits != 0 && e.N > engine.MaxBitsPoints {
@@ -142,6 +141,9 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 	d, err := s.workspace.Data(ctx, q.source)
 	if err != nil {
 		return nil, err
+	}
+	if q.kernels == nil {
+		q.kernels = analysis.RankKernelsFor(d.Kind())
 	}
 	r := &rankReport{choices: newChoices(q.source, d), Relative: absent(), warned: warned{worded(d.Warnings)}}
 	if q.relative > 0 {

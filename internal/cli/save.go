@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -78,7 +79,11 @@ func (s *session) saveModels(ctx context.Context, names modelNames, model *engin
 		}
 		saved = append(saved, output.name+", for "+output.reader)
 	}
-	if names.libsvm != "" && m.Schema.Format != "libsvm" {
+	switch {
+	case names.libsvm == "" || m.Schema.Format == "libsvm":
+	case d.Train.Objects != nil:
+		r.Notes = append(slices.Clip(r.Notes), "svm-predict needs each row as 0:1, followed by its kernel values numbered from 1")
+	default:
 		r.Notes = append(r.Notes[:len(r.Notes):len(r.Notes)], "svm-predict needs the features unscaled and numbered from 1: "+numbered(d.Train.Features))
 	}
 	return saved, nil

@@ -35,11 +35,12 @@ type session struct {
 	spool func(io.Reader) (io.ReaderAt, int64, error)
 
 	// For the lab. Each may be missing.
-	terminal *tui.Terminal
-	course   *lesson.Course // in place of the built-in one
-	store    *store.Store
-	seat     *classroom.Seat
-	dir      string // the working directory, on this machine
+	terminal    *tui.Terminal
+	course      *lesson.Course // in place of the built-in one
+	store       *store.Store
+	seat        *classroom.Seat
+	dir         string // the working directory, on this machine
+	kernelGiven bool   // by the flags of the present command
 }
 
 // Main runs the process's command line and returns its exit status.

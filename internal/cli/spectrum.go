@@ -44,6 +44,9 @@ func (s *session) runSpectrum(cmd *cobra.Command, args []string, relative float6
 	}
 	var r *spectrumReport
 	err = s.compute(cmd.Context(), "finding eigenvalues", func(ctx context.Context) error {
+		if err := s.suitKernel(ctx, &e); err != nil {
+			return err
+		}
 		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
 			return err

@@ -99,7 +99,7 @@ func (q tuneRequest) wantsNested(d *analysis.Data) bool {
 		return false // the search does not look at the folds, so its best flatters them little
 	}
 	n := d.Train.Len()
-	return q.test == "" && n <= autoNestedRows && n*d.Train.X.Dim <= autoNestedCells && q.folds <= autoNestedFolds
+	return q.test == "" && n <= autoNestedRows && d.Train.Data().Bytes()/8 <= autoNestedCells && q.folds <= autoNestedFolds
 }
 
 // tune checks everything that can be checked before it starts the search.

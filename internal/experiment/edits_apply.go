@@ -77,7 +77,9 @@ func editedIndex(what string, v float64, n int) (int, error) {
 // splitPlace takes a point's coordinates from the numbers. At most one may be left.
 func splitPlace(numbers []float64, dim int) (place, rest []float64, err error) {
 	switch {
-	case dim < 1 || dim > 2:
+	case dim < 1:
+		return nil, nil, errors.New("points can be added and moved only in data with one or two features")
+	case dim > 2:
 		return nil, nil, fmt.Errorf("points can be added and moved only in data with one or two features, not %d", dim)
 	case len(numbers) < dim || len(numbers) > dim+1:
 		return nil, nil, fmt.Errorf("an edit's place does not have the data's number of features, which is %d", dim)
@@ -154,6 +156,13 @@ func deleteRow(s *datasets.Set, row int) error {
 		return errors.New("the last two points cannot be deleted")
 	}
 	s.X.Values = slices.Delete(s.X.Values, row*s.X.Dim, (row+1)*s.X.Dim)
+	if s.Objects != nil {
+		rows := make([]int, s.Len())
+		for i := range rows {
+			rows[i] = i
+		}
+		s.Objects = s.Objects.Subset(without(rows, row))
+	}
 	s.Y, s.Target, s.Lines, s.Groups = without(s.Y, row), without(s.Target, row), without(s.Lines, row), without(s.Groups, row)
 	return nil
 }

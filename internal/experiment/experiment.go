@@ -51,7 +51,7 @@ func Default() Experiment {
 }
 
 // builtins is looked into many times for each key, and never changes.
-var builtins = slices.DeleteFunc(datasets.AllBuiltins(), func(b datasets.Builtin) bool { return b.Text })
+var builtins = datasets.AllBuiltins()
 
 // Builtins lists the built-in sets.
 func Builtins() []datasets.Builtin { return slices.Clone(builtins) }

@@ -54,7 +54,7 @@ func fields() []field {
 // AddFlags defines the experiment's flags. WithFlags reads them.
 func AddFlags(fs *pflag.FlagSet) {
 	fs.String("data", "", "built-in set: "+strings.Join(DataNames(), ", "))
-	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf)")
+	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf; kmer or words for text)")
 	fs.String("machine", "", AutoMachine+", "+strings.Join(MachineNames(), ", ")+" (default auto: svc for classes, ridge for a measurement)")
 	for _, spec := range MachineParams() {
 		long, short := paramFlag(spec)
@@ -77,6 +77,7 @@ func AddFlags(fs *pflag.FlagSet) {
 // WithFlags returns e with the file, if one is named, and the flags that were given.
 // Of several kernels it takes the last.
 func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error) {
+	before := e
 	switch data, _ := fs.GetString("data"); {
 	case file != "" && fs.Changed("data"):
 		return e, errors.New("give a file or --data, not both")
@@ -126,6 +127,10 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 		return e, err
 	}
 	e.Kernel = kernels[len(kernels)-1]
+	kind, newFile := KernelKind(Kernel(e.Kernel)), e.File != before.File && fs.Changed("kernel")
+	if newFile || e.Kernel != before.Kernel && kind != KernelKind(Kernel(before.Kernel)) {
+		e = e.readingFor(kind)
+	}
 	return e, e.Check()
 }
 
@@ -145,7 +150,7 @@ func (e *Experiment) Set(flag, value string) error {
 func (e Experiment) Kernels(fs *pflag.FlagSet) ([]string, error) {
 	specs, _ := fs.GetStringArray("kernel")
 	if len(specs) == 0 {
-		specs = []string{e.Kernel}
+		specs = []string{e.impliedKernel(fs)}
 	}
 	kernels := make([]engine.Kernel, len(specs))
 	for i, spec := range specs {

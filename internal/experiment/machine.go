@@ -46,13 +46,14 @@ func (e Experiment) WithMachine(m engine.Machine) Experiment {
 	return e
 }
 
-// WithSource returns e with other data. It keeps the machine unless that is known not to suit, and leaves the choice to a new file.
+// WithSource returns e with other data. It keeps the kernel and the machine unless they are known not to suit, and leaves the choice to a new file.
 func (e Experiment) WithSource(s Source) Experiment {
 	sameData := s.Data == e.Data && s.File == e.File
 	e.Source = s
 	if sameData {
 		return e
 	}
+	e = e.SuitingBuiltin()
 	e.OnlyClasses = false
 	if b := s.Builtin(); e.Classifies() && b.Numeric || e.Regresses() && (b.Labelled || s.File != "") {
 		return e.WithMachine(s.usualMachine())

@@ -65,10 +65,10 @@ func Monomial(weight float64, factors []int) string {
 }
 
 // NamedMonomial is Monomial with the features' own names, such as √3·width^2·height.
-func NamedMonomial(weight float64, factors []int, names []string) string {
+func NamedMonomial(weight float64, factors []int, name func(coordinate int) string) string {
 	var parts []string
 	for _, p := range powers(factors) {
-		part := names[p.coordinate]
+		part := name(p.coordinate)
 		if p.exponent > 1 {
 			part += "^" + strconv.Itoa(p.exponent)
 		}

@@ -15,10 +15,12 @@ import (
 type Lift struct {
 	Labels [3]string
 	Apply  func(context.Context, datasets.Points) (datasets.Points, error)
-	Kernel string // a SPEC of the lifted points' inner product, if there is a short one
-	Graph  bool   // the first two coordinates are the point's own, so the page is only raised
-	saddle bool   // the page bends both up and down
-	cone   bool   // the page becomes a cone around the direction (0, 1, 1)
+	// Project is Apply for any kind of data. Only components have it.
+	Project func(context.Context, datasets.Data) (datasets.Points, error)
+	Kernel  string // a SPEC of the lifted points' inner product, if there is a short one
+	Graph   bool   // the first two coordinates are the point's own, so the page is only raised
+	saddle  bool   // the page bends both up and down
+	cone    bool   // the page becomes a cone around the direction (0, 1, 1)
 }
 
 // upright turns the lifted space, without changing any length, so that a cone stands on its tip.

@@ -37,7 +37,7 @@ type subject struct {
 func figures() []figure {
 	return append([]figure{
 		{name: "n", label: "points", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.Len()) })},
-		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.X.Dim) })},
+		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(analysis.FeatureCount(d.Train)) })},
 		{name: "train", label: "train", share: true, measure: needing(engine.Classification, ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) }))},
 		{name: "held_out", label: "held out", share: true, measure: needing(engine.Classification, heldOut)},
 		{name: "support", label: "support", measure: ofFit(func(f *analysis.Fit) reading { return count(len(f.Rows)) })},
@@ -68,8 +68,8 @@ func figures() []figure {
 			name: "verdict", label: "verdict", words: []string{string(engine.Proved), string(engine.Refuted), string(engine.Unrefuted)},
 			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return reading{text: string(s.Verdict)} }),
 		},
-		{name: "family", label: "kernel", words: append(engine.KernelNames(), "formula"), measure: family},
-		{name: "same_as", label: "same as", words: append(engine.KernelNames(), noNamedKernel), measure: sameAs},
+		{name: "family", label: "kernel", words: append(engine.AllKernelNames(), "formula"), measure: family},
+		{name: "same_as", label: "same as", words: append(engine.AllKernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
 	}, paneFigures()...)
@@ -122,7 +122,11 @@ func shift(ctx context.Context, s subject) (reading, error) {
 	if err := errors.Join(beforeErr, afterErr); err != nil {
 		return reading{}, err
 	}
-	p, err := after.Model.Predict(ctx, after.Data.Scaler.Apply(before.Data.Raw.X))
+	x, err := after.Data.Scaler.TransformData(before.Data.Raw.Data(), s.workspace.Limits)
+	if err != nil {
+		return reading{}, err
+	}
+	p, err := after.Model.PredictData(ctx, x)
 	if err != nil {
 		return reading{}, err
 	}
@@ -151,7 +155,15 @@ func dimension(ctx context.Context, s subject) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	switch m := k.Dimension(d.Train.X.Dim); {
+	m := k.Dimension(d.Train.Dim())
+	if d.Kind() == experiment.Texts {
+		f, err := s.workspace.Features(ctx, s.Source, s.Kernel)
+		if err != nil {
+			return reading{}, err
+		}
+		m = f.Dimension
+	}
+	switch {
 	case m.Infinite:
 		return reading{math.Inf(1), m.String()}, nil
 	case m.Finite == nil:

@@ -32,13 +32,16 @@ func sameAs(ctx context.Context, s subject) (reading, error) {
 	}
 	values := g.K.RawMatrix().Data
 	for _, call := range kernelCall.FindAllStringSubmatch(s.Kernel, -1) {
-		if !slices.Contains(engine.KernelNames(), call[1]) {
+		if !slices.Contains(engine.AllKernelNames(), call[1]) {
 			continue
 		}
 		part, err := s.workspace.Gram(ctx, s.Source, call[0], sameAsPoints)
 		if err == nil && misfit(values, part.K.RawMatrix().Data) < sameWithin {
 			return reading{text: call[1]}, nil
 		}
+	}
+	if g.Data.Train.Objects != nil {
+		return reading{text: noNamedKernel}, ctx.Err()
 	}
 	return reading{text: fitFamily(values, g.Data.Train.X.Select(g.Rows))}, ctx.Err()
 }

@@ -28,7 +28,7 @@ func Report(summary func() *analysis.Summary) pane.Sheet {
 				lines = append(lines, "")
 			}
 		}
-		size := fmt.Sprintf("%s: %s of %s, scaling %s", s.Experiment.Name(), format.Plural(s.Data.Train.Len(), "point"), format.Plural(s.Data.Train.X.Dim, "feature"), s.Data.Scaling)
+		size := fmt.Sprintf("%s: %s of %s, scaling %s", s.Experiment.Name(), format.Plural(s.Data.Train.Len(), "point"), analysis.Describe(s.Data.Train), s.Data.Scaling)
 		add("Data", look.Plain, append([]string{size}, wording.Messages(s.Data.Notes)...)...)
 		warnings := wording.Messages(s.Data.Warnings)
 		for _, d := range s.Diagnoses {

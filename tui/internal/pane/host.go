@@ -63,7 +63,7 @@ func ChangeBy(h Host, args ...string) error {
 func SetKernel(h Host, spec string) error {
 	k, err := engine.ParseKernel(spec)
 	if d := h.Scene().Data(); err == nil && d != nil {
-		_, err = k.Resolve(d.Train.X.Head(1))
+		_, err = k.ResolveOn(d.Train.Data().Subset([]int{0}))
 	}
 	if err != nil {
 		return err

@@ -147,5 +147,22 @@ func CheckValid(ctx context.Context, w *analysis.Workspace, s experiment.Source,
 		return nil
 	}
 	reason := format.Kernel(experiment.Kernel(kernel)) + " is not a valid kernel, so it has no feature space to look into."
+	switch experiment.KernelKind(experiment.Kernel(kernel)) {
+	case experiment.Texts:
+		return &Inapplicable{reason, "switch to the kernel kmer", []string{"--kernel", "kmer"}}
+	case experiment.Matrix:
+		return ToRings(reason)
+	case experiment.Points:
+	}
 	return &Inapplicable{reason, "switch to the RBF kernel", []string{"--kernel", "rbf"}}
+}
+
+// Coordinates needs points, dense or sparse. what starts the sentence that says so.
+func Coordinates(what string) Need {
+	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
+		if d.Kind() == experiment.Points {
+			return nil
+		}
+		return ToRings(fmt.Sprintf("%s, and the rows of %s have none.", what, e.Name()))
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -72,6 +73,17 @@ func (s Scene) Data() *analysis.Data {
 	}
 	return s.Summary.Data
 }
+
+// Objects returns the experiment's training objects. While they are loading, it returns others of the kind that its kernel compares.
+func (s Scene) Objects() datasets.Data {
+	if d := s.Data(); d != nil {
+		return d.Train.Data()
+	}
+	return experiment.KernelKind(s.Typed).Example()
+}
+
+// Kind returns the kind of [Scene.Objects].
+func (s Scene) Kind() experiment.Kind { return experiment.KindOf(s.Objects()) }
 
 // Kernel returns the experiment's kernel, with γ worked out if that is known yet.
 func (s Scene) Kernel() engine.Kernel {

@@ -3,6 +3,7 @@ package regions
 import (
 	"context"
 	"math"
+	"slices"
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
@@ -26,6 +27,9 @@ const (
 func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
 	train := fit.Data.Train
 	flat, maySlice := train.X.Dim <= 2, k.Placing == InSlice || k.Placing == Automatic && train.X.Dim == 3
+	if train.Objects != nil && k.Placing == InSlice && len(train.Classes) <= mostPlaneClasses {
+		return inComponents(ctx, w, fit, k)
+	}
 	if train.Objects != nil || !flat && !maySlice {
 		return byDecision(ctx, w, fit, k)
 	}
@@ -69,6 +73,35 @@ func byDecision(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k
 	if err != nil {
 		return nil, err
 	}
+	return k.laidMap(fit, layout), nil
+}
+
+// mostPlaneClasses bounds the pairs that vote at each dot of a plane of components.
+const mostPlaneClasses = 30
+
+// inComponents is the slice for objects that are not dense points: along two kernel principal components.
+func inComponents(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
+	directions, err := w.Directions(ctx, fit.Experiment.Source, fit.Experiment.Kernel)
+	if err != nil {
+		return nil, err
+	}
+	train, classes := fit.Data.Train, len(fit.Model.Classes)
+	plane := geometry.NewComponentPlane(directions.Points, classes)
+	for first := range classes - 1 {
+		leads, err := fit.Model.Leads(sched.WithProgress(ctx, nil), train.Data(), slices.Repeat([]int{first}, train.Len()))
+		if err != nil {
+			return nil, err
+		}
+		for second := first + 1; second < classes; second++ {
+			plane.Fit(first, second, analysis.Column(leads, second))
+		}
+	}
+	m := k.laidMap(fit, plane)
+	m.InComponents = true
+	return m, nil
+}
+
+func (k Key) laidMap(fit *analysis.Fit, layout geometry.Layout) *Map {
 	m := &Map{Frame: k.Laid(fit.Data, layout), Support: fit.Rows, Predicted: fit.Train.Class}
 	m.Regions = geometry.LayoutRegions(layout, m.Window)
 	right := 0
@@ -78,7 +111,7 @@ func byDecision(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k
 		}
 	}
 	m.Faithful = float64(right) / float64(len(m.Predicted))
-	return m, nil
+	return m
 }
 
 func newLayout(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (geometry.Layout, error) {

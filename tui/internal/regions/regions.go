@@ -117,6 +117,8 @@ type Map struct {
 	Predicted []int // for each training point, by the whole model
 	// Faithful is the share of the points that lie in the region of the class that the model gives them.
 	Faithful float64
+	// InComponents says that the axes are two kernel principal components.
+	InComponents bool
 }
 
 // Bytes is for the cache.

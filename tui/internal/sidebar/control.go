@@ -34,6 +34,7 @@ type Sidebar struct {
 	kernels map[string]string
 	// With these, a change of machine returns to the data that was left for lack of a suitable label.
 	classData, numericData experiment.Source
+	lastOfKind             [experiment.Matrix + 1]string // the kernel that was last used on each kind of data
 }
 
 // New returns a sidebar with the cursor on the kernel's first parameter.

@@ -64,6 +64,9 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 		}
 		return seed.set(strconv.FormatUint(e.Seed+uint64(direction), 10))
 	}
+	if s.Kind() != experiment.Points {
+		return append(controls, seed)
+	}
 	scale := b.flagControl("scale", "scale", "Brings the features to one range, from the training rows only. Auto standardises tables.")
 	scale.value, scale.typed = e.Scale, e.Scale
 	if d := s.Data(); d != nil && e.Scale == "auto" {
@@ -101,6 +104,9 @@ func (b *Sidebar) stepData(direction int) error {
 	if name := pane.Cycle(names, e.Data, direction); name == file {
 		e.Source = b.file.Source
 		e = e.WithMachine(b.file.Machine)
+		if experiment.KernelKind(experiment.Kernel(e.Kernel)) != experiment.KernelKind(experiment.Kernel(b.file.Kernel)) {
+			e.Kernel = b.file.Kernel
+		}
 	} else {
 		e = e.WithSource(e.WithData(name))
 	}

@@ -128,7 +128,7 @@ func (b drawing) verdict(k engine.Kernel) string {
 	t := b.Theme
 	if _, proved := k.Proof(); proved {
 		if d := b.Data(); d != nil {
-			if size := k.Dimension(d.Train.X.Dim); size.Infinite || size.Finite != nil {
+			if size := k.Dimension(d.Train.Dim()); size.Infinite || size.Finite != nil {
 				return t.Paint(look.Good, "✓ proved · dim. "+format.Dimension(size))
 			}
 		}

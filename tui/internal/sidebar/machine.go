@@ -60,6 +60,7 @@ func (b *Sidebar) withOtherData(e experiment.Experiment, last experiment.Source,
 		b.numericData = old
 	}
 	e.Source = cmp.Or(last, e.WithData(builtin))
+	e = e.SuitingBuiltin()
 	if e.Builtin().Numeric && !suitsOneFeature(experiment.Kernel(e.Kernel)) {
 		e.Source = e.WithData("surface")
 	}
@@ -83,7 +84,16 @@ func (b *Sidebar) SetData(name string) error {
 }
 
 func (b *Sidebar) changeData(e experiment.Experiment) error {
-	if was := b.host.Scene().Experiment; e.Machine != was.Machine {
+	was := b.host.Scene().Experiment
+	if e.Kernel != was.Kernel {
+		// Passing through data of another kind does not lose the kernel.
+		b.lastOfKind[experiment.KernelKind(experiment.Kernel(was.Kernel))] = was.Kernel
+		if e.File == "" {
+			e.Kernel = cmp.Or(b.lastOfKind[experiment.KernelKind(experiment.Kernel(e.Kernel))], e.Kernel)
+		}
+		b.host.Say(look.Accent, wording.KernelChange(e))
+	}
+	if e.Machine != was.Machine {
 		b.host.Say(look.Accent, wording.MachineChange(e))
 	}
 	return b.host.Change(e)

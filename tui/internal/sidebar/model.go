@@ -18,7 +18,7 @@ func (b *Sidebar) kernelControls(s pane.Scene) []control {
 	controls := []control{{
 		name: "kernel", label: "kernel", value: cmp.Or(k.Name(), s.Experiment.Kernel), typed: s.Experiment.Kernel,
 		step: b.stepKernel, set: func(spec string) error { return pane.SetKernel(b.host, spec) },
-		help: "Enter types any formula, such as 0.5*rbf(gamma=2) + linear or exp(-dist).", first: len(k.Params()) == 0,
+		help: "Enter types any formula, such as " + formulaExamples(s.Kind()) + ".", first: len(k.Params()) == 0,
 	}}
 	typed, resolved := k.Params(), s.Kernel().Params()
 	for i, spec := range k.ParamSpecs() {
@@ -30,6 +30,14 @@ func (b *Sidebar) kernelControls(s pane.Scene) []control {
 		controls = append(controls, c)
 	}
 	return controls
+}
+
+func formulaExamples(kind experiment.Kind) string {
+	return [...]string{
+		experiment.Points: "0.5*rbf(gamma=2) + linear or exp(-dist)",
+		experiment.Texts:  "kmer(k=3) + kmer(k=5) or exp(words)",
+		experiment.Matrix: "(precomputed + 1)^2",
+	}[kind]
 }
 
 // paramControl is the control of a kernel's or a machine's parameter. An automatic value is zero until it is known.
@@ -48,9 +56,10 @@ func paramControl(spec engine.ParamSpec, v float64, auto bool, set func(string) 
 }
 
 func (b *Sidebar) stepKernel(direction int) error {
-	s, names := b.host.Scene(), engine.KernelNames()
+	s := b.host.Scene()
+	names := engine.KernelNamesFor(s.Objects())
 	b.Remember(s.Experiment)
-	if b.kernels[typedKernel] != "" {
+	if experiment.Kernel(b.kernels[typedKernel]).Suits(s.Objects()) {
 		names = append(names, typedKernel)
 	}
 	name := pane.Cycle(names, cmp.Or(s.Typed.Name(), typedKernel), direction)

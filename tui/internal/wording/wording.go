@@ -12,6 +12,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/format"
 )
 
 // Sentence ends text with a stop, and starts it with a capital unless it starts with a name from the mathematics or a file.
@@ -28,7 +29,7 @@ func Sentence(text string) string {
 }
 
 func isMathematics(word string) bool {
-	return slices.Contains(engine.KernelNames(), word) || slices.Contains(experiment.MachineNames(), word) ||
+	return slices.Contains(engine.AllKernelNames(), word) || slices.Contains(experiment.MachineNames(), word) ||
 		slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return p.Name == word && p.Symbol != word })
 }
 
@@ -64,6 +65,8 @@ func control(s advice.Setting) string {
 		return s.Value + " scaling"
 	case s.Name == "machine" && s.Value != "":
 		return "the machine " + s.Value
+	case s.Name == "kernel" && s.Value == "precomputed":
+		return "content “matrix” (key o)"
 	case s.Name == "n":
 		return "the points control"
 	case s.Name == "exclude" && s.Value != "":
@@ -89,4 +92,11 @@ func MachineChange(e experiment.Experiment) string {
 		label = "a number to predict"
 	}
 	return fmt.Sprintf("%s has %s, so the machine is now %s.", e.Name(), label, e.Machine)
+}
+
+// KernelChange says why new data has brought another kernel.
+func KernelChange(e experiment.Experiment) string {
+	k := experiment.Kernel(e.Kernel)
+	content := [...]string{experiment.Points: "has points", experiment.Texts: "has texts", experiment.Matrix: "is a kernel matrix"}[experiment.KernelKind(k)]
+	return fmt.Sprintf("%s %s, so the kernel is now %s.", e.Name(), content, format.Kernel(k))
 }

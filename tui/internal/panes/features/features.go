@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -22,9 +23,9 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info: pane.Info{
 			Name: "features", Title: "Features", Summary: "a polynomial kernel's feature map, written out",
-			Facts: []string{"size", "error", "kernel-time", "map-time"},
+			Facts: []string{"size", "error", "kernel-time", "map-time", "used", "per-text"},
 		},
-		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: s.Number("dim") > 0, NoMachine: true} },
+		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: ownDim(s) > 0, NoMachine: true} },
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
@@ -35,12 +36,20 @@ type (
 	handle = pane.Handle[pane.None, result]
 )
 
-func settings(view) []pane.Setting {
+// ownDim is the dimension of the pane's own points, or zero for the experiment's data.
+func ownDim(s view) int {
+	if s.Kind() != experiment.Points {
+		return 0
+	}
+	return int(s.Number("dim"))
+}
+
+func settings(s view) []pane.Setting {
 	return []pane.Setting{{
-		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000),
+		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000), Hidden: s.Kind() != experiment.Points,
 		Help: "The current data, or normal points with this many coordinates. Maps are built up to 250,000 terms.",
 	}, {
-		Name: "view", Label: "view", Options: []string{"map", "growth"},
+		Name: "view", Label: "view", Options: []string{"map", "growth"}, Hidden: s.Kind() != experiment.Points,
 		Help: "The map, checked against the kernel on pairs of points, or how its size grows with the dimension D.",
 	}}
 }
@@ -62,22 +71,35 @@ type request struct {
 
 type result struct {
 	*analysis.Features
+	growth []engine.TextSpace // of kmer on the same texts, from k = 1
 }
 
 func newRequest(s view) request {
-	if dim := int(s.Number("dim")); dim > 0 {
+	if dim := ownDim(s); dim > 0 {
 		return request{experiment.Normal(100, dim, s.Experiment.Seed), s.Experiment.Kernel}
 	}
 	return request{s.Experiment.Source, s.Experiment.Kernel}
 }
 
-func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
+func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
 	f, err := w.Features(ctx, r.source, r.kernel)
+	switch {
+	case err != nil || f.Dim > 0:
+	case f.Texts != nil:
+		show(&result{Features: f})
+		growth, err := r.pieceGrowth(ctx, w)
+		return &result{f, growth}, err
+	default:
+		err = pane.ToRings("A kernel matrix gives only inner products, so there is no map to write out. Components finds coordinates that have them.")
+	}
 	return &result{Features: f}, err
 }
 
 func draw(s view) pane.Picture {
 	r, t, w := s.Result, s.Theme, s.Area.X
+	if r.Texts != nil {
+		return r.drawPieces(s)
+	}
 	p := pane.Picture{Title: "Feature map of " + format.Kernel(r.Kernel) + " at D = " + format.Count(r.Dim), Table: r.table}
 	sizes := dimensionTable(t, w)
 	size := pane.Fact{Name: "size", Label: "features", Value: format.Grouped(r.Dimension.String())}

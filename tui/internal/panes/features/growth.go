@@ -48,7 +48,7 @@ func growthChart(dim int, present engine.Dimension) figure.Chart {
 		}
 		chart.Series = append(chart.Series, line)
 	}
-	if present.Finite != nil {
+	if present.Finite != nil && float64(dim) < chart.X.Max {
 		size, _ := present.Finite.Float64()
 		chart.Series = append(chart.Series, figure.Series{X: []float64{float64(dim)}, Y: []float64{size}, Ink: figure.Accent, Mark: figure.Star})
 	}

@@ -14,7 +14,6 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/tui/internal/keys"
-	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )
 
@@ -22,7 +21,7 @@ import (
 func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
 		Info:     pane.Info{Name: "gram", Title: "Gram", Summary: "the Gram matrix as a heat map"},
-		Bindings: bindings, Point: point,
+		Settings: settings, Bindings: bindings, Point: point,
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -40,10 +39,18 @@ const cursorMode = "cursor"
 // At most this many points are drawn, evenly spread over the classes.
 const onScreen, onPaper = 200, 1000
 
+func settings(view) []pane.Setting {
+	return []pane.Setting{{Name: "pair", Parse: checkPair, Hidden: true}}
+}
+
 func bindings(h handle) []keys.Binding {
 	start := keys.On("p", "cursor", "a cursor that names each pair and its value; or click", func() {
+		first := cursor{column: 1}
+		if at, set := h.Result.chosen(h.View()); set {
+			first = at
+		}
 		h.SetMode(cursorMode)
-		*h.State = cursor{column: 1}
+		*h.State = first
 	})
 	move := keys.Arrows("move", "move the cursor", func(by image.Point) error {
 		*h.State = cursor{h.Result.clamp(h.State.row + by.Y), h.Result.clamp(h.State.column + by.X)}
@@ -63,22 +70,40 @@ type request struct {
 	source experiment.Source
 	kernel string
 	most   int
+	// For texts, whose shared pieces are part of the result: the cursor, or else the setting pair.
+	cursor cursor
+	inMode bool
+	pair   string
 }
 
-type result struct{ *analysis.Gram }
+type result struct {
+	*analysis.Gram
+	shared *sharedPieces
+}
 
 func (r *result) clamp(at int) int { return min(max(at, 0), len(r.Rows)-1) }
 
 func newRequest(s view) request {
+	r := request{source: s.Experiment.Source, kernel: s.Experiment.Kernel, most: onScreen}
 	if s.Paper {
-		return request{s.Experiment.Source, s.Experiment.Kernel, onPaper}
+		r.most = onPaper
 	}
-	return request{s.Experiment.Source, s.Experiment.Kernel, onScreen}
+	if s.Kind() == experiment.Texts {
+		r.cursor, r.inMode, r.pair = s.State, s.Mode == cursorMode, s.Get("pair")
+	}
+	return r
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
 	g, err := w.Gram(ctx, r.source, r.kernel, r.most)
-	return &result{g}, err
+	if err != nil {
+		return nil, err
+	}
+	out := &result{Gram: g}
+	if at, shown := out.cursorAt(r.inMode, r.cursor, r.pair); shown {
+		out.shared, err = out.sharedAt(ctx, r.kernel, at)
+	}
+	return out, err
 }
 
 func draw(s view) pane.Picture {
@@ -103,32 +128,21 @@ func draw(s view) pane.Picture {
 	if train.Y == nil {
 		p.Title, _, _ = strings.Cut(p.Title, ",")
 	}
-	if i, j := r.clamp(s.State.row), r.clamp(s.State.column); s.Mode == cursorMode {
+	if at, shown := r.chosen(s); shown {
+		if r.shared != nil {
+			at = r.shared.at
+			p.Below, p.Note = r.shared.lines(s), r.shared.notice()
+		}
+		i, j := at.row, at.column
 		chart.Series = []figure.Series{{X: []float64{float64(j) + 0.5}, Y: []float64{n - float64(i) - 0.5}, Ink: figure.Plain, Mark: figure.Cursor}}
-		p.Panel = r.pairPanel(s, i, j)
+		if s.Mode == cursorMode {
+			p.Panel = r.pairPanel(s, i, j)
+		} else {
+			p.Below = append(p.Below, s.Inline(r.Data.Row(r.Rows[i])+" and "+r.Data.Row(r.Rows[j])+": k(x, z) =", fmt.Sprintf("%.6g", r.K.At(i, j))))
+		}
 	}
 	p.Charts = []figure.Chart{chart}
 	return p
-}
-
-func (r *result) pairPanel(s view, i, j int) *look.Box {
-	t, train := s.Theme, r.Data.Train
-	var lines []string
-	for side, at := range []int{i, j} {
-		class, x := "", train.X.Row(r.Rows[at])
-		if train.Y != nil {
-			class = t.Tint(t.Palette.Class(r.Class(at)).Ink, train.Classes[r.Class(at)])
-		}
-		place := "  (" + format.Brief(x[0])
-		if len(x) > 1 {
-			place += ", " + format.Brief(x[1])
-		}
-		if len(x) > 2 {
-			place += ", …"
-		}
-		lines = append(lines, t.Spread("xz"[side:side+1]+" "+r.Data.Row(r.Rows[at]), class, s.SideWidth), t.Paint(look.Muted, place+")"))
-	}
-	return &look.Box{Title: "Pair", Lines: append(lines, t.Spread(t.Paint(look.Strong, "k(x, z)"), t.Paint(look.Strong, fmt.Sprintf("%.6g", r.K.At(i, j))), s.SideWidth))}
 }
 
 func (r *result) notice() string {

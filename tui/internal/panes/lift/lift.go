@@ -54,7 +54,7 @@ func needs(s view) []pane.Need {
 		if d.Train.X.Dim == 2 {
 			return nil
 		}
-		return pane.ToRings(fmt.Sprintf("This lift starts from two features, and %s has %d. The kpca lift takes any number.", e.Name(), d.Train.X.Dim))
+		return pane.ToRings(fmt.Sprintf("This lift starts from two features, and %s has %s. The kpca lift takes any data.", e.Name(), analysis.Describe(d.Train)))
 	})
 }
 

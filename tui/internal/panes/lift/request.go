@@ -32,7 +32,7 @@ type result struct {
 }
 
 func (r *result) Bytes() int {
-	total := r.Lift.Bytes() + r.solid.Bytes() + 8*len(r.train.X.Values)
+	total := r.Lift.Bytes() + r.solid.Bytes() + r.train.Data().Bytes()
 	if r.page != nil {
 		total += r.page.Bytes()
 	}
@@ -61,6 +61,10 @@ func (q request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 		}
 		if r.Lift, err = w.Lift(ctx, q.exp, q.lift); err != nil {
 			return nil, err
+		}
+		if d.Train.Objects != nil {
+			d = new(*d)
+			d.Train = d.Train.WithData(r.Points) // the scores stand for the objects
 		}
 		var marks datasets.Points
 		if r.markLabels, marks, err = placeMarks(q.marks, d); err != nil {

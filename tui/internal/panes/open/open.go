@@ -77,6 +77,12 @@ func (p *Pane) Preview(file string, pasted []byte) {
 		for name, value := range readFields(&e.Read) {
 			_ = p.lab.Adjust(name, settingOf(name, *value)) // the reader took it before
 		}
+		switch {
+		case e.Read.WantsText:
+			_ = p.lab.Adjust("content", textContent)
+		case e.Read.Precomputed:
+			_ = p.lab.Adjust("content", matrixContent)
+		}
 	}
 }
 

@@ -28,6 +28,7 @@ func newPreviewRequest(s view) previewRequest {
 	for name, value := range readFields(&r.source.Read) {
 		*value = optionOf(name, s.Get(name))
 	}
+	r.source.Read.WantsText, r.source.Read.Precomputed = s.Get("content") == textContent, s.Get("content") == matrixContent
 	given := s.Values[name]
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if column, ok := strings.CutPrefix(key, "column "); ok && given[key] != "auto" {
@@ -101,6 +102,7 @@ func (p *Pane) use(h handle) error {
 	e := h.Scene().Experiment
 	e.Source, e.OnlyClasses = h.Result.preview.source, false
 	table := h.Result.preview.table
+	e = e.Suiting(table.Data())
 	_, numeric := experiment.AsNumbers(table.Set)
 	if sameFile := e.File == h.Scene().Experiment.File; e.Regresses() && table.Target == nil && (!numeric || !sameFile) {
 		e = e.WithMachine(engine.Machine{})
@@ -138,9 +140,12 @@ func (r *filePreview) draw(s view) pane.Picture {
 		p.Above[room-1] = t.Paint(look.Muted, "and "+format.Plural(len(rows)-room+1, "more column"))
 	}
 	p.Above = slices.Concat(p.Above, []string{""}, remarks)
-	p.Note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", format.Plural(table.Len(), "row"), format.Plural(table.X.Dim, "feature"), len(table.Classes))
+	p.Note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", format.Plural(table.Len(), "row"), analysis.Describe(table.Set), len(table.Classes))
 	if table.Target != nil {
-		p.Note = fmt.Sprintf("%s, %s and a number to predict. Press enter to use them.", format.Plural(table.Len(), "row"), format.Plural(table.X.Dim, "feature"))
+		p.Note = fmt.Sprintf("%s, %s and a number to predict. Press enter to use them.", format.Plural(table.Len(), "row"), analysis.Describe(table.Set))
+	}
+	if experiment.KindOf(table.Objects) != experiment.Points {
+		p.Note += " The kernel will be " + format.Kernel(experiment.Kernel(s.Experiment.Suiting(table.Objects).Kernel)) + "."
 	}
 	if len(table.Classes) < 2 && table.Target == nil {
 		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum, Gram and the machine oneclass would work. Choose another label, or press enter.", format.Plural(table.Len(), "row"))

@@ -36,6 +36,7 @@ func settings(s view) []pane.Setting {
 		label, group, missing, na, choice("header", "yes no", "Whether the first row holds the names of the columns."),
 		choice("delimiter", "comma semicolon tab space pipe", "What parts the columns."), choice("decimal", "point comma", "The decimal mark."),
 		encoding, choice("format", "table libsvm", "A delimited table, or LIBSVM's index:value lines."),
+		choice("content", textContent+" "+matrixContent, "Text makes one column of text the only feature. Matrix reads a square table of kernel values."),
 		{Name: "features", Initial: "auto", Parse: pane.AnyText, Hidden: true},
 		{Name: "exclude", Initial: "auto", Parse: pane.AnyText, Hidden: true},
 	}, columns...)
@@ -52,6 +53,9 @@ func readFields(o *datasets.ReadOptions) map[string]*string {
 const (
 	noGroup    = "none"
 	onlyBlanks = "blanks"
+
+	textContent   = "text"
+	matrixContent = "matrix"
 )
 
 // unset returns the value of a setting that stands for an empty reading option.

@@ -22,12 +22,16 @@ func New() pane.Pane {
 			Facts: []string{"rank", "ceiling"},
 		},
 		Settings: settings,
-		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: s.Get("sample") != "data", NoMachine: true} },
+		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: !usesData(s), NoMachine: true} },
+		Needs:    needs,
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})
 }
 
 type view = pane.View[pane.None, result]
+
+// usesData reports whether the sample is the experiment's data. A kernel on anything but points has no other.
+func usesData(s view) bool { return s.Get("sample") == "data" || s.Kind() != experiment.Points }
 
 func settings(s view) []pane.Setting {
 	inBits := s.Number("bits") > 0
@@ -46,9 +50,9 @@ func settings(s view) []pane.Setting {
 	tolerance := pane.ToleranceSetting()
 	tolerance.Hidden = inBits
 	return []pane.Setting{
-		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Help: "Standard-normal points, or the current data."},
+		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Hidden: s.Kind() != experiment.Points, Help: "Standard-normal points, or the current data."},
 		{Name: "dim", Label: "dimension", Options: strings.Fields("1 2 3 4 5 10 20"), Initial: "2", Parse: pane.WholeBetween(1, 100),
-			Hidden: s.Get("sample") == "data", Help: "The coordinates of each point. A polynomial's ceiling rises with it."},
+			Hidden: usesData(s), Help: "The coordinates of each point. A polynomial's ceiling rises with it."},
 		{Name: "largest", Label: "largest N", Options: strings.Fields("100 200 400 800 1600 3200 4000 20000 100000"), Initial: "800", Parse: pane.WholeBetween(10, 100_000),
 			Hidden: inBits, Help: "Proved kernels of low rank reach 100,000 points without ever forming K."},
 		{Name: "points", Label: "largest N", Options: strings.Fields("50 100 200 300 400"), Initial: strconv.Itoa(points), Parse: pane.WholeBetween(10, engine.MaxBitsPoints),
@@ -61,6 +65,13 @@ func settings(s view) []pane.Setting {
 		{Name: "beside", Label: "beside", Options: []string{"two", "none"}, Initial: beside,
 			Hidden: !inBits, Help: "A cubic and an RBF beside the current kernel, or none."},
 	}
+}
+
+func needs(s view) []pane.Need {
+	if s.Number("bits") == 0 {
+		return nil
+	}
+	return []pane.Need{pane.Coordinates("More bits need coordinates, from which to work the kernel out anew")}
 }
 
 type request struct {
@@ -88,19 +99,19 @@ func newRequest(s view) request {
 		r.tolerance, r.others = s.Number("tolerance"), s.Get("others") == "five"
 	}
 	r.source = experiment.Normal(n, int(s.Number("dim")), s.Experiment.Seed)
-	if s.Get("sample") == "data" {
+	if usesData(s) {
 		r.source = s.Experiment.Resized(n)
 	}
 	return r
 }
 
 // kernels returns the SPECs of the curves.
-func (r request) kernels(own string) (specs []string) {
+func (r request) kernels(own string, kind experiment.Kind) (specs []string) {
 	switch {
 	case r.others && r.bits > 0:
-		specs = []string{"poly(degree=3)", "rbf(gamma=0.5)"}
+		specs = analysis.ContrastKernels(kind)
 	case r.others:
-		specs = analysis.RankKernels()
+		specs = analysis.RankKernelsFor(kind)
 	}
 	if !slices.Contains(specs, own) {
 		specs = append(specs, own)
@@ -117,14 +128,18 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 	if err != nil {
 		return nil, err
 	}
-	specs := r.kernels(k.String())
+	specs := r.kernels(k.String(), d.Kind())
 	q := analysis.RankRequest{Source: r.source, Sizes: analysis.RankSizes(d.Train.Len()), Relative: r.tolerance, First: slices.Index(specs, k.String())}
 	for _, spec := range specs {
 		q.Kernels = append(q.Kernels, experiment.Kernel(spec))
 	}
 	bits := bitsUpTo(r.bits)
+	sample := r.source.Name()
+	if d.Kind() == experiment.Points {
+		sample += fmt.Sprintf(" points, D = %d", d.Train.Dim())
+	}
 	with := func(curves []analysis.RankCurve) *result {
-		return &result{fmt.Sprintf("%s points, D = %d", r.source.Name(), d.Train.X.Dim), q.Sizes, bits, curves, q.First}
+		return &result{sample, q.Sizes, bits, curves, q.First}
 	}
 	draft := func(curves []analysis.RankCurve) { show(with(curves)) }
 	if bits != nil {
