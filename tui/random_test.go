@@ -43,7 +43,7 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	case chance < 2:
 		return []tea.Msg{tea.WindowSizeMsg{Width: []int{0, 1, 70, 65535}[rng.IntN(4)], Height: []int{0, 1, 20, 65535}[rng.IntN(4)]}, key("x"), tea.WindowSizeMsg{Width: 70, Height: 20}}
 	case l.prompt != nil && chance < 60:
-		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv ridge gp svr oneclass wave exp(-a*dist)+b*matern;a=3,b=1 高さ a.csv")
+		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv texts.csv sparse.svm matrix.svm promoters kmer+words subsequence precomputed ridge gp svr oneclass wave exp(-a*dist)+b*matern;a=3,b=1 高さ a.csv")
 		return []tea.Msg{tea.PasteMsg{Content: typed}, key("enter")}
 	case (l.prompt != nil || l.sheet != nil || l.finder != nil) && chance < 80:
 		return []tea.Msg{key("esc")}
@@ -58,7 +58,7 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 }
 
 func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
-	sources := []string{"hostile.csv", "one-class.svm", "overflow.svm"}
+	sources := []string{"hostile.csv", "one-class.svm", "overflow.svm", "texts.csv", "sparse.svm", "matrix.svm", "texts.csv --machine gp", "matrix.svm --machine oneclass", "sparse.svm --machine svr --scale standard"}
 	for _, name := range experiment.DataNames() {
 		sources = append(sources, "--data "+name)
 	}
@@ -69,7 +69,7 @@ func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 	for seed, source := range sources {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), options(t, source)
+			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), withKinds(options(t, source))
 			// The job limit keeps a giant sweep short, and brings in the screens for errors.
 			o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond, Log: slog.New(slog.NewTextHandler(panicLog{t}, nil))}).Client()
 			l, err := newLab(t.Context(), o)

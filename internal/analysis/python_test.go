@@ -44,3 +44,23 @@ func TestThePythonFitsTheSameModelToSparseRows(t *testing.T) {
 		}
 	}
 }
+
+func TestThePythonFitsTheSameModelToTexts(t *testing.T) {
+	if err := exec.CommandContext(t.Context(), "python3", "-c", "import importlib.util as u; assert u.find_spec('sklearn')").Run(); err != nil {
+		t.Skip("scikit-learn is not installed")
+	}
+	texts := []string{"Win a prize now", "See you at lunch", "Free prize: call", "Call me at noon", "win, win, win", "lunch at noon"}
+	rows := "text,y\n"
+	for i, text := range texts {
+		rows += fmt.Sprintf("%q,%d\n", text, i%2)
+	}
+	w := analysis.NewWorkspace()
+	w.Folder = files.WithMemory(w.Folder, "texts.csv", []byte(rows))
+	f := must(w.Fit(t.Context(), parse(t, "texts.csv --kernel kmer(k=2)+words^2+subsequence(decay=0.7)")))
+	program := fmt.Sprintf("X, y = %s, [0, 1] * 3\n%sprint(model.decision_function(K).tolist())", must(json.Marshal(texts)), analysis.Python(f.Experiment, f.Model.Kernel, f.Data))
+	out, err := exec.CommandContext(t.Context(), "python3", "-W", "ignore", "-c", program).CombinedOutput()
+	var theirs []float64
+	if err != nil || json.Unmarshal(out, &theirs) != nil || !floats.EqualApprox(theirs, f.Train.Decision, 5e-3) {
+		t.Errorf("%v: scikit-learn has %s, and we have %v\n%s", err, out, f.Train.Decision, program)
+	}
+}

@@ -27,16 +27,16 @@ type Term struct {
 // Value returns the product.
 func (t Term) Value() float64 { return t.Coef * t.Kernel }
 
-// NewProbe explains the fit's answer at x.
-func NewProbe(ctx context.Context, fit *engine.Result, x []float64) (*Probe, error) {
-	m, point := fit.Model, datasets.Points{Dim: len(x), Values: x}
-	prediction, err := m.Predict(ctx, point)
+// NewProbe explains the fit's answer at the one object of x.
+func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe, error) {
+	m := fit.Model
+	prediction, err := m.PredictData(ctx, x)
 	if err != nil {
 		return nil, err
 	}
 	var values []float64
-	if m.Support.Len() > 0 {
-		k, err := engine.Cross(ctx, m.Kernel, point, m.Support)
+	if support := m.SupportData(); support.Len() > 0 {
+		k, err := engine.CrossOf(ctx, m.Kernel, x, support)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@
 //	go run ./internal/dev/benchmark --peers PEERS --data DATA
 //
 // DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last.
+// It also holds sms.svm.gz: UCI's SMS Spam Collection as tf-idf of words, in LIBSVM's format.
 package main
 
 import (
@@ -45,6 +46,7 @@ func (b *bench) trials() []trial {
 		{"spam", b.fitAndPredict("spam", func() (problem, error) { return b.load("spam.csv.gz") })},
 		{"letter", b.fitAndPredict("letter, 26 classes", func() (problem, error) { return b.load("letter.csv.gz") })},
 		{"halves", b.fitAndPredict("letter, A–M against N–Z", b.letterHalves)},
+		{"sms", b.sparseText},
 		{"step", b.gammaStep},
 		{"grid", b.gridSearch},
 		{"ranks", b.rankTable},

@@ -12,9 +12,10 @@ from time import perf_counter
 from types import SimpleNamespace
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 
 
 def timed(f, *args, **options):
@@ -77,7 +78,7 @@ def libsvm(t):
 
 
 def estimator(t, kind=SVC):
-    return kind(C=t.cs[0], gamma=t.gammas[0], tol=t.tolerance, cache_size=t.cache_mb)
+    return kind(kernel="linear" if t.linear else "rbf", C=t.cs[0], gamma=t.gammas[0], tol=t.tolerance, cache_size=t.cache_mb)
 
 
 def scikit_learn(t, kind=SVC):
@@ -94,6 +95,11 @@ def onedal(t):
     from sklearnex.svm import SVC as Accelerated  # it exists only for some processors
 
     return scikit_learn(t, Accelerated)
+
+
+def liblinear(t):
+    fit, model = timed(LinearSVC(C=t.cs[0], loss="hinge", tol=t.tolerance, max_iter=100_000).fit, t.x, t.y)
+    return [(fit, f"{model.score(t.x, t.y):.2%}")]
 
 
 def gamma_step(t):
@@ -142,14 +148,20 @@ def eigvalsh(t):
     return [(seconds, str(np.sum(size > len(size) * np.finfo(float).eps * size.max())))]
 
 
+def points(t):
+    if t.sparse:
+        return csr_matrix((t.sparse["values"], t.sparse["indices"], t.sparse["starts"]), (len(t.y), t.dim), float)
+    return np.array(t.x, float).reshape(-1, t.dim)
+
+
 def main():
-    works = {f.__name__: f for f in (libsvm, scikit_learn, onedal, gamma_step, grid_search, matrix_rank, eigvalsh)}
+    works = {f.__name__: f for f in (libsvm, scikit_learn, onedal, liblinear, gamma_step, grid_search, matrix_rank, eigvalsh)}
     versions = [f"LIBSVM {c.c_int.in_dll(open_libsvm(), 'libsvm_version').value / 100}"]
     versions += [f"{name} {version(name)}" for name in ("scikit-learn", "scikit-learn-intelex", "numpy")]
     print(json.dumps(", ".join(versions)), flush=True)
     for line in sys.stdin:
         t = SimpleNamespace(**json.loads(line))
-        t.x, t.y = np.array(t.x, float).reshape(-1, t.dim), np.array(t.y)
+        t.x, t.y = points(t), np.array(t.y)
         print(json.dumps([{"seconds": s, "answer": a} for s, a in works[t.work](t)]), flush=True)
 
 

@@ -22,6 +22,8 @@ var script string
 type task struct {
 	Work      string       `json:"work"` // a function of peers.py
 	X         []float64    `json:"x"`
+	Sparse    *sparseRows  `json:"sparse"` // in place of X
+	Linear    bool         `json:"linear"`
 	Dim       int          `json:"dim"`
 	Y         []int        `json:"y"`
 	Cs        []float64    `json:"cs"`

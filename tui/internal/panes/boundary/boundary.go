@@ -62,13 +62,19 @@ func settings(s view) []pane.Setting {
 	named := func(axis string) bool { return s.Get(axis) != "" && s.Get(axis) != "auto" }
 	plane := s.Get("plane")
 	onColumns := plane == "columns" || plane != "principal" && plane != "decision" && (named("x") || named("y") || showsDensity(s))
+	planes := pane.Setting{Name: "plane", Label: "plane", Options: []string{"auto", "decision", "columns", "principal"}, Hidden: flat,
+		Help: "Points are placed by the model's decision values, or in a slice along two columns or the two principal components."}
+	if d != nil && d.Train.Objects != nil {
+		planes.Options, planes.Hidden = []string{"auto", "decision", "principal"}, !s.Experiment.Classifies()
+		planes.Help = "Points are placed by the model's decision values, or along the kernel's two principal components."
+	}
 	return append([]pane.Setting{
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Help: "The SVM's decision regions, or each class's density estimate."},
 		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: !showsDensity(s), Help: "The width of each point's bump, as a multiple of Scott's rule."},
+		{Name: textSetting, Parse: checkText, Hidden: true},
 		{Name: "model", Options: []string{"shown", "hidden"}, Hidden: true},
-		{Name: "plane", Label: "plane", Options: []string{"auto", "decision", "columns", "principal"}, Hidden: flat,
-			Help: "Points are placed by the model's decision values, or in a slice along two columns or the two principal components."},
+		planes,
 		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the horizontal axis."},
 		{Name: "y", Label: "up", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the vertical axis."},
 	}, functionSettings(s)...)
@@ -91,7 +97,7 @@ func bindings(h handle) []keys.Binding {
 		}).Only(hasDual),
 		keys.Try("d", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).Only(classifies(h)),
 		keys.Try("d", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).Only(hasDraws),
-	}, probeBindings(h), replayBindings(h))
+	}, textBindings(h), probeBindings(h), replayBindings(h))
 }
 
 func classifies(h handle) func() bool {
@@ -104,6 +110,7 @@ type request struct {
 	function  fitted.Key // in place of frame, for a machine without classes
 	smoothing float64    // zero for no densities
 	mode      string
+	typed     string // the probe's text
 	state     state
 }
 
@@ -119,7 +126,7 @@ type result struct {
 }
 
 func newRequest(s view) request {
-	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: s.ChartArea(0)}, mode: s.Mode}
+	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: s.ChartArea(textRows(s))}, mode: s.Mode, typed: typedText(s)}
 	switch plane, x, y := s.Get("plane"), s.Get("x"), s.Get("y"); {
 	case plane == "principal":
 		r.frame.Axes.Principal = true
@@ -176,8 +183,8 @@ func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analys
 	case err != nil:
 	case r.smoothing > 0:
 		out.density, err = geometry.NewDensity(ctx, f.Window, f.Places, f.Data.Train.Y, len(f.Data.Train.Classes), r.smoothing)
-	case r.mode == probeMode:
-		out.probe, err = newProbe(ctx, fit, f.Frame, r.state.cursor)
+	case r.mode == probeMode || r.typed != "":
+		out.probe, err = newProbe(ctx, fit, f.Frame, r.state.cursor, r.typed)
 	}
 	return out, err
 }
@@ -210,7 +217,7 @@ func draw(s view) pane.Picture {
 		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s", format.Kernel(r.fit.Model.Kernel), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
 	}
 	switch {
-	case s.Mode == probeMode && r.probe != nil:
+	case (s.Mode == probeMode || typedText(s) != "") && r.probe != nil:
 		r.drawProbe(s, &p)
 	case s.Mode == replayMode && r.replay != nil:
 		r.drawReplay(s, &p)
@@ -240,6 +247,8 @@ func (r *result) table() figure.Table {
 	axes := [2]string{"across", "up"}
 	if r.Plane != nil {
 		axes = r.Plane.Labels
+	} else if r.InComponents {
+		axes = [2]string{"PC 1", "PC 2"}
 	}
 	t := figure.Table{Header: []string{"row", axes[0], axes[1], "class", "predicted", "decision", "alpha"}}
 	alpha := analysis.Alphas(r.fit.Result, train.Len())

@@ -58,6 +58,15 @@ func edit(h handle, action func(editor) error) func() error {
 		}
 		editor := editor{h, &h.State.cursor, h.Result, e}
 		editor.follow()
+		if typedText(h.View()) != "" {
+			// The probe opens on the typed text, and its next action goes back to the points.
+			editor.moveToRow(min(max(editor.row, 0), editor.shown.Data.Train.Len()-1))
+			if h.Scene().Mode == probeMode {
+				return h.Adjust(textSetting, "")
+			}
+			h.SetMode(probeMode)
+			return nil
+		}
 		return action(editor)
 	}
 }
@@ -99,7 +108,7 @@ func (e editor) follow() {
 	case e.shown.Plane != nil || !e.current():
 	case e.row >= 0 && e.row < e.shown.Data.Train.Len():
 		e.x, e.y = e.shown.Places.X[e.row], e.shown.Places.Y[e.row]
-	case e.shown.probe != nil:
+	case e.shown.probe != nil && e.shown.probe.row >= 0:
 		e.moveToRow(e.shown.probe.row)
 	}
 }

@@ -59,8 +59,8 @@ func (r request) functionPicture(ctx context.Context, w *analysis.Workspace, fit
 	}
 	out := functionResult(p)
 	out.prior = r.function.Prior && p.Kind == fitted.Curve && fit.Experiment.Machine.HasStd()
-	if r.mode == probeMode {
-		out.probe, err = newProbe(ctx, fit, p.Frame, r.state.cursor)
+	if r.mode == probeMode || r.typed != "" {
+		out.probe, err = newProbe(ctx, fit, p.Frame, r.state.cursor, r.typed)
 	}
 	return out, err
 }

@@ -8,6 +8,8 @@ import (
 
 func (r *result) title() string {
 	switch {
+	case r.InComponents:
+		return "Decision regions, along two kernel components"
 	case r.Plane == nil:
 		return "Decision regions, by decision values"
 	case r.Held() != "":
@@ -23,6 +25,8 @@ func (r *result) placingNotice(wrong int) string {
 		mistakes = fmt.Sprintf("The model gets %s of %s wrong (✗).", format.Count(wrong), format.Count(len(r.Predicted)))
 	}
 	switch {
+	case r.InComponents:
+		return fmt.Sprintf("This is a slice of the feature space, where %s of the points lie in the region of the model's answer. %s", format.Percent(r.Faithful), mistakes)
 	case r.Held() != "":
 		return r.sliceNotice() + " " + mistakes
 	case len(r.Data.Train.Classes) == 2:

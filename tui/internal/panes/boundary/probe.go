@@ -9,6 +9,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
 	"kernellab/internal/geometry"
@@ -22,44 +23,58 @@ const probeMode = "probe"
 
 type probe struct {
 	*geometry.Probe
-	row int
-	std float64 // of a Gaussian process
+	row  int
+	text *probedText // nil unless the data is texts
+	std  float64     // of a Gaussian process
 }
 
-// newProbe explains the point under the cursor. Without a plane only the points themselves have a place, so it takes the nearest.
-func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at cursor) (*probe, error) {
-	var x []float64
-	row := at.row
+// newProbe explains a typed text, or else the point under the cursor. Without a plane only the points themselves have a place, so it takes the nearest.
+func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at cursor, typed string) (_ *probe, err error) {
+	var x datasets.Data
+	p, train := &probe{row: at.row}, s.Data.Train
 	switch {
-	case row >= 0 && row < s.Data.Train.Len():
-		x = s.Data.Train.X.Row(row)
+	case typed != "" && s.Data.Kind() == experiment.Texts:
+		x, p.row = datasets.Texts{typed}, -1
+	case p.row >= 0 && p.row < train.Len():
+		x = train.Data().Subset([]int{p.row})
 	case s.Plane == nil:
-		row = max(s.Nearest(at.x, at.y, nil), 0)
-		x = s.Data.Train.X.Row(row)
+		p.row = max(s.Nearest(at.x, at.y, nil), 0)
+		x = train.Data().Subset([]int{p.row})
 	default:
-		x, row = s.Plane.Point(nil, at.x, at.y), -1
+		x, p.row = datasets.Points{Dim: train.X.Dim, Values: s.Plane.Point(nil, at.x, at.y)}, -1
 	}
-	p, err := geometry.NewProbe(ctx, fit.Result, x)
-	if err != nil || !fit.Experiment.Machine.HasStd() {
-		return &probe{Probe: p, row: row}, err
+	ctx = sched.WithProgress(ctx, nil)
+	if p.Probe, err = geometry.NewProbe(ctx, fit.Result, x); err != nil {
+		return nil, err
 	}
-	std, err := fit.Model.Std(sched.WithProgress(ctx, nil), datasets.Points{Dim: len(x), Values: x})
+	if p.text, err = newProbedText(ctx, fit.Model, x, p.Classes); err != nil || !fit.Experiment.Machine.HasStd() {
+		return p, err
+	}
+	std, err := fit.Model.Std(ctx, x)
 	if err != nil {
 		return nil, err
 	}
-	return &probe{p, row, std[0]}, nil
+	p.std = std[0]
+	return p, nil
 }
 
 func (r *result) drawProbe(s view, p *pane.Picture) {
 	t, probe, train, width := s.Theme, r.probe, r.Data.Train, s.SideWidth
 	x, y := s.State.cursor.x, s.State.cursor.y
-	if r.Held() != "" && probe.row >= 0 || r.Plane == nil {
+	if probe.row >= 0 && (r.Held() != "" || r.Plane == nil) {
 		x, y = r.Places.X[probe.row], r.Places.Y[probe.row]
 	}
-	p.Charts[0].Series = append(p.Charts[0].Series, figure.Series{X: []float64{x}, Y: []float64{y}, Ink: figure.Accent, Mark: figure.Cursor})
+	mark, typed := figure.Series{X: []float64{x}, Y: []float64{y}, Ink: figure.Accent, Mark: figure.Cursor}, probe.row < 0 && r.Plane == nil
+	if typed {
+		mark = r.typedMark()
+	}
+	p.Charts[0].Series = append(p.Charts[0].Series, mark)
 	line := func(role look.Role, left, right string) string { return t.Spread(t.Paint(role, left), right, width) }
 
 	lines := []string{line(look.Muted, "at", fmt.Sprintf("(%s, %s)", format.Brief(x), format.Brief(y)))}
+	if typed {
+		lines[0] = line(look.Strong, "your text", "")
+	}
 	alphas, product := analysis.Alphas, "αy × k"
 	if r.function != nil {
 		alphas, product = analysis.Coefficients, "α × k"
@@ -88,7 +103,12 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	if r.fit.Experiment.Machine.HasStd() {
 		lines = append(lines, line(look.Muted, "std", format.Brief(probe.std)))
 	}
-	p.Panel = &look.Box{Title: "Probe", Lines: lines}
+	if s.Mode == probeMode {
+		p.Panel = &look.Box{Title: "Probe", Lines: lines}
+	}
+	if probe.text != nil {
+		p.Below = r.textLines(s)
+	}
 
 	sum, label := r.explain()
 	p.Warning, p.Note = false, sum

@@ -38,12 +38,20 @@ const slots = 4
 
 func slotName(i int) string { return "kernel" + strconv.Itoa(i+1) }
 
-func settings(view) []pane.Setting {
+func settings(s view) []pane.Setting {
 	settings := []pane.Setting{{Name: "slot", Label: "slot", Options: []string{"1", "2", "3", "4"}, Help: "s pins the current kernel into this slot, and m makes the slot's kernel current."}}
-	for i, spec := range [slots]string{"linear", "poly(degree=2)", "poly(degree=3)", "rbf(gamma=0.5)"} {
+	for i, spec := range analysis.ComparedKernels(s.Objects()) {
 		settings = append(settings, pane.Setting{Name: slotName(i), Initial: spec, Parse: pane.Kernel, Hidden: true})
 	}
 	return settings
+}
+
+// slotKernel passes over a kernel that was pinned on another kind of data.
+func slotKernel(s view, i int) string {
+	if spec := s.Get(slotName(i)); experiment.Kernel(spec).Suits(s.Objects()) {
+		return spec
+	}
+	return analysis.ComparedKernels(s.Objects())[i]
 }
 
 func chosenSlot(s view) string { return slotName(int(s.Number("slot")) - 1) }
@@ -52,7 +60,7 @@ func bindings(h handle) []keys.Binding {
 	return []keys.Binding{
 		keys.TryPair(", .", ", .", "slot", "choose the previous or next slot", func(direction int) error { return h.Cycle("slot", direction) }),
 		keys.Try("s", "pin", "pin the current kernel into the slot", func() error { return h.Set(chosenSlot(h.View()), h.Scene().Experiment.Kernel) }),
-		keys.Try("m", "make current", "make the slot's kernel the current one", func() error { return pane.SetKernel(h, h.View().Get(chosenSlot(h.View()))) }),
+		keys.Try("m", "make current", "make the slot's kernel the current one", func() error { return pane.SetKernel(h, slotKernel(h.View(), int(h.View().Number("slot"))-1)) }),
 	}
 }
 
@@ -108,7 +116,7 @@ func newRequest(s view) request {
 	r.frame.Titled = r.frame.Fill
 	r.exp.Kernel = ""
 	for i := range r.kernels {
-		r.kernels[i] = s.Get(slotName(i))
+		r.kernels[i] = slotKernel(s, i)
 	}
 	return r
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"image"
 	"slices"
-	"strconv"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -51,7 +50,14 @@ func needs(s view) []pane.Need {
 	case lineView:
 		return append(all, pane.Classes("Your line separates classes"), twoFeatures)
 	}
-	return all
+	return append(all, denseLine)
+}
+
+func denseLine(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
+	if d.Train.Objects == nil {
+		return nil
+	}
+	return pane.ToRings("The bumps lie along a line through the points, and a row of " + e.Name() + " is " + analysis.Describe(d.Train) + ". v shows the solver, which takes any data.")
 }
 
 func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
@@ -59,7 +65,7 @@ func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 		return nil
 	}
 	return &pane.Inapplicable{
-		Reason: "Your line needs two features, and " + e.Name() + " has " + strconv.Itoa(d.Train.X.Dim) + ".",
+		Reason: "Your line needs two features, and " + e.Name() + " has " + analysis.Describe(d.Train) + ".",
 		Offer:  "switch to points that a line separates", Args: []string{"--data", "separable", "--n", "12"},
 	}
 }

@@ -77,7 +77,7 @@ type result struct {
 }
 
 func newRequest(s view) request {
-	others := map[string][]string{"contrast": {"poly(degree=3)", "rbf(gamma=0.5)"}, "five": analysis.RankKernels()}[s.Get("overlay")]
+	others := map[string][]string{"contrast": analysis.ContrastKernels(s.Kind()), "five": analysis.RankKernelsFor(s.Kind())}[s.Get("overlay")]
 	specs := []string{s.Experiment.Kernel}
 	for _, spec := range slices.Concat(others, strings.Split(s.Get("pinned"), ";")) {
 		if spec != "" && !slices.Contains(specs, spec) {

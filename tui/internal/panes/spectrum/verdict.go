@@ -33,6 +33,8 @@ func (r *result) notice() string {
 		return fmt.Sprintf("With %s below zero, no feature map exists: some weights v of length 1 give vᵀKv = %s.", format.Plural(s.Negative, "eigenvalue"), format.Brief(s.Min()))
 	case r.skipped != nil:
 		return "An overlay is left out: " + wording.Clause(r.skipped) + "."
+	case s.Verdict == engine.Unrefuted && s.Kernel.Name() == "precomputed":
+		return "Within the digits that it was written with, this matrix has no negative eigenvalue. Other objects could still refute the similarity behind it."
 	case s.Verdict == engine.Unrefuted:
 		return "No eigenvalue is below −tolerance on this sample. That proves nothing: other points could still refute it."
 	case rank == n:
