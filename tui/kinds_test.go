@@ -88,7 +88,7 @@ func TestTheProbeExplainsATypedText(t *testing.T) {
 func TestLessonsCanSetThePairAndTheText(t *testing.T) {
 	o := options(t, "--data promoters")
 	o.Pane, o.Settings = "gram", map[string]string{"pair": "1,2"}
-	contains(t, shown(t, o), "k(x, z) = 0.424489", "x tactagcaatacgc")
+	contains(t, shown(t, o), "k(x, z) = 0.424489", "x gccttctccaaaacg")
 	o.Pane, o.Settings = "boundary", map[string]string{"text": "ttgacatataat", "plane": "principal"}
 	contains(t, shown(t, o), "x ttgacatataat", "PC 1")
 }

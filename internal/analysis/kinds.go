@@ -38,6 +38,22 @@ func kernelNote(data datasets.Data) *advice.Message {
 	return advice.Newf("the texts %s, so the kernel is %s unless %s chooses another", what, engine.DefaultKernel(texts), advice.Setting{Name: "kernel"})
 }
 
+// Dimension returns the size of a resolved kernel's feature space on s. For texts, that depends on their alphabet.
+func (w *Workspace) Dimension(ctx context.Context, s experiment.Source, k engine.Kernel) (engine.Dimension, error) {
+	d, err := w.Data(ctx, s)
+	if err != nil {
+		return engine.Dimension{}, err
+	}
+	if d.Kind() != experiment.Texts {
+		return k.Dimension(d.Train.Dim()), nil
+	}
+	f, err := w.Features(ctx, s, k.String())
+	if err != nil {
+		return engine.Dimension{}, err
+	}
+	return f.Dimension, nil
+}
+
 // FeatureCount returns the coordinates of a point. A text counts as one, and a row of a kernel matrix as its length.
 func FeatureCount(s datasets.Set) int {
 	switch objects := s.Objects.(type) {

@@ -107,13 +107,13 @@ func (w *Workspace) rankAsAsked(ctx context.Context, r RankRequest, k engine.Ker
 }
 
 func (w *Workspace) emptyCurves(ctx context.Context, r RankRequest) ([]RankCurve, error) {
-	d, err := w.Data(ctx, r.Source)
-	if err != nil {
-		return nil, err
-	}
 	curves := make([]RankCurve, len(r.Kernels))
 	for i, k := range r.Kernels {
-		curves[i] = RankCurve{Kernel: k, Ceiling: k.Dimension(d.Train.Dim())}
+		ceiling, err := w.Dimension(ctx, r.Source, k)
+		if err != nil {
+			return nil, err
+		}
+		curves[i] = RankCurve{Kernel: k, Ceiling: ceiling}
 	}
 	return curves, nil
 }

@@ -38,7 +38,10 @@ func (w *Workspace) Spectrum(ctx context.Context, s experiment.Source, kernel st
 		if err != nil {
 			return nil, err
 		}
-		out := &Spectrum{Spectrum: spectrum, Kernel: k, Dimension: k.Dimension(d.Train.Dim())}
+		out := &Spectrum{Spectrum: spectrum, Kernel: k}
+		if out.Dimension, err = w.Dimension(ctx, s, k); err != nil {
+			return nil, err
+		}
 		if spectrum.Verdict == engine.Refuted && spectrum.Asymmetry == nil {
 			out.Rescaled = w.scalingNote(ctx, s, kernel, relative, d)
 		}

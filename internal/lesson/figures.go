@@ -151,17 +151,13 @@ func family(_ context.Context, s subject) (reading, error) {
 }
 
 func dimension(ctx context.Context, s subject) (reading, error) {
-	k, d, err := s.workspace.Resolve(ctx, s.Source, s.Kernel)
+	k, _, err := s.workspace.Resolve(ctx, s.Source, s.Kernel)
 	if err != nil {
 		return reading{}, err
 	}
-	m := k.Dimension(d.Train.Dim())
-	if d.Kind() == experiment.Texts {
-		f, err := s.workspace.Features(ctx, s.Source, s.Kernel)
-		if err != nil {
-			return reading{}, err
-		}
-		m = f.Dimension
+	m, err := s.workspace.Dimension(ctx, s.Source, k)
+	if err != nil {
+		return reading{}, err
 	}
 	switch {
 	case m.Infinite:

@@ -43,12 +43,12 @@ func piecesNotice(s engine.TextSpace) string {
 	own := format.Count(int(math.Round(s.PerText)))
 	switch {
 	case s.Possible == nil:
-		return fmt.Sprintf("Every possible word is a coordinate, and they have no end. These texts use %s, and k visits only the %s or so of one text.", format.Count(s.Used), own)
+		return fmt.Sprintf("Every possible word is a coordinate, and they have no end. These texts use %s, and the kernel visits only the %s or so of one text.", format.Count(s.Used), own)
 	case s.Gapped:
 		return fmt.Sprintf("Each of the %s subsequences is a coordinate, and dynamic programming needs no list of them. The other counts leave out pieces with gaps.", format.Dimension(s.Dimension()))
 	}
 	avoided := engine.Dimension{Finite: new(big.Int).Sub(s.Possible, big.NewInt(int64(math.Round(s.PerText))))}
-	return fmt.Sprintf("%s make %s possible pieces, each a coordinate. k visits the %s or so in one text, and avoids the other %s.",
+	return fmt.Sprintf("%s make %s possible pieces, each a coordinate. The kernel visits the %s or so in one text, and avoids the other %s.",
 		format.Plural(s.Alphabet, "character"), format.Dimension(s.Dimension()), own, format.Dimension(avoided))
 }
 

@@ -88,10 +88,11 @@ func describe(s datasets.Set, row int) string {
 
 // sharedPieces is what the two texts under the cursor have in common.
 type sharedPieces struct {
-	at     cursor
-	texts  [2]string
-	pieces []engine.Piece
-	gapped bool
+	at      cursor
+	texts   [2]string
+	pieces  []engine.Piece
+	gapped  bool
+	longest int // of all the texts that are drawn, so that the picture keeps its size while the cursor moves
 }
 
 // sharedAt returns nil unless the data is texts, and the kernel looks at them.
@@ -102,13 +103,16 @@ func (r *result) sharedAt(ctx context.Context, kernel string, at cursor) (_ *sha
 		return nil, nil
 	}
 	shared := &sharedPieces{at: at, texts: [2]string{texts[r.Rows[at.row]], texts[r.Rows[at.column]]}, gapped: strings.Contains(kernel, "subsequence")}
+	for _, row := range r.Rows {
+		shared.longest = max(shared.longest, len(texts[row]))
+	}
 	shared.pieces, err = k.SharedPieces(ctx, shared.texts[0], shared.texts[1])
 	return shared, err
 }
 
 // lines marks every shared piece, and the one that counts most apart from the others.
 func (p *sharedPieces) lines(s view) (lines []string) {
-	t, rows := s.Theme, min(max(s.Area.Y/8, 1), 3)
+	t, rows := s.Theme, min(max(s.Area.Y/8, 1), 3, 1+p.longest/max(s.Area.X-1, 1))
 	for side, text := range p.texts {
 		m := marked.New(t, text)
 		var all []engine.Span
