@@ -33,7 +33,7 @@ func (m *remoteModel) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
 		m.size = image.Pt(window.Width, window.Height)
 	}
 	m.Model, command = m.Model.Update(msg)
-	m.screen.Show(m.Model.View(), m.size)
+	m.screen.Show(m.View(), m.size)
 	return m, command
 }
 
