@@ -31,6 +31,7 @@ const AnyClass = -1
 
 // Separation compares two classes on e's unseen rows. Left to choose, it takes the pair that is hardest
 // to tell apart, and looks for the rarer class. It returns nil if the rows have no such pair.
+// For a one-class model it compares the rows with random points in their box.
 func (w *Workspace) Separation(ctx context.Context, e experiment.Experiment, positive, negative int) (*Separation, error) {
 	score, err := w.Score(ctx, e)
 	if err != nil {
@@ -44,6 +45,11 @@ func (w *Workspace) Separation(ctx context.Context, e experiment.Experiment, pos
 		positive, negative int
 	}
 	s, err := Cached(ctx, w, e.Source, key{e, positive, negative}, func() (*Separation, error) {
+		if e.Machine.Task() == engine.Novelty {
+			inside := score.separation(1, 0)
+			inside.Classes = []string{"random", "data"}
+			return inside, nil
+		}
 		return score.hardestPair(ctx, positive, negative)
 	})
 	if err != nil || s.Curve == nil {

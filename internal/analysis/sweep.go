@@ -14,14 +14,25 @@ import (
 // Sweep is a grid search as far as it has come, with a curve of training against validated score.
 type Sweep struct {
 	Grid       engine.Grid
-	Experiment experiment.Experiment // whose C the curve is at
+	Experiment experiment.Experiment // whose machine's first parameter the curve is at
 	Rows       int
 	Counts     []int           // of each class
 	Baseline   float64         // of the grid's score
 	Cells      [][]engine.Cell // by kernel; nil until known
 	Curve      []CurvePoint    // against the kernel's parameter, or against C for a kernel that has none
 	Gap        error           // why part of the grid is empty
+	// Choice is the search's answer, once the grid is full. It may lie off the grid.
+	Choice *Choice
 }
+
+// Choice is the experiment that a search settles on, and its cell.
+type Choice struct {
+	Experiment experiment.Experiment
+	Cell       engine.Cell
+}
+
+// Bytes is for the cache.
+func (*Choice) Bytes() int { return 1000 }
 
 // CurvePoint is the score at one value of a parameter. It is NaN until known.
 type CurvePoint struct{ X, Train, Validated, Spread float64 }
@@ -36,6 +47,10 @@ func (c gridColumn) Bytes() int { return 112 * len(c) }
 // Sweep is Tune for a viewer: it passes each state to show, the curve first and then the grid
 // a column at a time. Each piece is cached, so an interrupted sweep loses little.
 func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds int, show func(*Sweep)) (*Sweep, error) {
+	e, err := w.ScaledToTarget(ctx, e)
+	if err != nil {
+		return nil, err
+	}
 	g, d, err := w.Grid(ctx, e, folds)
 	if err != nil {
 		return nil, err
@@ -85,7 +100,24 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	if err == nil && !slices.ContainsFunc(out.Cells, func(column []engine.Cell) bool { return column != nil }) {
 		err = out.Gap
 	}
+	if err != nil {
+		return &out, err
+	}
+	out.Choice, err = w.choose(ctx, &out, d)
 	return &out, err
+}
+
+// choose goes on from the grid to the parameters that it leaves out.
+func (w *Workspace) choose(ctx context.Context, s *Sweep, d *Data) (*Choice, error) {
+	type key sweepKey
+	e := s.Experiment
+	return Cached(ctx, w, e.Source, key{experiment: e, folds: s.Grid.Folds.K}, func() (*Choice, error) {
+		choice, err := s.Grid.Choose(ctx, d.Raw, s.Cells)
+		if err != nil {
+			return nil, err
+		}
+		return &Choice{adopt(e, choice), choice.Cell}, nil
+	})
 }
 
 // Rating returns a cell's score.
@@ -124,6 +156,9 @@ func (w *Workspace) validatePoint(ctx context.Context, e experiment.Experiment, 
 		cells, err := engine.Tune(ctx, d.Raw, g)
 		if err != nil {
 			return CurvePoint{}, err
+		}
+		if g.Score == engine.Likelihood {
+			return CurvePoint{Train: math.NaN(), Validated: cells[0][0].Score, Spread: math.NaN()}, nil
 		}
 		o := e.Options()
 		o.MaxIterations = g.Options.MaxIterations

@@ -58,9 +58,13 @@ type Heat struct {
 	Label    string
 	// Smooth says that the values sample a function. They are then interpolated and never written
 	// out as numbers, and the colours are quiet enough for curves and points to show on them.
-	Smooth  bool
-	NoScale bool // leaves out the key to the colours
+	Smooth     bool
+	Sequential bool // the scale runs from Min to Max, even where Min is negative
+	NoScale    bool // leaves out the key to the colours
 }
+
+// Diverges reports whether the scale has zero in its middle.
+func (h Heat) Diverges() bool { return h.Min < 0 && !h.Sequential }
 
 // Series is a run of points, joined, marked or both. A NaN breaks the line,
 // and whatever lies outside the axes is clipped.

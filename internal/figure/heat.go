@@ -16,7 +16,7 @@ func (h *Heat) scale() Axis { return Axis{Min: h.Min, Max: h.Max}.Usable() }
 func (h *Heat) painter() func(v float64) rgb {
 	scale, colours := h.scale(), sequential()
 	low, high := scale.Min, scale.Max
-	if h.Min < 0 {
+	if h.Diverges() {
 		colours, high = diverging(), max(-low, high)
 		low = -high
 	}

@@ -48,7 +48,7 @@ func share(h *figure.Heat, v float64) float64 {
 }
 
 func ends(h *figure.Heat) (low, high float64) {
-	if h.Min < 0 {
+	if h.Diverges() {
 		high = max(h.Max, -h.Min)
 		return -high, high
 	}
@@ -61,7 +61,7 @@ func colourAt(t *look.Theme, h *figure.Heat, share float64) color.Color {
 		ramps = t.Palette.Quiet
 	}
 	ramp := ramps.Rising
-	if h.Min < 0 {
+	if h.Diverges() {
 		ramp = ramps.Diverging
 	}
 	if math.IsNaN(share) {
@@ -75,11 +75,11 @@ func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
 	switch {
 	case math.IsNaN(share):
 		return 0
-	case h.Smooth && h.Min < 0:
+	case h.Smooth && h.Diverges():
 		ramp = []rune("~, .:")
 	case h.Smooth:
 		ramp = []rune(" .:;")
-	case h.Min < 0:
+	case h.Diverges():
 		ramp = []rune("=~- :+#")
 	case t.ASCII:
 		ramp = []rune(" .:-=+%#")

@@ -24,6 +24,9 @@ type drawing struct {
 }
 
 func draw(v view) pane.Picture {
+	if r := v.Result.residuals; r != nil {
+		return r.draw(v.Scene)
+	}
 	d := drawing{result: v.Result, Scene: v.Scene, threshold: v.Number("threshold")}
 	d.counts = d.At(d.threshold)
 	p := pane.Picture{Title: fmt.Sprintf("%s against %s, %s", d.name(d.Positive), d.name(d.Negative), d.Method), Table: d.table}
@@ -157,6 +160,10 @@ func (d drawing) confusionChart() figure.Chart {
 
 func (d drawing) notice() (note string, warning bool) {
 	c, side := d.counts, ">"
+	if d.novelty {
+		return fmt.Sprintf("f > %s holds %s of the unseen points, and %s of random points in their box. A good region holds many of the first and few of the second.",
+			format.Prose(d.threshold), format.Percent(c.Recall()), format.Percent(c.FalsePositiveRate())), d.AUC <= 0.5
+	}
 	if d.Sign() < 0 {
 		side = "≤"
 	}

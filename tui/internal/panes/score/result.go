@@ -18,8 +18,13 @@ type result struct {
 	histograms      [2]figure.Bars // in per cent of each class: the negative one, then the positive
 	low, high, step float64        // the axis of f, and the threshold's step along it
 	steps           []string
-	best            int // the place on the curve with the highest balanced accuracy
+	best            int  // the place on the curve with the highest balanced accuracy
+	novelty         bool // the classes are random points and the data's own
+
+	residuals *residuals // a regression has only these
 }
+
+func (r *result) hasCurves() bool { return r != nil && r.Separation != nil }
 
 func newResult(s *analysis.Separation, mostBins int) *result {
 	r := &result{Separation: s}

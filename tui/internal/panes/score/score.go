@@ -18,9 +18,9 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "score", Title: "Score", Summary: "ROC and precision–recall curves, and a threshold to move", Scores: true, Focus: "threshold"},
+		Info:     pane.Info{Name: "score", Title: "Score", Summary: "ROC and precision–recall curves with a threshold to move, or a regression's residuals", Scores: true, Focus: "threshold"},
 		Settings: settings, Bindings: bindings, Point: point,
-		Needs:   pane.Always[pane.None, result](pane.Model, pane.Classes("Score compares classes")),
+		Needs:   pane.Always[pane.None, result](pane.Model),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -37,12 +37,13 @@ func settings(v view) []pane.Setting {
 		Name: "threshold", Label: "threshold", Options: []string{"0"}, Initial: "0", Parse: pane.NumberBetween(-math.MaxFloat64, math.MaxFloat64),
 		Help: "The later class is predicted where f is above this. The model itself uses 0.",
 	}
-	if v.Result != nil {
+	if v.Result.hasCurves() {
 		threshold.Options = v.Result.steps
 	}
 	positive := classSetting(v, "positive", "The class to find. Auto is the rarer one.")
 	negative := classSetting(v, "negative", "The class to tell it from. Auto is the one that is hardest to tell from it.")
 	negative.Hidden = len(negative.Options) <= 3
+	threshold.Hidden, positive.Hidden = v.Experiment.Regresses(), !v.Experiment.Classifies()
 	return []pane.Setting{threshold, positive, negative}
 }
 
@@ -60,15 +61,18 @@ func bindings(h handle) []keys.Binding {
 	return []keys.Binding{
 		keys.Try("m", "best threshold", "move the threshold to where the balanced accuracy is highest", func() error {
 			return h.Set("threshold", format.Exact(h.Result.bestThreshold()))
-		}).Only(h.HasResult),
+		}).Only(h.Result.hasCurves),
 		keys.Try("z", "back to 0", "move the threshold back to 0, the model's own", func() error { return h.Set("threshold", "0") }).
-			Only(func() bool { return h.View().Number("threshold") != 0 }),
+			Only(func() bool { return h.Result.hasCurves() && h.View().Number("threshold") != 0 }),
 	}
 }
 
 // point moves the threshold to the mouse, on the histograms.
 func point(h handle, c pane.Click) error {
 	r := h.Result
+	if !r.hasCurves() {
+		return nil
+	}
 	f := r.low + (float64(c.Cell.X)+0.5)/float64(c.Size.X)*(r.high-r.low)
 	value := rounded(math.Round(f/r.step) * r.step)
 	if c.Action == pane.Press {
@@ -93,9 +97,16 @@ func newRequest(v view) request {
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)) (*result, error) {
-	d, err := w.Data(ctx, r.exp.Source)
+	d, err := w.DataFor(ctx, r.exp)
 	if err != nil {
 		return nil, err
+	}
+	if r.exp.Regresses() {
+		score, err := w.Score(ctx, r.exp)
+		if err != nil {
+			return nil, err
+		}
+		return &result{residuals: newResiduals(score, d, r.bins)}, nil
 	}
 	// On the screen, a name that is left from other data counts as auto.
 	for _, name := range []string{r.positive, r.negative} {
@@ -113,5 +124,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	case s == nil:
 		return nil, pane.ToRings("A curve needs rows of two classes.")
 	}
-	return newResult(s, r.bins), nil
+	out := newResult(s, r.bins)
+	out.novelty = !r.exp.Classifies()
+	return out, nil
 }

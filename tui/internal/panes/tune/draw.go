@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/figure"
@@ -24,8 +25,12 @@ func (r *result) parameter() engine.ParamSpec {
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	p := pane.Picture{Title: fmt.Sprintf("%d-fold %s by %s", r.Grid.Folds.K, format.ScoreName(r.Grid.Score), r.parameter().Short), Table: r.table}
+	scored := "validated"
+	if r.Grid.Score == engine.Likelihood {
+		p.Title, scored = "Log likelihood by "+r.parameter().Short, "likelihood"
+	}
 	if len(r.Grid.Kernels) > 1 {
-		p.Title += fmt.Sprintf(" at C = %s, and for each C", format.Brief(r.Experiment.MainValue()))
+		p.Title += fmt.Sprintf(" at %[1]s = %[2]s, and for each %[1]s", r.mainName(), format.Brief(r.Experiment.MainValue()))
 	}
 	p.Charts = []figure.Chart{r.curveChart(s), r.heatChart(s)}
 	p.Legend = plot.Legend(t, p.Charts)
@@ -36,7 +41,7 @@ func draw(s view) pane.Picture {
 		if !math.IsNaN(c.Score) {
 			score = r.Rating(c).String()
 		}
-		p.Panel = &look.Box{Title: "Cell", Lines: []string{format.Kernel(c.Kernel), s.Fact("C", format.Brief(c.C)), s.Fact("validated", score)}}
+		p.Panel = &look.Box{Title: "Cell", Lines: []string{format.Kernel(c.Kernel), s.Fact(r.mainName(), format.Brief(c.C)), s.Fact(scored, score)}}
 		if !c.Converged {
 			p.Panel.Lines = append(p.Panel.Lines, t.Paint(look.Warn, "! not converged"))
 		}
@@ -47,16 +52,17 @@ func draw(s view) pane.Picture {
 func (r *result) curveChart(s view) figure.Chart {
 	train := figure.Series{Name: "train", Ink: 0, Line: figure.Solid, Mark: figure.Point}
 	validated := figure.Series{Name: "validated", Ink: 1, Line: figure.Solid, Mark: figure.Point}
-	low := 90.0
 	for _, p := range r.Curve {
-		train.X, train.Y, validated.Y = append(train.X, p.X), append(train.Y, 100*p.Train), append(validated.Y, 100*p.Validated)
-		if !math.IsNaN(p.Train) {
-			low = min(low, 100*p.Train, 100*p.Validated)
-		}
+		train.X, train.Y, validated.Y = append(train.X, p.X), append(train.Y, r.plotted(p.Train)), append(validated.Y, r.plotted(p.Validated))
 	}
 	validated.X = train.X
-	first, last, room := train.X[0], train.X[len(train.X)-1], 0.22*(100-low)
-	chart := figure.Chart{X: figure.Axis{Label: r.parameter().Short, Min: first / 1.3, Max: last * 1.3, Log: true}, Y: figure.Axis{Label: "%", Min: low - room, Max: 100 + room/1.5}}
+	scores := r.scoreAxis()
+	first, last, low, room := train.X[0], train.X[len(train.X)-1], scores.Min, 0.22*(scores.Max-scores.Min)
+	chart := figure.Chart{X: figure.Axis{Label: r.parameter().Short, Min: first / 1.3, Max: last * 1.3, Log: true}, Y: figure.Axis{Label: scores.Label, Min: low - room, Max: scores.Max + room/1.5}}
+	labelled := low - 0.9*room // where the zones are marked
+	if r.Grid.Score == engine.RMSE {
+		chart.Y.Min, chart.Y.Max, labelled = 0, scores.Max+1.5*room, scores.Max+room/2 // an error is never negative
+	}
 	if !r.parameter().Log {
 		chart.X.Min, chart.X.Max, chart.X.Log = first-0.5, last+0.5, false
 		for _, degree := range train.X {
@@ -68,17 +74,24 @@ func (r *result) curveChart(s view) figure.Chart {
 		now = params[0].Value
 	}
 	chart.Series = []figure.Series{{Name: "now", X: []float64{now, now}, Y: []float64{low, chart.Y.Max}, Ink: figure.Accent, Line: figure.Dotted}, train, validated}
-	if baseline := 100 * r.Baseline; baseline >= low {
+	if r.Grid.Score == engine.Likelihood {
+		validated.Name = "log marginal likelihood"
+		chart.Series = []figure.Series{chart.Series[0], validated}
+	}
+	if baseline := r.plotted(r.Baseline); baseline >= low {
 		chart.Series = slices.Insert(chart.Series, 1, figure.Series{Name: format.BaselineName(r.Grid.Score), X: []float64{first, last}, Y: []float64{baseline, baseline}, Ink: figure.Muted, Line: figure.Dotted})
 	}
-	zones, y := r.zones(), low-0.9*room
+	zones, y := r.zones(), labelled
 	for _, z := range zones {
 		chart.Series = append(chart.Series,
 			figure.Series{X: []float64{z.from / 1.2, z.to * 1.2}, Y: []float64{y, y}, Ink: figure.Bad, Line: figure.Solid},
 			figure.Series{X: []float64{z.from / 1.2}, Y: []float64{y + min(room/2, 7*room/float64(min(s.Area.Y, 40)))}, Ink: figure.Bad, EndLabel: string(z.fault)})
 	}
 	if s.Paper {
-		chart.Series, chart.Y.Label = chart.Series[1:], format.ScoreName(r.Grid.Score)+", %"
+		chart.Series, chart.Y.Label = chart.Series[1:], format.ScoreName(r.Grid.Score)
+		if format.IsShare(r.Grid.Score) {
+			chart.Y.Label += ", %"
+		}
 		if zones != nil && chart.X.Log {
 			chart.X.Max *= 4 // for the label
 		}
@@ -88,14 +101,14 @@ func (r *result) curveChart(s view) figure.Chart {
 
 func (r *result) heatChart(s view) figure.Chart {
 	w, h := len(r.Grid.Kernels), len(r.Grid.Cs)
-	heat := &figure.Heat{W: w, H: h, Values: make([]float64, w*h), Min: 100, Label: "%"}
-	chart := figure.Chart{X: figure.Axis{Max: float64(w), Ticks: []figure.Tick{}}, Y: figure.Axis{Label: "C", Max: float64(h)}, Heat: heat}
+	heat, shown := r.newHeat()
+	chart := figure.Chart{X: figure.Axis{Max: float64(w), Ticks: []figure.Tick{}}, Y: figure.Axis{Label: r.mainName(), Max: float64(h)}, Heat: heat}
 	for i, k := range r.Grid.Kernels {
 		if w > 1 {
 			chart.X.Label, chart.X.Ticks = r.parameter().Short, append(chart.X.Ticks, figure.Tick{At: float64(i) + 0.5, Label: format.Brief(k.Params()[0].Value)})
 		}
 		for j := range h {
-			v := 100 * r.cell(i, j).Score
+			v := shown(r.cell(i, j).Score)
 			if heat.Values[(h-1-j)*w+i] = v; !math.IsNaN(v) {
 				heat.Min, heat.Max = min(heat.Min, v), max(heat.Max, v)
 			}
@@ -107,7 +120,7 @@ func (r *result) heatChart(s view) figure.Chart {
 	mark := func(name string, m figure.Mark, ink figure.Ink, i, j int) {
 		chart.Series = append(chart.Series, figure.Series{Name: name, X: []float64{float64(i) + 0.5}, Y: []float64{float64(j) + 0.5}, Mark: m, Ink: ink})
 	}
-	if i, j := engine.Best(r.Cells); r.Cells[i] == nil {
+	if i, j := engine.Best(r.Cells); r.Cells[i] == nil || heat.Min > heat.Max {
 		heat.Min, heat.Max = 0, 100
 	} else {
 		mark("best", figure.Star, figure.Bad, i, j)
@@ -119,12 +132,15 @@ func (r *result) heatChart(s view) figure.Chart {
 }
 
 func (r *result) table() figure.Table {
-	t := figure.Table{Header: []string{"kernel", "c", "cv_accuracy", "train_accuracy", "score", "cv_score", "cv_std", "train_score"}}
+	t := figure.Table{Header: []string{"kernel", strings.ToLower(r.Experiment.MainParam().Name), "cv_accuracy", "train_accuracy", "score", "cv_score", "cv_std", "train_score"}}
 	add := func(k engine.Kernel, c, accuracy, trainAccuracy, score, spread, train float64) {
 		row := append(pane.Row(k.String(), c, accuracy, trainAccuracy), pane.Row(string(r.Grid.Score), score, spread, train)...)
 		t.Rows = append(t.Rows, row)
 	}
 	for _, c := range slices.Concat(r.Cells...) {
+		if !r.Experiment.Classifies() {
+			c.Accuracy = math.NaN()
+		}
 		if c.Err == nil {
 			add(c.Kernel, c.C, c.Accuracy, math.NaN(), c.Score, c.Spread, math.NaN())
 		}

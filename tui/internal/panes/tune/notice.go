@@ -30,14 +30,20 @@ type zone struct {
 // faults judges each point of the curve. Where even the best is not clearly above the baseline, none is at fault.
 func (r *result) faults() []fault {
 	faults, best := make([]fault, len(r.Curve)), r.Curve[0]
+	if r.Grid.Score == engine.Likelihood || r.Experiment.Machine.Task() == engine.Novelty {
+		return faults
+	}
 	for _, p := range r.Curve {
-		if p.Validated > best.Validated || math.IsNaN(best.Validated) {
+		if r.Grid.Score.Better(p.Validated, best.Validated) || math.IsNaN(best.Validated) {
 			best = p
 		}
 	}
 	top := best.Validated
 	if r.Rating(engine.Cell{Score: top, Spread: best.Spread}).Shortfall() != "" {
 		return faults
+	}
+	if r.Grid.Score == engine.RMSE {
+		return r.errorFaults(best)
 	}
 	// A difference within the sampling error of the folds is no sign of either.
 	margin := max(0.02, 1.5*math.Sqrt(top*(1-top)/float64(r.Rows)))
@@ -50,6 +56,21 @@ func (r *result) faults() []fault {
 			faults[i] = underfit // it misses even its own training rows
 		case worse && p.Train > best.Train && p.Train > p.Validated+0.04, worse && p.Train == 1:
 			faults[i] = overfit
+		}
+	}
+	return faults
+}
+
+// errorFaults is faults for a score that is an error.
+func (r *result) errorFaults(best analysis.CurvePoint) []fault {
+	faults := make([]fault, len(r.Curve))
+	margin := max(0.15*best.Validated, 0.02*r.Baseline, 1.5*best.Spread/math.Sqrt(float64(r.Grid.Folds.K)))
+	for i, p := range r.Curve {
+		switch worse := p.Validated > best.Validated+margin; {
+		case worse && p.Train < best.Train && p.Train < 0.8*p.Validated, worse && p.Train < p.Validated/2:
+			faults[i] = overfit
+		case worse && p.Train > best.Validated:
+			faults[i] = underfit
 		}
 	}
 	return faults
@@ -69,42 +90,64 @@ func (r *result) zones() (zones []zone) {
 	return zones
 }
 
-func (z zone) describe(parameter string) string {
+func (z zone) describe(parameter string, score engine.Score) string {
 	text := fmt.Sprintf("%s ≤ %s %ss", parameter, format.Brief(z.to), z.fault)
 	if z.upper {
 		text = fmt.Sprintf("%s ≥ %s %ss", parameter, format.Brief(z.from), z.fault)
 	}
-	if z.fault == overfit {
+	switch {
+	case z.fault != overfit:
+	case score == engine.RMSE:
+		text += " (the error stays low only on the training points)"
+	default:
 		text += " (train stays high, validation falls)"
 	}
 	return text
 }
 
 func (r *result) notice() (note string, warning bool) {
-	best := r.cell(engine.Best(r.Cells))
+	best := r.best()
 	if math.IsNaN(best.Score) {
 		return "The grid fills in as the folds finish.", false
 	}
 	rating := r.Rating(best)
-	note = fmt.Sprintf("Best: %s with C = %s, at %s.", format.Kernel(best.Kernel), format.Brief(best.C), rating)
+	note = fmt.Sprintf("Best: %s, at %s.", r.describe(best), rating)
 	if r.Gap != nil {
 		note += " Part of the grid failed: " + wording.Clause(r.Gap) + "."
 	} else if slices.ContainsFunc(r.Cells, func(column []engine.Cell) bool { return column == nil }) {
 		return note, false // a better cell may yet come
+	}
+	if aside := r.aside(); aside != "" {
+		return note + " " + aside, false
 	}
 	if d := analysis.TuningFault(r.Experiment, rating, r.Counts); d.Problem != "" {
 		return note + " " + wording.Diagnosis(d), true
 	}
 	var faults []string
 	for _, z := range r.zones() {
-		faults = append(faults, z.describe(r.parameter().Short))
+		faults = append(faults, z.describe(r.parameter().Short, r.Grid.Score))
 	}
 	switch {
 	case faults == nil || r.Gap != nil:
 	case len(r.Grid.Kernels) > 1:
-		note += fmt.Sprintf(" At your C = %s, %s.", format.Brief(r.Experiment.MainValue()), strings.Join(faults, " and "))
+		note += fmt.Sprintf(" At your %s = %s, %s.", r.mainName(), format.Brief(r.Experiment.MainValue()), strings.Join(faults, " and "))
 	default:
 		note += " " + strings.Join(faults, " and ") + "."
 	}
 	return note, false
+}
+
+// aside explains a score that has no baseline to beat.
+func (r *result) aside() string {
+	switch novelty := r.Experiment.Machine.Task() == engine.Novelty; {
+	case r.Grid.Score == engine.Likelihood && r.Choice == nil:
+		return "The search now climbs over every parameter."
+	case r.Grid.Score == engine.Likelihood:
+		return "That is the peak over λ and all the kernel's parameters. Δ is a cell less the best cell."
+	case novelty && r.Grid.Score == engine.Accuracy:
+		return "This is the share of unseen points inside, so it favours a large region."
+	case novelty:
+		return "With no labels, it scores unseen points against random ones in their box."
+	}
+	return ""
 }

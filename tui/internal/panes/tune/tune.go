@@ -3,7 +3,7 @@ package tune
 
 import (
 	"context"
-	"fmt"
+	"errors"
 	"image"
 	"math"
 	"strings"
@@ -22,7 +22,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
 		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation", Scores: true},
 		Settings: settings, Bindings: bindings, Point: point,
-		Needs:   pane.Always[cursor, result](pane.Model, pane.Classes("Tune scores classes")),
+		Needs:   pane.Always[cursor, result](pane.Model),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -34,12 +34,12 @@ type (
 
 const pickMode = "pick"
 
-func settings(view) []pane.Setting {
-	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20),
+func settings(s view) []pane.Setting {
+	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20), Hidden: s.Experiment.Sought() == engine.Likelihood,
 		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. Auto is 5, or fewer for a tiny set."}}
 }
 
-// cursor is on a kernel and a value of C, by their places in the grid.
+// cursor is on a kernel and a value of the machine's first parameter, by their places in the grid.
 type cursor struct{ kernel, c int }
 
 func bindings(h handle) []keys.Binding {
@@ -55,7 +55,7 @@ func bindings(h handle) []keys.Binding {
 			if r == nil {
 				return nil
 			}
-			return adopt(h, r.cell(engine.Best(r.Cells)))
+			return adopt(h, r.best())
 		}),
 	}, h.InMode(pickMode, "p",
 		keys.Arrows("move", "move over the grid", func(by image.Point) error {
@@ -77,9 +77,15 @@ func adopt(h handle, c engine.Cell) error {
 	if c.Err != nil {
 		return c.Err
 	}
-	e := h.Scene().Experiment.WithMainValue(c.C)
+	e, searched := h.Scene().Experiment, h.Result.Experiment.WithMainValue(c.C)
+	if e.Machine != searched.Machine {
+		return errors.New("the grid of this machine is still on its way")
+	}
 	e.Kernel = c.Kernel.String()
-	h.Say(look.Good, fmt.Sprintf("Adopted %s with C = %s.", format.Kernel(c.Kernel), format.Brief(c.C)))
+	for _, spec := range e.Machine.Params() {
+		e.Params = e.Params.With(spec, searched.Params.Get(spec))
+	}
+	h.Say(look.Good, "Adopted "+h.Result.describe(c)+".")
 	return h.Change(e)
 }
 
@@ -92,7 +98,8 @@ type result struct{ *analysis.Sweep }
 
 func newRequest(s view) request {
 	e := s.Experiment
-	if k, err := s.Typed.WithParam(0, 1); err == nil {
+	// A formula's grid follows its values, and the likelihood is climbed from them.
+	if k, err := s.Typed.WithParam(0, 1); err == nil && k.Name() != "" && e.Sought() != engine.Likelihood {
 		e.Kernel = k.String()
 	}
 	return request{e, int(s.Number("folds"))}
@@ -105,6 +112,19 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 
 func (r *result) clamp(i, j int) (int, int) {
 	return min(max(i, 0), len(r.Grid.Kernels)-1), min(max(j, 0), len(r.Grid.Cs)-1)
+}
+
+// best returns the search's answer, or the best cell so far.
+func (r *result) best() engine.Cell {
+	if r.Choice != nil {
+		return r.Choice.Cell
+	}
+	return r.cell(engine.Best(r.Cells))
+}
+
+func (r *result) describe(c engine.Cell) string {
+	e := r.Experiment.WithMainValue(c.C)
+	return format.Kernel(c.Kernel) + " with " + format.Params(e.Machine, e.Params.Get)
 }
 
 // cell returns a place of the grid, with a score of NaN until that is known.
