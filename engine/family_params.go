@@ -35,7 +35,7 @@ func coef0Param() ParamSpec {
 // lengthParam is a length scale, which a search tries around a typical value.
 func lengthParam(typical func(objects) float64) ParamSpec {
 	return ParamSpec{
-		Name: "length", Symbol: "length", Short: "ℓ", Summary: "the kernel's length scale",
+		Name: "length", Symbol: "length", Short: "len", Summary: "the kernel's length scale",
 		Help:    "How far similarity reaches. With a short length the function can turn quickly; with a long one it is smooth.",
 		Default: 1, Log: true, Max: math.Inf(1),
 		Steps: decades(-6, 9), Usual: decades(-2, 3),

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/tty"
 	"kernellab/tui/internal/pane"
@@ -109,12 +110,26 @@ func Export(ctx context.Context, o Options, name string) (data []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	encode := l.encoder(name, o.Bare)
-	l.jobs.Once(func(ctx context.Context) (err error) {
-		data, err = encode(ctx, l.workspace)
+	var settled experiment.Experiment
+	err = l.runJob(func(ctx context.Context) (err error) {
+		settled, err = l.workspace.Settle(ctx, l.exp)
 		return err
-	}, func(failed error) { err = failed })
+	})
+	if err == nil {
+		l.exp = settled
+		encode := l.encoder(name, o.Bare)
+		err = l.runJob(func(ctx context.Context) (err error) {
+			data, err = encode(ctx, l.workspace)
+			return err
+		})
+	}
+	return data, errors.Join(err, l.close())
+}
+
+// runJob waits for a job, in a lab that has no terminal.
+func (l *lab) runJob(job func(context.Context) error) (err error) {
+	l.jobs.Once(job, func(failed error) { err = failed })
 	l.jobs.Wait()
 	l.jobs.Collect()
-	return data, errors.Join(err, l.close())
+	return err
 }

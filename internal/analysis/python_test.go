@@ -23,6 +23,9 @@ func TestThePythonFitsTheSameModelToSparseRows(t *testing.T) {
 	cases := []string{
 		"--kernel rbf --balanced", "--kernel poly --scale standard", "--kernel linear --scale minmax", "--kernel laplace",
 		"--kernel rbf*min(2,3)^-1 -C 10", "--kernel exp(-dist)+x1*z1 --scale standard", "--kernel cos(pi*(x2-z2)/5)+dot^2",
+		"--machine ridge", "--machine ridge --kernel poly --scale standard --lambda 2", "--machine ridge --kernel laplace+periodic(period=3)",
+		"--machine gp", "--machine gp --kernel matern(nu=2.5) --scale minmax", "--machine gp --kernel exp(-a*dist)+linear;a=2",
+		"--machine svr -C 3 --epsilon 0.2", "--machine svr --kernel matern", "--machine oneclass --nu 0.4", "--machine oneclass --kernel laplace --nu 0.5",
 	}
 	var fits []*analysis.Fit
 	for _, flags := range cases {
@@ -30,7 +33,12 @@ func TestThePythonFitsTheSameModelToSparseRows(t *testing.T) {
 		w.Folder = files.WithMemory(w.Folder, "rows.svm", []byte(rows))
 		f := must(w.Fit(t.Context(), parse(t, "rows.svm "+flags)))
 		fits = append(fits, f)
-		program += analysis.Python(f.Experiment, f.Model.Kernel, f.Data) + "print(model.decision_function(X).tolist())\n"
+		program += analysis.Python(f.Experiment, f.Model.Kernel, f.Data)
+		if f.Experiment.Regresses() {
+			program += "print(model.predict(X).tolist())\n"
+		} else {
+			program += "print(model.decision_function(X).tolist())\n"
+		}
 	}
 	out, err := exec.CommandContext(t.Context(), "python3", "-W", "ignore", "-c", program).CombinedOutput()
 	lines := strings.Split(strings.TrimSpace(string(out)), "\n")

@@ -116,6 +116,10 @@ func (s *Step) unreachable() string {
 
 // strayed says how to restore the first fixed control that live has changed, if any.
 func (s *Step) strayed(live experiment.Experiment) (advice string) {
+	// A machine with another task could meet a goal on its support vectors without doing the task.
+	if task := live.Machine.Task(); task != s.Experiment.Machine.Task() && task != s.Solution.Experiment.Machine.Task() && live.Source == s.Experiment.Source {
+		return "put machine back to " + s.Experiment.Machine.Name()
+	}
 	for _, c := range s.kept {
 		switch want := c.value(s.Experiment); {
 		case c.value(live) == want:

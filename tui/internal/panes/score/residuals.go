@@ -61,13 +61,13 @@ func (r *residuals) draw(s pane.Scene) pane.Picture {
 func (r *residuals) scatterChart(s pane.Scene) figure.Chart {
 	x, label := r.Evaluation.Decision, "predicted"
 	if r.feature != nil {
-		x, label = r.feature, s.Theme.Clip(r.Set.FeatureName(0), 12)
+		x, label = r.feature, s.Theme.Clip(format.Feature(r.Set.FeatureName(0)), 12)
 	}
 	low, high := slices.Min(x), slices.Max(x)
 	room := cmp.Or(0.04*(high-low), 0.5)
 	c := figure.Chart{
 		X: figure.Axis{Label: label, Min: low - room, Max: high + room},
-		Y: figure.Axis{Label: "y − f", Min: -r.reach, Max: r.reach},
+		Y: figure.Axis{Label: "y−f", Min: min(slices.Min(r.values), 0) - r.reach/11, Max: max(slices.Max(r.values), 0) + r.reach/11},
 	}
 	c.Series = []figure.Series{
 		{X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Solid},
@@ -81,7 +81,7 @@ func (r *residuals) scatterChart(s pane.Scene) figure.Chart {
 
 func (r *residuals) histogramChart() figure.Chart {
 	return figure.Chart{
-		X:    figure.Axis{Label: "y − f", Min: -r.reach, Max: r.reach},
+		X:    figure.Axis{Label: "y−f", Min: -r.reach, Max: r.reach},
 		Y:    figure.Axis{Label: "points", Max: 1.1 * slices.Max(r.histogram.Y)},
 		Bars: []figure.Bars{r.histogram},
 	}

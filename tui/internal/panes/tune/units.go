@@ -36,10 +36,10 @@ func (r *result) scoreAxis() figure.Axis {
 		highest := max(r.Baseline, min(slices.Max(append(known, 0)), 1.5*r.Baseline))
 		return figure.Axis{Label: "RMSE", Max: cmp.Or(highest, 1)}
 	case len(known) == 0:
-		return figure.Axis{Label: "log L", Min: -100}
+		return figure.Axis{Label: "logL", Min: -100}
 	}
 	top, middle := known[len(known)-1], known[len(known)/2]
-	return figure.Axis{Label: "log L", Min: min(max(known[0], top-3*(top-middle)), top-10), Max: top}
+	return figure.Axis{Label: "logL", Min: min(max(known[0], top-3*(top-middle)), top-10), Max: top}
 }
 
 // newHeat returns an empty map, and what it shows for a score. That is brighter where the score is better, and has two digits.
