@@ -56,7 +56,7 @@ func TestOnlyTheMachineChangesOnTheSameGramMatrix(t *testing.T) {
 func TestPanesThatNeedClassesOfferThem(t *testing.T) {
 	term := start(t, options(t, "--data xor --machine oneclass"), 120, 36)
 	contains(t, term.press("7"), "the machine oneclass learns", "Press f to switch to the machine svc")
-	contains(t, term.press("f"), "Lifted to", "set xor")
+	contains(t, term.press("f"), "Lifted to", "‹ xor ›")
 	term = start(t, options(t, "--data wave"), 120, 36)
 	contains(t, term.press("7"), "Press f to switch to svc on the rings")
 	contains(t, term.press("f"), "Lifted to")
@@ -66,8 +66,8 @@ func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 	for machine, want := range map[string][4]string{
 		"ridge":    {"R² %", "the training mean", "N³", "Effective dimension"},
 		"gp":       {"That is the peak", "Residuals", "N³", "Log marginal likelihood"},
-		"svr":      {"ε = ", "Residuals", "support vectors", "largest errors"},
-		"oneclass": {"ν = ", "random points", "support vectors", "training outliers"},
+		"svr":      {"ε = ", "Residuals", "N, svr", "largest errors"},
+		"oneclass": {"ν = ", "random points", "N, oneclass", "training outliers"},
 	} {
 		term := start(t, options(t, "--data wave --n 30 --machine "+machine), 120, 36)
 		term.lab.values = pane.Values{"cost": {"largest": "80"}}

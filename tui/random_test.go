@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -59,13 +60,10 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 
 func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 	sources := []string{"hostile.csv", "one-class.svm", "overflow.svm", "texts.csv", "sparse.svm", "matrix.svm", "texts.csv --machine gp", "matrix.svm --machine oneclass", "sparse.svm --machine svr --scale standard"}
+	machines := map[string]string{"step": "gp", "gap": "svr", "outliers": "oneclass", "surface": "svr", "co2": "gp", "spirals": "oneclass"}
 	for _, name := range experiment.DataNames() {
-		sources = append(sources, "--data "+name)
+		sources = append(sources, "--data "+name+" --machine "+cmp.Or(machines[name], experiment.AutoMachine))
 	}
-	for _, machine := range []string{"gp", "svr", "oneclass"} {
-		sources = append(sources, "--data wave --machine "+machine)
-	}
-	sources = append(sources, "--data blobs --machine oneclass", "--data surface --machine svr", "--data co2 --machine gp --kernel matern")
 	for seed, source := range sources {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
