@@ -117,6 +117,10 @@ func (b drawing) formula() (rows []row) {
 	if look.Width(t.Text(text)) <= b.SideWidth && len(lines) > 1 {
 		lines = []string{t.Text(text)}
 	}
+	// Many controls in a short column would push out some of the lines, and the rest would read as the whole.
+	if len(lines) > 1 && len(b.set.kernel) > 3 && !b.Spaced() {
+		lines = []string{t.Clip("k = "+text, b.SideWidth)}
+	}
 	if len(lines) > most {
 		lines = append(lines[:most-1], t.Clip(lines[most-1]+" "+lines[most], b.SideWidth))
 	}

@@ -82,7 +82,7 @@ func (r *residuals) scatterChart(s pane.Scene) figure.Chart {
 func (r *residuals) histogramChart() figure.Chart {
 	return figure.Chart{
 		X:    figure.Axis{Label: "y−f", Min: -r.reach, Max: r.reach},
-		Y:    figure.Axis{Label: "points", Max: 1.1 * slices.Max(r.histogram.Y)},
+		Y:    figure.Axis{Label: "rows", Max: 1.1 * slices.Max(r.histogram.Y)},
 		Bars: []figure.Bars{r.histogram},
 	}
 }
