@@ -22,6 +22,7 @@ func completeFlags(cmd *cobra.Command) {
 		"data":      sets,
 		"kernel":    engine.AllKernelNames(),
 		"machine":   append([]string{experiment.AutoMachine}, experiment.MachineNames()...),
+		"score":     scoreNames(),
 		"scale":     experiment.Scales(),
 		"pane":      tui.PaneNames(),
 		"format":    {"table", "libsvm"},
@@ -36,6 +37,16 @@ func completeFlags(cmd *cobra.Command) {
 	for _, sub := range cmd.Commands() {
 		completeFlags(sub)
 	}
+}
+
+// scoreNames lists the scores of every machine.
+func scoreNames() []string {
+	var names []string
+	for _, m := range engine.Machines() {
+		names = append(names, experiment.Experiment{Machine: m}.ScoreNames()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // asksForCompletion spots cobra's hidden command, which writes to the process's own stderr.

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/anmitsu/go-shlex"
+
+	"kernellab/engine"
 )
 
 // machineAnswer has the JSON fields of the machines without classes.
@@ -233,6 +235,11 @@ func TestEveryMachineKeepsWithinAServersLimits(t *testing.T) {
 		if o := s.capture(t, "fit", hillsFile, "--machine", machine); o.status != 1 || !strings.Contains(o.stderr, "limit here is 200 points") {
 			t.Errorf("%s: %+v", machine, o)
 		}
+	}
+	s := testSession("")
+	s.client = engine.NewPool(engine.PoolOptions{JobBytes: 8 << 20}).Client()
+	if o := s.capture(t, "fit", "--data", "wave", "--n", "2000", "--machine", "gp"); o.status != 1 || !strings.Contains(o.stderr, "Gram matrix") {
+		t.Errorf("a Gram matrix above a job's memory: %+v", o)
 	}
 }
 

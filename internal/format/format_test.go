@@ -23,7 +23,7 @@ func TestFormats(t *testing.T) {
 		{format.Kernel(poly), "poly p=3 c₀=0"},
 		{format.Kernel(rbf), "rbf"},
 		{format.Monomial(math.Sqrt(3), []int{0, 0, 11}), "√3·x₁²x₁₂"},
-		{format.NamedMonomial(1, []int{0, 1, 1}, []string{"a", "b"}), "a·b^2"},
+		{format.NamedMonomial(1, []int{0, 1, 1}, func(j int) string { return "ab"[j : j+1] }), "a·b^2"},
 		{format.Measure([][]string{{"高さ", "n"}, {"a", "100"}}, 1, 2).Row([]string{"a", "7"}), "a       7"},
 	} {
 		if c[0] != c[1] {

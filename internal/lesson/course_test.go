@@ -92,6 +92,7 @@ func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
 		{"tune", "lean", "--kernel poly(degree=2) -C 10", "kernel: rbf (now poly)"},
 		{"tune", "lean", "--gamma 0.02 -C 1000", ""},
 		{"tune", "lean", "--kernel poly(degree=2) --noise 0.1", "put noise back to 0.2"},
+		{"tune", "lean", "--machine oneclass --nu 0.01", "put machine back to svc"},
 		{"tune", "lean", "--data xor4", "put data back to rings"},
 		{"tune", "lean", "--kernel x1*z2", "held out ≥ 100% (no result)"},
 		{"tune", "lean", "--kernel exp(1000*dot)", "held out ≥ 100% (no result)"},
