@@ -71,17 +71,22 @@ func (l *lab) farthestTab(named []bool) int {
 
 // withMessage covers the last lines with the notice, if there is one. edge says that they end in a box's edge.
 func (l *lab) withMessage(lines []string, edge bool) []string {
+	message := l.message(edge)
+	copy(lines[len(lines)-len(message):], message)
+	return lines
+}
+
+// message draws the notice, if there is one.
+func (l *lab) message(edge bool) []string {
 	t, w, n := l.theme, l.size.X, cmp.Or(l.notice, l.class.offerNotice())
 	if n.text == "" {
-		return lines
+		return nil
 	}
 	message := t.Hang(" ", n.role, n.text, w-1)
 	if edge && look.Width(t.Text(n.text)) <= w-6 {
 		message = []string{t.Rule(look.Frame, "╰╯", t.Paint(n.role, n.text), "", w)}
 	}
-	rows := min(len(message), 5)
-	copy(lines[len(lines)-rows:], t.Block(message, w, rows))
-	return lines
+	return t.Block(message, w, min(len(message), 5))
 }
 
 // footer lists the keys that matter now. The finder, help and quit stay when room is short.

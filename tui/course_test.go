@@ -229,5 +229,63 @@ func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
 
 	student.await("teacher1 offers rbf γ=7 on spirals")
 	contains(t, student.press("t"), "spirals", "Gram matrix")
-	contains(t, student.press("u"), "Your line", step.Title)
+	contains(t, student.press("u"), "A line", step.Title)
+}
+
+func TestANumberMayStartWithAPointOrBeAFraction(t *testing.T) {
+	term := atStep(t, "dual.by-hand")
+	for _, answer := range []string{".25", ",25", "1/4", "+0.5 / 2"} {
+		term.press("R")
+		contains(t, term.enter(answer), "✓ Right.")
+	}
+	for _, answer := range []string{"1/0", "1/2/2", "1/"} {
+		term.press("R")
+		contains(t, term.enter(answer), "Type one number")
+		term.press("esc")
+	}
+}
+
+func TestTheOutcomeOfACalculationWaitsForTheRightNumber(t *testing.T) {
+	term := atStep(t, "lift.cut")
+	screen := term.enter("3")
+	contains(t, screen, "Not quite", "Lifted to")
+	lacks(t, screen, "radius 2")
+	contains(t, term.enter("2"), "✓ Right.", "radius 2")
+}
+
+func TestATaskCountsOnlyWhereTheKeysRest(t *testing.T) {
+	term := atStep(t, "kernel.grow")
+	l := term.lab
+	term.enter("5")
+	l.resting.after = time.Hour
+	term.press("right right right")
+	early := restMsg{l.resting.presses}
+	term.press("right")
+	l.Update(restMsg{l.resting.presses})
+	term.press("left")
+	if l.Update(early); !l.course.Unsolved() {
+		t.Fatal("solved while the keys moved")
+	}
+	l.Update(restMsg{l.resting.presses})
+	term.await("✓ Solved.")
+	screen := term.press("right")
+	contains(t, screen, "solved earlier")
+	lacks(t, screen, "✓")
+}
+
+func TestTheProjectorsNoticeLeavesTheSentence(t *testing.T) {
+	term := start(t, options(t, ""), 80, 24)
+	title, withNotice, _ := strings.Cut(term.press("P"), "\n")
+	contains(t, title, "The keys work as before")
+	if _, without, _ := strings.Cut(term.press("R"), "\n"); withNotice != without {
+		t.Errorf("the notice changes\n%s\nto\n%s", without, withNotice)
+	}
+}
+
+func TestDualsLabelsAreWholeBesideACard(t *testing.T) {
+	term := atStep(t, "line.held-out")
+	term.lab.complain(term.lab.setView("dual", nil))
+	screen := term.press("P P")
+	contains(t, screen, "each α", "primal")
+	lacks(t, screen[:strings.Index(screen, "Look:")], "…")
 }

@@ -64,7 +64,11 @@ func (l *lab) screen() (lines []string) {
 	if !at.footer && l.prompt != nil {
 		lines = lines[:len(lines)-1]
 	}
-	lines = l.withMessage(lines, at.framed || !at.card.Empty())
+	if at.footer {
+		lines = l.withMessage(lines, at.framed || !at.card.Empty())
+	} else {
+		copy(lines, l.message(false)) // over the title, since the last rows hold the sentence
+	}
 	if at.footer || l.prompt != nil {
 		lines = append(lines, l.theme.Fit(l.footer(), l.size.X))
 	}

@@ -49,6 +49,7 @@ type lab struct {
 	mode       string
 	sidebar    *sidebar.Sidebar
 	course     *course.Player
+	resting    resting
 	class      classState
 	prompt     *overlay.Prompt
 	sheet      *overlay.Sheet
@@ -100,6 +101,7 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 		state:     state{exp: cmp.Or(o.Experiment, experiment.Default())},
 		workspace: o.Workspace, folder: o.Workspace.Folder, client: o.Client, dir: o.Dir, class: classState{seat: o.Seat},
 		size: image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII, room: map[string]room{},
+		resting: resting{after: usualRest},
 	}
 	l.ctx, l.stop = context.WithCancel(ctx)
 	l.jobs = jobs.NewRunner(l.ctx, o.Client)
@@ -148,6 +150,7 @@ func (l *lab) begin(o Options) error {
 
 // close waits for the jobs to end and the work to be saved.
 func (l *lab) close() error {
+	l.course.MarkTask()
 	l.course.CountTime()
 	l.savePlace()
 	l.stop()

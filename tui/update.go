@@ -49,7 +49,11 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		l.press(msg)
-		command, l.command = l.command, nil
+		command, l.command = tea.Batch(l.command, l.awaitRest()), nil
+	case restMsg:
+		if !l.rest(msg) {
+			return l, nil
+		}
 	case tea.PasteMsg:
 		l.paste(msg)
 	case tea.MouseClickMsg:
@@ -149,7 +153,9 @@ func (l *lab) receive() bool {
 	}
 	l.settle()
 	l.announceData()
-	l.course.MarkTask()
+	if !l.resting.moving {
+		l.course.MarkTask()
+	}
 	return true
 }
 

@@ -46,7 +46,7 @@ func (b Bump) Peak() int {
 // Bumps takes apart the f of a fit to two classes, or to none. With two features it follows the given line,
 // and otherwise the line along which the labels change. The bump of the row keep is always listed, if it has one.
 func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Line, keep int) (*Bumps, error) {
-	fit, err := w.Fit(ctx, e)
+	fit, err := w.fitAsTraced(ctx, e)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
@@ -24,17 +25,15 @@ type Trace struct {
 // Bytes is for the cache.
 func (t *Trace) Bytes() int { return 64 * len(t.Steps) }
 
-// Trace follows the solver from its start, until the primal and the dual agree to three digits.
+// Trace follows the solver from its start, until the primal and the dual agree to three digits,
+// and b has its final three.
 // The usual tolerance would not do: the gap that it leaves grows with C.
 func (w *Workspace) Trace(ctx context.Context, e experiment.Experiment) (*Trace, error) {
 	type key experiment.Experiment
 	return Cached(ctx, w, e.Source, key(e), func() (*Trace, error) {
 		t := new(Trace)
 		fit, err := w.FitWith(ctx, e, traced(e, MaxTraceSteps, func(s engine.Step) {
-			if !t.Converged {
-				t.Steps = append(t.Steps, s)
-				t.Converged = s.Gap <= closedGap*math.Abs(s.Objective)
-			}
+			t.Steps = append(t.Steps, s)
 		}))
 		if err != nil {
 			return nil, err
@@ -42,9 +41,20 @@ func (w *Workspace) Trace(ctx context.Context, e experiment.Experiment) (*Trace,
 		if len(t.Steps) == 0 {
 			return nil, fmt.Errorf("the solver could not take a single step on %s", e.Name())
 		}
-		t.Converged = t.Converged || fit.Converged
+		bias := t.Steps[len(t.Steps)-1].Bias
+		end := slices.IndexFunc(t.Steps, func(s engine.Step) bool {
+			return s.Gap <= closedGap*math.Abs(s.Objective) && (!fit.Converged || sameDigits(s.Bias, bias))
+		})
+		if t.Converged = end >= 0 || fit.Converged; end >= 0 {
+			t.Steps = slices.Clone(t.Steps[:end+1])
+		}
 		return t, nil
 	})
+}
+
+// sameDigits reports whether two numbers are written alike to three digits, or differ only by rounding near zero.
+func sameDigits(a, b float64) bool {
+	return fmt.Sprintf("%.3g", a) == fmt.Sprintf("%.3g", b) || math.Abs(a-b) < 1e-7
 }
 
 // closedGap is the duality gap, as a share of the dual, at which a trace ends.

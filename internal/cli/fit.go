@@ -95,6 +95,9 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	return s.print(cmd, r)
 }
 
+// exactRows is the size up to which a reader may check the report by hand.
+const exactRows = 100
+
 func (q fitRequest) options() engine.Options {
 	o := q.experiment.Options()
 	o.Tolerance = q.tolerance
@@ -158,7 +161,11 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	}
 
 	share := 1 / float64(max(folds, 1))
-	f, err := s.workspace.FitWith(sched.Stage(ctx, 0, share), q.experiment, q.options())
+	fit := s.workspace.FitWith
+	if d.Train.Len() <= exactRows && !q.flags.Changed("tol") {
+		fit = s.workspace.FitExactly
+	}
+	f, err := fit(sched.Stage(ctx, 0, share), q.experiment, q.options())
 	if err != nil {
 		return nil, err
 	}

@@ -150,3 +150,8 @@ func TestSavingNeverOverwritesAnInput(t *testing.T) {
 		t.Errorf("the LIBSVM model predicts %q", got)
 	}
 }
+
+func TestASmallFitHasTheDigitsOfOneByHand(t *testing.T) {
+	report := succeed(t, "fit", "--data", "hand", "--kernel", "linear", "-C", "10").stdout
+	mentions(t, report, "(0.5, 0.5)", " -2; ", "2.82843")
+}

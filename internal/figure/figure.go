@@ -24,6 +24,8 @@ type Chart struct {
 	Bars    []Bars
 	Series  []Series
 	Labels  []Label
+	// NoPattern leaves the regions blank in a terminal without tints, so that only their boundary shows.
+	NoPattern bool
 }
 
 // Axis is a range of values. Min is below Max, and above zero where Log is set.

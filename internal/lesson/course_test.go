@@ -105,7 +105,7 @@ func TestTasksPassAnySolutionButNoDodge(t *testing.T) {
 		{"valid", "impostor", "--kernel dist", ""},
 		{"valid", "impostor", "--kernel sigmoid", "kernel: formula (now sigmoid)"},
 		{"valid", "build", "--kernel rbf*dot^2", ""},
-		{"valid", "build", "--kernel 1*rbf", "same as: none (now rbf)"},
+		{"valid", "build", "--kernel 1*rbf", "a new kernel (yours acts like rbf)"},
 		{"lift", "limits", "--data wine", "train < 85% (no result)"},
 		{"valid", "impostor", "--kernel x1*z2", "symmetric: yes (now no)"},
 		{"line", "easy", "--data wine", ""},

@@ -69,7 +69,7 @@ func figures() []figure {
 			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return reading{text: string(s.Verdict)} }),
 		},
 		{name: "family", label: "kernel", words: append(engine.AllKernelNames(), "formula"), measure: family},
-		{name: "same_as", label: "same as", words: append(engine.AllKernelNames(), noNamedKernel), measure: sameAs},
+		{name: "same_as", label: "acts like", words: append(engine.AllKernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
 	}, paneFigures()...)

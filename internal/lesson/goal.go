@@ -69,8 +69,25 @@ func (g goal) holds(r reading) bool {
 	}
 }
 
+// beside writes the goal with the figure's present value, unless that would only repeat it.
+func (g goal) beside(r reading) string {
+	switch {
+	case g.figure.words != nil && g.relation == "=" && g.holds(r):
+		return g.String()
+	case g.wantsNewKernel():
+		return g.String() + " (yours acts like " + r.text + ")"
+	}
+	return g.String() + " (now " + r.text + ")"
+}
+
+func (g goal) wantsNewKernel() bool {
+	return g.figure.name == "same_as" && g.relation == "=" && g.target.text == noNamedKernel
+}
+
 func (g goal) String() string {
 	switch {
+	case g.wantsNewKernel():
+		return "a new kernel"
 	case g.relation == "≠":
 		return g.label + " is not " + g.target.text
 	case g.figure.words != nil:

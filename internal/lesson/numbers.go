@@ -56,6 +56,9 @@ func meanings(text string) []amount {
 	case "∞", "inf", "infinite", "infinity":
 		return []amount{{value: math.Inf(1)}}
 	}
+	if above, below, found := strings.Cut(text, "/"); found {
+		return fraction(above, below, percent)
+	}
 	spellings := []string{strings.Replace(text, ",", ".", 1)}
 	if thousands.MatchString(text) {
 		ungrouped := strings.NewReplacer(",", "", " ", "", "'", "", "_", "").Replace(text)
@@ -68,6 +71,21 @@ func meanings(text string) []amount {
 	for _, spelling := range spellings {
 		if v, err := experiment.ParseNumber(spelling); err == nil {
 			all = append(all, amount{v, percent})
+		}
+	}
+	return all
+}
+
+// fraction reads the two sides of the likes of 1/4.
+func fraction(above, below string, percent bool) (all []amount) {
+	if strings.Contains(below, "/") {
+		return nil
+	}
+	for _, a := range meanings(above) {
+		for _, b := range meanings(below) {
+			if v := a.plain() / b.plain(); !math.IsNaN(v) && !math.IsInf(v, 0) {
+				all = append(all, amount{v, percent})
+			}
 		}
 	}
 	return all

@@ -57,11 +57,7 @@ func (s *Step) check(ctx context.Context, w *analysis.Workspace, live Setup) (o 
 			add(g.String()+" (no result)", false)
 			continue
 		}
-		if g.figure.words != nil && g.relation == "=" && g.holds(r) {
-			add(g.String(), true)
-		} else {
-			add(g.String()+" (now "+r.text+")", g.holds(r))
-		}
+		add(g.beside(r), g.holds(r))
 	}
 	if o.Passed {
 		f := filler{workspace: w, own: s.Setup, yours: live}

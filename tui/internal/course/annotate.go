@@ -45,7 +45,7 @@ func (p *Player) shows(d lesson.Drawing) bool {
 	if d.Later && step.Reveal != nil {
 		madeFor = *step.Reveal
 	}
-	if s.Pane != madeFor.Pane || d.Later && p.answer == "" {
+	if s.Pane != madeFor.Pane || d.Later && !p.outcomeShown() {
 		return false
 	}
 	if step.Kind != lesson.Task {

@@ -22,8 +22,13 @@ func (p *Player) choosing() bool { return p.host.Mode() == answerMode }
 // asking reports whether the card waits for a choice or a number.
 func (p *Player) asking() bool { return p.lesson != nil && p.Step().Judged() && !p.closed }
 
-// QuestionOpen reports whether the card asks something that the learner has not yet tried to answer.
-func (p *Player) QuestionOpen() bool { return p.asking() && p.answer == "" }
+// QuestionOpen reports whether the card asks something that the picture must not give away yet.
+func (p *Player) QuestionOpen() bool { return p.asking() && !p.outcomeShown() }
+
+// outcomeShown is true after any choice, but only after the right number, which the learner could else read off.
+func (p *Player) outcomeShown() bool {
+	return p.closed || p.answer != "" && p.Step().Question() != lesson.Number
+}
 
 func (p *Player) beginAnswer() {
 	p.scroll = 0
@@ -66,10 +71,10 @@ func (p *Player) showMark(answer string, right bool) {
 	if p.onTask() && p.closed {
 		return // the first prediction stands
 	}
-	first := p.answer == ""
+	shown := p.outcomeShown()
 	p.answer, p.closed = plain.Line(answer), p.closed || right || p.onTask()
 	p.hintShown, p.dismissed, p.scroll = false, false, toLatest
-	if outcome := p.outcome(); first && outcome != nil {
+	if outcome := p.outcome(); outcome != nil && !shown && p.outcomeShown() {
 		if err := p.host.SetUp(*outcome); err != nil {
 			p.host.Say(look.Bad, wording.Error(err))
 		}

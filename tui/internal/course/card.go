@@ -27,7 +27,11 @@ func (p *Player) CardHeight(t *look.Theme, width int) int {
 // Card draws the open step.
 func (p *Player) Card(t *look.Theme, size image.Point) []string {
 	box := look.Box{Role: look.Accent, Title: p.cardTitle(), Remark: t.Paint(look.Muted, p.cardPlace(size.X))}
-	if p.record().Done && !p.feedbackShown() && !p.reviewing() {
+	switch {
+	case !p.record().Done || p.feedbackShown() || p.reviewing():
+	case p.onTask() && !p.passing():
+		box.Remark = t.Paint(look.Muted, "solved earlier, ") + box.Remark
+	default:
 		box.Remark = t.Paint(look.Good, "✓ ") + box.Remark
 	}
 	rows := size.Y - frameRows

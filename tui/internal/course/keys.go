@@ -17,14 +17,14 @@ func (p *Player) Bindings() []keys.Binding {
 	asks := func(kind lesson.Kind) func() bool {
 		return while(func() bool { return p.asking() && p.Step().Question() == kind })
 	}
-	digits, numberStarts := strings.Fields("1 2 3 4 5 6 7 8 9"), strings.Fields("0 1 2 3 4 5 6 7 8 9 -")
+	digits, numberStarts := strings.Fields("1 2 3 4 5 6 7 8 9"), strings.Fields("0 1 2 3 4 5 6 7 8 9 - + . ,")
 	return []keys.Binding{
 		{
 			Keys: digits, Shown: "1…9", Help: "give that answer, while a question with choices is open", When: asks(lesson.Choice),
 			Do: func(key int) error { return p.submitAnswer(digits[key]) },
 		},
 		{
-			Keys: numberStarts, Shown: "0…9 -", Help: "start typing the answer, while a question asks for a number", When: asks(lesson.Number),
+			Keys: numberStarts, Shown: "0…9 - .", Help: "start typing the answer, while a question asks for a number", When: asks(lesson.Number),
 			Do: func(key int) error {
 				p.host.AskAfter(answerLabel, numberStarts[key], p.submitAnswer)
 				return nil

@@ -28,6 +28,9 @@ type cardResult struct {
 // onTask reports whether a task is open. One that comes back asks only for its prediction.
 func (p *Player) onTask() bool { return p.Step().Kind == lesson.Task && !p.reviewing() }
 
+// Unsolved reports whether a task waits for its solution.
+func (p *Player) Unsolved() bool { return p.lesson != nil && p.onTask() && !p.asking() && !p.solved }
+
 // live returns what the learner has made of the step.
 func (p *Player) live() lesson.Setup {
 	s, name := p.host.Scene(), p.Step().Pane

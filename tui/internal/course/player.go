@@ -184,6 +184,7 @@ func (p *Player) Close() {
 }
 
 func (p *Player) nextStep() error {
+	p.MarkTask() // the keys may not have rested yet
 	open := p.lesson
 	if kind := p.Step().Kind; kind == lesson.Explain || kind == lesson.Recall {
 		p.save((*store.State).Finish, nil)

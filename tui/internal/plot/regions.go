@@ -93,6 +93,7 @@ func (d *drawing) regionCell(p image.Point, class int, beyond bool) (rune, pen) 
 		return lightShade, pen{fg: shades.Beyond, bg: shades.Near}
 	case d.theme.Tints:
 		return 0, pen{bg: shades.Near}
+	case d.chart.NoPattern:
 	case beyond && (p.X+p.Y)%2 == 0, (p.X+2*p.Y)%4 == 0 && p.Y%2 == 0:
 		return filling(class), pen{fg: palette.Roles[look.Muted]}
 	}

@@ -36,11 +36,12 @@ func (d *drawing) sketchCell(p image.Point, upper, lower surface.Pixel) {
 	}
 }
 
-// shading returns a character that is heavier where the surface has less light. In ASCII each side has its own.
+// shading returns a character that is heavier where the surface has less light. In ASCII each side has its own,
+// which is unlike the marks of the points.
 func shading(t *look.Theme, p surface.Pixel) rune {
 	ramp := []rune("⠌⠌⠂⠂  ")
 	if t.ASCII {
-		ramp = []rune([...]string{";;;::::", "###===="}[p.Side])
+		ramp = []rune([...]string{";;;::::", "```````"}[p.Side])
 	}
 	return ramp[int(p.Light)*len(ramp)/(math.MaxUint8+1)]
 }

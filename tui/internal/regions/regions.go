@@ -186,10 +186,10 @@ func Legend(t *look.Theme, c figure.Chart, margins bool) []string {
 	case !margins:
 	case t.ASCII:
 		entry(figure.Solid, figure.Plain, "f = 0")
-		entries = append(entries, t.Paint(look.Muted, "thin fill: |f| < 1"))
+		entries = append(entries, t.Paint(look.Muted, "thin fill: margin"))
 	default:
 		entry(figure.Solid, figure.Plain, "f = 0")
-		entry(figure.Dotted, figure.Muted, "f = ±1")
+		entry(figure.Dotted, figure.Muted, "margin")
 	}
 	return entries
 }

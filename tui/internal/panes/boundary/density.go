@@ -15,7 +15,7 @@ func (r *result) drawDensity(s view) pane.Picture {
 	c.Regions = d.Regions
 	c.Series = regions.Scatter(train, r.Places, nil, d.Predicted)
 	for class, lines := range d.Contours {
-		c.Series = append(c.Series, figure.Series{Name: "15, 45, 75% of peak", X: lines.X, Y: lines.Y, Ink: figure.Ink(class), Line: figure.Dotted})
+		c.Series = append(c.Series, figure.Series{Name: "15, 45, 75% of peak", X: lines.X, Y: lines.Y, Ink: figure.Ink(class), Line: figure.Solid})
 	}
 	accuracy := engine.Prediction{Class: d.Predicted}.Accuracy(train.Y)
 	return pane.Picture{

@@ -26,15 +26,24 @@ func (r *result) placingNotice(wrong int) string {
 	}
 	switch {
 	case r.InComponents:
-		return fmt.Sprintf("This is a slice of the feature space, where %s of the points lie in the region of the model's answer. %s", format.Percent(r.Faithful), mistakes)
+		return fmt.Sprintf("This is a slice of the feature space, where %s. %s", r.faithfulness("every"), mistakes)
 	case r.Held() != "":
 		return r.sliceNotice() + " " + mistakes
 	case len(r.Data.Train.Classes) == 2:
 		return "Across is f(x), from all the features, so each point lies on the side where the model puts it. " + mistakes
 	}
-	return fmt.Sprintf("%s of the points lie in the sector that wins their vote. Near an edge or the middle, the vote is close. %s", format.Percent(r.Faithful), mistakes)
+	return fmt.Sprintf("%s. %s", r.faithfulness("Every"), mistakes)
+}
+
+// faithfulness says how many points are drawn where the model puts them.
+func (r *result) faithfulness(every string) string {
+	const where = " drawn in the region of the class that the model predicts"
+	if r.Faithful == 1 {
+		return every + " point is" + where
+	}
+	return format.Percent(r.Faithful) + " of the points are" + where
 }
 
 func (r *result) sliceNotice() string {
-	return fmt.Sprintf("In this slice %s, and %s of the points lie in the region of the model's answer.", r.Held(), format.Percent(r.Faithful))
+	return fmt.Sprintf("In this slice %s, and %s.", r.Held(), r.faithfulness("every"))
 }

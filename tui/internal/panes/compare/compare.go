@@ -97,7 +97,11 @@ const smallRows = 12
 
 // arranged puts the charts side by side where two rows of them would be too low.
 func arranged(s view, charts []figure.Chart) []figure.Chart {
-	if area := s.ChartArea(tableRows(s)); !s.Paper && area.X > 5*area.Y {
+	area, widest := s.ChartArea(tableRows(s)), 5
+	if s.InStep && tableRows(s) == 0 {
+		widest = 4 // so that circles stay round
+	}
+	if !s.Paper && area.X > widest*area.Y {
 		for i := range charts {
 			charts[i].Place.Width = 1
 		}
@@ -212,8 +216,8 @@ func draw(s view) pane.Picture {
 			chart.Title += ": " + row[2] + " " + e.score.Method()
 		} else if tableRows(s) == 0 {
 			chart.Title += " " + row[2]
-			if s.InStep {
-				chart.Title += ", " + size.label + " " + row[3]
+			if longer := chart.Title + ", " + size.label + " " + row[3]; s.InStep && look.Width(longer) <= first.frame.Cells().X {
+				chart.Title = longer
 			}
 		}
 		if slotName(i) == chosenSlot(s) {

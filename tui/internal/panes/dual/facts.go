@@ -45,7 +45,7 @@ func normFact(norm float64) pane.Fact { return fact("norm", "norm ‖f‖", numb
 func lineFacts(y *analysis.YourLine) []pane.Fact {
 	facts := []pane.Fact{fact("mistakes", "wrong side", format.Count(len(y.Yours.Mistakes))), fact("margin", "your margin", number(y.Width(y.Yours)))}
 	if !y.NoBest {
-		facts = append(facts, fact("best-margin", "best line's", number(y.Width(y.Best))))
+		facts = append(facts, fact("best-margin", "best margin", number(y.Width(y.Best))))
 	}
 	return append(facts, fact("cost", "your cost", number(y.Yours.Cost)), fact("best-cost", "least cost", number(y.Best.Cost)))
 }

@@ -2,9 +2,11 @@ package dual
 
 import (
 	"image"
+	"math"
 	"slices"
 
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/plot"
 )
 
@@ -28,8 +30,28 @@ func places(s view) []figure.Place {
 	return []figure.Place{{}}
 }
 
-func pointsSize(s view) image.Point {
-	return plot.Places(placed(s, make([]figure.Chart, len(places(s)))), s.ChartArea(0))[0].Size()
+func chartAreas(s view) []image.Rectangle {
+	return plot.Places(placed(s, make([]figure.Chart, len(places(s)))), s.ChartArea(0))
+}
+
+func pointsSize(s view) image.Point { return chartAreas(s)[0].Size() }
+
+// chartColumns is the width of a chart. It has no limit on paper, or for a chart of an earlier view.
+func chartColumns(s view, chart int) int {
+	if areas := chartAreas(s); chart < len(areas) && !s.Paper {
+		return areas[chart].Dx()
+	}
+	return math.MaxInt
+}
+
+// firstThatFits chooses among ever shorter wordings. The last is taken in any case.
+func firstThatFits(columns int, texts ...string) string {
+	for _, text := range texts {
+		if look.Width(text) <= columns {
+			return text
+		}
+	}
+	return texts[len(texts)-1]
 }
 
 // placed gives charts their places, unless they are of an earlier view that has another number of them.

@@ -67,6 +67,9 @@ func (r *result) drawLine(s view) pane.Picture {
 	markChosen(s, &c, r.frame)
 	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y), Table: r.lineTable}
 	yours := figure.Series{Name: "your line", Ink: figure.Plain, Line: figure.Solid}
+	if s.Get("line") == "given" {
+		p.Title, yours.Name = "A line", "the line"
+	}
 	p.Legend = r.legend(s, p.Charts, yours)
 	return p
 }

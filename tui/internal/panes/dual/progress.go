@@ -2,11 +2,13 @@ package dual
 
 import (
 	"cmp"
+	"image"
 	"math"
 	"slices"
 	"strconv"
 
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/plot"
 )
 
 // barsInOrder is the most points whose bars stand in the order of their rows.
@@ -35,9 +37,9 @@ func (d *solver) classes() []int {
 	return d.Data.Train.Y
 }
 
-func (d *solver) alphaChart(marked []int) figure.Chart {
+func (d *solver) alphaChart(marked []int, columns int) figure.Chart {
 	rows, top := d.barRows(), max(slices.Max(d.Alpha), slices.Max(d.last.Alpha))
-	c := figure.Chart{Title: "α of each row", X: figure.Axis{Min: 0.5, Max: float64(len(rows)) + 0.5}, Y: figure.Axis{Max: 1.05 * top}}
+	c := figure.Chart{X: figure.Axis{Min: 0.5, Max: float64(len(rows)) + 0.5}, Y: figure.Axis{Max: 1.05 * top}}
 	c.Y.Min = 1.05 * min(slices.Min(d.Alpha), slices.Min(d.last.Alpha), 0)
 	classes := d.classes()
 	places, width := make([]float64, len(rows)), 0.0
@@ -47,6 +49,10 @@ func (d *solver) alphaChart(marked []int) figure.Chart {
 	}
 	if len(rows) > barsInOrder {
 		c.X.Ticks, width = []figure.Tick{{At: float64(len(rows)) / 2, Label: "sorted"}}, 1
+	}
+	c.Title = firstThatFits(columns, "α of each point", "each α", "α")
+	if len(rows) > barsInOrder {
+		c.Title = firstThatFits(columns, "α of each point, sorted", c.Title)
 	}
 	for class := range 2 {
 		bars := figure.Bars{X: places, Y: slices.Repeat([]float64{math.NaN()}, len(rows)), Width: width, Ink: figure.Ink(class)}
@@ -68,7 +74,7 @@ func (d *solver) alphaChart(marked []int) figure.Chart {
 }
 
 // valueChart draws the primal and the dual up to the present step.
-func (d *solver) valueChart(paper bool) figure.Chart {
+func (d *solver) valueChart(paper bool, columns int) figure.Chart {
 	steps := make([]float64, d.Step+1)
 	for i := range steps {
 		steps[i] = float64(i)
@@ -98,9 +104,10 @@ func (d *solver) valueChart(paper bool) figure.Chart {
 		return c
 	}
 	// The primal falls and the dual rises, which leaves these corners free.
+	room := plot.Inner(image.Pt(columns, 0), c.X, c.Y).X - 2
 	c.Labels = []figure.Label{
-		{X: c.X.Max, Y: c.Y.Max, Text: "primal " + number(d.Primal[d.Step]), Ink: primalInk},
-		{X: c.X.Max, Y: c.Y.Min, Text: "dual " + number(d.Dual.Dual[d.Step]), Ink: dualInk},
+		{X: c.X.Max, Y: c.Y.Max, Text: firstThatFits(room, "primal "+number(d.Primal[d.Step]), "primal"), Ink: primalInk},
+		{X: c.X.Max, Y: c.Y.Min, Text: firstThatFits(room, "dual "+number(d.Dual.Dual[d.Step]), "dual"), Ink: dualInk},
 	}
 	return c
 }

@@ -37,6 +37,7 @@ func settings(s view) []pane.Setting {
 		{Name: "optimum", Label: "best line", Options: []string{"hidden", "shown"}, Hidden: shown != lineView,
 			Help: "The line that a linear SVM finds for the same points and C."},
 		{Name: "strip", Options: []string{"shown", "hidden"}, Hidden: true},
+		{Name: "line", Options: []string{"yours", "given"}, Hidden: true},
 		{Name: "point", Options: []string{noPoint}, Parse: pane.WholeBetween(1, mostRows), Hidden: true},
 	}
 }

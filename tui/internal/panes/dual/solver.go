@@ -81,10 +81,10 @@ func (r *result) drawSolver(s view) pane.Picture {
 	}
 	p.Charts = []figure.Chart{points}
 	if withBars {
-		p.Charts = append(p.Charts, d.alphaChart(marked))
+		p.Charts = append(p.Charts, d.alphaChart(marked, chartColumns(s, 1)))
 	}
 	if charts == "all" || charts == "values" {
-		p.Charts = append(p.Charts, d.valueChart(s.Paper))
+		p.Charts = append(p.Charts, d.valueChart(s.Paper, chartColumns(s, len(p.Charts))))
 	}
 	p.Charts, p.Legend = placed(s, p.Charts), r.legend(s, p.Charts)
 	return p

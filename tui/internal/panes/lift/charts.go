@@ -111,7 +111,7 @@ func (r *result) points(risen float64) []figure.Series {
 
 func (r *result) pageChart(paper bool) figure.Chart {
 	c, at := r.page.Chart(), r.markPlaces
-	c.Title = "on the page"
+	c.Title, c.NoPattern = "on the page", true
 	if paper {
 		for i := range c.Series {
 			c.Series[i].Name = "" // each chart has its own legend there, and the surface's names them
