@@ -88,7 +88,7 @@ func (b *builder) setGroups(c *grid.Column, rows []int) error {
 	if len(names) < 2 {
 		return advice.Newf("%s: column %s has one value, and folds need at least two groups", phrase.Setting("group"), phrase.Quote(c.Name))
 	}
-	b.Groups = groups
+	b.Groups, b.GroupNames = groups, names
 	b.note(advice.Newf("each of the %d groups in %s stays within one fold", len(names), phrase.Quote(c.Name)))
 	return nil
 }

@@ -84,7 +84,21 @@ func (b *gridBuilder) defaultFeatures() error {
 			b.note(hint)
 		}
 	}
+	b.offerGroup(free)
 	return b.warnOfFeatures()
+}
+
+// offerGroup names the first of the columns that could group the rows, unless one does.
+func (b *gridBuilder) offerGroup(columns []int) {
+	if b.picks.Group >= 0 || b.Schema.Kind == KindTexts {
+		return
+	}
+	for _, j := range columns {
+		if hint := roles.GroupHint(b.grid, j, b.Columns[j].Role != roles.Ignored); hint != nil {
+			b.warn(hint)
+			return
+		}
+	}
 }
 
 func (b *gridBuilder) warnOfFeatures() error {

@@ -149,3 +149,29 @@ func TestExclude(t *testing.T) {
 		refused(t, err, cause)
 	}
 }
+
+func TestAGuessedMeasurementNamesItsRivals(t *testing.T) {
+	rows := rowsOf(40, func(i int) string { return fmt.Sprintf("%d,%d,%v", i%2, i%3+1, scattered(i)) })
+	auto := options{Task: datasets.TaskAuto}
+	mentions(t, read(t, "died,deck,fare\n"+rows, auto).Warnings, `"fare"`, `"died"`, `"deck"`, "--label")
+	silent(t, read(t, "died,deck,target\n"+rows, auto))
+}
+
+func TestALabelBeforeAFlagIsNotCalledTheLastColumn(t *testing.T) {
+	rows := rowsOf(40, func(i int) string { return fmt.Sprintf("%v,%d,%c", scattered(i), i%2, "TF"[i/30]) })
+	mentions(t, read(t, "a,sick,train\n"+rows, options{}).Notes, "the last column that could be a label")
+}
+
+func TestRepeatedCodesAreOfferedAsGroups(t *testing.T) {
+	for _, people := range []int{12, 300} {
+		text := "who,a,label\n" + rowsOf(4*people, func(i int) string { return fmt.Sprintf("p%d,%v,%d", i/4, scattered(i), i%2) })
+		mentions(t, read(t, text, options{}).Warnings, "--group who")
+		silent(t, read(t, text, options{Group: "who"}))
+	}
+}
+
+func TestALowerCaseXThatCountsTheRowsIsAnIndex(t *testing.T) {
+	rows := rowsOf(20, func(i int) string { return fmt.Sprintf("%d,%v,%d", i+1, scattered(i), i%2) })
+	equal(t, "an index", read(t, "x,a,label\n"+rows, options{}).Features, []string{"a"})
+	equal(t, "a coordinate", read(t, "x,y,label\n"+rows, options{}).Features, []string{"x", "y"})
+}

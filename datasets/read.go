@@ -26,6 +26,8 @@ type Table struct {
 	ClassWarnings []*advice.Message
 
 	HeldOut Set // the rows that an embedded set keeps for testing; empty for a file
+
+	GroupNames []string // what each number in Groups stands for
 }
 
 // Column says what became of a column of the file.

@@ -33,6 +33,8 @@ type Rows struct {
 
 	Objects Data      // in place of X, where the schema has a Kind
 	Target  []float64 // in place of Labels, where the schema is Numeric; NaN where a row has none
+
+	GroupNames []string // the different values in the column that the option Group names, if the file has it
 }
 
 // Data returns the rows that can be scored, whatever their kind.
@@ -46,7 +48,7 @@ func (r *Rows) warn(messages ...*advice.Message) {
 // Read reads a file into the schema's features. Where both files have a header, columns are
 // matched by name, and otherwise by position. The label is optional; o.Label may name another
 // column for it. Missing and NA default to the training file's. The options that choose
-// features, groups, the task and the kind of data do not apply.
+// features, the task and the kind of data do not apply.
 func (s Schema) Read(r io.Reader, o ReadOptions) (*Rows, error) {
 	return s.ReadContext(context.Background(), r, o)
 }
@@ -71,10 +73,41 @@ func (s Schema) ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*R
 	if err != nil {
 		return nil, err
 	}
+	var rows *Rows
 	if content.Pairs != nil {
-		return s.pairsRows(ctx, content.Pairs, o)
+		rows, err = s.pairsRows(ctx, content.Pairs, o)
+	} else {
+		rows, err = s.gridRows(ctx, content.Grid, o)
 	}
-	return s.gridRows(ctx, content.Grid, o)
+	if err != nil {
+		return nil, err
+	}
+	if c := s.groupColumn(content.Grid, content.Pairs, o.Group); c != nil {
+		if err := c.RememberAll(ctx); err != nil {
+			return nil, err
+		}
+		scored := grid.Where(len(rows.Index), func(i int) bool { return rows.Index[i] >= 0 })
+		if rows.GroupNames, _, err = c.Levels(ctx, scored); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// groupColumn returns the column that the option Group names in a table or else in pairs, or nil.
+func (s Schema) groupColumn(g *grid.Grid, f *grid.Pairs, option string) *grid.Column {
+	switch {
+	case option == "":
+	case f != nil:
+		if j, err := roles.PickColumn("group", option, roles.NumberedNames(s.Width)); err == nil {
+			return f.Column(numberedName(j), j+f.Base())
+		}
+	default:
+		if j, err := roles.PickColumn("group", option, roles.NewNames(g.Names())); err == nil {
+			return g.Columns[j]
+		}
+	}
+	return nil
 }
 
 // newFilter returns the filter of the rows to score on the given lines.

@@ -49,7 +49,7 @@ func leadingFunctions(ctx context.Context, k Kernel, x datasets.Data, count int,
 	if err != nil {
 		return nil, err
 	}
-	release, err := sched.Reserve(ctx, eigen.Bytes(x.Len())+eigen.LeadingBytes(x.Len(), count), "the Gram matrix")
+	release, err := sched.Reserve(ctx, eigen.Bytes(x.Len())+eigen.LeadingBytes(x.Len(), count)+source.shape().bytes, "the Gram matrix")
 	if err != nil {
 		return nil, err
 	}
@@ -154,6 +154,11 @@ func (c *Components) Project(ctx context.Context, x datasets.Data) (datasets.Poi
 	if err != nil {
 		return datasets.Points{}, err
 	}
+	release, err := sched.ReserveIfBudgeted(ctx, 8*int64(x.Len())*int64(len(c.offsets))+source.shape().bytes, "the components")
+	if err != nil {
+		return datasets.Points{}, err
+	}
+	defer release()
 	scores := datasets.Points{Dim: len(c.offsets), Values: make([]float64, x.Len()*len(c.offsets))}
 	if err := multiplyRows(ctx, source, c.coef, scores.Values); err != nil {
 		return datasets.Points{}, err

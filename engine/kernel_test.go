@@ -254,13 +254,21 @@ func TestRoundingDoesNotRefuteOnSmallSamples(t *testing.T) {
 
 func TestAProofCoversEveryFactor(t *testing.T) {
 	for spec, want := range map[string]string{
-		"x1*z1*rbf":    "a product of valid kernels, one of which is the inner product g(x)·g(z)",
-		"2*rbf*linear": "a product of valid kernels",
+		"x1*z1*rbf":    "a product of valid kernels: x1*z1 (g(x)·g(z) is an inner product, with the one feature g) and rbf (the exponential of 2γ x·z, times a weight for each point)",
+		"2*rbf*linear": "a product of valid kernels: rbf (the exponential of 2γ x·z, times a weight for each point) and linear (x·z is an inner product)",
 		"2*x1*z1":      "g(x)·g(z) is an inner product, with the one feature g",
 		"pi*rbf":       "a non-negative multiple of a valid kernel",
 	} {
 		if got, _ := kernel(spec).Proof(); got != want {
 			t.Errorf("%s: %s", spec, got)
+		}
+	}
+}
+
+func TestAPointWithoutItsCoordinateGetsAnExample(t *testing.T) {
+	for _, spec := range []string{"min(x,z)", "x1*z"} {
+		if _, err := engine.ParseKernel(spec); err == nil || !strings.Contains(err.Error(), "min(x1,z1)") {
+			t.Errorf("%s: %v", spec, err)
 		}
 	}
 }

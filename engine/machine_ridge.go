@@ -147,7 +147,7 @@ func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor
 	if err != nil {
 		return err
 	}
-	release, err := sched.Reserve(ctx, cholesky.Bytes(m.support.Len()), "the Gram matrix")
+	release, err := sched.Reserve(ctx, cholesky.Bytes(m.support.Len())+source.shape().bytes, "the Gram matrix")
 	if err != nil {
 		return err
 	}

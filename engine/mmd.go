@@ -56,7 +56,15 @@ func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations in
 	defer release()
 	two := s.Select(rows)
 	k, source, err := newGramSource(ctx, k, two.Data())
-	if err == nil && !source.shape().symmetric {
+	if err != nil {
+		return nil, locate(err, two, rows)
+	}
+	releaseSource, err := sched.ReserveIfBudgeted(ctx, source.shape().bytes, "the test")
+	if err != nil {
+		return nil, err
+	}
+	defer releaseSource()
+	if !source.shape().symmetric {
 		_, err = judge(ctx, k, source, two)
 	}
 	var values []float64

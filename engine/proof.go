@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Proof returns the rule by which k is a valid kernel, if its construction shows that it is.
 // A kernel without a proof may still be valid.
@@ -69,18 +72,19 @@ func (t *term) factors() []*term {
 
 func (known proofs) product(t *term) string {
 	var ofX, ofZ []string
-	kernels := 0 // the valid factors that are not constant
+	var reasons []string // of the valid factors that are not constant
+	var paired []string  // the factors of one point
 	for _, factor := range t.factors() {
 		_, constant := factor.constant()
 		switch point, shape := factor.onePoint(); {
 		case known.of(factor) != "":
 			if !constant {
-				kernels++
+				reasons = append(reasons, factorText(factor)+" ("+known.of(factor)+")")
 			}
 		case point == "x":
-			ofX = append(ofX, shape)
+			ofX, paired = append(ofX, shape), append(paired, factorText(factor))
 		case point == "z":
-			ofZ = append(ofZ, shape)
+			ofZ, paired = append(ofZ, shape), append(paired, factorText(factor))
 		default:
 			return ""
 		}
@@ -90,14 +94,27 @@ func (known proofs) product(t *term) string {
 	switch {
 	case !slices.Equal(ofX, ofZ):
 		return ""
-	case ofX != nil && kernels > 0:
-		return "a product of valid kernels, one of which is the inner product g(x)·g(z)"
+	case ofX != nil && reasons == nil:
+		return oneFeature
 	case ofX != nil:
-		return "g(x)·g(z) is an inner product, with the one feature g"
-	case kernels > 1:
-		return "a product of valid kernels"
+		reasons = slices.Insert(reasons, 0, strings.Join(paired, "*")+" ("+oneFeature+")")
+	case len(reasons) < 2:
+		return "a non-negative multiple of a valid kernel"
 	}
-	return "a non-negative multiple of a valid kernel"
+	return "a product of valid kernels: " + strings.Join(reasons, " and ")
+}
+
+const oneFeature = "g(x)·g(z) is an inner product, with the one feature g"
+
+// factorText is short for a named kernel, and has brackets where a product needs them.
+func factorText(t *term) string {
+	switch {
+	case t.kind == familyTerm:
+		return t.family.name
+	case t.is("+"), t.is("-"):
+		return "(" + t.text(nil) + ")"
+	}
+	return t.text(nil)
 }
 
 // onePoint returns "x" or "z" if t depends on that point alone, and t's text as a function of x.

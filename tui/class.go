@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -58,7 +59,9 @@ func (l *lab) receiveClassNews() bool {
 		l.class.roll = l.class.seat.Roll()
 		return reloaded || l.Pane().About().Name == class.Name
 	}
-	if offer, ok := l.class.seat.Offered(); ok && offer.Serial > l.class.heard {
+	if offer, ok := l.class.seat.Offered(); !ok {
+		l.class.offer = nil
+	} else if offer.Serial > l.class.heard {
 		l.class.offer, l.class.heard, l.notice = &offer, offer.Serial, notice{}
 	}
 	return true
@@ -74,8 +77,11 @@ func (l *lab) makeOffer() error {
 }
 
 func (l *lab) takeOffer() error {
-	offer, _ := l.class.seat.Offered()
+	offer, stands := l.class.seat.Offered()
 	l.class.offer = nil
+	if !stands {
+		return errors.New("the offer was withdrawn, since its file is no longer among the class's files")
+	}
 	l.remember(true)
 	l.state = state{exp: offer.Experiment}
 	l.Say(look.Good, "This is the teacher's experiment. u takes you back to yours.")

@@ -5,11 +5,15 @@ import (
 	"context"
 	"io"
 	"testing"
+	"testing/synctest"
+	"time"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/cache"
 	"kernellab/internal/experiment"
 	"kernellab/internal/files"
+	"kernellab/tui/internal/jobs"
 )
 
 // titleWatcher counts a terminal's bytes, and signals each finished picture.
@@ -53,4 +57,32 @@ func BenchmarkKeyOnAServer(b *testing.B) {
 		b.Fatal(err)
 	}
 	b.ReportMetric(float64(out.bytes)/float64(b.N), "sent-B/op")
+}
+
+func TestAnOverloadedServerSpacesItsFrames(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		l := &lab{jobs: jobs.NewRunner(t.Context(), engine.NewPool(engine.PoolOptions{}).Client()), composed: time.Now()}
+		wantDelays := func(usual, shed time.Duration) {
+			t.Helper()
+			for shedding, want := range map[bool]time.Duration{false: usual, true: shed} {
+				l.jobs.Shedding = shedding
+				if got := l.frameDelay(); got != want {
+					t.Errorf("shedding %v: the frame waits %v, want %v", shedding, got, want)
+				}
+			}
+		}
+		wantDelays(0, shedFramePeriod)
+		l.composed = l.composed.Add(-shedFramePeriod)
+		wantDelays(0, 0)
+		l.jobs.Once(func(context.Context) error { return nil }, func(error) {})
+		wantDelays(workDelay, shedWorkDelay)
+		l.jobs.Wait()
+	})
+}
+
+func TestCostStopsAtAServersLimit(t *testing.T) {
+	o := options(t, "--data rings")
+	o.Pane, o.Workspace = "cost", analysis.NewWorkspace()
+	o.Workspace.MaxPoints = 400
+	contains(t, shown(t, o), "N = 400")
 }

@@ -237,9 +237,28 @@ func (f *Fit) neverPredicted() Diagnosis {
 			continue
 		}
 		if only := slices.Index(predicted, s.Len()); only >= 0 {
-			return Diagnosis{fmt.Sprintf("one class, %q, is predicted everywhere, and %q is never predicted", s.Classes[only], s.Classes[class]), remedy, ": "}
+			return Diagnosis{fmt.Sprintf("on the training rows, %q is predicted everywhere, and %q is never predicted", s.Classes[only], s.Classes[class]), remedy, ": "}
 		}
-		return Diagnosis{fmt.Sprintf("class %q is never predicted", s.Classes[class]), remedy, ": "}
+		return Diagnosis{fmt.Sprintf("class %q is never predicted on the training rows", s.Classes[class]), remedy, ": "}
+	}
+	return f.rareClassMissed(counts)
+}
+
+// rareClassMissed names a small class most of whose rows the model misses, where weights would help.
+func (f *Fit) rareClassMissed(counts []int) Diagnosis {
+	if f.Experiment.Balanced {
+		return Diagnosis{}
+	}
+	s, found := f.Data.Train, make([]int, len(counts))
+	for i, class := range s.Y {
+		if f.Train.Class[i] == class {
+			found[class]++
+		}
+	}
+	for class, n := range counts {
+		if 2*n <= slices.Max(counts) && 2*found[class] < n {
+			return Diagnosis{fmt.Sprintf("only %d of the %d training rows of the small class %q are found", found[class], n, s.Classes[class]), BalanceClasses, ": "}
+		}
 	}
 	return Diagnosis{}
 }

@@ -16,6 +16,8 @@ type Offer struct {
 	Experiment experiment.Experiment
 	Pane       string
 	Settings   map[string]string
+
+	withdrawn bool
 }
 
 // Offer replaces the room's offer and tells every student. A file must be one that folder shares with the class.
@@ -43,11 +45,24 @@ func (s *Seat) Offer(o Offer, folder files.Folder) error {
 	return nil
 }
 
-// Offered returns the caller's own copy of the latest offer, if one has been made.
+// WithdrawOffer takes back an offer whose file is gone, and tells every lab.
+func (r *Room) WithdrawOffer(isGone func(file string) bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if file := r.offer.Experiment.File; file == "" || !isGone(file) {
+		return
+	}
+	r.offer = Offer{Serial: r.offer.Serial, withdrawn: true}
+	for seat := range r.seats {
+		seat.notify()
+	}
+}
+
+// Offered returns the caller's own copy of the latest offer, if one stands.
 func (s *Seat) Offered() (Offer, bool) {
 	s.room.mu.Lock()
 	defer s.room.mu.Unlock()
 	o := s.room.offer
 	o.Settings = maps.Clone(o.Settings)
-	return o, o.Serial > 0
+	return o, o.Serial > 0 && !o.withdrawn
 }

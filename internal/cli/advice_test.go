@@ -25,6 +25,7 @@ func TestFollowingAdviceHelps(t *testing.T) {
 		{"--data moons --kernel exp(-1000*dist)", "every point", "try a wider kernel", "--kernel exp(-dist)", fewerSupport},
 		{"--data wine -C 0.01", "never predicted", "try a larger C", "-C 1", moreAccurate},
 		{awkward + "imbalanced.svm", "never predicted", "--balanced", "--balanced", func(_, after answer) bool { return *after.Confusion.Recall[1] > 0 }},
+		{reference + "reference/rare.csv", "of the small class", "--balanced", "--balanced", func(_, after answer) bool { return *after.Confusion.Recall[1] > 0.5 }},
 		{"--data wine --scale none", "is unscaled", "try --scale standard", "--scale standard", moreAccurate},
 		{awkward + "unscaled.svm --kernel poly", "not converged", "try --scale standard", "--scale standard", converged},
 		{"--data xor --n 30 --noise 1 --kernel linear -C 1e12", "not converged", "try a smaller C", "-C 100", converged},

@@ -161,7 +161,7 @@ func changesExperiment(flags *pflag.FlagSet) (changes bool) {
 }
 
 func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
-	if o.Course, err = s.courseAt(nil, s.course); err != nil {
+	if o.Course, err = s.courseAt(nil, s.course, ""); err != nil {
 		return err
 	}
 	if found, _ := o.Course.FindStep(name); found != nil {

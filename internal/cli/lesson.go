@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,10 +50,11 @@ type courseWriter func(context.Context, *analysis.Workspace, *lesson.Course) (st
 
 // courseCommand is a subcommand that prints what write makes of a course.
 func (s *session) courseCommand(taught *lesson.Course, name, short string, write courseWriter) *cobra.Command {
-	return &cobra.Command{
+	var classFiles string
+	cmd := &cobra.Command{
 		Use: name + " [PATH]", Short: short, Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			course, err := s.courseAt(args, taught)
+			course, err := s.courseAt(args, taught, classFiles)
 			if err != nil {
 				return err
 			}
@@ -67,12 +69,20 @@ func (s *session) courseCommand(taught *lesson.Course, name, short string, write
 			return err
 		},
 	}
+	cmd.Flags().StringVar(&classFiles, "files", "", "`DIR` of the class's files, as for serve")
+	return cmd
 }
 
-func (s *session) courseAt(args []string, taught *lesson.Course) (*lesson.Course, error) {
+func (s *session) courseAt(args []string, taught *lesson.Course, classFiles string) (*lesson.Course, error) {
+	folder := s.workspace.Folder
 	switch {
+	case len(args) > 0 && classFiles != "":
+		if _, err := folder.ReadDir(classFiles); err != nil {
+			return nil, fmt.Errorf("--files: %w", err)
+		}
+		return lesson.LoadWith(folder, args[0], lesson.WithClassFiles(folder, classFiles))
 	case len(args) > 0:
-		return lesson.Load(s.workspace.Folder, args[0])
+		return lesson.Load(folder, args[0])
 	case taught != nil:
 		return taught, nil
 	}
@@ -113,8 +123,25 @@ func checkCourse(ctx context.Context, w *analysis.Workspace, c *lesson.Course) (
 		return "", err
 	}
 	tasks, questions := countExercises(c.Lessons...)
-	return fmt.Sprintf("No mistakes in %s, with %s and %s.\nEvery figure computes, and every task starts unsolved, passes with its solution and fails with its near misses.\n",
-		plural(len(c.Lessons), "lesson"), plural(tasks, "task"), plural(questions, "question")), nil
+	every := "Every"
+	if unchecked := uncheckedSteps(c); unchecked != "" {
+		every = unchecked + "In the other steps, every"
+	}
+	return fmt.Sprintf("No mistakes in %s, with %s and %s.\n%s figure computes, and every task starts unsolved, passes with its solution and fails with its near misses.\n",
+		plural(len(c.Lessons), "lesson"), plural(tasks, "task"), plural(questions, "question"), every), nil
+}
+
+// uncheckedSteps has a line for each step that needs a student's own file.
+func uncheckedSteps(c *lesson.Course) string {
+	var lines strings.Builder
+	for _, l := range c.Lessons {
+		for _, step := range l.Steps {
+			if own := step.OwnFiles(); own != nil {
+				fmt.Fprintf(&lines, "Not checked: the figures and goals of step %s of lesson %s, since each student brings %s.\n", step.ID, l.ID, strings.Join(own, " and "))
+			}
+		}
+	}
+	return lines.String()
 }
 
 func courseSource(_ context.Context, _ *analysis.Workspace, c *lesson.Course) (string, error) {

@@ -196,3 +196,20 @@ func TestASearchThatFindsNothingSaysSoAndWhatHelps(t *testing.T) {
 	}
 	refuses(t, 2, []string{"tune", "--score", "f1"}, "accuracy, balanced, auc")
 }
+
+func TestATestFileThatSharesGroupsGetsAWarning(t *testing.T) {
+	table := func(people ...string) string {
+		text := "who,a,label\n"
+		for _, name := range people {
+			text += name + ",0.5,no\n" + name + ",1.5,yes\n"
+		}
+		return fileWith(t, text)
+	}
+	train := table("a", "b", "c", "d", "e")
+	for _, command := range []string{"fit", "tune"} {
+		mentions(t, ask(t, command, train, "--group", "who", "--test", table("c")).warnings(), "shares 1 group with")
+		if got := ask(t, command, train, "--group", "who", "--test", table("f", "g")).warnings(); strings.Contains(got, "shares") {
+			t.Errorf("%s on new groups: %s", command, got)
+		}
+	}
+}

@@ -38,7 +38,34 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 		return test, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(name), d.Schema.Label.Name)
 	}
 	test.fromFile = true
+	if e.Read.Group == "" {
+		return test, nil
+	}
+	trained, err := s.workspace.Table(ctx, e.Source)
+	if err != nil {
+		return test, err
+	}
+	if n := sharedGroups(d.Raw.Groups, trained.GroupNames, rows.GroupNames); n > 0 {
+		test.warnings = append(test.warnings, fmt.Sprintf("%s shares %s with the training rows, so its score is too high for new groups: keep each group in one file",
+			fileTitle(name), plural(n, "group")))
+	}
 	return test, nil
+}
+
+// sharedGroups counts the tested groups that are among the training rows' groups, which index names.
+func sharedGroups(groups []int, names, tested []string) (n int) {
+	trained := map[string]bool{}
+	for _, group := range groups {
+		if group < len(names) { // a point that was added has no name
+			trained[names[group]] = true
+		}
+	}
+	for _, name := range tested {
+		if trained[name] {
+			n++
+		}
+	}
+	return n
 }
 
 // scoredRows returns those of the rows that have the answer which a machine needs to be scored.

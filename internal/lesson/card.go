@@ -47,6 +47,22 @@ func (s *Step) Card(ctx context.Context, w *analysis.Workspace) (*Card, error) {
 	return c, nil
 }
 
+// Outline returns the step's text with … for each figure, for when they cannot be computed.
+func (s *Step) Outline() string {
+	var paragraphs []string
+	for _, t := range s.text {
+		var text strings.Builder
+		for _, p := range t.parts {
+			text.WriteString(p.text)
+			if p.figure != nil {
+				text.WriteString("…")
+			}
+		}
+		paragraphs = append(paragraphs, text.String())
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
 func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error) {
 	f := filler{workspace: w, own: s.Setup, yours: s.Setup}
 	if s.Kind == Task {

@@ -74,6 +74,8 @@ type Step struct {
 	within       amount
 	right, wrong template
 	slips        []slip
+
+	ownFiles []string
 }
 
 // Question returns what the step asks: Choice, Number or Written, or nothing. A task asks for its prediction.

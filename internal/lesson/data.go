@@ -32,6 +32,35 @@ func besideFirst(folder files.Folder) Locator {
 	}
 }
 
+// WithClassFiles looks where a server does: beside the lesson, then in the folder of the class's files.
+func WithClassFiles(folder files.Folder, dir string) Locator {
+	return func(lessonFile, name string) (string, error) {
+		places := []string{Beside(lessonFile, name)}
+		for _, inClass := range ClassNames(name) {
+			places = append(places, path.Join(filepath.ToSlash(dir), inClass))
+		}
+		for _, place := range places {
+			if f, err := folder.Open(place); err == nil {
+				return place, f.Close()
+			}
+		}
+		return name, nil
+	}
+}
+
+// ClassNames returns the names among a class's files that a lesson may mean by name, the likeliest first.
+func ClassNames(name string) (names []string) {
+	for _, prefix := range []string{"", "class/", "~class/"} {
+		if rest, found := strings.CutPrefix(path.Clean(filepath.ToSlash(name)), prefix); found {
+			names = append(names, rest)
+		}
+	}
+	return names
+}
+
+// OwnFiles returns the files that the learner must bring to the step.
+func (s *Step) OwnFiles() []string { return s.ownFiles }
+
 // LearnersOwn reports whether a lesson means a file of the learner's, by a name that starts with ~/.
 func LearnersOwn(name string) bool { return strings.HasPrefix(name, "~/") }
 
@@ -39,7 +68,10 @@ func LearnersOwn(name string) bool { return strings.HasPrefix(name, "~/") }
 func (c *Course) locateData(locate Locator) error {
 	var problems []error
 	located := map[string]string{} // a course's files share one directory
-	rename := func(at place, name *string) {
+	rename := func(s *Step, at place, name *string) {
+		if LearnersOwn(*name) && !slices.Contains(s.ownFiles, *name) {
+			s.ownFiles = append(s.ownFiles, *name)
+		}
 		if *name == "" || *name == "-" || LearnersOwn(*name) {
 			return
 		}
@@ -54,12 +86,12 @@ func (c *Course) locateData(locate Locator) error {
 	}
 	for _, l := range c.Lessons {
 		for _, s := range l.Steps {
-			rename(s.setAt, &s.Experiment.File)
+			rename(s, s.setAt, &s.Experiment.File)
 			for _, later := range s.laterSetups() {
-				rename(later.at, &later.Experiment.File)
+				rename(s, later.at, &later.Experiment.File)
 			}
 			for _, p := range s.placeholders() {
-				rename(p.at, &p.file)
+				rename(s, p.at, &p.file)
 			}
 		}
 	}

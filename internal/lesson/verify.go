@@ -11,13 +11,17 @@ import (
 
 // Verify finds the mistakes that reading alone cannot: data that does not load, a figure that does not
 // compute, a task that starts solved, whose solution fails or whose near miss passes, and a view that
-// checkView, if given, rejects. If ctx ends first, the last problem says so.
+// checkView, if given, rejects. If ctx ends first, the last problem says so. Of a step that has
+// OwnFiles, only the views are checked.
 func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView func(pane string, settings map[string]string) error) []Problem {
 	var problems []Problem
 	for _, l := range c.Lessons {
 		var viewed place
 		for _, s := range l.Steps {
-			found := s.verify(ctx, w)
+			var found []error
+			if s.ownFiles == nil {
+				found = s.verify(ctx, w)
+			}
 			if err := ctx.Err(); err != nil {
 				return append(problems, s.at.problem("the check stopped here: %v", err))
 			}

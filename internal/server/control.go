@@ -114,7 +114,9 @@ func (s *Server) handleControl(q request) (r reply, err error) {
 	if q.Action == reloadAction {
 		ctx, cancel := context.WithTimeout(context.Background(), controlTimeout*9/10)
 		defer cancel()
-		r.Warnings, err = s.Reload(ctx)
+		if r.Warnings, err = s.Reload(ctx); err != nil {
+			s.config.Log.Warn("keeping the course and files as last read", "reason", err)
+		}
 		return r, err
 	}
 	if q.Name, err = s.dir.Known(q.Name); err != nil {

@@ -39,6 +39,14 @@ func (m material) publish(to *home.Shared) {
 	}
 }
 
+// lacks reports whether a file that was shared is no longer there.
+func (m material) lacks(name string) bool {
+	if rest, found := strings.CutPrefix(name, home.ClassPrefix); found {
+		return m.classFiles == nil || m.classFiles.Find(rest) == nil
+	}
+	return m.courseData.Find(strings.TrimPrefix(name, home.CoursePrefix)) == nil
+}
+
 // Reload reads the course and the class's files again, and returns what lesson check would say of the
 // course. After an error the class keeps what it had. Nobody is disconnected either way.
 func (s *Server) Reload(ctx context.Context) (warnings []string, err error) {
@@ -58,6 +66,7 @@ func (s *Server) Reload(ctx context.Context) (warnings []string, err error) {
 	}
 	s.materialBytes = m.bytes()
 	m.publish(&s.shared)
+	s.room.WithdrawOffer(m.lacks)
 	s.room.SetCourse(m.course)
 	for _, warning := range warnings {
 		s.config.Log.Warn("the course has a mistake", "problem", warning)
@@ -109,8 +118,8 @@ func (m material) locate(lessonFile, name string, maxBytes int64) (string, error
 	clean := path.Clean(filepath.ToSlash(name))
 	source := lesson.Beside(lessonFile, name)
 	if _, err := os.Stat(source); err != nil {
-		for _, prefix := range []string{"", "class/", home.ClassPrefix} {
-			if rest, found := strings.CutPrefix(clean, prefix); found && m.classFiles != nil && m.classFiles.Find(rest) != nil {
+		for _, rest := range lesson.ClassNames(name) {
+			if m.classFiles != nil && m.classFiles.Find(rest) != nil {
 				return home.ClassPrefix + rest, nil
 			}
 		}

@@ -77,7 +77,8 @@ func TestClassFilesAreReadOfferedAndReloaded(t *testing.T) {
 	t.Parallel()
 	config, keys := rosterConfig(t)
 	files := writeFiles(t, t.TempDir(), "sonar.csv", table, ".hidden", table)
-	c, _ := launch(t, config, "--files", files, "--lessons", writeFiles(t, t.TempDir(), "data.lesson", dataCourse))
+	course := writeFiles(t, t.TempDir(), "data.lesson", dataCourse)
+	c, _ := launch(t, config, "--files", files, "--lessons", course)
 	// This student stored a folder named class before there were class files.
 	own := filepath.Join(c.dir().Student("student1").Files(), "class")
 	check(t, os.MkdirAll(own, 0o700))
@@ -101,6 +102,11 @@ func TestClassFilesAreReadOfferedAndReloaded(t *testing.T) {
 	succeed(t, kernellab(t, "class", "reload", "--state", c.state))
 	wantFit(t, second.run("fit class/sonar.csv --json").stdout, 7)
 	lab.press("1", "kernellab boundary '~class/sonar.csv'")
+
+	check(t, os.Remove(filepath.Join(files, "sonar.csv")))
+	writeFiles(t, course, "sonar.csv", table)
+	succeed(t, kernellab(t, "class", "reload", "--state", c.state))
+	lab.press("t", "The offer was withdrawn")
 }
 
 func TestRRereadsAStepsFile(t *testing.T) {
@@ -109,9 +115,15 @@ func TestRRereadsAStepsFile(t *testing.T) {
 	course := writeFiles(t, t.TempDir(), "data.lesson", strings.Replace(dataCourse, "sonar.csv", "~/mine.csv", 1))
 	c, _ := launch(t, config, "--lessons", course)
 	student := c.join("", keys[0].auth())
-	folder := writeFiles(t, c.dir().Student("student1").Files(), "mine.csv", table)
+	if o := finish(t, kernellab(t, "class", "reload", "--state", c.state)); strings.Contains(o.stdout+o.stderr, "mine.csv") {
+		t.Errorf("a reload warns of the student's own file: %+v", o)
+	}
 	lab := student.lab("--lesson data", 120, 36)
-	lab.shows("It has 6 rows.")
+	lab.shows("It has … rows.")
+	lab.shows("This step needs your own file ~/mine.csv")
+	lab.shows("Upload it, or save it there, and press R.")
+	folder := writeFiles(t, c.dir().Student("student1").Files(), "mine.csv", table)
+	lab.press("R", "It has 6 rows.")
 	writeFiles(t, folder, "mine.csv", table+"7,7,b\n")
 	lab.press("R", "It has 7 rows.")
 }

@@ -37,7 +37,7 @@ func NamesID(heading string) bool {
 
 // NamesSubject reports whether a heading is like an ID's, or names who was measured.
 func NamesSubject(heading string) bool {
-	return NamesID(heading) || slices.Contains([]string{"subject", "participant", "patient", "speaker"}, Fold(heading))
+	return NamesID(heading) || slices.Contains([]string{"subject", "participant", "patient", "speaker", "pid", "sid", "uid", "subjectid", "patientid"}, Fold(heading))
 }
 
 // NamesCode reports whether a heading is like "sample code", "customer_no" or "RowIndex".

@@ -24,6 +24,8 @@ func IsID(g *grid.Grid, j int) bool {
 		return !c.HasFractions() && (c.IsNumeric() || !c.Repeats(grid.MaxClasses))
 	case c.Heading == "X", strings.HasPrefix(c.Heading, "X.") && cell.IsNumber(c.Heading[2:]):
 		return isSavedIndex(g, j)
+	case c.Heading == "x": // more often a coordinate, so it must count the rows in order
+		return j == 0 && len(g.Columns) > 2 && countsRows(c) && rises(c) && (!hasHeading(g, "y") || hasOtherFeature(g, j))
 	case slices.Contains([]string{"index", "idx", "row", "rownames", "rownumber", "#", "no", "nr", "num", "number",
 		"serial", "sno", "obs", "observation", "sample", "case", "subject", "participant", "patient", "student"}, name):
 		return allDistinct(c)
@@ -113,4 +115,18 @@ func isRun(c *grid.Column) bool {
 // countsRows reports whether the column holds 0, 1, 2, … or 1, 2, 3, …, in any order.
 func countsRows(c *grid.Column) bool {
 	return isRun(c) && (slices.Min(c.Values) == 0 || slices.Min(c.Values) == 1)
+}
+
+// namesSubjects reports whether a column of text repeats the codes of who was measured, such as p1, p2, ….
+func namesSubjects(c *grid.Column) bool {
+	const manyCodes = 10
+	if c.IsNumeric() || c.Variety() <= 2 || c.MostlyDistinct() {
+		return false
+	}
+	if cell.NamesSubject(c.Heading) {
+		return true
+	}
+	words := c.Words()
+	stem := func(word string) string { return strings.TrimRight(word, "0123456789") }
+	return len(words) >= manyCodes && !slices.ContainsFunc(words, func(word string) bool { return stem(word) != stem(words[0]) })
 }

@@ -46,8 +46,8 @@ func ChooseLabel(g *grid.Grid, option, task string, taken []int) (Choice, error)
 		at, why = guessTarget(g, candidates, at, why)
 	}
 	numeric, err := JudgeLabel(g.Columns[at], g.Lines, task, namedLabel(g.Columns[at]))
-	if err == nil && !numeric {
-		warnOfRivals(g, candidates, at, task)
+	if err == nil && (!numeric || task == TaskAuto) {
+		warnOfRivals(g, candidates, at, task, numeric)
 	}
 	return Choice{at, advice.Text(why), numeric}, err
 }
@@ -120,7 +120,7 @@ func guessClasses(g *grid.Grid, candidates []int) (at int, why string) {
 	case texts == nil:
 		return guessByPlace(g, candidates)
 	case c.IsNumeric() && c.Variety() == 2 && (texts[0] != first || (g.Header != nil && hasClassCodes(c))):
-		return last, "the last column, which has two values"
+		return last, lastPlace(g, last) + ", which has two values"
 	case len(texts) == 1:
 		return texts[0], "the only text column with a few repeated values"
 	case texts[0] == first && texts[len(texts)-1] != last:
@@ -146,12 +146,12 @@ func guessByPlace(g *grid.Grid, candidates []int) (at int, why string) {
 	switch {
 	case first == last || !holdsClasses(g, g.Columns[first]):
 	case g.Header == nil && checkClasses(c, g.Lines, false) != nil:
-		return first, "the first column, since the last is a measurement"
+		return first, firstPlace(first) + ", since the last is a measurement"
 	case !looksLikeLabel(g, g.Columns[first]):
 	case endsConstant && (!looksLikeLabel(g, c) || c.NearlyConstant()):
-		return first, "the first column, since the last is constant"
+		return first, firstPlace(first) + ", since the last is constant"
 	case g.Header == nil && !looksLikeLabel(g, c) && len(g.Lines) >= enoughRows:
-		return first, "the first column, since the values of the last hardly repeat"
+		return first, firstPlace(first) + ", since the values of the last hardly repeat"
 	}
 	return last, why
 }
@@ -170,7 +170,22 @@ func lastColumn(g *grid.Grid, candidates []int) (at int, why string) {
 	if last < len(g.Columns)-1 && g.Columns[len(g.Columns)-1].Variety() == 1 {
 		return last, "the last column that is not constant"
 	}
-	return last, "the last column"
+	return last, lastPlace(g, last)
+}
+
+// lastPlace describes the last candidate, after which an ID or a train/test flag may stand.
+func lastPlace(g *grid.Grid, j int) string {
+	if j < len(g.Columns)-1 {
+		return "the last column that could be a label"
+	}
+	return "the last column"
+}
+
+func firstPlace(j int) string {
+	if j > 0 {
+		return "the first column that could be a label"
+	}
+	return "the first column"
 }
 
 // guessTarget finds the number to predict, given the guess for classes.
@@ -190,7 +205,7 @@ func guessTarget(g *grid.Grid, candidates []int, classes int, why string) (int, 
 }
 
 // warnOfRivals names the other columns that could be the label, those with two values first.
-func warnOfRivals(g *grid.Grid, candidates []int, chosen int, task string) {
+func warnOfRivals(g *grid.Grid, candidates []int, chosen int, task string, numeric bool) {
 	const fewClasses = 10
 	likely := func(c *grid.Column) bool { return cell.LabelRank(c.Heading) < cell.LikelyNames && !isCoordinate(g, c) }
 	var binary, others []string
@@ -204,7 +219,7 @@ func warnOfRivals(g *grid.Grid, candidates []int, chosen int, task string) {
 			}
 		case c.Variety() == 2:
 			binary = append(binary, phrase.Quote(c.Name))
-		case !c.IsNumeric(), likely(c), isLast, k == 0 && c.Variety() <= fewClasses:
+		case !c.IsNumeric(), likely(c), isLast, (k == 0 || numeric) && c.Variety() <= fewClasses:
 			others = append(others, phrase.Quote(c.Name))
 		}
 	}

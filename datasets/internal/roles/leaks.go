@@ -46,6 +46,15 @@ func FeatureWarning(g *grid.Grid, j int) *advice.Message {
 	return nil
 }
 
+// GroupHint offers to group by column j, if it repeats IDs that FeatureWarning does not speak of. It is nil for most.
+func GroupHint(g *grid.Grid, j int, isFeature bool) *advice.Message {
+	if !namesSubjects(g.Columns[j]) || (isFeature && FeatureWarning(g, j) != nil) {
+		return nil
+	}
+	return advice.Newf("%s looks like an ID that repeats: if one value's rows belong together, the scores are too high, and %s keeps them in one fold",
+		phrase.Quote(g.Columns[j].Name), columnSetting("group", g, j))
+}
+
 // isSplitFlag reports whether c says which rows are for training, by its name or its values.
 func isSplitFlag(c *grid.Column) bool {
 	const mostParts = 3

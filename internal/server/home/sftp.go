@@ -44,6 +44,7 @@ func (unsupportedError) Unwrap() error   { return sftp.ErrSSHFxOpUnsupported }
 
 var (
 	errLink    = unsupportedError("your folder holds only regular files and directories")
+	errSlash   = errors.New("a file's name cannot end in a slash")
 	errWriting = errors.New("is open for writing: close it first")
 )
 
@@ -81,6 +82,9 @@ func (t *transfer) Readlink(name string) (string, error) {
 // Filecmd makes every change but writing.
 func (t *transfer) Filecmd(r *sftp.Request) error {
 	name := expandHome(r.Filepath)
+	if t.slashAfterFile(name, 1) {
+		return t.refuse("change", name, errSlash)
+	}
 	switch r.Method {
 	case "Setstat":
 		return named("change", name, t.setstat(name, r))
@@ -107,6 +111,9 @@ func (t *transfer) PosixRename(r *sftp.Request) error { return t.rename(r, true)
 
 func (t *transfer) rename(r *sftp.Request, replace bool) error {
 	from, to := expandHome(r.Filepath), expandHome(r.Target)
+	if t.slashAfterFile(from, 2) {
+		return t.refuse("rename", from, errSlash)
+	}
 	for open := range t.pending {
 		if open == to || strings.HasPrefix(open+"/", from+"/") {
 			return t.refuse("rename", open, errWriting)
@@ -163,8 +170,20 @@ func (t *transfer) Filelist(r *sftp.Request) (sftp.ListerAt, error) {
 	if r.Method == "List" {
 		return t.openDir(name)
 	}
+	if t.slashAfterFile(name, 1) {
+		return nil, named("find", name, errSlash)
+	}
 	info, err := t.stat(name)
 	return infos{info}, named("find", name, err)
+}
+
+// slashAfterFile reports whether name is a regular file, though one of the request's first paths asks for a directory.
+func (t *transfer) slashAfterFile(name string, paths int) bool {
+	if !t.stream.namesDirectory(paths) {
+		return false
+	}
+	info, err := t.stat(name)
+	return err == nil && !info.IsDir()
 }
 
 func (t *transfer) stat(name string) (fs.FileInfo, error) {

@@ -48,8 +48,8 @@ func (t *transfer) OpenFile(r *sftp.Request) (sftp.WriterAtReaderAt, error) {
 		err = errors.New("the open flags contradict each other")
 	case t.handles == maxHandles:
 		err = errHandles
-	case t.stream.namesDirectory():
-		err = errors.New("a file's name cannot end in a slash")
+	case t.stream.namesDirectory(1):
+		err = errSlash
 	case flags.Write:
 		err = h.openPending(r)
 	default:

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"strings"
 )
 
 // packetType is the type of an SFTP request, as draft-ietf-secsh-filexfer-02 numbers it.
@@ -100,9 +101,23 @@ func (*orderedStream) Close() error { return nil }
 
 func (s *orderedStream) packetType() packetType { return packetType(s.request[lengthBytes]) }
 
-// namesDirectory reports whether the request's path ends in a slash, which the library cleans away.
-func (s *orderedStream) namesDirectory() bool {
+// namesDirectory reports whether one of the request's first paths ends in a slash, or in a
+// slash and a dot. The library cleans both away.
+func (s *orderedStream) namesDirectory(paths int) bool {
 	rest := s.request[headerBytes:]
-	length := binary.BigEndian.Uint32(rest) // the library has checked the request's form
-	return length > 0 && rest[lengthBytes+length-1] == '/'
+	next := func() string {
+		end := lengthBytes + binary.BigEndian.Uint32(rest) // the library has checked the request's form
+		field := string(rest[lengthBytes:end])
+		rest = rest[end:]
+		return field
+	}
+	if s.packetType() == extendedPacket {
+		next() // the extension's name
+	}
+	for range paths {
+		if name := next(); strings.HasSuffix(name, "/") || strings.HasSuffix(name, "/.") {
+			return true
+		}
+	}
+	return false
 }

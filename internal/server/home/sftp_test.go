@@ -355,3 +355,40 @@ func TestOneWriterNeverUndoesAnother(t *testing.T) {
 	wantContent(t, f, "a", "old0")
 	wantContent(t, f, "b", "0")
 }
+
+func TestASlashAfterAFilesNameIsRefused(t *testing.T) {
+	const lstat, setstat, mkdir, rmdir, stat, rename packetType = 7, 9, 14, 15, 17, 18
+	f, _ := testFolder(t)
+	check(t, f.WriteFile("file", []byte("old")))
+	c := connectRaw(t, f)
+	fields := func(texts ...string) (all []byte) {
+		for _, s := range texts {
+			all = append(all, text(s)...)
+		}
+		return all
+	}
+	for _, name := range []string{"file/", "file/.", "~/file//"} {
+		for request, got := range map[string]answer{
+			"REMOVE":       c.ask(removePacket, text(name)),
+			"STAT":         c.ask(stat, text(name)),
+			"LSTAT":        c.ask(lstat, text(name)),
+			"SETSTAT":      c.ask(setstat, append(text(name), 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0)),
+			"OPEN":         c.open(name, flagWrite|flagTruncate),
+			"RENAME from":  c.ask(rename, fields(name, "new")),
+			"RENAME to":    c.ask(rename, fields("file", "new/")),
+			"posix-rename": c.ask(extendedPacket, fields("posix-rename@openssh.com", name, "new")),
+		} {
+			if got.status != statusFailure {
+				t.Errorf("%s of %s gives %+v", request, name, got)
+			}
+		}
+	}
+	if _, info, err := f.find("file"); err != nil || info.Size() != 3 {
+		t.Errorf("the file was changed: %v", err)
+	}
+	for _, got := range []answer{c.ask(mkdir, fields("dir/", "")), c.ask(rename, fields("dir/", "other/")), c.ask(rmdir, text("other/"))} {
+		if got.status != statusOK {
+			t.Errorf("a directory's slash gives %+v", got)
+		}
+	}
+}

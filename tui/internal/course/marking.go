@@ -2,7 +2,9 @@ package course
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -52,11 +54,39 @@ func (p *Player) Submit(runner *jobs.Runner, w *analysis.Workspace) {
 		return
 	}
 	r, live := p.request()
-	p.slot.Want(runner, r, func(ctx context.Context, _ func(*cardResult)) (*cardResult, error) { return r.run(ctx, w, live) })
+	p.slot.Want(runner, r, func(ctx context.Context, _ func(*cardResult)) (*cardResult, error) {
+		result, err := r.run(ctx, w, live)
+		if problem, ok := errors.AsType[lesson.Problem](err); ok {
+			err = errors.New(problem.Message) // its place is a path on the teacher's machine
+		}
+		return result, err
+	})
+}
+
+// findOwnFiles says which file the learner has yet to bring to a step.
+func findOwnFiles(ctx context.Context, w *analysis.Workspace, step *lesson.Step) error {
+	for _, name := range step.OwnFiles() {
+		f, err := w.Open(ctx, name)
+		if errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("this step needs your own file %s: upload it, or save it there, and press R", name)
+		}
+		if err != nil {
+			return err
+		}
+		_ = f.Close() // nothing was written
+	}
+	return nil
 }
 
 func (r cardRequest) run(ctx context.Context, w *analysis.Workspace, live lesson.Setup) (*cardResult, error) {
-	card, err := analysis.Cached(ctx, w, r.step.Experiment.Source, r.step, func() (*lesson.Card, error) { return r.step.Card(ctx, w) })
+	if err := findOwnFiles(ctx, w, r.step); err != nil {
+		return nil, err
+	}
+	source := r.step.Experiment.Source
+	if own := r.step.OwnFiles(); own != nil {
+		source.File = own[0] // so that one learner's figures are not shared with the class
+	}
+	card, err := analysis.Cached(ctx, w, source, r.step, func() (*lesson.Card, error) { return r.step.Card(ctx, w) })
 	if err != nil || !r.checking {
 		return &cardResult{cardRequest: r, card: card}, err
 	}

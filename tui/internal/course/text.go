@@ -31,7 +31,8 @@ func (p *Player) cardLines(t *look.Theme, w int) (lines []string, latest int) {
 	r := p.openCard()
 	switch err := p.slot.Err; {
 	case r == nil && err != nil:
-		return t.Wrap(look.Bad, wording.Error(err), w), 0
+		lines = t.Wrap(look.Plain, p.Step().Outline(), w)
+		return append(lines, t.Wrap(look.Warn, wording.Error(err), w)...), len(lines)
 	case r == nil:
 		return []string{t.Paint(look.Muted, "Working out the figures…")}, 0
 	case p.onTask() && !p.asking():

@@ -2,6 +2,9 @@ package pane
 
 import (
 	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
 
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
@@ -35,6 +38,9 @@ func Failure(s Scene, err error) Picture {
 	p, role, advice := Picture{}, look.Bad, "Press u to undo the last change."
 	if why, ok := errors.AsType[*Inapplicable](err); ok {
 		p.Fix, role, advice = why, look.Plain, "Press f to "+why.Offer+"."
+	}
+	if missing, ok := errors.AsType[*fs.PathError](err); ok && errors.Is(err, fs.ErrNotExist) && strings.HasPrefix(missing.Path, "~/") {
+		err, role, advice = fmt.Errorf("there is no file %s yet", missing.Path), look.Plain, "Upload it, or save it there, and press R."
 	}
 	width := min(s.Area.X, 64)
 	lines := append(s.Theme.Wrap(role, wording.Error(err), width), "", s.Theme.Paint(look.Accent, advice))

@@ -55,6 +55,9 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 	if limit := r.exp.Machine.MaxPoints(); limit > 0 {
 		r.largest = min(r.largest, limit)
 	}
+	if w.MaxPoints > 0 {
+		r.largest = min(r.largest, w.MaxPoints)
+	}
 	d, err := w.DataFor(ctx, experiment.Experiment{Source: r.exp.Resized(r.largest), Machine: r.exp.Machine})
 	if err != nil {
 		return nil, err
