@@ -30,6 +30,7 @@ func (p *problem) dualSolver(rows []int, centred bool) *dualSolver {
 	}
 	d.solver.CacheBytes = p.options.CacheBytes
 	d.solver.WholeColumns = keepsColumns(p.source.shape(), len(rows), p.options.CacheBytes)
+	d.solver.Costly = p.source.shape().costly() && !p.source.shape().linear
 	d.solver.Use(&d.matrix)
 	return d
 }
@@ -117,6 +118,7 @@ func (d *dualSolver) uncentre(bias float64, beta []float64) float64 {
 // solverMatrix gives SMO a Gram source, a piece at a time.
 type solverMatrix struct {
 	source, focus, piece gramSource
+	part                 gramSource     // the last focus that was not the whole source
 	reader               *checkedReader // of focus
 }
 
@@ -129,7 +131,11 @@ func (m *solverMatrix) linear() linearSource {
 }
 
 func (m *solverMatrix) Focus(rows []int) {
-	m.focus = m.source.subset(rows, m.focus)
+	m.focus = m.source
+	if len(rows) != m.source.shape().rows || !slices.IsSorted(rows) || !m.source.shape().costly() {
+		m.part = m.source.subset(rows, m.part)
+		m.focus = m.part
+	}
 	m.reader = newReader(m.focus)
 }
 
@@ -155,10 +161,13 @@ func (m *solverMatrix) Columns(ctx context.Context, which []int, dst [][]float64
 			return nil
 		})
 	}
-	return inTiles(ctx, shape.columns, shape.rows*shape.cost, func(_ context.Context, begin, end int) error {
+	return inTiles(ctx, shape.columns, shape.rows*shape.cost, func(ctx context.Context, begin, end int) error {
 		reader := newReader(m.piece)
 		for first := begin; first < end; first += vec.Lanes {
 			for i := 0; i < len(which); i += batch {
+				if err := reader.pace(ctx, i/batch); err != nil {
+					return err
+				}
 				some := dst[i:min(i+batch, len(which))]
 				block, err := reader.block(i, len(some), first)
 				if err != nil {

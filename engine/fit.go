@@ -23,7 +23,7 @@ type Options struct {
 	Balanced      bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
-	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is not dense
+	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is wide or not dense
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
 }

@@ -154,12 +154,7 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 		fill(bounds[split:], c*weights[1])
 		fill(dual.Low[:split], -c*weights[0])
 		fill(dual.High[split:], c*weights[1])
-		if linear := solver.matrix.linear(); linear != nil && dual.Trace == nil {
-			if err := linear.solveHinge(ctx, dual.Linear, bounds, dual.Tolerance, dual.Beta); err != nil {
-				return nil, err
-			}
-		}
-		solution, err := solver.solve(ctx, dual)
+		solution, err := solver.solveHinge(ctx, dual, bounds)
 		if err != nil {
 			return nil, err
 		}
@@ -171,6 +166,26 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 		}
 	}
 	return fits, nil
+}
+
+// solveHinge solves one pair's dual. No size tells how many steps SMO needs on a linear problem,
+// so where it may be the faster way it goes first, and Newton's method takes over if it is slow.
+func (d *dualSolver) solveHinge(ctx context.Context, dual smo.Problem, bounds []float64) (smo.Solution, error) {
+	linear := d.matrix.linear()
+	if linear == nil || dual.Trace != nil {
+		return d.solve(ctx, dual)
+	}
+	if dense, ok := linear.(*denseSource); ok && dense.smoSteps() > 0 {
+		trial := dual
+		trial.MaxIterations = min(dual.MaxIterations, dense.smoSteps())
+		if solution, err := d.solve(sched.WithProgress(ctx, nil), trial); err != nil || solution.Converged {
+			return solution, err
+		}
+	}
+	if err := linear.solveHinge(ctx, dual.Linear, bounds, dual.Tolerance, dual.Beta); err != nil {
+		return smo.Solution{}, err
+	}
+	return d.solve(ctx, dual)
 }
 
 // joinPairs makes one model of the pairs' fits, with each support vector once.

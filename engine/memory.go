@@ -47,9 +47,18 @@ func keepsColumns(shape gramShape, n, cacheBytes int) bool {
 	return shape.byRows && !shape.linear && share*8*float64(n)*float64(n) <= float64(cacheBytes)
 }
 
+// costlyValue is the work, in multiplications, from which a kernel value takes far longer than fetching it from memory.
+const costlyValue = 128
+
+// costly reports whether the solver should compute a source's columns in batches, and keep them.
+func (s gramShape) costly() bool { return !s.byRows && s.cost >= costlyValue }
+
 // defaultCacheBytes is larger where that lets the solver keep whole columns.
 func defaultCacheBytes(ctx context.Context, shape gramShape) int {
-	const usual = 32 << 20
+	const usual, roomy = 32 << 20, 200 << 20
+	if shape.costly() && !shape.linear && sched.Allowance(ctx) >= 2*roomy {
+		return roomy
+	}
 	if large := int(sched.Allowance(ctx) / 4); large > usual && keepsColumns(shape, shape.rows, large) {
 		return large
 	}

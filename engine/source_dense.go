@@ -47,8 +47,9 @@ func (p densePoints) gram(ctx context.Context, k Kernel, z objects) (gramSource,
 	if !ok || other.Dim != p.Dim {
 		return nil, errOtherPoints(p, z)
 	}
-	shape := gramShape{cost: k.root.cost(p.Dim), bounded: k.bounded(), symmetric: k.symmetric(), linear: k.linear()}
-	return &denseSource{kernel: k, traits: shape, x: p.Points, z: other.Points}, nil
+	way, coordinates := fastestWay(k, p.Points)
+	shape := gramShape{cost: k.root.cost(coordinates), bounded: k.bounded(), symmetric: k.symmetric(), linear: k.linear()}
+	return &denseSource{kernel: k, traits: shape, way: way, x: p.Points, z: other.Points}, nil
 }
 
 func (p densePoints) describe(i int) string {
@@ -108,7 +109,11 @@ type denseSource struct {
 	picked []int // the rows of z that are the columns; nil for all
 
 	pack  sync.Once
-	tiles []float64 // all the columns, once a whole row has been read
+	tiles []float64    // all the columns, once a whole row has been read
+	whole *denseSource // unless it is nil, a source with the same columns, whose tiles serve for blocks
+
+	way      denseWay
+	products productIndex
 }
 
 func (s *denseSource) shape() gramShape {
@@ -129,14 +134,18 @@ func (s *denseSource) subset(rows []int, spent gramSource) gramSource {
 func (s *denseSource) cross(rows, columns []int, spent gramSource) gramSource {
 	part := s.withRows(rows, spent)
 	part.picked = columns
+	if columns == nil && s.picked == nil && s.traits.cost >= costlyValue {
+		part.whole = s
+	}
 	return part
 }
 
 func (s *denseSource) withRows(rows []int, spent gramSource) *denseSource {
-	part := &denseSource{kernel: s.kernel, traits: s.traits, z: s.z}
+	part := &denseSource{kernel: s.kernel, traits: s.traits, way: s.way, z: s.z}
 	var values []float64
 	if old, ok := spent.(*denseSource); ok {
 		values, part.tiles = old.x.Values[:0], old.tiles
+		part.products.rows = old.products.rows
 	}
 	values = slices.Grow(values, len(rows)*s.x.Dim)
 	for _, i := range rows {
@@ -174,7 +183,14 @@ func (s *denseSource) fault(i, j int, value float64) error {
 }
 
 func (s *denseSource) reader() gramReader {
-	return &denseReader{source: s, evaluator: evaluator{kernel: s.kernel}, tileAt: -1}
+	if s.way != byCoordinates {
+		return newProductReader(s)
+	}
+	return new(s.denseReader())
+}
+
+func (s *denseSource) denseReader() denseReader {
+	return denseReader{source: s, evaluator: evaluator{kernel: s.kernel}, tileAt: -1}
 }
 
 type denseReader struct {
@@ -184,8 +200,7 @@ type denseReader struct {
 	tileAt    int
 }
 
-func (r *denseReader) row(i, first int, dst []float64) {
-	s := r.source
+func (s *denseSource) allTiles() []float64 {
 	s.pack.Do(func() {
 		z := s.z
 		if s.picked != nil {
@@ -193,19 +208,32 @@ func (r *denseReader) row(i, first int, dst []float64) {
 		}
 		s.tiles = vec.Pack(s.tiles, z.Values, z.Dim)
 	})
-	r.evaluator.values(vec.Across(s.x.Row(i), s.tiles[first*s.x.Dim:][:len(dst)*s.x.Dim]), dst)
+	return s.tiles
 }
 
-func (r *denseReader) block(i, first int, dst []float64) {
+func (r *denseReader) row(i, first int, dst []float64) {
+	s := r.source
+	r.evaluator.values(vec.Across(s.x.Row(i), s.allTiles()[first*s.x.Dim:][:len(dst)*s.x.Dim]), dst)
+}
+
+// load makes r.tile the tile of columns at first.
+func (r *denseReader) load(first int) {
 	s := r.source
 	switch {
 	case first == r.tileAt:
+	case s.whole != nil:
+		r.tile = s.whole.allTiles()[first*s.z.Dim:][:vec.Lanes*s.z.Dim]
 	case s.picked == nil:
 		r.tile = packTile(r.tile, s.z, first)
 	default:
 		r.tile = vec.PackRows(r.tile, s.z.Values, s.z.Dim, s.picked[first:min(first+vec.Lanes, len(s.picked))])
 	}
 	r.tileAt = first
+}
+
+func (r *denseReader) block(i, first int, dst []float64) {
+	s := r.source
+	r.load(first)
 	r.evaluator.values(vec.Down(s.x.Values[i*s.x.Dim:][:len(dst)/vec.Lanes*s.x.Dim], r.tile), dst)
 }
 
@@ -241,4 +269,14 @@ func (s *denseSource) solveHinge(ctx context.Context, y, c []float64, tolerance 
 		return nil
 	}
 	return primal.Solve(ctx, s.x.Values, y, c, tolerance, beta)
+}
+
+// smoSteps gives SMO about half of Newton's time, where the points are few for their dimension. It often needs far less there.
+func (s *denseSource) smoSteps() int {
+	const leastDim, mostPerCoordinate = 32, 16
+	n, dim := s.x.Len(), s.x.Dim
+	if dim < leastDim || dim > min(primalLimit, n) || n > mostPerCoordinate*dim {
+		return 0
+	}
+	return dim * dim * (n + 10*dim) / (4 * n)
 }

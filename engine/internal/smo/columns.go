@@ -28,9 +28,12 @@ const (
 	tallColumn, tallSlabValues = 2 * wholeLimit, 1 << 21
 )
 
+// capacity returns how many columns of n variables a budget of bytes holds.
+func capacity(n, budget int) int { return max(2, budget/(8*vec.Pad(n))) }
+
 func (c *columns) reset(m Matrix, n, budget int) {
 	c.matrix, c.height = m, vec.Pad(n)
-	c.capacity = max(2, budget/(8*c.height))
+	c.capacity = capacity(n, budget)
 	c.held = slices.Grow(c.held[:0], n)[:n]
 	clear(c.held)
 	c.order, c.oldest, c.spare, c.taken = c.order[:0], 0, nil, 0

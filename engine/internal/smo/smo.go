@@ -64,6 +64,8 @@ type Solver struct {
 	CacheBytes int
 	// WholeColumns makes the solver work on the whole problem at once, however large. The cache should hold most columns.
 	WholeColumns bool
+	// Costly says that a value takes far longer to compute than to fetch, and less in a batch of columns.
+	Costly bool
 
 	Problem
 	matrix     Matrix
@@ -71,6 +73,7 @@ type Solver struct {
 	all        []int
 	iterations int
 	limited    bool
+	outgrown   bool // the columns that byGrowing needs do not fit in the cache
 	set        workingSet
 	whole      bool // the working set is the whole of matrix, and its columns are still good
 }
@@ -99,6 +102,9 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 	if n <= wholeLimit || s.WholeColumns || p.Trace != nil {
 		improve = s.atOnce
 	}
+	if room := capacity(n, s.CacheBytes); s.Costly && p.Trace == nil && room >= min(n, max(n/16, 4*mostBatch)) {
+		improve, s.outgrown = s.byGrowing, false
+	}
 	for checks, stuck := 1, false; ; checks++ {
 		if err := s.refresh(ctx); err != nil {
 			return Solution{}, err
@@ -119,12 +125,18 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 	}
 }
 
+func (s *Solver) focusOnAll() error {
+	if s.whole {
+		return nil
+	}
+	err := s.set.focus(s.matrix, s.all, s.CacheBytes)
+	s.whole = err == nil
+	return err
+}
+
 func (s *Solver) atOnce(ctx context.Context) error {
-	if !s.whole {
-		if err := s.set.focus(s.matrix, s.all, s.CacheBytes); err != nil {
-			return err
-		}
-		s.whole = true
+	if err := s.focusOnAll(); err != nil {
+		return err
 	}
 	s.set.load(s, s.all)
 	err := s.set.solve(ctx, s, s.Tolerance, s.MaxIterations)

@@ -8,18 +8,72 @@ import "golang.org/x/sys/cpu"
 func Accelerated() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
 
 func measure(p Pairs, m Measure, out []float64) {
-	switch {
-	case !Accelerated():
+	if !Accelerated() {
 		measureGo(p, m, out)
-	case m == Dot:
+		return
+	}
+	if p.TileStep == 0 && p.Dim >= blockedDim && m != L1 {
+		done := measureBlocked(p, m, out)
+		if done == p.Count {
+			return
+		}
+		p.Rows, p.Count, out = p.Rows[done*p.RowStep:], p.Count-done, out[done*Lanes:]
+	}
+	switch m {
+	case Dot:
 		dotAVX(&out[0], &p.Rows[0], &p.Tiles[0], p.Dim, p.Count, p.RowStep, p.TileStep)
-	case m == AddDot:
+	case AddDot:
 		addDotAVX(&out[0], &p.Rows[0], &p.Tiles[0], p.Dim, p.Count, p.RowStep, p.TileStep)
-	case m == Dist2:
+	case Dist2:
 		dist2AVX(&out[0], &p.Rows[0], &p.Tiles[0], p.Dim, p.Count, p.RowStep, p.TileStep)
 	default:
 		l1AVX(&out[0], &p.Rows[0], &p.Tiles[0], p.Dim, p.Count, p.RowStep, p.TileStep)
 	}
+}
+
+// blockedDim is the dimension from which several rows at a time are faster than one.
+const blockedDim = 48
+
+// measureBlocked does the rows of a matrix product six or four at a time, and returns how many it did.
+// Each sum takes its terms in the same order as for one row, so the values are the same to the last bit.
+func measureBlocked(p Pairs, m Measure, out []float64) (done int) {
+	for left := p.Count; left >= 4; left = p.Count - done {
+		height := 6
+		if left < 6 || left == 8 || left == 9 {
+			height = 4
+		}
+		sums, rows := out[done*Lanes:][:height*Lanes], &p.Rows[done*p.RowStep]
+		if m != AddDot {
+			clear(sums)
+		}
+		switch {
+		case m == Dist2 && height == 6:
+			addDist6AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+		case m == Dist2:
+			addDist4AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+		case height == 6:
+			addDot6AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+		default:
+			addDot4AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+		}
+		done += height
+	}
+	return done
+}
+
+func nonzeroDot(n *Products, starts []int, tile, out []float64) {
+	if !Accelerated() {
+		nonzeroDotGo(n, starts, tile, out)
+		return
+	}
+	nonzeroDotAVX(&out[0], &n.values[0], &n.places[0], &starts[0], len(starts)-1, &tile[0])
+}
+
+func distances(out, rowSquares, tileSquares []float64) uint64 {
+	if !Accelerated() {
+		return distancesGo(out, rowSquares, tileSquares)
+	}
+	return distancesAVX(&out[0], &rowSquares[0], &tileSquares[0], len(rowSquares), leastShare)
 }
 
 func exp(v []float64, scale float64) {

@@ -17,6 +17,24 @@ func dist2AVX(out *float64, rows *float64, tiles *float64, dim int, count int, r
 func l1AVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
+func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+
+//go:noescape
+func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+
+//go:noescape
+func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+
+//go:noescape
+func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+
+//go:noescape
+func nonzeroDotAVX(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
+
+//go:noescape
+func distancesAVX(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
+
+//go:noescape
 func expAVX(v *float64, n int, scale float64)
 
 //go:noescape

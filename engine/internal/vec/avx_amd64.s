@@ -243,6 +243,452 @@ coordinate:
 	VZEROUPPER
 	RET
 
+// func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·addDot6AVX(SB), NOSPLIT, $0-40
+	MOVQ   out+0(FP), AX
+	MOVQ   rows+8(FP), CX
+	MOVQ   tile+16(FP), DX
+	MOVQ   rowStep+32(FP), BX
+	SHLQ   $0x03, BX
+	IMUL3Q $0x00000006, BX, SI
+	ADDQ   CX, SI
+	MOVQ   $0x00000004, DI
+
+quarter:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 256(AX), Y2
+	VMOVUPD 288(AX), Y3
+	VMOVUPD 512(AX), Y4
+	VMOVUPD 544(AX), Y5
+	VMOVUPD 768(AX), Y6
+	VMOVUPD 800(AX), Y7
+	VMOVUPD 1024(AX), Y8
+	VMOVUPD 1056(AX), Y9
+	VMOVUPD 1280(AX), Y10
+	VMOVUPD 1312(AX), Y11
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Y12
+	VMOVUPD      32(R10), Y13
+	VBROADCASTSD (R8), Y14
+	VFMADD231PD  Y12, Y14, Y0
+	VFMADD231PD  Y13, Y14, Y1
+	VBROADCASTSD (R8)(BX*1), Y14
+	VFMADD231PD  Y12, Y14, Y2
+	VFMADD231PD  Y13, Y14, Y3
+	VBROADCASTSD (R8)(BX*2), Y14
+	VFMADD231PD  Y12, Y14, Y4
+	VFMADD231PD  Y13, Y14, Y5
+	VBROADCASTSD (R9), Y14
+	VFMADD231PD  Y12, Y14, Y6
+	VFMADD231PD  Y13, Y14, Y7
+	VBROADCASTSD (R9)(BX*1), Y14
+	VFMADD231PD  Y12, Y14, Y8
+	VFMADD231PD  Y13, Y14, Y9
+	VBROADCASTSD (R9)(BX*2), Y14
+	VFMADD231PD  Y12, Y14, Y10
+	VFMADD231PD  Y13, Y14, Y11
+	PREFETCHT1   (SI)
+	PREFETCHT0   3072(R10)
+	ADDQ         $0x0c, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 256(AX)
+	VMOVUPD      Y3, 288(AX)
+	VMOVUPD      Y4, 512(AX)
+	VMOVUPD      Y5, 544(AX)
+	VMOVUPD      Y6, 768(AX)
+	VMOVUPD      Y7, 800(AX)
+	VMOVUPD      Y8, 1024(AX)
+	VMOVUPD      Y9, 1056(AX)
+	VMOVUPD      Y10, 1280(AX)
+	VMOVUPD      Y11, 1312(AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	DECQ         DI
+	JNZ          quarter
+	VZEROUPPER
+	RET
+
+// func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·addDist6AVX(SB), NOSPLIT, $0-40
+	MOVQ   out+0(FP), AX
+	MOVQ   rows+8(FP), CX
+	MOVQ   tile+16(FP), DX
+	MOVQ   rowStep+32(FP), BX
+	SHLQ   $0x03, BX
+	IMUL3Q $0x00000006, BX, SI
+	ADDQ   CX, SI
+	MOVQ   $0x00000004, DI
+
+quarter:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 256(AX), Y2
+	VMOVUPD 288(AX), Y3
+	VMOVUPD 512(AX), Y4
+	VMOVUPD 544(AX), Y5
+	VMOVUPD 768(AX), Y6
+	VMOVUPD 800(AX), Y7
+	VMOVUPD 1024(AX), Y8
+	VMOVUPD 1056(AX), Y9
+	VMOVUPD 1280(AX), Y10
+	VMOVUPD 1312(AX), Y11
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Y12
+	VMOVUPD      32(R10), Y13
+	VBROADCASTSD (R8), Y14
+	VSUBPD       Y12, Y14, Y15
+	VFMADD231PD  Y15, Y15, Y0
+	VSUBPD       Y13, Y14, Y14
+	VFMADD231PD  Y14, Y14, Y1
+	VBROADCASTSD (R8)(BX*1), Y14
+	VSUBPD       Y12, Y14, Y15
+	VFMADD231PD  Y15, Y15, Y2
+	VSUBPD       Y13, Y14, Y14
+	VFMADD231PD  Y14, Y14, Y3
+	VBROADCASTSD (R8)(BX*2), Y14
+	VSUBPD       Y12, Y14, Y15
+	VFMADD231PD  Y15, Y15, Y4
+	VSUBPD       Y13, Y14, Y14
+	VFMADD231PD  Y14, Y14, Y5
+	VBROADCASTSD (R9), Y14
+	VSUBPD       Y12, Y14, Y15
+	VFMADD231PD  Y15, Y15, Y6
+	VSUBPD       Y13, Y14, Y14
+	VFMADD231PD  Y14, Y14, Y7
+	VBROADCASTSD (R9)(BX*1), Y14
+	VSUBPD       Y12, Y14, Y15
+	VFMADD231PD  Y15, Y15, Y8
+	VSUBPD       Y13, Y14, Y14
+	VFMADD231PD  Y14, Y14, Y9
+	VBROADCASTSD (R9)(BX*2), Y14
+	VSUBPD       Y12, Y14, Y12
+	VFMADD231PD  Y12, Y12, Y10
+	VSUBPD       Y13, Y14, Y12
+	VFMADD231PD  Y12, Y12, Y11
+	PREFETCHT1   (SI)
+	PREFETCHT0   3072(R10)
+	ADDQ         $0x0c, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 256(AX)
+	VMOVUPD      Y3, 288(AX)
+	VMOVUPD      Y4, 512(AX)
+	VMOVUPD      Y5, 544(AX)
+	VMOVUPD      Y6, 768(AX)
+	VMOVUPD      Y7, 800(AX)
+	VMOVUPD      Y8, 1024(AX)
+	VMOVUPD      Y9, 1056(AX)
+	VMOVUPD      Y10, 1280(AX)
+	VMOVUPD      Y11, 1312(AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	DECQ         DI
+	JNZ          quarter
+	VZEROUPPER
+	RET
+
+// func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·addDot4AVX(SB), NOSPLIT, $0-40
+	MOVQ   out+0(FP), AX
+	MOVQ   rows+8(FP), CX
+	MOVQ   tile+16(FP), DX
+	MOVQ   rowStep+32(FP), BX
+	SHLQ   $0x03, BX
+	IMUL3Q $0x00000004, BX, SI
+	ADDQ   CX, SI
+	MOVQ   $0x00000004, DI
+
+quarter:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 256(AX), Y2
+	VMOVUPD 288(AX), Y3
+	VMOVUPD 512(AX), Y4
+	VMOVUPD 544(AX), Y5
+	VMOVUPD 768(AX), Y6
+	VMOVUPD 800(AX), Y7
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VBROADCASTSD (R8), Y10
+	VFMADD231PD  Y8, Y10, Y0
+	VFMADD231PD  Y9, Y10, Y1
+	VBROADCASTSD (R8)(BX*1), Y10
+	VFMADD231PD  Y8, Y10, Y2
+	VFMADD231PD  Y9, Y10, Y3
+	VBROADCASTSD (R8)(BX*2), Y10
+	VFMADD231PD  Y8, Y10, Y4
+	VFMADD231PD  Y9, Y10, Y5
+	VBROADCASTSD (R9), Y10
+	VFMADD231PD  Y8, Y10, Y6
+	VFMADD231PD  Y9, Y10, Y7
+	PREFETCHT1   (SI)
+	PREFETCHT0   3072(R10)
+	ADDQ         $0x0c, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 256(AX)
+	VMOVUPD      Y3, 288(AX)
+	VMOVUPD      Y4, 512(AX)
+	VMOVUPD      Y5, 544(AX)
+	VMOVUPD      Y6, 768(AX)
+	VMOVUPD      Y7, 800(AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	DECQ         DI
+	JNZ          quarter
+	VZEROUPPER
+	RET
+
+// func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// Requires: AVX, FMA3, MMX+
+TEXT ·addDist4AVX(SB), NOSPLIT, $0-40
+	MOVQ   out+0(FP), AX
+	MOVQ   rows+8(FP), CX
+	MOVQ   tile+16(FP), DX
+	MOVQ   rowStep+32(FP), BX
+	SHLQ   $0x03, BX
+	IMUL3Q $0x00000004, BX, SI
+	ADDQ   CX, SI
+	MOVQ   $0x00000004, DI
+
+quarter:
+	VMOVUPD (AX), Y0
+	VMOVUPD 32(AX), Y1
+	VMOVUPD 256(AX), Y2
+	VMOVUPD 288(AX), Y3
+	VMOVUPD 512(AX), Y4
+	VMOVUPD 544(AX), Y5
+	VMOVUPD 768(AX), Y6
+	VMOVUPD 800(AX), Y7
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Y8
+	VMOVUPD      32(R10), Y9
+	VBROADCASTSD (R8), Y10
+	VSUBPD       Y8, Y10, Y11
+	VFMADD231PD  Y11, Y11, Y0
+	VSUBPD       Y9, Y10, Y10
+	VFMADD231PD  Y10, Y10, Y1
+	VBROADCASTSD (R8)(BX*1), Y10
+	VSUBPD       Y8, Y10, Y11
+	VFMADD231PD  Y11, Y11, Y2
+	VSUBPD       Y9, Y10, Y10
+	VFMADD231PD  Y10, Y10, Y3
+	VBROADCASTSD (R8)(BX*2), Y10
+	VSUBPD       Y8, Y10, Y11
+	VFMADD231PD  Y11, Y11, Y4
+	VSUBPD       Y9, Y10, Y10
+	VFMADD231PD  Y10, Y10, Y5
+	VBROADCASTSD (R9), Y10
+	VSUBPD       Y8, Y10, Y8
+	VFMADD231PD  Y8, Y8, Y6
+	VSUBPD       Y9, Y10, Y8
+	VFMADD231PD  Y8, Y8, Y7
+	PREFETCHT1   (SI)
+	PREFETCHT0   3072(R10)
+	ADDQ         $0x0c, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Y0, (AX)
+	VMOVUPD      Y1, 32(AX)
+	VMOVUPD      Y2, 256(AX)
+	VMOVUPD      Y3, 288(AX)
+	VMOVUPD      Y4, 512(AX)
+	VMOVUPD      Y5, 544(AX)
+	VMOVUPD      Y6, 768(AX)
+	VMOVUPD      Y7, 800(AX)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	DECQ         DI
+	JNZ          quarter
+	VZEROUPPER
+	RET
+
+// func nonzeroDotAVX(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
+// Requires: AVX, FMA3
+TEXT ·nonzeroDotAVX(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), AX
+	MOVQ values+8(FP), CX
+	MOVQ places+16(FP), DX
+	MOVQ starts+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ tile+40(FP), DI
+	MOVQ (BX), R8
+
+row:
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	VXORPD Y8, Y8, Y8
+	ADDQ   $0x08, BX
+	JMP    test
+
+coordinate:
+	VBROADCASTSD (CX)(R8*8), Y0
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (DI)(R9*8), R9
+	VFMADD231PD  (R9), Y0, Y1
+	VFMADD231PD  32(R9), Y0, Y2
+	VFMADD231PD  64(R9), Y0, Y3
+	VFMADD231PD  96(R9), Y0, Y4
+	VFMADD231PD  128(R9), Y0, Y5
+	VFMADD231PD  160(R9), Y0, Y6
+	VFMADD231PD  192(R9), Y0, Y7
+	VFMADD231PD  224(R9), Y0, Y8
+	INCQ         R8
+
+test:
+	CMPQ    R8, (BX)
+	JL      coordinate
+	VMOVUPD Y1, (AX)
+	VMOVUPD Y2, 32(AX)
+	VMOVUPD Y3, 64(AX)
+	VMOVUPD Y4, 96(AX)
+	VMOVUPD Y5, 128(AX)
+	VMOVUPD Y6, 160(AX)
+	VMOVUPD Y7, 192(AX)
+	VMOVUPD Y8, 224(AX)
+	ADDQ    $0x00000100, AX
+	DECQ    SI
+	JNZ     row
+	VZEROUPPER
+	RET
+
+// func distancesAVX(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·distancesAVX(SB), NOSPLIT, $0-48
+	MOVQ         out+0(FP), AX
+	MOVQ         rowSquares+8(FP), CX
+	MOVQ         tileSquares+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVSD        share+32(FP), X0
+	VBROADCASTSD X0, Y0
+	VMOVUPD      twice<>+0(SB), Y1
+	XORQ         SI, SI
+	XORQ         DI, DI
+
+row:
+	VXORPD       Y3, Y3, Y3
+	VBROADCASTSD (CX)(DI*8), Y2
+	VADDPD       (DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD (AX), Y1, Y4
+	VMOVUPD      Y4, (AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       32(DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD 32(AX), Y1, Y4
+	VMOVUPD      Y4, 32(AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       64(DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD 64(AX), Y1, Y4
+	VMOVUPD      Y4, 64(AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       96(DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD 96(AX), Y1, Y4
+	VMOVUPD      Y4, 96(AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       128(DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD 128(AX), Y1, Y4
+	VMOVUPD      Y4, 128(AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       160(DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD 160(AX), Y1, Y4
+	VMOVUPD      Y4, 160(AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       192(DX), Y2, Y4
+	VMULPD       Y0, Y4, Y5
+	VFNMADD231PD 192(AX), Y1, Y4
+	VMOVUPD      Y4, 192(AX)
+	VCMPPD       $0x1a, Y5, Y4, Y5
+	VORPD        Y5, Y3, Y3
+	VADDPD       224(DX), Y2, Y2
+	VMULPD       Y0, Y2, Y4
+	VFNMADD231PD 224(AX), Y1, Y2
+	VMOVUPD      Y2, 224(AX)
+	VCMPPD       $0x1a, Y4, Y2, Y4
+	VORPD        Y4, Y3, Y3
+	VMOVMSKPD    Y3, R8
+	TESTL        R8, R8
+	JZ           next
+	BTSQ         DI, SI
+
+next:
+	ADDQ $0x00000100, AX
+	INCQ DI
+	CMPQ DI, BX
+	JL   row
+	MOVQ SI, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA twice<>+0(SB)/8, $(2.0)
+DATA twice<>+8(SB)/8, $(2.0)
+DATA twice<>+16(SB)/8, $(2.0)
+DATA twice<>+24(SB)/8, $(2.0)
+GLOBL twice<>(SB), RODATA|NOPTR, $32
+
 // func expAVX(v *float64, n int, scale float64)
 // Requires: AVX, AVX2, FMA3, SSE2
 TEXT ·expAVX(SB), NOSPLIT, $0-24

@@ -7,6 +7,12 @@ func Accelerated() bool { return false }
 
 func measure(p Pairs, m Measure, out []float64) { measureGo(p, m, out) }
 
+func nonzeroDot(n *Products, starts []int, tile, out []float64) { nonzeroDotGo(n, starts, tile, out) }
+
+func distances(out, rowSquares, tileSquares []float64) uint64 {
+	return distancesGo(out, rowSquares, tileSquares)
+}
+
 func exp(v []float64, scale float64) { expGo(v, scale) }
 
 func power(v []float64, scale, shift float64, degree int) { powerGo(v, scale, shift, degree) }

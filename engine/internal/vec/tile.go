@@ -13,8 +13,9 @@ func Pad(n int) int { return (n + Lanes - 1) / Lanes * Lanes }
 func Pack(dst, rows []float64, dim int) []float64 {
 	n := len(rows) / dim
 	dst = Grow(dst, Pad(n)*dim)
-	for i := range Pad(n) {
-		scatter(dst[i/Lanes*Lanes*dim+i%Lanes:], rows[min(i, n-1)*dim:][:dim])
+	point := func(i int) []float64 { return rows[min(i, n-1)*dim:][:dim] }
+	for i := 0; i < Pad(n); i += 4 {
+		scatter(dst[i/Lanes*Lanes*dim+i%Lanes:], point(i), point(i+1), point(i+2), point(i+3))
 	}
 	return dst
 }
@@ -22,15 +23,19 @@ func Pack(dst, rows []float64, dim int) []float64 {
 // PackRows is Pack for one tile of chosen points.
 func PackRows(dst, rows []float64, dim int, chosen []int) []float64 {
 	dst = Grow(dst, Lanes*dim)
-	for lane := range Lanes {
-		scatter(dst[lane:], rows[chosen[min(lane, len(chosen)-1)]*dim:][:dim])
+	point := func(lane int) []float64 { return rows[chosen[min(lane, len(chosen)-1)]*dim:][:dim] }
+	for lane := 0; lane < Lanes; lane += 4 {
+		scatter(dst[lane:], point(lane), point(lane+1), point(lane+2), point(lane+3))
 	}
 	return dst
 }
 
-func scatter(lane, point []float64) {
-	for d, v := range point {
-		lane[d*Lanes] = v
+// scatter writes four points to neighbouring lanes, which share a line of the cache.
+func scatter(lanes, a, b, c, e []float64) {
+	b, c, e = b[:len(a)], c[:len(a)], e[:len(a)]
+	for d, v := range a {
+		four := (*[4]float64)(lanes[d*Lanes : d*Lanes+4])
+		four[0], four[1], four[2], four[3] = v, b[d], c[d], e[d]
 	}
 }
 
@@ -64,7 +69,7 @@ func Down(rows, tile []float64) Pairs {
 // Measure is a sum over the coordinates of two points.
 type Measure uint8
 
-// The measures. Distances come from differences, never from norms, which cancel far from the origin.
+// The measures. Distances come from differences, since norms cancel far from the origin.
 const (
 	Dot    Measure = iota // x·z
 	AddDot                // x·z, added to what is there

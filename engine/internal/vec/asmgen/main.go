@@ -12,6 +12,9 @@ import (
 func main() {
 	avo.ConstraintExpr("amd64,!purego")
 	measures()
+	products()
+	nonzeroDot()
+	distances()
 	exp()
 	power()
 	step()
