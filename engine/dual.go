@@ -28,6 +28,7 @@ func (p *problem) dualSolver(rows []int, centred bool) *dualSolver {
 	if linear := d.matrix.linear(); linear != nil && centred {
 		d.shift = linear.centre()
 	}
+	d.matrix.twice = false
 	d.solver.CacheBytes = p.options.CacheBytes
 	d.solver.WholeColumns = keepsColumns(p.source.shape(), len(rows), p.options.CacheBytes)
 	d.solver.Costly = p.source.shape().costly() && !p.source.shape().linear
@@ -120,6 +121,7 @@ type solverMatrix struct {
 	source, focus, piece gramSource
 	part                 gramSource     // the last focus that was not the whole source
 	reader               *checkedReader // of focus
+	twice                bool           // the second half of the rows repeats the first
 }
 
 func (m *solverMatrix) linear() linearSource {
@@ -190,6 +192,27 @@ func (m *solverMatrix) Multiply(ctx context.Context, targets, sources []int, coe
 	if linear := m.linear(); linear != nil {
 		return multiplyRows(ctx, linear.combine(sources, coef, targets), []float64{1}, out)
 	}
+	if m.twice {
+		return m.multiplyOnce(ctx, targets, sources, coef, out)
+	}
 	m.piece = m.source.cross(sources, targets, m.piece)
 	return multiplyRows(ctx, m.piece, coef, out)
+}
+
+// multiplyOnce is Multiply with one sum for the two targets that are the same point.
+func (m *solverMatrix) multiplyOnce(ctx context.Context, targets, sources []int, coef, out []float64) error {
+	points := m.source.shape().rows / 2
+	place, distinct := slices.Repeat([]int{-1}, points), make([]int, 0, len(targets))
+	for _, t := range targets {
+		if place[t%points] < 0 {
+			place[t%points], distinct = len(distinct), append(distinct, t%points)
+		}
+	}
+	sums := make([]float64, len(distinct))
+	m.piece = m.source.cross(sources, distinct, m.piece)
+	err := multiplyRows(ctx, m.piece, coef, sums)
+	for k, t := range targets {
+		out[k] = sums[place[t%points]]
+	}
+	return err
 }

@@ -40,6 +40,7 @@ func fitSVR(ctx context.Context, p *problem) ([]*Result, error) {
 	n, tube := len(rows), p.params[1]
 	solver := p.dualSolver(slices.Concat(rows, rows), true)
 	defer p.spare.Put(solver)
+	solver.matrix.twice = true
 
 	// The solver expects gradients of about 1. A power of two changes no digit.
 	unit := math.Ldexp(1, math.Ilogb(y.scale))

@@ -110,7 +110,7 @@ type denseSource struct {
 
 	pack  sync.Once
 	tiles []float64    // all the columns, once a whole row has been read
-	whole *denseSource // unless it is nil, a source with the same columns, whose tiles serve for blocks
+	whole *denseSource // unless it is nil, a source with all of z as its columns, whose tiles and norms serve here too
 
 	way      denseWay
 	products productIndex
@@ -134,7 +134,7 @@ func (s *denseSource) subset(rows []int, spent gramSource) gramSource {
 func (s *denseSource) cross(rows, columns []int, spent gramSource) gramSource {
 	part := s.withRows(rows, spent)
 	part.picked = columns
-	if columns == nil && s.picked == nil && s.traits.cost >= costlyValue {
+	if s.picked == nil {
 		part.whole = s
 	}
 	return part
@@ -221,7 +221,7 @@ func (r *denseReader) load(first int) {
 	s := r.source
 	switch {
 	case first == r.tileAt:
-	case s.whole != nil:
+	case s.whole != nil && s.picked == nil && s.traits.costly():
 		r.tile = s.whole.allTiles()[first*s.z.Dim:][:vec.Lanes*s.z.Dim]
 	case s.picked == nil:
 		r.tile = packTile(r.tile, s.z, first)

@@ -94,7 +94,11 @@ func (s *denseSource) fillSquares(first int, dst []float64) {
 		if s.picked != nil {
 			j = s.picked[j]
 		}
-		dst[at] = vec.Square(s.z.Row(j))
+		if s.whole != nil {
+			dst[at] = s.whole.allSquares()[j]
+		} else {
+			dst[at] = vec.Square(s.z.Row(j))
+		}
 	}
 }
 
@@ -124,14 +128,10 @@ func (r *productReader) row(i, first int, dst []float64) {
 }
 
 func (r *productReader) block(i, first int, dst []float64) {
-	switch s := r.source; {
-	case first == r.tileAt:
-	case s.whole != nil:
-		copy(r.squares[:], s.whole.allSquares()[first:])
-	default:
-		s.fillSquares(first, r.squares[:])
+	if first != r.tileAt {
+		r.load(first)
+		r.source.fillSquares(first, r.squares[:])
 	}
-	r.load(first)
 	r.i, r.across = i, false
 	r.evaluator.term(r.source.kernel.root, vec.Pairs{}, dst, 0)
 }

@@ -46,15 +46,20 @@ func measureBlocked(p Pairs, m Measure, out []float64) (done int) {
 		if m != AddDot {
 			clear(sums)
 		}
+		// Whole points are followed by the next rows. With parts of longer rows, the tile's next part is needed next.
+		base, skip := rows, height*p.Dim
+		if p.RowStep != p.Dim {
+			base, skip = &p.Tiles[0], (Lanes+done)*p.Dim
+		}
 		switch {
 		case m == Dist2 && height == 6:
-			addDist6AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+			addDist6AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep, base, skip)
 		case m == Dist2:
-			addDist4AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+			addDist4AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep, base, skip)
 		case height == 6:
-			addDot6AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+			addDot6AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep, base, skip)
 		default:
-			addDot4AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep)
+			addDot4AVX(&sums[0], rows, &p.Tiles[0], p.Dim, p.RowStep, base, skip)
 		}
 		done += height
 	}

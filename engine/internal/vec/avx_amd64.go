@@ -17,16 +17,16 @@ func dist2AVX(out *float64, rows *float64, tiles *float64, dim int, count int, r
 func l1AVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
-func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
 func nonzeroDotAVX(out *float64, values *float64, places *int, starts *int, count int, tile *float64)

@@ -243,17 +243,18 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDot6AVX(SB), NOSPLIT, $0-40
-	MOVQ   out+0(FP), AX
-	MOVQ   rows+8(FP), CX
-	MOVQ   tile+16(FP), DX
-	MOVQ   rowStep+32(FP), BX
-	SHLQ   $0x03, BX
-	IMUL3Q $0x00000006, BX, SI
-	ADDQ   CX, SI
-	MOVQ   $0x00000004, DI
+TEXT ·addDot6AVX(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000004, DI
 
 quarter:
 	VMOVUPD (AX), Y0
@@ -322,17 +323,18 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDist6AVX(SB), NOSPLIT, $0-40
-	MOVQ   out+0(FP), AX
-	MOVQ   rows+8(FP), CX
-	MOVQ   tile+16(FP), DX
-	MOVQ   rowStep+32(FP), BX
-	SHLQ   $0x03, BX
-	IMUL3Q $0x00000006, BX, SI
-	ADDQ   CX, SI
-	MOVQ   $0x00000004, DI
+TEXT ·addDist6AVX(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000004, DI
 
 quarter:
 	VMOVUPD (AX), Y0
@@ -413,17 +415,18 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDot4AVX(SB), NOSPLIT, $0-40
-	MOVQ   out+0(FP), AX
-	MOVQ   rows+8(FP), CX
-	MOVQ   tile+16(FP), DX
-	MOVQ   rowStep+32(FP), BX
-	SHLQ   $0x03, BX
-	IMUL3Q $0x00000004, BX, SI
-	ADDQ   CX, SI
-	MOVQ   $0x00000004, DI
+TEXT ·addDot4AVX(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000004, DI
 
 quarter:
 	VMOVUPD (AX), Y0
@@ -478,17 +481,18 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int)
+// func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDist4AVX(SB), NOSPLIT, $0-40
-	MOVQ   out+0(FP), AX
-	MOVQ   rows+8(FP), CX
-	MOVQ   tile+16(FP), DX
-	MOVQ   rowStep+32(FP), BX
-	SHLQ   $0x03, BX
-	IMUL3Q $0x00000004, BX, SI
-	ADDQ   CX, SI
-	MOVQ   $0x00000004, DI
+TEXT ·addDist4AVX(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000004, DI
 
 quarter:
 	VMOVUPD (AX), Y0

@@ -21,14 +21,14 @@ func products() {
 
 // product adds the sums of height rows with one tile. It takes eight lanes at a
 // time, so that the sums stay in registers and each load serves several of them.
+// Meanwhile it fetches 6·dim values, from skip values after base, into the cache.
 func product(name string, height int, add func(z, x, sum reg.VecVirtual)) {
 	const quarters, tileBytes = 4, 32 * tileRegisters
-	function(name, "func(out, rows, tile *float64, dim, rowStep int)")
+	function(name, "func(out, rows, tile *float64, dim, rowStep int, base *float64, skip int)")
 	out, rows, tile, step := integer("out"), integer("rows"), integer("tile"), integer("rowStep")
 	avo.SHLQ(operand.U8(3), step)
-	ahead, quarter := avo.GP64(), avo.GP64()
-	avo.IMUL3Q(operand.U32(uint32(height)), step, ahead)
-	avo.ADDQ(rows, ahead)
+	ahead, quarter := integer("base"), avo.GP64()
+	avo.LEAQ(operand.Mem{Base: ahead, Index: integer("skip"), Scale: 8}, ahead)
 	avo.MOVQ(operand.U32(quarters), quarter)
 
 	avo.Label("quarter")
@@ -55,7 +55,6 @@ func product(name string, height int, add func(z, x, sum reg.VecVirtual)) {
 		add(low, x, sums[2*r])
 		add(high, x, sums[2*r+1])
 	}
-	// The four quarters together fetch the rows of the next call.
 	avo.PREFETCHT1(operand.Mem{Base: ahead})
 	avo.PREFETCHT0(operand.Mem{Base: z, Disp: 12 * tileBytes})
 	avo.ADDQ(operand.U8(12), ahead)
