@@ -128,6 +128,31 @@ func BenchmarkGammaStep(b *testing.B) {
 	b.ReportMetric(float64(regions.H), "grid-h")
 }
 
+// BenchmarkMachineStep is the lab's whole answer to a step of each machine's first parameter.
+func BenchmarkMachineStep(b *testing.B) {
+	for _, machine := range engine.Machines() {
+		b.Run(machine.Name(), func(b *testing.B) {
+			flags := "--n 200 --machine " + machine.Name()
+			if machine.Task() == engine.Regression {
+				flags += " --data gap"
+			}
+			l, err := newLab(b.Context(), options(b, flags))
+			if err != nil {
+				b.Fatal(err)
+			}
+			l.Update(tea.WindowSizeMsg{Width: 120, Height: 36})
+			start := l.exp.MainValue()
+			for step := 0; b.Loop(); step++ {
+				l.exp = l.exp.WithMainValue(start * (0.5 + float64(step%10)/2 + float64(step)*1e-9))
+				if err := l.finish(); err != nil {
+					b.Fatal(err)
+				}
+				l.compose()
+			}
+		})
+	}
+}
+
 // panicLog fails a test with the stack of any job that panics.
 type panicLog struct{ t *testing.T }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -13,23 +14,28 @@ import (
 )
 
 func (b *bench) task(work string, set datasets.Set) task {
-	return task{Work: work, X: set.X.Values, Dim: set.X.Dim, Y: set.Y, Cs: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
+	return task{Work: work, Kernel: "rbf", X: set.X.Values, Dim: set.X.Dim, Y: set.Y, Cs: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
 }
 
+// targets is the least ratios to the fastest peer.
+type targets struct{ fit, predict float64 }
+
 // fitAndPredict times a fit, and then prediction on the training rows.
-func (b *bench) fitAndPredict(title string, load func() (problem, error)) func(context.Context) ([]row, error) {
+func (b *bench) fitAndPredict(title string, least targets, load func() (problem, error)) func(context.Context) ([]row, error) {
 	return func(ctx context.Context) ([]row, error) {
 		p, err := load()
 		if err != nil {
 			return nil, err
 		}
-		k, err := rbf(p.gamma)
+		k, err := p.ourKernel()
 		if err != nil {
 			return nil, err
 		}
+		o := b.options()
+		o.C = cmp.Or(p.cost, o.C)
 		ours := func() ([]timing, error) {
 			start := time.Now()
-			result, err := engine.Fit(ctx, k, p.Set, b.options())
+			result, err := engine.Fit(ctx, k, p.Set, o)
 			if err != nil {
 				return nil, err
 			}
@@ -43,10 +49,10 @@ func (b *bench) fitAndPredict(title string, load func() (problem, error)) func(c
 		}
 		peer := func(name, work string) runner {
 			t := b.task(work, p.Set)
-			t.Gammas = []float64{p.gamma}
+			t.Kernel, t.Gammas, t.Cs = cmp.Or(p.kernel, t.Kernel), []float64{p.gamma}, []float64{o.C}
 			return b.python.runner(ctx, name, t)
 		}
-		return b.race([]goal{{"Fit " + title, 3}, {"Predict " + title, 1.5}}, ours,
+		return b.race([]goal{{"Fit " + title, least.fit}, {"Predict " + title, least.predict}}, ours,
 			peer("LIBSVM", "libsvm"), peer("scikit-learn", "scikit_learn"), peer("oneDAL", "onedal"))
 	}
 }

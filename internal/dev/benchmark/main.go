@@ -4,7 +4,8 @@
 //	micromamba create -y -p PEERS -c conda-forge libsvm=337 scikit-learn scikit-learn-intelex numpy
 //	go run ./internal/dev/benchmark --peers PEERS --data DATA
 //
-// DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last.
+// DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last;
+// and adult.svm.gz, which is a9a of the LIBSVM data sets. The images are Debian's dataset-fashion-mnist.
 // It also holds sms.svm.gz: UCI's SMS Spam Collection as tf-idf of words, in LIBSVM's format.
 package main
 
@@ -21,7 +22,7 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// Every fit, ours and the peers', has these settings.
+// Every fit, ours and the peers', has these settings, unless its problem has a cost of its own.
 const (
 	cost      = 10
 	tolerance = 1e-3
@@ -29,6 +30,7 @@ const (
 
 type bench struct {
 	data    string
+	fashion string
 	runs    int
 	cacheMB int
 	python  *python
@@ -41,11 +43,12 @@ type trial struct {
 }
 
 func (b *bench) trials() []trial {
-	return []trial{
-		{"moons", b.fitAndPredict("moons, 20,000 points", func() (problem, error) { return noisyMoons(20_000) })},
-		{"spam", b.fitAndPredict("spam", func() (problem, error) { return b.load("spam.csv.gz") })},
-		{"letter", b.fitAndPredict("letter, 26 classes", func() (problem, error) { return b.load("letter.csv.gz") })},
-		{"halves", b.fitAndPredict("letter, A–M against N–Z", b.letterHalves)},
+	usual := targets{3, 1.5}
+	return append([]trial{
+		{"moons", b.fitAndPredict("moons, 20,000 points", usual, func() (problem, error) { return noisyMoons(20_000) })},
+		{"spam", b.fitAndPredict("spam", usual, func() (problem, error) { return b.load("spam.csv.gz") })},
+		{"letter", b.fitAndPredict("letter, 26 classes", usual, func() (problem, error) { return b.load("letter.csv.gz") })},
+		{"halves", b.fitAndPredict("letter, A–M against N–Z", usual, b.letterHalves)},
 		{"sms", b.sparseText},
 		{"step", b.gammaStep},
 		{"grid", b.gridSearch},
@@ -54,7 +57,15 @@ func (b *bench) trials() []trial {
 		{hugeRank, b.hugeRank},
 		{"linear", b.linearGrowth},
 		{hugeFit, b.hugeFit},
-	}
+		{"fashion", b.fitAndPredict("Fashion-MNIST, 10 classes", targets{2.5, 1.5}, b.images(10))},
+		{"evenodd", b.fitAndPredict("Fashion-MNIST, even against odd", targets{2, 1.2}, b.images(2))},
+		{"adult", b.fitAndPredict("adult", targets{4, 3}, b.adult("rbf"))},
+		{"cubic", b.fitAndPredict("adult, cubic", targets{4, 3}, b.adult("poly"))},
+		{"widelinear", b.fitAndPredict("linear, 3,000 × 256 in 10 classes", targets{fit: 2}, wideLinear)},
+		{"share", b.productShare},
+		{"widegrid", b.wideGrid},
+		{"frame", b.machineSteps},
+	}, b.machineTrials()...)
 }
 
 func main() {
@@ -76,7 +87,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	flags := pflag.NewFlagSet("benchmark", pflag.ContinueOnError)
 	flags.SetOutput(stderr)
 	flags.StringVar(&b.python.prefix, "peers", "", "`DIR` of a conda-forge environment with libsvm, scikit-learn, scikit-learn-intelex and numpy")
-	flags.StringVar(&b.data, "data", "", "`DIR` that holds spam.csv.gz and letter.csv.gz")
+	flags.StringVar(&b.data, "data", "", "`DIR` that holds spam.csv.gz, letter.csv.gz and adult.svm.gz")
+	flags.StringVar(&b.fashion, "fashion", "/usr/share/datasets/fashion-mnist", "`DIR` of Fashion-MNIST")
 	flags.IntVar(&b.runs, "runs", 5, "timings to take the median of")
 	flags.IntVar(&b.cacheMB, "cache-mb", 200, "every solver's kernel cache")
 	only := flags.StringSlice("only", names, "trials to run")

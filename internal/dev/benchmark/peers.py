@@ -14,8 +14,10 @@ from types import SimpleNamespace
 import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
+from sklearn.decomposition import KernelPCA
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
-from sklearn.svm import SVC, LinearSVC
+from sklearn.svm import SVC, SVR, LinearSVC, OneClassSVM
 
 
 def timed(f, *args, **options):
@@ -43,7 +45,8 @@ class Parameter(c.Structure):
 
 
 QUIET = c.CFUNCTYPE(None, c.c_char_p)(lambda text: None)
-C_SVC, RBF = 0, 2
+C_SVC = 0
+KERNEL_TYPES = {"linear": 0, "poly": 1, "rbf": 2}
 
 
 def open_libsvm():
@@ -62,12 +65,16 @@ def open_libsvm():
 def libsvm(t):
     lib, (n, dim) = open_libsvm(), t.x.shape
     nodes = np.zeros((n, dim + 1), np.dtype([("index", np.intc), ("value", np.double)], align=True))
-    nodes["index"], nodes["value"][:, :dim] = [*range(1, dim + 1), -1], t.x
+    order = np.argsort(t.x == 0, axis=1, kind="stable")  # LIBSVM stores no zeros
+    values = np.take_along_axis(t.x, order, axis=1)
+    nodes["index"][:, dim] = -1
+    nodes["index"][:, :dim], nodes["value"][:, :dim] = np.where(values != 0, order + 1, -1), values
     rows = (nodes.ctypes.data + nodes.strides[0] * np.arange(n)).astype(np.uintp)
     labels, addresses = t.y.astype(np.double), rows.tolist()
     problem = Problem(n, labels.ctypes.data, rows.ctypes.data)
     parameter = Parameter(
-        svm_type=C_SVC, kernel_type=RBF, gamma=t.gammas[0], cache_size=t.cache_mb, eps=t.tolerance, C=t.cs[0], shrinking=1
+        svm_type=C_SVC, kernel_type=KERNEL_TYPES[t.kernel], degree=3, coef0=1, gamma=t.gammas[0],
+        cache_size=t.cache_mb, eps=t.tolerance, C=t.cs[0], shrinking=1,
     )
     fit, address = timed(lib.svm_train, c.byref(problem), c.byref(parameter))
     model = c.c_void_p(address)
@@ -78,7 +85,7 @@ def libsvm(t):
 
 
 def estimator(t, kind=SVC):
-    return kind(kernel="linear" if t.linear else "rbf", C=t.cs[0], gamma=t.gammas[0], tol=t.tolerance, cache_size=t.cache_mb)
+    return kind(kernel=t.kernel, degree=3, coef0=1, C=t.cs[0], gamma=t.gammas[0], tol=t.tolerance, cache_size=t.cache_mb)
 
 
 def scikit_learn(t, kind=SVC):
@@ -125,6 +132,61 @@ def grid_search(t):
     return [(seconds, f"best {scores.max():.2%}, mean {scores.mean():.2%}")]
 
 
+def fit_machine(t, model, y, decide):
+    model.fit(t.x[:50], y[:50])
+    seconds, _ = timed(model.fit, t.x, y)
+    return [(seconds, f"{len(getattr(model, 'support_', y))} SV, f(x₁) = {decide(t.x[:1])[0]:.3f}")]
+
+
+def svr(t, kind=SVR):
+    model = estimator(t, kind).set_params(**t.params)
+    timings = fit_machine(t, model, np.array(t.target), model.predict)
+    if kind is not SVR and not hasattr(model, "_onedal_estimator"):
+        sys.exit("scikit-learn-intelex passed this fit to scikit-learn, so it is not oneDAL's time")
+    return timings
+
+
+def onedal_svr(t):
+    from sklearnex.svm import SVR as Accelerated
+
+    return svr(t, Accelerated)
+
+
+def one_class(t):
+    model = OneClassSVM(gamma=t.gammas[0], tol=t.tolerance, cache_size=t.cache_mb, **t.params)
+    return fit_machine(t, model, np.array(t.target), model.decision_function)
+
+
+def ridge(t):
+    model, mean = KernelRidge(kernel="rbf", gamma=t.gammas[0], alpha=t.params["lambda"]), np.mean(t.target)
+    return fit_machine(t, model, np.array(t.target) - mean, lambda x: model.predict(x) + mean)
+
+
+def ridge_grid(t):
+    def search(alphas):
+        grid, folds = {"alpha": alphas, "gamma": t.gammas}, PredefinedSplit(t.folds)
+        found = GridSearchCV(KernelRidge(kernel="rbf"), grid, cv=folds, scoring="neg_mean_squared_error", n_jobs=2, refit=False)
+        return found.fit(t.x, np.array(t.target) - np.mean(t.target))
+
+    search(t.cs[:1])  # starts the workers
+    seconds, found = timed(search, t.cs)
+    return [(seconds, f"best RMSE {np.sqrt(-found.best_score_):.3f}")]
+
+
+def components(t):
+    model = KernelPCA(3, kernel="rbf", gamma=t.gammas[0])
+    model.fit(t.x[:300])
+    seconds, _ = timed(model.fit_transform, t.x)
+    return [(seconds, f"eigenvalues sum to {model.eigenvalues_.sum():.4f}")]
+
+
+def matrix_product(t):
+    a, b = (np.random.default_rng(1).random((n, t.dim)) for n in t.sizes)
+    out = a @ b.T  # so that the time has no first touch of memory
+    seconds, _ = timed(np.matmul, a, b.T, out=out)
+    return [(seconds, f"{2 * out.size * t.dim / seconds / 1e9:.1f} GFLOPS")]
+
+
 def gram(kernel, x):
     p = SimpleNamespace(**kernel["params"])
     if kernel["name"] == "poly":
@@ -155,7 +217,9 @@ def points(t):
 
 
 def main():
-    works = {f.__name__: f for f in (libsvm, scikit_learn, onedal, liblinear, gamma_step, grid_search, matrix_rank, eigvalsh)}
+    classifiers = (libsvm, scikit_learn, onedal, liblinear, gamma_step, grid_search)
+    machines = (svr, onedal_svr, one_class, ridge, ridge_grid, components)
+    works = {f.__name__: f for f in (*classifiers, *machines, matrix_product, matrix_rank, eigvalsh)}
     versions = [f"LIBSVM {c.c_int.in_dll(open_libsvm(), 'libsvm_version').value / 100}"]
     versions += [f"{name} {version(name)}" for name in ("scikit-learn", "scikit-learn-intelex", "numpy")]
     print(json.dumps(", ".join(versions)), flush=True)

@@ -10,10 +10,22 @@ import (
 	"kernellab/engine"
 )
 
-// problem is a set, and the γ of the RBF kernel to fit to it.
+// problem is a set, and what to fit to it.
 type problem struct {
 	datasets.Set
-	gamma float64
+	gamma  float64
+	kernel string  // "rbf", which is the default, "linear", or "poly" for a cubic with c₀ = 1
+	cost   float64 // zero for the usual C
+}
+
+func (p problem) ourKernel() (engine.Kernel, error) {
+	switch p.kernel {
+	case "linear":
+		return engine.Linear(), nil
+	case "poly":
+		return engine.Polynomial(3, p.gamma, 1)
+	}
+	return rbf(p.gamma)
 }
 
 func moons(n int, noise float64) (datasets.Set, error) {
@@ -23,7 +35,7 @@ func moons(n int, noise float64) (datasets.Set, error) {
 
 func noisyMoons(n int) (problem, error) {
 	set, err := moons(n, 0.3)
-	return problem{set, 1}, err
+	return problem{Set: set, gamma: 1}, err
 }
 
 func normal(n, dim int) (datasets.Set, error) {
@@ -33,20 +45,28 @@ func normal(n, dim int) (datasets.Set, error) {
 
 // load reads a real set, standardised and with γ = 1/D.
 func (b *bench) load(name string) (problem, error) {
+	set, err := b.read(name)
+	if err != nil {
+		return problem{}, err
+	}
+	set.X = datasets.NewScaler(datasets.Standard, set.X).Apply(set.X)
+	return problem{Set: set, gamma: 1 / float64(set.X.Dim)}, nil
+}
+
+func (b *bench) read(name string) (datasets.Set, error) {
 	if b.data == "" {
-		return problem{}, errors.New("--data must name the folder that holds " + name)
+		return datasets.Set{}, errors.New("--data must name the folder that holds " + name)
 	}
 	f, err := os.Open(filepath.Join(b.data, name))
 	if err != nil {
-		return problem{}, err
+		return datasets.Set{}, err
 	}
 	defer func() { _ = f.Close() }() // nothing was written
 	t, err := datasets.Read(f, datasets.ReadOptions{})
 	if err != nil {
-		return problem{}, fmt.Errorf("%s: %w", name, err)
+		return datasets.Set{}, fmt.Errorf("%s: %w", name, err)
 	}
-	t.X = datasets.NewScaler(datasets.Standard, t.X).Apply(t.X)
-	return problem{t.Set, 1 / float64(t.X.Dim)}, nil
+	return t.Set, nil
 }
 
 func (b *bench) letterHalves() (problem, error) {
@@ -79,6 +99,17 @@ func tilted(n, dim int) (datasets.Set, error) {
 
 func rbf(gamma float64) (engine.Kernel, error) {
 	return engine.ParseKernel(fmt.Sprintf("rbf(gamma=%v)", gamma))
+}
+
+func rbfs(gammas []float64) ([]engine.Kernel, error) {
+	kernels := make([]engine.Kernel, len(gammas))
+	for i, gamma := range gammas {
+		var err error
+		if kernels[i], err = rbf(gamma); err != nil {
+			return nil, err
+		}
+	}
+	return kernels, nil
 }
 
 func (b *bench) options() engine.Options {

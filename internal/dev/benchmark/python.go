@@ -20,20 +20,22 @@ var script string
 
 // task is work for a peer. JSON carries each float64 exactly, so the peer has the very same points.
 type task struct {
-	Work      string       `json:"work"` // a function of peers.py
-	X         []float64    `json:"x"`
-	Sparse    *sparseRows  `json:"sparse"` // in place of X
-	Linear    bool         `json:"linear"`
-	Dim       int          `json:"dim"`
-	Y         []int        `json:"y"`
-	Cs        []float64    `json:"cs"`
-	Gammas    []float64    `json:"gammas"`
-	Tolerance float64      `json:"tolerance"`
-	CacheMB   int          `json:"cache_mb"`
-	Folds     []int        `json:"folds"`
-	Grid      [2]int       `json:"grid"`
-	Kernels   []peerKernel `json:"kernels"`
-	Sizes     []int        `json:"sizes"`
+	Work      string             `json:"work"` // a function of peers.py
+	X         []float64          `json:"x"`
+	Sparse    *sparseRows        `json:"sparse"` // in place of X
+	Dim       int                `json:"dim"`
+	Y         []int              `json:"y"`
+	Target    []float64          `json:"target"`
+	Kernel    string             `json:"kernel"`
+	Params    map[string]float64 `json:"params"`
+	Cs        []float64          `json:"cs"`
+	Gammas    []float64          `json:"gammas"`
+	Tolerance float64            `json:"tolerance"`
+	CacheMB   int                `json:"cache_mb"`
+	Folds     []int              `json:"folds"`
+	Grid      [2]int             `json:"grid"`
+	Kernels   []peerKernel       `json:"kernels"`
+	Sizes     []int              `json:"sizes"`
 }
 
 type peerKernel struct {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,17 +24,40 @@ func (b *bench) gammaStep(ctx context.Context) ([]row, error) {
 	t := b.task("gamma_step", set)
 	t.Gammas = floats.LogSpan(make([]float64, 10), 0.5, 5)
 	ours := func() ([]timing, error) {
-		output, err := exec.CommandContext(ctx, "go", "test", "-run", "^$", "-bench", "^"+stepBenchmark+"$", "./tui").CombinedOutput()
+		output, err := labBenchmark(ctx, stepBenchmark)
 		if err != nil {
-			return nil, fmt.Errorf("go test, which must run in the module's root: %w\n%s", err, output)
+			return nil, err
 		}
 		var took float64
-		took, t.Grid, err = parseStep(string(output))
+		took, t.Grid, err = parseStep(output)
 		return []timing{{took, fmt.Sprintf("%d × %d values", t.Grid[0], t.Grid[1])}}, err
 	}
 	// We go first, and so the peer learns the grid.
 	peer := runner{"scikit-learn", func() ([]timing, error) { return b.python.do(ctx, t) }}
 	return b.race([]goal{{"One step of γ at 200 points", 10}}, ours, peer)
+}
+
+func labBenchmark(ctx context.Context, name string) (string, error) {
+	output, err := exec.CommandContext(ctx, "go", "test", "-run", "^$", "-bench", "^"+name+"$", "./tui").CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("go test, which must run in the module's root: %w\n%s", err, output)
+	}
+	return string(output), nil
+}
+
+// machineSteps times the lab's answer to a step of each machine's parameter, against a frame at 60 Hz.
+func (b *bench) machineSteps(ctx context.Context) (rows []row, err error) {
+	const name, frame = "BenchmarkMachineStep", 1.0 / 60
+	output, err := labBenchmark(ctx, name)
+	for _, found := range regexp.MustCompile(name+`/([a-z]+)\S*\s+\d+\s+(\d+) ns/op`).FindAllStringSubmatch(output, -1) {
+		nanoseconds, _ := strconv.ParseFloat(found[2], 64) // it is all digits
+		took := nanoseconds / 1e9
+		rows = append(rows, row{work: "One step at 200 points: " + found[1], ours: seconds(took), target: "under " + seconds(frame) + " s", met: took < frame})
+	}
+	if err == nil && rows == nil {
+		err = errors.New(name + " in ./tui reported nothing")
+	}
+	return rows, err
 }
 
 // parseStep reads the seconds of a step, and the width and height of its grid, from the output of go test.
