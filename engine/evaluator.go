@@ -106,9 +106,10 @@ func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
 			return
 		}
 		if depth == len(e.scratch) {
-			e.scratch = append(e.scratch, make([]float64, batch*vec.Lanes))
+			e.scratch = append(e.scratch, nil)
 		}
-		right := e.scratch[depth][:len(out)]
+		e.scratch[depth] = vec.Grow(e.scratch[depth], len(out))
+		right := e.scratch[depth]
 		e.term(t.args[1], p, right, depth+1)
 		applyBinary(t.name, out, right)
 	}

@@ -57,9 +57,9 @@ func TestSparseGramMatricesEqualDenseOnes(t *testing.T) {
 	}
 	for _, offset := range []float64{0, 1e9} {
 		for _, scaling := range []datasets.Scaling{datasets.NoScaling, datasets.Standard} {
-			s := mostlyZeros(1, 1100, 20, offset)
+			s := mostlyZeros(1, 3200, 12, offset)
 			scaler := datasets.NewScaler(scaling, s.X)
-			x, few := must(scaler.TransformData(sparse(s).Objects, datasets.Limits{})), []int{7, 1050, 3}
+			x, few := must(scaler.TransformData(sparse(s).Objects, datasets.Limits{})), []int{7, 3100, 3}
 			dense := scaler.Apply(s.X)
 			for _, k := range kernels {
 				what := fmt.Sprint(k, " at ", offset, " ", scaling)

@@ -188,9 +188,13 @@ func (m *Model) weightAdder(x vectors) tileAdder {
 func (m *Model) kernelAdder(source gramSource) tileAdder {
 	classes := len(m.counts())
 	reader, shares := newReader(source), make([]float64, (classes-1)*vec.Lanes)
+	runs := m.counts()
+	if classes == 2 && source.shape().byRows {
+		runs = []int{m.support.Len()} // both classes add to the one function, and one long run is faster
+	}
 	return func(ctx context.Context, first int, f []float64) error {
 		begin := 0
-		for class, count := range m.counts() {
+		for class, count := range runs {
 			if err := reader.weightedSum(ctx, begin, begin+count, first, m.Coef, shares); err != nil {
 				return err
 			}

@@ -84,9 +84,9 @@ func (l matrixLeaf) scanner(s side, members []int) scanner {
 }
 
 // roundingError is what the values lost when they were written, judged by the digits of a sample.
-// Values of up to three digits count as exact, as they are in a matrix that was typed by hand.
+// Values of up to two digits count as exact, as they are in a matrix that was typed by hand.
 func (m matrixObjects) roundingError() float64 {
-	const exactDigits, singleDigits = 3, 9
+	const exactDigits, singleDigits = 2, 9
 	most, largest, single, whole := 0, 0.0, true, true
 	var lastPlace float64 // of the largest values that have most digits
 	for _, i := range spreadRows(m.Len(), 64) {

@@ -103,8 +103,9 @@ func (s *sparseLinearSource) centre() func(i int) float64 {
 
 func (s *sparseLinearSource) solveHinge(ctx context.Context, y, c []float64, tolerance float64, beta []float64) error {
 	x, members := s.points(rowSide), s.lists[rowSide].members
-	if len(members) <= panelSize {
-		return nil // SMO holds every column of so small a problem
+	const small = 1024 // SMO holds every column of such a problem
+	if len(members) <= small {
+		return nil
 	}
 	return descent.Solve(ctx, x.Sparse, members, y, c, tolerance, beta)
 }

@@ -136,6 +136,9 @@ func (p *sharedPieces) notice() string {
 	if len(p.pieces) == 0 {
 		return "These two texts share no piece." + gaps
 	}
+	if len(p.pieces) == 1 {
+		return "They share only the piece " + marked.Quote(p.pieces[0].Text) + "." + gaps
+	}
 	var parts []string
 	for _, piece := range p.pieces[:min(len(p.pieces), 3)] {
 		parts = append(parts, fmt.Sprintf("%s %.2g", marked.Quote(piece.Text), piece.Value))
