@@ -26,7 +26,7 @@ const waitNotice = "waiting for the server's memory"
 // and on a server it may be run again: see sched.Reserve.
 func (s *session) compute(ctx context.Context, title string, job func(context.Context) error) error {
 	if !s.showProgress && !s.remote {
-		return s.client.Run(ctx, job)
+		return s.runJob(ctx, job)
 	}
 	b, ticker, ended := &bar{title: title}, time.NewTicker(barPeriod), make(chan struct{})
 	defer ticker.Stop()
@@ -38,7 +38,38 @@ func (s *session) compute(ctx context.Context, title string, job func(context.Co
 	drawing.Go(func() { draw(s.stderr, ticker.C, ended) })
 	defer drawing.Wait()
 	defer close(ended)
-	return s.client.Run(sched.WithWaiting(engine.WithProgress(ctx, b.report), b.waiting.Store), job)
+	return s.runJob(sched.WithWaiting(engine.WithProgress(ctx, b.report), b.waiting.Store), job)
+}
+
+// stopDelay is how long an interrupted job may take to reach its next checkpoint, before the process leaves without it.
+const stopDelay = 100 * time.Millisecond
+
+// runJob waits for a job. A session that ends with its process need not wait for an interrupted one, except while it writes a file.
+func (s *session) runJob(ctx context.Context, job func(context.Context) error) error {
+	if !s.ownsProcess {
+		return s.client.Run(ctx, job)
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- s.client.Run(ctx, job) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+	}
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(stopDelay):
+		s.writing.Lock() // for good, so that no later write begins
+		return ctx.Err()
+	}
+}
+
+// writeFile is for jobs.
+func (s *session) writeFile(ctx context.Context, name string, data []byte) error {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	return s.workspace.WriteFile(ctx, name, data)
 }
 
 // bar shows a job's progress from a goroutine of its own, so that a slow terminal never holds the job up.

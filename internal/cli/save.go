@@ -74,7 +74,7 @@ func (s *session) saveModels(ctx context.Context, names modelNames, model *engin
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", output.name, err)
 		}
-		if err := s.workspace.WriteFile(ctx, output.name, data); err != nil {
+		if err := s.writeFile(ctx, output.name, data); err != nil {
 			return nil, err
 		}
 		saved = append(saved, output.name+", for "+output.reader)

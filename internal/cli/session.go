@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/charmbracelet/colorprofile"
@@ -35,12 +36,15 @@ type session struct {
 	spool func(io.Reader) (io.ReaderAt, int64, error)
 
 	// For the lab. Each may be missing.
-	terminal    *tui.Terminal
-	course      *lesson.Course // in place of the built-in one
-	store       *store.Store
-	seat        *classroom.Seat
-	dir         string // the working directory, on this machine
-	kernelGiven bool   // by the flags of the present command
+	terminal *tui.Terminal
+	course   *lesson.Course // in place of the built-in one
+	store    *store.Store
+	seat     *classroom.Seat
+	dir      string // the working directory, on this machine
+
+	ownsProcess bool       // the process ends when the command does
+	writing     sync.Mutex // held while a job writes a file
+	kernelGiven bool       // by the flags of the present command
 }
 
 // Main runs the process's command line and returns its exit status.
@@ -51,6 +55,7 @@ func Main() int {
 	s := &session{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		workspace:    analysis.NewWorkspace(),
+		ownsProcess:  true,
 		client:       engine.NewPool(engine.PoolOptions{}).Client(),
 		showProgress: term.IsTerminal(os.Stderr.Fd()),
 	}
