@@ -130,7 +130,7 @@ func TestLIBSVMWithoutColonsIsATable(t *testing.T) {
 
 func TestHugeIndexIsRefused(t *testing.T) {
 	for _, command := range []string{"fit", "rank", "spectrum", "features", "tune"} {
-		refuses(t, 1, []string{command, awkward + "huge-index.svm"}, "2000000000", "limit of 100000")
+		refuses(t, 1, []string{command, awkward + "huge-index.svm"}, "2000000000", "limit of 5000000")
 	}
 }
 

@@ -106,7 +106,7 @@ func TestTheProbesTermsAddUp(t *testing.T) {
 		r := fit(t, spec, train, engine.Options{})
 		want := must(r.Model.Predict(t.Context(), heldOut.X))
 		for i := range 50 {
-			p := must(geometry.NewProbe(t.Context(), r, heldOut.X.Row(i)))
+			p := must(geometry.NewProbe(t.Context(), r, heldOut.X.Select([]int{i})))
 			sum := p.Bias
 			for _, term := range p.Terms {
 				sum += term.Value()
