@@ -34,7 +34,7 @@ func (r *result) notice() string {
 	case r.skipped != nil:
 		return "An overlay is left out: " + wording.Clause(r.skipped) + "."
 	case s.Verdict == engine.Unrefuted && s.Kernel.Name() == "precomputed":
-		return "Within the digits that it was written with, this matrix has no negative eigenvalue. Other objects could still refute the similarity behind it."
+		return "No eigenvalue lies further below zero than rounding in the file can explain. Other objects could still refute this similarity."
 	case s.Verdict == engine.Unrefuted:
 		return "No eigenvalue is below −tolerance on this sample. That proves nothing: other points could still refute it."
 	case rank == n:
