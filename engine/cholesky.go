@@ -23,57 +23,87 @@ const (
 	// No eigenvalue of K then differs from one of LᵀL by more.
 	leftover = 0.003
 	square   = vec.Lanes * vec.Lanes
+	// roundingShare is the part of k(x, x) below which a residual is rounding.
+	roundingShare = 4 * epsilon
+	mostColumns   = 3000
+	// Where memory has room for fewer columns than this, the points are streamed.
+	fewColumns = 512
 )
 
-// factor is L in K ≈ LLᵀ, built by Cholesky steps that pivot on the largest remaining diagonal.
+// factor is L in K ≈ LLᵀ, built by pivoted Cholesky steps.
 // It is stored in groups of Lanes columns, each a run of tiles.
 type factor struct {
 	source   gramSource
 	groups   [][]float64
-	columns  int
+	pivots   []int     // the row of each column
 	residual []float64 // the diagonal of K − LLᵀ
 	noise    []float64 // below this a residual is rounding
+}
+
+// newFactor returns a factor without columns. A residual below the given share of k(x, x) counts as zero.
+func newFactor(source gramSource, negligible float64) (*factor, error) {
+	n := source.shape().rows
+	f := &factor{source: source, residual: make([]float64, vec.Pad(n))}
+	if err := source.diagonal(f.residual); err != nil {
+		return nil, err
+	}
+	clear(f.residual[n:])
+	if !finite(floats.Sum(f.residual)) {
+		return nil, eigen.ErrOverflow
+	}
+	f.noise = floats.ScaleTo(make([]float64, len(f.residual)), negligible, f.residual)
+	return f, nil
+}
+
+func (f *factor) at(row, column int) float64 {
+	return f.groups[column/vec.Lanes][row/vec.Lanes*square+column%vec.Lanes*vec.Lanes+row%vec.Lanes]
+}
+
+// columnLimit returns how many columns fit. Each takes 8 bytes a row; a tenth of the allowance is left for LᵀL and the rest.
+func columnLimit(ctx context.Context, rows int) int {
+	return int(sched.Allowance(ctx)*9/10/int64(8*rows)) / vec.Lanes * vec.Lanes
+}
+
+func errTooHigh(k Kernel, n, limit int) error {
+	return fmt.Errorf("the rank of %s on %d points is above %d, where its factor passes the memory limit for one job: try fewer points", k, n, limit)
 }
 
 // factoredSpectrum finds a proved kernel's eigenvalues from LᵀL, without forming K.
 func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative float64) (*Spectrum, error) {
 	n := source.shape().rows
 	padded := vec.Pad(n)
-	// Each column takes 8 bytes a point; a tenth of the allowance is left for LᵀL and the rest.
-	limit := int(sched.Allowance(ctx)*9/10/int64(8*padded)) / vec.Lanes * vec.Lanes
-	tooHigh := fmt.Errorf("the rank of %s on %d points is above %d, where its factor passes the memory limit for one job: try fewer points", k, n, limit)
+	limit := columnLimit(ctx, padded)
+	if limit < fewColumns && n > 6*takenIn {
+		return streamedSpectrum(ctx, k, source, relative)
+	}
+	tooHigh := errTooHigh(k, n, min(limit, mostColumns))
 	if n <= denseLimit && eigen.Bytes(n) <= sched.Allowance(ctx) {
 		limit, tooHigh = min(limit, n/3), errHighRank
 	}
-	limit = min(limit, 3000)
+	limit = min(limit, mostColumns)
 	release, err := sched.Reserve(ctx, int64(8*padded*vec.Pad(limit)), "the factor")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 
-	f := &factor{source: source, residual: make([]float64, padded)}
-	if err := source.diagonal(f.residual); err != nil {
+	f, err := newFactor(source, roundingShare)
+	if err != nil {
 		return nil, err
 	}
-	clear(f.residual[n:])
-	f.noise = floats.ScaleTo(make([]float64, padded), 4*epsilon, f.residual)
 	column, whole, largest := make([]float64, padded), floats.Sum(f.residual), 0.0
-	if !finite(whole) {
-		return nil, eigen.ErrOverflow
-	}
 	for trace := whole; trace > leftover*relative*largest; trace = floats.Sum(f.residual) {
-		if f.columns >= limit {
+		if len(f.pivots) >= limit {
 			return nil, tooHigh
 		}
-		if err := f.extend(ctx, column); err != nil {
+		if err := f.extend(ctx, floats.MaxIdx(f.residual), column); err != nil {
 			return nil, err
 		}
 		largest = max(largest, floats.Dot(column, column)) // a lower bound of λmax
 		digits := math.Log(whole/trace) / math.Log(whole/(leftover*relative*largest))
 		sched.Report(ctx, 0.75*digits*digits*digits) // the cost of a digit grows with the columns before it
 	}
-	if f.columns == 0 {
+	if len(f.pivots) == 0 {
 		return provedSpectrum(nil, n, relative), nil
 	}
 	product, err := f.product(sched.Stage(ctx, 0.75, 0.98))
@@ -88,29 +118,28 @@ func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative
 }
 
 // extend adds a column to L, and leaves a copy in column.
-func (f *factor) extend(ctx context.Context, column []float64) error {
-	pivot := floats.MaxIdx(f.residual)
-	weights := make([]float64, f.columns)
+func (f *factor) extend(ctx context.Context, pivot int, column []float64) error {
+	weights := make([]float64, len(f.pivots))
 	for c := range weights {
-		weights[c] = -f.groups[c/vec.Lanes][pivot/vec.Lanes*square+c%vec.Lanes*vec.Lanes+pivot%vec.Lanes]
+		weights[c] = -f.at(pivot, c)
 	}
-	if f.columns%vec.Lanes == 0 {
+	if len(f.pivots)%vec.Lanes == 0 {
 		f.groups = append(f.groups, make([]float64, len(column)*vec.Lanes))
 	}
 	scale, shape := 1/math.Sqrt(f.residual[pivot]), f.source.shape()
 	// Reading L from memory costs several multiplications a value.
-	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*f.columns+shape.cost+16), func(_ context.Context, first, end int) error {
+	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*len(f.pivots)+shape.cost+16), func(_ context.Context, first, end int) error {
 		out := column[first*vec.Lanes : end*vec.Lanes]
 		if err := newReader(f.source).row(pivot, first*vec.Lanes, out); err != nil {
 			return err
 		}
-		for c := 0; c < f.columns; c += vec.Lanes {
+		for c := 0; c < len(f.pivots); c += vec.Lanes {
 			vec.Pairs{
 				Rows: weights[c:], Tiles: f.groups[c/vec.Lanes][first*square:],
-				Dim: min(vec.Lanes, f.columns-c), Count: end - first, TileStep: square,
+				Dim: min(vec.Lanes, len(f.pivots)-c), Count: end - first, TileStep: square,
 			}.Measure(vec.AddDot, out)
 		}
-		stored := f.groups[len(f.groups)-1][f.columns%vec.Lanes*vec.Lanes:]
+		stored := f.groups[len(f.groups)-1][len(f.pivots)%vec.Lanes*vec.Lanes:]
 		for i := first * vec.Lanes; i < end*vec.Lanes; i++ {
 			v := column[i] * scale
 			if i >= shape.rows {
@@ -125,13 +154,13 @@ func (f *factor) extend(ctx context.Context, column []float64) error {
 		return nil
 	})
 	f.residual[pivot] = 0
-	f.columns++
+	f.pivots = append(f.pivots, pivot)
 	return err
 }
 
 // product returns LᵀL, which has K's eigenvalues.
 func (f *factor) product(ctx context.Context) (eigen.Lower, error) {
-	product, groups := eigen.NewLower(f.columns), len(f.groups)
+	product, groups := eigen.NewLower(len(f.pivots)), len(f.groups)
 	var done atomic.Int64
 	err := sched.Parallel(ctx, groups, func(ctx context.Context, h int) error {
 		// Group h, turned on its side, meets itself and every later group.
@@ -145,7 +174,7 @@ func (f *factor) product(ctx context.Context) (eigen.Lower, error) {
 				vec.Down(f.groups[g][at:][:square], turned).Measure(vec.AddDot, sums[(g-h)*square:])
 			}
 		}
-		for i, row := range slices.Collect(slices.Chunk(sums, vec.Lanes))[:f.columns-h*vec.Lanes] {
+		for i, row := range slices.Collect(slices.Chunk(sums, vec.Lanes))[:len(f.pivots)-h*vec.Lanes] {
 			copy(product.Row(h*vec.Lanes + i)[h*vec.Lanes:], row)
 		}
 		sched.Report(ctx, float64(done.Add(int64(groups-h)))/float64(groups*(groups+1)/2))

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -47,6 +48,9 @@ type family struct {
 	bounded bool // every value is finite
 	formula func(p []float64) string
 	numPy   func(measure string, p []float64) string
+
+	// frequency draws an ω for which the mean of cos(ω·(x − z)) is the kernel, where that depends on x − z alone.
+	frequency func(random *rand.Rand, p, omega []float64)
 
 	// proof says why the kernel is valid, or is empty.
 	proof func(p []float64) string

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"fmt"
+	"math"
+	"math/rand/v2"
 
 	"kernellab/engine/internal/vec"
 )
@@ -20,6 +22,11 @@ func laplaceFamily() *family {
 		finish:    func(values, p []float64) { vec.Exp(values, -p[gamma]) },
 		formula:   func(p []float64) string { return "exp(−" + gammaText(p[gamma]) + "‖x−z‖₁)" },
 		numPy:     func(l1 string, p []float64) string { return fmt.Sprintf("np.exp(-%s * %s)", exact(p[gamma]), l1) },
-		proof:     func([]float64) string { return "a product of one valid kernel exp(−γ|x−z|) for each coordinate" },
+		frequency: func(random *rand.Rand, p, omega []float64) {
+			for d := range omega {
+				omega[d] = p[gamma] * math.Tan(math.Pi*(random.Float64()-0.5)) // Cauchy
+			}
+		},
+		proof: func([]float64) string { return "a product of one valid kernel exp(−γ|x−z|) for each coordinate" },
 	}
 }

@@ -3,6 +3,9 @@ package engine
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine/internal/vec"
 )
@@ -34,6 +37,11 @@ func maternFamily() *family {
 		numPy: func(dist2 string, p []float64) string {
 			r := fmt.Sprintf("(%s * np.sqrt(%s))", exact(rate(p)), dist2)
 			return written(p, r, "np.exp(-%s)", "(lambda r: (1 + r) * np.exp(-r))%s", "(lambda r: (1 + r + r * r / 3) * np.exp(-r))%s")
+		},
+		frequency: func(random *rand.Rand, p, omega []float64) {
+			chi := make([]float64, int(2*p[nu])) // Student's t with 2ν degrees of freedom
+			fillNormal(random, 1, chi)
+			fillNormal(random, rate(p)/floats.Norm(chi, 2), omega)
 		},
 		proof: func([]float64) string { return "a weighted mean of RBF kernels of every width" },
 	}

@@ -3,6 +3,9 @@ package engine
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"kernellab/engine/internal/vec"
 )
@@ -33,6 +36,13 @@ func periodicFamily() *family {
 		},
 		numPy: func(_ string, p []float64) string {
 			return fmt.Sprintf("np.exp(-2 * (np.sin(np.pi * (X[:, None, :] - Z) / %s) ** 2).sum(axis=2) / %s ** 2)", exact(p[period]), exact(p[length]))
+		},
+		frequency: func(random *rand.Rand, p, omega []float64) {
+			// The harmonic is the difference of two Poisson counts. From the cap on, the kernel is as narrow as rounding.
+			count := distuv.Poisson{Lambda: min(0.5/(p[length]*p[length]), 1e30), Src: random}
+			for d := range omega {
+				omega[d] = 2 * math.Pi * (count.Rand() - count.Rand()) / p[period]
+			}
 		},
 		proof: func([]float64) string { return "an RBF kernel, after each coordinate is wound around a circle" },
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"kernellab/engine/internal/vec"
 )
@@ -26,6 +27,7 @@ func rbfFamily() *family {
 		finish:    func(values, p []float64) { vec.Exp(values, -p[gamma]) },
 		formula:   func(p []float64) string { return "exp(−" + gammaText(p[gamma]) + "‖x−z‖²)" },
 		numPy:     func(dist2 string, p []float64) string { return fmt.Sprintf("np.exp(-%s * %s)", exact(p[gamma]), dist2) },
+		frequency: func(random *rand.Rand, p, omega []float64) { fillNormal(random, math.Sqrt(2*p[gamma]), omega) },
 		proof:     func([]float64) string { return "the exponential of 2γ x·z, times a weight for each point" },
 	}
 }

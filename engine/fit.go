@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/sched"
 )
@@ -24,6 +25,8 @@ type Options struct {
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
 	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is wide or not dense
+	// Approx fits the SVC or ridge on explicit features in place of the kernel.
+	Approx Approximation
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
 }
@@ -55,6 +58,7 @@ type Result struct {
 
 	failure    error   // why one value of a path gave no model
 	points     int     // in the training set
+	dimension  float64 // the effective one, of ridge on explicit features
 	likelihood float64 // of a Gaussian process
 }
 
@@ -115,7 +119,11 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 // check refuses options or targets with which no kernel could be fitted.
 func (o Options) check(s datasets.Set) error {
 	switch limit := o.Machine.MaxPoints(); {
-	case limit > 0 && s.Len() > limit:
+	case o.checkApprox() != nil:
+		return o.checkApprox()
+	case limit > 0 && s.Len() > limit && o.Machine.Approximates() && o.Approx.Method == "":
+		return advice.Newf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: try fewer points, or %s", o.Machine, limit, s.Len(), approxSetting(Nystrom))
+	case limit > 0 && s.Len() > limit && o.Approx.Method == "":
 		return fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: try fewer points", o.Machine, limit, s.Len())
 	case !(o.Tolerance >= 0 && o.Tolerance < 1):
 		return fmt.Errorf("the tolerance must be above 0 and below 1, not %g", o.Tolerance)
@@ -142,7 +150,12 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 		return nil, err
 	}
 	defer release()
-	results, err := o.Machine.definition().fit(ctx, p)
+	var results []*Result
+	if o.Approx.Method == "" {
+		results, err = o.Machine.definition().fit(ctx, p)
+	} else {
+		results, err = fitExplicit(ctx, k, s, p)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -47,6 +47,8 @@ type machine struct {
 	// fit returns a result for each value of the path, and the same one where nothing changes.
 	// Its models lack the kernel and the support vectors themselves.
 	fit func(ctx context.Context, p *problem) ([]*Result, error)
+	// approximate is fit on explicit features, whose rows are those of p.sorted. It is nil for a machine that has none.
+	approximate func(ctx context.Context, p *problem, x *explicit) ([]*Result, error)
 	// facts is nil where the fields of a Result say it all.
 	facts func(ctx context.Context, r *Result) ([]Fact, error)
 }

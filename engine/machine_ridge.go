@@ -25,7 +25,7 @@ func ridgeMachine() *machine {
 	return &machine{
 		name: "ridge", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
 		params: []ParamSpec{lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")},
-		scores: []Score{RMSE}, check: checkTarget, fit: fitRidge, facts: ridgeFacts,
+		scores: []Score{RMSE}, check: checkTarget, fit: fitRidge, approximate: approximateRidge, facts: ridgeFacts,
 	}
 }
 
@@ -164,13 +164,16 @@ func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor
 
 // ridgeFacts finds Σ μ/(μ + λ) over K's eigenvalues as N − λ·trace (K + λI)⁻¹.
 func ridgeFacts(ctx context.Context, r *Result) (facts []Fact, err error) {
-	err = r.Model.withFactor(ctx, func(factor *cholesky.Factor, lambda float64) error {
-		trace, err := factor.InverseTrace(ctx)
-		facts = []Fact{{"effective_dimension", "effective dimension", float64(len(r.Rows)) - lambda*trace}}
-		return err
-	})
+	dimension := r.dimension
+	if r.Model.Approx == "" {
+		err = r.Model.withFactor(ctx, func(factor *cholesky.Factor, lambda float64) error {
+			trace, err := factor.InverseTrace(ctx)
+			dimension = float64(len(r.Rows)) - lambda*trace
+			return err
+		})
+	}
 	if err != nil {
 		return nil, err
 	}
-	return facts, nil
+	return []Fact{{"effective_dimension", "effective dimension", dimension}}, nil
 }

@@ -21,7 +21,7 @@ func svcMachine() *machine {
 	return &machine{
 		name: "svc", summary: "support vector classifier", task: Classification, dual: true,
 		params: []ParamSpec{costParam()}, scores: []Score{Accuracy, BalancedAccuracy, AUC},
-		check: checkClasses, fit: fitSVC,
+		check: checkClasses, fit: fitSVC, approximate: approximateSVC,
 	}
 }
 

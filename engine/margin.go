@@ -41,6 +41,9 @@ func (m *Model) Norm(ctx context.Context, a, b int) (float64, error) {
 	if !m.hasPair(a, b) {
 		return 0, errors.New("the model has no such pair of classes")
 	}
+	if m.Waves != nil {
+		return m.Waves.Norm(pairIndex(a, b, len(m.counts()))), nil
+	}
 	if w, _, ok := m.Weights(a, b, datasets.Scaler{}); ok {
 		return floats.Norm(w, 2), nil
 	}

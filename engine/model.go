@@ -33,6 +33,12 @@ type Model struct {
 	// Objects holds the support vectors in place of Support, where they are not dense points.
 	Objects datasets.Data `json:",omitempty"`
 
+	// Approx is the method of a model that was fitted on explicit features. With Nyström's, the support
+	// vectors are the centres, which all pairs share, so Coef has a row for each pair. With Fourier's there are
+	// no support vectors, and Waves holds the functions.
+	Approx Method `json:",omitzero"`
+	Waves  *Waves `json:",omitempty"`
+
 	prepared sync.Once
 	invalid  error
 	support  objects
@@ -44,7 +50,7 @@ type Model struct {
 func (m *Model) Clone() *Model {
 	return &Model{
 		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt,
-		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Objects: m.Objects,
+		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Objects: m.Objects, Approx: m.Approx, Waves: m.Waves,
 	}
 }
 
@@ -114,12 +120,15 @@ func (m *Model) Validate() error {
 	switch {
 	case support.kind() == pointKind && support.dim() < 1, vectors != support.Len(), len(m.Support.Values)%max(m.Support.Dim, 1) != 0:
 		return errors.New("the support vectors do not match their counts")
-	case len(m.Coef) != (classes-1)*vectors || len(m.Bias) != classes*(classes-1)/2:
+	case len(m.Coef) != m.coefRows()*vectors || len(m.Bias) != classes*(classes-1)/2:
 		return errors.New("the coefficients do not match the support vectors and classes")
 	case firstNotFinite(m.Coef) >= 0 || firstNotFinite(m.Bias) >= 0 || firstNotFinite(m.Support.Values) >= 0:
 		return errors.New("the model holds a value that is not finite")
 	case m.Platt != nil && (len(m.Platt) != len(m.Bias) || slices.ContainsFunc(m.Platt, func(l Logistic) bool { return !finite(l.Slope + l.Offset) })):
 		return errors.New("the model needs a finite probability curve for each pair of classes, or none")
+	}
+	if err := m.validateApprox(support); err != nil {
+		return err
 	}
 	if err := m.Kernel.checkObjects(support); err != nil {
 		return err
@@ -135,6 +144,10 @@ func (m *Model) Validate() error {
 func (m *Model) Pair(a, b int) (coef []float64, bias float64) {
 	n, first := m.SupportData().Len(), 0
 	coef = make([]float64, n)
+	if pair := pairIndex(a, b, len(m.counts())); m.Approx != "" {
+		copy(coef, m.Coef[pair*n:])
+		return coef, m.Bias[pair]
+	}
 	for class, count := range m.counts() {
 		switch class {
 		case a:

@@ -161,11 +161,18 @@ func (m *Model) adders(ctx context.Context, x objects) (newAdder func() tileAdde
 	if err := x.check(); err != nil {
 		return nil, 0, err
 	}
+	if points, ok := x.(vectors); ok && m.Waves != nil {
+		const cosine = 64
+		return func() tileAdder { return m.Waves.adder(points) }, len(m.Waves.Phases)*(cosine+points.dim()) + len(m.Waves.Weights), nil
+	}
 	source, err := m.support.gram(ctx, m.Kernel, x)
 	if err != nil {
 		return nil, 0, err
 	}
-	cost = m.support.Len() * (source.shape().cost + len(m.counts()))
+	cost = m.support.Len() * (source.shape().cost + m.coefRows() + 1)
+	if m.Approx != "" {
+		return func() tileAdder { return m.centreAdder(source) }, cost, nil
+	}
 	return func() tileAdder { return m.kernelAdder(source) }, cost, nil
 }
 

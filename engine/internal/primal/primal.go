@@ -15,6 +15,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 
+	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
 )
 
@@ -33,6 +34,7 @@ type problem struct {
 	x, y, c []float64
 	dim     int
 	h       float64
+	steps   int
 
 	w        []float64 // then the bias
 	r        []float64
@@ -44,6 +46,11 @@ type problem struct {
 // Solve writes to beta a feasible yᵢαᵢ for the row-major points x. It is nearly always
 // optimal within the tolerance; the dual solver checks that, and finishes if not.
 func Solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []float64) error {
+	_, err := solve(ctx, x, y, c, tolerance, beta)
+	return err
+}
+
+func solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []float64) (*problem, error) {
 	n, dim := len(y), len(x)/len(y)
 	p := &problem{
 		x: x, y: y, c: c, dim: dim,
@@ -56,7 +63,7 @@ func Solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []flo
 	const widest = 2
 	for p.h = widest; ; p.h = max(p.h/5, tolerance/4) {
 		if err := p.minimise(ctx); err != nil {
-			return err
+			return nil, err
 		}
 		sched.Report(ctx, math.Log(widest/p.h)/math.Log(4*widest/tolerance))
 		if p.h <= tolerance/4 {
@@ -67,7 +74,7 @@ func Solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []flo
 		beta[i] = y[i] * c[i] * min(max(r/p.h, 0), 1)
 	}
 	Balance(beta, y, c)
-	return nil
+	return p, nil
 }
 
 func (p *problem) row(i int) []float64 { return p.x[i*p.dim:][:p.dim] }
@@ -82,6 +89,7 @@ func (p *problem) minimise(ctx context.Context) error {
 		for i, y := range p.y {
 			p.drop[i] = y * (floats.Dot(p.row(i), direction[:p.dim]) + direction[p.dim])
 		}
+		p.steps++
 		t := p.search(direction[:p.dim])
 		floats.AddScaled(p.w, t, direction)
 		floats.AddScaled(p.r, -t, p.drop)
@@ -99,6 +107,12 @@ func (p *problem) newton(ctx context.Context) ([]float64, error) {
 	copy(step, p.slopeSum)
 	floats.Sub(step[:p.dim], p.w[:p.dim])
 	point[p.dim] = 1
+	wide := p.dim >= vec.Lanes
+	if wide {
+		if err := p.addWideCorner(ctx, hessian); err != nil {
+			return nil, err
+		}
+	}
 	for i, on := range p.pieces {
 		if i%256 == 0 {
 			if err := sched.Checkpoint(ctx); err != nil {
@@ -111,6 +125,9 @@ func (p *problem) newton(ctx context.Context) ([]float64, error) {
 		copy(point, p.row(i))
 		weight := p.c[i] / p.h
 		floats.AddScaled(step, weight*p.r[i]*p.y[i], point)
+		if wide {
+			continue
+		}
 		for a, v := range point {
 			floats.AddScaled(hessian[a*m+a:][:m-a], weight*v, point[a:])
 		}

@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/engine/internal/vec"
+	"kernellab/internal/sched"
+)
+
+// centres is the pivots of a Cholesky factor. With them, the factor's row for any point is C⁻¹k(centres, x).
+type centres struct {
+	rows  []int       // in the whole source
+	lower [][]float64 // the rows of C, each as far as the diagonal
+}
+
+// centres returns the pivots so far. rows has the place of each of f's rows in the whole source.
+func (f *factor) centres(rows []int) (c centres) {
+	for i, pivot := range f.pivots {
+		row := make([]float64, i+1)
+		for j := range row {
+			row[j] = f.at(pivot, j)
+		}
+		c.rows, c.lower = append(c.rows, rows[pivot]), append(c.lower, row)
+	}
+	return c
+}
+
+// features maps the given rows of the source, or all its rows for nil.
+func (c centres) features(source gramSource, rows []int) *explicit {
+	values := source.cross(c.rows, rows, nil)
+	return &explicit{rows: values.shape().columns, size: len(c.rows), reader: func() tileReader {
+		reader, known := newReader(values), make([]float64, vec.Lanes)
+		return func(ctx context.Context, first int, tile []float64) error {
+			if err := reader.tile(ctx, first, tile); err != nil {
+				return err
+			}
+			for i, row := range c.lower {
+				if clear(known); i > 0 {
+					vec.Down(row[:i], tile[:i*vec.Lanes]).Measure(vec.Dot, known)
+				}
+				feature := tileOf(tile, i)
+				floats.Sub(feature, known)
+				floats.Scale(1/row[i], feature)
+			}
+			return nil
+		}
+	}}
+}
+
+// coefficients returns the a for which a·k(centres, x) is w·φ(x).
+func (c centres) coefficients(w []float64) []float64 {
+	a := slices.Clone(w)
+	for i, row := range slices.Backward(c.lower) {
+		a[i] /= row[i]
+		floats.AddScaled(a[:i], -a[i], row[:i])
+	}
+	return a
+}
+
+// randomCentres draws each centre from the rows, with a chance in proportion to what the earlier ones leave of its k(x, x).
+func randomCentres(ctx context.Context, source gramSource, rows []int, size int, random *rand.Rand) (centres, error) {
+	// A point that is covered better than this would get a huge coefficient, which only rounding decides.
+	const covered = 1e-12
+	size = min(size, len(rows))
+	release, err := sched.Reserve(ctx, 8*int64(vec.Pad(len(rows)))*int64(vec.Pad(size)), "choosing the centres")
+	if err != nil {
+		return centres{}, err
+	}
+	defer release()
+	f, err := newFactor(source.subset(rows, nil), covered)
+	if err != nil {
+		return centres{}, err
+	}
+	for i, r := range f.residual {
+		f.residual[i] = max(r, 0)
+	}
+	column, sums := make([]float64, len(f.residual)), make([]float64, len(f.residual))
+	for len(f.pivots) < size {
+		trace := floats.CumSum(sums, f.residual)[len(sums)-1]
+		if trace <= 0 {
+			break
+		}
+		pivot, _ := slices.BinarySearch(sums, (1-random.Float64())*trace)
+		if err := f.extend(ctx, pivot, column); err != nil {
+			return centres{}, err
+		}
+	}
+	return f.centres(rows), nil
+}
+
+func nystromFeatures(ctx context.Context, k Kernel, source gramSource, order []int, size int, random *rand.Rand) (*explicit, error) {
+	const fewestCandidates = 8192
+	candidates := spreadRows(len(order), max(2*size, fewestCandidates))
+	place := make(map[int]int, len(candidates))
+	for i, at := range candidates {
+		candidates[i], place[order[at]] = order[at], at
+	}
+	c, err := randomCentres(ctx, source, candidates, size, random)
+	if err != nil {
+		return nil, err
+	}
+	if c.rows == nil {
+		return nil, &noFeaturesError{k}
+	}
+	// A model lists its support vectors a class after another, as order does.
+	listed := spreadRows(len(c.rows), len(c.rows))
+	slices.SortFunc(listed, func(i, j int) int { return cmp.Compare(place[c.rows[i]], place[c.rows[j]]) })
+	x := c.features(source, order)
+	x.finish = func(r *Result, weights []float64) {
+		for _, i := range listed {
+			r.Rows = append(r.Rows, c.rows[i])
+		}
+		for w := range slices.Chunk(weights, x.size) {
+			a := c.coefficients(w)
+			for _, i := range listed {
+				r.Model.Coef = append(r.Model.Coef, a[i])
+			}
+		}
+		r.Free = len(r.Rows)
+	}
+	return x, nil
+}
