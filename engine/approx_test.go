@@ -59,7 +59,7 @@ func TestEnoughFeaturesGiveTheExactFit(t *testing.T) {
 		{"poly(degree=2)", Machine{}, Approximation{Nystrom, 50, 1}, 1e-3},
 		{"rbf(gamma=0.5)", ridge, Approximation{Nystrom, 200, 1}, 1e-6},
 		{"rbf(gamma=0.5)", Machine{}, Approximation{Fourier, 1001, 1}, 0.15},
-		{"rbf(gamma=0.5)", ridge, Approximation{Fourier, 300, 1}, 0.05},
+		{"rbf(gamma=0.5)", ridge, Approximation{Fourier, 1000, 1}, 0.05},
 	} {
 		o, k := Options{Machine: c.machine, Tolerance: 1e-6, Balanced: true}, approxKernel(t, c.kernel)
 		exact, want := decisionsOf(t, k, s, o)

@@ -9,6 +9,7 @@ import (
 
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/panes/approximate"
 	"kernellab/tui/internal/panes/boundary"
 	"kernellab/tui/internal/panes/compare"
 	"kernellab/tui/internal/panes/components"
@@ -48,6 +49,7 @@ func panes(learner lessons.Learner) []tab {
 		{"", score.New()},
 		{"", components.New()},
 		{"", mmd.New()},
+		{"", approximate.New()},
 		{"0", lessons.New(learner)},
 	}
 }

@@ -150,7 +150,9 @@ func (f *Fit) hasParam(name string) bool {
 }
 
 // usesEveryPoint is false for a handful of points, where that is no fault.
-func (f *Fit) usesEveryPoint() bool { return len(f.Rows) > 10 && len(f.Rows) == f.Data.Train.Len() }
+func (f *Fit) usesEveryPoint() bool {
+	return len(f.Rows) > 10 && len(f.Rows) == f.Data.Train.Len() && !f.Experiment.Approximate()
+}
 
 func (f *Fit) allSupport() Diagnosis {
 	const (

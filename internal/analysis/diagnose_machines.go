@@ -27,7 +27,7 @@ func (f *Fit) tooFlat() Diagnosis {
 	switch dual := f.Experiment.Machine.HasDual(); {
 	case slices.Min(target) == slices.Max(target):
 		return Diagnosis{Problem: fmt.Sprintf("every target is %g, so there is nothing to learn", target[0])}
-	case len(f.Rows) == 0:
+	case dual && len(f.Rows) == 0:
 		return Diagnosis{"the tube holds every point, so f is constant", SmallerEpsilon, ": "}
 	case dual && explained < little && 10*f.Bounded > 9*len(f.Rows) && f.Experiment.MainValue() < f.evaluation.Baseline(engine.RMSE):
 		spread := format.Brief(f.evaluation.Baseline(engine.RMSE))

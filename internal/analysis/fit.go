@@ -26,7 +26,11 @@ type Fit struct {
 
 // Bytes is for the cache. A fit keeps its data alive, so that counts too.
 func (f *Fit) Bytes() int {
-	return f.Model.SupportData().Bytes() + 8*(len(f.Model.Coef)+len(f.Rows)) + f.evaluation.Bytes() + f.Data.Bytes()
+	waves := 0
+	if w := f.Model.Waves; w != nil {
+		waves = 8 * (len(w.Frequencies.Values) + len(w.Weights))
+	}
+	return waves + f.Model.SupportData().Bytes() + 8*(len(f.Model.Coef)+len(f.Rows)) + f.evaluation.Bytes() + f.Data.Bytes()
 }
 
 // Accuracy is the share of training points that the model gets right.

@@ -27,7 +27,12 @@ func Python(e experiment.Experiment, k engine.Kernel, d *Data) string {
 	switch kind := experiment.KernelKind(k); {
 	case kind != experiment.Points:
 		s.steps = []string{s.onMatrix(e, k, kind)}
+		if e.Approximate() {
+			s.definitions = append(s.definitions, "# This is the exact model, which the explicit features come close to.")
+		}
 		return s.String()
+	case e.Approximate():
+		machine = s.approximate(e, k)
 	case e.Machine.HasDual():
 		machine = s.svm(e, k)
 	case e.Machine.HasStd():
@@ -147,7 +152,10 @@ func (s *script) prepare(d *Data, needsDense bool) {
 	}
 }
 
-const denseImport = "from sklearn.utils import check_array"
+const (
+	denseImport    = "from sklearn.utils import check_array"
+	pipelineImport = "from sklearn.pipeline import make_pipeline"
+)
 
 func (s *script) defineDense() {
 	if !slices.Contains(s.imports, denseImport) {
@@ -157,8 +165,8 @@ func (s *script) defineDense() {
 }
 
 func (s *script) addStep(module, class, args string) {
-	if s.steps == nil {
-		s.imports = append(s.imports, "from sklearn.pipeline import make_pipeline")
+	if !slices.Contains(s.imports, pipelineImport) {
+		s.imports = append(s.imports, pipelineImport)
 	}
 	if line := "from sklearn." + module + " import " + class; !slices.Contains(s.imports, line) {
 		s.imports = append(s.imports, line)

@@ -30,7 +30,8 @@ For a kernel on text, it counts the pieces that are possible and that occur.`,
 		Example: `  kernellab features
   kernellab features --dim 2 --kernel 'poly(degree=2, coef0=0)'
   kernellab features --dim 1000 --degree 8 --json
-  kernellab features --data iris --degree 3`,
+  kernellab features --data iris --degree 3
+  kernellab features --data moons --approx fourier --approx-size 500`,
 		Args: arguments(0, 1),
 		RunE: s.runFeatures,
 	}
@@ -38,6 +39,8 @@ For a kernel on text, it counts the pieces that are possible and that occur.`,
 	addUnfittedFlags(cmd)
 	cmd.Flags().Lookup("dim").Usage = "coordinates of the normal points (default 3)"
 	cmd.Flags().Lookup("kernel").Usage = "kernel `SPEC` (default 'poly(degree=2)')"
+	cmd.Flags().Lookup("approx").Usage = "measure the error of nystrom or fourier features; the kernel is then rbf by default"
+	cmd.Flags().Lookup("approx").Hidden, cmd.Flags().Lookup("approx-size").Hidden = false, false
 	return cmd
 }
 
@@ -46,9 +49,15 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 	if base.Kernel = "poly(degree=2)"; !namesData(cmd, args) {
 		base.Source = experiment.Normal(100, 3, base.Seed)
 	}
+	if method, _ := cmd.Flags().GetString("approx"); method != "" && method != experiment.Exact && !cmd.Flags().Changed("degree") {
+		base.Kernel = "rbf"
+	}
 	e, err := s.oneKernelExperiment(cmd, args, base)
 	if err != nil {
 		return err
+	}
+	if e.Approximate() {
+		return s.runApproxFeatures(cmd, e)
 	}
 	var r *featuresReport
 	err = s.compute(cmd.Context(), "mapping", func(ctx context.Context) error {
@@ -74,15 +83,15 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 type featuresReport struct {
 	Kernel string `json:"kernel"`
 	choices
-	Dimension     string            `json:"dimension"`
-	NoMap         *string           `json:"no_map"` // why the rest is absent
-	MaxError      number            `json:"max_error"`
-	RelativeError number            `json:"relative_error"`
-	KernelSeconds number            `json:"kernel_seconds"`
-	MapSeconds    number            `json:"map_seconds"`
-	Terms         list[string]      `json:"terms"`
-	Table         []dimensionRow    `json:"dimension_table"`
-	Pieces        list[pieceCounts] `json:"pieces"`
+	Dimension     string             `json:"dimension"`
+	NoMap         *string            `json:"no_map"` // why the rest is absent
+	MaxError      number             `json:"max_error"`
+	RelativeError number             `json:"relative_error"`
+	KernelSeconds number             `json:"kernel_seconds"`
+	MapSeconds    number             `json:"map_seconds"`
+	Terms         list[string]       `json:"terms"`
+	Table         list[dimensionRow] `json:"dimension_table"`
+	Pieces        list[pieceCounts]  `json:"pieces"`
 	warned
 
 	features *analysis.Features
@@ -136,6 +145,9 @@ func (r *featuresReport) text() *page {
 	p.field("Dimension", "%s, for D = %d", r.Dimension, f.Dim)
 	if r.NoMap != nil {
 		p.field("", "%s", *r.NoMap)
+		if f.Dimension.Infinite {
+			p.field("", "--approx nystrom gives a few features that come close")
+		}
 	} else {
 		p.field("Largest error", "%.3g between k(x, z) and ⟨φ(x), φ(z)⟩, over %d × %d pairs (%.3g of the largest k)", r.MaxError, f.Rows, f.Columns, r.RelativeError)
 		p.field("Time", "%s by the kernel, %s by the map", format.Duration(f.KernelTime), format.Duration(f.MapTime))

@@ -84,6 +84,9 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	if err := s.checkModelNames(cmd, q.save, q.experiment.File, q.test); err != nil {
 		return err
 	}
+	if err := s.offerApprox(cmd.Context(), q.experiment); err != nil {
+		return err
+	}
 	var r *fitReport
 	err = s.compute(cmd.Context(), "fitting", func(ctx context.Context) (err error) {
 		r, err = s.fit(ctx, q)
@@ -136,8 +139,12 @@ func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probabi
 		return k, nil, err
 	}
 	d = d.For(e.Machine)
-	if limit := e.Machine.MaxPoints(); d.NoLabel == nil && limit > 0 && d.Train.Len() > limit {
-		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use --machine svr", e.Machine, limit, d.Train.Len())
+	if limit := e.Machine.MaxPoints(); d.NoLabel == nil && limit > 0 && d.Train.Len() > limit && !e.Approximate() {
+		other := "--machine svr"
+		if e.Machine.Approximates() {
+			other += " or --approx nystrom"
+		}
+		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use %s", e.Machine, limit, d.Train.Len(), other)
 	}
 	return k, d, d.NoLabel
 }
@@ -152,7 +159,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	if err := checkFolds(folds, d); err != nil {
 		return nil, err
 	}
-	if err := q.save.canHold(k, d); err != nil {
+	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
 		return nil, err
 	}
 	test, err := s.testRows(ctx, q.test, q.experiment, d)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -133,7 +134,7 @@ func (r *fitReport) writeMachine(p *page) {
 		}
 	}
 	if r.EffectiveDimension.known() {
-		p.field("Dimension", "%.6g effective, of at most %d", r.EffectiveDimension, r.N)
+		p.field("Dimension", "%.6g effective, of at most %d", r.EffectiveDimension, min(cmp.Or(r.ApproxSize, r.N), r.N))
 	}
 	if r.LogLikelihood.known() {
 		p.field("Likelihood", "%.8g (log marginal, of the standardised target)", r.LogLikelihood)

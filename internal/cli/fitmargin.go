@@ -45,7 +45,11 @@ func newMarginReport(f *analysis.Fit) marginReport {
 func (r marginReport) writeMargin(p *page, f *analysis.Fit) {
 	d := f.Data
 	if len(r.SupportRows) > 0 {
-		p.field("Support rows", "%s", listed(r.SupportRows, strconv.Itoa))
+		title := "Support rows"
+		if f.Experiment.Approximate() {
+			title = "Centre rows"
+		}
+		p.field(title, "%s", listed(r.SupportRows, strconv.Itoa))
 	}
 	if !r.Bias.known() {
 		return

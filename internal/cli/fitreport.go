@@ -14,6 +14,7 @@ type fitReport struct {
 	Kernel  string `json:"kernel"`
 	Machine string `json:"machine"`
 	machineParams
+	approxReport
 	Balanced    bool `json:"balanced"`
 	Probability bool `json:"probability"`
 	choices
@@ -88,6 +89,7 @@ func newFitReport(f *analysis.Fit, facts analysis.Facts, tested, crossed *analys
 		fit:    f,
 		scores: []namedScore{{f.TrainScore(), "train", "Train", "training rows"}},
 	}
+	r.approxReport = approxReport{f.Model.Approx, f.Model.ApproxSize()}
 	r.marginReport = newMarginReport(f)
 	r.Warnings = slices.Concat(worded(f.Data.Warnings), diagnoses(f))
 	if crossed != nil {
@@ -173,6 +175,9 @@ func (r *fitReport) writeClassifier(p *page) {
 }
 
 func (r *fitReport) writeSolver(p *page) {
+	if r.Approx != "" {
+		r.writeApproxFit(p)
+	}
 	if r.fit.Experiment.Machine.HasDual() {
 		r.writeDual(p)
 	} else {
@@ -185,7 +190,9 @@ func (r *fitReport) writeSolver(p *page) {
 }
 
 func (r *fitReport) writeDual(p *page) {
-	p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
+	if r.Approx == "" {
+		p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
+	}
 	r.writeMargin(p, r.fit)
 	p.field("Dual objective", "%.8g", r.Objective)
 	p.field("Duality gap", "%.3g", r.Gap)

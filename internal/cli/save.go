@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
 	"kernellab/internal/modelfile"
 )
 
@@ -47,11 +49,11 @@ func (s *session) checkModelNames(cmd *cobra.Command, names modelNames, inputs .
 }
 
 // canHold says, before the fit, why a model of k on d could not be saved.
-func (n modelNames) canHold(k engine.Kernel, d *analysis.Data) error {
+func (n modelNames) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Data) error {
 	if n.libsvm == "" {
 		return nil
 	}
-	if err := modelfile.CheckLIBSVM(k, d.Train.Classes, d.Scaler, d.Schema); err != nil {
+	if err := cmp.Or(modelfile.CheckLIBSVMApprox(a.Method, len(d.Train.Classes)), modelfile.CheckLIBSVM(k, d.Train.Classes, d.Scaler, d.Schema)); err != nil {
 		return fmt.Errorf("--save-libsvm: %w (--save can hold any model)", err)
 	}
 	return nil

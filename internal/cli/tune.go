@@ -117,7 +117,7 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 	if err := checkFolds(q.folds, d); err != nil {
 		return nil, err
 	}
-	if err := q.save.canHold(k, d); err != nil {
+	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
 		return nil, err
 	}
 	test, err := s.testRows(ctx, q.test, q.experiment, d)

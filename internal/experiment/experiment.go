@@ -40,6 +40,7 @@ type Experiment struct {
 	Machine  engine.Machine
 	Params   Params
 	Balanced bool
+	Approx   Approx
 	// OnlyClasses says that the SVC was asked for on a file, so that a measurement is refused and not left to ridge.
 	OnlyClasses bool
 	Score       engine.Score // empty for the default, which Sought gives
@@ -145,7 +146,7 @@ func (e Experiment) Check() error {
 	}
 	_, kernelErr := engine.ParseKernel(e.Kernel)
 	_, editsErr := e.Edits.parse()
-	return errors.Join(kernelErr, editsErr, e.checkScore())
+	return errors.Join(kernelErr, editsErr, e.checkScore(), e.checkApprox())
 }
 
 // Resized returns s with n training points and nothing else: no held-out points and no edits.

@@ -68,6 +68,7 @@ func AddFlags(fs *pflag.FlagSet) {
 		fs.Var(paramValue(spec), spec.Name, spec.Summary)
 	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
+	addApproxFlags(fs)
 	fs.String("score", "", "what a model is judged and tuned by: accuracy, balanced or auc (default accuracy; balanced with --balanced)")
 	for _, f := range fields() {
 		fs.Var(f.value(new(Experiment)), f.name, f.usage)
@@ -124,6 +125,9 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 	}
 	kernels, err := e.Kernels(fs)
 	if err != nil {
+		return e, err
+	}
+	if e.Approx, err = e.Approx.withFlags(fs); err != nil {
 		return e, err
 	}
 	e.Kernel = kernels[len(kernels)-1]
@@ -238,7 +242,7 @@ func (e Experiment) Args() []string {
 	if e.Score != "" {
 		args = append(args, "--score", string(e.Score))
 	}
-	return args
+	return append(args, e.Approx.Args()...)
 }
 
 var shellSafe = regexp.MustCompile(`^[\w./:,+-]+$`)

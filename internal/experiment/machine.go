@@ -40,6 +40,9 @@ func (e Experiment) MachineOpen() bool { return e.File != "" && e.Classifies() &
 func (e Experiment) WithMachine(m engine.Machine) Experiment {
 	e.Machine, e.OnlyClasses = m, false
 	e.Balanced = e.Balanced && e.Classifies()
+	if !m.Approximates() {
+		e.Approx = Approx{}
+	}
 	if !slices.Contains(m.Scores(), e.Score) {
 		e.Score = ""
 	}

@@ -61,7 +61,7 @@ func (e Experiment) WithMainValue(value float64) Experiment {
 
 // Options returns the experiment's settings for the solver.
 func (e Experiment) Options() engine.Options {
-	o := engine.Options{Machine: e.Machine, Balanced: e.Balanced}
+	o := engine.Options{Machine: e.Machine, Balanced: e.Balanced, Approx: e.Approximation()}
 	for _, spec := range e.Machine.Params() {
 		o.Params = append(o.Params, engine.Param{Name: spec.Name, Value: e.Params.Get(spec)})
 	}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 )
@@ -33,6 +34,9 @@ func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe,
 	prediction, err := m.PredictData(ctx, x)
 	if err != nil {
 		return nil, err
+	}
+	if m.Waves != nil {
+		return nil, advice.Newf("a model on Fourier features has no terms from single points to show: use %s", advice.Setting{Name: "approx", Value: "nystrom"})
 	}
 	var values []float64
 	if support := m.SupportData(); support.Len() > 0 {

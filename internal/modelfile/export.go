@@ -1,6 +1,7 @@
 package modelfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -73,7 +74,7 @@ func notInteger(class string) bool {
 // Every regression is written as an ε-SVR, whose function has the same form.
 func (m *Model) EncodeLIBSVM() ([]byte, error) {
 	svm := m.SVM
-	if err := CheckLIBSVM(svm.Kernel, svm.Classes, m.Scaler, m.Schema); err != nil {
+	if err := cmp.Or(CheckLIBSVMApprox(svm.Approx, len(svm.Classes)), CheckLIBSVM(svm.Kernel, svm.Classes, m.Scaler, m.Schema)); err != nil {
 		return nil, err
 	}
 	if err := svm.Validate(); err != nil {
@@ -196,11 +197,11 @@ func (m *Model) unscaled() *engine.Model {
 }
 
 // withoutBase returns a copy of a linear model's support vectors. Their base becomes one more vector of svm,
-// with the sum of the coefficients. A classifier's sum to zero, so it needs none.
+// with the sum of the coefficients. An exact classifier's sum to zero, so it needs none.
 func withoutBase(svm *engine.Model, x datasets.Sparse) datasets.Sparse {
 	base := datasets.NewSparse(datasets.Points{Dim: x.Dim, Values: x.Base})
 	x.Base, x.Values = nil, slices.Clone(x.Values)
-	if base.Len() == 0 || svm.Machine.Task() == engine.Classification {
+	if base.Len() == 0 || svm.Machine.Task() == engine.Classification && svm.Approx == "" {
 		return x
 	}
 	x.Indices, x.Values = slices.Concat(x.Indices, base.Indices), append(x.Values, base.Values...)

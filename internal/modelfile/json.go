@@ -42,6 +42,8 @@ type document struct {
 	Params      map[string]float64 `json:"parameters,omitempty"`
 	TargetScale float64            `json:"target_scale,omitzero"`
 	Probability []curve            `json:"probability,omitempty"`
+	Approx      engine.Method      `json:"approx,omitempty"`
+	Waves       *waves             `json:"waves,omitempty"`
 }
 
 // curve is an [engine.Logistic] in a file.
@@ -55,7 +57,7 @@ var newerKernel = regexp.MustCompile(`;|\b(pi|matern|periodic)\b`)
 
 // version returns the earliest version that can hold d, so that older programs read all that they can.
 func (d *document) version() int {
-	machine := d.Machine != (engine.Machine{}) || d.Params != nil || d.TargetScale != 0
+	machine := d.Machine != (engine.Machine{}) || d.Params != nil || d.TargetScale != 0 || d.Approx != ""
 	if machine || !d.isDense() || newerKernel.MatchString(d.Kernel) || d.Probability != nil || len(d.Scaler.Fill) > 0 || d.Schema.Extended() {
 		return 2
 	}
@@ -74,7 +76,7 @@ func (m *Model) Encode() ([]byte, error) {
 		Kernel: string(spec), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
 		Counts: svm.Counts, Bias: svm.Bias,
 		Coef:    split(svm.Coef, coefficientRows(svm)),
-		Machine: svm.Machine, TargetScale: svm.TargetScale,
+		Machine: svm.Machine, TargetScale: svm.TargetScale, Approx: svm.Approx, Waves: newWaves(svm),
 		support: newSupport(svm.SupportData()),
 	}
 	if len(svm.Params) > 0 {
@@ -97,7 +99,12 @@ func (m *Model) Encode() ([]byte, error) {
 	return append(data, '\n'), err
 }
 
-func coefficientRows(m *engine.Model) int { return max(len(m.Classes)-1, 1) }
+func coefficientRows(m *engine.Model) int {
+	if m.Approx != "" {
+		return len(m.Bias)
+	}
+	return max(len(m.Classes)-1, 1)
+}
 
 func split(values []float64, n int) [][]float64 {
 	rows := make([][]float64, n)
@@ -134,7 +141,7 @@ func decode(data []byte) (*Model, error) {
 	}
 	svm := &engine.Model{
 		Kernel: k, Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
-		Machine: d.Machine, TargetScale: d.TargetScale,
+		Machine: d.Machine, TargetScale: d.TargetScale, Approx: d.Approx, Waves: d.Waves.model(d.Schema.Dim()),
 	}
 	setSupport(svm, d.data(d.Schema.Dim()))
 	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
@@ -185,5 +192,5 @@ func (d *document) check() error {
 	case d.Machine.Task() == engine.Classification && !slices.Equal(d.Schema.Label.Categories, d.Classes):
 		return errors.New("the classes do not match those of the label column")
 	}
-	return nil
+	return d.Waves.check(dim)
 }

@@ -160,6 +160,7 @@ func (m *Model) prepare(x datasets.Data) (*engine.Model, datasets.Data, error) {
 // widened pads the support vectors with the zeros that a sparse file leaves out.
 func widened(m *engine.Model, dim int) *engine.Model {
 	wide := m.Clone()
+	wide.Waves = widenedWaves(m.Waves, dim)
 	if sparse, ok := m.Objects.(datasets.Sparse); ok {
 		if sparse.Base != nil {
 			sparse.Base = slices.Concat(sparse.Base, make([]float64, dim-sparse.Dim))

@@ -65,6 +65,8 @@ func (b *bench) trials() []trial {
 		{"share", b.productShare},
 		{"widegrid", b.wideGrid},
 		{"frame", b.machineSteps},
+		{millionRank, b.millionRank},
+		{millionFit, b.millionFit},
 	}, b.machineTrials()...)
 }
 

@@ -76,9 +76,14 @@ func (b *bench) inChild(ctx context.Context, name, work string, limit func(footp
 }
 
 func (b *bench) beChild(ctx context.Context, name string, stdout io.Writer) error {
-	work := rankOfMany
-	if name == hugeFit {
+	work := func(ctx context.Context) (string, int64, error) { return rankOfMany(ctx, hugeN) }
+	switch name {
+	case hugeFit:
 		work = b.fitOfMany
+	case millionFit:
+		work = b.fitOfMillion
+	case millionRank:
+		work = func(ctx context.Context) (string, int64, error) { return rankOfMany(ctx, million) }
 	}
 	var reports atomic.Int64
 	before, start := peakMemory(), time.Now()
@@ -89,8 +94,8 @@ func (b *bench) beChild(ctx context.Context, name string, stdout io.Writer) erro
 	return json.NewEncoder(stdout).Encode(footprint{timing{since(start), answer}, before, peakMemory(), data, reports.Load()})
 }
 
-func rankOfMany(ctx context.Context) (answer string, dataBytes int64, err error) {
-	set, err := normal(hugeN, 2)
+func rankOfMany(ctx context.Context, n int) (answer string, dataBytes int64, err error) {
+	set, err := normal(n, 2)
 	if err != nil {
 		return "", 0, err
 	}

@@ -42,7 +42,9 @@ func Report(summary func() *analysis.Summary) pane.Sheet {
 			return lines
 		}
 		add("Warnings", look.Warn, append(warnings, s.Score.Warnings...)...)
-		if s.Experiment.Machine.HasDual() {
+		if s.Experiment.Approximate() {
+			add("Solver", look.Plain, "a linear fit on "+s.Fit.Features())
+		} else if s.Experiment.Machine.HasDual() {
 			add("Solver", look.Plain, fmt.Sprintf("dual objective %.6g, duality gap %s, %d free and %d bounded support vectors", s.Fit.Objective, format.Brief(s.Fit.Gap), s.Fit.Free, s.Fit.Bounded))
 		}
 		add("Machine", look.Plain, machineLines(s)...)

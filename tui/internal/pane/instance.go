@@ -107,7 +107,7 @@ func (p *Instance[S, Q, R]) Submit(r *jobs.Runner, w *analysis.Workspace, s Scen
 func (p *Instance[S, Q, R]) request(v View[S, R]) (key jobKey[Q], needs []Need) {
 	key.request = p.def.Request(v)
 	if p.def.Needs != nil {
-		key.checked, needs = experiment.Experiment{Source: v.Experiment.Source, Machine: v.Experiment.Machine, OnlyClasses: v.Experiment.OnlyClasses}, p.def.Needs(v)
+		key.checked, needs = experiment.Experiment{Source: v.Experiment.Source, Machine: v.Experiment.Machine, OnlyClasses: v.Experiment.OnlyClasses, Approx: v.Experiment.Approx}, p.def.Needs(v)
 	}
 	return key, needs
 }

@@ -33,7 +33,7 @@ func ToMachine(reason, machine string) *Inapplicable {
 }
 
 // Need returns why a pane cannot show some data with some machine, or nil.
-// e has only its source and machine, and d is as that machine sees it.
+// e has only its source, machine and approximation, and d is as that machine sees it.
 type Need func(e experiment.Experiment, d *analysis.Data) *Inapplicable
 
 // Always is Definition.Needs for a pane whose needs do not depend on its settings.
@@ -128,6 +128,16 @@ func OnePair(why string) Need {
 			return nil
 		}
 		return TwoClasses(why)(e, d)
+	}
+}
+
+// Exact needs a fit on the kernel itself. what starts the sentence that says so.
+func Exact(what string) Need {
+	return func(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
+		if e.Approximate() {
+			return &Inapplicable{what + ", and this fit is on explicit features.", "fit on the kernel itself", []string{"--approx", experiment.Exact}}
+		}
+		return nil
 	}
 }
 

@@ -45,7 +45,7 @@ func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (
 		return byDecision(ctx, w, fit, k)
 	}
 	m, err := frame.Classify(ctx, fit.Model.Predict, fit.Rows, fit.Train.Class)
-	m.Faithful = faithful
+	m.Faithful, m.centres = faithful, fit.Experiment.Approximate()
 	return m, err
 }
 
@@ -102,7 +102,7 @@ func inComponents(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit,
 }
 
 func (k Key) laidMap(fit *analysis.Fit, layout geometry.Layout) *Map {
-	m := &Map{Frame: k.Laid(fit.Data, layout), Support: fit.Rows, Predicted: fit.Train.Class}
+	m := &Map{Frame: k.Laid(fit.Data, layout), Support: fit.Rows, centres: fit.Experiment.Approximate(), Predicted: fit.Train.Class}
 	m.Regions = geometry.LayoutRegions(layout, m.Window)
 	right := 0
 	for i, class := range m.Predicted {

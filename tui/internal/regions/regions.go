@@ -114,6 +114,7 @@ type Map struct {
 	*Frame
 	Regions   *figure.Regions
 	Support   []int
+	centres   bool  // Support is the centres of Nyström features
 	Predicted []int // for each training point, by the whole model
 	// Faithful is the share of the points that lie in the region of the class that the model gives them.
 	Faithful float64
@@ -148,6 +149,11 @@ func OfFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key)
 func (f *Map) Chart() figure.Chart {
 	c := f.Frame.Chart()
 	c.Regions, c.Series = f.Regions, Scatter(f.Data.Train, f.Places, f.Support, f.Predicted)
+	for i, series := range c.Series {
+		if f.centres && series.Mark == figure.Support {
+			c.Series[i].Name = "centre"
+		}
+	}
 	return c
 }
 

@@ -117,6 +117,8 @@ func machineFacts(s *analysis.Summary) []fact {
 		return own(analysis.LogLikelihood, "likelihood", func(v float64) string { return format.Score(engine.Likelihood, v) })
 	case !m.HasDual():
 		return own(analysis.EffectiveDimension, "eff. dim.", format.Brief)
+	case s.Experiment.Approximate():
+		return []fact{newFact("support", "features", fmt.Sprint(s.Fit.Model.ApproxSize()), needed)}
 	}
 	return []fact{
 		newFact("support", "support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),

@@ -105,6 +105,7 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 			return b.host.Change(next)
 		}))
 	}
+	controls = append(controls, b.approxControls(s)...)
 	if !e.Classifies() {
 		if len(e.Machine.Scores()) > 1 && (e.Score != "" || b.host.Pane().About().Name == "tune") {
 			controls = append(controls, b.scoreControl(e))

@@ -231,6 +231,8 @@ func (r *result) notice() string {
 	switch {
 	case r.Plane == nil || r.Held() != "":
 		return r.placingNotice(wrong)
+	case r.fit.Experiment.Approximate():
+		return fmt.Sprintf("This boundary is a linear one on %s, and gets %d of %d points wrong.", r.fit.Features(), wrong, n)
 	case r.fit.Accuracy() < 0.8:
 		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are support vectors.", wrong, n, support)
 	case support == n:

@@ -120,6 +120,8 @@ func (r *result) functionNotice() string {
 			format.Prose(epsilon), format.Count(n-len(r.fit.Rows)), format.Count(n), format.Count(len(r.fit.Rows)))
 	case f.Kind == fitted.Predictions:
 		return fmt.Sprintf("Each point's height is its prediction, so a point on the line has no error. The training points miss by %s (RMSE).", trained)
+	case r.fit.Experiment.Approximate():
+		return fmt.Sprintf("f is a linear function of %s, and misses the training points by %s (RMSE).", r.fit.Features(), trained)
 	case f.Std[1] > 0:
 		return fmt.Sprintf("The process knows how sure it is of f. Its standard deviation (std), without the noise, runs from %s to %s here.", format.Prose(f.Std[0]), format.Prose(f.Std[1]))
 	}

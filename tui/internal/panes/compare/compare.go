@@ -24,7 +24,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "compare", Title: "Compare", Summary: "four kernels on the same points"},
 		Settings: settings, Bindings: bindings,
-		Needs:   pane.Always[pane.None, result](pane.Model),
+		Needs:   pane.Always[pane.None, result](pane.Model, pane.Exact("Compare sets the kernels themselves side by side")),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }

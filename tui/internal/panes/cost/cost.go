@@ -28,7 +28,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "cost", Title: "Cost", Summary: "time and memory against N"},
 		Settings: settings,
-		Needs:    pane.Always[pane.None, result](pane.Model, pane.Coordinates("Cost times a kernel against the linear model, which needs coordinates")),
+		Needs:    pane.Always[pane.None, result](pane.Model, pane.Coordinates("Cost times a kernel against the linear model, which needs coordinates"), pane.Exact("Cost times the kernel itself")),
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})
 }

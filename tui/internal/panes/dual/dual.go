@@ -43,7 +43,7 @@ const (
 )
 
 func needs(s view) []pane.Need {
-	all := []pane.Need{pane.Model, pane.OnePair("Dual follows one pair of classes")}
+	all := []pane.Need{pane.Model, pane.OnePair("Dual follows one pair of classes"), pane.Exact("Dual shows the α of the kernel's own problem")}
 	switch s.Get("view") {
 	case solverView:
 		return append(all, pane.Dual("This view follows the solver of a dual"), pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))

@@ -163,7 +163,7 @@ func (r result) unbuilt(s view, p *pane.Picture) []string {
 		Offer:  "switch to a quadratic kernel", Args: []string{"--kernel", "poly(degree=2)"},
 	}
 	if r.Dimension.Infinite {
-		p.Fix.Reason = format.Kernel(r.Kernel) + " has infinitely many features, so its map cannot be written out."
+		p.Fix.Reason = format.Kernel(r.Kernel) + " has infinitely many features, so its map cannot be written out. A few features can come close: press : and choose Approximate."
 	}
 	return append(t.Wrap(look.Plain, p.Fix.Reason, s.Area.X), t.Paint(look.Accent, "Press f to "+p.Fix.Offer+"."), "")
 }

@@ -22,7 +22,7 @@ func draw(s view) pane.Picture {
 		bins = 50
 	}
 	p := pane.Picture{
-		Title:  fmt.Sprintf("Do %s and %s differ?", t.Clip(r.className(0), 14), t.Clip(r.className(1), 14)),
+		Title:  fmt.Sprintf("Two samples: %s and %s", t.Clip(r.className(0), 14), t.Clip(r.className(1), 14)),
 		Charts: []figure.Chart{r.witnessChart(bins), r.shuffleChart(bins)},
 		Note:   r.note(), Table: r.table,
 		Facts: []pane.Fact{

@@ -1,0 +1,189 @@
+// Package approximate is the pane that goes back from a kernel to a few explicit features.
+package approximate
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/internal/sched"
+	"kernellab/tui/internal/keys"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+	"kernellab/tui/internal/regions"
+)
+
+// mostPoints keeps the exact fit, and all the timed ones, within seconds.
+const mostPoints = 20_000
+
+// New returns the pane.
+func New() pane.Pane {
+	return pane.New(pane.Definition[pane.None, request, result]{
+		Info: pane.Info{
+			Name: "approximate", Title: "Approximate", Summary: "the trick in reverse: Nyström and Fourier features",
+			Focus: "size", Facts: []string{"relative_error", "agreement"},
+		},
+		Settings: settings, Bindings: bindings,
+		Needs: pane.Always[pane.None, result](
+			pane.Model, pane.Classes("Approximate compares two boundaries between classes"), pane.AtMost(mostPoints, "A comparison with the exact fit")),
+		Request: newRequest, Run: request.run, Draw: draw,
+	})
+}
+
+type (
+	view   = pane.View[pane.None, result]
+	handle = pane.Handle[pane.None, result]
+)
+
+// sizes lists the M of the curves.
+func sizes() []int { return []int{2, 4, 8, 16, 32, 64, 128, 256} }
+
+func settings(view) []pane.Setting {
+	var options []string
+	for _, size := range sizes() {
+		options = append(options, strconv.Itoa(size))
+	}
+	return []pane.Setting{
+		{Name: "size", Label: "features M", Options: options, Initial: "8", Parse: pane.WholeBetween(1, 1000), Help: "How many explicit features stand for the kernel in the right picture."},
+		{Name: "method", Label: "method", Options: []string{string(engine.Nystrom), string(engine.Fourier)},
+			Help: "Nyström's features come from k(x, centre) at chosen points. Fourier's are random waves, which ignore the data."},
+	}
+}
+
+func chosen(s view) experiment.Approx {
+	return experiment.Approx{Method: engine.Method(s.Get("method")), Size: int(s.Number("size"))}
+}
+
+func bindings(h handle) []keys.Binding {
+	return []keys.Binding{
+		keys.TryPair(", .", ", .", "M", "take fewer or more features", func(direction int) error { return h.Cycle("size", direction) }),
+		keys.Try("m", "make current", "fit on these features in the other panes too", func() error { return pane.ChangeBy(h, chosen(h.View()).Args()...) }),
+	}
+}
+
+type request struct {
+	exact  experiment.Experiment
+	approx experiment.Approx
+	frame  regions.Key
+}
+
+// side is one of the two boundaries.
+type side struct {
+	fit   *analysis.Fit
+	chart figure.Chart
+}
+
+// curve is one method's error and time against M.
+type curve struct {
+	method                 engine.Method
+	sizes, errors, seconds []float64
+}
+
+type result struct {
+	exact, approx side
+	asked         int     // M
+	relative      float64 // the error of the features that are shown
+	exactTime     time.Duration
+	curves        []curve // as far as they are known
+}
+
+// layout puts each curve under a boundary, and gives the boundaries most of a tall window.
+func layout(s view) []figure.Chart {
+	upper, lower := figure.Place{Height: 1.1}, figure.Place{Below: true}
+	if s.Area.Y >= 24 {
+		upper.Height = 1.5
+	}
+	return []figure.Chart{{Place: upper}, {Place: lower}, {Place: upper}, {Place: lower}}
+}
+
+func newRequest(s view) request {
+	const smallRows = 12
+	r := request{exact: s.Experiment, approx: chosen(s), frame: regions.Key{Source: s.Experiment.Source, Placing: regions.ByDecision, Bare: !s.Paper}}
+	r.exact.Approx = experiment.Approx{}
+	r.frame.Size = plot.Places(layout(s), s.ChartArea(0))[0].Size()
+	r.frame.Fill = !s.Paper && r.frame.Size.Y < smallRows
+	r.frame.Titled = r.frame.Fill
+	return r
+}
+
+func (r request) with(a experiment.Approx) experiment.Experiment {
+	e := r.exact
+	e.Approx = a
+	return e
+}
+
+func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
+	if err := pane.CheckValid(ctx, w, r.exact.Source, r.exact.Kernel); err != nil {
+		return nil, err
+	}
+	methods, k := engine.Methods(), experiment.Kernel(r.exact.Kernel)
+	if !k.HasFourier() {
+		methods, r.approx.Method = []engine.Method{engine.Nystrom}, engine.Nystrom
+	}
+	quiet, out := sched.WithProgress(ctx, nil), result{asked: r.approx.Size}
+	var err error
+	if out.exact, err = r.side(quiet, w, r.exact); err != nil {
+		return nil, err
+	}
+	if out.approx, err = r.side(quiet, w, r.with(r.approx)); err != nil {
+		return nil, err
+	}
+	measured, err := w.ApproxError(quiet, r.with(r.approx))
+	if err != nil {
+		return nil, err
+	}
+	took, err := w.FitTime(quiet, r.exact)
+	if err != nil {
+		return nil, err
+	}
+	out.relative, out.exactTime = measured.Relative, took.Duration
+	for _, method := range methods {
+		out.curves = append(out.curves, curve{method: method})
+	}
+	for _, size := range sizes() {
+		out.curves = slices.Clone(out.curves)
+		for i := range out.curves {
+			if err := out.curves[i].add(quiet, w, r.with(experiment.Approx{Method: methods[i], Size: size})); err != nil {
+				return nil, err
+			}
+		}
+		sched.Report(ctx, float64(size)/float64(slices.Max(sizes())))
+		show(new(out))
+	}
+	return &out, nil
+}
+
+func (r request) side(ctx context.Context, w *analysis.Workspace, e experiment.Experiment) (side, error) {
+	fit, err := w.Fit(ctx, e)
+	if err != nil {
+		return side{}, err
+	}
+	m, err := regions.OfFit(ctx, w, fit, r.frame)
+	if err != nil {
+		return side{}, err
+	}
+	return side{fit, m.Chart()}, nil
+}
+
+func (c *curve) add(ctx context.Context, w *analysis.Workspace, e experiment.Experiment) error {
+	measured, err := w.ApproxError(ctx, e)
+	if err != nil {
+		return err
+	}
+	took, err := w.FitTime(ctx, e)
+	c.sizes = append(slices.Clip(c.sizes), float64(e.Approx.Size))
+	c.errors = append(slices.Clip(c.errors), measured.Relative)
+	c.seconds = append(slices.Clip(c.seconds), took.Seconds())
+	return err
+}
+
+// agreement is the share of the training points to which both models give the same class.
+func (r *result) agreement() string {
+	return format.Percent(r.approx.fit.Train.Accuracy(r.exact.fit.Train.Class))
+}

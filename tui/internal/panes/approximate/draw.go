@@ -1,0 +1,103 @@
+package approximate
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"kernellab/engine"
+	"kernellab/internal/figure"
+	"kernellab/internal/format"
+	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+)
+
+func draw(s view) pane.Picture {
+	r := s.Result
+	charts := []figure.Chart{r.exact.chart, r.errorChart(), r.approx.chart, r.timeChart()}
+	charts[0].Title, charts[2].Title = "exact", r.approx.fit.Features()
+	for i, c := range layout(s) {
+		charts[i].Place = c.Place
+	}
+	return pane.Picture{
+		Title: "The trick in reverse", Charts: charts, Legend: plot.Legend(s.Theme, []figure.Chart{charts[1], charts[3]}),
+		Note: r.note(chosen(s).Method), Table: r.table,
+		Facts: []pane.Fact{
+			{Name: "relative_error", Label: "error in K", Value: format.Brief(r.relative)},
+			{Name: "agreement", Label: "same class", Value: r.agreement()},
+		},
+	}
+}
+
+// chart draws each method's values against M, with a mark at the M that is shown.
+func (r *result) chart(title string, y figure.Axis, values func(curve) []float64) figure.Chart {
+	c := figure.Chart{Title: title, Y: y, X: figure.Axis{Min: float64(slices.Min(sizes())) / 1.2, Max: float64(slices.Max(sizes())) * 1.2, Log: true}}
+	for _, size := range []int{2, 8, 32, 128} {
+		c.X.Ticks = append(c.X.Ticks, figure.Tick{At: float64(size), Label: strconv.Itoa(size)})
+	}
+	for i, method := range r.curves {
+		// The first inks are the classes' in the pictures above.
+		series := figure.Series{Name: method.method.Title(), X: method.sizes, Ink: figure.Ink(2 + i), Line: figure.Solid}
+		for _, v := range values(method) {
+			series.Y = append(series.Y, max(v, y.Min))
+		}
+		c.Series = append(c.Series, series)
+		if at := slices.Index(method.sizes, float64(r.asked)); at >= 0 && method.method == r.approx.fit.Model.Approx {
+			c.Series = append(c.Series, figure.Series{X: series.X[at : at+1], Y: series.Y[at : at+1], Ink: figure.Accent, Mark: figure.Cursor})
+		}
+	}
+	return c
+}
+
+func (r *result) errorChart() figure.Chart {
+	y := figure.Axis{Min: 1e-4, Max: 2, Log: true, Ticks: []figure.Tick{{At: 1e-4, Label: "0.01%"}, {At: 0.01, Label: "1%"}, {At: 1, Label: "100%"}}}
+	for _, c := range r.curves {
+		y.Max = max(y.Max, slices.Max(c.errors))
+	}
+	return r.chart("error against M", y, func(c curve) []float64 { return c.errors })
+}
+
+func (r *result) timeChart() figure.Chart {
+	exact := max(r.exactTime, time.Microsecond).Seconds()
+	low, high := exact, exact
+	for _, c := range r.curves {
+		low, high = min(low, slices.Min(c.seconds)), max(high, slices.Max(c.seconds))
+	}
+	// Whole powers of ten keep the axis still while the timings vary.
+	y := figure.Axis{Min: math.Pow(10, math.Floor(math.Log10(max(low, 1e-6)))), Max: math.Pow(10, math.Floor(math.Log10(high))+1), Log: true}
+	for tick := time.Microsecond; tick < time.Hour; tick *= 10 {
+		y.Ticks = append(y.Ticks, figure.Tick{At: tick.Seconds(), Label: format.Duration(tick)})
+	}
+	c := r.chart("time against M", y, func(c curve) []float64 { return c.seconds })
+	line := figure.Series{Name: "exact fit", X: []float64{c.X.Min, c.X.Max}, Y: []float64{exact, exact}, Ink: figure.Muted, Line: figure.Dotted}
+	c.Series = slices.Insert(c.Series, 0, line)
+	return c
+}
+
+func (r *result) note(wanted engine.Method) string {
+	const fewPoints = 2000
+	fit := r.approx.fit
+	note := fmt.Sprintf("With %s, K is off by %s%%, and %s of the points get the exact model's class.", fit.Features(), format.Brief(100*r.relative), r.agreement())
+	if fit.Model.ApproxSize() < r.asked {
+		note = fmt.Sprintf("%s already give K within rounding, so no more are taken.", fit.Features())
+	}
+	switch {
+	case wanted != fit.Model.Approx:
+		note += " Fourier needs a named kernel of x − z."
+	case fit.Data.Train.Len() < fewPoints:
+		note += " This saves time only on many points."
+	}
+	return note
+}
+
+func (r *result) table() figure.Table {
+	t := figure.Table{Header: []string{"method", "size", "relative_error", "fit_seconds", "exact_fit_seconds"}}
+	for _, c := range r.curves {
+		for i, size := range c.sizes {
+			t.Rows = append(t.Rows, pane.Row(string(c.method), size, c.errors[i], c.seconds[i], r.exactTime.Seconds()))
+		}
+	}
+	return t
+}
