@@ -79,6 +79,14 @@ func TestEnoughFeaturesGiveTheExactFit(t *testing.T) {
 	}
 }
 
+func TestAStartFromASampleEndsAtTheSameFit(t *testing.T) {
+	s, k := noisyRings(17_000, 2), approxKernel(t, "poly(degree=2)")
+	r, _ := decisionsOf(t, k, s, Options{Approx: Approximation{Method: Nystrom}})
+	if !r.Converged || math.Abs(r.Gap) > 1e-5*-r.Objective || r.Model.ApproxSize() != 6 {
+		t.Errorf("gap %g of %g on %d features", r.Gap, r.Objective, r.Model.ApproxSize())
+	}
+}
+
 func TestApproximationsApproachTheirKernel(t *testing.T) {
 	x := noisyRings(100, 2).X
 	for _, spec := range []string{"rbf(gamma=0.3)", "laplace(gamma=0.3)", "matern(length=2, nu=0.5)", "matern(length=2)", "matern(length=2, nu=2.5)", "periodic(length=2, period=3)"} {

@@ -19,7 +19,11 @@ import (
 	"kernellab/internal/sched"
 )
 
-const maxNewtonSteps = 100
+const (
+	maxNewtonSteps = 100
+	// h starts at widest, and is divided by narrowing at each stage.
+	widest, narrowing = 2, 5
+)
 
 // piece is the part of H that a point is on.
 type piece uint8
@@ -46,35 +50,55 @@ type problem struct {
 // Solve writes to beta a feasible yᵢαᵢ for the row-major points x. It is nearly always
 // optimal within the tolerance; the dual solver checks that, and finishes if not.
 func Solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []float64) error {
-	_, err := solve(ctx, x, y, c, tolerance, beta)
-	return err
+	p := newProblem(x, y, c)
+	if err := p.solve(ctx, tolerance); err != nil {
+		return err
+	}
+	p.writeBeta(beta)
+	return nil
 }
 
-func solve(ctx context.Context, x, y, c []float64, tolerance float64, beta []float64) (*problem, error) {
+func newProblem(x, y, c []float64) *problem {
 	n, dim := len(y), len(x)/len(y)
 	p := &problem{
-		x: x, y: y, c: c, dim: dim,
+		x: x, y: y, c: c, dim: dim, h: widest,
 		w: make([]float64, dim+1), slopeSum: make([]float64, dim+1),
 		r: make([]float64, n), drop: make([]float64, n), pieces: make([]piece, n),
 	}
 	for i := range p.r {
 		p.r[i], p.pieces[i] = 1, corner
 	}
-	const widest = 2
-	for p.h = widest; ; p.h = max(p.h/5, tolerance/4) {
+	return p
+}
+
+func (p *problem) solve(ctx context.Context, tolerance float64) error {
+	for ; ; p.h = max(p.h/narrowing, tolerance/4) {
 		if err := p.minimise(ctx); err != nil {
-			return nil, err
+			return err
 		}
 		sched.Report(ctx, math.Log(widest/p.h)/math.Log(4*widest/tolerance))
 		if p.h <= tolerance/4 {
-			break
+			return nil
 		}
 	}
+}
+
+func (p *problem) writeBeta(beta []float64) {
 	for i, r := range p.r {
-		beta[i] = y[i] * c[i] * min(max(r/p.h, 0), 1)
+		beta[i] = p.y[i] * p.c[i] * min(max(r/p.h, 0), 1)
 	}
-	Balance(beta, y, c)
-	return p, nil
+	Balance(beta, p.y, p.c)
+}
+
+// setDrop works out how fast each r falls along a direction.
+func (p *problem) setDrop(ctx context.Context, direction []float64) error {
+	span := max(1<<20/p.dim, 1)
+	return sched.Parallel(ctx, (len(p.y)+span-1)/span, func(_ context.Context, part int) error {
+		for i := part * span; i < min((part+1)*span, len(p.y)); i++ {
+			p.drop[i] = p.y[i] * (floats.Dot(p.row(i), direction[:p.dim]) + direction[p.dim])
+		}
+		return nil
+	})
 }
 
 func (p *problem) row(i int) []float64 { return p.x[i*p.dim:][:p.dim] }
@@ -86,8 +110,8 @@ func (p *problem) minimise(ctx context.Context) error {
 		if direction == nil {
 			return err
 		}
-		for i, y := range p.y {
-			p.drop[i] = y * (floats.Dot(p.row(i), direction[:p.dim]) + direction[p.dim])
+		if err := p.setDrop(ctx, direction); err != nil {
+			return err
 		}
 		p.steps++
 		t := p.search(direction[:p.dim])

@@ -22,11 +22,15 @@ type Answer struct {
 
 // Weights is [Solve] for a caller who wants w, and has no dual solver to finish with.
 func Weights(ctx context.Context, x, y, c []float64, tolerance float64) (Answer, error) {
-	beta := make([]float64, len(y))
-	p, err := solve(ctx, x, y, c, tolerance, beta)
-	if err != nil {
+	p := newProblem(x, y, c)
+	if err := p.startFromSample(sched.Stage(ctx, 0, 0.1)); err != nil {
 		return Answer{}, err
 	}
+	if err := p.solve(sched.Stage(ctx, 0.1, 1), tolerance); err != nil {
+		return Answer{}, err
+	}
+	beta := make([]float64, len(y))
+	p.writeBeta(beta)
 	a := Answer{W: p.w[:p.dim], Bias: p.w[p.dim], Steps: p.steps}
 	dualW, loss := make([]float64, p.dim), 0.0
 	for i, b := range beta {
@@ -39,6 +43,40 @@ func Weights(ctx context.Context, x, y, c []float64, tolerance float64) (Answer,
 	a.Objective += floats.Dot(dualW, dualW) / 2
 	a.Gap = floats.Dot(a.W, a.W)/2 + loss + a.Objective
 	return a, nil
+}
+
+// startFromSample skips the wide corners of a large problem, which hold many points and so take most of the time.
+func (p *problem) startFromSample(ctx context.Context) error {
+	const stride, fewestRows, narrowest, rowsPerWeight = 16, 1000, 0.01, 20
+	n, enough := len(p.y)/stride, rowsPerWeight*p.dim
+	if n < max(fewestRows, enough) {
+		return nil
+	}
+	release, err := sched.ReserveIfBudgeted(ctx, 8*int64(n)*int64(p.dim+5), "a sample of the features")
+	if err != nil {
+		return err
+	}
+	defer release()
+	x, y, c := make([]float64, 0, n*p.dim), make([]float64, n), make([]float64, n)
+	for i := range n {
+		x, y[i], c[i] = append(x, p.row(i*stride)...), p.y[i*stride], stride*p.c[i*stride]
+	}
+	sample := newProblem(x, y, c)
+	if err := sample.solve(ctx, 4*narrowest); err != nil {
+		return err
+	}
+	p.w = sample.w
+	if err := p.setDrop(ctx, p.w); err != nil {
+		return err
+	}
+	floats.Sub(p.r, p.drop)
+	// Newton's steps are short unless the corner has many points for each weight.
+	inNextCorner := func(r float64) bool { return r > 0 && r < p.h/narrowing }
+	for p.h/narrowing > narrowest && floats.Count(inNextCorner, p.r) >= enough {
+		p.h /= narrowing
+	}
+	p.reclassify()
+	return nil
 }
 
 // addWideCorner adds the corner's share of the Hessian by tiles, which pays from about a tile's width on.
