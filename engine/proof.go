@@ -108,13 +108,11 @@ const oneFeature = "g(x)·g(z) is an inner product, with the one feature g"
 
 // factorText is short for a named kernel, and has brackets where a product needs them.
 func factorText(t *term) string {
-	switch {
-	case t.kind == familyTerm:
-		return t.family.name
-	case t.is("+"), t.is("-"):
-		return "(" + t.text(nil) + ")"
+	text := t.text(func(named *term) string { return named.family.name })
+	if t.is("+") || t.is("-") {
+		return "(" + text + ")"
 	}
-	return t.text(nil)
+	return text
 }
 
 // onePoint returns "x" or "z" if t depends on that point alone, and t's text as a function of x.

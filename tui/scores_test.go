@@ -54,7 +54,7 @@ func TestTheScorePaneStartsAtTheModelsOwnCounts(t *testing.T) {
 
 func TestArrowsMoveTheThreshold(t *testing.T) {
 	term := start(t, options(t, "--noise 0.4"), 80, 24)
-	first := term.press("down 9")
+	first := term.press("down down 9")
 	for !strings.Contains(first, "ROC") {
 		first = term.press("tab")
 	}
