@@ -92,7 +92,7 @@ type asymmetryError struct {
 }
 
 func (e asymmetryError) Error() string {
-	return fmt.Sprintf("a kernel matrix must be symmetric, but row %d, column %d is %g and row %d, column %d is %g", e.i+1, e.j+1, e.upper, e.j+1, e.i+1, e.lower)
+	return fmt.Sprintf("a kernel matrix must be symmetric, but row %d, column %d is %g and row %d, column %d is %g: if the difference is noise, average the matrix with its transpose, (K + Kᵀ)/2", e.i+1, e.j+1, e.upper, e.j+1, e.i+1, e.lower)
 }
 
 // checkSymmetry returns the largest difference between k(x, z) and k(z, x), and refuses one that is not rounding.
@@ -129,4 +129,16 @@ func (m Matrix) symmetrize(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// looksLikeDistances reports whether the diagonal is zero and some other value is above it, as in no valid kernel.
+func (m Matrix) looksLikeDistances() bool {
+	positive := false
+	for i := range m.Rows {
+		if m.At(i, i) != 0 {
+			return false
+		}
+		positive = positive || m.At(0, i) > 0
+	}
+	return positive
 }

@@ -101,6 +101,9 @@ func (b *builder) pairsMatrix(f *grid.Pairs, label *grid.Column, serials []int) 
 func (b *builder) setMatrix(m Matrix) error {
 	b.Objects = m
 	difference, err := m.checkSymmetry(b.ctx)
+	if err == nil && m.looksLikeDistances() {
+		b.warn(advice.Text("the diagonal is zero, so the matrix looks like distances, not similarities: a kernel needs values such as exp(−distance)"))
+	}
 	if err != nil || difference == 0 {
 		return err
 	}

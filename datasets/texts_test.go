@@ -1,6 +1,7 @@
 package datasets_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -61,4 +62,29 @@ func TestOneTextOnEachLine(t *testing.T) {
 	equal(t, "numbers stay numbers", read(t, "a b\n1 2\n3 4\n", unlabelled).X.Values, []float64{1, 2, 3, 4})
 	equal(t, "in one column too", read(t, "a\n1\n", unlabelled).X.Values, []float64{1})
 	equal(t, "sequences", [2]bool{want.AreSequences(), datasets.Texts{"acgt", "ggta"}.AreSequences()}, [2]bool{false, true})
+}
+
+func TestOneColumnOfSentencesNeedsNoOptions(t *testing.T) {
+	for _, want := range []datasets.Texts{
+		{"the food was good", "the food was bad", "we loved the cake"},
+		{"cold", "a great meal", "never again, not ever", "it was very cold in there", "so so"},
+	} {
+		text := "review\n" + strings.Join(want, "\n") + "\n"
+		for _, features := range []string{"", "review"} {
+			_, err := datasets.Read(strings.NewReader(text), options{Allow: datasets.AllowAll, Features: features})
+			equal(t, "no label", errors.Is(err, datasets.ErrNoClasses), true)
+			got := read(t, text, options{Allow: datasets.AllowAll, Features: features, Label: "none"})
+			equal(t, "texts", objects[datasets.Texts](t, got.Data()), want)
+		}
+	}
+	equal(t, "a table of words", read(t, "sky wind play\nsun low yes\nrain high no\nsun high yes\nrain low no\n", allowAll()).Classes, []string{"no", "yes"})
+}
+
+func TestABlankLineAmongTextsKeepsItsPlace(t *testing.T) {
+	schema := saved(t, "body,class\nfree prize,spam\nsee you,ham\nwin now,spam\n", allowAll())
+	for _, header := range []string{"", "body\n"} {
+		rows := score(t, schema, header+"good food\n\nzzz, qq\n\n", options{})
+		equal(t, "places", rows.Index, []int{0, -1, 1})
+		mentions(t, rows.Warnings, "cannot score")
+	}
 }

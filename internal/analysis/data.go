@@ -60,7 +60,7 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 			d.Schema.Numeric, d.Schema.Label.Categories = true, nil
 		}
 		if d.Raw.Y == nil && d.Raw.Target == nil && d.NoLabel == nil {
-			d.NoLabel = fmt.Errorf("%s has no labels, so there is nothing to fit", s.Name())
+			d.NoLabel = advice.Newf("%s has no labels, so there is nothing to fit, except with %s", s.Name(), machineSetting("oneclass"))
 		}
 		if d.Scaler, err = datasets.FitDataScaler(d.Scaling, d.Schema.Fill, d.Raw.Data()); err != nil {
 			return nil, err

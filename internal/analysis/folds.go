@@ -40,23 +40,43 @@ func (d *Data) folds(k int, seed uint64) engine.Folds {
 	return engine.Folds{K: k, Seed: seed, Scaling: d.Scaling, Fill: d.Schema.Fill}
 }
 
-// SmallClasses warns of each class that cannot be in every fold.
+// SmallClasses warns of the classes that cannot be in every fold.
 func SmallClasses(s datasets.Set, folds int) (warnings []string) {
 	if s.Y == nil {
 		return nil
 	}
 	groups := groupsByClass(s)
+	const hopeless = ", which cross-validation can never get right"
+	var single, grouped, few []string
+	rows := 0 // of the last class that has few
 	for class, n := range s.Counts() {
 		switch name := s.Classes[class]; {
 		case n == 1:
-			warnings = append(warnings, fmt.Sprintf("class %q has one row, which cross-validation can never get right", name))
+			single = append(single, name)
 		case len(groups[class]) == 1:
-			warnings = append(warnings, fmt.Sprintf("class %q lies in one group, which cross-validation can never get right", name))
+			grouped = append(grouped, name)
 		case n > 0 && n < folds:
-			warnings = append(warnings, fmt.Sprintf("class %q has only %d rows for %d folds", name, n, folds))
+			few, rows = append(few, name), n
 		}
 	}
-	return warnings
+	return slices.Concat(
+		classWarning(single, "has one row"+hopeless, "have one row each"+hopeless),
+		classWarning(grouped, "lies in one group"+hopeless, "lie in one group each"+hopeless),
+		classWarning(few, fmt.Sprintf("has only %d rows for %d folds", rows, folds), fmt.Sprintf("have fewer rows than the %d folds", folds)),
+	)
+}
+
+// classWarning says one thing of any number of classes, in at most one warning.
+func classWarning(names []string, ofOne, ofSeveral string) []string {
+	switch len(names) {
+	case 0:
+		return nil
+	case 1:
+		return []string{fmt.Sprintf("class %q %s", names[0], ofOne)}
+	case 2:
+		return []string{fmt.Sprintf("classes %q and %q %s", names[0], names[1], ofSeveral)}
+	}
+	return []string{fmt.Sprintf("%d classes, such as %q and %q, %s", len(names), names[0], names[1], ofSeveral)}
 }
 
 func groupsByClass(s datasets.Set) []map[int]bool {

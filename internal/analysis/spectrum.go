@@ -16,6 +16,8 @@ type Spectrum struct {
 	Dimension engine.Dimension
 	// Rescaled says that the scaling alone refutes the kernel, if so.
 	Rescaled *advice.Message
+	// Rounded says that the few decimals of a precomputed matrix may be all that refutes it, if so.
+	Rounded string
 }
 
 // Bytes is for the cache.
@@ -44,6 +46,7 @@ func (w *Workspace) Spectrum(ctx context.Context, s experiment.Source, kernel st
 		}
 		if spectrum.Verdict == engine.Refuted && spectrum.Asymmetry == nil {
 			out.Rescaled = w.scalingNote(ctx, s, kernel, relative, d)
+			out.Rounded = roundingNote(k, d.Train.Data(), spectrum.Min())
 		}
 		return out, sched.Checkpoint(ctx)
 	})

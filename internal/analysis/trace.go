@@ -39,7 +39,7 @@ func (w *Workspace) Trace(ctx context.Context, e experiment.Experiment) (*Trace,
 			return nil, err
 		}
 		if len(t.Steps) == 0 {
-			return nil, fmt.Errorf("the solver could not take a single step on %s", e.Name())
+			return nil, noStep(fit)
 		}
 		bias := t.Steps[len(t.Steps)-1].Bias
 		end := slices.IndexFunc(t.Steps, func(s engine.Step) bool {
@@ -55,6 +55,26 @@ func (w *Workspace) Trace(ctx context.Context, e experiment.Experiment) (*Trace,
 // sameDigits reports whether two numbers are written alike to three digits, or differ only by rounding near zero.
 func sameDigits(a, b float64) bool {
 	return fmt.Sprintf("%.3g", a) == fmt.Sprintf("%.3g", b) || math.Abs(a-b) < 1e-7
+}
+
+// WideTubeError says that an SVR's solver has nothing to do.
+type WideTubeError struct {
+	Epsilon float64
+	Span    float64 // from the least target to the largest
+}
+
+func (e WideTubeError) Error() string {
+	return fmt.Sprintf("the tube of ε = %.3g holds every point, since the targets span only %.3g, so every α stays 0 and the solver takes no step", e.Epsilon, e.Span)
+}
+
+func noStep(fit *Fit) error {
+	if epsilon, hasTube := fit.Model.Param("epsilon"); hasTube && fit.Experiment.Regresses() {
+		target := fit.Data.Train.Target
+		if span := slices.Max(target) - slices.Min(target); span <= 2*epsilon {
+			return WideTubeError{epsilon, span}
+		}
+	}
+	return fmt.Errorf("the solver could not take a single step on %s", fit.Experiment.Name())
 }
 
 // closedGap is the duality gap, as a share of the dual, at which a trace ends.

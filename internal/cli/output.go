@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io"
 	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -41,7 +42,18 @@ type warned struct {
 	Warnings list[string] `json:"warnings"`
 }
 
-func (w warned) warnings() []string { return w.Warnings }
+// warnings puts the advice to predict a number last, where it is seen, since it answers the others.
+func (w warned) warnings() []string {
+	var others, hints []string
+	for _, warning := range w.Warnings {
+		if strings.Contains(warning, "--machine ridge") {
+			hints = append(hints, warning)
+		} else {
+			others = append(others, warning)
+		}
+	}
+	return append(others, hints...)
+}
 
 // number is a figure that is null in JSON where it is absent or not finite.
 type number float64

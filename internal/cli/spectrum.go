@@ -100,6 +100,9 @@ func newSpectrumReport(source experiment.Source, d *analysis.Data, s *analysis.S
 	if s.Rescaled != nil {
 		r.Warnings = append(r.Warnings, errorText(s.Rescaled))
 	}
+	if s.Rounded != "" {
+		r.Warnings = append(r.Warnings, s.Rounded)
+	}
 	if a := s.Asymmetry; a != nil {
 		r.Pair = []int{a.Rows[0] + 1, a.Rows[1] + 1}
 	}

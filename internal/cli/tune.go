@@ -40,7 +40,9 @@ func (s *session) tuneCommand() *cobra.Command {
 		Long: `Cross-validate a grid of the machine's C, lambda or nu against the kernel's first
 parameter, and print the fit command that adopts the best cell. The folds are
 stratified, fixed by --seed, and each scaled on its own training rows. A Gaussian
-process maximises its marginal likelihood instead, over every parameter.
+process maximises its marginal likelihood instead, over every named parameter.
+A formula's plain numbers stay as typed: name one to tune it, as in
+--kernel 'exp(-a*dist); a=3'.
 
 The best of many cells flatters itself. The figure to report comes from rows that
 the search did not see: those of --test, or else nested cross-validation.`,

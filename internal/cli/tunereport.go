@@ -141,7 +141,10 @@ func (r *tuneReport) text() *page {
 	p.line("")
 	p.field("Best", "%s with %s", r.Best.Kernel, paramsText(r.tuning.Adopted))
 	if r.Best.Likelihood != nil {
-		p.field("Likelihood", "%.8g, maximised over lambda and every parameter of the kernel", *r.Best.Likelihood)
+		p.field("Likelihood", "%.8g, maximised over lambda and the kernel's named parameters", *r.Best.Likelihood)
+		if experiment.Kernel(r.tuning.Adopted.Kernel).Name() == "" {
+			p.field("", "a formula's plain numbers stay as typed: to tune one, name it, as in 'exp(-a*dist); a=3'")
+		}
 	}
 	p.field(r.tuning.Best.Method(), "%s %s (%s)", name, best, best.BaselineText())
 	switch {

@@ -69,7 +69,7 @@ func AddFlags(fs *pflag.FlagSet) {
 	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
 	addApproxFlags(fs)
-	fs.String("score", "", "what a model is judged and tuned by: accuracy, balanced or auc (default accuracy; balanced with --balanced)")
+	fs.String("score", "", "what a model is judged and tuned by: accuracy, balanced or auc, or rmse for a number (default accuracy; balanced with --balanced)")
 	for _, f := range fields() {
 		fs.Var(f.value(new(Experiment)), f.name, f.usage)
 	}

@@ -120,6 +120,19 @@ func IsEven(s *source.Source) bool {
 	return fits && p.width > 1 && p.mark != ' ' && 10*even >= 8*len(p.rows) && (len(p.rows) > 1 || p.mark == '\t')
 }
 
+// IsRagged reports whether a decoded source splits best at spaces, and then into rows of many lengths, as sentences do.
+func IsRagged(s *source.Source) bool {
+	p := bestSample(s)
+	rows := slices.DeleteFunc(p.rows, isComment)
+	uneven := 0
+	for _, row := range rows {
+		if len(row.fields) != p.width {
+			uneven++
+		}
+	}
+	return p.mark == ' ' && uneven > 1 && 5*uneven > len(rows)
+}
+
 func (p sample) score() float64 {
 	if p.width == 0 {
 		return 0

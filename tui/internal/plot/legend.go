@@ -97,6 +97,23 @@ func Legend(t *look.Theme, charts []figure.Chart) []string {
 	return entries
 }
 
+// WithoutThinBands returns charts of so many rows without the bands that are too thin to see, for their legend.
+func WithoutThinBands(charts []figure.Chart, rows int) []figure.Chart {
+	charts = slices.Clone(charts)
+	for i, c := range charts {
+		halfRow := (c.Y.Max - c.Y.Min) / float64(2*max(rows, 1))
+		charts[i].Bands = slices.DeleteFunc(slices.Clone(c.Bands), func(b figure.Band) bool {
+			for at := range b.Len() {
+				if b.High[at]-b.Low[at] >= halfRow {
+					return false
+				}
+			}
+			return true
+		})
+	}
+	return charts
+}
+
 // HeatSample returns a few cells that look like a value of a heat map.
 func HeatSample(t *look.Theme, h *figure.Heat, v float64) string {
 	if t.Tints {

@@ -34,3 +34,13 @@ func TestManyClassesAreDrawnAsTheirOwnCharacters(t *testing.T) {
 		}
 	}
 }
+
+func TestABandTooThinToSeeHasNoLegend(t *testing.T) {
+	band := figure.Band{Name: "tube", X: []float64{0, 1}, Low: []float64{0, 0}, High: []float64{0.2, 0.2}}
+	charts := []figure.Chart{{Y: figure.Axis{Max: 10}, Bands: []figure.Band{band}}}
+	for rows, want := range map[int]int{14: 0, 60: 1} {
+		if got := Legend(asciiTheme(), WithoutThinBands(charts, rows)); len(got) != want {
+			t.Errorf("in %d rows the legend is %q", rows, got)
+		}
+	}
+}

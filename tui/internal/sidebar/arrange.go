@@ -22,6 +22,8 @@ type row struct {
 	text    string
 	weight  weight
 	focused bool
+	// summary is one line that stands for all the rows that have it, since some of them would read as the whole.
+	summary string
 }
 
 type section struct {
@@ -105,7 +107,13 @@ func dropRow(sections []section) {
 		}
 	}
 	c := &sections[places[least].section]
+	dropped := c.rows[places[least].row]
 	c.rows = slices.Delete(c.rows, places[least].row, places[least].row+1)
+	sameText := func(r row) bool { return r.summary != "" && r.summary == dropped.summary }
+	if at := slices.IndexFunc(c.rows, sameText); at >= 0 {
+		c.rows[at] = row{text: dropped.summary, weight: dropped.weight}
+		c.rows = slices.DeleteFunc(c.rows, sameText)
+	}
 }
 
 // notes explains the focused control.

@@ -45,7 +45,7 @@ func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Po
 	}
 	own = section{title: p.Panel.Title}
 	for _, line := range p.Panel.Lines {
-		own.rows = append(own.rows, row{line, pinned, true})
+		own.rows = append(own.rows, row{text: line, weight: pinned, focused: true})
 	}
 	return d.arrange([]section{kernel, fit, own}, size.X, size.Y)
 }
@@ -68,7 +68,7 @@ func (b drawing) controls(controls []control, w weight) []row {
 			continue
 		}
 		value := "‹ " + t.Clip(c.value, b.SideWidth-5-min(look.Width(t.Text(c.label)), b.SideWidth/2)) + " ›"
-		rows = append(rows, row{t.Spread(t.Paint(look.Accent, c.label), t.Paint(look.Accent, value), b.SideWidth), pinned, true})
+		rows = append(rows, row{text: t.Spread(t.Paint(look.Accent, c.label), t.Paint(look.Accent, value), b.SideWidth), weight: pinned, focused: true})
 	}
 	return rows
 }
@@ -125,7 +125,7 @@ func (b drawing) formula() (rows []row) {
 		lines = append(lines[:most-1], t.Clip(lines[most-1]+" "+lines[most], b.SideWidth))
 	}
 	for _, line := range lines {
-		rows = append(rows, row{text: line, weight: useful})
+		rows = append(rows, row{text: line, weight: useful, summary: t.Clip("k = "+text, b.SideWidth)})
 	}
 	return rows
 }

@@ -76,7 +76,7 @@ func (r *result) drawFunction(s view) pane.Picture {
 		p = pane.Picture{Title: pointsTitle, Charts: []figure.Chart{f.Points()}, Note: pointsNotice, Table: f.Table}
 	}
 	p.Charts[0].Place.Width = 1 // a placed chart keeps its width, whatever its ticks, so the cursor keeps its cell
-	p.Legend = plot.Legend(s.Theme, p.Charts)
+	p.Legend = plot.Legend(s.Theme, plot.WithoutThinBands(p.Charts, s.ChartArea(0).Y))
 	return p
 }
 

@@ -201,7 +201,7 @@ func draw(s view) pane.Picture {
 		rows[0][1] = "train RMSE"
 	}
 	for i, e := range r.entries {
-		name := strconv.Itoa(i+1) + " " + format.Kernel(e.kernel)
+		name := strconv.Itoa(i+1) + " " + e.name()
 		chart, row := first.frame.Chart(), []string{"  " + name, "failed", "", ""}
 		if e.err == nil {
 			chart, row = e.chart, []string{row[0], format.Score(exp.Judged(), e.fit.Trained), "…", size.text(&e)}
@@ -223,7 +223,7 @@ func draw(s view) pane.Picture {
 		if slotName(i) == chosenSlot(s) {
 			row[0] = t.Paint(look.Accent, "▸ "+row[0][2:])
 			out.Facts = []pane.Fact{
-				{Name: "slot", Label: "slot " + strconv.Itoa(i+1), Value: format.Kernel(e.kernel)},
+				{Name: "slot", Label: "slot " + strconv.Itoa(i+1), Value: e.name()},
 				{Name: "train", Label: rows[0][1], Value: row[1]},
 				{Name: "held_out", Label: rows[0][2], Value: row[2]},
 				{Name: size.name, Label: size.label, Value: row[3]},

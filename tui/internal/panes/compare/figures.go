@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
@@ -47,6 +48,14 @@ func (m measure) text(e *entry) string {
 	return format.Brief(m.value(e))
 }
 
+// name writes a precomputed matrix as K within a formula, so that the part that differs stays in sight.
+func (e *entry) name() string {
+	if e.kernel.Name() != "" {
+		return format.Kernel(e.kernel)
+	}
+	return strings.ReplaceAll(format.Kernel(e.kernel), "precomputed", "K")
+}
+
 func (e *entry) title() string {
 	exp := e.fit.Experiment
 	title := "Four kernels, one set, " + format.Params(exp.Machine, exp.Params.Get)
@@ -54,7 +63,7 @@ func (e *entry) title() string {
 	case e.frame.Plane != nil:
 		return title
 	case exp.Regresses():
-		return title + "; f against true"
+		return "Four kernels, " + format.Params(exp.Machine, exp.Params.Get) + "; f against true"
 	case !exp.Classifies():
 		return title + "; f, sorted"
 	case len(e.frame.Data.Train.Classes) == 2:

@@ -57,7 +57,23 @@ func denseLine(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 	if d.Train.Objects == nil {
 		return nil
 	}
-	return pane.ToRings("The bumps lie along a line through the points, and a row of " + e.Name() + " is " + analysis.Describe(d.Train) + ". v shows the solver, which takes any data.")
+	reason := "The bumps lie along a line through dense points, and " + e.Name() + " has " + contents(d) + "."
+	if !e.Machine.HasDual() {
+		return pane.ToMachine(reason+" With svr, Dual follows the solver, which takes any data.", "svr")
+	}
+	return pane.ToRings(reason + " v shows the solver, which takes any data.")
+}
+
+// contents completes "the file has …".
+func contents(d *analysis.Data) string {
+	switch d.Kind() {
+	case experiment.Texts:
+		return "texts"
+	case experiment.Matrix:
+		return "only kernel values"
+	case experiment.Points:
+	}
+	return analysis.Describe(d.Train)
 }
 
 func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
@@ -65,7 +81,7 @@ func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 		return nil
 	}
 	return &pane.Inapplicable{
-		Reason: "Your line needs two features, and " + e.Name() + " has " + analysis.Describe(d.Train) + ".",
+		Reason: "Your line needs two features, and " + e.Name() + " has " + contents(d) + ".",
 		Offer:  "switch to points that a line separates", Args: []string{"--data", "separable", "--n", "12"},
 	}
 }

@@ -2,6 +2,7 @@ package dual
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 	"kernellab/internal/geometry"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
+	"kernellab/tui/internal/wording"
 )
 
 // solver is one step, and the last, which fixes the scales so that they hold still.
@@ -21,6 +23,9 @@ type solver struct {
 
 func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result, error) {
 	last, err := w.Dual(ctx, r.exp, analysis.LastStep)
+	if wide, ok := errors.AsType[analysis.WideTubeError](err); ok && wide.Span > 0 {
+		return nil, narrowerTube(wide)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +48,12 @@ func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result,
 	}
 	out.frame, out.points = drawn.frame, drawn.points
 	return out, nil
+}
+
+// narrowerTube offers an ε of about a tenth of the targets' span.
+func narrowerTube(wide analysis.WideTubeError) *pane.Inapplicable {
+	epsilon := fmt.Sprintf("%.1g", wide.Span/10)
+	return &pane.Inapplicable{Reason: wording.Error(wide), Offer: "use ε = " + epsilon, Args: []string{"--epsilon", epsilon}}
 }
 
 // startFrame frames the points before the first step. Where f is across, they all stand at f = 0.

@@ -31,7 +31,8 @@ func New() pane.Pane {
 type view = pane.View[pane.None, result]
 
 func twoSamples(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
-	if len(d.Train.Classes) < 2 {
+	// A machine without classes sees none, but the test uses no machine.
+	if len(d.Train.Classes) < 2 && (e.Classifies() || !d.HasClasses) {
 		return pane.ToRings("This test compares two classes, and " + e.Name() + " does not have two.")
 	}
 	return nil

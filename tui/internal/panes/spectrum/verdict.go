@@ -29,6 +29,8 @@ func (r *result) notice() string {
 		return "This is not symmetric, so it is no kernel: " + s.Asymmetry.String() + "."
 	case s.Rescaled != nil:
 		return "Refuted on the scaled points only. " + wording.Error(s.Rescaled)
+	case s.Rounded != "":
+		return "Refuted as written. " + s.Rounded
 	case s.Verdict == engine.Refuted:
 		return fmt.Sprintf("With %s below zero, no feature map exists: some weights v of length 1 give vᵀKv = %s.", format.Plural(s.Negative, "eigenvalue"), format.Brief(s.Min()))
 	case r.skipped != nil:

@@ -141,7 +141,7 @@ func (r *result) notice() (note string, warning bool) {
 func (r *result) aside() string {
 	switch novelty := r.Experiment.Machine.Task() == engine.Novelty; {
 	case r.Grid.Score == engine.Likelihood && r.Choice == nil:
-		return "The search now climbs over every parameter."
+		return "The search now climbs over every named parameter."
 	case r.Grid.Score == engine.Likelihood:
 		return "That is the peak over λ and all the kernel's parameters. Δ is a cell less the best cell."
 	case novelty && r.Grid.Score == engine.Accuracy:
