@@ -39,8 +39,8 @@ func TestTuneSaysThatPlainNumbersStay(t *testing.T) {
 func TestPanesKeepTheDataWhereTheMachineDoesNotSuit(t *testing.T) {
 	mentions(t, succeed(t, "show", fileWith(t, messages), "--machine", "oneclass", "--pane", "mmd").stdout, "MMD²")
 	numbered := fileWith(t, strings.NewReplacer("spam", "1", "ham", "2").Replace(messages))
-	refuses(t, 1, []string{"show", numbered, "--machine", "ridge", "--pane", "dual"}, "has texts", "--machine svr")
+	mentions(t, succeed(t, "show", numbered, "--machine", "ridge", "--pane", "dual").stdout, "switch to the machine svr")
 	tiny := fileWith(t, "x,y\n0.5,0.001\n1.5,0.004\n2.5,0.002\n3.5,0.003\n")
-	refuses(t, 1, []string{"show", tiny, "--machine", "svr", "--pane", "dual"}, "holds every point", "--epsilon 0.0003")
-	succeed(t, "show", tiny, "--machine", "svr", "--pane", "dual", "--epsilon", "0.0003")
+	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--pane", "dual").stdout, "holds every point", "use ε = 0.0003")
+	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--pane", "dual", "--epsilon", "0.0003").stdout, "The solver, step")
 }
