@@ -22,8 +22,10 @@ func TestAFaultyMatrixIsToldItsRemedy(t *testing.T) {
 	on := func(command, matrix string) []string {
 		return []string{command, fileWith(t, matrix), "--kernel", "precomputed"}
 	}
-	const rounded = "1,0.866,0.499\n0.866,1,0.867\n0.499,0.867,1\n"
-	mentions(t, ask(t, on("spectrum", rounded)...).warnings(), "Rounding may be the cause", "3 decimals")
+	// From three digits on, the verdict itself allows for the rounding.
+	mentions(t, succeed(t, on("spectrum", "1,0.866,0.499\n0.866,1,0.867\n0.499,0.867,1\n")...).stdout, "unrefuted")
+	const rounded = "1,0.87,0.49\n0.87,1,0.87\n0.49,0.87,1\n"
+	mentions(t, ask(t, on("spectrum", rounded)...).warnings(), "Rounding may be the cause", "2 decimals")
 	if got := ask(t, on("spectrum", "1,0.901,0.1\n0.901,1,0.9\n0.1,0.9,1\n")...).warnings(); got != "" {
 		t.Errorf("a matrix far from valid is told %q", got)
 	}
