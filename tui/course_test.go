@@ -267,6 +267,10 @@ func TestATaskCountsOnlyWhereTheKeysRest(t *testing.T) {
 		t.Fatal("solved while the keys moved")
 	}
 	l.Update(restMsg{l.resting.presses})
+	if l.course.Unsolved() {
+		t.Fatal("not solved when the keys rested")
+	}
+	term.press("x") // any event has the program send the frame
 	term.await("✓ Solved.")
 	screen := term.press("right")
 	contains(t, screen, "solved earlier")

@@ -49,6 +49,12 @@ func (w watched) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
 	return w, command
 }
 
+// View takes the lock too, because a test may give the lab a message itself.
+func (w watched) View() (view tea.View) {
+	w.terminal.note(func(*terminal) { view = w.lab.View() })
+	return view
+}
+
 // letRun lets the program run while the test blocks on it.
 func (t *terminal) letRun(block func()) {
 	t.mu.Unlock()
