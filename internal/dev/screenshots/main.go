@@ -1,5 +1,5 @@
 // Command screenshots redraws the pictures in docs/images from the lab's real screens.
-// Run it from the root of the repository.
+// Run it from the root of the repository. Arguments such as "lift" or "tour" choose some of them.
 package main
 
 import (
@@ -32,48 +32,72 @@ func shots() []shot {
 		{name: "rank", flags: "--gamma 0.5"},
 		{"spectrum", "--data rings --n 200 --kernel sigmoid", tui.Options{Settings: map[string]string{"overlay": "contrast"}}},
 		{name: "gram", flags: "--data iris"},
-		{"features", "--kernel poly --degree 3", tui.Options{Settings: map[string]string{"dim": "3"}}},
+		{name: "features", flags: "--kernel poly --degree 3"},
 		{"lift", "--data rings --kernel poly -C 10", tui.Options{Settings: map[string]string{"lift": "radius"}}},
 		{name: "tune", flags: "--n 200 --noise 0.3"},
 		{name: "cost", flags: "--noise 0.3 --gamma 1"},
 		{name: "score", flags: "--noise 0.45"},
+		{name: "dual", flags: "--data separable --n 12 --kernel linear"},
+		{name: "components", flags: "--data rings --gamma 0.5"},
+		{name: "mmd", flags: "--data rings"},
+		{name: "approximate", flags: "--n 1000 --gamma 2"},
+		{"texts", "--data promoters --kernel kmer(k=4)", tui.Options{Pane: "gram", Settings: map[string]string{"pair": "1,5"}}},
 		{name: "lesson", options: tui.Options{Lesson: "line.support"}},
 	}
 }
 
 func main() {
+	write("tour.gif", recordTour)
+	write("roc.png", exportROC)
 	for _, s := range shots() {
-		if names := os.Args[1:]; len(names) > 0 && !slices.Contains(names, s.name) {
-			continue
-		}
-		if err := s.take(filepath.Join("docs", "images")); err != nil {
-			log.Fatalf("%s: %v", s.name, err)
-		}
+		write(s.name+".png", s.take)
 	}
 }
 
-func (s shot) take(dir string) (err error) {
+// write draws a picture into its file, unless the command line names only others.
+func write(name string, draw func() ([]byte, error)) {
+	if wanted := os.Args[1:]; len(wanted) > 0 && !slices.Contains(wanted, strings.TrimSuffix(name, filepath.Ext(name))) {
+		return
+	}
+	file, err := draw()
+	if err == nil {
+		err = os.WriteFile(filepath.Join("docs", "images", name), file, 0o644)
+	}
+	if err != nil {
+		log.Fatalf("%s: %v", name, err)
+	}
+}
+
+func (s shot) take() (_ []byte, err error) {
 	o, size := s.options, tui.Size{Width: 120, Height: 36}
 	if o.Lesson == "" {
 		o.Pane = cmp.Or(o.Pane, s.name)
 		if o.Experiment, err = experiment.Default().With(strings.Fields(s.flags)...); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	screen, err := tui.Show(context.Background(), o, size, colorprofile.TrueColor)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	picture, err := paint(screen, size.Width, size.Height)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, picture); err != nil {
-		return err
+	err = (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&file, picture)
+	return file.Bytes(), err
+}
+
+// exportROC draws the figure of docs/scores.md.
+func exportROC() ([]byte, error) {
+	table, err := filepath.Abs(filepath.Join("testdata", "reference", "rare.csv")) // a caption then has only its name
+	if err != nil {
+		return nil, err
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
+	e, err := experiment.Default().With(table, "--balanced", "--gamma", "0.1", "-C", "0.1")
+	if err != nil {
+		return nil, err
 	}
-	return os.WriteFile(filepath.Join(dir, s.name+".png"), file.Bytes(), 0o644)
+	return tui.Export(context.Background(), tui.Options{Experiment: e, Pane: "score"}, "roc.png")
 }

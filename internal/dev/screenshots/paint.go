@@ -19,7 +19,7 @@ import (
 const cellWidth, cellHeight, baseline, border = 10, 20, 15, 10
 
 // paint shows a screen as a dark terminal would.
-func paint(screen string, columns, rows int) (image.Image, error) {
+func paint(screen string, columns, rows int) (*image.RGBA, error) {
 	typeface, err := opentype.Parse(dejavusansmono.TTF)
 	if err != nil {
 		return nil, err
