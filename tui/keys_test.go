@@ -12,6 +12,15 @@ import (
 
 var update = flag.Bool("update", false, "rewrite docs/keys.md")
 
+const keysOpening = `# Keys
+
+You need few keys to start. ↑↓ choose a control in the left column, ←→ change it, and a digit opens a pane. For example, → on the kernel takes the next kernel, and the picture follows.
+
+You need not learn the rest. The bottom line of the lab shows the main keys of the pane, and ` + "`?`" + ` lists all that apply. To do something by its name, type ` + "`:`" + ` and a part of the name.
+
+<!-- go test ./tui -run Docs -update writes this page from the lab's table of bindings. -->
+`
+
 func TestTheDocsListTheKeys(t *testing.T) {
 	l, err := newLab(t.Context(), options(t, ""))
 	if err != nil {
@@ -23,7 +32,7 @@ func TestTheDocsListTheKeys(t *testing.T) {
 		groups = append(groups, overlay.ByMode(p.About().Title, p.Bindings(l))...)
 	}
 	var page strings.Builder
-	page.WriteString("# Keys\n\n`go test ./tui -run Docs -update` writes this page from the lab's table of bindings. In the lab, `?` shows the keys that apply.\n")
+	page.WriteString(keysOpening)
 	for _, group := range groups {
 		fmt.Fprintf(&page, "\n## %s\n\n| Key | Action |\n|---|---|\n", group.Heading)
 		for _, b := range group.Bindings {
