@@ -60,6 +60,7 @@ func applySolution(t *testing.T, term *terminal, solution lesson.Setup) {
 		}
 	}
 	set("data", live.Data, want.Data)
+	set("machine", live.Machine.Name(), want.Machine.Name())
 	set("n", fmt.Sprint(live.N), fmt.Sprint(want.N))
 	set("noise", fmt.Sprint(live.Noise), fmt.Sprint(want.Noise))
 	set("scale", live.Scale, want.Scale)
@@ -69,13 +70,15 @@ func applySolution(t *testing.T, term *terminal, solution lesson.Setup) {
 	for i, p := range experiment.Kernel(want.Kernel).Params() {
 		set(p.Name, fmt.Sprint(experiment.Kernel(live.Kernel).Params()[i].Value), fmt.Sprint(p.Value))
 	}
-	set("C", fmt.Sprint(live.MainValue()), fmt.Sprint(want.MainValue()))
+	for _, spec := range want.Machine.Params() {
+		set(spec.Name, fmt.Sprint(live.Params.Get(spec)), fmt.Sprint(want.Params.Get(spec)))
+	}
 	for _, name := range slices.Sorted(maps.Keys(solution.Settings)) {
 		if name != focusSetting {
 			set(name, term.lab.values[solution.Pane][name], solution.Settings[name])
 		}
 	}
-	for edit := range strings.FieldsFuncSeq(string(want.Edits), func(r rune) bool { return r == '/' }) {
+	for edit := range strings.FieldsFuncSeq(strings.TrimPrefix(string(want.Edits), string(live.Edits)), func(r rune) bool { return r == '/' }) {
 		probed := regexp.MustCompile(`row ` + strings.TrimPrefix(edit, "delete:") + ` +α`)
 		for screen := term.press("p ."); !probed.MatchString(screen); {
 			screen = term.press(".")

@@ -56,6 +56,11 @@ func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Lin
 		b.Ray = line.Ray(train.X)
 	}
 	b.T = b.Ray.span(train.X)
+	if test := fit.Data.HeldOut; train.X.Dim == 1 && test.Len() > 0 {
+		// A few close points would show only the tops of their bumps.
+		low, high := b.Ray.ends(test.X)
+		floats.Span(b.T, min(b.T[0], low), max(b.T[bumpSamples-1], high))
+	}
 	release, err := sched.Reserve(ctx, 8*bumpSamples*int64(len(fit.Rows)+train.X.Dim), "the bumps")
 	if err != nil {
 		return nil, err
@@ -125,13 +130,19 @@ func alongLabels(s datasets.Set) Ray {
 	return r
 }
 
-// span returns evenly spaced places that reach a little past the points at both ends.
-func (r Ray) span(x datasets.Points) []float64 {
-	low, high := math.Inf(1), math.Inf(-1)
+// ends returns the first and the last place of the points along the ray.
+func (r Ray) ends(x datasets.Points) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
 	for i := range x.Len() {
 		t := r.Along(x.Row(i))
 		low, high = min(low, t), max(high, t)
 	}
+	return low, high
+}
+
+// span returns evenly spaced places that reach a little past the points at both ends.
+func (r Ray) span(x datasets.Points) []float64 {
+	low, high := r.ends(x)
 	room := cmp.Or((high-low)/4, 1)
 	return floats.Span(make([]float64, bumpSamples), low-room, high+room)
 }

@@ -2,6 +2,8 @@ package analysis
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -9,6 +11,9 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/experiment"
 )
+
+// ChosenComponents is the number of components that a user can choose from.
+const ChosenComponents = 8
 
 // Components is kernel PCA on a source's training points, or the estimate of Mercer's eigenfunctions.
 type Components struct {
@@ -26,6 +31,22 @@ func (c *Components) ShareOf(i int) float64 {
 		return 0
 	}
 	return c.Share * c.Eigenvalues[i] / floats.Sum(c.Eigenvalues)
+}
+
+// Split returns the mean of two classes' recalls at the best threshold on component i. It is not ok for other data.
+func (c *Components) Split(i int) (recall float64, ok bool) {
+	train := c.Data.Train
+	if len(train.Classes) != 2 || slices.Contains(train.Counts(), 0) {
+		return 0, false
+	}
+	positive := make([]bool, len(train.Y))
+	for row, class := range train.Y {
+		positive[row] = class == 1
+	}
+	for _, at := range engine.NewCurve(Column(c.Scores, i), positive) {
+		recall = max(recall, (1+math.Abs(at.Recall()-at.FalsePositiveRate()))/2)
+	}
+	return recall, true
 }
 
 // Function returns component i at any points.

@@ -12,6 +12,7 @@ import (
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/lesson"
+	"kernellab/internal/plain"
 	"kernellab/tui"
 )
 
@@ -97,7 +98,13 @@ func listLessons(_ context.Context, _ *analysis.Workspace, c *lesson.Course) (st
 	}
 	var p page
 	p.table(3, rows)
-	return p.String(), nil
+	lines := strings.SplitAfter(p.String(), "\n") // one table, so that the parts' columns line up
+	for i, l := range c.Lessons {
+		if l.Part != "" {
+			lines[i+1] = "\n" + plain.Line(l.Part) + "\n" + lines[i+1]
+		}
+	}
+	return strings.Join(lines, ""), nil
 }
 
 func countExercises(lessons ...*lesson.Lesson) (tasks, questions int) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -12,9 +13,13 @@ const sampleLesson = "../../testdata/lessons/v1.lesson"
 
 func TestLessonSourceIsACourseThatChecks(t *testing.T) {
 	mine := fileWith(t, succeed(t, "lesson", "source").stdout)
-	mentions(t, succeed(t, "lesson", "check", mine).stdout, "No mistakes in 8 lessons")
+	builtin, err := lesson.Builtin()
+	if err != nil {
+		t.Fatal(err)
+	}
+	mentions(t, succeed(t, "lesson", "check", mine).stdout, fmt.Sprintf("No mistakes in %d lessons", len(builtin.Lessons)))
 	list := succeed(t, "lesson", "list").stdout
-	mentions(t, list, "1  line", "What kernels cost")
+	mentions(t, list, "1   line", "What kernels cost", "\n\n"+builtin.Lessons[8].Part+"\n  9   bumps")
 	if got := succeed(t, "lesson", "list", mine).stdout; got != list {
 		t.Errorf("the copy lists as:\n%s", got)
 	}

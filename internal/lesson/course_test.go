@@ -23,7 +23,7 @@ func TestBuiltinCourse(t *testing.T) {
 	for _, p := range course.Verify(t.Context(), workspace, nil) {
 		t.Error(p)
 	}
-	if len(course.Lessons) != 8 || len(course.Glossary) < 30 {
+	if len(course.Lessons) < 12 || len(course.Glossary) < 30 {
 		t.Errorf("%d lessons and %d terms", len(course.Lessons), len(course.Glossary))
 	}
 	for _, l := range course.Lessons {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -72,7 +73,7 @@ func figures() []figure {
 		{name: "same_as", label: "acts like", words: append(engine.AllKernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
-	}, paneFigures()...)
+	}, slices.Concat(functionFigures(), paneFigures())...)
 }
 
 func ofData(pick func(*analysis.Data) reading) measure {

@@ -198,10 +198,21 @@ func (p *Player) nextStep() error {
 	p.lesson = nil
 	p.host.ShowList()
 	if standing := progress.StandingIn(p.Progress(), open); standing.Finished {
-		p.host.Say(look.Good, "Lesson complete: "+open.Title+".")
+		p.host.Say(look.Good, p.completion(open))
 	} else {
 		left := format.Plural(len(open.Steps)-standing.Done, "step")
 		p.host.Say(look.Warn, "That was the last card. You skipped "+left+": open the lesson again to go there.")
 	}
 	return nil
+}
+
+// completion says so where a lesson is the last of its part, or of the course.
+func (p *Player) completion(l *lesson.Lesson) string {
+	switch next := slices.Index(p.course.Lessons, l) + 1; {
+	case next == len(p.course.Lessons) && next > 1:
+		return "Lesson complete: " + l.Title + ". That was the last lesson."
+	case next < len(p.course.Lessons) && p.course.Lessons[next].Part != "":
+		return "Lesson complete. That ends this part: stop here, or go on with lesson " + format.Count(next+1) + "."
+	}
+	return "Lesson complete: " + l.Title + "."
 }

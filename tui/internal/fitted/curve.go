@@ -55,7 +55,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 		p.markEnd(heldOut)
 	}
 	if heldOut.X != nil {
-		p.chart.Series = append(p.chart.Series, p.heldOutSeries("held out", heldOut))
+		p.chart.Series = append(p.chart.Series, p.heldOutSeries("held out", heldOut)...)
 	}
 	p.chart.Series = append(p.chart.Series, p.scatter()...)
 	if p.Fit.Experiment.Machine.HasStd() {
@@ -88,10 +88,18 @@ func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
 func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame) (x, y figure.Axis, err error) {
 	axes := func(f *regions.Frame) (x, y figure.Axis) {
 		d := f.Data.For(p.Fit.Experiment.Machine)
-		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, f.Plane.Project(d.HeldOut.X).X)
+		heldOut := f.Plane.Project(d.HeldOut.X).X
+		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut)
+		closer := p.key.Last > 0 && p.key.Last < 1
+		if closer {
+			x.Min = x.Max - p.key.Last*(x.Max-x.Min)
+		}
 		target := d.Train.Target
 		if target == nil {
 			return x, y
+		}
+		if shown := slices.Concat(from(x.Min, f.Places.X, target), from(x.Min, heldOut, d.HeldOut.Target)); closer && len(shown) > 1 {
+			return x, around(targetName(p.Fit.Data), 0.06, shown)
 		}
 		mean, spread := stat.PopMeanStdDev(target, nil)
 		usual := []float64{mean - 2*spread, mean + 2*spread} // a Gaussian process's band, far from the points
@@ -108,6 +116,16 @@ func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regio
 		return oldX, oldY, nil
 	}
 	return x, y, nil
+}
+
+// from returns the targets of the points at or past a place.
+func from(start float64, places, targets []float64) (shown []float64) {
+	for i, y := range targets {
+		if places[i] >= start {
+			shown = append(shown, y)
+		}
+	}
+	return shown
 }
 
 // markEnd draws a line where the training points end, if the held-out ones come after them.

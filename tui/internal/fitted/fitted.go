@@ -39,6 +39,7 @@ type Key struct {
 	regions.Key
 	HeldOut Visibility
 	Reach   float64 // how far a curve runs past the points at each end, as a share of their range
+	Last    float64 // a curve shows only this share of its axis, at the right end; zero shows it all
 	NoScale bool    // a heat map has no key to its colours
 
 	// These are for a Gaussian process.

@@ -89,13 +89,23 @@ func (p *Plot) Points() figure.Chart {
 	return figure.Chart{X: p.chart.X, Y: p.chart.Y, Series: []figure.Series{p.series("points", p.Places, pointInk, figure.Point)}}
 }
 
-// heldOutSeries is dots unless the points are few, so that the training points stand out.
-func (p *Plot) heldOutSeries(name string, at geometry.Places) figure.Series {
-	s := p.series(name, at, heldOutInk, figure.Point)
-	if !p.roomFor(len(at.X) + len(p.Places.X)) {
-		s.Mark = figure.Dot
+// heldOutSeries gives a glyph to each of a few points. Many are dots, so that they hide neither f nor the
+// training points, and some of those have the glyph too, which tells the two crowds apart without colour.
+func (p *Plot) heldOutSeries(name string, at geometry.Places) []figure.Series {
+	const columnsPerGlyph = 4
+	marked := figure.Series{Name: name, X: at.X, Y: at.Y, Ink: heldOutInk, Mark: figure.Point}
+	if p.roomFor(len(at.X) + len(p.Places.X)) {
+		return []figure.Series{marked}
 	}
-	return s
+	marked.X, marked.Y = nil, nil
+	taken := map[int]bool{}
+	for i, x := range at.X {
+		if strip := int(p.chart.X.Share(x) * float64(p.Cells().X) / columnsPerGlyph); !taken[strip] {
+			taken[strip] = true
+			marked.X, marked.Y = append(marked.X, x), append(marked.Y, at.Y[i])
+		}
+	}
+	return []figure.Series{{X: at.X, Y: at.Y, Ink: heldOutInk, Mark: figure.Dot}, marked}
 }
 
 // Coefficients returns each training point's weight in f, with its sign.

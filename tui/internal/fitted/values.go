@@ -25,7 +25,7 @@ func (p *Plot) drawPredictions(ctx context.Context, w *analysis.Workspace) error
 		// Data that is too small to test still has its picture.
 		if score, err := w.Score(ctx, p.Fit.Experiment); err == nil {
 			unseen := geometry.Places{X: score.Evaluation.Target, Y: score.Evaluation.Decision}
-			p.chart.Series = append(p.chart.Series, p.heldOutSeries(score.Method(), unseen))
+			p.chart.Series = append(p.chart.Series, p.heldOutSeries(score.Method(), unseen)...)
 		}
 	}
 	p.chart.Series = append(p.chart.Series, p.scatter()...)

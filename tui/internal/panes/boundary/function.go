@@ -39,11 +39,12 @@ func functionSettings(s view) []pane.Setting {
 			Help: "Points that the model has not seen. Auto draws them where they lie past the others, and against the true values."},
 		{Name: "reach", Label: "reach", Options: strings.Fields("0 0.1 0.25 0.5 1 2"), Initial: format.Exact(fitted.UsualReach), Parse: pane.NumberBetween(0, 100),
 			Hidden: e.Classifies() || !curve, Help: "How far f is drawn past the points at each end, as a share of their range."},
+		{Name: "last", Options: []string{"1"}, Parse: pane.NumberBetween(0.01, 1), Hidden: true},
 	}
 }
 
 func functionKey(s view, frame regions.Key) fitted.Key {
-	k := fitted.Key{Key: frame, Reach: s.Number("reach"), NoBand: s.Get("band") == "hidden", Std: s.Get("map") == "std"}
+	k := fitted.Key{Key: frame, Reach: s.Number("reach"), Last: s.Number("last"), NoBand: s.Get("band") == "hidden", Std: s.Get("map") == "std"}
 	k.HeldOut = map[string]fitted.Visibility{"shown": fitted.Shown, "hidden": fitted.Hidden}[s.Get("heldout")]
 	if draws := s.Get("draws"); draws != "none" {
 		k.Draws, k.Seed = int(s.Number("count")), uint64(s.Number("sample"))

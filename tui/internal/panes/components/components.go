@@ -15,7 +15,7 @@ import (
 )
 
 // count is the number of components that can be chosen. One more is found, to plot the last against.
-const count = 8
+const count = analysis.ChosenComponents
 
 // New returns the pane.
 func New() pane.Pane {
@@ -34,8 +34,10 @@ type view = pane.View[pane.None, result]
 
 func settings(view) []pane.Setting {
 	return []pane.Setting{
-		{Name: "component", Label: "number", Options: strings.Fields("1 2 3 4 5 6 7 8"), Help: "Which one is shown as a function. The points are placed by it and by the next one."},
+		{Name: "component", Label: "number", Options: strings.Fields("1 2 3 4 5 6 7 8"), Parse: pane.WholeBetween(1, count),
+			Help: "Which one is shown as a function. The points are placed by it and by the next one."},
 		{Name: "basis", Label: "basis", Options: []string{"pca", "mercer"}, Help: "Kernel PCA first moves the points' mean to the origin of the feature space. Mercer's eigenfunctions do not."},
+		{Name: "beside", Label: "beside", Options: []string{"function", "eigenvalues"}, Help: "What stands beside the points: the component as a function of the place, or the eigenvalues."},
 	}
 }
 

@@ -2,11 +2,9 @@ package components
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
@@ -23,6 +21,14 @@ func (r *result) name(i int) string {
 	return "PC " + strconv.Itoa(i+1)
 }
 
+// eigenvalue is K's for kernel PCA. Mercer's is that divided by N, so that k = Σ λᵢψᵢψᵢ holds for what is drawn.
+func (r *result) eigenvalue(i int) float64 {
+	if r.mercer {
+		return r.Eigenvalues[i] / float64(r.Data.Train.Len())
+	}
+	return r.Eigenvalues[i]
+}
+
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	p := pane.Picture{Title: "Kernel PCA with " + format.Kernel(r.Kernel), Note: r.note(), Table: r.table}
@@ -30,11 +36,11 @@ func draw(s view) pane.Picture {
 		p.Title = "Mercer's eigenfunctions of " + format.Kernel(r.Kernel)
 	}
 	p.Facts = []pane.Fact{
-		{Name: "eigenvalue", Label: "eigenvalue", Value: format.Brief(r.Eigenvalues[r.chosen])},
+		{Name: "eigenvalue", Label: "eigenvalue", Value: format.Brief(r.eigenvalue(r.chosen))},
 		{Name: "share", Label: "its share", Value: format.Percent(r.ShareOf(r.chosen))},
 	}
 	switch {
-	case r.heat != nil:
+	case r.heat != nil && s.Get("beside") == "function":
 		function := r.frame.SignedChart(*r.heat, regions.ByClass(r.Data.Train, r.frame.Places))
 		function.Title = r.name(r.chosen) + " of each place"
 		p.Charts = []figure.Chart{r.scoresChart(), function}
@@ -43,7 +49,7 @@ func draw(s view) pane.Picture {
 	case r.curves != nil && r.mercer:
 		p.Charts = []figure.Chart{r.curveChart(), r.eigenvalueChart()}
 		p.Charts[0].Place.Width, p.Charts[1].Place.Width = 2, 1
-	case r.curves != nil:
+	case r.curves != nil && s.Get("beside") == "function":
 		p.Charts = []figure.Chart{r.scoresChart(), r.curveChart()}
 	default:
 		p.Charts = []figure.Chart{r.scoresChart(), r.eigenvalueChart()}
@@ -69,17 +75,18 @@ func (r *result) curveChart() figure.Chart {
 	}
 	x := r.frame.Window.X
 	x.Hidden = false
-	return figure.Chart{Title: "as functions", X: x, Y: regions.Around("", heights...), Series: r.curves}
+	zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
+	return figure.Chart{Title: "as functions", X: x, Y: regions.Around("", heights...), Series: append([]figure.Series{zero}, r.curves...)}
 }
 
 func (r *result) eigenvalueChart() figure.Chart {
-	bars := figure.Bars{Y: r.Eigenvalues[:count], Width: 0.7, Ink: figure.Muted, Highlight: []int{r.chosen}}
+	bars := figure.Bars{Width: 0.5, Ink: figure.Muted, Highlight: []int{r.chosen}}
 	x := figure.Axis{Min: 0.4, Max: count + 0.6}
 	for i := range count {
-		bars.X = append(bars.X, float64(i+1))
+		bars.X, bars.Y = append(bars.X, float64(i+1)), append(bars.Y, r.eigenvalue(i))
 		x.Ticks = append(x.Ticks, figure.Tick{At: float64(i + 1), Label: strconv.Itoa(i + 1)})
 	}
-	return figure.Chart{Title: "eigenvalues", X: x, Y: figure.Axis{Max: 1.05 * r.Eigenvalues[0]}, Bars: []figure.Bars{bars}}
+	return figure.Chart{Title: "eigenvalues", X: x, Y: figure.Axis{Max: 1.05 * r.eigenvalue(0)}, Bars: []figure.Bars{bars}}
 }
 
 func (r *result) note() string {
@@ -101,19 +108,9 @@ func (r *result) note() string {
 
 // separating returns the component on which one threshold sorts two classes best, and the mean of their recalls there.
 func (r *result) separating() (component int, recall float64) {
-	train := r.Data.Train
-	if len(train.Classes) != 2 || slices.Contains(train.Counts(), 0) {
-		return 0, 0
-	}
-	positive := make([]bool, len(train.Y))
-	for row, class := range train.Y {
-		positive[row] = class == 1
-	}
 	for i := range count {
-		for _, at := range engine.NewCurve(analysis.Column(r.Scores, i), positive) {
-			if mean := (1 + math.Abs(at.Recall()-at.FalsePositiveRate())) / 2; mean > recall {
-				component, recall = i, mean
-			}
+		if mean, _ := r.Split(i); mean > recall {
+			component, recall = i, mean
 		}
 	}
 	return component, recall

@@ -46,6 +46,11 @@ func (f *filter) draw(s view, p *pane.Picture) {
 	chart.Series = append([]figure.Series{line}, chart.Series...)
 	chart.Labels = append(chart.Labels, figure.Label{X: chart.X.Max, Y: f.lambda, Text: "λ = " + format.Brief(f.lambda), Ink: ink})
 	chart.Y.Min, chart.Y.Max = min(chart.Y.Min, f.lambda/10), max(chart.Y.Max, 2*f.lambda)
+	stackedRows := 16
+	if s.InStep {
+		// Beside a card there are few rows, and they go to the eigenvalues near λ.
+		chart.Y.Min, stackedRows = max(chart.Y.Min, min(f.lambda/1e3, chart.Y.Max/1e7)), 22
+	}
 	chart.Place.Height = 2
 
 	places := make([]float64, len(f.kept))
@@ -57,7 +62,7 @@ func (f *filter) draw(s view, p *pane.Picture) {
 		Bands:  []figure.Band{{X: places, Low: make([]float64, len(places)), High: f.kept, Ink: ink}},
 		Series: []figure.Series{{Name: "kept, μ/(μ + λ)", X: places, Y: f.kept, Ink: ink, Line: figure.Solid}},
 	}
-	shares.Place.Below = s.Area.Y >= 16
+	shares.Place.Below = s.Area.Y >= stackedRows
 	chart.X.Hidden = shares.Place.Below && !s.Paper
 	p.Charts = append(p.Charts, shares)
 	switch {
