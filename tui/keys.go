@@ -30,8 +30,7 @@ func (l *lab) generalBindings() []keys.Binding {
 		tabKeys = append(tabKeys, t.key)
 	}
 	return []keys.Binding{
-		keys.Try("f", "make it apply", "make a pane apply, where it offers to", func() error { return pane.ChangeBy(l, l.drawn.fix.Args...) }).
-			Only(func() bool { return l.drawn.fix != nil }),
+		keys.Try("f", "make it apply", "make a pane apply, where it offers to", l.applyFix).Only(func() bool { return l.drawn.fix != nil }),
 		{Keys: tabKeys, Shown: "1…9 0", Help: "go to a pane", Do: func(at int) error { l.show(at); return nil }},
 		keys.Pair("shift+tab tab", "tab", "pane", "next pane; with shift, the one before", func(direction int) {
 			l.show((l.at + direction + len(l.tabs)) % len(l.tabs))

@@ -32,8 +32,8 @@ func withKinds(o Options) Options {
 	return o
 }
 
-func TestEveryPaneWorksOnEveryKindOrOffersAWay(t *testing.T) {
-	excused := map[string]string{"texts.csv": "cost", "matrix.svm": "cost features", "sparse.svm": "lift dual features"}
+func TestEveryPaneKeepsTheTextOfEveryKindHarmless(t *testing.T) {
+	excused := map[string]string{"texts.csv": "", "matrix.svm": "features", "sparse.svm": "lift dual features"}
 	for file, panes := range excused {
 		for _, pane := range PaneNames() {
 			o := withKinds(options(t, file))

@@ -18,6 +18,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/cache"
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
 	"kernellab/tui/internal/pane"
 )
 
@@ -46,6 +47,9 @@ func (f *folder) WriteFile(name string, data []byte) error {
 	return nil
 }
 
+// builtinCourse is shared, as on a server: reading it takes longer than most screens do.
+var builtinCourse = sync.OnceValues(lesson.Builtin)
+
 func options(t testing.TB, flags string) Options {
 	t.Helper()
 	e, err := experiment.Default().With(strings.Fields(flags)...)
@@ -59,7 +63,11 @@ func options(t testing.TB, flags string) Options {
 		"overflow.svm":    {Data: []byte("1 1:3e150\n-1 1:-2e150\n1 1:2500\n-1 1:-1000\n")},
 		"broken.csv":      {Data: []byte("\xff\x00\x01")},
 	}
-	return Options{Experiment: e, Workspace: &analysis.Workspace{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}}
+	course, err := builtinCourse()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Options{Experiment: e, Course: course, Workspace: &analysis.Workspace{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}}
 }
 
 func fitsExactly(t *testing.T, frame string, width, height int) {

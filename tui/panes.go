@@ -112,6 +112,26 @@ func (l *lab) setView(name string, settings map[string]string) error {
 	return nil
 }
 
+// applyFix does what the picture offers, as one step of undo.
+func (l *lab) applyFix() error {
+	offer := l.drawn.fix
+	e, err := l.exp.With(offer.Args...)
+	if err != nil {
+		return err
+	}
+	at, values, err := l.checkView(cmp.Or(offer.Pane, l.paneName()), offer.Settings, e)
+	if err != nil {
+		return err
+	}
+	if at == l.at {
+		return l.adopt(state{e, values})
+	}
+	l.remember(true)
+	l.state = state{e, values}
+	l.show(at)
+	return nil
+}
+
 func (l *lab) show(at int) {
 	l.sidebar.Lend(l.tabs[l.at].About().Focus, l.tabs[at].About().Focus)
 	l.at, l.opening, l.mode = at, false, ""

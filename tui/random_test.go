@@ -44,13 +44,16 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	case chance < 2:
 		return []tea.Msg{tea.WindowSizeMsg{Width: []int{0, 1, 70, 65535}[rng.IntN(4)], Height: []int{0, 1, 20, 65535}[rng.IntN(4)]}, key("x"), tea.WindowSizeMsg{Width: 70, Height: 20}}
 	case l.prompt != nil && chance < 60:
-		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv texts.csv sparse.svm matrix.svm promoters kmer+words subsequence precomputed ridge gp svr oneclass wave exp(-a*dist)+b*matern;a=3,b=1 高さ a.csv")
+		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv texts.csv sparse.svm matrix.svm promoters kmer+words subsequence precomputed ridge gp svr oneclass wave exp(-a*dist)+b*matern;a=3,b=1 高さ a.csv text-number.txt sparse-none.txt dense-three.txt nystrom fourier")
 		return []tea.Msg{tea.PasteMsg{Content: typed}, key("enter")}
 	case (l.prompt != nil || l.sheet != nil || l.finder != nil) && chance < 80:
 		return []tea.Msg{key("esc")}
 	case chance < 8:
 		return []tea.Msg{tea.MouseClickMsg(mouse), tea.MouseMotionMsg{X: mouse.X + rng.IntN(3), Y: mouse.Y}, tea.MouseReleaseMsg(mouse)}
-	case chance < 18:
+	case chance < 12:
+		// The finder reaches the panes that have no digit, and any machine in one step.
+		return []tea.Msg{key(":"), tea.PasteMsg{Content: pick(strings.Join(append(PaneNames(), experiment.MachineNames()...), " "))}, key("enter")}
+	case chance < 20:
 		return []tea.Msg{key(pick("1 1 2 3 4 5 6 7 8 9 0 tab"))}
 	case chance < 60:
 		return []tea.Msg{key(pick("up up down left right right H J K L"))}
@@ -64,10 +67,16 @@ func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 	for _, name := range experiment.DataNames() {
 		sources = append(sources, "--data "+name+" --machine "+cmp.Or(machines[name], experiment.AutoMachine))
 	}
+	long := len(sources)
+	// Every kind of data and target, every machine and every pane is the start of some lab.
+	for i, c := range combinations() {
+		sources = append(sources, c.flags()+" "+machineFlags()[i%len(machineFlags())])
+	}
 	for seed, source := range sources {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), withKinds(options(t, source))
+			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), withCombinations(withKinds(options(t, source)))
+			o.Pane = PaneNames()[seed%len(PaneNames())]
 			// The job limit keeps a giant sweep short, and brings in the screens for errors.
 			o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond, Log: slog.New(slog.NewTextHandler(panicLog{t}, nil))}).Client()
 			l, err := newLab(t.Context(), o)
@@ -75,7 +84,11 @@ func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 				t.Fatal(err)
 			}
 			l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
-			for range 250 {
+			events := 250
+			if seed >= long {
+				events = 100
+			}
+			for range events {
 				for _, event := range randomEvents(rng, l) {
 					l.Update(event)
 					l.Update(frameMsg{})

@@ -45,12 +45,16 @@ func (b Bump) Peak() int {
 
 // Bumps takes apart the f of a fit to two classes, or to none. With two features it follows the given line,
 // and otherwise the line along which the labels change. The bump of the row keep is always listed, if it has one.
+// No line leads through points that are not dense, so for those it gives only the fit.
 func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Line, keep int) (*Bumps, error) {
 	fit, err := w.fitAsTraced(ctx, e)
 	if err != nil {
 		return nil, err
 	}
 	train := fit.Data.Train
+	if train.Objects != nil {
+		return &Bumps{Fit: fit}, nil
+	}
 	b := &Bumps{Fit: fit, Ray: alongLabels(train)}
 	if train.X.Dim == 2 {
 		b.Ray = line.Ray(train.X)

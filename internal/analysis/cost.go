@@ -78,9 +78,9 @@ func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Data) error {
 // CostCurves is the cost of the linear model and of a kernel, at growing sizes.
 type CostCurves struct {
 	Machine engine.Machine
-	Kernels [2]string // "linear", then the kernel with γ worked out
+	Kernels []string // "linear" where the points have coordinates, then the kernel with γ worked out
 	Sizes   []int
-	Costs   [2][]Cost // for the first sizes, as far as they are known
+	Costs   [2][]Cost // of each kernel, for the first sizes, as far as they are known
 }
 
 // CostSizes returns up to six sizes that end at all of d's points, each twice the last.
@@ -93,11 +93,14 @@ func CostSizes(d *Data) (sizes []int) {
 
 // CostCurves times e at each size, and passes the curves so far to show.
 func (w *Workspace) CostCurves(ctx context.Context, e experiment.Experiment, sizes []int, show func(*CostCurves)) (*CostCurves, error) {
-	k, _, err := w.Resolve(ctx, e.Source, e.Kernel)
+	k, d, err := w.Resolve(ctx, e.Source, e.Kernel)
 	if err != nil {
 		return nil, err
 	}
-	out := CostCurves{Machine: e.Machine, Kernels: [2]string{"linear", k.String()}, Sizes: sizes}
+	out := CostCurves{Machine: e.Machine, Kernels: []string{"linear", k.String()}, Sizes: sizes}
+	if d.Kind() != experiment.Points {
+		out.Kernels = out.Kernels[1:]
+	}
 	for _, n := range sizes {
 		for i, spec := range out.Kernels {
 			e.Kernel = spec

@@ -25,6 +25,7 @@ type Data struct {
 	NoLabel        error // why nothing can be fitted, if so
 	// HasClasses and HasNumbers say how the label can be taken, whatever the machine.
 	HasClasses, HasNumbers bool
+	OneClass               bool // every row has the same class
 
 	classWarnings []*advice.Message
 }
@@ -71,6 +72,7 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 			return nil, err
 		}
 		d.Train, d.HasClasses = d.Raw.WithData(scaled), d.Raw.Y != nil
+		d.OneClass = d.HasClasses && slices.Contains(d.Raw.Counts(), d.Raw.Len())
 		if d.HeldOut.Len() > 0 {
 			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.X)
 		}

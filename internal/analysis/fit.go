@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -19,6 +20,8 @@ type Fit struct {
 	Train      engine.Prediction
 	Trained    float64       // the experiment's score on the training points
 	Took       time.Duration // by the solver alone
+	// Digits is how many significant digits of w and b the solver's tolerance supports, up to six.
+	Digits int
 
 	evaluation *engine.Evaluation
 	clues      clues
@@ -84,13 +87,21 @@ func (w *Workspace) Draft(ctx context.Context, e experiment.Experiment) (*Fit, e
 	return Cached(ctx, w, e.Source, key(e), func() (*Fit, error) { return w.FitWith(ctx, e, o) })
 }
 
+func digits(m engine.Machine, tolerance float64) int {
+	const most, usualTolerance = 6, 1e-3
+	if !m.HasDual() {
+		return most
+	}
+	return min(max(int(math.Round(-math.Log10(cmp.Or(tolerance, usualTolerance)))), 1), most)
+}
+
 // FitWith fits e with the given options, and keeps nothing.
 func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engine.Options) (*Fit, error) {
 	k, d, err := w.labelled(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	f, start := &Fit{Experiment: e, Data: d}, time.Now()
+	f, start := &Fit{Experiment: e, Data: d, Digits: digits(e.Machine, o.Tolerance)}, time.Now()
 	if f.Result, err = engine.Fit(sched.Stage(ctx, 0, 0.9), k, d.Train, o); err != nil {
 		return nil, err
 	}

@@ -13,6 +13,11 @@ import (
 // Kind returns what a kernel on d must compare.
 func (d *Data) Kind() experiment.Kind { return experiment.KindOf(d.Train.Objects) }
 
+// Background names what a one-class model must tell some rows from. It is empty for a kernel matrix, which has nothing of the kind.
+func Background(rows datasets.Data) string {
+	return [...]string{experiment.Points: "random points in their box", experiment.Texts: "shuffled texts", experiment.Matrix: ""}[experiment.KindOf(rows)]
+}
+
 // SuitKernel returns e with the usual kernel for its file, if its own is for another kind of data.
 func (w *Workspace) SuitKernel(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
 	if e.File == "" {
@@ -65,11 +70,11 @@ func FeatureCount(s datasets.Set) int {
 	return s.Dim()
 }
 
-// Describe says what a row of s is, such as "13 features".
+// Describe says what the rows of s hold, such as "13 features" or "text".
 func Describe(s datasets.Set) string {
 	switch s.Objects.(type) {
 	case datasets.Texts:
-		return "1 text"
+		return "text"
 	case datasets.Matrix:
 		return format.Plural(FeatureCount(s), "kernel value")
 	case datasets.Sparse:

@@ -48,6 +48,7 @@ func (w *Workspace) Lift(ctx context.Context, e experiment.Experiment, name stri
 	if name == AutoLift {
 		name = ComponentsLift
 	}
+	e.Approx = experiment.Approx{} // the lift's three coordinates are the explicit features
 	if name != ComponentsLift {
 		e.Kernel = ""
 	}

@@ -86,7 +86,7 @@ func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experi
 	case e.Read.Label != "" || e.Edits != "" || d.Schema.Format == "libsvm" || w.held[e.File] != nil:
 	case e.Regresses() && !measured:
 		e.Read.Label = w.numericLabel(ctx, e.Source, d)
-	case !e.Regresses() && measured:
+	case !e.Regresses() && measured && d.Kind() == experiment.Points:
 		e.Read.Label = "none" // a machine without a target has no reason to leave a measurement out
 	}
 	return e, sched.Checkpoint(ctx)

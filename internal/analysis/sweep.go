@@ -17,6 +17,7 @@ type Sweep struct {
 	Experiment experiment.Experiment // whose machine's first parameter the curve is at
 	Rows       int
 	Counts     []int           // of each class
+	Background string          // see [Background]
 	Baseline   float64         // of the grid's score
 	Cells      [][]engine.Cell // by kernel; nil until known
 	Curve      []CurvePoint    // against the kernel's parameter, or against C for a kernel that has none
@@ -59,7 +60,7 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	if err := d.CheckFolds(g.Folds.K); err != nil {
 		return nil, err
 	}
-	out := Sweep{Grid: g, Experiment: e, Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
+	out := Sweep{Grid: g, Experiment: e, Background: Background(d.Train.Objects), Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
 	out.Counts, out.Baseline = d.Raw.Counts(), baseline(g.Score, d.Raw, d.Raw)
 	places := out.layOutCurve()
 	show(new(out)) // the empty axes, for data on which even one point takes a while

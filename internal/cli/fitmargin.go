@@ -54,28 +54,33 @@ func (r marginReport) writeMargin(p *page, f *analysis.Fit) {
 	if !r.Bias.known() {
 		return
 	}
+	rounded := func(v number) string {
+		// Rounding first keeps 1234 from being written as 1.23e+03.
+		short, _ := strconv.ParseFloat(fmt.Sprintf("%.*g", f.Digits, v), 64)
+		return fmt.Sprintf("%.6g", short+0)
+	}
 	scaled := d.Scaling != datasets.NoScaling
 	if r.Weights != nil {
 		units := ""
 		if scaled {
 			units = ", for the features before scaling"
 		}
-		p.field("Weights w", "(%s)%s", listed(r.Weights, func(v number) string { return fmt.Sprintf("%.6g", v) }), units)
+		p.field("Weights w", "(%s)%s", listed(r.Weights, rounded), units)
 	}
 	if !f.Experiment.Classifies() {
-		p.field("Bias b", "%.6g", r.Bias+0)
+		p.field("Bias b", "%s", rounded(r.Bias))
 		return
 	}
-	p.field("Bias b", "%.6g; f(x) > 0 means the class %q", r.Bias+0, d.Train.Classes[1])
+	p.field("Bias b", "%s; f(x) > 0 means the class %q", rounded(r.Bias), d.Train.Classes[1])
 	switch {
 	case !r.MarginWidth.known():
 		p.field("Margin width", "none, as ‖w‖² is not above 0")
 	case r.Weights == nil:
-		p.field("Margin width", "%.6g, in the kernel's feature space", r.MarginWidth)
+		p.field("Margin width", "%s, in the kernel's feature space", rounded(r.MarginWidth))
 	case scaled:
-		p.field("Margin width", "%.6g, after scaling", r.MarginWidth)
+		p.field("Margin width", "%s, after scaling", rounded(r.MarginWidth))
 	default:
-		p.field("Margin width", "%.6g", r.MarginWidth)
+		p.field("Margin width", "%s", rounded(r.MarginWidth))
 	}
 }
 

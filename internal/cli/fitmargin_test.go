@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -27,6 +28,13 @@ func TestFitReportsWAndBInTheFilesUnits(t *testing.T) {
 		}
 	}
 	mentions(t, succeed(t, "fit", file, "--kernel", "linear", "--scale", "none", "-C", "1000").stdout, "1, 4", "(0.5, 0.5)", "-2;", "2.828")
+}
+
+func TestFitPrintsOnlyTheDigitsThatItsToleranceSupports(t *testing.T) {
+	args := []string{"fit", "--n", "200", "--kernel", "linear", "--cv", "0"}
+	exact := parse[marginAnswer](t, succeed(t, append(args, "--tol", "1e-9", "--json")...).stdout)
+	mentions(t, succeed(t, args...).stdout, fmt.Sprintf("(%.3g, %.3g)", exact.Weights[0], exact.Weights[1]))
+	mentions(t, succeed(t, append(args, "--tol", "1e-9")...).stdout, fmt.Sprintf("(%.6g, %.6g)", exact.Weights[0], exact.Weights[1]))
 }
 
 func TestFitReportsOnlyTheMarginThatThereIs(t *testing.T) {

@@ -150,6 +150,9 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 		r.Relative = number(q.relative)
 	}
 	if q.bits != 0 {
+		if d.Kind() != experiment.Points {
+			return nil, usagef("--bits works the kernel out anew from coordinates, and the rows of %s have none: leave out --bits", r.Data)
+		}
 		if r.N > engine.MaxBitsPoints {
 			return nil, usagef("--bits is limited to %d points, and %s has %s: take a sample with --n %[1]d", engine.MaxBitsPoints, r.Data, plural(r.N, "row"))
 		}

@@ -6,6 +6,10 @@ import (
 	"testing"
 )
 
+func TestBitsOnTextsSayWhatToDo(t *testing.T) {
+	mentions(t, run(t, "rank", "--data", "promoters", "--bits", "100").stderr, "leave out --bits")
+}
+
 func TestReferenceRanksInBits(t *testing.T) {
 	reference := parse[struct {
 		Ranks []struct {

@@ -206,7 +206,11 @@ func (r *tuneReport) writeGrid(p *page) {
 		heading = "Log marginal likelihood"
 	}
 	if r.tuning.Adopted.Machine.Task() == engine.Novelty && r.Score != engine.Accuracy {
-		heading += " (the rows against random points in their box)"
+		if background := analysis.Background(r.set.Objects); background != "" {
+			heading += " (the rows against " + background + ")"
+		} else {
+			heading += " (only the share of unseen rows inside, as a kernel matrix has no random points)"
+		}
 	}
 	p.heading(heading)
 	p.table(1, rows)

@@ -37,10 +37,11 @@ func errorLines(t *look.Theme, s *analysis.Score, w int) []string {
 }
 
 func noveltyLines(s *analysis.Score) []string {
-	return []string{
-		format.Percent(s.OutlierShare()) + " of the unseen points are outliers",
-		fmt.Sprintf("against as many random points in their box: balanced accuracy %s, AUC %s", s.Of(engine.BalancedAccuracy), s.Of(engine.AUC)),
+	lines := []string{format.Percent(s.OutlierShare()) + " of the unseen points are outliers"}
+	if background := analysis.Background(s.Set.Objects); background != "" {
+		lines = append(lines, fmt.Sprintf("against as many %s: balanced accuracy %s, AUC %s", background, s.Of(engine.BalancedAccuracy), s.Of(engine.AUC)))
 	}
+	return lines
 }
 
 func outlierLines(t *look.Theme, train *analysis.Score, w int) []string {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/jobs"
@@ -107,7 +108,11 @@ func (p *Instance[S, Q, R]) Submit(r *jobs.Runner, w *analysis.Workspace, s Scen
 func (p *Instance[S, Q, R]) request(v View[S, R]) (key jobKey[Q], needs []Need) {
 	key.request = p.def.Request(v)
 	if p.def.Needs != nil {
-		key.checked, needs = experiment.Experiment{Source: v.Experiment.Source, Machine: v.Experiment.Machine, OnlyClasses: v.Experiment.OnlyClasses, Approx: v.Experiment.Approx}, p.def.Needs(v)
+		e := v.Experiment
+		key.checked, needs = experiment.Experiment{Source: e.Source, Machine: e.Machine, OnlyClasses: e.OnlyClasses, Approx: e.Approx}, p.def.Needs(v)
+		if e.Approx.Method == engine.Fourier {
+			key.checked.Kernel = e.Kernel
+		}
 	}
 	return key, needs
 }

@@ -1,6 +1,7 @@
 package pane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,27 +14,8 @@ import (
 	"kernellab/tui/internal/wording"
 )
 
-// Inapplicable says why a pane has nothing to show, and what would give it something.
-type Inapplicable struct {
-	Reason string
-	Offer  string   // completes "Press f to …"
-	Args   []string // the flags that do it
-}
-
-func (e *Inapplicable) Error() string { return e.Reason }
-
-// ToRings offers the data that every pane can show.
-func ToRings(reason string) *Inapplicable {
-	return &Inapplicable{reason, "switch to the rings", []string{"--data", "rings"}}
-}
-
-// ToMachine offers another machine on the same data.
-func ToMachine(reason, machine string) *Inapplicable {
-	return &Inapplicable{reason, "switch to the machine " + machine, []string{"--machine", machine}}
-}
-
 // Need returns why a pane cannot show some data with some machine, or nil.
-// e has only its source, machine and approximation, and d is as that machine sees it.
+// e has only its source, machine and approximation, with the kernel if that is by Fourier features. d is as the machine sees it.
 type Need func(e experiment.Experiment, d *analysis.Data) *Inapplicable
 
 // Always is Definition.Needs for a pane whose needs do not depend on its settings.
@@ -55,16 +37,49 @@ func check(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, 
 	if settled != e {
 		return errUnsettled
 	}
+	why, err := firstUnmet(ctx, w, e, needs)
+	if why == nil {
+		return err
+	}
+	// One key must lead to a picture, so the offer also takes in whatever the pane would ask for next.
+	for range needs {
+		next := unmetAfter(ctx, w, e, why, needs)
+		if next == nil {
+			break
+		}
+		why = why.then(next)
+	}
+	return why
+}
+
+func firstUnmet(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, needs []Need) (*Inapplicable, error) {
 	d, err := w.DataFor(ctx, e)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, need := range needs {
 		if why := need(e, d); why != nil {
-			return why
+			return why, nil
 		}
 	}
-	return nil
+	return nil, nil
+}
+
+// unmetAfter returns the need that is left once an offer of flags is taken. An error is left for the pane to show then.
+func unmetAfter(ctx context.Context, w *analysis.Workspace, e experiment.Experiment, offer *Inapplicable, needs []Need) *Inapplicable {
+	if offer.Pane != "" || offer.Settings != nil {
+		return nil
+	}
+	d, err := w.Data(ctx, e.Source)
+	if err != nil {
+		return nil
+	}
+	e.Kernel = cmp.Or(e.Kernel, engine.DefaultKernel(d.Train.Data()).String()) // flags apply only to a whole experiment
+	if e, err = e.With(offer.Args...); err != nil {
+		return nil
+	}
+	why, _ := firstUnmet(ctx, w, e, needs)
+	return why
 }
 
 // Model needs data that the machine can be fitted to.
@@ -76,13 +91,11 @@ func Model(e experiment.Experiment, d *analysis.Data) *Inapplicable {
 		return ToMachine(wording.Error(d.NoLabel), "ridge")
 	case d.Train.Y != nil:
 		return ToMachine(wording.Error(d.NoLabel), "svc")
-	case e.Regresses():
-		return &Inapplicable{wording.Error(d.NoLabel) + others, "switch to the wave", []string{"--data", "wave"}}
 	default:
-		return ToRings(wording.Error(d.NoLabel) + others)
+		return ToMachine(wording.Error(d.NoLabel)+others, "oneclass")
 	}
 	if only := slices.Index(d.Train.Counts(), d.Train.Len()); only >= 0 {
-		return ToRings(fmt.Sprintf("An SVM needs two classes, and every row has the label %q: choose another label column: o opens the file's choices.", d.Train.Classes[only]) + others)
+		return ToMachine(fmt.Sprintf("An SVM needs two classes, and every row has the label %q. Press o to choose another label column.", d.Train.Classes[only])+others, "oneclass")
 	}
 	return nil
 }
@@ -94,10 +107,10 @@ func Classes(what string) Need {
 			return nil
 		}
 		reason := fmt.Sprintf("%s, and the machine %s learns none.", what, e.Machine)
-		if d.HasClasses {
+		if d.HasClasses && !d.OneClass {
 			return ToMachine(reason, "svc")
 		}
-		return &Inapplicable{reason, "switch to svc on the rings", []string{"--data", "rings", "--machine", "svc"}}
+		return ToFlags(reason, "switch to svc on the rings", "--data", "rings", "--machine", "svc")
 	}
 }
 
@@ -115,7 +128,11 @@ func Dual(what string) Need {
 func TwoClasses(why string) Need {
 	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
 		if n := len(d.Train.Classes); n != 2 && e.Classifies() {
-			return ToRings(fmt.Sprintf("%s, and %s has %d.", why, e.Name(), n))
+			count := "none"
+			if n > 0 {
+				count = format.Count(n)
+			}
+			return ToRings(fmt.Sprintf("%s, and %s has %s.", why, e.Name(), count))
 		}
 		return Classes(why)(e, d)
 	}
@@ -131,11 +148,20 @@ func OnePair(why string) Need {
 	}
 }
 
+// Approximable needs a kernel that the chosen explicit features can stand for.
+func Approximable(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
+	if e.Approx.Method != engine.Fourier || experiment.Kernel(e.Kernel).HasFourier() {
+		return nil
+	}
+	reason := "Random Fourier features need a named kernel of x − z, such as rbf, and " + format.Kernel(experiment.Kernel(e.Kernel)) + " is not one."
+	return ToFlags(reason, "use Nyström features", "--approx", string(engine.Nystrom))
+}
+
 // Exact needs a fit on the kernel itself. what starts the sentence that says so.
 func Exact(what string) Need {
 	return func(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
 		if e.Approximate() {
-			return &Inapplicable{what + ", and this fit is on explicit features.", "fit on the kernel itself", []string{"--approx", experiment.Exact}}
+			return ToFlags(what+", and this fit is on explicit features.", "fit on the kernel itself", "--approx", experiment.Exact)
 		}
 		return nil
 	}
@@ -145,7 +171,7 @@ func Exact(what string) Need {
 func AtMost(points int, what string) Need {
 	return func(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
 		if d.Train.Len() > points {
-			return &Inapplicable{what + " takes up to " + format.Count(points) + " points.", "use 200 points", []string{"--n", "200"}}
+			return ToFlags(what+" takes up to "+format.Count(points)+" points.", "use 200 points", "--n", "200")
 		}
 		return nil
 	}
@@ -159,20 +185,25 @@ func CheckValid(ctx context.Context, w *analysis.Workspace, s experiment.Source,
 	reason := format.Kernel(experiment.Kernel(kernel)) + " is not a valid kernel, so it has no feature space to look into."
 	switch experiment.KernelKind(experiment.Kernel(kernel)) {
 	case experiment.Texts:
-		return &Inapplicable{reason, "switch to the kernel kmer", []string{"--kernel", "kmer"}}
+		return ToFlags(reason, "switch to the kernel kmer", "--kernel", "kmer")
 	case experiment.Matrix:
-		return ToRings(reason)
+		return ToPane(reason, "see its negative eigenvalues in Spectrum", "spectrum")
 	case experiment.Points:
 	}
-	return &Inapplicable{reason, "switch to the RBF kernel", []string{"--kernel", "rbf"}}
+	return ToFlags(reason, "switch to the RBF kernel", "--kernel", "rbf")
 }
 
-// Coordinates needs points, dense or sparse. what starts the sentence that says so.
-func Coordinates(what string) Need {
-	return func(e experiment.Experiment, d *analysis.Data) *Inapplicable {
-		if d.Kind() == experiment.Points {
-			return nil
-		}
-		return ToRings(fmt.Sprintf("%s, and the rows of %s have none.", what, e.Name()))
+// Scorable needs a score that can tell a good model from a bad one.
+func Scorable(e experiment.Experiment, d *analysis.Data) *Inapplicable {
+	if e.Machine.Task() != engine.Novelty || analysis.Background(d.Train.Objects) != "" {
+		return nil
 	}
+	const reason = "A one-class model is scored against random points, and a kernel matrix has no values for such points."
+	switch {
+	case d.HasClasses && !d.OneClass:
+		return ToMachine(reason, "svc")
+	case d.HasNumbers && !d.OneClass:
+		return ToMachine(reason, "ridge")
+	}
+	return ToPane(reason, "see its outliers in Boundary", "boundary")
 }

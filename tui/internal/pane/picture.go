@@ -43,7 +43,8 @@ func Failure(s Scene, err error) Picture {
 		err, role, advice = fmt.Errorf("there is no file %s yet", missing.Path), look.Plain, "Upload it, or save it there, and press R."
 	}
 	width := min(s.Area.X, 64)
-	lines := append(s.Theme.Wrap(role, wording.Error(err), width), "", s.Theme.Paint(look.Accent, advice))
+	lines := append(s.Theme.Wrap(role, wording.Error(err), width), "")
+	lines = append(lines, s.Theme.Wrap(look.Accent, advice, width)...)
 	p.Above = make([]string, max(s.Area.Y-len(lines), 0)/2)
 	for _, line := range lines {
 		p.Above = append(p.Above, look.Spaces((s.Area.X-width)/2)+line)

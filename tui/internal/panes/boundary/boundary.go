@@ -42,9 +42,9 @@ type state struct {
 
 func needs(s view) []pane.Need {
 	if s.Mode == replayMode {
-		return []pane.Need{pane.Model, pane.Dual("A replay follows the solver of a dual"), pane.OnePair("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
+		return []pane.Need{pane.Model, pane.Approximable, pane.Dual("A replay follows the solver of a dual"), pane.OnePair("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
 	}
-	return []pane.Need{pane.Model}
+	return []pane.Need{pane.Model, pane.Approximable}
 }
 
 func settings(s view) []pane.Setting {

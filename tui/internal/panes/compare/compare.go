@@ -196,6 +196,9 @@ func draw(s view) pane.Picture {
 	first := r.usable()
 	exp, size := first.fit.Experiment, measureOf(first.fit.Experiment)
 	out := pane.Picture{Title: first.title(), Note: r.notice(), Table: r.table}
+	if out.Fix = r.scalingOffer(); out.Fix != nil {
+		out.Note = out.Fix.Reason + " Press f to " + out.Fix.Offer + "."
+	}
 	rows := [][]string{{"  kernel", "train", "held out", size.label}}
 	if exp.Regresses() {
 		rows[0][1] = "train RMSE"

@@ -3,8 +3,12 @@ package compare
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -86,6 +90,22 @@ func alike(best, worst analysis.Rating) bool {
 	return best.Value-worst.Value < 0.02
 }
 
+// scalingOffer explains a slot that failed on dense features which are far from zero. It is nil otherwise.
+func (r *result) scalingOffer() *pane.Inapplicable {
+	const large = 100
+	d := r.usable().fit.Data
+	failed := slices.IndexFunc(r.entries[:], func(e entry) bool { return e.err != nil && e.kernel.Name() == "poly" })
+	if failed < 0 || d.Scaling != datasets.NoScaling || d.Train.Objects != nil {
+		return nil
+	}
+	largest := floats.Norm(d.Train.X.Values, math.Inf(1))
+	if largest < large {
+		return nil
+	}
+	reason := fmt.Sprintf("Slot %d failed: the features reach %s, and their powers are too large to compute with.", failed+1, format.Brief(largest))
+	return pane.ToFlags(reason, "scale the features", "--scale", string(datasets.Standard))
+}
+
 func (r *result) notice() string {
 	var best, worst *entry
 	for i := range r.entries {
@@ -110,7 +130,7 @@ func (r *result) notice() string {
 	case exp.Regresses():
 		return fmt.Sprintf("On unseen points %s has the smallest error, an RMSE of %s, and %s has the largest, %s. The mean alone has %s.",
 			format.Kernel(best.kernel), good.Figure(), format.Kernel(worst.kernel), bad.Figure(), format.Brief(good.Baseline))
-	case !exp.Classifies() && good.Name == engine.Accuracy:
+	case !exp.Classifies() && (good.Name == engine.Accuracy || analysis.Background(best.score.Set.Objects) == ""):
 		return fmt.Sprintf("%s keeps the most unseen points inside its region, %s, and %s the fewest, %s.",
 			format.Kernel(best.kernel), good.Figure(), format.Kernel(worst.kernel), bad.Figure())
 	case !exp.Classifies():

@@ -1,4 +1,4 @@
-// Package cost is the pane that times the linear model and the current kernel as N grows.
+// Package cost is the pane that times the current kernel as N grows, and the linear model where the points have coordinates.
 package cost
 
 import (
@@ -28,7 +28,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "cost", Title: "Cost", Summary: "time and memory against N"},
 		Settings: settings,
-		Needs:    pane.Always[pane.None, result](pane.Model, pane.Coordinates("Cost times a kernel against the linear model, which needs coordinates"), pane.Exact("Cost times the kernel itself")),
+		Needs:    pane.Always[pane.None, result](pane.Model, pane.Exact("Cost times the kernel itself")),
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -79,7 +79,7 @@ func machineSuffix(m engine.Machine) string {
 
 func memoryFor(points int) string { return format.Bytes(8 * float64(points) * float64(points)) }
 
-// timing is one kind of work, for one of the two models.
+// timing is one kind of work, for one model.
 type timing struct {
 	n, seconds []float64
 }
@@ -114,9 +114,18 @@ func (r *result) timing(model, work int) (t timing) {
 	return t
 }
 
+// model is how one kernel's times are named and drawn.
+type model struct {
+	name, heading string
+	line          figure.Line
+	mark          figure.Mark
+}
+
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
-	name, reached := format.Kernel(experiment.Kernel(r.Kernels[1])), r.Costs[1][len(r.Costs[1])-1]
+	own := len(r.Kernels) - 1 // the linear model comes first, if the data has one
+	kernel, reached := experiment.Kernel(r.Kernels[own]), r.Costs[own][len(r.Costs[own])-1]
+	models := []model{{"linear", "linear", figure.Dotted, figure.Far}, {format.Kernel(kernel), cmp.Or(kernel.Name(), "typed"), figure.Solid, figure.Support}}[1-own:]
 	chart := figure.Chart{
 		X: figure.Axis{Label: "N", Min: float64(r.Sizes[0]) / 1.1, Max: float64(r.Sizes[len(r.Sizes)-1]) * 1.1, Log: true},
 		Y: figure.Axis{Label: "time", Min: math.Inf(1), Log: true},
@@ -124,14 +133,17 @@ func draw(s view) pane.Picture {
 	for _, n := range r.Sizes {
 		chart.X.Ticks = append(chart.X.Ticks, figure.Tick{At: float64(n), Label: strconv.Itoa(n)})
 	}
-	rows := [][]string{{"N = " + format.Count(reached.N), "linear", "slope", cmp.Or(experiment.Kernel(r.Kernels[1]).Name(), "typed"), "slope"}}
+	rows := [][]string{{"N = " + format.Count(reached.N)}}
+	for _, m := range models {
+		rows[0] = append(rows[0], m.heading, "slope")
+	}
 	for work, label := range costNames() {
 		row := []string{plot.Sample(t, figure.Series{Ink: figure.Ink(work), Mark: figure.Support}) + " " + label}
-		for model, line := range []figure.Line{figure.Dotted, figure.Solid} {
-			times := r.timing(model, work)
-			series := figure.Series{X: times.n, Y: times.seconds, Ink: figure.Ink(work), Line: line, Mark: []figure.Mark{figure.Far, figure.Support}[model]}
+		for i, m := range models {
+			times := r.timing(i, work)
+			series := figure.Series{X: times.n, Y: times.seconds, Ink: figure.Ink(work), Line: m.line, Mark: m.mark}
 			if s.Paper {
-				series.Name = fmt.Sprintf("%s, %s (slope %.1f)", label, []string{"linear", name}[model], times.slope())
+				series.Name = fmt.Sprintf("%s, %s (slope %.1f)", label, m.name, times.slope())
 			}
 			chart.Series, row = append(chart.Series, series), append(row, times.cells()...)
 			chart.Y.Min, chart.Y.Max = min(chart.Y.Min, slices.Min(times.seconds)/1.5), max(chart.Y.Max, slices.Max(times.seconds)*2.5)
@@ -144,13 +156,17 @@ func draw(s view) pane.Picture {
 	p := pane.Picture{Title: "Time against N" + machineSuffix(r.Machine), Charts: []figure.Chart{chart}, Below: t.Table(rows, 1, s.Area.X), Table: r.table}
 	p.Facts = []pane.Fact{{Name: "support", Label: "support", Value: fmt.Sprintf("%d / %d", reached.Support, reached.N)}}
 	if s.Area.Y >= 13 {
-		key := func(line figure.Line, text string) string {
-			return plot.Sample(t, figure.Series{Line: line, Ink: figure.Plain}) + " " + t.Paint(look.Muted, text)
+		for _, m := range slices.Backward(models) {
+			p.Legend = append(p.Legend, plot.Sample(t, figure.Series{Line: m.line, Ink: figure.Plain})+" "+t.Paint(look.Muted, m.name))
 		}
-		p.Legend = []string{key(figure.Solid, name), key(figure.Dotted, "linear"), t.Paint(look.Muted, "predict: "+format.Count(analysis.Predictions)+" points"), t.Paint(look.Muted, "time ∝ N^slope")}
+		p.Legend = append(p.Legend, t.Paint(look.Muted, "predict: "+format.Count(analysis.Predictions)+" points"), t.Paint(look.Muted, "time ∝ N^slope"))
 	}
-	p.Note = fmt.Sprintf("K would take %s here, and %s at N = 100,000. A prediction visits %s; the linear model needs one weight vector.",
-		memoryFor(reached.N), memoryFor(100_000), format.Plural(reached.Support, "support vector"))
+	contrast := ""
+	if len(models) > 1 {
+		contrast = "; the linear model needs one weight vector"
+	}
+	p.Note = fmt.Sprintf("K would take %s here, and %s at N = 100,000. A prediction visits %s%s.",
+		memoryFor(reached.N), memoryFor(100_000), format.Plural(reached.Support, "support vector"), contrast)
 	if !r.Machine.HasDual() {
 		p.Facts = []pane.Fact{{Name: "support", Label: "points kept", Value: format.Count(reached.N)}}
 		p.Note = fmt.Sprintf("%s factorises K, so training grows towards N³, up to its limit of %s points. K takes %s here, and a prediction visits every point.",

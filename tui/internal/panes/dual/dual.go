@@ -43,47 +43,28 @@ const (
 )
 
 func needs(s view) []pane.Need {
-	all := []pane.Need{pane.Model, pane.OnePair("Dual follows one pair of classes"), pane.Exact("Dual shows the α of the kernel's own problem")}
+	all := []pane.Need{
+		pane.Model, pane.Exact("Dual shows the α of the kernel's own problem"),
+		pane.OnFile(pane.OnePair("Dual follows one pair of classes"), "see all support vectors in Boundary", "boundary"),
+	}
 	switch s.Get("view") {
 	case solverView:
 		return append(all, pane.Dual("This view follows the solver of a dual"), pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))
 	case lineView:
-		return append(all, pane.Classes("Your line separates classes"), twoFeatures)
+		return append(all, pane.OnFile(pane.Classes("Your line separates classes"), "see the fit in Boundary", "boundary"), twoFeatures)
 	}
-	return append(all, denseLine)
-}
-
-func denseLine(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
-	if d.Train.Objects == nil {
-		return nil
-	}
-	reason := "The bumps lie along a line through dense points, and " + e.Name() + " has " + contents(d) + "."
-	if !e.Machine.HasDual() {
-		return pane.ToMachine(reason+" With svr, Dual follows the solver, which takes any data.", "svr")
-	}
-	return pane.ToRings(reason + " v shows the solver, which takes any data.")
-}
-
-// contents completes "the file has …".
-func contents(d *analysis.Data) string {
-	switch d.Kind() {
-	case experiment.Texts:
-		return "texts"
-	case experiment.Matrix:
-		return "only kernel values"
-	case experiment.Points:
-	}
-	return analysis.Describe(d.Train)
+	return all
 }
 
 func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 	if d.Train.X.Dim == 2 {
 		return nil
 	}
-	return &pane.Inapplicable{
-		Reason: "Your line needs two features, and " + e.Name() + " has " + contents(d) + ".",
-		Offer:  "switch to points that a line separates", Args: []string{"--data", "separable", "--n", "12"},
+	reason := "Your line needs two features, and " + e.Name() + " has " + analysis.Describe(d.Train) + "."
+	if e.File != "" {
+		return pane.ToSetting(reason, "follow the solver, which takes any data", "view", solverView)
 	}
+	return pane.ToFlags(reason, "switch to points that a line separates", "--data", "separable", "--n", "12")
 }
 
 func bindings(h handle) []keys.Binding {
@@ -182,6 +163,8 @@ func draw(s view) pane.Picture {
 	switch r := s.Result; {
 	case r.line != nil:
 		return r.drawLine(s)
+	case r.bumps != nil && r.bumps.T == nil:
+		return r.drawWeights(s)
 	case r.bumps != nil:
 		return r.drawBumps(s)
 	default:

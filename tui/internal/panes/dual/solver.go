@@ -53,7 +53,7 @@ func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result,
 // narrowerTube offers an ε of about a tenth of the targets' span.
 func narrowerTube(wide analysis.WideTubeError) *pane.Inapplicable {
 	epsilon := fmt.Sprintf("%.1g", wide.Span/10)
-	return &pane.Inapplicable{Reason: wording.Error(wide), Offer: "use ε = " + epsilon, Args: []string{"--epsilon", epsilon}}
+	return pane.ToFlags(wording.Error(wide), "use ε = "+epsilon, "--epsilon", epsilon)
 }
 
 // startFrame frames the points before the first step. Where f is across, they all stand at f = 0.

@@ -90,7 +90,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 		growth, err := r.pieceGrowth(ctx, w)
 		return &result{f, growth}, err
 	default:
-		err = pane.ToRings("A kernel matrix gives only inner products, so there is no map to write out. Components finds coordinates that have them.")
+		err = pane.ToPane("A kernel matrix gives only inner products, so there is no map to write out. Components finds coordinates that have these products.", "go to Components", "components")
 	}
 	return &result{Features: f}, err
 }

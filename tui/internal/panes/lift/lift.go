@@ -46,7 +46,7 @@ const (
 func scope(s view) pane.Scope { return pane.Scope{NoKernel: !usesKernel(s.Get("lift"), s.Data())} }
 
 func needs(s view) []pane.Need {
-	all := []pane.Need{pane.TwoClasses("One plane parts two classes"), pane.Model}
+	all := []pane.Need{pane.OnFile(pane.TwoClasses("One plane parts two classes"), "see the feature space in Components", "components"), pane.Model}
 	if lift := s.Get("lift"); lift == analysis.ComponentsLift || lift == analysis.AutoLift {
 		return all
 	}
@@ -54,7 +54,8 @@ func needs(s view) []pane.Need {
 		if d.Train.X.Dim == 2 {
 			return nil
 		}
-		return pane.ToRings(fmt.Sprintf("This lift starts from two features, and %s has %s. The kpca lift takes any data.", e.Name(), analysis.Describe(d.Train)))
+		reason := fmt.Sprintf("This lift starts from two features, and %s has %s.", e.Name(), analysis.Describe(d.Train))
+		return pane.ToSetting(reason, "use the kpca lift, which takes any data", "lift", analysis.ComponentsLift)
 	})
 }
 

@@ -71,7 +71,13 @@ func needs(s view) []pane.Need {
 	if s.Number("bits") == 0 {
 		return nil
 	}
-	return []pane.Need{pane.Coordinates("More bits need coordinates, from which to work the kernel out anew")}
+	return []pane.Need{func(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
+		if d.Kind() == experiment.Points {
+			return nil
+		}
+		reason := "More bits need coordinates, from which to work the kernel out anew, and the rows of " + e.Name() + " have none."
+		return pane.ToSetting(reason, "count with ordinary numbers", "bits", "off")
+	}}
 }
 
 type request struct {

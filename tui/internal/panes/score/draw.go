@@ -160,9 +160,9 @@ func (d drawing) confusionChart() figure.Chart {
 
 func (d drawing) notice() (note string, warning bool) {
 	c, side := d.counts, ">"
-	if d.novelty {
-		return fmt.Sprintf("f > %s holds %s of the unseen points, and %s of random points in their box. A good region holds many of the first and few of the second.",
-			format.Prose(d.threshold), format.Percent(c.Recall()), format.Percent(c.FalsePositiveRate())), d.AUC <= 0.5
+	if d.background != "" {
+		return fmt.Sprintf("f > %s holds %s of the unseen points, and %s of %s. A good region holds many of the first and few of the second.",
+			format.Prose(d.threshold), format.Percent(c.Recall()), format.Percent(c.FalsePositiveRate()), d.background), d.AUC <= 0.5
 	}
 	if d.Sign() < 0 {
 		side = "≤"

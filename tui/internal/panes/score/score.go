@@ -20,7 +20,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "score", Title: "Score", Summary: "ROC and precision–recall curves with a threshold to move, or a regression's residuals", Scores: true, Focus: "threshold"},
 		Settings: settings, Bindings: bindings, Point: point,
-		Needs:   pane.Always[pane.None, result](pane.Model),
+		Needs:   pane.Always[pane.None, result](pane.Model, pane.Approximable, pane.Scorable),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -120,11 +120,13 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	case err != nil:
 		return nil, err
 	case s == nil && d.HeldOut.Len() > 0:
-		return nil, &pane.Inapplicable{Reason: "A curve needs unseen rows of two classes, and too few points are held out.", Offer: "hold out 300 points", Args: []string{"--held-out", "300"}}
+		return nil, pane.ToFlags("A curve needs unseen rows of two classes, and too few points are held out.", "hold out 300 points", "--held-out", "300")
 	case s == nil:
 		return nil, pane.ToRings("A curve needs rows of two classes.")
 	}
 	out := newResult(s, r.bins)
-	out.novelty = !r.exp.Classifies()
+	if !r.exp.Classifies() {
+		out.background = analysis.Background(d.Train.Objects)
+	}
 	return out, nil
 }

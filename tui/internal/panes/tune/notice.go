@@ -147,7 +147,7 @@ func (r *result) aside() string {
 	case novelty && r.Grid.Score == engine.Accuracy:
 		return "This is the share of unseen points inside, so it favours a large region."
 	case novelty:
-		return "With no labels, it scores unseen points against random ones in their box."
+		return "With no labels, it scores unseen points against " + r.Background + "."
 	}
 	return ""
 }
