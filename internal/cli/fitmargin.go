@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,22 @@ func newMarginReport(f *analysis.Fit) marginReport {
 	return r
 }
 
+// significant writes v to a number of significant digits. Rounding first keeps 1234 from being written as 1.23e+03.
+func significant(v number, digits int) string {
+	short, _ := strconv.ParseFloat(fmt.Sprintf("%.*g", digits, v), 64)
+	return fmt.Sprintf("%.*g", max(digits, 6), short+0)
+}
+
+// objectiveDigits counts the digits of a dual objective that the duality gap leaves in no doubt.
+func objectiveDigits(objective, gap number) int {
+	const least, most = 3, 8
+	sure := math.Floor(math.Log10(math.Abs(float64(objective)))) - math.Ceil(math.Log10(float64(gap))) + 1
+	if math.IsNaN(sure) {
+		return most
+	}
+	return int(min(max(sure, least), most))
+}
+
 func (r marginReport) writeMargin(p *page, f *analysis.Fit) {
 	d := f.Data
 	if len(r.SupportRows) > 0 {
@@ -54,11 +71,7 @@ func (r marginReport) writeMargin(p *page, f *analysis.Fit) {
 	if !r.Bias.known() {
 		return
 	}
-	rounded := func(v number) string {
-		// Rounding first keeps 1234 from being written as 1.23e+03.
-		short, _ := strconv.ParseFloat(fmt.Sprintf("%.*g", f.Digits, v), 64)
-		return fmt.Sprintf("%.6g", short+0)
-	}
+	rounded := func(v number) string { return significant(v, f.Digits) }
 	scaled := d.Scaling != datasets.NoScaling
 	if r.Weights != nil {
 		units := ""

@@ -37,6 +37,15 @@ func TestFitPrintsOnlyTheDigitsThatItsToleranceSupports(t *testing.T) {
 	mentions(t, succeed(t, append(args, "--tol", "1e-9")...).stdout, fmt.Sprintf("(%.6g, %.6g)", exact.Weights[0], exact.Weights[1]))
 }
 
+func TestFitPrintsTheObjectiveAsFarAsTheGapAllows(t *testing.T) {
+	args := []string{"fit", "--data", "gap", "--n", "200", "--machine", "svr", "--cv", "0"}
+	exact := parse[struct {
+		Objective float64 `json:"dual_objective"`
+	}](t, succeed(t, append(args, "--tol", "1e-9", "--json")...).stdout)
+	mentions(t, succeed(t, args...).stdout, fmt.Sprintf(" %.5g\n", exact.Objective))
+	mentions(t, succeed(t, append(args, "--tol", "1e-9")...).stdout, fmt.Sprintf(" %.8g\n", exact.Objective))
+}
+
 func TestFitReportsOnlyTheMarginThatThereIs(t *testing.T) {
 	// Two points at a distance of √(2 − 2k) in the feature space have a margin of just that width.
 	a := parse[marginAnswer](t, succeed(t, "fit", fileWith(t, "x,label\n0,p\n1,q\n"), "--gamma", "1", "--scale", "none", "-C", "100", "--cv", "0", "--json").stdout)

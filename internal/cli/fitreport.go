@@ -194,7 +194,7 @@ func (r *fitReport) writeDual(p *page) {
 		p.field("Support vectors", "%d (%d free, %d bounded)", r.SupportVectors, r.Free, r.Bounded)
 	}
 	r.writeMargin(p, r.fit)
-	p.field("Dual objective", "%.8g", r.Objective)
+	p.field("Dual objective", "%s", significant(r.Objective, objectiveDigits(r.Objective, r.Gap)))
 	p.field("Duality gap", "%.3g", r.Gap)
 	converged := "no"
 	if r.Converged {

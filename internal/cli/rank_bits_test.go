@@ -7,7 +7,7 @@ import (
 )
 
 func TestBitsOnTextsSayWhatToDo(t *testing.T) {
-	mentions(t, run(t, "rank", "--data", "promoters", "--bits", "100").stderr, "leave out --bits")
+	refuses(t, 2, []string{"rank", "--data", "promoters", "--bits", "100"}, "leave out --bits")
 }
 
 func TestReferenceRanksInBits(t *testing.T) {

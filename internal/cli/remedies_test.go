@@ -41,8 +41,20 @@ func TestTuneSaysThatPlainNumbersStay(t *testing.T) {
 func TestPanesKeepTheDataWhereTheMachineDoesNotSuit(t *testing.T) {
 	mentions(t, succeed(t, "show", fileWith(t, messages), "--machine", "oneclass", "--pane", "mmd").stdout, "MMD²")
 	numbered := fileWith(t, strings.NewReplacer("spam", "1", "ham", "2").Replace(messages))
-	mentions(t, succeed(t, "show", numbered, "--machine", "ridge", "--pane", "dual").stdout, "switch to the machine svr")
+	mentions(t, succeed(t, "show", numbered, "--machine", "ridge", "--pane", "dual").stdout, "The weight α of each bump")
 	tiny := fileWith(t, "x,y\n0.5,0.001\n1.5,0.004\n2.5,0.002\n3.5,0.003\n")
 	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--pane", "dual").stdout, "holds every point", "use ε = 0.0003")
 	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--pane", "dual", "--epsilon", "0.0003").stdout, "The solver, step")
+}
+
+func TestTextsAreCountedByRows(t *testing.T) {
+	mentions(t, succeed(t, "fit", fileWith(t, messages), "--cv", "0").stdout, "6 rows of text")
+}
+
+func TestCostTimesTheKernelAloneOnTexts(t *testing.T) {
+	screen := succeed(t, "show", "--data", "promoters", "--pane", "cost").stdout
+	mentions(t, screen, "Time against N", "kmer")
+	if strings.Contains(screen, "linear") {
+		t.Errorf("texts have no linear model:\n%s", screen)
+	}
 }
