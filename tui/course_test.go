@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -292,4 +293,19 @@ func TestDualsLabelsAreWholeBesideACard(t *testing.T) {
 	screen := term.setSize(80, 22)
 	contains(t, screen, "each α", "primal")
 	lacks(t, screen[:strings.Index(screen, "Look:")], "…")
+}
+
+func TestTheListKeepsTheFirstCourseShort(t *testing.T) {
+	term := start(t, options(t, ""), 80, 20)
+	lessons := term.lab.course.Course().Lessons
+	screen := term.press("0")
+	contains(t, screen, "▸ 1 Where", "↓ ", "All you need")
+	lacks(t, screen, lessons[len(lessons)-1].Title)
+	contains(t, term.press("up"), lessons[len(lessons)-1].Title, "This part builds on")
+
+	steps := 0
+	for _, l := range lessons[:8] {
+		steps += len(l.Steps)
+	}
+	contains(t, term.press("down enter n esc 0"), fmt.Sprintf("1 of %d steps in this part", steps))
 }

@@ -17,7 +17,7 @@ import (
 
 const (
 	bumpSamples = 241 // the places along the line
-	bumpPlaces  = 7   // the places at which the highest and the lowest of many bumps are picked
+	fewBumps    = 8   // so many are always listed whole
 )
 
 // Bumps is f along a line, as the sum of its terms αᵢyᵢk(xᵢ, ·) and the bias.
@@ -45,8 +45,9 @@ func (b Bump) Peak() int {
 
 // Bumps takes apart the f of a fit to two classes, or to none. With two features it follows the given line,
 // and otherwise the line along which the labels change. The bump of the row keep is always listed, if it has one.
+// Of many bumps, the highest and the lowest are picked at each of so many places.
 // No line leads through points that are not dense, so for those it gives only the fit.
-func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Line, keep int) (*Bumps, error) {
+func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Line, keep, places int) (*Bumps, error) {
 	fit, err := w.fitAsTraced(ctx, e)
 	if err != nil {
 		return nil, err
@@ -89,10 +90,10 @@ func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Lin
 		floats.Scale(coef[v], all[v].Values)
 		floats.Add(b.F, all[v].Values)
 	}
-	listed := append(outermost(all), keep)
+	listed := append(outermost(all, places), keep)
 	for _, bump := range all {
 		switch {
-		case len(all) <= 2*bumpPlaces || slices.Contains(listed, bump.Row):
+		case len(all) <= max(2*places, fewBumps) || slices.Contains(listed, bump.Row):
 			b.Bumps = append(b.Bumps, Bump{bump.Row, slices.Clone(bump.Values)})
 		case b.Rest == nil:
 			b.Rest = slices.Clone(bump.Values)
@@ -104,9 +105,9 @@ func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Lin
 }
 
 // outermost returns the rows of the highest and the lowest bump at places all along the line.
-func outermost(all []Bump) (rows []int) {
-	for place := range min(bumpPlaces, len(all)) {
-		at := (2*place + 1) * bumpSamples / (2 * bumpPlaces)
+func outermost(all []Bump, places int) (rows []int) {
+	for place := range min(places, len(all)) {
+		at := (2*place + 1) * bumpSamples / (2 * places)
 		lower := func(p, q Bump) int { return cmp.Compare(p.Values[at], q.Values[at]) }
 		rows = append(rows, slices.MaxFunc(all, lower).Row, slices.MinFunc(all, lower).Row)
 	}

@@ -73,7 +73,7 @@ func TestNoLineCostsLessThanTheSVMs(t *testing.T) {
 
 func TestBumpsAddUpToF(t *testing.T) {
 	for _, flags := range []string{"", "--data hand --kernel poly", "--data cancer --n 80"} {
-		b := must(analysis.NewWorkspace().Bumps(t.Context(), parse(t, flags), analysis.Line{Angle: 30, Shift: 0.2}, -1))
+		b := must(analysis.NewWorkspace().Bumps(t.Context(), parse(t, flags), analysis.Line{Angle: 30, Shift: 0.2}, -1, 7))
 		for i := 0; i < len(b.T); i += 40 {
 			sum, x := b.Fit.Model.Bias[0], b.Ray.At(b.T[i])
 			for _, bump := range b.Bumps {

@@ -14,7 +14,7 @@ func TestTheSolverAndTheBumpsEndOnTheSameBias(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		bumps, err := w.Bumps(t.Context(), e, analysis.Line{}, -1)
+		bumps, err := w.Bumps(t.Context(), e, analysis.Line{}, -1, 7)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -104,7 +104,7 @@ func (s subject) places(d *analysis.Data, count int) (datasets.Points, error) {
 		x.Values = append(x.Values, v)
 	}
 	if len(x.Values) != count*x.Dim {
-		return x, fmt.Errorf("%.40q has %d coordinates, and this figure needs %d", s.argument, len(x.Values), count*x.Dim)
+		return x, fmt.Errorf("this figure needs %d numbers, and %.40q has %d", count*x.Dim, s.argument, len(x.Values))
 	}
 	return d.Scaler.Transform(x)
 }

@@ -12,8 +12,16 @@ import (
 	"kernellab/tui/internal/pane"
 )
 
+// bumpPlaces is the number of places at which bumps are picked. A low chart has room for few curves.
+func bumpPlaces(s view) int {
+	if s.Area.Y < 24 && !s.Paper {
+		return 3
+	}
+	return 7
+}
+
 func (r request) runBumps(ctx context.Context, w *analysis.Workspace) (*result, error) {
-	b, err := w.Bumps(ctx, r.exp, r.line, r.point)
+	b, err := w.Bumps(ctx, r.exp, r.line, r.point, r.places)
 	if err != nil {
 		return nil, err
 	}

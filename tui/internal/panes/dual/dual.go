@@ -94,6 +94,7 @@ type request struct {
 	line    analysis.Line
 	noStrip bool // the line is drawn without its margin
 	point   int  // the highlighted row, or −1
+	places  int  // how many places along the line show their tallest bumps
 }
 
 // result has one of solver, line and bumps.
@@ -120,7 +121,7 @@ func newRequest(s view) request {
 		r.line, r.exp.Kernel = chosenLine(s), "linear"
 		r.noStrip = s.Get("strip") == "hidden"
 	case bumpsView:
-		r.line, r.point = chosenLine(s), chosenRow(s)
+		r.line, r.point, r.places = chosenLine(s), chosenRow(s), bumpPlaces(s)
 	}
 	return r
 }

@@ -55,6 +55,12 @@ func (r *result) functionChart(across []float64, chosen int) figure.Chart {
 		curve.Name, curve.Ink = "", figure.Accent
 		own = append(own, curve)
 		c.Bands = append(c.Bands, figure.Band{X: across, Low: level, High: curve.Y, Ink: figure.Accent})
+		c.Series[0].Y = slices.Clone(level)
+		for i, y := range curve.Y {
+			if !math.IsNaN(y) { // b's dots would make the edge of the shade ragged
+				c.Series[0].Y[i] = math.NaN()
+			}
+		}
 	}
 	c.Series = slices.Concat(c.Series, own, []figure.Series{{Name: "f", X: across, Y: b.F, Ink: figure.Plain, Line: figure.Solid}})
 	// A small λ makes huge bumps that cancel. They may leave the chart, so that f keeps its shape.

@@ -62,9 +62,14 @@ func (c list) draw(s view) pane.Picture {
 	roomy := s.Area.Y >= 3*len(lessons) && w >= 76
 	var lines []string
 	table := figure.Table{Header: []string{"lesson", "steps_done", "steps", "right_first_time", "answered"}}
-	done, steps, end := 0, 0, 0
+	var ends []int // for each lesson, the number of lines up to its last
+	done, steps := 0, 0
+	first, past := part(lessons, chosen)
 	for i, l := range lessons {
 		if l.Part != "" {
+			if i > 0 && !roomy {
+				lines = append(lines, "")
+			}
 			lines = append(lines, t.Paint(look.Strong, l.Part))
 		}
 		standing := progress.StandingIn(c.Progress(), l)
@@ -77,21 +82,52 @@ func (c list) draw(s view) pane.Picture {
 		if roomy || i == chosen {
 			lines = append(lines, t.Hang("     ", look.Muted, l.Summary, w)...)
 		}
-		if i == chosen {
-			end = len(lines)
-		}
+		ends = append(ends, len(lines))
 		if roomy {
 			lines = append(lines, "")
 		}
-		done += standing.Done
-		steps += len(l.Steps)
+		if i >= first && i < past {
+			done += standing.Done
+			steps += len(l.Steps)
+		}
 		table.Rows = append(table.Rows, pane.Row(l.Title, float64(standing.Done), float64(len(l.Steps)), float64(standing.FirstRight), float64(standing.Answered)))
 	}
-	note := fmt.Sprintf("You have done %d of %d steps. ★ counts the answers that were right first time. g opens the glossary.", done, steps)
-	if done == 0 {
-		note = "Press enter to begin. Each step sets up the lab, and stays beside the live picture. All you need is the dot product."
+	note := fmt.Sprintf("You have done %d of %d steps", done, steps)
+	if past-first < len(lessons) {
+		note += " in this part"
 	}
-	return pane.Picture{Title: "The course", Above: lines[max(end-s.Area.Y, 0):], Note: note, Table: func() figure.Table { return table }}
+	note += ". ★ counts the answers that were right first time. g opens the glossary."
+	switch {
+	case done == 0 && first == 0:
+		note = "Press enter to begin. Each step sets up the lab, and stays beside the live picture. All you need is the dot product."
+	case done == 0:
+		note = "Press enter to begin. This part builds on the lessons before it."
+	}
+	return pane.Picture{Title: "The course", Above: window(s, lines, ends, chosen), Note: note, Table: func() figure.Table { return table }}
+}
+
+// part returns the range of the lessons that are in one part with the given one.
+func part(lessons []*lesson.Lesson, at int) (first, past int) {
+	first, past = at, at+1
+	for first > 0 && lessons[first].Part == "" {
+		first--
+	}
+	for past < len(lessons) && lessons[past].Part == "" {
+		past++
+	}
+	return first, past
+}
+
+// window returns the lines that fit, with the chosen lesson's among them, and says how many lessons are below.
+func window(s view, lines []string, ends []int, chosen int) []string {
+	rows := max(s.Area.Y, 2)
+	top := max(ends[chosen]-(rows-1), 0)
+	if last := ends[len(ends)-1]; last <= top+rows {
+		return lines[max(last-rows, 0):last]
+	}
+	shown, _ := slices.BinarySearch(ends, top+rows)
+	more := s.Theme.Paint(look.Muted, fmt.Sprintf("   ↓  %d more", len(ends)-shown))
+	return append(lines[top:top+rows-1], more)
 }
 
 // status tells the answers that were right first time from the steps that are done.
