@@ -3,12 +3,14 @@ package tui
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"kernellab/datasets"
 	"kernellab/internal/cache"
 	"kernellab/internal/experiment"
 )
@@ -49,8 +51,10 @@ func tableOfKind(kind, target string) string {
 // A combination is a kind of data with a kind of target.
 type combination struct{ kind, target string }
 
+func dataKinds() []string { return []string{"dense", "sparse", "text", "matrix"} }
+
 func combinations() (all []combination) {
-	for _, kind := range []string{"dense", "sparse", "text", "matrix"} {
+	for _, kind := range dataKinds() {
 		for _, target := range []string{"two", "three", "number", "none"} {
 			all = append(all, combination{kind, target})
 		}
@@ -70,6 +74,19 @@ func (c combination) flags() string {
 		flags += " --label none"
 	}
 	return flags
+}
+
+// checkKind makes sure that the file of o is read as the kind of data that c names.
+func (c combination) checkKind(t *testing.T, o Options) {
+	t.Helper()
+	d, err := o.Workspace.Data(t.Context(), o.Experiment.Source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]datasets.Data{"dense": datasets.Points{}, "sparse": datasets.Sparse{}, "text": datasets.Texts{}, "matrix": datasets.Matrix{}}[c.kind]
+	if got := d.Train.Data(); reflect.TypeOf(got) != reflect.TypeOf(want) {
+		t.Fatalf("%s is read as %T", c.file(), got)
+	}
 }
 
 // withCombinations adds the file of each combination to the folder of o.
@@ -95,6 +112,7 @@ func TestEveryCombinationHasAPictureOrOneKeyLeadsToIt(t *testing.T) {
 			t.Parallel()
 			o := withCombinations(options(t, c.flags()))
 			o.Workspace.Cache = shared
+			c.checkKind(t, o)
 			l, err := newLab(t.Context(), o)
 			if err != nil {
 				t.Fatal(err)

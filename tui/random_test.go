@@ -67,48 +67,68 @@ func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
 	for _, name := range experiment.DataNames() {
 		sources = append(sources, "--data "+name+" --machine "+cmp.Or(machines[name], experiment.AutoMachine))
 	}
-	long := len(sources)
-	// Every kind of data and target, every machine and every pane is the start of some lab.
-	for i, c := range combinations() {
-		sources = append(sources, c.flags()+" "+machineFlags()[i%len(machineFlags())])
-	}
 	for seed, source := range sources {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			rng, o := rand.New(rand.NewPCG(uint64(seed), *round)), withCombinations(withKinds(options(t, source)))
-			o.Pane = PaneNames()[seed%len(PaneNames())]
-			// The job limit keeps a giant sweep short, and brings in the screens for errors.
-			o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond, Log: slog.New(slog.NewTextHandler(panicLog{t}, nil))}).Client()
-			l, err := newLab(t.Context(), o)
-			if err != nil {
+			pressRandomKeys(t, withCombinations(withKinds(options(t, source))), seed, 250)
+		})
+	}
+}
+
+// A long run of keys reaches only some combinations, so here each of them starts a short one.
+func TestRandomKeysOnEveryPaneMachineAndKindOfData(t *testing.T) {
+	targets := map[engine.Task]string{engine.Classification: "two", engine.Regression: "number", engine.Novelty: "none"}
+	seed := 0
+	for _, kind := range dataKinds() {
+		for _, machine := range machineFlags() {
+			c, first := combination{kind, targets[experiment.Machine(strings.Fields(machine)[1]).Task()]}, seed
+			seed += len(PaneNames())
+			t.Run(kind+" "+machine, func(t *testing.T) {
+				t.Parallel()
+				o := withCombinations(options(t, c.flags()+" "+machine))
+				c.checkKind(t, o)
+				for i, name := range PaneNames() {
+					o.Pane = name
+					pressRandomKeys(t, o, first+i, 4)
+				}
+			})
+		}
+	}
+}
+
+// pressRandomKeys opens a lab, and checks its frame after each of some random events.
+func pressRandomKeys(t *testing.T, o Options, seed, events int) {
+	t.Helper()
+	rng := rand.New(rand.NewPCG(uint64(seed), *round))
+	// The job limit keeps a giant sweep short, and brings in the screens for errors.
+	o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond, Log: slog.New(slog.NewTextHandler(panicLog{t}, nil))}).Client()
+	l, err := newLab(t.Context(), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
+	if o.Pane != "" && (l.paneName() != o.Pane || l.exp.Machine.Name() != o.Experiment.Machine.Name()) {
+		t.Fatalf("the lab starts on %s with %v, not on %s with %v", l.paneName(), l.exp.Args(), o.Pane, o.Experiment.Args())
+	}
+	for i := range events {
+		if i == 0 || rng.IntN(2) == 0 {
+			if err := l.finish(); err != nil {
 				t.Fatal(err)
 			}
-			l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
-			events := 250
-			if seed >= long {
-				events = 100
-			}
-			for range events {
-				for _, event := range randomEvents(rng, l) {
-					l.Update(event)
-					l.Update(frameMsg{})
-					checkFrame(t, l)
-				}
-				if rng.IntN(2) == 0 {
-					if err := l.finish(); err != nil {
-						t.Fatal(err)
-					}
-					l.compose()
-					checkFrame(t, l)
-				}
-			}
-			if err := l.close(); err != nil {
-				t.Error(err)
-			}
-			if l.jobs.Collect(); l.jobs.Busy() {
-				t.Error("work is still running")
-			}
-		})
+			l.compose()
+			checkFrame(t, l)
+		}
+		for _, event := range randomEvents(rng, l) {
+			l.Update(event)
+			l.Update(frameMsg{})
+			checkFrame(t, l)
+		}
+	}
+	if err := l.close(); err != nil {
+		t.Error(err)
+	}
+	if l.jobs.Collect(); l.jobs.Busy() {
+		t.Error("work is still running")
 	}
 }
 
