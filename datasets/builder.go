@@ -73,6 +73,18 @@ func (b *builder) setLabels(c *grid.Column, rows []int) (err error) {
 	return nil
 }
 
+// keepLabelled is keep, and also gives the rows their labels and groups.
+func (b *builder) keepLabelled(filter *grid.RowFilter, label, group *grid.Column) ([]int, error) {
+	rows, err := b.keep(filter)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.setLabels(label, rows); err != nil {
+		return nil, err
+	}
+	return rows, b.setGroups(group, rows)
+}
+
 // setGroups numbers the groups in the order of their names. It does nothing without a column.
 func (b *builder) setGroups(c *grid.Column, rows []int) error {
 	if c == nil {

@@ -32,12 +32,12 @@ func midpoint(a, b float64) float64 {
 	return (a + b) / 2
 }
 
-// HasGaps reports whether some coordinate is NaN, which stands for a value that a [Scaler] is to fill.
-func (p Points) HasGaps() bool { return slices.ContainsFunc(p.Values, math.IsNaN) }
+// hasGaps reports whether some coordinate is NaN, which stands for a value that a [Scaler] is to fill.
+func (p Points) hasGaps() bool { return slices.ContainsFunc(p.Values, math.IsNaN) }
 
 // filled returns a copy of p with the given values in its gaps, or p itself if there is nothing to do.
 func (p Points) filled(values []float64) Points {
-	if len(values) == 0 || !p.HasGaps() {
+	if len(values) == 0 || !p.hasGaps() {
 		return p
 	}
 	p.Values = slices.Clone(p.Values)

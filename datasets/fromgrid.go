@@ -134,14 +134,7 @@ func (b *gridBuilder) usableRows() ([]int, error) {
 		}
 	}
 	filter.WarnShort(b.grid)
-	rows, err := b.keep(filter)
-	if err != nil {
-		return nil, err
-	}
-	if err := b.setLabels(label, rows); err != nil {
-		return nil, err
-	}
-	return rows, b.setGroups(group, rows)
+	return b.keepLabelled(filter, label, group)
 }
 
 // encode fills in the points and their schema. A category becomes one feature, 0 or 1, for each of its values.

@@ -117,14 +117,7 @@ func (b *builder) pairsRows(f *grid.Pairs, label, group *grid.Column) ([]int, er
 	if b.Schema.Numeric {
 		filter.RemoveStrays(label)
 	}
-	rows, err := b.keep(filter)
-	if err != nil {
-		return nil, err
-	}
-	if err := b.setLabels(label, rows); err != nil {
-		return nil, err
-	}
-	return rows, b.setGroups(group, rows)
+	return b.keepLabelled(filter, label, group)
 }
 
 // gapRows returns the rows of f that lack a value for one of the schema's features.
@@ -174,12 +167,12 @@ func (b *builder) describePairs(f *grid.Pairs, picks roles.Picks) {
 	if b.Schema.Kind != "" || described > b.options.Limits.filled().Columns {
 		described = min(described, maxDescribed)
 	}
-	place, base, none := b.Schema.placer(), 1, advice.Text("")
+	place, base := b.Schema.placer(), 1
 	if b.Schema.ZeroBased {
 		base = 0
 	}
 	for j := range described {
-		c := Column{Name: numberedName(j), Role: roles.Number, ReasonMessage: none}
+		c := Column{Name: numberedName(j), Role: roles.Number}
 		if place(j+base) < 0 {
 			pickedRole(&c, picks, j)
 		}

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -48,7 +47,7 @@ func TestAwkwardFilesAreAccountedFor(t *testing.T) {
 
 	sheet := read(t, fixture(t, "spreadsheet.csv"), options{})
 	equal(t, "dropped", sheet.Dropped, 1)
-	equal(t, "ID", sheet.Columns[0], datasets.Column{Name: "id", Role: "ignored", Reason: "an ID or row number", ReasonMessage: advice.Text("an ID or row number"), Examples: []string{"1", "2", "3", "4"}})
+	equal(t, "ID", sheet.Columns[0], datasets.Column{Name: "id", Role: "ignored", Reason: "an ID or row number", Examples: []string{"1", "2", "3", "4"}})
 	mentions(t, sheet.Notes, "left out", `"id"`)
 	mentions(t, sheet.Warnings, "weight", "line 3")
 	mentions(t, sheet.Warnings, `"A"`, `"a"`)

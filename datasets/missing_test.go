@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -45,22 +46,22 @@ func TestFill(t *testing.T) {
 	mentions(t, got.Notes, "2 missing numbers", "median")
 	mentions(t, got.Warnings, `"big"`, "line 6")
 
-	scaler, err := datasets.FitScaler(datasets.MinMax, true, got.X)
+	scaler, err := datasets.FitDataScaler(datasets.MinMax, true, got.X)
 	equal(t, "error", err, nil)
 	equal(t, "median", scaler.Fill[0], 4)
 	rows := score(t, got.Schema, "x,soil\nNA,peat\n5,\n", options{})
 	equal(t, "filled, then scaled", scaler.Apply(rows.X).Values, []float64{0.375, 0, 0, 0, 0.5, 0, 0, 1})
 	mentions(t, rows.Warnings, `"peat"`, "line 2")
-	equal(t, "the gap is untouched", rows.X.HasGaps(), true)
+	equal(t, "the gap is untouched", slices.ContainsFunc(rows.X.Values, math.IsNaN), true)
 
-	_, err = datasets.FitScaler(datasets.Standard, false, got.X)
+	_, err = datasets.FitDataScaler(datasets.Standard, false, got.X)
 	refused(t, err, "row 2", "NaN")
 	equal(t, "LIBSVM", fmt.Sprint(read(t, fixture(t, "nan.svm"), options{Missing: "fill"}).Len()), "4")
 }
 
 func TestMedians(t *testing.T) {
 	nan := math.NaN()
-	scaler, err := datasets.FitScaler(datasets.NoScaling, true, datasets.Points{Dim: 3, Values: []float64{4, nan, 1e308, 1, nan, nan, nan, nan, 1.5e308}})
+	scaler, err := datasets.FitDataScaler(datasets.NoScaling, true, datasets.Points{Dim: 3, Values: []float64{4, nan, 1e308, 1, nan, nan, nan, nan, 1.5e308}})
 	equal(t, "error", err, nil)
 	equal(t, "medians", scaler.Fill, []float64{2.5, 0, 1.25e308})
 	_, err = scaler.Transform(datasets.Points{Dim: 1, Values: []float64{nan}})

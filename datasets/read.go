@@ -37,9 +37,6 @@ type Column struct {
 	Reason   string
 	Examples []string // the first few values
 	Excluded bool     // the option Exclude names it
-
-	// ReasonMessage is Reason, for a front end that words the settings itself. Read never leaves it nil.
-	ReasonMessage *advice.Message
 }
 
 // ErrNoClasses matches, under errors.Is, the errors of a file that has no usable label:
@@ -85,7 +82,7 @@ func (t *Table) warn(messages ...*advice.Message) {
 }
 
 func (c *Column) setRole(role string, reason *advice.Message) {
-	c.Role, c.Reason, c.ReasonMessage = role, reason.Error(), reason
+	c.Role, c.Reason = role, reason.Error()
 }
 
 func plainWording(messages []*advice.Message) []string {

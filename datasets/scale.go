@@ -37,9 +37,7 @@ type Scaler struct {
 	Fill    []float64 `json:"fill,omitempty"`
 }
 
-// FitScaler fits a scaling to p. With fill, it first learns each coordinate's median as the
-// value for gaps, and fits the scaling to the filled points. Without fill, it refuses gaps.
-func FitScaler(scaling Scaling, fill bool, p Points) (Scaler, error) {
+func fitDenseScaler(scaling Scaling, fill bool, p Points) (Scaler, error) {
 	if err := scaling.Check(); err != nil {
 		return Scaler{}, err
 	}

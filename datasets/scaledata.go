@@ -9,11 +9,14 @@ import (
 	"kernellab/advice"
 )
 
-// FitDataScaler is [FitScaler] for any kind of data. Sparse points give the scaler that their
+// FitDataScaler fits a scaling to any kind of data. Sparse points give the scaler that their
 // dense form would. Data without coordinates takes no scaling but [NoScaling].
+//
+// With fill, it first learns the median of each coordinate of dense points as the value for gaps,
+// and fits the scaling to the filled points. Without fill, it refuses gaps.
 func FitDataScaler(scaling Scaling, fill bool, d Data) (Scaler, error) {
 	if p, dense := d.(Points); dense {
-		return FitScaler(scaling, fill, p)
+		return fitDenseScaler(scaling, fill, p)
 	}
 	if err := scaling.Check(); err != nil {
 		return Scaler{}, err

@@ -72,12 +72,3 @@ func (m *Model) Norm(ctx context.Context, a, b int) (float64, error) {
 	}
 	return math.Sqrt(square), nil
 }
-
-// MarginWidth returns 2/‖w‖ between classes a < b: the distance between f = −1 and f = 1 in the feature space.
-func (m *Model) MarginWidth(ctx context.Context, a, b int) (float64, error) {
-	norm, err := m.Norm(ctx, a, b)
-	if err != nil {
-		return 0, err
-	}
-	return 2 / norm, nil
-}

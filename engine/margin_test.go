@@ -18,7 +18,7 @@ func byHand() datasets.Set {
 func TestTheMarginByHand(t *testing.T) {
 	for _, spec := range []string{"linear", "poly(degree=1)"} {
 		r := must(engine.Fit(t.Context(), kernel(spec), byHand(), engine.Options{C: 1000}))
-		if width := must(r.Model.MarginWidth(t.Context(), 0, 1)); math.Abs(width-2*math.Sqrt2) > 1e-5 || !slices.Equal(r.Rows, []int{0, 3}) {
+		if width := 2 / must(r.Model.Norm(t.Context(), 0, 1)); math.Abs(width-2*math.Sqrt2) > 1e-5 || !slices.Equal(r.Rows, []int{0, 3}) {
 			t.Errorf("%s: width %v with rows %v", spec, width, r.Rows)
 		}
 		w, b, ok := r.Model.Weights(0, 1, datasets.Scaler{})

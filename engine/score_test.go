@@ -219,7 +219,7 @@ func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 				}
 			}
 			train := s.Select(kept)
-			scaler := must(datasets.FitScaler(scaling, true, train.X))
+			scaler := must(datasets.FitDataScaler(scaling, true, train.X))
 			train.X = scaler.Apply(train.X)
 			m := must(engine.Fit(ctx, kernel("rbf"), train, engine.Options{})).Model
 			if f := must(m.Predict(ctx, scaler.Apply(s.X.Select([]int{i})))).Decision[0]; f != v.Decision[i] {

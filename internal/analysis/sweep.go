@@ -26,11 +26,8 @@ type Sweep struct {
 	Choice *Choice
 }
 
-// Choice is the experiment that a search settles on, and its cell.
-type Choice struct {
-	Experiment experiment.Experiment
-	Cell       engine.Cell
-}
+// Choice is the cell that a search settles on.
+type Choice struct{ Cell engine.Cell }
 
 // Bytes is for the cache.
 func (*Choice) Bytes() int { return 1000 }
@@ -117,7 +114,7 @@ func (w *Workspace) choose(ctx context.Context, s *Sweep, d *Data) (*Choice, err
 		if err != nil {
 			return nil, err
 		}
-		return &Choice{adopt(e, choice), choice.Cell}, nil
+		return &Choice{choice.Cell}, nil
 	})
 }
 

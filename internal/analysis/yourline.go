@@ -19,9 +19,8 @@ type LineScore struct {
 	Nearest  int   // the row nearest to the line
 	// Empty is the width of the widest empty strip with the line along its middle. It is zero if there is a mistake.
 	Empty float64
-	// Cost is ½‖w‖² + C·Σ hinge, at the length of w that makes it least. Norm is that length,
-	// and Hinge the sum of the hinge losses at it.
-	Cost, Norm, Hinge float64
+	// Cost is ½‖w‖² + C·Σ hinge, at the length of w that makes it least. Norm is that length.
+	Cost, Norm float64
 }
 
 // YourLine is a line that the user chose, and the linear SVM's line for the same points and C.
@@ -119,9 +118,7 @@ func scoreSide(d *Data, price []float64, normal Ray) LineScore {
 	s.Norm = cheapestNorm(distance, price)
 	s.Cost = s.Norm * s.Norm / 2
 	for i, v := range distance {
-		hinge := max(1-s.Norm*v, 0)
-		s.Hinge += hinge
-		s.Cost += price[i] * hinge
+		s.Cost += price[i] * max(1-s.Norm*v, 0)
 	}
 	return s
 }

@@ -52,30 +52,24 @@ type approxFeaturesReport struct {
 }
 
 func (s *session) runApproxFeatures(cmd *cobra.Command, e experiment.Experiment) error {
-	var r *approxFeaturesReport
-	err := s.compute(cmd.Context(), "mapping", func(ctx context.Context) error {
-		if err := s.suitKernel(ctx, &e); err != nil {
-			return err
-		}
+	return s.printAnalysis(cmd, "mapping", e, func(ctx context.Context, e experiment.Experiment) (report, error) {
 		k, d, err := s.workspace.Resolve(ctx, e.Source, e.Kernel)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		measured, err := s.workspace.ApproxError(ctx, e)
-		r = &approxFeaturesReport{
+		if err != nil {
+			return nil, err
+		}
+		return &approxFeaturesReport{
 			featuresReport: &featuresReport{
 				Kernel: k.String(), choices: newChoices(e.Source, d), Dimension: fmt.Sprint(measured.Size),
 				MaxError: number(measured.Largest), RelativeError: number(measured.Relative), KernelSeconds: absent(), MapSeconds: absent(),
 				warned: warned{worded(d.Warnings)},
 			},
 			approxReport: approxReport{e.Approx.Method, measured.Size}, Rows: measured.Rows, kernel: k,
-		}
-		return err
+		}, nil
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
 }
 
 func (r *approxFeaturesReport) text() *page {

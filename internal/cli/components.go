@@ -40,22 +40,15 @@ func (s *session) runComponents(cmd *cobra.Command, args []string, count int, me
 	if err != nil {
 		return err
 	}
-	var r *componentsReport
-	err = s.compute(cmd.Context(), "finding components", func(ctx context.Context) error {
-		if err := s.suitKernel(ctx, &e); err != nil {
-			return err
-		}
+	return s.printAnalysis(cmd, "finding components", e, func(ctx context.Context, e experiment.Experiment) (report, error) {
 		c, err := s.workspace.Components(ctx, e.Source, e.Kernel, count, mercer)
-		if err == nil {
-			r = newComponentsReport(e.Source, c)
-			r.Warnings = append(r.Warnings, s.invalidKernel(ctx, e)...)
+		if err != nil {
+			return nil, err
 		}
-		return err
+		r := newComponentsReport(e.Source, c)
+		r.Warnings = append(r.Warnings, s.invalidKernel(ctx, e)...)
+		return r, nil
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
 }
 
 // invalidKernel warns of a kernel whose feature space does not exist.

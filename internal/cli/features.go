@@ -59,25 +59,17 @@ func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 	if e.Approximate() {
 		return s.runApproxFeatures(cmd, e)
 	}
-	var r *featuresReport
-	err = s.compute(cmd.Context(), "mapping", func(ctx context.Context) error {
-		if err := s.suitKernel(ctx, &e); err != nil {
-			return err
-		}
+	return s.printAnalysis(cmd, "mapping", e, func(ctx context.Context, e experiment.Experiment) (report, error) {
 		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		f, err := s.workspace.Features(ctx, e.Source, e.Kernel)
-		if err == nil {
-			r = newFeaturesReport(e.Source, d, f)
+		if err != nil {
+			return nil, err
 		}
-		return err
+		return newFeaturesReport(e.Source, d, f), nil
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
 }
 
 type featuresReport struct {

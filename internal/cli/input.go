@@ -41,6 +41,21 @@ func (s *session) suitKernel(ctx context.Context, e *experiment.Experiment) erro
 	return err
 }
 
+// printAnalysis makes a report in a job, with a kernel that suits e's data, and prints it.
+func (s *session) printAnalysis(cmd *cobra.Command, doing string, e experiment.Experiment, analyse func(context.Context, experiment.Experiment) (report, error)) error {
+	var r report
+	err := s.compute(cmd.Context(), doing, func(ctx context.Context) (err error) {
+		if err = s.suitKernel(ctx, &e); err == nil {
+			r, err = analyse(ctx, e)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.print(cmd, r)
+}
+
 // readRows reads a file into a model's features. It belongs in a job.
 func (s *session) readRows(ctx context.Context, name string, schema datasets.Schema, o datasets.ReadOptions) (*datasets.Rows, error) {
 	f, err := s.workspace.Open(ctx, name)

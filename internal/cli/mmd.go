@@ -41,23 +41,16 @@ func (s *session) runMMD(cmd *cobra.Command, args []string, q analysis.MMDReques
 	if err != nil {
 		return err
 	}
-	var r *mmdReport
-	err = s.compute(cmd.Context(), "shuffling", func(ctx context.Context) error {
-		if err := s.suitKernel(ctx, &e); err != nil {
-			return err
-		}
+	return s.printAnalysis(cmd, "shuffling", e, func(ctx context.Context, e experiment.Experiment) (report, error) {
 		q.Source, q.Kernel = e.Source, e.Kernel
 		m, err := s.workspace.MMD(ctx, q)
-		if err == nil {
-			r = newMMDReport(q, m)
-			r.Warnings = append(r.Warnings, s.invalidKernel(ctx, e)...)
+		if err != nil {
+			return nil, err
 		}
-		return err
+		r := newMMDReport(q, m)
+		r.Warnings = append(r.Warnings, s.invalidKernel(ctx, e)...)
+		return r, nil
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
 }
 
 type mmdReport struct {

@@ -42,25 +42,17 @@ func (s *session) runSpectrum(cmd *cobra.Command, args []string, relative float6
 	if err != nil {
 		return err
 	}
-	var r *spectrumReport
-	err = s.compute(cmd.Context(), "finding eigenvalues", func(ctx context.Context) error {
-		if err := s.suitKernel(ctx, &e); err != nil {
-			return err
-		}
+	return s.printAnalysis(cmd, "finding eigenvalues", e, func(ctx context.Context, e experiment.Experiment) (report, error) {
 		d, err := s.workspace.Data(ctx, e.Source)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		spectrum, err := s.workspace.Spectrum(ctx, e.Source, e.Kernel, relative)
-		if err == nil {
-			r = newSpectrumReport(e.Source, d, spectrum)
+		if err != nil {
+			return nil, err
 		}
-		return err
+		return newSpectrumReport(e.Source, d, spectrum), nil
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
 }
 
 type spectrumReport struct {

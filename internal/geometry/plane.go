@@ -26,8 +26,7 @@ type Axes struct {
 type Plane struct {
 	Labels [2]string // the second is empty for data with one feature
 	// Held says what happens to the other features, and is empty if there are none.
-	Held      string
-	Principal bool
+	Held string
 
 	origin    []float64
 	direction [2][]float64
@@ -48,7 +47,7 @@ func NewPlane(ctx context.Context, s datasets.Set, scaler datasets.Scaler, axes 
 		return nil, err
 	}
 	principal := &Plane{
-		Labels: [2]string{"principal component 1", "component 2"}, Principal: true,
+		Labels: [2]string{"principal component 1", "component 2"},
 		Held:   fmt.Sprintf("the other %d components are held at zero", dim-2),
 		origin: centre, direction: [2][]float64(components),
 	}

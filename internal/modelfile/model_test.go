@@ -44,7 +44,7 @@ func fit(t *testing.T, data *datasets.Table, spec string, scaling datasets.Scali
 }
 
 func calibrated(t *testing.T, data *datasets.Table, folds engine.Folds) *modelfile.Model {
-	k, scaler, set := must(engine.RBF(0)), must(datasets.FitScaler(folds.Scaling, folds.Fill, data.X)), data.Set
+	k, scaler, set := must(engine.RBF(0)), must(datasets.FitDataScaler(folds.Scaling, folds.Fill, data.X)), data.Set
 	set.X = scaler.Apply(set.X)
 	v := must(engine.Validate(t.Context(), k, data.Set, folds, engine.Options{}))
 	model := must(must(engine.Fit(t.Context(), k, set, engine.Options{})).Model.Calibrated(v))

@@ -42,22 +42,21 @@ func (f *fraction) mul(a, b *fraction) {
 	_, f[0], f[1] = accumulate(a[0], b[0], 0, h, m)
 }
 
-func (f *fraction) add(a, b *fraction) (carry uint64) {
-	f[4], carry = bits.Add64(a[4], b[4], 0)
-	f[3], carry = bits.Add64(a[3], b[3], carry)
-	f[2], carry = bits.Add64(a[2], b[2], carry)
-	f[1], carry = bits.Add64(a[1], b[1], carry)
-	f[0], carry = bits.Add64(a[0], b[0], carry)
-	return carry
-}
+func (f *fraction) add(a, b *fraction) (carry uint64) { return f.addWords(a, b, 0) }
 
-func (f *fraction) sub(a, b *fraction) (borrow uint64) {
-	f[4], borrow = bits.Sub64(a[4], b[4], 0)
-	f[3], borrow = bits.Sub64(a[3], b[3], borrow)
-	f[2], borrow = bits.Sub64(a[2], b[2], borrow)
-	f[1], borrow = bits.Sub64(a[1], b[1], borrow)
-	f[0], borrow = bits.Sub64(a[0], b[0], borrow)
-	return borrow
+// sub adds the two's complement of b, which carries exactly where a − b does not borrow.
+func (f *fraction) sub(a, b *fraction) (borrow uint64) { return 1 - f.addWords(a, b, ^uint64(0)) }
+
+// addWords sets f to a + b for a mask of zeros, and to a + ^b + 1 for a mask of ones.
+func (f *fraction) addWords(a, b *fraction, mask uint64) (carry uint64) {
+	// The masks come first, so that nothing clears the processor's carry flag within the chain.
+	b0, b1, b2, b3, b4 := b[0]^mask, b[1]^mask, b[2]^mask, b[3]^mask, b[4]^mask
+	f[4], carry = bits.Add64(a[4], b4, mask&1)
+	f[3], carry = bits.Add64(a[3], b3, carry)
+	f[2], carry = bits.Add64(a[2], b2, carry)
+	f[1], carry = bits.Add64(a[1], b1, carry)
+	f[0], carry = bits.Add64(a[0], b0, carry)
+	return carry
 }
 
 // shiftRight divides f by 2ⁿ.
