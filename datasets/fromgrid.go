@@ -121,16 +121,16 @@ func (b *gridBuilder) usableRows() ([]int, error) {
 		}
 	}
 	filter := b.newFilter(b.grid.Lines)
-	filter.RemoveMisfits(b.grid)
+	filter.RemoveNonData(b.grid)
 	filter.RemoveMissing(needed, label, group)
 	if b.Schema.Numeric {
-		filter.RemoveStrays(label)
+		filter.RemoveNonNumeric(label)
 	}
 	for _, c := range numbers {
 		if b.Schema.Fill {
-			filter.WarnStrays(c)
+			filter.WarnNonNumeric(c)
 		} else {
-			filter.RemoveStrays(c)
+			filter.RemoveNonNumeric(c)
 		}
 	}
 	filter.WarnShort(b.grid)

@@ -115,7 +115,7 @@ func (b *builder) pairsRows(f *grid.Pairs, label, group *grid.Column) ([]int, er
 	required := slices.DeleteFunc([]*grid.Column{label, group}, func(c *grid.Column) bool { return c == nil })
 	filter.RemoveMissing(required, required...)
 	if b.Schema.Numeric {
-		filter.RemoveStrays(label)
+		filter.RemoveNonNumeric(label)
 	}
 	return b.keepLabelled(filter, label, group)
 }

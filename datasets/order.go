@@ -39,7 +39,7 @@ func (s Set) SortedRows() [][]int {
 			if order := data.Compare(a.row, b.row); order != 0 {
 				return order
 			}
-			return s.compareTwins(a.row, b.row)
+			return s.compareDuplicates(a.row, b.row)
 		})
 		rows[class] = make([]int, len(group))
 		for k, g := range group {
@@ -49,8 +49,8 @@ func (s Set) SortedRows() [][]int {
 	return rows
 }
 
-// compareTwins orders two rows that hold the same object.
-func (s Set) compareTwins(i, j int) int {
+// compareDuplicates orders two rows that hold the same object.
+func (s Set) compareDuplicates(i, j int) int {
 	if s.Target != nil && s.Target[i] != s.Target[j] {
 		return cmp.Compare(s.Target[i], s.Target[j])
 	}

@@ -193,7 +193,7 @@ func (s Schema) gridRows(ctx context.Context, g *grid.Grid, o ReadOptions) (*Row
 		return nil, label.Doubt
 	}
 	filter := s.newFilter(g.Lines, g.Warnings, o)
-	filter.RemoveMisfits(g)
+	filter.RemoveNonData(g)
 	if !s.Fill {
 		filter.RemoveMissing(columns)
 	}
@@ -237,9 +237,9 @@ func (s Schema) checkValues(ctx context.Context, f Field, c *grid.Column, filter
 	unknown := func(i int) bool { return code(i) < 0 }
 	switch {
 	case len(f.Categories) == 0 && s.Fill:
-		filter.WarnStrays(c)
+		filter.WarnNonNumeric(c)
 	case len(f.Categories) == 0:
-		filter.RemoveStrays(c)
+		filter.RemoveNonNumeric(c)
 	case s.Fill:
 		filter.WarnValues(c, "a value that the training data lacked counts as none of its categories", unknown)
 	default:

@@ -59,7 +59,7 @@ func (e *evaluator) term(t *term, p vec.Pairs, out []float64, depth int) {
 		return
 	}
 	if _, constant := t.constant(); !constant { // a constant is rounded alike for every pair
-		disturb(out, e.noise)
+		perturb(out, e.noise)
 	}
 }
 

@@ -206,11 +206,11 @@ func (k Kernel) accepts(data datasets.Data) (objects, error) {
 // Suits reports whether k compares data of this kind, which may be empty.
 func (k Kernel) Suits(data datasets.Data) bool {
 	x, err := objectsOf(data)
-	return err == nil && k.root != nil && k.misfit(x.kind()) == nil
+	return err == nil && k.root != nil && k.unsuitedTerm(x.kind()) == nil
 }
 
-// misfit returns the first term that does not compare a kind of objects, or nil.
-func (k Kernel) misfit(kind objectKind) *term {
+// unsuitedTerm returns the first term that does not compare a kind of objects, or nil.
+func (k Kernel) unsuitedTerm(kind objectKind) *term {
 	for _, t := range k.root.leaves() {
 		if t.objects() != kind {
 			return t
@@ -231,7 +231,7 @@ func (k Kernel) checkObjects(x objects) error {
 	if k.root == nil {
 		return errNoKernel
 	}
-	if t := k.misfit(x.kind()); t != nil {
+	if t := k.unsuitedTerm(x.kind()); t != nil {
 		cause := unsuitableError(fmt.Sprintf("%s compares %s, and these are %s", Kernel{t}, t.objects(), x.kind()))
 		if t.objects() == textKind && x.kind() == pointKind {
 			return advice.Newf("%w: choose one column of text with %s, or another kernel", cause, advice.Setting{Name: "features"})

@@ -102,7 +102,7 @@ func decades(low, high int) []float64 {
 	return append(values, decimal("1", high))
 }
 
-// halfDecades returns n values of the ladder …, 0.1, 0.3, 1, 3, …, from the one nearest to first.
+// halfDecades returns n values of the series …, 0.1, 0.3, 1, 3, …, from the one nearest to first.
 func halfDecades(first float64, n int) []float64 {
 	values := make([]float64, n)
 	for i := range values {

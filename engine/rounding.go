@@ -36,8 +36,8 @@ func (s *denseSource) roundingError() (largest float64) {
 	return largest
 }
 
-// disturb moves each value by up to two units of its last digit.
-func disturb(values []float64, noise *rand.Rand) {
+// perturb moves each value by up to two units of its last digit.
+func perturb(values []float64, noise *rand.Rand) {
 	for i := range values {
 		values[i] *= 1 + float64(noise.IntN(5)-2)*epsilon
 	}

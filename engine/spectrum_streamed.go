@@ -52,7 +52,7 @@ func streamedSpectrum(ctx context.Context, k Kernel, source gramSource, relative
 	// Passes through the first pivots are cheap, and find most of the points that lie apart.
 	done := 0.0
 	for _, share := range []float64{0.25, 0.5} {
-		if err := s.survey(sched.Stage(ctx, done, done+share*share/3), share); err != nil {
+		if err := s.addWorstCovered(sched.Stage(ctx, done, done+share*share/3), share); err != nil {
 			return nil, err
 		}
 		done += share * share / 3
@@ -95,8 +95,8 @@ func (s *stream) choose(ctx context.Context) (centres, error) {
 	return f.centres(s.candidates), nil
 }
 
-// survey takes in the points that a share of the pivots covers worst.
-func (s *stream) survey(ctx context.Context, share float64) error {
+// addWorstCovered takes in the points that a share of the pivots covers worst.
+func (s *stream) addWorstCovered(ctx context.Context, share float64) error {
 	c, err := s.choose(ctx)
 	if err != nil {
 		return err

@@ -47,8 +47,8 @@ func (l *lab) awaitClass() tea.Cmd {
 	return tea.Tick(100*time.Millisecond, func(time.Time) tea.Msg { return listen() })
 }
 
-// receiveClassNews reports whether the news shows on the screen.
-func (l *lab) receiveClassNews() bool {
+// receiveClassUpdate reports whether the update shows on the screen.
+func (l *lab) receiveClassUpdate() bool {
 	taught := l.class.seat.Course()
 	reloaded := taught != nil && taught != l.course.Course()
 	if reloaded {

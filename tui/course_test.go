@@ -289,7 +289,7 @@ func TestTheProjectorsNoticeLeavesTheSentence(t *testing.T) {
 
 func TestDualsLabelsAreWholeBesideACard(t *testing.T) {
 	term := atStep(t, "line.held-out")
-	term.lab.complain(term.lab.setView("dual", nil))
+	term.lab.showError(term.lab.setView("dual", nil))
 	screen := term.setSize(80, 22)
 	contains(t, screen, "each α", "primal")
 	lacks(t, screen[:strings.Index(screen, "Look:")], "…")

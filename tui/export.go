@@ -31,7 +31,7 @@ import (
 func (l *lab) encoder(name string, bare bool) func(context.Context, *analysis.Workspace) ([]byte, error) {
 	s := l.Scene()
 	s.Paper, s.Area, s.Theme, s.Mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
-	draw, command := l.Pane().Afresh(s), l.figureCommand(name)
+	draw, command := l.Pane().RenderJob(s), l.figureCommand(name)
 	return func(ctx context.Context, w *analysis.Workspace) ([]byte, error) {
 		p, err := draw(ctx, w)
 		if err != nil {

@@ -44,7 +44,7 @@ func (l *lab) paste(msg tea.PasteMsg) {
 	case l.prompt != nil:
 		l.prompt.Paste(msg)
 	case int64(len(text)) > limit:
-		l.complain(fmt.Errorf("the pasted table passes the limit of %s bytes", format.Count(int(limit))))
+		l.showError(fmt.Errorf("the pasted table passes the limit of %s bytes", format.Count(int(limit))))
 	case !strings.Contains(strings.TrimSpace(text), "\n"):
 		l.Say(look.Warn, "Paste a whole table to open it, or press enter on a control first.")
 	default:
@@ -72,7 +72,7 @@ func (l *lab) write(job func(context.Context, *analysis.Workspace) error, then f
 	w := l.workspace
 	l.jobs.Once(func(ctx context.Context) error { return job(ctx, w) }, func(err error) {
 		l.writing = false
-		l.complain(err)
+		l.showError(err)
 		if err == nil {
 			then()
 		}

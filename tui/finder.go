@@ -53,6 +53,6 @@ func (l *lab) pressInFinder(key tea.KeyPressMsg) {
 		l.finder = nil
 	}
 	if action != nil {
-		l.complain(action())
+		l.showError(action())
 	}
 }

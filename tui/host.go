@@ -98,6 +98,6 @@ func (l *lab) Reread() {
 	l.jobs.Expire()
 }
 
-func (l *lab) ShowList() { l.complain(l.setView(lessons.Name, nil)) }
+func (l *lab) ShowList() { l.showError(l.setView(lessons.Name, nil)) }
 
 func (l *lab) CardSize() image.Point { return l.layout().card.Size() }

@@ -96,7 +96,7 @@ func (l *lab) press(key tea.KeyPressMsg) {
 	l.notice = notice{}
 	switch prompt := l.prompt; {
 	case prompt == nil && l.finder == nil, l.tooSmall(), key.String() == "ctrl+c":
-		l.complain(keys.Press(l.activeBindings(), key.String()))
+		l.showError(keys.Press(l.activeBindings(), key.String()))
 	case l.finder != nil:
 		l.pressInFinder(key)
 	default:
@@ -104,7 +104,7 @@ func (l *lab) press(key tea.KeyPressMsg) {
 		if closed && l.prompt == prompt {
 			l.prompt = nil
 		}
-		l.complain(err)
+		l.showError(err)
 	}
 }
 
@@ -139,6 +139,6 @@ func (l *lab) point(event tea.MouseMsg, action pane.Action) {
 		}
 	}
 	if plot := l.drawn.plot; at.In(plot) {
-		l.complain(l.Pane().Point(l, pane.Click{Action: action, Right: event.Mouse().Button == tea.MouseRight, Cell: at.Sub(plot.Min), Size: plot.Size()}))
+		l.showError(l.Pane().Point(l, pane.Click{Action: action, Right: event.Mouse().Button == tea.MouseRight, Cell: at.Sub(plot.Min), Size: plot.Size()}))
 	}
 }

@@ -128,14 +128,14 @@ func (l *lab) begin(o Options) error {
 			return fmt.Errorf("there is no lesson %q: kernellab lesson list names them", o.Lesson)
 		}
 		if step == nil {
-			l.complain(l.course.OpenLesson(found))
+			l.showError(l.course.OpenLesson(found))
 		} else {
-			l.complain(l.course.Resume(found.ID, step.ID))
+			l.showError(l.course.Resume(found.ID, step.ID))
 		}
 		l.exp = cmp.Or(o.Experiment, l.exp)
 	} else {
 		left := l.exp
-		l.complain(l.course.Resume(o.State.Lesson, o.State.Step))
+		l.showError(l.course.Resume(o.State.Lesson, o.State.Step))
 		l.exp = left
 	}
 	l.history = history{}
@@ -160,7 +160,7 @@ func (l *lab) close() error {
 
 func (l *lab) restyle() { l.theme = look.New(l.profile, l.dark, l.ascii) }
 
-func (l *lab) complain(err error) {
+func (l *lab) showError(err error) {
 	if err != nil {
 		l.Say(look.Bad, wording.Error(err))
 	}

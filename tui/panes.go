@@ -133,7 +133,7 @@ func (l *lab) applyFix() error {
 }
 
 func (l *lab) show(at int) {
-	l.sidebar.Lend(l.tabs[l.at].About().Focus, l.tabs[at].About().Focus)
+	l.sidebar.MoveFocus(l.tabs[l.at].About().Focus, l.tabs[at].About().Focus)
 	l.at, l.opening, l.mode = at, false, ""
 	l.tabs[at].Reset()
 }

@@ -88,14 +88,14 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return l, l.await(l.jobs.Revoked(), revokedMsg{})
 	case classMsg:
 		command = l.awaitClass()
-		if !l.receiveClassNews() {
+		if !l.receiveClassUpdate() {
 			return l, command
 		}
 		l.submit()
 		return l, tea.Batch(command, l.drawSoon(250*time.Millisecond))
 	case tickMsg:
 		l.tickDue = false
-		l.complain(l.Pane().Tick(l))
+		l.showError(l.Pane().Tick(l))
 	case frameMsg:
 		if l.stale && (msg.due.IsZero() || msg.due.Equal(l.frameDue)) {
 			l.present()

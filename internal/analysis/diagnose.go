@@ -73,14 +73,14 @@ func (d Diagnosis) Say(own map[Remedy]string) string {
 	return d.Problem + d.separator + cmp.Or(own[d.Remedy], d.Remedy.String())
 }
 
-// clues are the facts behind a diagnosis that take work to find.
-type clues struct {
+// findings are the facts behind a diagnosis that take work to find.
+type findings struct {
 	narrow           bool // a point is more like itself than like all the others together
 	refutedByScaling bool
 }
 
-// examine looks for clues only where the fit shows a fault.
-func (w *Workspace) examine(ctx context.Context, f *Fit) (c clues, err error) {
+// examine looks for findings only where the fit shows a fault.
+func (w *Workspace) examine(ctx context.Context, f *Fit) (c findings, err error) {
 	e, n := f.Experiment, f.Data.Train.Len()
 	if f.Verdict == engine.Refuted {
 		c.refutedByScaling = w.refutedByScaling(ctx, e.Source, e.Kernel, f.Data)
@@ -107,13 +107,13 @@ func (f *Fit) Diagnoses() []Diagnosis {
 	if f.Verdict == engine.Refuted {
 		notConvex.Problem = "not convex: the Gram matrix has a negative eigenvalue, so this answer may not be the best one"
 	}
-	if f.clues.refutedByScaling {
+	if f.findings.refutedByScaling {
 		notConvex = Diagnosis{"not convex: " + f.Data.scalingEffect() + ", and the points as given show no counterexample", LeaveUnscaled, "; "}
 	}
 	var all []Diagnosis
 	switch f.Experiment.Machine.Task() {
 	case engine.Classification:
-		all = []Diagnosis{stalled, notConvex, f.neverPredicted(), unscaled, f.allSupport(), {Problem: f.twins()}}
+		all = []Diagnosis{stalled, notConvex, f.neverPredicted(), unscaled, f.allSupport(), {Problem: f.conflictingLabels()}}
 	case engine.Regression:
 		all = []Diagnosis{stalled, notConvex, unscaled, f.tooNarrow("f falls back to a constant between the points"), f.tooFlat()}
 	default:
@@ -162,11 +162,11 @@ func (f *Fit) allSupport() Diagnosis {
 	switch {
 	case !f.usesEveryPoint():
 		return Diagnosis{}
-	case f.clues.narrow && f.infiniteFeatures() && f.hasParam("gamma"):
+	case f.findings.narrow && f.infiniteFeatures() && f.hasParam("gamma"):
 		return Diagnosis{memorises, SmallerGamma, "; "}
-	case f.clues.narrow && f.Data.Kind() == experiment.Texts && f.hasParam("k"):
+	case f.findings.narrow && f.Data.Kind() == experiment.Texts && f.hasParam("k"):
 		return Diagnosis{problem + "the texts share so few pieces that the model memorises them", ShorterPieces, "; "}
-	case f.clues.narrow && f.Model.Kernel.Dimension(f.Data.Train.Dim()).Finite == nil:
+	case f.findings.narrow && f.Model.Kernel.Dimension(f.Data.Train.Dim()).Finite == nil:
 		return Diagnosis{memorises, WiderKernel, "; "}
 	case f.Bounded > f.Free:
 		return Diagnosis{problem + "most have α at its bound C", f.closerFit(), "; "}
@@ -265,8 +265,8 @@ func (f *Fit) rareClassMissed(counts []int) Diagnosis {
 	return Diagnosis{}
 }
 
-// twins looks for one point with two labels. At least one of them is a mistake, so both are support vectors.
-func (f *Fit) twins() string {
+// conflictingLabels looks for one point with two labels. At least one of them is a mistake, so both are support vectors.
+func (f *Fit) conflictingLabels() string {
 	s := f.Data.Train
 	rows, data := slices.Clone(f.Rows), s.Data()
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(data.Compare(a, b), a-b) })

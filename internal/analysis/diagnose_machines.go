@@ -12,7 +12,7 @@ import (
 func (f *Fit) tooNarrow(effect string) Diagnosis {
 	problem := "the kernel is so narrow that " + effect
 	switch {
-	case !f.clues.narrow || f.Model.Kernel.Dimension(f.Data.Train.Dim()).Finite != nil:
+	case !f.findings.narrow || f.Model.Kernel.Dimension(f.Data.Train.Dim()).Finite != nil:
 		return Diagnosis{}
 	case f.infiniteFeatures() && f.hasParam("gamma"):
 		return Diagnosis{problem, SmallerGamma, "; "}

@@ -24,7 +24,7 @@ type Fit struct {
 	Digits int
 
 	evaluation *engine.Evaluation
-	clues      clues
+	findings   findings
 }
 
 // Bytes is for the cache. A fit keeps its data alive, so that counts too.
@@ -110,7 +110,7 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 		return nil, err
 	}
 	f.Train, f.Trained = f.evaluation.Prediction, f.evaluation.Score(e.Judged())
-	f.clues, err = w.examine(sched.WithProgress(ctx, nil), f)
+	f.findings, err = w.examine(sched.WithProgress(ctx, nil), f)
 	return f, err
 }
 

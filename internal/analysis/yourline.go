@@ -47,14 +47,14 @@ func (w *Workspace) YourLine(ctx context.Context, e experiment.Experiment, line 
 	if err != nil {
 		return nil, err
 	}
-	d, margin, price := best.Data, best.Margin(), prices(best)
-	y := &YourLine{Data: d, Yours: scoreLine(d, price, line), Soft: best.Bounded > 0}
+	d, margin, penalty := best.Data, best.Margin(), penalties(best)
+	y := &YourLine{Data: d, Yours: scoreLine(d, penalty, line), Soft: best.Bounded > 0}
 	const flat = 1e-4 // of f, which is ±1 on the margins
 	if y.NoBest = floats.Max(best.Train.Decision)-floats.Min(best.Train.Decision) < flat; y.NoBest {
 		y.Best.Cost = -best.Objective
 		return y, nil
 	}
-	y.Best = scoreLine(d, price, LineOf(margin, d.Train.X))
+	y.Best = scoreLine(d, penalty, LineOf(margin, d.Train.X))
 	return y, nil
 }
 
@@ -76,22 +76,22 @@ func (w *Workspace) bestLine(ctx context.Context, e experiment.Experiment) (*Fit
 	})
 }
 
-// prices returns the C of each training point.
-func prices(f *Fit) []float64 {
+// penalties returns the C of each training point.
+func penalties(f *Fit) []float64 {
 	train, counts := f.Data.Train, f.Data.Train.Counts()
-	price := slices.Repeat([]float64{f.Experiment.MainValue()}, train.Len())
+	penalty := slices.Repeat([]float64{f.Experiment.MainValue()}, train.Len())
 	for i, class := range train.Y {
 		if f.Experiment.Balanced {
-			price[i] *= float64(train.Len()) / float64(2*counts[class])
+			penalty[i] *= float64(train.Len()) / float64(2*counts[class])
 		}
 	}
-	return price
+	return penalty
 }
 
 // scoreLine gives the classes the sides on which they cost less.
-func scoreLine(d *Data, price []float64, line Line) LineScore {
+func scoreLine(d *Data, penalty []float64, line Line) LineScore {
 	left := line.Ray(d.Train.X).Left()
-	one, other := scoreSide(d, price, left), scoreSide(d, price, left.Left().Left())
+	one, other := scoreSide(d, penalty, left), scoreSide(d, penalty, left.Left().Left())
 	if other.Cost < one.Cost || other.Cost == one.Cost && len(other.Mistakes) < len(one.Mistakes) {
 		one = other
 	}
@@ -99,7 +99,7 @@ func scoreLine(d *Data, price []float64, line Line) LineScore {
 	return one
 }
 
-func scoreSide(d *Data, price []float64, normal Ray) LineScore {
+func scoreSide(d *Data, penalty []float64, normal Ray) LineScore {
 	const onLine = 1e-12 // rounding must not take a point off the line
 	s, distance := LineScore{Normal: normal}, make([]float64, d.Train.Len())
 	for i, class := range d.Train.Y {
@@ -115,22 +115,22 @@ func scoreSide(d *Data, price []float64, normal Ray) LineScore {
 		}
 	}
 	s.Empty = 2 * max(floats.Min(distance), 0)
-	s.Norm = cheapestNorm(distance, price)
+	s.Norm = bestNorm(distance, penalty)
 	s.Cost = s.Norm * s.Norm / 2
 	for i, v := range distance {
-		s.Cost += price[i] * max(1-s.Norm*v, 0)
+		s.Cost += penalty[i] * max(1-s.Norm*v, 0)
 	}
 	return s
 }
 
-// cheapestNorm minimises ½s² + Σ priceᵢ·max(0, 1 − s·distanceᵢ) over s ≥ 0. The slope is s less the
-// sum of priceᵢ·distanceᵢ over the points with a loss, and as s grows the farthest lose theirs first.
-func cheapestNorm(distance, price []float64) float64 {
+// bestNorm minimises ½s² + Σ penaltyᵢ·max(0, 1 − s·distanceᵢ) over s ≥ 0. The slope is s less the
+// sum of penaltyᵢ·distanceᵢ over the points with a loss, and as s grows the farthest lose theirs first.
+func bestNorm(distance, penalty []float64) float64 {
 	sorted, rows := slices.Clone(distance), make([]int, len(distance))
 	floats.Argsort(sorted, rows)
 	sums := make([]float64, len(rows)+1)
 	for k, row := range rows {
-		sums[k+1] = sums[k] + price[row]*sorted[k]
+		sums[k+1] = sums[k] + penalty[row]*sorted[k]
 	}
 	least := 0.0
 	for k := len(rows); k > 0 && sorted[k-1] > 0; k-- {

@@ -104,7 +104,7 @@ func TestRingsAreRoundAndTinted(t *testing.T) {
 
 func TestBoundaryIsSmootherThanItsRaster(t *testing.T) {
 	const size, radius = 80, 25
-	m := mosaic{size, size, func(i int) int {
+	m := tiling{size, size, func(i int) int {
 		return int(min(math.Hypot(float64(i%size)+0.5-size/2, float64(i/size)+0.5-size/2)/radius, 1))
 	}}
 	outlines := m.outlines(draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: size, Y: size}}})
@@ -137,7 +137,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestTheFontHasTheSignsOfTheFormulas(t *testing.T) {
-	styles, err := newLettering()
+	styles, err := newTextStyles()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +150,7 @@ func TestTheFontHasTheSignsOfTheFormulas(t *testing.T) {
 }
 
 func TestWrapLosesNothingAndFits(t *testing.T) {
-	styles, err := newLettering()
+	styles, err := newTextStyles()
 	if err != nil {
 		t.Fatal(err)
 	}

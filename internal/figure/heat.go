@@ -57,15 +57,15 @@ func drawRaster(c draw.Canvas, area vg.Rectangle, w, h int, cell func(x, y int) 
 
 // colourBar is the key to a Heat, at the right of its chart.
 type colourBar struct {
-	lettering
+	textStyles
 	heat       *Heat
 	labelWidth vg.Length // of the widest tick label
 }
 
 const barWidth vg.Length = 10
 
-func newColourBar(h *Heat, styles lettering) *colourBar {
-	b := &colourBar{lettering: styles, heat: h}
+func newColourBar(h *Heat, styles textStyles) *colourBar {
+	b := &colourBar{textStyles: styles, heat: h}
 	for _, tick := range b.ticks(1000) {
 		b.labelWidth = max(b.labelWidth, b.small.Width(tick.Label))
 	}

@@ -17,7 +17,7 @@ const (
 
 // page is a figure laid out from the top: its title, its charts and its caption.
 type page struct {
-	lettering
+	textStyles
 	width, height            vg.Length
 	titleLines, captionLines []string
 	panels                   []placedPanel
@@ -30,11 +30,11 @@ type placedPanel struct {
 }
 
 func newPage(f Figure) (*page, error) {
-	styles, err := newLettering()
+	styles, err := newTextStyles()
 	if err != nil {
 		return nil, err
 	}
-	p := &page{lettering: styles, width: 504}
+	p := &page{textStyles: styles, width: 504}
 	if len(f.Charts) > 1 {
 		p.width = 684
 	}
@@ -66,7 +66,7 @@ func (p *page) placeGrid(charts []Chart, width vg.Length) {
 	for row := range slices.Chunk(charts, columns) {
 		down := p.chartsHeight
 		for k, chart := range row {
-			p.place(newPanel(chart, p.lettering, step-gutter, tallest), vg.Length(k)*step, down)
+			p.place(newPanel(chart, p.textStyles, step-gutter, tallest), vg.Length(k)*step, down)
 		}
 	}
 }
@@ -82,7 +82,7 @@ func (p *page) placeColumns(charts []Chart, columns []Column, width vg.Length) {
 		for k, share := range column.Heights {
 			chart := charts[column.First+k]
 			chart.Place.Height = share
-			down = p.place(newPanel(chart, p.lettering, step-gutter, vg.Length(share)*room), right, down)
+			down = p.place(newPanel(chart, p.textStyles, step-gutter, vg.Length(share)*room), right, down)
 		}
 		right += step
 	}

@@ -15,7 +15,7 @@ import (
 // Its plot runs from 0 to 1 both ways, so no range or value can upset gonum.
 type panel struct {
 	Chart
-	lettering
+	textStyles
 	axes         *plot.Plot
 	headingLines []string
 	legend       legend
@@ -32,7 +32,7 @@ const (
 	longestLabel vg.Length = 110 // of a tick or a curve's end
 )
 
-func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
+func newPanel(chart Chart, styles textStyles, width, tallest vg.Length) *panel {
 	chart.X, chart.Y = chart.X.Usable(), chart.Y.Usable()
 	if chart.Space != nil {
 		chart.X.Hidden, chart.Y.Hidden = true, true
@@ -43,7 +43,7 @@ func newPanel(chart Chart, styles lettering, width, tallest vg.Length) *panel {
 	if h := chart.Heat; h != nil && !covers(len(h.Values), h.W, h.H) {
 		chart.Heat = nil
 	}
-	p := &panel{Chart: chart, lettering: styles, axes: plot.New(), letters: chart.Letters(), width: width}
+	p := &panel{Chart: chart, textStyles: styles, axes: plot.New(), letters: chart.Letters(), width: width}
 	p.headingLines = wrap(p.heading, chart.Title, width, 2)
 	p.legend = newLegend(chart, p.small, width)
 

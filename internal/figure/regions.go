@@ -19,10 +19,10 @@ func (r *Regions) hasMargin() bool { return covers(len(r.Beyond), r.W, r.H) }
 // draw tints each class lightly, and more strongly past its margin, then draws the curves between.
 func (r *Regions) draw(c draw.Canvas) {
 	const light, strong = 0.1, 0.24
-	classes := mosaic{r.W, r.H, func(i int) int { return int(r.Class[i]) }}.outlines(c)
+	classes := tiling{r.W, r.H, func(i int) int { return int(r.Class[i]) }}.outlines(c)
 	if r.hasMargin() {
 		const within = -1
-		beyond := mosaic{r.W, r.H, func(i int) int {
+		beyond := tiling{r.W, r.H, func(i int) int {
 			if r.Beyond[i] {
 				return int(r.Class[i])
 			}

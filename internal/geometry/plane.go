@@ -51,7 +51,7 @@ func NewPlane(ctx context.Context, s datasets.Set, scaler datasets.Scaler, axes 
 		Held:   fmt.Sprintf("the other %d components are held at zero", dim-2),
 		origin: centre, direction: [2][]float64(components),
 	}
-	if axes.Principal || principal.clarity(s) >= columns.clarity(s)-0.05 {
+	if axes.Principal || principal.centroidAccuracy(s) >= columns.centroidAccuracy(s)-0.05 {
 		return principal, nil
 	}
 	return columns, nil
@@ -136,8 +136,8 @@ func twoValued(x datasets.Points, column int) bool {
 	return true
 }
 
-// clarity is the share of points that lie nearest to their own class's centre in the plane.
-func (p *Plane) clarity(s datasets.Set) float64 {
+// centroidAccuracy is the share of points that lie nearest to their own class's centre in the plane.
+func (p *Plane) centroidAccuracy(s datasets.Set) float64 {
 	at, counts := p.Project(s.X), s.Counts()
 	centres, right := make([][2]float64, len(counts)), 0
 	for i, class := range s.Y {

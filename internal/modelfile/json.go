@@ -19,15 +19,15 @@ const (
 	formatVersion = 2
 )
 
-// stamp is the part of a file that every version shares.
-type stamp struct {
+// fileHeader is the part of a file that every version shares.
+type fileHeader struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
 }
 
 // document is a model of any version. Its numbers are written with the digits that give the same float64 back.
 type document struct {
-	stamp
+	fileHeader
 	Kernel  string          `json:"kernel"`
 	Classes []string        `json:"classes,omitempty"`
 	Scaler  datasets.Scaler `json:"scaler"`
@@ -72,8 +72,8 @@ func (m *Model) Encode() ([]byte, error) {
 		return nil, err
 	}
 	d := document{
-		stamp:  stamp{Format: formatName},
-		Kernel: string(spec), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
+		fileHeader: fileHeader{Format: formatName},
+		Kernel:     string(spec), Classes: svm.Classes, Scaler: m.Scaler, Schema: m.Schema,
 		Counts: svm.Counts, Bias: svm.Bias,
 		Coef:    split(svm.Coef, coefficientRows(svm)),
 		Machine: svm.Machine, TargetScale: svm.TargetScale, Approx: svm.Approx, Waves: newWaves(svm),
@@ -115,7 +115,7 @@ func split(values []float64, n int) [][]float64 {
 }
 
 func decode(data []byte) (*Model, error) {
-	var s stamp
+	var s fileHeader
 	switch err := json.Unmarshal(data, &s); {
 	case err != nil:
 		return nil, damaged(explain(err, len(data)))

@@ -83,7 +83,7 @@ func (s *State) Solve(lesson, step, solution string) {
 // Write records a written answer, in place of any earlier one.
 func (s *State) Write(lesson, step, text string, now time.Time) {
 	s.edit(lesson, step, func(r *Record) {
-		r.Done, r.Answer, r.Time = true, text, stamp(now)
+		r.Done, r.Answer, r.Time = true, text, inSeconds(now)
 		r.Tries++
 	})
 }
@@ -97,13 +97,13 @@ func (s *State) Review(lesson, step string) {
 func (s *State) Work(lesson, step string, from, to time.Time) {
 	s.edit(lesson, step, func(r *Record) {
 		if !r.Done {
-			r.Time = stamp(to)
+			r.Time = inSeconds(to)
 			r.Seconds += int(to.Sub(from).Round(time.Second).Seconds())
 		}
 	})
 }
 
-func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+func inSeconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 
 // Finish marks a text that was read as done.
 func (s *State) Finish(lesson, step string) {

@@ -61,7 +61,7 @@ func (s *Store) Update(change func(*State)) (State, error) {
 			return err
 		}
 		change(&state)
-		state.Version, state.Updated, state.Notice = version, stamp(time.Now()), notice
+		state.Version, state.Updated, state.Notice = version, inSeconds(time.Now()), notice
 		data, err := json.MarshalIndent(state, "", "  ")
 		if err != nil {
 			return err

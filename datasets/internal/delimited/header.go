@@ -197,8 +197,8 @@ func (h headings) firstData() int {
 	return slices.IndexFunc(h.rows, fits)
 }
 
-// isMisfitHeader reports whether row i looks like names, though too few for the rows just below it.
-func (h headings) isMisfitHeader(i int) bool {
+// isShortHeader reports whether row i looks like names, though too few for the rows just below it.
+func (h headings) isShortHeader(i int) bool {
 	row := h.rows[i]
 	return h.mark != ' ' && !isComment(row) && filledCount(row.fields) > 1 &&
 		h.rows[i+1].line == row.line+1 && !slices.ContainsFunc(row.fields, cell.IsNumber)

@@ -48,8 +48,8 @@ func findLayout(s *source.Source, expected []string) (layout, error) {
 	l, first := layout{delimiter: p.delimiter, width: p.width}, at+1
 	if at < 0 {
 		first = h.firstData()
-		if first > 0 && s.Header == "" && h.isMisfitHeader(first-1) {
-			return l, p.misfit(p.rows[first-1])
+		if first > 0 && s.Header == "" && h.isShortHeader(first-1) {
+			return l, p.headerWidthError(p.rows[first-1])
 		}
 		if s.Header == "" {
 			l.notes = append(l.notes, advice.Newf("line %d is read as data, not as column names (%s changes that)", p.rows[first].line, advice.Setting{Name: "header", Value: "yes"}))
@@ -96,7 +96,7 @@ func (l *layout) setHeader(p sample, at int) error {
 	case len(names) == widest-1 && namesRows(data):
 		names = slices.Insert(names, 0, "") // R leaves out the heading of its row names
 	case len(names) < widest, p.mark == ' ' && len(names) > p.width && len(data) > 0:
-		return p.misfit(p.rows[at])
+		return p.headerWidthError(p.rows[at])
 	}
 	l.width = max(p.width, cell.FilledWidth(names))
 	l.header = make([]string, l.width)
@@ -104,7 +104,7 @@ func (l *layout) setHeader(p sample, at int) error {
 	return nil
 }
 
-func (p sample) misfit(header record) error {
+func (p sample) headerWidthError(header record) error {
 	return advice.Newf("line %d names %s, but the rows have %s at each %s: correct the file, or use %s or %s", header.line, phrase.Count(cell.FilledWidth(header.fields), "column"), phrase.Count(p.width, "field"), p.name, phrase.Setting("delimiter"), advice.Setting{Name: "header", Value: "no"})
 }
 

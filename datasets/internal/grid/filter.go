@@ -52,8 +52,8 @@ func (r *RowFilter) RemoveGaps(rows []int) {
 	r.remove(rows, "with a missing or infinite value", remedies)
 }
 
-// RemoveMisfits removes the rows of a grid that are no data rows at all.
-func (r *RowFilter) RemoveMisfits(g *Grid) {
+// RemoveNonData removes the rows of a grid that are no data rows at all.
+func (r *RowFilter) RemoveNonData(g *Grid) {
 	r.Remove(g.misfits, fmt.Sprintf("with more than %s", phrase.Count(g.width, "field")))
 	if g.total >= 0 {
 		r.Remove([]int{g.total}, "of totals")
@@ -100,8 +100,8 @@ func (r *RowFilter) RemoveMissing(columns []*Column, required ...*Column) {
 	r.remove(Where(len(lacking), func(i int) bool { return lacking[i] }), "with a missing value (in "+phrase.List(names)+")", remedies)
 }
 
-// RemoveStrays removes the rows that have a word in a column of numbers.
-func (r *RowFilter) RemoveStrays(c *Column) {
+// RemoveNonNumeric removes the rows that have a word in a column of numbers.
+func (r *RowFilter) RemoveNonNumeric(c *Column) {
 	if c.Tally[cell.Word] > 0 {
 		r.RemoveValues(c, "with no number", func(i int) bool { return c.Forms[i] == cell.Word })
 	}
@@ -124,8 +124,8 @@ func (r *RowFilter) WarnValues(c *Column, account string, bad func(i int) bool) 
 	}
 }
 
-// WarnStrays is RemoveStrays for rows that are kept.
-func (r *RowFilter) WarnStrays(c *Column) {
+// WarnNonNumeric is RemoveNonNumeric for rows that are kept.
+func (r *RowFilter) WarnNonNumeric(c *Column) {
 	if c.Tally[cell.Word] > 0 {
 		r.WarnValues(c, "what is no number is filled like a missing value", func(i int) bool { return c.Forms[i] == cell.Word })
 	}

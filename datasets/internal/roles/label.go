@@ -47,7 +47,7 @@ func ChooseLabel(g *grid.Grid, option, task string, taken []int) (Choice, error)
 	}
 	numeric, err := JudgeLabel(g.Columns[at], g.Lines, task, namedLabel(g.Columns[at]))
 	if err == nil && (!numeric || task == TaskAuto) {
-		warnOfRivals(g, candidates, at, task, numeric)
+		warnOfOtherLabels(g, candidates, at, task, numeric)
 	}
 	return Choice{at, advice.Text(why), numeric}, err
 }
@@ -204,8 +204,8 @@ func guessTarget(g *grid.Grid, candidates []int, classes int, why string) (int, 
 	return last, reason
 }
 
-// warnOfRivals names the other columns that could be the label, those with two values first.
-func warnOfRivals(g *grid.Grid, candidates []int, chosen int, task string, numeric bool) {
+// warnOfOtherLabels names the other columns that could be the label, those with two values first.
+func warnOfOtherLabels(g *grid.Grid, candidates []int, chosen int, task string, numeric bool) {
 	const fewClasses = 10
 	likely := func(c *grid.Column) bool { return cell.LabelRank(c.Heading) < cell.LikelyNames && !isCoordinate(g, c) }
 	var binary, others []string

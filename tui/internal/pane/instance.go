@@ -152,8 +152,8 @@ func (p *Instance[S, Q, R]) Draw(s Scene) Picture {
 	return p.def.Draw(p.view(s, p.State, p.slot.Result))
 }
 
-// Afresh implements Pane.
-func (p *Instance[S, Q, R]) Afresh(s Scene) func(context.Context, *analysis.Workspace) (Picture, error) {
+// RenderJob implements Pane.
+func (p *Instance[S, Q, R]) RenderJob(s Scene) func(context.Context, *analysis.Workspace) (Picture, error) {
 	v := p.view(s, p.State, p.slot.Result)
 	if p.def.Run == nil {
 		// Such a pane reads the lab's own state, which only the lab's goroutine may do.

@@ -84,8 +84,8 @@ type Pane interface {
 	// Reset forgets the state, and keeps the last result.
 	Reset()
 	Draw(Scene) Picture
-	// Afresh returns a job that computes and draws the scene, apart from what is on the screen.
-	Afresh(Scene) func(context.Context, *analysis.Workspace) (Picture, error)
+	// RenderJob returns a job that computes and draws the scene, apart from what is on the screen.
+	RenderJob(Scene) func(context.Context, *analysis.Workspace) (Picture, error)
 }
 
 // Click is the mouse on a plot.

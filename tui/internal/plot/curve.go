@@ -43,7 +43,7 @@ func (d *drawing) curve(s figure.Series) {
 	for y, row := range grid.BraillePatterns() {
 		for x, pattern := range row {
 			if s.Mark == figure.Dot {
-				d.crowd(image.Pt(x, y), pattern, own, ink)
+				d.addDots(image.Pt(x, y), pattern, own, ink)
 			} else {
 				d.dots(image.Pt(x, y), pattern, s.Line == figure.Dotted, ink)
 			}
@@ -134,9 +134,9 @@ func (d *drawing) dots(p image.Point, pattern rune, light bool, ink color.Color)
 	}
 }
 
-// crowd adds points to a cell without hiding a curve there. A cell has one colour, so they give it theirs only if they are many.
+// addDots adds points to a cell without hiding a curve there. A cell has one colour, so they give it theirs only if they are many.
 // ASCII has no dots, and shows their own glyph where there is no curve.
-func (d *drawing) crowd(p image.Point, pattern, own rune, ink color.Color) {
+func (d *drawing) addDots(p image.Point, pattern, own rune, ink color.Color) {
 	const many = 3
 	switch under := d.glyphAt(p); {
 	case pattern == runes.BrailleBlockOffset:

@@ -50,8 +50,8 @@ func (b *Sidebar) Remember(e experiment.Experiment) {
 	b.kernels[cmp.Or(experiment.Kernel(e.Kernel).Name(), typedKernel)] = e.Kernel
 }
 
-// Lend takes the cursor back from the setting of a pane that is left, and gives it to that of the next. Either may be empty.
-func (b *Sidebar) Lend(from, to string) {
+// MoveFocus takes the cursor back from the setting of a pane that is left, and gives it to that of the next. Either may be empty.
+func (b *Sidebar) MoveFocus(from, to string) {
 	if from != "" && b.Focus == "."+from {
 		b.Focus = b.before
 	}
@@ -72,8 +72,8 @@ type control struct {
 	first             bool // the cursor comes here when its control has gone
 }
 
-// numeric returns a control that steps along a ladder.
-func numeric(c control, v float64, values ladder) control {
+// numeric returns a control that steps through some values.
+func numeric(c control, v float64, values stepValues) control {
 	c.value, c.typed = cmp.Or(c.value, format.Brief(v)), cmp.Or(c.typed, format.Exact(v))
 	c.step = func(direction int) error { return c.set(format.Exact(values.next(v, direction))) }
 	return c

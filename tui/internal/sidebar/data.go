@@ -44,17 +44,17 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 	if builtin.Generated && (builtin.Labelled || builtin.Numeric) {
 		c := b.flagControl("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
 		c.minor = true
-		controls = append(controls, numeric(c, float64(e.HeldOut), ladder{0, 50, 100, 300, 1000, 3000}))
+		controls = append(controls, numeric(c, float64(e.HeldOut), stepValues{0, 50, 100, 300, 1000, 3000}))
 	}
 	if builtin.Noise > 0 {
 		c := b.flagControl("noise", "noise", "How far the points scatter: a standard deviation.")
-		controls = append(controls, numeric(c, e.Noise, ladder{0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2}))
+		controls = append(controls, numeric(c, e.Noise, stepValues{0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2}))
 	}
 	if e.Classes > 0 {
-		controls = append(controls, numeric(b.flagControl("classes", "classes", "With more than two classes, one SVM for each pair votes."), float64(e.Classes), ladder{2, 3, 4, 5}))
+		controls = append(controls, numeric(b.flagControl("classes", "classes", "With more than two classes, one SVM for each pair votes."), float64(e.Classes), stepValues{2, 3, 4, 5}))
 	}
 	if e.Dim > 0 {
-		controls = append(controls, numeric(b.flagControl("dim", "dimension", "The coordinates of each point."), float64(e.Dim), ladder{1, 2, 3, 4, 5, 10, 20, 50}))
+		controls = append(controls, numeric(b.flagControl("dim", "dimension", "The coordinates of each point."), float64(e.Dim), stepValues{1, 2, 3, 4, 5, 10, 20, 50}))
 	}
 	seed := b.flagControl("seed", "seed", "Fixes the random draws: the points, a file's sample and the folds.")
 	seed.value = strconv.FormatUint(e.Seed, 10)
@@ -78,7 +78,7 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 
 func (b *Sidebar) pointsControl(s pane.Scene) control {
 	c, n := b.flagControl("n", "points", "The training points. A larger sample extends a smaller one."), s.Experiment.N
-	sizes := ladder{4, 10, 20, 30, 50, 80, 120, 200, 300, 500, 800, 1200, 2000, 3000, maxPoints}
+	sizes := stepValues{4, 10, 20, 30, 50, 80, 120, 200, 300, 500, 800, 1200, 2000, 3000, maxPoints}
 	if d := s.Data(); d != nil && !s.Experiment.Builtin().Generated {
 		total := float64(d.Total)
 		sizes = slices.DeleteFunc(sizes, func(size float64) bool { return size >= total })

@@ -51,7 +51,7 @@ func paramControl(spec engine.ParamSpec, v float64, auto bool, set func(string) 
 			c.value += " " + format.Brief(v)
 		}
 	}
-	c.slider = ladder(spec.Usual).share(v)
+	c.slider = stepValues(spec.Usual).share(v)
 	return numeric(c, v, spec.Steps)
 }
 

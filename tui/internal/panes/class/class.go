@@ -53,7 +53,7 @@ func draw(s view, course *lesson.Course, roll []classroom.Student) pane.Picture 
 		if student.Online {
 			online, light = online+1, t.Paint(look.Good, "● ")
 		}
-		where := whereabouts(course, student.State)
+		where := currentStep(course, student.State)
 		rows = append(rows, []string{light + t.Clip(student.Name, 20), where, format.Count(done)})
 		table.Rows = append(table.Rows, append(pane.Row(student.Name, float64(done), float64(oneIf(student.Online))), figure.Text(where)))
 	}
@@ -77,7 +77,7 @@ func stepName(lessonAt, stepAt int, step *lesson.Step) string {
 	return fmt.Sprintf("%d.%d %s", lessonAt+1, stepAt+1, step.Title)
 }
 
-func whereabouts(course *lesson.Course, s store.State) string {
+func currentStep(course *lesson.Course, s store.State) string {
 	for i, l := range course.Lessons {
 		if at := slices.IndexFunc(l.Steps, func(step *lesson.Step) bool { return step.ID == s.Step }); l.ID == s.Lesson && at >= 0 {
 			return stepName(i, at, l.Steps[at])

@@ -2,10 +2,10 @@ package sidebar
 
 import "slices"
 
-// ladder is the values that ←→ step through, ascending.
-type ladder []float64
+// stepValues is the values that ←→ step through, ascending.
+type stepValues []float64
 
-func (values ladder) next(v float64, direction int) float64 {
+func (values stepValues) next(v float64, direction int) float64 {
 	at, on := slices.BinarySearch(values, v)
 	if direction < 0 {
 		at--
@@ -18,7 +18,7 @@ func (values ladder) next(v float64, direction int) float64 {
 	return values[at]
 }
 
-func (values ladder) share(v float64) *float64 {
+func (values stepValues) share(v float64) *float64 {
 	at, _ := slices.BinarySearch(values, v)
 	return new(float64(at) / float64(len(values)-1))
 }

@@ -8,9 +8,9 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-// mosaic turns a raster of tiles into smooth outlines. It moves the corners of the cells, by less
+// tiling turns a raster of tiles into smooth outlines. It moves the corners of the cells, by less
 // than a cell, so neighbouring areas still meet exactly and a border stays where the raster has it.
-type mosaic struct {
+type tiling struct {
 	w, h int
 	tile func(i int) int
 }
@@ -23,7 +23,7 @@ type outline struct {
 
 const outside = math.MinInt
 
-func (m mosaic) at(cell image.Point) int {
+func (m tiling) at(cell image.Point) int {
 	if cell.X < 0 || cell.Y < 0 || cell.X >= m.w || cell.Y >= m.h {
 		return outside
 	}
@@ -36,13 +36,13 @@ func step(heading int) image.Point {
 }
 
 // sides returns the tiles on either hand of the edge that leaves a corner.
-func (m mosaic) sides(corner image.Point, heading int) (left, right int) {
+func (m tiling) sides(corner image.Point, heading int) (left, right int) {
 	around := [...]image.Point{{0, -1}, {0, 0}, {-1, 0}, {-1, -1}}
 	return m.at(corner.Add(around[heading])), m.at(corner.Add(around[(heading+1)%4]))
 }
 
 // outlines walks around every area, keeping it on the right. Holes then wind the other way and stay unfilled.
-func (m mosaic) outlines(c draw.Canvas) map[int]outline {
+func (m tiling) outlines(c draw.Canvas) map[int]outline {
 	moved := m.smoothCorners()
 	place := func(corner image.Point) vg.Point {
 		p, ok := moved[corner]
@@ -80,7 +80,7 @@ func (m mosaic) outlines(c draw.Canvas) map[int]outline {
 }
 
 // turn returns the heading on which the border of a tile goes on from a corner.
-func (m mosaic) turn(corner image.Point, heading, tile int) int {
+func (m tiling) turn(corner image.Point, heading, tile int) int {
 	switch left, right := m.sides(corner, heading); {
 	case right != tile:
 		return (heading + 1) % 4
@@ -93,7 +93,7 @@ func (m mosaic) turn(corner image.Point, heading, tile int) int {
 func position(corner image.Point) complex128 { return complex(float64(corner.X), float64(corner.Y)) }
 
 // smoothCorners returns the new place of each corner that lies on a border.
-func (m mosaic) smoothCorners() map[image.Point]complex128 {
+func (m tiling) smoothCorners() map[image.Point]complex128 {
 	const reach = 0.6 // in cells, each way
 	n := m.borderNet()
 	original := make([]complex128, len(n.corners))
@@ -123,7 +123,7 @@ func (m mosaic) smoothCorners() map[image.Point]complex128 {
 	return moved
 }
 
-func (m mosaic) keepOnFrame(corner image.Point, p complex128) complex128 {
+func (m tiling) keepOnFrame(corner image.Point, p complex128) complex128 {
 	switch {
 	case corner.X == 0 || corner.X == m.w:
 		return complex(float64(corner.X), imag(p))
@@ -139,7 +139,7 @@ type net struct {
 	links   [][]int
 }
 
-func (m mosaic) borderNet() net {
+func (m tiling) borderNet() net {
 	var n net
 	index := map[image.Point]int{}
 	number := func(corner image.Point) int {

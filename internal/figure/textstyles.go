@@ -14,23 +14,23 @@ import (
 	"kernellab/internal/plain"
 )
 
-// lettering is the text styles of a page, each anchored at its top left.
-type lettering struct {
+// textStyles is the text styles of a page, each anchored at its top left.
+type textStyles struct {
 	title, heading, label, small text.Style
 }
 
-// newLettering uses DejaVu Sans, since gonum's own fonts lack ⟨ ⟩ and other signs of the formulas.
-func newLettering() (lettering, error) {
+// newTextStyles uses DejaVu Sans, since gonum's own fonts lack ⟨ ⟩ and other signs of the formulas.
+func newTextStyles() (textStyles, error) {
 	face, err := opentype.Parse(dejavusans.TTF)
 	if err != nil {
-		return lettering{}, fmt.Errorf("loading the font: %w", err)
+		return textStyles{}, fmt.Errorf("loading the font: %w", err)
 	}
 	name := font.Font{Typeface: "DejaVu", Variant: "Sans"}
 	handler := text.Plain{Fonts: font.NewCache(font.Collection{{Font: name, Face: face}})}
 	style := func(size vg.Length, c color.Color) text.Style {
 		return text.Style{Color: c, Font: font.From(name, size), YAlign: text.YTop, Handler: handler}
 	}
-	return lettering{title: style(13, black), heading: style(10.5, black), label: style(9.5, black), small: style(8.5, charcoal)}, nil
+	return textStyles{title: style(13, black), heading: style(10.5, black), label: style(9.5, black), small: style(8.5, charcoal)}, nil
 }
 
 func lineHeight(style text.Style) vg.Length { return 1.4 * style.Font.Size }
