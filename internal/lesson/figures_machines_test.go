@@ -33,6 +33,7 @@ func TestTheCardsArithmeticIsTheLabs(t *testing.T) {
 		{"ridge", "share", "{min_eigenvalue}", 0.5, 1e-6},
 		{"ridge", "share", "{f -0.5 --lambda 0.5}", 0.5, 1e-6},
 		{"ridge", "fit", "{rmse --n 600 --gamma 0.5 --lambda 0.1}", 0.3, 0.02}, // the noise alone
+		{"ridge", "robust", "{rmse --n 600 --machine svr -C 2}", 0.1, 0.02},    // no outliers are held out
 		{"gp", "by-hand", "{k -2.5,-1.5}", 0.6, 1e-6},
 		{"gp", "by-hand", "{std -1.5}", 0.8, 1e-4},
 		{"gp", "predict-future", "{f 1993}", figureValue(t, "gp", "predict-future", "{f 3000}"), 0.1},
