@@ -5,46 +5,91 @@
 package vec
 
 //go:noescape
-func dotAVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+func dotAVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
-func addDotAVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+func addDotAVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
-func dist2AVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+func dist2AVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
-func l1AVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+func l1AVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
-func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+func addDot6AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+func addDist6AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+func addDot4AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+func addDist4AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 
 //go:noescape
-func nonzeroDotAVX(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
+func nonzeroDotAVX2(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
 
 //go:noescape
-func distancesAVX(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
+func distancesAVX2(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
 
 //go:noescape
-func expAVX(v *float64, n int, scale float64)
+func expAVX2(v *float64, n int, scale float64)
 
 //go:noescape
-func powerAVX(v *float64, n int, scale float64, shift float64, degree int)
+func powerAVX2(v *float64, n int, scale float64, shift float64, degree int)
 
 //go:noescape
-func stepAVX(grad *float64, up *float64, down *float64, ki *float64, kj *float64, n int, delta float64, out *float64)
+func stepAVX2(grad *float64, up *float64, down *float64, ki *float64, kj *float64, n int, delta float64, out *float64)
 
 //go:noescape
-func partnerAVX(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
+func partnerAVX2(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
 
 //go:noescape
-func reflectRowAVX(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+func reflectRowAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+
+//go:noescape
+func dotAVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+
+//go:noescape
+func addDotAVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+
+//go:noescape
+func dist2AVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+
+//go:noescape
+func l1AVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+
+//go:noescape
+func addDot6AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+
+//go:noescape
+func addDist6AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+
+//go:noescape
+func addDot4AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+
+//go:noescape
+func addDist4AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+
+//go:noescape
+func nonzeroDotAVX512(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
+
+//go:noescape
+func distancesAVX512(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
+
+//go:noescape
+func expAVX512(v *float64, n int, scale float64)
+
+//go:noescape
+func powerAVX512(v *float64, n int, scale float64, shift float64, degree int)
+
+//go:noescape
+func stepAVX512(grad *float64, up *float64, down *float64, ki *float64, kj *float64, n int, delta float64, out *float64)
+
+//go:noescape
+func partnerAVX512(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
+
+//go:noescape
+func reflectRowAVX512(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64

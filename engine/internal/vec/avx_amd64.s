@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func dotAVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// func dotAVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 // Requires: AVX, FMA3
-TEXT ·dotAVX(SB), NOSPLIT, $0-56
+TEXT ·dotAVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tiles+16(FP), DX
@@ -57,9 +57,9 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func addDotAVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// func addDotAVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 // Requires: AVX, FMA3
-TEXT ·addDotAVX(SB), NOSPLIT, $0-56
+TEXT ·addDotAVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tiles+16(FP), DX
@@ -110,9 +110,9 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func dist2AVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// func dist2AVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 // Requires: AVX, FMA3
-TEXT ·dist2AVX(SB), NOSPLIT, $0-56
+TEXT ·dist2AVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tiles+16(FP), DX
@@ -171,19 +171,17 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func l1AVX(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
-// Requires: AVX, AVX2
-TEXT ·l1AVX(SB), NOSPLIT, $0-56
-	MOVQ     out+0(FP), AX
-	MOVQ     rows+8(FP), CX
-	MOVQ     tiles+16(FP), DX
-	MOVQ     dim+24(FP), BX
-	MOVQ     count+32(FP), SI
-	MOVQ     rowStep+40(FP), DI
-	MOVQ     tileStep+48(FP), R8
-	VXORPD   Y0, Y0, Y0
-	VPCMPEQD Y0, Y0, Y0
-	VPSRLQ   $0x01, Y0, Y0
+// func l1AVX2(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// Requires: AVX
+TEXT ·l1AVX2(SB), NOSPLIT, $0-56
+	MOVQ    out+0(FP), AX
+	MOVQ    rows+8(FP), CX
+	MOVQ    tiles+16(FP), DX
+	MOVQ    dim+24(FP), BX
+	MOVQ    count+32(FP), SI
+	MOVQ    rowStep+40(FP), DI
+	MOVQ    tileStep+48(FP), R8
+	VMOVUPD noSignBy4<>+0(SB), Y0
 
 pair:
 	VXORPD Y1, Y1, Y1
@@ -243,9 +241,15 @@ coordinate:
 	VZEROUPPER
 	RET
 
-// func addDot6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+DATA noSignBy4<>+0(SB)/8, $0x7fffffffffffffff
+DATA noSignBy4<>+8(SB)/8, $0x7fffffffffffffff
+DATA noSignBy4<>+16(SB)/8, $0x7fffffffffffffff
+DATA noSignBy4<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL noSignBy4<>(SB), RODATA|NOPTR, $32
+
+// func addDot6AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDot6AVX(SB), NOSPLIT, $0-56
+TEXT ·addDot6AVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tile+16(FP), DX
@@ -256,7 +260,7 @@ TEXT ·addDot6AVX(SB), NOSPLIT, $0-56
 	LEAQ (SI)(DI*8), SI
 	MOVQ $0x00000004, DI
 
-quarter:
+pass:
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 256(AX), Y2
@@ -316,16 +320,16 @@ coordinate:
 	VMOVUPD      Y9, 1056(AX)
 	VMOVUPD      Y10, 1280(AX)
 	VMOVUPD      Y11, 1312(AX)
-	ADDQ         $0x40, AX
-	ADDQ         $0x40, DX
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, DX
 	DECQ         DI
-	JNZ          quarter
+	JNZ          pass
 	VZEROUPPER
 	RET
 
-// func addDist6AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// func addDist6AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDist6AVX(SB), NOSPLIT, $0-56
+TEXT ·addDist6AVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tile+16(FP), DX
@@ -336,7 +340,7 @@ TEXT ·addDist6AVX(SB), NOSPLIT, $0-56
 	LEAQ (SI)(DI*8), SI
 	MOVQ $0x00000004, DI
 
-quarter:
+pass:
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 256(AX), Y2
@@ -408,16 +412,16 @@ coordinate:
 	VMOVUPD      Y9, 1056(AX)
 	VMOVUPD      Y10, 1280(AX)
 	VMOVUPD      Y11, 1312(AX)
-	ADDQ         $0x40, AX
-	ADDQ         $0x40, DX
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, DX
 	DECQ         DI
-	JNZ          quarter
+	JNZ          pass
 	VZEROUPPER
 	RET
 
-// func addDot4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// func addDot4AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDot4AVX(SB), NOSPLIT, $0-56
+TEXT ·addDot4AVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tile+16(FP), DX
@@ -428,7 +432,7 @@ TEXT ·addDot4AVX(SB), NOSPLIT, $0-56
 	LEAQ (SI)(DI*8), SI
 	MOVQ $0x00000004, DI
 
-quarter:
+pass:
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 256(AX), Y2
@@ -474,16 +478,16 @@ coordinate:
 	VMOVUPD      Y5, 544(AX)
 	VMOVUPD      Y6, 768(AX)
 	VMOVUPD      Y7, 800(AX)
-	ADDQ         $0x40, AX
-	ADDQ         $0x40, DX
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, DX
 	DECQ         DI
-	JNZ          quarter
+	JNZ          pass
 	VZEROUPPER
 	RET
 
-// func addDist4AVX(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// func addDist4AVX2(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·addDist4AVX(SB), NOSPLIT, $0-56
+TEXT ·addDist4AVX2(SB), NOSPLIT, $0-56
 	MOVQ out+0(FP), AX
 	MOVQ rows+8(FP), CX
 	MOVQ tile+16(FP), DX
@@ -494,7 +498,7 @@ TEXT ·addDist4AVX(SB), NOSPLIT, $0-56
 	LEAQ (SI)(DI*8), SI
 	MOVQ $0x00000004, DI
 
-quarter:
+pass:
 	VMOVUPD (AX), Y0
 	VMOVUPD 32(AX), Y1
 	VMOVUPD 256(AX), Y2
@@ -548,16 +552,16 @@ coordinate:
 	VMOVUPD      Y5, 544(AX)
 	VMOVUPD      Y6, 768(AX)
 	VMOVUPD      Y7, 800(AX)
-	ADDQ         $0x40, AX
-	ADDQ         $0x40, DX
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, DX
 	DECQ         DI
-	JNZ          quarter
+	JNZ          pass
 	VZEROUPPER
 	RET
 
-// func nonzeroDotAVX(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
+// func nonzeroDotAVX2(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
 // Requires: AVX, FMA3
-TEXT ·nonzeroDotAVX(SB), NOSPLIT, $0-48
+TEXT ·nonzeroDotAVX2(SB), NOSPLIT, $0-48
 	MOVQ out+0(FP), AX
 	MOVQ values+8(FP), CX
 	MOVQ places+16(FP), DX
@@ -567,6 +571,7 @@ TEXT ·nonzeroDotAVX(SB), NOSPLIT, $0-48
 	MOVQ (BX), R8
 
 row:
+	VXORPD Y0, Y0, Y0
 	VXORPD Y1, Y1, Y1
 	VXORPD Y2, Y2, Y2
 	VXORPD Y3, Y3, Y3
@@ -574,349 +579,353 @@ row:
 	VXORPD Y5, Y5, Y5
 	VXORPD Y6, Y6, Y6
 	VXORPD Y7, Y7, Y7
-	VXORPD Y8, Y8, Y8
 	ADDQ   $0x08, BX
 	JMP    test
 
 coordinate:
-	VBROADCASTSD (CX)(R8*8), Y0
+	VBROADCASTSD (CX)(R8*8), Y8
 	MOVQ         (DX)(R8*8), R9
 	LEAQ         (DI)(R9*8), R9
-	VFMADD231PD  (R9), Y0, Y1
-	VFMADD231PD  32(R9), Y0, Y2
-	VFMADD231PD  64(R9), Y0, Y3
-	VFMADD231PD  96(R9), Y0, Y4
-	VFMADD231PD  128(R9), Y0, Y5
-	VFMADD231PD  160(R9), Y0, Y6
-	VFMADD231PD  192(R9), Y0, Y7
-	VFMADD231PD  224(R9), Y0, Y8
+	VFMADD231PD  (R9), Y8, Y0
+	VFMADD231PD  32(R9), Y8, Y1
+	VFMADD231PD  64(R9), Y8, Y2
+	VFMADD231PD  96(R9), Y8, Y3
+	VFMADD231PD  128(R9), Y8, Y4
+	VFMADD231PD  160(R9), Y8, Y5
+	VFMADD231PD  192(R9), Y8, Y6
+	VFMADD231PD  224(R9), Y8, Y7
 	INCQ         R8
 
 test:
 	CMPQ    R8, (BX)
 	JL      coordinate
-	VMOVUPD Y1, (AX)
-	VMOVUPD Y2, 32(AX)
-	VMOVUPD Y3, 64(AX)
-	VMOVUPD Y4, 96(AX)
-	VMOVUPD Y5, 128(AX)
-	VMOVUPD Y6, 160(AX)
-	VMOVUPD Y7, 192(AX)
-	VMOVUPD Y8, 224(AX)
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	VMOVUPD Y4, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y6, 192(AX)
+	VMOVUPD Y7, 224(AX)
 	ADDQ    $0x00000100, AX
 	DECQ    SI
 	JNZ     row
 	VZEROUPPER
 	RET
 
-// func distancesAVX(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
+// func distancesAVX2(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·distancesAVX(SB), NOSPLIT, $0-48
+TEXT ·distancesAVX2(SB), NOSPLIT, $0-48
 	MOVQ         out+0(FP), AX
 	MOVQ         rowSquares+8(FP), CX
 	MOVQ         tileSquares+16(FP), DX
 	MOVQ         count+24(FP), BX
 	MOVSD        share+32(FP), X0
 	VBROADCASTSD X0, Y0
-	VMOVUPD      twice<>+0(SB), Y1
+	VMOVUPD      twiceBy4<>+0(SB), Y1
+	VMOVUPD      (DX), Y2
+	VMOVUPD      32(DX), Y3
+	VMOVUPD      64(DX), Y4
+	VMOVUPD      96(DX), Y5
+	VMOVUPD      128(DX), Y6
+	VMOVUPD      160(DX), Y7
+	VMOVUPD      192(DX), Y8
+	VMOVUPD      224(DX), Y9
+	XORQ         DX, DX
 	XORQ         SI, SI
-	XORQ         DI, DI
 
 row:
-	VXORPD       Y3, Y3, Y3
-	VBROADCASTSD (CX)(DI*8), Y2
-	VADDPD       (DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD (AX), Y1, Y4
-	VMOVUPD      Y4, (AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       32(DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD 32(AX), Y1, Y4
-	VMOVUPD      Y4, 32(AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       64(DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD 64(AX), Y1, Y4
-	VMOVUPD      Y4, 64(AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       96(DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD 96(AX), Y1, Y4
-	VMOVUPD      Y4, 96(AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       128(DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD 128(AX), Y1, Y4
-	VMOVUPD      Y4, 128(AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       160(DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD 160(AX), Y1, Y4
-	VMOVUPD      Y4, 160(AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       192(DX), Y2, Y4
-	VMULPD       Y0, Y4, Y5
-	VFNMADD231PD 192(AX), Y1, Y4
-	VMOVUPD      Y4, 192(AX)
-	VCMPPD       $0x1a, Y5, Y4, Y5
-	VORPD        Y5, Y3, Y3
-	VADDPD       224(DX), Y2, Y2
-	VMULPD       Y0, Y2, Y4
-	VFNMADD231PD 224(AX), Y1, Y2
-	VMOVUPD      Y2, 224(AX)
-	VCMPPD       $0x1a, Y4, Y2, Y4
-	VORPD        Y4, Y3, Y3
-	VMOVMSKPD    Y3, R8
-	TESTL        R8, R8
+	VBROADCASTSD (CX)(SI*8), Y10
+	VADDPD       Y2, Y10, Y11
+	VMULPD       Y0, Y11, Y12
+	VFNMADD231PD (AX), Y1, Y11
+	VMOVUPD      Y11, (AX)
+	VCMPPD       $0x1a, Y12, Y11, Y11
+	VADDPD       Y3, Y10, Y12
+	VMULPD       Y0, Y12, Y13
+	VFNMADD231PD 32(AX), Y1, Y12
+	VMOVUPD      Y12, 32(AX)
+	VCMPPD       $0x1a, Y13, Y12, Y12
+	VORPD        Y12, Y11, Y11
+	VADDPD       Y4, Y10, Y12
+	VMULPD       Y0, Y12, Y13
+	VFNMADD231PD 64(AX), Y1, Y12
+	VMOVUPD      Y12, 64(AX)
+	VCMPPD       $0x1a, Y13, Y12, Y12
+	VORPD        Y12, Y11, Y11
+	VADDPD       Y5, Y10, Y12
+	VMULPD       Y0, Y12, Y13
+	VFNMADD231PD 96(AX), Y1, Y12
+	VMOVUPD      Y12, 96(AX)
+	VCMPPD       $0x1a, Y13, Y12, Y12
+	VORPD        Y12, Y11, Y11
+	VADDPD       Y6, Y10, Y12
+	VMULPD       Y0, Y12, Y13
+	VFNMADD231PD 128(AX), Y1, Y12
+	VMOVUPD      Y12, 128(AX)
+	VCMPPD       $0x1a, Y13, Y12, Y12
+	VORPD        Y12, Y11, Y11
+	VADDPD       Y7, Y10, Y12
+	VMULPD       Y0, Y12, Y13
+	VFNMADD231PD 160(AX), Y1, Y12
+	VMOVUPD      Y12, 160(AX)
+	VCMPPD       $0x1a, Y13, Y12, Y12
+	VORPD        Y12, Y11, Y11
+	VADDPD       Y8, Y10, Y12
+	VMULPD       Y0, Y12, Y13
+	VFNMADD231PD 192(AX), Y1, Y12
+	VMOVUPD      Y12, 192(AX)
+	VCMPPD       $0x1a, Y13, Y12, Y12
+	VORPD        Y12, Y11, Y11
+	VADDPD       Y9, Y10, Y10
+	VMULPD       Y0, Y10, Y12
+	VFNMADD231PD 224(AX), Y1, Y10
+	VMOVUPD      Y10, 224(AX)
+	VCMPPD       $0x1a, Y12, Y10, Y10
+	VORPD        Y10, Y11, Y11
+	VTESTPD      Y11, Y11
 	JZ           next
-	BTSQ         DI, SI
+	BTSQ         SI, DX
 
 next:
 	ADDQ $0x00000100, AX
-	INCQ DI
-	CMPQ DI, BX
+	INCQ SI
+	CMPQ SI, BX
 	JL   row
-	MOVQ SI, ret+40(FP)
+	MOVQ DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
-DATA twice<>+0(SB)/8, $(2.0)
-DATA twice<>+8(SB)/8, $(2.0)
-DATA twice<>+16(SB)/8, $(2.0)
-DATA twice<>+24(SB)/8, $(2.0)
-GLOBL twice<>(SB), RODATA|NOPTR, $32
+DATA twiceBy4<>+0(SB)/8, $0x4000000000000000
+DATA twiceBy4<>+8(SB)/8, $0x4000000000000000
+DATA twiceBy4<>+16(SB)/8, $0x4000000000000000
+DATA twiceBy4<>+24(SB)/8, $0x4000000000000000
+GLOBL twiceBy4<>(SB), RODATA|NOPTR, $32
 
-// func expAVX(v *float64, n int, scale float64)
+// func expAVX2(v *float64, n int, scale float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·expAVX(SB), NOSPLIT, $0-24
+TEXT ·expAVX2(SB), NOSPLIT, $0-24
 	MOVQ         v+0(FP), CX
 	MOVSD        scale+16(FP), X0
 	VBROADCASTSD X0, Y0
 	MOVQ         n+8(FP), DX
 	XORQ         AX, AX
 
-by16:
-	VMOVUPD      shifter<>+0(SB), Y2
+values:
+	VMOVUPD      shifterBy4<>+0(SB), Y2
 	VMULPD       (CX)(AX*8), Y0, Y1
-	VFMADD231PD  log2e<>+0(SB), Y1, Y2
-	VSUBPD       shifter<>+0(SB), Y2, Y3
-	VMOVUPD      shifter<>+0(SB), Y5
+	VFMADD231PD  log2eBy4<>+0(SB), Y1, Y2
+	VSUBPD       shifterBy4<>+0(SB), Y2, Y3
+	VMOVUPD      shifterBy4<>+0(SB), Y5
 	VMULPD       32(CX)(AX*8), Y0, Y4
-	VFMADD231PD  log2e<>+0(SB), Y4, Y5
-	VSUBPD       shifter<>+0(SB), Y5, Y6
-	VMOVUPD      shifter<>+0(SB), Y8
+	VFMADD231PD  log2eBy4<>+0(SB), Y4, Y5
+	VSUBPD       shifterBy4<>+0(SB), Y5, Y6
+	VMOVUPD      shifterBy4<>+0(SB), Y8
 	VMULPD       64(CX)(AX*8), Y0, Y7
-	VFMADD231PD  log2e<>+0(SB), Y7, Y8
-	VSUBPD       shifter<>+0(SB), Y8, Y9
-	VMOVUPD      shifter<>+0(SB), Y11
+	VFMADD231PD  log2eBy4<>+0(SB), Y7, Y8
+	VSUBPD       shifterBy4<>+0(SB), Y8, Y9
+	VMOVUPD      shifterBy4<>+0(SB), Y11
 	VMULPD       96(CX)(AX*8), Y0, Y10
-	VFMADD231PD  log2e<>+0(SB), Y10, Y11
-	VSUBPD       shifter<>+0(SB), Y11, Y12
-	VFNMADD231PD ln2High<>+0(SB), Y3, Y1
-	VFNMADD231PD ln2High<>+0(SB), Y6, Y4
-	VFNMADD231PD ln2High<>+0(SB), Y9, Y7
-	VFNMADD231PD ln2High<>+0(SB), Y12, Y10
-	VFNMADD231PD ln2Low<>+0(SB), Y3, Y1
-	VFNMADD231PD ln2Low<>+0(SB), Y6, Y4
-	VFNMADD231PD ln2Low<>+0(SB), Y9, Y7
-	VFNMADD231PD ln2Low<>+0(SB), Y12, Y10
-	VMOVUPD      horner0<>+0(SB), Y3
-	VMOVUPD      horner0<>+0(SB), Y6
-	VMOVUPD      horner0<>+0(SB), Y9
-	VMOVUPD      horner0<>+0(SB), Y12
-	VMOVUPD      horner1<>+0(SB), Y13
+	VFMADD231PD  log2eBy4<>+0(SB), Y10, Y11
+	VSUBPD       shifterBy4<>+0(SB), Y11, Y12
+	VFNMADD231PD ln2HighBy4<>+0(SB), Y3, Y1
+	VFNMADD231PD ln2HighBy4<>+0(SB), Y6, Y4
+	VFNMADD231PD ln2HighBy4<>+0(SB), Y9, Y7
+	VFNMADD231PD ln2HighBy4<>+0(SB), Y12, Y10
+	VFNMADD231PD ln2LowBy4<>+0(SB), Y3, Y1
+	VFNMADD231PD ln2LowBy4<>+0(SB), Y6, Y4
+	VFNMADD231PD ln2LowBy4<>+0(SB), Y9, Y7
+	VFNMADD231PD ln2LowBy4<>+0(SB), Y12, Y10
+	VMOVUPD      horner0By4<>+0(SB), Y3
+	VMOVUPD      horner0By4<>+0(SB), Y6
+	VMOVUPD      horner0By4<>+0(SB), Y9
+	VMOVUPD      horner0By4<>+0(SB), Y12
+	VMOVUPD      horner1By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner2<>+0(SB), Y13
+	VMOVUPD      horner2By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner3<>+0(SB), Y13
+	VMOVUPD      horner3By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner4<>+0(SB), Y13
+	VMOVUPD      horner4By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner5<>+0(SB), Y13
+	VMOVUPD      horner5By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner6<>+0(SB), Y13
+	VMOVUPD      horner6By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner7<>+0(SB), Y13
+	VMOVUPD      horner7By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner8<>+0(SB), Y13
+	VMOVUPD      horner8By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner9<>+0(SB), Y13
+	VMOVUPD      horner9By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner10<>+0(SB), Y13
+	VMOVUPD      horner10By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VMOVUPD      horner11<>+0(SB), Y13
+	VMOVUPD      horner11By4<>+0(SB), Y13
 	VFMADD213PD  Y13, Y1, Y3
 	VFMADD213PD  Y13, Y4, Y6
 	VFMADD213PD  Y13, Y7, Y9
 	VFMADD213PD  Y13, Y10, Y12
-	VCMPPD       $0x11, lowest<>+0(SB), Y2, Y1
+	VCMPPD       $0x15, lowestBy4<>+0(SB), Y2, Y1
 	VPSLLQ       $0x34, Y2, Y2
 	VPADDQ       Y2, Y3, Y3
-	VANDNPD      Y3, Y1, Y3
+	VANDPD       Y3, Y1, Y3
 	VMOVUPD      Y3, (CX)(AX*8)
-	VCMPPD       $0x11, lowest<>+0(SB), Y5, Y4
+	VCMPPD       $0x15, lowestBy4<>+0(SB), Y5, Y1
 	VPSLLQ       $0x34, Y5, Y5
 	VPADDQ       Y5, Y6, Y6
-	VANDNPD      Y6, Y4, Y6
+	VANDPD       Y6, Y1, Y6
 	VMOVUPD      Y6, 32(CX)(AX*8)
-	VCMPPD       $0x11, lowest<>+0(SB), Y8, Y7
+	VCMPPD       $0x15, lowestBy4<>+0(SB), Y8, Y1
 	VPSLLQ       $0x34, Y8, Y8
 	VPADDQ       Y8, Y9, Y9
-	VANDNPD      Y9, Y7, Y9
+	VANDPD       Y9, Y1, Y9
 	VMOVUPD      Y9, 64(CX)(AX*8)
-	VCMPPD       $0x11, lowest<>+0(SB), Y11, Y10
+	VCMPPD       $0x15, lowestBy4<>+0(SB), Y11, Y1
 	VPSLLQ       $0x34, Y11, Y11
 	VPADDQ       Y11, Y12, Y12
-	VANDNPD      Y12, Y10, Y12
+	VANDPD       Y12, Y1, Y12
 	VMOVUPD      Y12, 96(CX)(AX*8)
 	ADDQ         $0x10, AX
 	CMPQ         AX, DX
-	JL           by16
+	JL           values
 	VZEROUPPER
 	RET
 
-DATA shifter<>+0(SB)/8, $(6755399441055744.0)
-DATA shifter<>+8(SB)/8, $(6755399441055744.0)
-DATA shifter<>+16(SB)/8, $(6755399441055744.0)
-DATA shifter<>+24(SB)/8, $(6755399441055744.0)
-GLOBL shifter<>(SB), RODATA|NOPTR, $32
+DATA shifterBy4<>+0(SB)/8, $0x4338000000000000
+DATA shifterBy4<>+8(SB)/8, $0x4338000000000000
+DATA shifterBy4<>+16(SB)/8, $0x4338000000000000
+DATA shifterBy4<>+24(SB)/8, $0x4338000000000000
+GLOBL shifterBy4<>(SB), RODATA|NOPTR, $32
 
-DATA lowest<>+0(SB)/8, $(6755399441054723.0)
-DATA lowest<>+8(SB)/8, $(6755399441054723.0)
-DATA lowest<>+16(SB)/8, $(6755399441054723.0)
-DATA lowest<>+24(SB)/8, $(6755399441054723.0)
-GLOBL lowest<>(SB), RODATA|NOPTR, $32
+DATA lowestBy4<>+0(SB)/8, $0x4337fffffffffc03
+DATA lowestBy4<>+8(SB)/8, $0x4337fffffffffc03
+DATA lowestBy4<>+16(SB)/8, $0x4337fffffffffc03
+DATA lowestBy4<>+24(SB)/8, $0x4337fffffffffc03
+GLOBL lowestBy4<>(SB), RODATA|NOPTR, $32
 
-DATA log2e<>+0(SB)/8, $(1.4426950408889634)
-DATA log2e<>+8(SB)/8, $(1.4426950408889634)
-DATA log2e<>+16(SB)/8, $(1.4426950408889634)
-DATA log2e<>+24(SB)/8, $(1.4426950408889634)
-GLOBL log2e<>(SB), RODATA|NOPTR, $32
+DATA log2eBy4<>+0(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy4<>+8(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy4<>+16(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy4<>+24(SB)/8, $0x3ff71547652b82fe
+GLOBL log2eBy4<>(SB), RODATA|NOPTR, $32
 
-DATA ln2High<>+0(SB)/8, $(0.6931471803691238)
-DATA ln2High<>+8(SB)/8, $(0.6931471803691238)
-DATA ln2High<>+16(SB)/8, $(0.6931471803691238)
-DATA ln2High<>+24(SB)/8, $(0.6931471803691238)
-GLOBL ln2High<>(SB), RODATA|NOPTR, $32
+DATA ln2HighBy4<>+0(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy4<>+8(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy4<>+16(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy4<>+24(SB)/8, $0x3fe62e42fee00000
+GLOBL ln2HighBy4<>(SB), RODATA|NOPTR, $32
 
-DATA ln2Low<>+0(SB)/8, $(0.00000000019082149292705877)
-DATA ln2Low<>+8(SB)/8, $(0.00000000019082149292705877)
-DATA ln2Low<>+16(SB)/8, $(0.00000000019082149292705877)
-DATA ln2Low<>+24(SB)/8, $(0.00000000019082149292705877)
-GLOBL ln2Low<>(SB), RODATA|NOPTR, $32
+DATA ln2LowBy4<>+0(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy4<>+8(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy4<>+16(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy4<>+24(SB)/8, $0x3dea39ef35793c76
+GLOBL ln2LowBy4<>(SB), RODATA|NOPTR, $32
 
-DATA horner0<>+0(SB)/8, $(0.000000025100377619606372)
-DATA horner0<>+8(SB)/8, $(0.000000025100377619606372)
-DATA horner0<>+16(SB)/8, $(0.000000025100377619606372)
-DATA horner0<>+24(SB)/8, $(0.000000025100377619606372)
-GLOBL horner0<>(SB), RODATA|NOPTR, $32
+DATA horner0By4<>+0(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By4<>+8(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By4<>+16(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By4<>+24(SB)/8, $0x3e5af38a0d2d9620
+GLOBL horner0By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner1<>+0(SB)/8, $(0.00000027620078203806394)
-DATA horner1<>+8(SB)/8, $(0.00000027620078203806394)
-DATA horner1<>+16(SB)/8, $(0.00000027620078203806394)
-DATA horner1<>+24(SB)/8, $(0.00000027620078203806394)
-GLOBL horner1<>(SB), RODATA|NOPTR, $32
+DATA horner1By4<>+0(SB)/8, $0x3e928917e2c43a66
+DATA horner1By4<>+8(SB)/8, $0x3e928917e2c43a66
+DATA horner1By4<>+16(SB)/8, $0x3e928917e2c43a66
+DATA horner1By4<>+24(SB)/8, $0x3e928917e2c43a66
+GLOBL horner1By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner2<>+0(SB)/8, $(0.0000027557268476553695)
-DATA horner2<>+8(SB)/8, $(0.0000027557268476553695)
-DATA horner2<>+16(SB)/8, $(0.0000027557268476553695)
-DATA horner2<>+24(SB)/8, $(0.0000027557268476553695)
-GLOBL horner2<>(SB), RODATA|NOPTR, $32
+DATA horner2By4<>+0(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By4<>+8(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By4<>+16(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By4<>+24(SB)/8, $0x3ec71de0db21e27f
+GLOBL horner2By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner3<>+0(SB)/8, $(0.000024801521317484083)
-DATA horner3<>+8(SB)/8, $(0.000024801521317484083)
-DATA horner3<>+16(SB)/8, $(0.000024801521317484083)
-DATA horner3<>+24(SB)/8, $(0.000024801521317484083)
-GLOBL horner3<>(SB), RODATA|NOPTR, $32
+DATA horner3By4<>+0(SB)/8, $0x3efa019b9133a48a
+DATA horner3By4<>+8(SB)/8, $0x3efa019b9133a48a
+DATA horner3By4<>+16(SB)/8, $0x3efa019b9133a48a
+DATA horner3By4<>+24(SB)/8, $0x3efa019b9133a48a
+GLOBL horner3By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner4<>+0(SB)/8, $(0.00019841269863042963)
-DATA horner4<>+8(SB)/8, $(0.00019841269863042963)
-DATA horner4<>+16(SB)/8, $(0.00019841269863042963)
-DATA horner4<>+24(SB)/8, $(0.00019841269863042963)
-GLOBL horner4<>(SB), RODATA|NOPTR, $32
+DATA horner4By4<>+0(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By4<>+8(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By4<>+16(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By4<>+24(SB)/8, $0x3f2a01a01a7c327a
+GLOBL horner4By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner5<>+0(SB)/8, $(0.0013888888917199863)
-DATA horner5<>+8(SB)/8, $(0.0013888888917199863)
-DATA horner5<>+16(SB)/8, $(0.0013888888917199863)
-DATA horner5<>+24(SB)/8, $(0.0013888888917199863)
-GLOBL horner5<>(SB), RODATA|NOPTR, $32
+DATA horner5By4<>+0(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By4<>+8(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By4<>+16(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By4<>+24(SB)/8, $0x3f56c16c1788a49b
+GLOBL horner5By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner6<>+0(SB)/8, $(0.008333333333330063)
-DATA horner6<>+8(SB)/8, $(0.008333333333330063)
-DATA horner6<>+16(SB)/8, $(0.008333333333330063)
-DATA horner6<>+24(SB)/8, $(0.008333333333330063)
-GLOBL horner6<>(SB), RODATA|NOPTR, $32
+DATA horner6By4<>+0(SB)/8, $0x3f811111111109b4
+DATA horner6By4<>+8(SB)/8, $0x3f811111111109b4
+DATA horner6By4<>+16(SB)/8, $0x3f811111111109b4
+DATA horner6By4<>+24(SB)/8, $0x3f811111111109b4
+GLOBL horner6By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner7<>+0(SB)/8, $(0.04166666666662416)
-DATA horner7<>+8(SB)/8, $(0.04166666666662416)
-DATA horner7<>+16(SB)/8, $(0.04166666666662416)
-DATA horner7<>+24(SB)/8, $(0.04166666666662416)
-GLOBL horner7<>(SB), RODATA|NOPTR, $32
+DATA horner7By4<>+0(SB)/8, $0x3fa5555555553d67
+DATA horner7By4<>+8(SB)/8, $0x3fa5555555553d67
+DATA horner7By4<>+16(SB)/8, $0x3fa5555555553d67
+DATA horner7By4<>+24(SB)/8, $0x3fa5555555553d67
+GLOBL horner7By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner8<>+0(SB)/8, $(0.16666666666666669)
-DATA horner8<>+8(SB)/8, $(0.16666666666666669)
-DATA horner8<>+16(SB)/8, $(0.16666666666666669)
-DATA horner8<>+24(SB)/8, $(0.16666666666666669)
-GLOBL horner8<>(SB), RODATA|NOPTR, $32
+DATA horner8By4<>+0(SB)/8, $0x3fc5555555555556
+DATA horner8By4<>+8(SB)/8, $0x3fc5555555555556
+DATA horner8By4<>+16(SB)/8, $0x3fc5555555555556
+DATA horner8By4<>+24(SB)/8, $0x3fc5555555555556
+GLOBL horner8By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner9<>+0(SB)/8, $(0.5000000000000001)
-DATA horner9<>+8(SB)/8, $(0.5000000000000001)
-DATA horner9<>+16(SB)/8, $(0.5000000000000001)
-DATA horner9<>+24(SB)/8, $(0.5000000000000001)
-GLOBL horner9<>(SB), RODATA|NOPTR, $32
+DATA horner9By4<>+0(SB)/8, $0x3fe0000000000001
+DATA horner9By4<>+8(SB)/8, $0x3fe0000000000001
+DATA horner9By4<>+16(SB)/8, $0x3fe0000000000001
+DATA horner9By4<>+24(SB)/8, $0x3fe0000000000001
+GLOBL horner9By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner10<>+0(SB)/8, $(1.0)
-DATA horner10<>+8(SB)/8, $(1.0)
-DATA horner10<>+16(SB)/8, $(1.0)
-DATA horner10<>+24(SB)/8, $(1.0)
-GLOBL horner10<>(SB), RODATA|NOPTR, $32
+DATA horner10By4<>+0(SB)/8, $0x3ff0000000000000
+DATA horner10By4<>+8(SB)/8, $0x3ff0000000000000
+DATA horner10By4<>+16(SB)/8, $0x3ff0000000000000
+DATA horner10By4<>+24(SB)/8, $0x3ff0000000000000
+GLOBL horner10By4<>(SB), RODATA|NOPTR, $32
 
-DATA horner11<>+0(SB)/8, $(1.0)
-DATA horner11<>+8(SB)/8, $(1.0)
-DATA horner11<>+16(SB)/8, $(1.0)
-DATA horner11<>+24(SB)/8, $(1.0)
-GLOBL horner11<>(SB), RODATA|NOPTR, $32
+DATA horner11By4<>+0(SB)/8, $0x3ff0000000000000
+DATA horner11By4<>+8(SB)/8, $0x3ff0000000000000
+DATA horner11By4<>+16(SB)/8, $0x3ff0000000000000
+DATA horner11By4<>+24(SB)/8, $0x3ff0000000000000
+GLOBL horner11By4<>(SB), RODATA|NOPTR, $32
 
-// func powerAVX(v *float64, n int, scale float64, shift float64, degree int)
+// func powerAVX2(v *float64, n int, scale float64, shift float64, degree int)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·powerAVX(SB), NOSPLIT, $0-40
+TEXT ·powerAVX2(SB), NOSPLIT, $0-40
 	MOVQ         v+0(FP), CX
 	MOVSD        scale+16(FP), X0
 	VBROADCASTSD X0, Y0
@@ -926,7 +935,7 @@ TEXT ·powerAVX(SB), NOSPLIT, $0-40
 	MOVQ         n+8(FP), BX
 	XORQ         AX, AX
 
-by16:
+values:
 	VMOVUPD     (CX)(AX*8), Y2
 	VFMADD213PD Y1, Y0, Y2
 	VMOVUPD     Y2, Y3
@@ -957,13 +966,13 @@ done:
 	VMOVUPD Y9, 96(CX)(AX*8)
 	ADDQ    $0x10, AX
 	CMPQ    AX, BX
-	JL      by16
+	JL      values
 	VZEROUPPER
 	RET
 
-// func stepAVX(grad *float64, up *float64, down *float64, ki *float64, kj *float64, n int, delta float64, out *float64)
+// func stepAVX2(grad *float64, up *float64, down *float64, ki *float64, kj *float64, n int, delta float64, out *float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·stepAVX(SB), NOSPLIT, $0-64
+TEXT ·stepAVX2(SB), NOSPLIT, $0-64
 	MOVQ         grad+0(FP), CX
 	MOVQ         up+8(FP), DX
 	MOVQ         down+16(FP), BX
@@ -971,69 +980,106 @@ TEXT ·stepAVX(SB), NOSPLIT, $0-64
 	MOVQ         kj+32(FP), DI
 	MOVSD        delta+48(FP), X0
 	VBROADCASTSD X0, Y0
-	VXORPD       Y1, Y1, Y1
-	VPCMPEQD     Y1, Y1, Y1
-	VPSLLQ       $0x34, Y1, Y1
-	VXORPD       Y2, Y2, Y2
-	VSUBPD       Y1, Y2, Y2
+	VMOVUPD      infinityBy4<>+0(SB), Y1
+	VMOVUPD      minusInfinityBy4<>+0(SB), Y2
 	VXORPD       Y3, Y3, Y3
-	VMOVUPD      stepIndex<>+0(SB), Y4
-	VMOVUPD      stepFour<>+0(SB), Y5
+	VMOVUPD      stepIndexBy4<>+0(SB), Y4
+	VMOVUPD      strideBy4<>+0(SB), Y5
 	MOVQ         n+40(FP), R8
 	XORQ         AX, AX
 
-by8:
+values:
 	VMOVUPD      (CX)(AX*8), Y6
 	VMOVUPD      (SI)(AX*8), Y7
 	VSUBPD       (DI)(AX*8), Y7, Y7
 	VFNMADD231PD Y7, Y0, Y6
 	VMOVUPD      Y6, (CX)(AX*8)
 	VADDPD       (DX)(AX*8), Y6, Y7
-	VCMPPD       $0x11, Y7, Y1, Y8
-	VMAXPD       Y1, Y7, Y1
+	VCMPPD       $0x11, Y7, Y2, Y8
+	VMAXPD       Y2, Y7, Y2
 	VANDPD       Y4, Y8, Y8
 	VMAXPD       Y8, Y3, Y3
 	VADDPD       Y5, Y4, Y4
 	VADDPD       (BX)(AX*8), Y6, Y6
-	VMINPD       Y2, Y6, Y2
+	VMINPD       Y1, Y6, Y1
 	VMOVUPD      32(CX)(AX*8), Y6
 	VMOVUPD      32(SI)(AX*8), Y7
 	VSUBPD       32(DI)(AX*8), Y7, Y7
 	VFNMADD231PD Y7, Y0, Y6
 	VMOVUPD      Y6, 32(CX)(AX*8)
 	VADDPD       32(DX)(AX*8), Y6, Y7
-	VCMPPD       $0x11, Y7, Y1, Y8
-	VMAXPD       Y1, Y7, Y1
+	VCMPPD       $0x11, Y7, Y2, Y8
+	VMAXPD       Y2, Y7, Y2
 	VANDPD       Y4, Y8, Y8
 	VMAXPD       Y8, Y3, Y3
 	VADDPD       Y5, Y4, Y4
 	VADDPD       32(BX)(AX*8), Y6, Y6
-	VMINPD       Y2, Y6, Y2
+	VMINPD       Y1, Y6, Y1
 	ADDQ         $0x08, AX
 	CMPQ         AX, R8
-	JL           by8
+	JL           values
 	MOVQ         out+56(FP), AX
-	VMOVUPD      Y1, (AX)
-	VMOVUPD      Y3, 32(AX)
-	VMOVUPD      Y2, 64(AX)
+	VMOVUPD      Y2, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y4
+	VMAXPD       Y4, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y4
+	VMAXPD       Y4, Y0, Y0
+	VCMPPD       $0x11, Y0, Y2, Y2
+	VMOVUPD      stepNoneBy4<>+0(SB), Y4
+	VXORPD       Y5, Y5, Y5
+	VSUBPD       Y3, Y5, Y3
+	VBLENDVPD    Y2, Y4, Y3, Y3
+	VMOVSD       X0, (AX)
+	VMOVUPD      Y3, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y2
+	VMAXPD       Y2, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y2
+	VMAXPD       Y2, Y0, Y0
+	VMOVSD       X0, 8(AX)
+	VXORPD       Y0, Y0, Y0
+	VSUBPD       Y1, Y0, Y1
+	VMOVUPD      Y1, Y0
+	VPERM2F128   $0x01, Y0, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VPERMILPD    $0x55, Y0, Y1
+	VMAXPD       Y1, Y0, Y0
+	VMOVSD       X0, 16(AX)
 	VZEROUPPER
 	RET
 
-DATA stepIndex<>+0(SB)/8, $(0.0)
-DATA stepIndex<>+8(SB)/8, $(1.0)
-DATA stepIndex<>+16(SB)/8, $(2.0)
-DATA stepIndex<>+24(SB)/8, $(3.0)
-GLOBL stepIndex<>(SB), RODATA|NOPTR, $32
+DATA infinityBy4<>+0(SB)/8, $0x7ff0000000000000
+DATA infinityBy4<>+8(SB)/8, $0x7ff0000000000000
+DATA infinityBy4<>+16(SB)/8, $0x7ff0000000000000
+DATA infinityBy4<>+24(SB)/8, $0x7ff0000000000000
+GLOBL infinityBy4<>(SB), RODATA|NOPTR, $32
 
-DATA stepFour<>+0(SB)/8, $(4.0)
-DATA stepFour<>+8(SB)/8, $(4.0)
-DATA stepFour<>+16(SB)/8, $(4.0)
-DATA stepFour<>+24(SB)/8, $(4.0)
-GLOBL stepFour<>(SB), RODATA|NOPTR, $32
+DATA minusInfinityBy4<>+0(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy4<>+8(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy4<>+16(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy4<>+24(SB)/8, $0xfff0000000000000
+GLOBL minusInfinityBy4<>(SB), RODATA|NOPTR, $32
 
-// func partnerAVX(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
+DATA stepIndexBy4<>+0(SB)/8, $0x0000000000000000
+DATA stepIndexBy4<>+8(SB)/8, $0x3ff0000000000000
+DATA stepIndexBy4<>+16(SB)/8, $0x4000000000000000
+DATA stepIndexBy4<>+24(SB)/8, $0x4008000000000000
+GLOBL stepIndexBy4<>(SB), RODATA|NOPTR, $32
+
+DATA strideBy4<>+0(SB)/8, $0x4010000000000000
+DATA strideBy4<>+8(SB)/8, $0x4010000000000000
+DATA strideBy4<>+16(SB)/8, $0x4010000000000000
+DATA strideBy4<>+24(SB)/8, $0x4010000000000000
+GLOBL strideBy4<>(SB), RODATA|NOPTR, $32
+
+DATA stepNoneBy4<>+0(SB)/8, $0xfff0000000000000
+DATA stepNoneBy4<>+8(SB)/8, $0xfff0000000000000
+DATA stepNoneBy4<>+16(SB)/8, $0xfff0000000000000
+DATA stepNoneBy4<>+24(SB)/8, $0xfff0000000000000
+GLOBL stepNoneBy4<>(SB), RODATA|NOPTR, $32
+
+// func partnerAVX2(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·partnerAVX(SB), NOSPLIT, $0-72
+TEXT ·partnerAVX2(SB), NOSPLIT, $0-72
 	MOVQ         grad+0(FP), CX
 	MOVQ         down+8(FP), DX
 	MOVQ         ki+16(FP), BX
@@ -1045,15 +1091,15 @@ TEXT ·partnerAVX(SB), NOSPLIT, $0-72
 	MOVSD        floor+56(FP), X2
 	VBROADCASTSD X2, Y2
 	VXORPD       Y3, Y3, Y3
-	VMOVUPD      two<>+0(SB), Y4
+	VMOVUPD      twoBy4<>+0(SB), Y4
 	VXORPD       Y5, Y5, Y5
 	VXORPD       Y6, Y6, Y6
-	VMOVUPD      partnerIndex<>+0(SB), Y7
-	VMOVUPD      partnerFour<>+0(SB), Y8
+	VXORPD       Y7, Y7, Y7
+	VMOVUPD      partnerIndexBy4<>+0(SB), Y8
 	MOVQ         n+32(FP), DI
 	XORQ         AX, AX
 
-by8:
+values:
 	VSUBPD       (CX)(AX*8), Y0, Y9
 	VSUBPD       (DX)(AX*8), Y9, Y9
 	VMAXPD       Y3, Y9, Y9
@@ -1061,55 +1107,106 @@ by8:
 	VADDPD       (SI)(AX*8), Y1, Y10
 	VFNMADD231PD (BX)(AX*8), Y4, Y10
 	VMAXPD       Y2, Y10, Y10
+	VMULPD       Y7, Y10, Y11
+	VCMPPD       $0x11, Y9, Y11, Y11
+	VSUBPD       32(CX)(AX*8), Y0, Y12
+	VSUBPD       32(DX)(AX*8), Y12, Y12
+	VMAXPD       Y3, Y12, Y12
+	VMULPD       Y12, Y12, Y12
+	VADDPD       32(SI)(AX*8), Y1, Y13
+	VFNMADD231PD 32(BX)(AX*8), Y4, Y13
+	VMAXPD       Y2, Y13, Y13
+	VMULPD       Y7, Y13, Y14
+	VCMPPD       $0x11, Y12, Y14, Y14
+	VORPD        Y14, Y11, Y11
+	VTESTPD      Y11, Y11
+	JZ           next
+	VCVTSI2SDQ   AX, X3, X7
+	VBROADCASTSD X7, Y7
+	VADDPD       Y8, Y7, Y7
 	VDIVPD       Y10, Y9, Y9
 	VCMPPD       $0x11, Y9, Y5, Y10
 	VMAXPD       Y5, Y9, Y5
 	VANDPD       Y7, Y10, Y10
 	VMAXPD       Y10, Y6, Y6
-	VADDPD       Y8, Y7, Y7
-	VSUBPD       32(CX)(AX*8), Y0, Y9
-	VSUBPD       32(DX)(AX*8), Y9, Y9
-	VMAXPD       Y3, Y9, Y9
-	VMULPD       Y9, Y9, Y9
-	VADDPD       32(SI)(AX*8), Y1, Y10
-	VFNMADD231PD 32(BX)(AX*8), Y4, Y10
-	VMAXPD       Y2, Y10, Y10
-	VDIVPD       Y10, Y9, Y9
-	VCMPPD       $0x11, Y9, Y5, Y10
-	VMAXPD       Y5, Y9, Y5
-	VANDPD       Y7, Y10, Y10
-	VMAXPD       Y10, Y6, Y6
-	VADDPD       Y8, Y7, Y7
-	ADDQ         $0x08, AX
-	CMPQ         AX, DI
-	JL           by8
-	MOVQ         out+64(FP), AX
-	VMOVUPD      Y5, (AX)
-	VMOVUPD      Y6, 32(AX)
+	VADDPD       partnerStride0By4<>+0(SB), Y7, Y7
+	VDIVPD       Y13, Y12, Y12
+	VCMPPD       $0x11, Y12, Y5, Y9
+	VMAXPD       Y5, Y12, Y5
+	VANDPD       Y7, Y9, Y9
+	VMAXPD       Y9, Y6, Y6
+	VADDPD       partnerStride1By4<>+0(SB), Y7, Y7
+	VMOVUPD      Y5, Y7
+	VPERM2F128   $0x01, Y7, Y7, Y9
+	VMAXPD       Y9, Y7, Y7
+	VPERMILPD    $0x55, Y7, Y9
+	VMAXPD       Y9, Y7, Y7
+	VMULPD       nearlyOneBy4<>+0(SB), Y7, Y7
+
+next:
+	ADDQ       $0x08, AX
+	CMPQ       AX, DI
+	JL         values
+	MOVQ       out+64(FP), AX
+	VMOVUPD    Y5, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VMAXPD     Y1, Y0, Y0
+	VPERMILPD  $0x55, Y0, Y1
+	VMAXPD     Y1, Y0, Y0
+	VCMPPD     $0x11, Y0, Y5, Y1
+	VMOVUPD    partnerNoneBy4<>+0(SB), Y2
+	VXORPD     Y3, Y3, Y3
+	VSUBPD     Y6, Y3, Y3
+	VBLENDVPD  Y1, Y2, Y3, Y3
+	VMOVSD     X0, (AX)
+	VMOVUPD    Y3, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VMAXPD     Y1, Y0, Y0
+	VPERMILPD  $0x55, Y0, Y1
+	VMAXPD     Y1, Y0, Y0
+	VMOVSD     X0, 8(AX)
 	VZEROUPPER
 	RET
 
-DATA two<>+0(SB)/8, $(2.0)
-DATA two<>+8(SB)/8, $(2.0)
-DATA two<>+16(SB)/8, $(2.0)
-DATA two<>+24(SB)/8, $(2.0)
-GLOBL two<>(SB), RODATA|NOPTR, $32
+DATA twoBy4<>+0(SB)/8, $0x4000000000000000
+DATA twoBy4<>+8(SB)/8, $0x4000000000000000
+DATA twoBy4<>+16(SB)/8, $0x4000000000000000
+DATA twoBy4<>+24(SB)/8, $0x4000000000000000
+GLOBL twoBy4<>(SB), RODATA|NOPTR, $32
 
-DATA partnerIndex<>+0(SB)/8, $(0.0)
-DATA partnerIndex<>+8(SB)/8, $(1.0)
-DATA partnerIndex<>+16(SB)/8, $(2.0)
-DATA partnerIndex<>+24(SB)/8, $(3.0)
-GLOBL partnerIndex<>(SB), RODATA|NOPTR, $32
+DATA nearlyOneBy4<>+0(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy4<>+8(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy4<>+16(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy4<>+24(SB)/8, $0x3fefffffffffe000
+GLOBL nearlyOneBy4<>(SB), RODATA|NOPTR, $32
 
-DATA partnerFour<>+0(SB)/8, $(4.0)
-DATA partnerFour<>+8(SB)/8, $(4.0)
-DATA partnerFour<>+16(SB)/8, $(4.0)
-DATA partnerFour<>+24(SB)/8, $(4.0)
-GLOBL partnerFour<>(SB), RODATA|NOPTR, $32
+DATA partnerIndexBy4<>+0(SB)/8, $0x0000000000000000
+DATA partnerIndexBy4<>+8(SB)/8, $0x3ff0000000000000
+DATA partnerIndexBy4<>+16(SB)/8, $0x4000000000000000
+DATA partnerIndexBy4<>+24(SB)/8, $0x4008000000000000
+GLOBL partnerIndexBy4<>(SB), RODATA|NOPTR, $32
 
-// func reflectRowAVX(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+DATA partnerStride0By4<>+0(SB)/8, $0x4010000000000000
+DATA partnerStride0By4<>+8(SB)/8, $0x4010000000000000
+DATA partnerStride0By4<>+16(SB)/8, $0x4010000000000000
+DATA partnerStride0By4<>+24(SB)/8, $0x4010000000000000
+GLOBL partnerStride0By4<>(SB), RODATA|NOPTR, $32
+
+DATA partnerStride1By4<>+0(SB)/8, $0x4010000000000000
+DATA partnerStride1By4<>+8(SB)/8, $0x4010000000000000
+DATA partnerStride1By4<>+16(SB)/8, $0x4010000000000000
+DATA partnerStride1By4<>+24(SB)/8, $0x4010000000000000
+GLOBL partnerStride1By4<>(SB), RODATA|NOPTR, $32
+
+DATA partnerNoneBy4<>+0(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy4<>+8(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy4<>+16(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy4<>+24(SB)/8, $0xfff0000000000000
+GLOBL partnerNoneBy4<>(SB), RODATA|NOPTR, $32
+
+// func reflectRowAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·reflectRowAVX(SB), NOSPLIT, $0-80
+TEXT ·reflectRowAVX2(SB), NOSPLIT, $0-80
 	MOVQ         a+0(FP), CX
 	MOVQ         v+8(FP), DX
 	MOVQ         w+16(FP), BX
@@ -1126,7 +1223,7 @@ TEXT ·reflectRowAVX(SB), NOSPLIT, $0-80
 	MOVQ         n+40(FP), R8
 	XORQ         AX, AX
 
-by8:
+values:
 	VMOVUPD      (CX)(AX*8), Y5
 	VMOVUPD      (DI)(AX*8), Y6
 	VFNMADD231PD (BX)(AX*8), Y0, Y5
@@ -1145,11 +1242,1435 @@ by8:
 	VFMADD231PD  32(SI)(AX*8), Y5, Y4
 	ADDQ         $0x08, AX
 	CMPQ         AX, R8
-	JL           by8
-	VADDPD       Y4, Y3, Y3
-	VEXTRACTF128 $0x01, Y3, X0
-	VADDPD       X3, X0, X0
-	VHADDPD      X0, X0, X0
+	JL           values
+	VADDPD       Y4, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
 	VZEROUPPER
-	MOVSD        X0, ret+72(FP)
+	MOVSD        X1, ret+72(FP)
+	RET
+
+// func dotAVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dotAVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tiles+16(FP), DX
+	MOVQ dim+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ rowStep+40(FP), DI
+	MOVQ tileStep+48(FP), R8
+
+pair:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORQ   R9, R9
+	MOVQ   DX, R10
+
+coordinate:
+	VBROADCASTSD (CX)(R9*8), Z4
+	VFMADD231PD  (R10), Z4, Z0
+	VFMADD231PD  64(R10), Z4, Z1
+	VFMADD231PD  128(R10), Z4, Z2
+	VFMADD231PD  192(R10), Z4, Z3
+	ADDQ         $0x00000100, R10
+	INCQ         R9
+	CMPQ         R9, BX
+	JL           coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	ADDQ         $0x00000100, AX
+	LEAQ         (CX)(DI*8), CX
+	LEAQ         (DX)(R8*8), DX
+	DECQ         SI
+	JNZ          pair
+	VZEROUPPER
+	RET
+
+// func addDotAVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// Requires: AVX, AVX512F
+TEXT ·addDotAVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tiles+16(FP), DX
+	MOVQ dim+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ rowStep+40(FP), DI
+	MOVQ tileStep+48(FP), R8
+
+pair:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	XORQ    R9, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VBROADCASTSD (CX)(R9*8), Z4
+	VFMADD231PD  (R10), Z4, Z0
+	VFMADD231PD  64(R10), Z4, Z1
+	VFMADD231PD  128(R10), Z4, Z2
+	VFMADD231PD  192(R10), Z4, Z3
+	ADDQ         $0x00000100, R10
+	INCQ         R9
+	CMPQ         R9, BX
+	JL           coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	ADDQ         $0x00000100, AX
+	LEAQ         (CX)(DI*8), CX
+	LEAQ         (DX)(R8*8), DX
+	DECQ         SI
+	JNZ          pair
+	VZEROUPPER
+	RET
+
+// func dist2AVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·dist2AVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tiles+16(FP), DX
+	MOVQ dim+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ rowStep+40(FP), DI
+	MOVQ tileStep+48(FP), R8
+
+pair:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	XORQ   R9, R9
+	MOVQ   DX, R10
+
+coordinate:
+	VBROADCASTSD (CX)(R9*8), Z4
+	VSUBPD       (R10), Z4, Z5
+	VFMADD231PD  Z5, Z5, Z0
+	VSUBPD       64(R10), Z4, Z5
+	VFMADD231PD  Z5, Z5, Z1
+	VSUBPD       128(R10), Z4, Z5
+	VFMADD231PD  Z5, Z5, Z2
+	VSUBPD       192(R10), Z4, Z4
+	VFMADD231PD  Z4, Z4, Z3
+	ADDQ         $0x00000100, R10
+	INCQ         R9
+	CMPQ         R9, BX
+	JL           coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	ADDQ         $0x00000100, AX
+	LEAQ         (CX)(DI*8), CX
+	LEAQ         (DX)(R8*8), DX
+	DECQ         SI
+	JNZ          pair
+	VZEROUPPER
+	RET
+
+// func l1AVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·l1AVX512(SB), NOSPLIT, $0-56
+	MOVQ    out+0(FP), AX
+	MOVQ    rows+8(FP), CX
+	MOVQ    tiles+16(FP), DX
+	MOVQ    dim+24(FP), BX
+	MOVQ    count+32(FP), SI
+	MOVQ    rowStep+40(FP), DI
+	MOVQ    tileStep+48(FP), R8
+	VMOVUPD noSignBy8<>+0(SB), Z0
+
+pair:
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	VXORPD Z4, Z4, Z4
+	XORQ   R9, R9
+	MOVQ   DX, R10
+
+coordinate:
+	VBROADCASTSD (CX)(R9*8), Z5
+	VSUBPD       (R10), Z5, Z6
+	VANDPD       Z0, Z6, Z6
+	VADDPD       Z6, Z1, Z1
+	VSUBPD       64(R10), Z5, Z6
+	VANDPD       Z0, Z6, Z6
+	VADDPD       Z6, Z2, Z2
+	VSUBPD       128(R10), Z5, Z6
+	VANDPD       Z0, Z6, Z6
+	VADDPD       Z6, Z3, Z3
+	VSUBPD       192(R10), Z5, Z5
+	VANDPD       Z0, Z5, Z5
+	VADDPD       Z5, Z4, Z4
+	ADDQ         $0x00000100, R10
+	INCQ         R9
+	CMPQ         R9, BX
+	JL           coordinate
+	VMOVUPD      Z1, (AX)
+	VMOVUPD      Z2, 64(AX)
+	VMOVUPD      Z3, 128(AX)
+	VMOVUPD      Z4, 192(AX)
+	ADDQ         $0x00000100, AX
+	LEAQ         (CX)(DI*8), CX
+	LEAQ         (DX)(R8*8), DX
+	DECQ         SI
+	JNZ          pair
+	VZEROUPPER
+	RET
+
+DATA noSignBy8<>+0(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+8(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+16(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+24(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+32(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+40(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+48(SB)/8, $0x7fffffffffffffff
+DATA noSignBy8<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL noSignBy8<>(SB), RODATA|NOPTR, $64
+
+// func addDot6AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addDot6AVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000001, DI
+
+pass:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	VMOVUPD 512(AX), Z8
+	VMOVUPD 576(AX), Z9
+	VMOVUPD 640(AX), Z10
+	VMOVUPD 704(AX), Z11
+	VMOVUPD 768(AX), Z12
+	VMOVUPD 832(AX), Z13
+	VMOVUPD 896(AX), Z14
+	VMOVUPD 960(AX), Z15
+	VMOVUPD 1024(AX), Z16
+	VMOVUPD 1088(AX), Z17
+	VMOVUPD 1152(AX), Z18
+	VMOVUPD 1216(AX), Z19
+	VMOVUPD 1280(AX), Z20
+	VMOVUPD 1344(AX), Z21
+	VMOVUPD 1408(AX), Z22
+	VMOVUPD 1472(AX), Z23
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Z24
+	VMOVUPD      64(R10), Z25
+	VMOVUPD      128(R10), Z26
+	VMOVUPD      192(R10), Z27
+	VBROADCASTSD (R8), Z28
+	VFMADD231PD  Z24, Z28, Z0
+	VFMADD231PD  Z25, Z28, Z1
+	VFMADD231PD  Z26, Z28, Z2
+	VFMADD231PD  Z27, Z28, Z3
+	VBROADCASTSD (R8)(BX*1), Z28
+	VFMADD231PD  Z24, Z28, Z4
+	VFMADD231PD  Z25, Z28, Z5
+	VFMADD231PD  Z26, Z28, Z6
+	VFMADD231PD  Z27, Z28, Z7
+	VBROADCASTSD (R8)(BX*2), Z28
+	VFMADD231PD  Z24, Z28, Z8
+	VFMADD231PD  Z25, Z28, Z9
+	VFMADD231PD  Z26, Z28, Z10
+	VFMADD231PD  Z27, Z28, Z11
+	VBROADCASTSD (R9), Z28
+	VFMADD231PD  Z24, Z28, Z12
+	VFMADD231PD  Z25, Z28, Z13
+	VFMADD231PD  Z26, Z28, Z14
+	VFMADD231PD  Z27, Z28, Z15
+	VBROADCASTSD (R9)(BX*1), Z28
+	VFMADD231PD  Z24, Z28, Z16
+	VFMADD231PD  Z25, Z28, Z17
+	VFMADD231PD  Z26, Z28, Z18
+	VFMADD231PD  Z27, Z28, Z19
+	VBROADCASTSD (R9)(BX*2), Z28
+	VFMADD231PD  Z24, Z28, Z20
+	VFMADD231PD  Z25, Z28, Z21
+	VFMADD231PD  Z26, Z28, Z22
+	VFMADD231PD  Z27, Z28, Z23
+	PREFETCHT1   (SI)
+	PREFETCHT0   1536(R10)
+	PREFETCHT0   1600(R10)
+	PREFETCHT0   1664(R10)
+	PREFETCHT0   1728(R10)
+	ADDQ         $0x30, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	VMOVUPD      Z6, 384(AX)
+	VMOVUPD      Z7, 448(AX)
+	VMOVUPD      Z8, 512(AX)
+	VMOVUPD      Z9, 576(AX)
+	VMOVUPD      Z10, 640(AX)
+	VMOVUPD      Z11, 704(AX)
+	VMOVUPD      Z12, 768(AX)
+	VMOVUPD      Z13, 832(AX)
+	VMOVUPD      Z14, 896(AX)
+	VMOVUPD      Z15, 960(AX)
+	VMOVUPD      Z16, 1024(AX)
+	VMOVUPD      Z17, 1088(AX)
+	VMOVUPD      Z18, 1152(AX)
+	VMOVUPD      Z19, 1216(AX)
+	VMOVUPD      Z20, 1280(AX)
+	VMOVUPD      Z21, 1344(AX)
+	VMOVUPD      Z22, 1408(AX)
+	VMOVUPD      Z23, 1472(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, DX
+	DECQ         DI
+	JNZ          pass
+	VZEROUPPER
+	RET
+
+// func addDist6AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addDist6AVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000001, DI
+
+pass:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	VMOVUPD 512(AX), Z8
+	VMOVUPD 576(AX), Z9
+	VMOVUPD 640(AX), Z10
+	VMOVUPD 704(AX), Z11
+	VMOVUPD 768(AX), Z12
+	VMOVUPD 832(AX), Z13
+	VMOVUPD 896(AX), Z14
+	VMOVUPD 960(AX), Z15
+	VMOVUPD 1024(AX), Z16
+	VMOVUPD 1088(AX), Z17
+	VMOVUPD 1152(AX), Z18
+	VMOVUPD 1216(AX), Z19
+	VMOVUPD 1280(AX), Z20
+	VMOVUPD 1344(AX), Z21
+	VMOVUPD 1408(AX), Z22
+	VMOVUPD 1472(AX), Z23
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Z24
+	VMOVUPD      64(R10), Z25
+	VMOVUPD      128(R10), Z26
+	VMOVUPD      192(R10), Z27
+	VBROADCASTSD (R8), Z28
+	VSUBPD       Z24, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z0
+	VSUBPD       Z25, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z1
+	VSUBPD       Z26, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z2
+	VSUBPD       Z27, Z28, Z28
+	VFMADD231PD  Z28, Z28, Z3
+	VBROADCASTSD (R8)(BX*1), Z28
+	VSUBPD       Z24, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z4
+	VSUBPD       Z25, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z5
+	VSUBPD       Z26, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z6
+	VSUBPD       Z27, Z28, Z28
+	VFMADD231PD  Z28, Z28, Z7
+	VBROADCASTSD (R8)(BX*2), Z28
+	VSUBPD       Z24, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z8
+	VSUBPD       Z25, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z9
+	VSUBPD       Z26, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z10
+	VSUBPD       Z27, Z28, Z28
+	VFMADD231PD  Z28, Z28, Z11
+	VBROADCASTSD (R9), Z28
+	VSUBPD       Z24, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z12
+	VSUBPD       Z25, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z13
+	VSUBPD       Z26, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z14
+	VSUBPD       Z27, Z28, Z28
+	VFMADD231PD  Z28, Z28, Z15
+	VBROADCASTSD (R9)(BX*1), Z28
+	VSUBPD       Z24, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z16
+	VSUBPD       Z25, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z17
+	VSUBPD       Z26, Z28, Z29
+	VFMADD231PD  Z29, Z29, Z18
+	VSUBPD       Z27, Z28, Z28
+	VFMADD231PD  Z28, Z28, Z19
+	VBROADCASTSD (R9)(BX*2), Z28
+	VSUBPD       Z24, Z28, Z24
+	VFMADD231PD  Z24, Z24, Z20
+	VSUBPD       Z25, Z28, Z24
+	VFMADD231PD  Z24, Z24, Z21
+	VSUBPD       Z26, Z28, Z24
+	VFMADD231PD  Z24, Z24, Z22
+	VSUBPD       Z27, Z28, Z24
+	VFMADD231PD  Z24, Z24, Z23
+	PREFETCHT1   (SI)
+	PREFETCHT0   1536(R10)
+	PREFETCHT0   1600(R10)
+	PREFETCHT0   1664(R10)
+	PREFETCHT0   1728(R10)
+	ADDQ         $0x30, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	VMOVUPD      Z6, 384(AX)
+	VMOVUPD      Z7, 448(AX)
+	VMOVUPD      Z8, 512(AX)
+	VMOVUPD      Z9, 576(AX)
+	VMOVUPD      Z10, 640(AX)
+	VMOVUPD      Z11, 704(AX)
+	VMOVUPD      Z12, 768(AX)
+	VMOVUPD      Z13, 832(AX)
+	VMOVUPD      Z14, 896(AX)
+	VMOVUPD      Z15, 960(AX)
+	VMOVUPD      Z16, 1024(AX)
+	VMOVUPD      Z17, 1088(AX)
+	VMOVUPD      Z18, 1152(AX)
+	VMOVUPD      Z19, 1216(AX)
+	VMOVUPD      Z20, 1280(AX)
+	VMOVUPD      Z21, 1344(AX)
+	VMOVUPD      Z22, 1408(AX)
+	VMOVUPD      Z23, 1472(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, DX
+	DECQ         DI
+	JNZ          pass
+	VZEROUPPER
+	RET
+
+// func addDot4AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addDot4AVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000001, DI
+
+pass:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	VMOVUPD 512(AX), Z8
+	VMOVUPD 576(AX), Z9
+	VMOVUPD 640(AX), Z10
+	VMOVUPD 704(AX), Z11
+	VMOVUPD 768(AX), Z12
+	VMOVUPD 832(AX), Z13
+	VMOVUPD 896(AX), Z14
+	VMOVUPD 960(AX), Z15
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Z16
+	VMOVUPD      64(R10), Z17
+	VMOVUPD      128(R10), Z18
+	VMOVUPD      192(R10), Z19
+	VBROADCASTSD (R8), Z20
+	VFMADD231PD  Z16, Z20, Z0
+	VFMADD231PD  Z17, Z20, Z1
+	VFMADD231PD  Z18, Z20, Z2
+	VFMADD231PD  Z19, Z20, Z3
+	VBROADCASTSD (R8)(BX*1), Z20
+	VFMADD231PD  Z16, Z20, Z4
+	VFMADD231PD  Z17, Z20, Z5
+	VFMADD231PD  Z18, Z20, Z6
+	VFMADD231PD  Z19, Z20, Z7
+	VBROADCASTSD (R8)(BX*2), Z20
+	VFMADD231PD  Z16, Z20, Z8
+	VFMADD231PD  Z17, Z20, Z9
+	VFMADD231PD  Z18, Z20, Z10
+	VFMADD231PD  Z19, Z20, Z11
+	VBROADCASTSD (R9), Z20
+	VFMADD231PD  Z16, Z20, Z12
+	VFMADD231PD  Z17, Z20, Z13
+	VFMADD231PD  Z18, Z20, Z14
+	VFMADD231PD  Z19, Z20, Z15
+	PREFETCHT1   (SI)
+	PREFETCHT0   1536(R10)
+	PREFETCHT0   1600(R10)
+	PREFETCHT0   1664(R10)
+	PREFETCHT0   1728(R10)
+	ADDQ         $0x30, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	VMOVUPD      Z6, 384(AX)
+	VMOVUPD      Z7, 448(AX)
+	VMOVUPD      Z8, 512(AX)
+	VMOVUPD      Z9, 576(AX)
+	VMOVUPD      Z10, 640(AX)
+	VMOVUPD      Z11, 704(AX)
+	VMOVUPD      Z12, 768(AX)
+	VMOVUPD      Z13, 832(AX)
+	VMOVUPD      Z14, 896(AX)
+	VMOVUPD      Z15, 960(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, DX
+	DECQ         DI
+	JNZ          pass
+	VZEROUPPER
+	RET
+
+// func addDist4AVX512(out *float64, rows *float64, tile *float64, dim int, rowStep int, base *float64, skip int)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·addDist4AVX512(SB), NOSPLIT, $0-56
+	MOVQ out+0(FP), AX
+	MOVQ rows+8(FP), CX
+	MOVQ tile+16(FP), DX
+	MOVQ rowStep+32(FP), BX
+	SHLQ $0x03, BX
+	MOVQ base+40(FP), SI
+	MOVQ skip+48(FP), DI
+	LEAQ (SI)(DI*8), SI
+	MOVQ $0x00000001, DI
+
+pass:
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	VMOVUPD 256(AX), Z4
+	VMOVUPD 320(AX), Z5
+	VMOVUPD 384(AX), Z6
+	VMOVUPD 448(AX), Z7
+	VMOVUPD 512(AX), Z8
+	VMOVUPD 576(AX), Z9
+	VMOVUPD 640(AX), Z10
+	VMOVUPD 704(AX), Z11
+	VMOVUPD 768(AX), Z12
+	VMOVUPD 832(AX), Z13
+	VMOVUPD 896(AX), Z14
+	VMOVUPD 960(AX), Z15
+	MOVQ    dim+24(FP), R11
+	MOVQ    CX, R8
+	LEAQ    (CX)(BX*2), R9
+	ADDQ    BX, R9
+	MOVQ    DX, R10
+
+coordinate:
+	VMOVUPD      (R10), Z16
+	VMOVUPD      64(R10), Z17
+	VMOVUPD      128(R10), Z18
+	VMOVUPD      192(R10), Z19
+	VBROADCASTSD (R8), Z20
+	VSUBPD       Z16, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z0
+	VSUBPD       Z17, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z1
+	VSUBPD       Z18, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z2
+	VSUBPD       Z19, Z20, Z20
+	VFMADD231PD  Z20, Z20, Z3
+	VBROADCASTSD (R8)(BX*1), Z20
+	VSUBPD       Z16, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z4
+	VSUBPD       Z17, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z5
+	VSUBPD       Z18, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z6
+	VSUBPD       Z19, Z20, Z20
+	VFMADD231PD  Z20, Z20, Z7
+	VBROADCASTSD (R8)(BX*2), Z20
+	VSUBPD       Z16, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z8
+	VSUBPD       Z17, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z9
+	VSUBPD       Z18, Z20, Z21
+	VFMADD231PD  Z21, Z21, Z10
+	VSUBPD       Z19, Z20, Z20
+	VFMADD231PD  Z20, Z20, Z11
+	VBROADCASTSD (R9), Z20
+	VSUBPD       Z16, Z20, Z16
+	VFMADD231PD  Z16, Z16, Z12
+	VSUBPD       Z17, Z20, Z16
+	VFMADD231PD  Z16, Z16, Z13
+	VSUBPD       Z18, Z20, Z16
+	VFMADD231PD  Z16, Z16, Z14
+	VSUBPD       Z19, Z20, Z16
+	VFMADD231PD  Z16, Z16, Z15
+	PREFETCHT1   (SI)
+	PREFETCHT0   1536(R10)
+	PREFETCHT0   1600(R10)
+	PREFETCHT0   1664(R10)
+	PREFETCHT0   1728(R10)
+	ADDQ         $0x30, SI
+	ADDQ         $0x08, R8
+	ADDQ         $0x08, R9
+	ADDQ         $0x00000100, R10
+	DECQ         R11
+	JNZ          coordinate
+	VMOVUPD      Z0, (AX)
+	VMOVUPD      Z1, 64(AX)
+	VMOVUPD      Z2, 128(AX)
+	VMOVUPD      Z3, 192(AX)
+	VMOVUPD      Z4, 256(AX)
+	VMOVUPD      Z5, 320(AX)
+	VMOVUPD      Z6, 384(AX)
+	VMOVUPD      Z7, 448(AX)
+	VMOVUPD      Z8, 512(AX)
+	VMOVUPD      Z9, 576(AX)
+	VMOVUPD      Z10, 640(AX)
+	VMOVUPD      Z11, 704(AX)
+	VMOVUPD      Z12, 768(AX)
+	VMOVUPD      Z13, 832(AX)
+	VMOVUPD      Z14, 896(AX)
+	VMOVUPD      Z15, 960(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, DX
+	DECQ         DI
+	JNZ          pass
+	VZEROUPPER
+	RET
+
+// func nonzeroDotAVX512(out *float64, values *float64, places *int, starts *int, count int, tile *float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·nonzeroDotAVX512(SB), NOSPLIT, $0-48
+	MOVQ out+0(FP), AX
+	MOVQ values+8(FP), CX
+	MOVQ places+16(FP), DX
+	MOVQ starts+24(FP), BX
+	MOVQ count+32(FP), SI
+	MOVQ tile+40(FP), DI
+	MOVQ (BX), R8
+
+row:
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	ADDQ   $0x08, BX
+	JMP    test
+
+coordinate:
+	VBROADCASTSD (CX)(R8*8), Z4
+	MOVQ         (DX)(R8*8), R9
+	LEAQ         (DI)(R9*8), R9
+	VFMADD231PD  (R9), Z4, Z0
+	VFMADD231PD  64(R9), Z4, Z1
+	VFMADD231PD  128(R9), Z4, Z2
+	VFMADD231PD  192(R9), Z4, Z3
+	INCQ         R8
+
+test:
+	CMPQ    R8, (BX)
+	JL      coordinate
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+	ADDQ    $0x00000100, AX
+	DECQ    SI
+	JNZ     row
+	VZEROUPPER
+	RET
+
+// func distancesAVX512(out *float64, rowSquares *float64, tileSquares *float64, count int, share float64) uint64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·distancesAVX512(SB), NOSPLIT, $0-48
+	MOVQ         out+0(FP), AX
+	MOVQ         rowSquares+8(FP), CX
+	MOVQ         tileSquares+16(FP), DX
+	MOVQ         count+24(FP), BX
+	MOVSD        share+32(FP), X0
+	VBROADCASTSD X0, Z0
+	VMOVUPD      twiceBy8<>+0(SB), Z1
+	VMOVUPD      (DX), Z2
+	VMOVUPD      64(DX), Z3
+	VMOVUPD      128(DX), Z4
+	VMOVUPD      192(DX), Z5
+	XORQ         DX, DX
+	XORQ         SI, SI
+
+row:
+	VBROADCASTSD (CX)(SI*8), Z6
+	VADDPD       Z2, Z6, Z7
+	VMULPD       Z0, Z7, Z8
+	VFNMADD231PD (AX), Z1, Z7
+	VMOVUPD      Z7, (AX)
+	VCMPPD       $0x1a, Z8, Z7, K1
+	VADDPD       Z3, Z6, Z7
+	VMULPD       Z0, Z7, Z8
+	VFNMADD231PD 64(AX), Z1, Z7
+	VMOVUPD      Z7, 64(AX)
+	VCMPPD       $0x1a, Z8, Z7, K2
+	KORB         K2, K1, K1
+	VADDPD       Z4, Z6, Z7
+	VMULPD       Z0, Z7, Z8
+	VFNMADD231PD 128(AX), Z1, Z7
+	VMOVUPD      Z7, 128(AX)
+	VCMPPD       $0x1a, Z8, Z7, K2
+	KORB         K2, K1, K1
+	VADDPD       Z5, Z6, Z6
+	VMULPD       Z0, Z6, Z7
+	VFNMADD231PD 192(AX), Z1, Z6
+	VMOVUPD      Z6, 192(AX)
+	VCMPPD       $0x1a, Z7, Z6, K2
+	KORB         K2, K1, K1
+	KORTESTB     K1, K1
+	JZ           next
+	BTSQ         SI, DX
+
+next:
+	ADDQ $0x00000100, AX
+	INCQ SI
+	CMPQ SI, BX
+	JL   row
+	MOVQ DX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+DATA twiceBy8<>+0(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+8(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+16(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+24(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+32(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+40(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+48(SB)/8, $0x4000000000000000
+DATA twiceBy8<>+56(SB)/8, $0x4000000000000000
+GLOBL twiceBy8<>(SB), RODATA|NOPTR, $64
+
+// func expAVX512(v *float64, n int, scale float64)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·expAVX512(SB), NOSPLIT, $0-24
+	MOVQ         v+0(FP), CX
+	MOVSD        scale+16(FP), X0
+	VBROADCASTSD X0, Z0
+	VMOVUPD      horner0By8<>+0(SB), Z1
+	VMOVUPD      horner1By8<>+0(SB), Z2
+	VMOVUPD      horner2By8<>+0(SB), Z3
+	VMOVUPD      horner3By8<>+0(SB), Z4
+	VMOVUPD      horner4By8<>+0(SB), Z5
+	VMOVUPD      horner5By8<>+0(SB), Z6
+	VMOVUPD      horner6By8<>+0(SB), Z7
+	VMOVUPD      horner7By8<>+0(SB), Z8
+	VMOVUPD      horner8By8<>+0(SB), Z9
+	VMOVUPD      horner9By8<>+0(SB), Z10
+	VMOVUPD      horner10By8<>+0(SB), Z11
+	VMOVUPD      horner11By8<>+0(SB), Z12
+	MOVQ         n+8(FP), DX
+	XORQ         AX, AX
+
+values:
+	VMOVUPD      shifterBy8<>+0(SB), Z14
+	VMULPD       (CX)(AX*8), Z0, Z13
+	VFMADD231PD  log2eBy8<>+0(SB), Z13, Z14
+	VSUBPD       shifterBy8<>+0(SB), Z14, Z15
+	VMOVUPD      shifterBy8<>+0(SB), Z17
+	VMULPD       64(CX)(AX*8), Z0, Z16
+	VFMADD231PD  log2eBy8<>+0(SB), Z16, Z17
+	VSUBPD       shifterBy8<>+0(SB), Z17, Z18
+	VMOVUPD      shifterBy8<>+0(SB), Z20
+	VMULPD       128(CX)(AX*8), Z0, Z19
+	VFMADD231PD  log2eBy8<>+0(SB), Z19, Z20
+	VSUBPD       shifterBy8<>+0(SB), Z20, Z21
+	VMOVUPD      shifterBy8<>+0(SB), Z23
+	VMULPD       192(CX)(AX*8), Z0, Z22
+	VFMADD231PD  log2eBy8<>+0(SB), Z22, Z23
+	VSUBPD       shifterBy8<>+0(SB), Z23, Z24
+	VFNMADD231PD ln2HighBy8<>+0(SB), Z15, Z13
+	VFNMADD231PD ln2HighBy8<>+0(SB), Z18, Z16
+	VFNMADD231PD ln2HighBy8<>+0(SB), Z21, Z19
+	VFNMADD231PD ln2HighBy8<>+0(SB), Z24, Z22
+	VFNMADD231PD ln2LowBy8<>+0(SB), Z15, Z13
+	VFNMADD231PD ln2LowBy8<>+0(SB), Z18, Z16
+	VFNMADD231PD ln2LowBy8<>+0(SB), Z21, Z19
+	VFNMADD231PD ln2LowBy8<>+0(SB), Z24, Z22
+	VMOVUPD      Z1, Z15
+	VMOVUPD      Z1, Z18
+	VMOVUPD      Z1, Z21
+	VMOVUPD      Z1, Z24
+	VFMADD213PD  Z2, Z13, Z15
+	VFMADD213PD  Z2, Z16, Z18
+	VFMADD213PD  Z2, Z19, Z21
+	VFMADD213PD  Z2, Z22, Z24
+	VFMADD213PD  Z3, Z13, Z15
+	VFMADD213PD  Z3, Z16, Z18
+	VFMADD213PD  Z3, Z19, Z21
+	VFMADD213PD  Z3, Z22, Z24
+	VFMADD213PD  Z4, Z13, Z15
+	VFMADD213PD  Z4, Z16, Z18
+	VFMADD213PD  Z4, Z19, Z21
+	VFMADD213PD  Z4, Z22, Z24
+	VFMADD213PD  Z5, Z13, Z15
+	VFMADD213PD  Z5, Z16, Z18
+	VFMADD213PD  Z5, Z19, Z21
+	VFMADD213PD  Z5, Z22, Z24
+	VFMADD213PD  Z6, Z13, Z15
+	VFMADD213PD  Z6, Z16, Z18
+	VFMADD213PD  Z6, Z19, Z21
+	VFMADD213PD  Z6, Z22, Z24
+	VFMADD213PD  Z7, Z13, Z15
+	VFMADD213PD  Z7, Z16, Z18
+	VFMADD213PD  Z7, Z19, Z21
+	VFMADD213PD  Z7, Z22, Z24
+	VFMADD213PD  Z8, Z13, Z15
+	VFMADD213PD  Z8, Z16, Z18
+	VFMADD213PD  Z8, Z19, Z21
+	VFMADD213PD  Z8, Z22, Z24
+	VFMADD213PD  Z9, Z13, Z15
+	VFMADD213PD  Z9, Z16, Z18
+	VFMADD213PD  Z9, Z19, Z21
+	VFMADD213PD  Z9, Z22, Z24
+	VFMADD213PD  Z10, Z13, Z15
+	VFMADD213PD  Z10, Z16, Z18
+	VFMADD213PD  Z10, Z19, Z21
+	VFMADD213PD  Z10, Z22, Z24
+	VFMADD213PD  Z11, Z13, Z15
+	VFMADD213PD  Z11, Z16, Z18
+	VFMADD213PD  Z11, Z19, Z21
+	VFMADD213PD  Z11, Z22, Z24
+	VFMADD213PD  Z12, Z13, Z15
+	VFMADD213PD  Z12, Z16, Z18
+	VFMADD213PD  Z12, Z19, Z21
+	VFMADD213PD  Z12, Z22, Z24
+	VCMPPD       $0x15, lowestBy8<>+0(SB), Z14, K1
+	VPSLLQ       $0x34, Z14, Z14
+	VPADDQ.Z     Z14, Z15, K1, Z15
+	VMOVUPD      Z15, (CX)(AX*8)
+	VCMPPD       $0x15, lowestBy8<>+0(SB), Z17, K1
+	VPSLLQ       $0x34, Z17, Z17
+	VPADDQ.Z     Z17, Z18, K1, Z18
+	VMOVUPD      Z18, 64(CX)(AX*8)
+	VCMPPD       $0x15, lowestBy8<>+0(SB), Z20, K1
+	VPSLLQ       $0x34, Z20, Z20
+	VPADDQ.Z     Z20, Z21, K1, Z21
+	VMOVUPD      Z21, 128(CX)(AX*8)
+	VCMPPD       $0x15, lowestBy8<>+0(SB), Z23, K1
+	VPSLLQ       $0x34, Z23, Z23
+	VPADDQ.Z     Z23, Z24, K1, Z24
+	VMOVUPD      Z24, 192(CX)(AX*8)
+	ADDQ         $0x20, AX
+	CMPQ         AX, DX
+	JL           values
+	VZEROUPPER
+	RET
+
+DATA shifterBy8<>+0(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+8(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+16(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+24(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+32(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+40(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+48(SB)/8, $0x4338000000000000
+DATA shifterBy8<>+56(SB)/8, $0x4338000000000000
+GLOBL shifterBy8<>(SB), RODATA|NOPTR, $64
+
+DATA lowestBy8<>+0(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+8(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+16(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+24(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+32(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+40(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+48(SB)/8, $0x4337fffffffffc03
+DATA lowestBy8<>+56(SB)/8, $0x4337fffffffffc03
+GLOBL lowestBy8<>(SB), RODATA|NOPTR, $64
+
+DATA log2eBy8<>+0(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+8(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+16(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+24(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+32(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+40(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+48(SB)/8, $0x3ff71547652b82fe
+DATA log2eBy8<>+56(SB)/8, $0x3ff71547652b82fe
+GLOBL log2eBy8<>(SB), RODATA|NOPTR, $64
+
+DATA ln2HighBy8<>+0(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+8(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+16(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+24(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+32(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+40(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+48(SB)/8, $0x3fe62e42fee00000
+DATA ln2HighBy8<>+56(SB)/8, $0x3fe62e42fee00000
+GLOBL ln2HighBy8<>(SB), RODATA|NOPTR, $64
+
+DATA ln2LowBy8<>+0(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+8(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+16(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+24(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+32(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+40(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+48(SB)/8, $0x3dea39ef35793c76
+DATA ln2LowBy8<>+56(SB)/8, $0x3dea39ef35793c76
+GLOBL ln2LowBy8<>(SB), RODATA|NOPTR, $64
+
+DATA horner0By8<>+0(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+8(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+16(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+24(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+32(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+40(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+48(SB)/8, $0x3e5af38a0d2d9620
+DATA horner0By8<>+56(SB)/8, $0x3e5af38a0d2d9620
+GLOBL horner0By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner1By8<>+0(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+8(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+16(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+24(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+32(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+40(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+48(SB)/8, $0x3e928917e2c43a66
+DATA horner1By8<>+56(SB)/8, $0x3e928917e2c43a66
+GLOBL horner1By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner2By8<>+0(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+8(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+16(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+24(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+32(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+40(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+48(SB)/8, $0x3ec71de0db21e27f
+DATA horner2By8<>+56(SB)/8, $0x3ec71de0db21e27f
+GLOBL horner2By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner3By8<>+0(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+8(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+16(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+24(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+32(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+40(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+48(SB)/8, $0x3efa019b9133a48a
+DATA horner3By8<>+56(SB)/8, $0x3efa019b9133a48a
+GLOBL horner3By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner4By8<>+0(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+8(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+16(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+24(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+32(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+40(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+48(SB)/8, $0x3f2a01a01a7c327a
+DATA horner4By8<>+56(SB)/8, $0x3f2a01a01a7c327a
+GLOBL horner4By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner5By8<>+0(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+8(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+16(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+24(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+32(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+40(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+48(SB)/8, $0x3f56c16c1788a49b
+DATA horner5By8<>+56(SB)/8, $0x3f56c16c1788a49b
+GLOBL horner5By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner6By8<>+0(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+8(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+16(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+24(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+32(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+40(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+48(SB)/8, $0x3f811111111109b4
+DATA horner6By8<>+56(SB)/8, $0x3f811111111109b4
+GLOBL horner6By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner7By8<>+0(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+8(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+16(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+24(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+32(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+40(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+48(SB)/8, $0x3fa5555555553d67
+DATA horner7By8<>+56(SB)/8, $0x3fa5555555553d67
+GLOBL horner7By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner8By8<>+0(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+8(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+16(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+24(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+32(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+40(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+48(SB)/8, $0x3fc5555555555556
+DATA horner8By8<>+56(SB)/8, $0x3fc5555555555556
+GLOBL horner8By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner9By8<>+0(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+8(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+16(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+24(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+32(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+40(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+48(SB)/8, $0x3fe0000000000001
+DATA horner9By8<>+56(SB)/8, $0x3fe0000000000001
+GLOBL horner9By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner10By8<>+0(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+8(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+16(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+24(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+32(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+40(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+48(SB)/8, $0x3ff0000000000000
+DATA horner10By8<>+56(SB)/8, $0x3ff0000000000000
+GLOBL horner10By8<>(SB), RODATA|NOPTR, $64
+
+DATA horner11By8<>+0(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+8(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+16(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+24(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+32(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+40(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+48(SB)/8, $0x3ff0000000000000
+DATA horner11By8<>+56(SB)/8, $0x3ff0000000000000
+GLOBL horner11By8<>(SB), RODATA|NOPTR, $64
+
+// func powerAVX512(v *float64, n int, scale float64, shift float64, degree int)
+// Requires: AVX, AVX512F, SSE2
+TEXT ·powerAVX512(SB), NOSPLIT, $0-40
+	MOVQ         v+0(FP), CX
+	MOVSD        scale+16(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVSD        shift+24(FP), X1
+	VBROADCASTSD X1, Z1
+	MOVQ         degree+32(FP), DX
+	MOVQ         n+8(FP), BX
+	XORQ         AX, AX
+
+values:
+	VMOVUPD     (CX)(AX*8), Z2
+	VFMADD213PD Z1, Z0, Z2
+	VMOVUPD     Z2, Z3
+	VMOVUPD     64(CX)(AX*8), Z4
+	VFMADD213PD Z1, Z0, Z4
+	VMOVUPD     Z4, Z5
+	VMOVUPD     128(CX)(AX*8), Z6
+	VFMADD213PD Z1, Z0, Z6
+	VMOVUPD     Z6, Z7
+	VMOVUPD     192(CX)(AX*8), Z8
+	VFMADD213PD Z1, Z0, Z8
+	VMOVUPD     Z8, Z9
+	MOVQ        DX, SI
+
+multiply:
+	DECQ   SI
+	JLE    done
+	VMULPD Z2, Z3, Z3
+	VMULPD Z4, Z5, Z5
+	VMULPD Z6, Z7, Z7
+	VMULPD Z8, Z9, Z9
+	JMP    multiply
+
+done:
+	VMOVUPD Z3, (CX)(AX*8)
+	VMOVUPD Z5, 64(CX)(AX*8)
+	VMOVUPD Z7, 128(CX)(AX*8)
+	VMOVUPD Z9, 192(CX)(AX*8)
+	ADDQ    $0x20, AX
+	CMPQ    AX, BX
+	JL      values
+	VZEROUPPER
+	RET
+
+// func stepAVX512(grad *float64, up *float64, down *float64, ki *float64, kj *float64, n int, delta float64, out *float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·stepAVX512(SB), NOSPLIT, $0-64
+	MOVQ         grad+0(FP), CX
+	MOVQ         up+8(FP), DX
+	MOVQ         down+16(FP), BX
+	MOVQ         ki+24(FP), SI
+	MOVQ         kj+32(FP), DI
+	MOVSD        delta+48(FP), X0
+	VBROADCASTSD X0, Z0
+	VMOVUPD      infinityBy8<>+0(SB), Z1
+	VMOVUPD      minusInfinityBy8<>+0(SB), Z2
+	VXORPD       Z3, Z3, Z3
+	VMOVUPD      stepIndexBy8<>+0(SB), Z4
+	VMOVUPD      strideBy8<>+0(SB), Z5
+	MOVQ         n+40(FP), R8
+	XORQ         AX, AX
+
+values:
+	VMOVUPD      (CX)(AX*8), Z6
+	VMOVUPD      (SI)(AX*8), Z7
+	VSUBPD       (DI)(AX*8), Z7, Z7
+	VFNMADD231PD Z7, Z0, Z6
+	VMOVUPD      Z6, (CX)(AX*8)
+	VADDPD       (DX)(AX*8), Z6, Z7
+	VCMPPD       $0x11, Z7, Z2, K1
+	VMAXPD       Z2, Z7, Z2
+	VMOVAPD      Z4, K1, Z3
+	VADDPD       Z5, Z4, Z4
+	VADDPD       (BX)(AX*8), Z6, Z6
+	VMINPD       Z1, Z6, Z1
+	VMOVUPD      64(CX)(AX*8), Z6
+	VMOVUPD      64(SI)(AX*8), Z7
+	VSUBPD       64(DI)(AX*8), Z7, Z7
+	VFNMADD231PD Z7, Z0, Z6
+	VMOVUPD      Z6, 64(CX)(AX*8)
+	VADDPD       64(DX)(AX*8), Z6, Z7
+	VCMPPD       $0x11, Z7, Z2, K1
+	VMAXPD       Z2, Z7, Z2
+	VMOVAPD      Z4, K1, Z3
+	VADDPD       Z5, Z4, Z4
+	VADDPD       64(BX)(AX*8), Z6, Z6
+	VMINPD       Z1, Z6, Z1
+	ADDQ         $0x10, AX
+	CMPQ         AX, R8
+	JL           values
+	MOVQ         out+56(FP), AX
+	VMOVUPD      Z2, Z0
+	VSHUFF64X2   $0x4e, Z0, Z0, Z4
+	VMAXPD       Z4, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z4
+	VMAXPD       Z4, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z4
+	VMAXPD       Z4, Z0, Z0
+	VCMPPD       $0x11, Z0, Z2, K1
+	VMOVUPD      stepNoneBy8<>+0(SB), Z2
+	VXORPD       Z4, Z4, Z4
+	VSUBPD       Z3, Z4, Z3
+	VMOVAPD      Z2, K1, Z3
+	VMOVSD       X0, (AX)
+	VMOVUPD      Z3, Z0
+	VSHUFF64X2   $0x4e, Z0, Z0, Z2
+	VMAXPD       Z2, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z2
+	VMAXPD       Z2, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z2
+	VMAXPD       Z2, Z0, Z0
+	VMOVSD       X0, 8(AX)
+	VXORPD       Z0, Z0, Z0
+	VSUBPD       Z1, Z0, Z1
+	VMOVUPD      Z1, Z0
+	VSHUFF64X2   $0x4e, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VSHUFF64X2   $0xb1, Z0, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VPERMILPD    $0x55, Z0, Z1
+	VMAXPD       Z1, Z0, Z0
+	VMOVSD       X0, 16(AX)
+	VZEROUPPER
+	RET
+
+DATA infinityBy8<>+0(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+8(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+16(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+24(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+32(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+40(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+48(SB)/8, $0x7ff0000000000000
+DATA infinityBy8<>+56(SB)/8, $0x7ff0000000000000
+GLOBL infinityBy8<>(SB), RODATA|NOPTR, $64
+
+DATA minusInfinityBy8<>+0(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+8(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+16(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+24(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+32(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+40(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+48(SB)/8, $0xfff0000000000000
+DATA minusInfinityBy8<>+56(SB)/8, $0xfff0000000000000
+GLOBL minusInfinityBy8<>(SB), RODATA|NOPTR, $64
+
+DATA stepIndexBy8<>+0(SB)/8, $0x0000000000000000
+DATA stepIndexBy8<>+8(SB)/8, $0x3ff0000000000000
+DATA stepIndexBy8<>+16(SB)/8, $0x4000000000000000
+DATA stepIndexBy8<>+24(SB)/8, $0x4008000000000000
+DATA stepIndexBy8<>+32(SB)/8, $0x4010000000000000
+DATA stepIndexBy8<>+40(SB)/8, $0x4014000000000000
+DATA stepIndexBy8<>+48(SB)/8, $0x4018000000000000
+DATA stepIndexBy8<>+56(SB)/8, $0x401c000000000000
+GLOBL stepIndexBy8<>(SB), RODATA|NOPTR, $64
+
+DATA strideBy8<>+0(SB)/8, $0x4020000000000000
+DATA strideBy8<>+8(SB)/8, $0x4020000000000000
+DATA strideBy8<>+16(SB)/8, $0x4020000000000000
+DATA strideBy8<>+24(SB)/8, $0x4020000000000000
+DATA strideBy8<>+32(SB)/8, $0x4020000000000000
+DATA strideBy8<>+40(SB)/8, $0x4020000000000000
+DATA strideBy8<>+48(SB)/8, $0x4020000000000000
+DATA strideBy8<>+56(SB)/8, $0x4020000000000000
+GLOBL strideBy8<>(SB), RODATA|NOPTR, $64
+
+DATA stepNoneBy8<>+0(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+8(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+16(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+24(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+32(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+40(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+48(SB)/8, $0xfff0000000000000
+DATA stepNoneBy8<>+56(SB)/8, $0xfff0000000000000
+GLOBL stepNoneBy8<>(SB), RODATA|NOPTR, $64
+
+// func partnerAVX512(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·partnerAVX512(SB), NOSPLIT, $0-72
+	MOVQ         grad+0(FP), CX
+	MOVQ         down+8(FP), DX
+	MOVQ         ki+16(FP), BX
+	MOVQ         diagonal+24(FP), SI
+	MOVSD        gi+40(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVSD        kii+48(FP), X1
+	VBROADCASTSD X1, Z1
+	MOVSD        floor+56(FP), X2
+	VBROADCASTSD X2, Z2
+	VXORPD       Z3, Z3, Z3
+	VMOVUPD      twoBy8<>+0(SB), Z4
+	VXORPD       Z5, Z5, Z5
+	VXORPD       Z6, Z6, Z6
+	VXORPD       Z7, Z7, Z7
+	VMOVUPD      partnerIndexBy8<>+0(SB), Z8
+	MOVQ         n+32(FP), DI
+	XORQ         AX, AX
+
+values:
+	VSUBPD       (CX)(AX*8), Z0, Z9
+	VSUBPD       (DX)(AX*8), Z9, Z9
+	VMAXPD       Z3, Z9, Z9
+	VMULPD       Z9, Z9, Z9
+	VADDPD       (SI)(AX*8), Z1, Z10
+	VFNMADD231PD (BX)(AX*8), Z4, Z10
+	VMAXPD       Z2, Z10, Z10
+	VMULPD       Z7, Z10, Z11
+	VCMPPD       $0x11, Z9, Z11, K1
+	VSUBPD       64(CX)(AX*8), Z0, Z11
+	VSUBPD       64(DX)(AX*8), Z11, Z11
+	VMAXPD       Z3, Z11, Z11
+	VMULPD       Z11, Z11, Z11
+	VADDPD       64(SI)(AX*8), Z1, Z12
+	VFNMADD231PD 64(BX)(AX*8), Z4, Z12
+	VMAXPD       Z2, Z12, Z12
+	VMULPD       Z7, Z12, Z13
+	VCMPPD       $0x11, Z11, Z13, K2
+	KORB         K2, K1, K1
+	KORTESTB     K1, K1
+	JZ           next
+	VCVTSI2SDQ   AX, X3, X7
+	VBROADCASTSD X7, Z7
+	VADDPD       Z8, Z7, Z7
+	VDIVPD       Z10, Z9, Z9
+	VCMPPD       $0x11, Z9, Z5, K1
+	VMAXPD       Z5, Z9, Z5
+	VMOVAPD      Z7, K1, Z6
+	VADDPD       partnerStride0By8<>+0(SB), Z7, Z7
+	VDIVPD       Z12, Z11, Z11
+	VCMPPD       $0x11, Z11, Z5, K1
+	VMAXPD       Z5, Z11, Z5
+	VMOVAPD      Z7, K1, Z6
+	VADDPD       partnerStride1By8<>+0(SB), Z7, Z7
+	VMOVUPD      Z5, Z7
+	VSHUFF64X2   $0x4e, Z7, Z7, Z9
+	VMAXPD       Z9, Z7, Z7
+	VSHUFF64X2   $0xb1, Z7, Z7, Z9
+	VMAXPD       Z9, Z7, Z7
+	VPERMILPD    $0x55, Z7, Z9
+	VMAXPD       Z9, Z7, Z7
+	VMULPD       nearlyOneBy8<>+0(SB), Z7, Z7
+
+next:
+	ADDQ       $0x10, AX
+	CMPQ       AX, DI
+	JL         values
+	MOVQ       out+64(FP), AX
+	VMOVUPD    Z5, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VCMPPD     $0x11, Z0, Z5, K1
+	VMOVUPD    partnerNoneBy8<>+0(SB), Z1
+	VXORPD     Z2, Z2, Z2
+	VSUBPD     Z6, Z2, Z2
+	VMOVAPD    Z1, K1, Z2
+	VMOVSD     X0, (AX)
+	VMOVUPD    Z2, Z0
+	VSHUFF64X2 $0x4e, Z0, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VSHUFF64X2 $0xb1, Z0, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VPERMILPD  $0x55, Z0, Z1
+	VMAXPD     Z1, Z0, Z0
+	VMOVSD     X0, 8(AX)
+	VZEROUPPER
+	RET
+
+DATA twoBy8<>+0(SB)/8, $0x4000000000000000
+DATA twoBy8<>+8(SB)/8, $0x4000000000000000
+DATA twoBy8<>+16(SB)/8, $0x4000000000000000
+DATA twoBy8<>+24(SB)/8, $0x4000000000000000
+DATA twoBy8<>+32(SB)/8, $0x4000000000000000
+DATA twoBy8<>+40(SB)/8, $0x4000000000000000
+DATA twoBy8<>+48(SB)/8, $0x4000000000000000
+DATA twoBy8<>+56(SB)/8, $0x4000000000000000
+GLOBL twoBy8<>(SB), RODATA|NOPTR, $64
+
+DATA nearlyOneBy8<>+0(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+8(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+16(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+24(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+32(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+40(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+48(SB)/8, $0x3fefffffffffe000
+DATA nearlyOneBy8<>+56(SB)/8, $0x3fefffffffffe000
+GLOBL nearlyOneBy8<>(SB), RODATA|NOPTR, $64
+
+DATA partnerIndexBy8<>+0(SB)/8, $0x0000000000000000
+DATA partnerIndexBy8<>+8(SB)/8, $0x3ff0000000000000
+DATA partnerIndexBy8<>+16(SB)/8, $0x4000000000000000
+DATA partnerIndexBy8<>+24(SB)/8, $0x4008000000000000
+DATA partnerIndexBy8<>+32(SB)/8, $0x4010000000000000
+DATA partnerIndexBy8<>+40(SB)/8, $0x4014000000000000
+DATA partnerIndexBy8<>+48(SB)/8, $0x4018000000000000
+DATA partnerIndexBy8<>+56(SB)/8, $0x401c000000000000
+GLOBL partnerIndexBy8<>(SB), RODATA|NOPTR, $64
+
+DATA partnerStride0By8<>+0(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+8(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+16(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+24(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+32(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+40(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+48(SB)/8, $0x4020000000000000
+DATA partnerStride0By8<>+56(SB)/8, $0x4020000000000000
+GLOBL partnerStride0By8<>(SB), RODATA|NOPTR, $64
+
+DATA partnerStride1By8<>+0(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+8(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+16(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+24(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+32(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+40(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+48(SB)/8, $0x4020000000000000
+DATA partnerStride1By8<>+56(SB)/8, $0x4020000000000000
+GLOBL partnerStride1By8<>(SB), RODATA|NOPTR, $64
+
+DATA partnerNoneBy8<>+0(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+8(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+16(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+24(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+32(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+40(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+48(SB)/8, $0xfff0000000000000
+DATA partnerNoneBy8<>+56(SB)/8, $0xfff0000000000000
+GLOBL partnerNoneBy8<>(SB), RODATA|NOPTR, $64
+
+// func reflectRowAVX512(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·reflectRowAVX512(SB), NOSPLIT, $0-80
+	MOVQ         a+0(FP), CX
+	MOVQ         v+8(FP), DX
+	MOVQ         w+16(FP), BX
+	MOVQ         u+24(FP), SI
+	MOVQ         p+32(FP), DI
+	MOVSD        vi+48(FP), X0
+	VBROADCASTSD X0, Z0
+	MOVSD        wi+56(FP), X1
+	VBROADCASTSD X1, Z1
+	MOVSD        ui+64(FP), X2
+	VBROADCASTSD X2, Z2
+	VXORPD       Z3, Z3, Z3
+	MOVQ         n+40(FP), R8
+	XORQ         AX, AX
+
+values:
+	VMOVUPD       (CX)(AX*8), Z4
+	VMOVUPD       (DI)(AX*8), Z5
+	VFNMADD231PD  (BX)(AX*8), Z0, Z4
+	VFNMADD231PD  (DX)(AX*8), Z1, Z4
+	VMOVUPD       Z4, (CX)(AX*8)
+	VFMADD231PD   Z4, Z2, Z5
+	VMOVUPD       Z5, (DI)(AX*8)
+	VFMADD231PD   (SI)(AX*8), Z4, Z3
+	ADDQ          $0x08, AX
+	CMPQ          AX, R8
+	JL            values
+	VEXTRACTF64X4 $0x01, Z3, Y0
+	VADDPD        Y0, Y3, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X0, X1, X1
+	VHADDPD       X1, X1, X1
+	VZEROUPPER
+	MOVSD         X1, ret+72(FP)
 	RET

@@ -6,27 +6,35 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func reflectRow() {
-	function("reflectRowAVX", "func(a, v, w, u, p *float64, n int, vi, wi, ui float64) float64")
+// reflectRow keeps eight partial sums at either width.
+func (w width) reflectRow() {
+	w.function("reflectRow", "func(a, v, w, u, p *float64, n int, vi, wi, ui float64) float64")
 	i := avo.GP64()
-	a, v, w, u, p := array("a", i), array("v", i), array("w", i), array("u", i), array("p", i)
-	vi, wi, ui := broadcast("vi"), broadcast("wi"), broadcast("ui")
-	dots := []reg.VecVirtual{zero(), zero()}
+	a, vs, ws, us, p := array("a", i), array("v", i), array("w", i), array("u", i), array("p", i)
+	vi, wi, ui := w.broadcast("vi"), w.broadcast("wi"), w.broadcast("ui")
+	dots := make([]reg.VecVirtual, 8/w.lanes())
+	for r := range dots {
+		dots[r] = w.zero()
+	}
 	loop(i, 8, func() {
 		for r, dot := range dots {
-			x, sum := load(a.Offset(32*r)), load(p.Offset(32*r))
-			avo.VFNMADD231PD(w.Offset(32*r), vi, x)
-			avo.VFNMADD231PD(v.Offset(32*r), wi, x)
-			avo.VMOVUPD(x, a.Offset(32*r))
+			x, sum := w.load(w.at(a, r)), w.load(w.at(p, r))
+			avo.VFNMADD231PD(w.at(ws, r), vi, x)
+			avo.VFNMADD231PD(w.at(vs, r), wi, x)
+			avo.VMOVUPD(x, w.at(a, r))
 			avo.VFMADD231PD(x, ui, sum)
-			avo.VMOVUPD(sum, p.Offset(32*r))
-			avo.VFMADD231PD(u.Offset(32*r), x, dot)
+			avo.VMOVUPD(sum, w.at(p, r))
+			avo.VFMADD231PD(w.at(us, r), x, dot)
 		}
 	})
-	total := avo.XMM()
-	avo.VADDPD(dots[1], dots[0], dots[0])
-	avo.VEXTRACTF128(operand.U8(1), dots[0], total)
-	avo.VADDPD(dots[0].AsX(), total, total)
+	if w == avx512 {
+		dots = append(dots, avo.YMM())
+		avo.VEXTRACTF64X4(operand.U8(1), dots[0], dots[1])
+	}
+	four, total := avo.YMM(), avo.XMM()
+	avo.VADDPD(dots[1], dots[0].AsY(), four)
+	avo.VEXTRACTF128(operand.U8(1), four, total)
+	avo.VADDPD(four.AsX(), total, total)
 	avo.VHADDPD(total, total, total)
 	avo.VZEROUPPER()
 	avo.Store(total, avo.ReturnIndex(0))

@@ -1,81 +1,115 @@
 package main
 
 import (
+	"fmt"
+	"math"
+
 	avo "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const lessThan = operand.U8(0x11)
-
 // argmax follows the highest value of each lane, and its index as a float.
-type argmax struct{ best, at, index, four reg.VecVirtual }
-
-func newArgmax(name string, start reg.VecVirtual) argmax {
-	return argmax{start, zero(), load(constant(name+"Index", 0, 1, 2, 3)), load(constant(name+"Four", 4))}
+type argmax struct {
+	width
+	best, at reg.VecVirtual
 }
 
-func (a argmax) see(v reg.VecVirtual) {
-	better := avo.YMM()
-	avo.VCMPPD(lessThan, v, a.best, better)
+func (a argmax) see(v, index reg.VecVirtual) {
+	better := a.compare(lessThan, v, a.best)
 	avo.VMAXPD(a.best, v, a.best)
+	if a.width == avx512 {
+		avo.VMOVAPD(index, better, a.at)
+		return
+	}
 	// Indices only grow, so a maximum does the work of a blend.
-	avo.VANDPD(a.index, better, better)
+	avo.VANDPD(index, better, better)
 	avo.VMAXPD(better, a.at, a.at)
-	avo.VADDPD(a.four, a.index, a.index)
 }
 
-func (a argmax) store() operand.Mem {
-	out := operand.Mem{Base: integer("out")}
-	avo.VMOVUPD(a.best, out)
-	avo.VMOVUPD(a.at, out.Offset(32))
-	return out
+// finish writes the highest value, and minus the lowest index that has it, to out.
+func (a argmax) finish(name string, out operand.Mem) {
+	top, index := a.highest(a.best), a.register()
+	lower, none := a.compare(lessThan, top, a.best), a.load(a.constant(name+"None", math.Inf(-1)))
+	avo.VSUBPD(a.at, a.zero(), index)
+	if a.width == avx512 {
+		avo.VMOVAPD(none, lower, index)
+	} else {
+		avo.VBLENDVPD(lower, none, index, index)
+	}
+	avo.VMOVSD(top.AsX(), out)
+	avo.VMOVSD(a.highest(index).AsX(), out.Offset(8))
 }
 
-func step() {
-	function("stepAVX", "func(grad, up, down, ki, kj *float64, n int, delta float64, out *float64)")
+func (w width) laneNumbers(name string) reg.VecVirtual {
+	return w.load(w.constant(name+"Index", 0, 1, 2, 3, 4, 5, 6, 7))
+}
+
+func (w width) step() {
+	w.function("step", "func(grad, up, down, ki, kj *float64, n int, delta float64, out *float64)")
 	i := avo.GP64()
 	grad, up, down, ki, kj := array("grad", i), array("up", i), array("down", i), array("ki", i), array("kj", i)
-	delta, minusInf, lowest := broadcast("delta"), ones(), avo.YMM()
-	avo.VPSLLQ(operand.U8(52), minusInf, minusInf)
-	avo.VSUBPD(minusInf, zero(), lowest)
-	highest := newArgmax("step", minusInf)
-	loop(i, 8, func() {
-		for at := 0; at < 64; at += 32 {
-			g, t := load(grad.Offset(at)), load(ki.Offset(at))
-			avo.VSUBPD(kj.Offset(at), t, t)
+	delta, lowest := w.broadcast("delta"), w.load(w.constant("infinity", math.Inf(1)))
+	highest := argmax{w, w.load(w.constant("minusInfinity", math.Inf(-1))), w.zero()}
+	index, stride := w.laneNumbers("step"), w.load(w.constant("stride", float64(w.lanes())))
+	loop(i, 2*w.lanes(), func() {
+		for r := range 2 {
+			g, t := w.load(w.at(grad, r)), w.load(w.at(ki, r))
+			avo.VSUBPD(w.at(kj, r), t, t)
 			avo.VFNMADD231PD(t, delta, g)
-			avo.VMOVUPD(g, grad.Offset(at))
-			avo.VADDPD(up.Offset(at), g, t)
-			highest.see(t)
-			avo.VADDPD(down.Offset(at), g, g)
+			avo.VMOVUPD(g, w.at(grad, r))
+			avo.VADDPD(w.at(up, r), g, t)
+			highest.see(t, index)
+			avo.VADDPD(stride, index, index)
+			avo.VADDPD(w.at(down, r), g, g)
 			avo.VMINPD(lowest, g, lowest)
 		}
 	})
-	avo.VMOVUPD(lowest, highest.store().Offset(64))
+	out := operand.Mem{Base: integer("out")}
+	highest.finish("step", out)
+	avo.VSUBPD(lowest, w.zero(), lowest)
+	avo.VMOVSD(w.highest(lowest).AsX(), out.Offset(16))
 	finish()
 }
 
-func partner() {
-	function("partnerAVX", "func(grad, down, ki, diagonal *float64, n int, gi, kii, floor float64, out *float64)")
+// partner divides only where a product shows that the gain may be the best so far, because division is slow.
+func (w width) partner() {
+	w.function("partner", "func(grad, down, ki, diagonal *float64, n int, gi, kii, floor float64, out *float64)")
 	i := avo.GP64()
 	grad, down, ki, diagonal := array("grad", i), array("down", i), array("ki", i), array("diagonal", i)
-	gi, kii, floor, none, two := broadcast("gi"), broadcast("kii"), broadcast("floor"), zero(), load(constant("two", 2))
-	gain := newArgmax("partner", zero())
-	loop(i, 8, func() {
-		for at := 0; at < 64; at += 32 {
-			slope, curvature := avo.YMM(), avo.YMM()
-			avo.VSUBPD(grad.Offset(at), gi, slope)
-			avo.VSUBPD(down.Offset(at), slope, slope)
-			avo.VMAXPD(none, slope, slope)
-			avo.VMULPD(slope, slope, slope)
-			avo.VADDPD(diagonal.Offset(at), kii, curvature)
-			avo.VFNMADD231PD(ki.Offset(at), two, curvature)
-			avo.VMAXPD(floor, curvature, curvature)
-			avo.VDIVPD(curvature, slope, slope)
-			gain.see(slope)
+	gi, kii, floor, none := w.broadcast("gi"), w.broadcast("kii"), w.broadcast("floor"), w.zero()
+	two, nearlyOne := w.load(w.constant("two", 2)), w.constant("nearlyOne", 1-0x1p-40)
+	gain, least, lanes := argmax{w, w.zero(), w.zero()}, w.zero(), w.laneNumbers("partner")
+	loop(i, 2*w.lanes(), func() {
+		var square, curvature [2]reg.VecVirtual
+		var promising [2]reg.Register
+		for r := range square {
+			square[r], curvature[r] = w.register(), w.register()
+			avo.VSUBPD(w.at(grad, r), gi, square[r])
+			avo.VSUBPD(w.at(down, r), square[r], square[r])
+			avo.VMAXPD(none, square[r], square[r])
+			avo.VMULPD(square[r], square[r], square[r])
+			avo.VADDPD(w.at(diagonal, r), kii, curvature[r])
+			avo.VFNMADD231PD(w.at(ki, r), two, curvature[r])
+			avo.VMAXPD(floor, curvature[r], curvature[r])
+			needed := w.register()
+			avo.VMULPD(least, curvature[r], needed)
+			promising[r] = w.compare(lessThan, square[r], needed)
 		}
+		w.join(promising[1], promising[0])
+		w.jumpIfNone(promising[0], "next")
+		first := avo.XMM()
+		avo.VCVTSI2SDQ(i, none.AsX(), first)
+		index := w.spread(first)
+		avo.VADDPD(lanes, index, index)
+		for r := range square {
+			avo.VDIVPD(curvature[r], square[r], square[r])
+			gain.see(square[r], index)
+			avo.VADDPD(w.constant(fmt.Sprint("partnerStride", r), float64(w.lanes())), index, index)
+		}
+		avo.VMULPD(nearlyOne, w.highest(gain.best), least)
+		avo.Label("next")
 	})
-	gain.store()
+	gain.finish("partner", operand.Mem{Base: integer("out")})
 	finish()
 }
