@@ -33,6 +33,7 @@ type bench struct {
 	fashion string
 	runs    int
 	cacheMB int
+	skipped []string // peers
 	python  *python
 }
 
@@ -93,6 +94,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	flags.StringVar(&b.fashion, "fashion", "/usr/share/datasets/fashion-mnist", "`DIR` of Fashion-MNIST")
 	flags.IntVar(&b.runs, "runs", 5, "timings to take the median of")
 	flags.IntVar(&b.cacheMB, "cache-mb", 200, "every solver's kernel cache")
+	flags.StringSliceVar(&b.skipped, "skip", nil, "peers to leave out where a trial has another, such as LIBSVM")
 	only := flags.StringSlice("only", names, "trials to run")
 	child := flags.String("child", "", "")
 	flags.Lookup("child").Hidden = true

@@ -52,6 +52,9 @@ func (b *bench) medians(runners ...runner) ([][]timing, error) {
 
 // race gives a row for each goal, which sets us against the fastest of the peers.
 func (b *bench) race(goals []goal, ours func() ([]timing, error), peers ...runner) ([]row, error) {
+	if kept := slices.DeleteFunc(slices.Clone(peers), func(r runner) bool { return slices.Contains(b.skipped, r.name) }); len(kept) > 0 {
+		peers = kept
+	}
 	timings, err := b.medians(append([]runner{{"kernellab", ours}}, peers...)...)
 	if err != nil {
 		return nil, err
