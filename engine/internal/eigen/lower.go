@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
 )
 
@@ -63,8 +64,8 @@ func (a Lower) Multiply(ctx context.Context, vectors, products [][]float64) erro
 			}
 			row := a.Row(i)
 			for k, v := range vectors {
-				sums[part][k][i] += floats.Dot(row, v[:i+1])
-				floats.AddScaled(sums[part][k][:i], v[i], row[:i])
+				sum := sums[part][k]
+				sum[i] += vec.SymmetricRow(row[:i], v, sum, v[i]) + row[i]*v[i]
 			}
 		}
 		return nil

@@ -135,3 +135,19 @@ func reflectRow(a, v, w, u, p []float64, vi, wi, ui float64) float64 {
 	return widest(reflectRowAVX2, reflectRowAVX512)(&a[0], &v[0], &w[0], &u[0], &p[0], n, vi, wi, ui) +
 		reflectRowGo(a[n:], v[n:], w[n:], u[n:], p[n:], vi, wi, ui)
 }
+
+func symmetricRow(a, u, p []float64, ui float64) float64 {
+	n := len(a) &^ 7
+	if n == 0 || !Accelerated() {
+		return symmetricRowGo(a, u, p, ui)
+	}
+	return widest(symmetricRowAVX2, symmetricRowAVX512)(&a[0], &u[0], &p[0], n, ui) + symmetricRowGo(a[n:], u[n:], p[n:], ui)
+}
+
+func singleSum(s *Singles, coef, tile []float32, degree int, out *[SingleLanes]float32) {
+	if !Accelerated() {
+		singleSumGo(s, coef, tile, degree, out)
+		return
+	}
+	widest(singleSumAVX2, singleSumAVX512)(&out[0], &s.values[0], &s.offsets[0], &coef[0], &s.places[0], &s.starts[0], len(coef), &tile[0], &tile[s.dim*SingleLanes], degree)
+}

@@ -50,6 +50,12 @@ func partnerAVX2(grad *float64, down *float64, ki *float64, diagonal *float64, n
 func reflectRowAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
 
 //go:noescape
+func symmetricRowAVX2(a *float64, u *float64, p *float64, n int, ui float64) float64
+
+//go:noescape
+func singleSumAVX2(out *float32, values *float32, offsets *float32, coef *float32, places *int32, starts *int32, count int, tile *float32, tileOffsets *float32, degree int)
+
+//go:noescape
 func dotAVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 
 //go:noescape
@@ -93,3 +99,9 @@ func partnerAVX512(grad *float64, down *float64, ki *float64, diagonal *float64,
 
 //go:noescape
 func reflectRowAVX512(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+
+//go:noescape
+func symmetricRowAVX512(a *float64, u *float64, p *float64, n int, ui float64) float64
+
+//go:noescape
+func singleSumAVX512(out *float32, values *float32, offsets *float32, coef *float32, places *int32, starts *int32, count int, tile *float32, tileOffsets *float32, degree int)

@@ -1251,6 +1251,309 @@ values:
 	MOVSD        X1, ret+72(FP)
 	RET
 
+// func symmetricRowAVX2(a *float64, u *float64, p *float64, n int, ui float64) float64
+// Requires: AVX, AVX2, FMA3, SSE2
+TEXT ·symmetricRowAVX2(SB), NOSPLIT, $0-48
+	MOVQ         a+0(FP), CX
+	MOVQ         u+8(FP), DX
+	MOVQ         p+16(FP), BX
+	MOVSD        ui+32(FP), X0
+	VBROADCASTSD X0, Y0
+	VXORPD       Y1, Y1, Y1
+	VXORPD       Y2, Y2, Y2
+	MOVQ         n+24(FP), SI
+	XORQ         AX, AX
+
+values:
+	VMOVUPD      (CX)(AX*8), Y3
+	VMOVUPD      (BX)(AX*8), Y4
+	VFMADD231PD  Y3, Y0, Y4
+	VMOVUPD      Y4, (BX)(AX*8)
+	VFMADD231PD  (DX)(AX*8), Y3, Y1
+	VMOVUPD      32(CX)(AX*8), Y3
+	VMOVUPD      32(BX)(AX*8), Y4
+	VFMADD231PD  Y3, Y0, Y4
+	VMOVUPD      Y4, 32(BX)(AX*8)
+	VFMADD231PD  32(DX)(AX*8), Y3, Y2
+	ADDQ         $0x08, AX
+	CMPQ         AX, SI
+	JL           values
+	VADDPD       Y2, Y1, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+40(FP)
+	RET
+
+// func singleSumAVX2(out *float32, values *float32, offsets *float32, coef *float32, places *int32, starts *int32, count int, tile *float32, tileOffsets *float32, degree int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·singleSumAVX2(SB), NOSPLIT, $0-80
+	MOVQ    out+0(FP), AX
+	MOVQ    values+8(FP), CX
+	MOVQ    offsets+16(FP), DX
+	MOVQ    coef+24(FP), BX
+	MOVQ    places+32(FP), SI
+	MOVQ    starts+40(FP), DI
+	MOVQ    count+48(FP), R8
+	MOVQ    tile+56(FP), R9
+	MOVQ    tileOffsets+64(FP), R10
+	MOVQ    degree+72(FP), R11
+	MOVLQSX (DI), R12
+	VXORPD  Y0, Y0, Y0
+	VXORPD  Y1, Y1, Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	VXORPD  Y5, Y5, Y5
+	VXORPD  Y6, Y6, Y6
+	VXORPD  Y7, Y7, Y7
+	VMOVUPD Y0, (AX)
+	VMOVUPD Y1, 32(AX)
+	VMOVUPD Y2, 64(AX)
+	VMOVUPD Y3, 96(AX)
+	VMOVUPD Y4, 128(AX)
+	VMOVUPD Y5, 160(AX)
+	VMOVUPD Y6, 192(AX)
+	VMOVUPD Y7, 224(AX)
+
+row:
+	VBROADCASTSS (DX), Y0
+	VADDPS       (R10), Y0, Y1
+	VADDPS       32(R10), Y0, Y2
+	VADDPS       64(R10), Y0, Y3
+	VADDPS       96(R10), Y0, Y4
+	VADDPS       128(R10), Y0, Y5
+	VADDPS       160(R10), Y0, Y6
+	VADDPS       192(R10), Y0, Y7
+	VADDPS       224(R10), Y0, Y0
+	ADDQ         $0x04, DI
+	JMP          test
+
+coordinate:
+	VBROADCASTSS (CX)(R12*4), Y8
+	MOVLQSX      (SI)(R12*4), R13
+	LEAQ         (R9)(R13*4), R13
+	VFMADD231PS  (R13), Y8, Y1
+	VFMADD231PS  32(R13), Y8, Y2
+	VFMADD231PS  64(R13), Y8, Y3
+	VFMADD231PS  96(R13), Y8, Y4
+	VFMADD231PS  128(R13), Y8, Y5
+	VFMADD231PS  160(R13), Y8, Y6
+	VFMADD231PS  192(R13), Y8, Y7
+	VFMADD231PS  224(R13), Y8, Y0
+	INCQ         R12
+
+test:
+	CMPL        R12, (DI)
+	JL          coordinate
+	TESTQ       R11, R11
+	JNZ         power
+	VMOVUPD     singleShifterBy4<>+0(SB), Y8
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y1, Y1
+	VADDPS      Y8, Y1, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y1, Y1
+	VFMADD213PS singleHorner1By4<>+0(SB), Y1, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y1, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y1, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y1, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y1, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y1
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y2, Y2
+	VADDPS      Y8, Y2, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y2, Y2
+	VFMADD213PS singleHorner1By4<>+0(SB), Y2, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y2, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y2, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y2, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y2, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y2
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y3, Y3
+	VADDPS      Y8, Y3, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y3, Y3
+	VFMADD213PS singleHorner1By4<>+0(SB), Y3, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y3, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y3, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y3, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y3, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y3
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y4, Y4
+	VADDPS      Y8, Y4, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y4, Y4
+	VFMADD213PS singleHorner1By4<>+0(SB), Y4, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y4, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y4, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y4, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y4, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y4
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y5, Y5
+	VADDPS      Y8, Y5, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y5, Y5
+	VFMADD213PS singleHorner1By4<>+0(SB), Y5, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y5, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y5, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y5, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y5, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y5
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y6, Y6
+	VADDPS      Y8, Y6, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y6, Y6
+	VFMADD213PS singleHorner1By4<>+0(SB), Y6, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y6, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y6, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y6, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y6, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y6
+	VMOVUPD     singleHorner0By4<>+0(SB), Y11
+	VMAXPS      singleLowestBy4<>+0(SB), Y7, Y7
+	VADDPS      Y8, Y7, Y9
+	VSUBPS      Y8, Y9, Y10
+	VSUBPS      Y10, Y7, Y7
+	VFMADD213PS singleHorner1By4<>+0(SB), Y7, Y11
+	VFMADD213PS singleHorner2By4<>+0(SB), Y7, Y11
+	VFMADD213PS singleHorner3By4<>+0(SB), Y7, Y11
+	VFMADD213PS singleHorner4By4<>+0(SB), Y7, Y11
+	VFMADD213PS singleHorner5By4<>+0(SB), Y7, Y11
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y11, Y7
+	VMOVUPD     singleHorner0By4<>+0(SB), Y10
+	VMAXPS      singleLowestBy4<>+0(SB), Y0, Y0
+	VADDPS      Y8, Y0, Y9
+	VSUBPS      Y8, Y9, Y8
+	VSUBPS      Y8, Y0, Y0
+	VFMADD213PS singleHorner1By4<>+0(SB), Y0, Y10
+	VFMADD213PS singleHorner2By4<>+0(SB), Y0, Y10
+	VFMADD213PS singleHorner3By4<>+0(SB), Y0, Y10
+	VFMADD213PS singleHorner4By4<>+0(SB), Y0, Y10
+	VFMADD213PS singleHorner5By4<>+0(SB), Y0, Y10
+	VPSLLD      $0x17, Y9, Y9
+	VPADDD      Y9, Y10, Y0
+	JMP         add
+
+power:
+	VMOVUPD Y1, Y8
+	VMOVUPD Y2, Y9
+	VMOVUPD Y3, Y10
+	VMOVUPD Y4, Y11
+	MOVQ    R11, R13
+
+multiply0:
+	DECQ   R13
+	JLE    done0
+	VMULPS Y8, Y1, Y1
+	VMULPS Y9, Y2, Y2
+	VMULPS Y10, Y3, Y3
+	VMULPS Y11, Y4, Y4
+	JMP    multiply0
+
+done0:
+	VMOVUPD Y5, Y8
+	VMOVUPD Y6, Y9
+	VMOVUPD Y7, Y10
+	VMOVUPD Y0, Y11
+	MOVQ    R11, R13
+
+multiply4:
+	DECQ   R13
+	JLE    done4
+	VMULPS Y8, Y5, Y5
+	VMULPS Y9, Y6, Y6
+	VMULPS Y10, Y7, Y7
+	VMULPS Y11, Y0, Y0
+	JMP    multiply4
+
+done4:
+add:
+	VBROADCASTSS (BX), Y8
+	VFMADD213PS  (AX), Y8, Y1
+	VFMADD213PS  32(AX), Y8, Y2
+	VFMADD213PS  64(AX), Y8, Y3
+	VFMADD213PS  96(AX), Y8, Y4
+	VFMADD213PS  128(AX), Y8, Y5
+	VFMADD213PS  160(AX), Y8, Y6
+	VFMADD213PS  192(AX), Y8, Y7
+	VFMADD213PS  224(AX), Y8, Y0
+	VMOVUPD      Y1, (AX)
+	VMOVUPD      Y2, 32(AX)
+	VMOVUPD      Y3, 64(AX)
+	VMOVUPD      Y4, 96(AX)
+	VMOVUPD      Y5, 128(AX)
+	VMOVUPD      Y6, 160(AX)
+	VMOVUPD      Y7, 192(AX)
+	VMOVUPD      Y0, 224(AX)
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         R8
+	JNZ          row
+	VZEROUPPER
+	RET
+
+DATA singleShifterBy4<>+0(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy4<>+8(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy4<>+16(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy4<>+24(SB)/8, $0x4b4000004b400000
+GLOBL singleShifterBy4<>(SB), RODATA|NOPTR, $32
+
+DATA singleLowestBy4<>+0(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy4<>+8(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy4<>+16(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy4<>+24(SB)/8, $0xc2700000c2700000
+GLOBL singleLowestBy4<>(SB), RODATA|NOPTR, $32
+
+DATA singleHorner0By4<>+0(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By4<>+8(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By4<>+16(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By4<>+24(SB)/8, $0x3aaddd073aaddd07
+GLOBL singleHorner0By4<>(SB), RODATA|NOPTR, $32
+
+DATA singleHorner1By4<>+0(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By4<>+8(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By4<>+16(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By4<>+24(SB)/8, $0x3c1e75443c1e7544
+GLOBL singleHorner1By4<>(SB), RODATA|NOPTR, $32
+
+DATA singleHorner2By4<>+0(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By4<>+8(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By4<>+16(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By4<>+24(SB)/8, $0x3d635ba93d635ba9
+GLOBL singleHorner2By4<>(SB), RODATA|NOPTR, $32
+
+DATA singleHorner3By4<>+0(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By4<>+8(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By4<>+16(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By4<>+24(SB)/8, $0x3e75fcde3e75fcde
+GLOBL singleHorner3By4<>(SB), RODATA|NOPTR, $32
+
+DATA singleHorner4By4<>+0(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By4<>+8(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By4<>+16(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By4<>+24(SB)/8, $0x3f3172153f317215
+GLOBL singleHorner4By4<>(SB), RODATA|NOPTR, $32
+
+DATA singleHorner5By4<>+0(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By4<>+8(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By4<>+16(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By4<>+24(SB)/8, $0x3f8000003f800000
+GLOBL singleHorner5By4<>(SB), RODATA|NOPTR, $32
+
 // func dotAVX512(out *float64, rows *float64, tiles *float64, dim int, count int, rowStep int, tileStep int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·dotAVX512(SB), NOSPLIT, $0-56
@@ -2674,3 +2977,245 @@ values:
 	VZEROUPPER
 	MOVSD         X1, ret+72(FP)
 	RET
+
+// func symmetricRowAVX512(a *float64, u *float64, p *float64, n int, ui float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, SSE2
+TEXT ·symmetricRowAVX512(SB), NOSPLIT, $0-48
+	MOVQ         a+0(FP), CX
+	MOVQ         u+8(FP), DX
+	MOVQ         p+16(FP), BX
+	MOVSD        ui+32(FP), X0
+	VBROADCASTSD X0, Z0
+	VXORPD       Z1, Z1, Z1
+	MOVQ         n+24(FP), SI
+	XORQ         AX, AX
+
+values:
+	VMOVUPD       (CX)(AX*8), Z2
+	VMOVUPD       (BX)(AX*8), Z3
+	VFMADD231PD   Z2, Z0, Z3
+	VMOVUPD       Z3, (BX)(AX*8)
+	VFMADD231PD   (DX)(AX*8), Z2, Z1
+	ADDQ          $0x08, AX
+	CMPQ          AX, SI
+	JL            values
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VADDPD        Y0, Y1, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPD        X0, X1, X1
+	VHADDPD       X1, X1, X1
+	VZEROUPPER
+	MOVSD         X1, ret+40(FP)
+	RET
+
+// func singleSumAVX512(out *float32, values *float32, offsets *float32, coef *float32, places *int32, starts *int32, count int, tile *float32, tileOffsets *float32, degree int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·singleSumAVX512(SB), NOSPLIT, $0-80
+	MOVQ    out+0(FP), AX
+	MOVQ    values+8(FP), CX
+	MOVQ    offsets+16(FP), DX
+	MOVQ    coef+24(FP), BX
+	MOVQ    places+32(FP), SI
+	MOVQ    starts+40(FP), DI
+	MOVQ    count+48(FP), R8
+	MOVQ    tile+56(FP), R9
+	MOVQ    tileOffsets+64(FP), R10
+	MOVQ    degree+72(FP), R11
+	MOVLQSX (DI), R12
+	VXORPD  Z0, Z0, Z0
+	VXORPD  Z1, Z1, Z1
+	VXORPD  Z2, Z2, Z2
+	VXORPD  Z3, Z3, Z3
+	VMOVUPD Z0, (AX)
+	VMOVUPD Z1, 64(AX)
+	VMOVUPD Z2, 128(AX)
+	VMOVUPD Z3, 192(AX)
+
+row:
+	VBROADCASTSS (DX), Z0
+	VADDPS       (R10), Z0, Z1
+	VADDPS       64(R10), Z0, Z2
+	VADDPS       128(R10), Z0, Z3
+	VADDPS       192(R10), Z0, Z0
+	ADDQ         $0x04, DI
+	JMP          test
+
+coordinate:
+	VBROADCASTSS (CX)(R12*4), Z4
+	MOVLQSX      (SI)(R12*4), R13
+	LEAQ         (R9)(R13*4), R13
+	VFMADD231PS  (R13), Z4, Z1
+	VFMADD231PS  64(R13), Z4, Z2
+	VFMADD231PS  128(R13), Z4, Z3
+	VFMADD231PS  192(R13), Z4, Z0
+	INCQ         R12
+
+test:
+	CMPL        R12, (DI)
+	JL          coordinate
+	TESTQ       R11, R11
+	JNZ         power
+	VMOVUPD     singleShifterBy8<>+0(SB), Z4
+	VMOVUPD     singleHorner0By8<>+0(SB), Z7
+	VMAXPS      singleLowestBy8<>+0(SB), Z1, Z1
+	VADDPS      Z4, Z1, Z5
+	VSUBPS      Z4, Z5, Z6
+	VSUBPS      Z6, Z1, Z1
+	VFMADD213PS singleHorner1By8<>+0(SB), Z1, Z7
+	VFMADD213PS singleHorner2By8<>+0(SB), Z1, Z7
+	VFMADD213PS singleHorner3By8<>+0(SB), Z1, Z7
+	VFMADD213PS singleHorner4By8<>+0(SB), Z1, Z7
+	VFMADD213PS singleHorner5By8<>+0(SB), Z1, Z7
+	VPSLLD      $0x17, Z5, Z5
+	VPADDD      Z5, Z7, Z1
+	VMOVUPD     singleHorner0By8<>+0(SB), Z7
+	VMAXPS      singleLowestBy8<>+0(SB), Z2, Z2
+	VADDPS      Z4, Z2, Z5
+	VSUBPS      Z4, Z5, Z6
+	VSUBPS      Z6, Z2, Z2
+	VFMADD213PS singleHorner1By8<>+0(SB), Z2, Z7
+	VFMADD213PS singleHorner2By8<>+0(SB), Z2, Z7
+	VFMADD213PS singleHorner3By8<>+0(SB), Z2, Z7
+	VFMADD213PS singleHorner4By8<>+0(SB), Z2, Z7
+	VFMADD213PS singleHorner5By8<>+0(SB), Z2, Z7
+	VPSLLD      $0x17, Z5, Z5
+	VPADDD      Z5, Z7, Z2
+	VMOVUPD     singleHorner0By8<>+0(SB), Z7
+	VMAXPS      singleLowestBy8<>+0(SB), Z3, Z3
+	VADDPS      Z4, Z3, Z5
+	VSUBPS      Z4, Z5, Z6
+	VSUBPS      Z6, Z3, Z3
+	VFMADD213PS singleHorner1By8<>+0(SB), Z3, Z7
+	VFMADD213PS singleHorner2By8<>+0(SB), Z3, Z7
+	VFMADD213PS singleHorner3By8<>+0(SB), Z3, Z7
+	VFMADD213PS singleHorner4By8<>+0(SB), Z3, Z7
+	VFMADD213PS singleHorner5By8<>+0(SB), Z3, Z7
+	VPSLLD      $0x17, Z5, Z5
+	VPADDD      Z5, Z7, Z3
+	VMOVUPD     singleHorner0By8<>+0(SB), Z6
+	VMAXPS      singleLowestBy8<>+0(SB), Z0, Z0
+	VADDPS      Z4, Z0, Z5
+	VSUBPS      Z4, Z5, Z4
+	VSUBPS      Z4, Z0, Z0
+	VFMADD213PS singleHorner1By8<>+0(SB), Z0, Z6
+	VFMADD213PS singleHorner2By8<>+0(SB), Z0, Z6
+	VFMADD213PS singleHorner3By8<>+0(SB), Z0, Z6
+	VFMADD213PS singleHorner4By8<>+0(SB), Z0, Z6
+	VFMADD213PS singleHorner5By8<>+0(SB), Z0, Z6
+	VPSLLD      $0x17, Z5, Z5
+	VPADDD      Z5, Z6, Z0
+	JMP         add
+
+power:
+	VMOVUPD Z1, Z4
+	VMOVUPD Z2, Z5
+	VMOVUPD Z3, Z6
+	VMOVUPD Z0, Z7
+	MOVQ    R11, R13
+
+multiply0:
+	DECQ   R13
+	JLE    done0
+	VMULPS Z4, Z1, Z1
+	VMULPS Z5, Z2, Z2
+	VMULPS Z6, Z3, Z3
+	VMULPS Z7, Z0, Z0
+	JMP    multiply0
+
+done0:
+add:
+	VBROADCASTSS (BX), Z4
+	VFMADD213PS  (AX), Z4, Z1
+	VFMADD213PS  64(AX), Z4, Z2
+	VFMADD213PS  128(AX), Z4, Z3
+	VFMADD213PS  192(AX), Z4, Z0
+	VMOVUPD      Z1, (AX)
+	VMOVUPD      Z2, 64(AX)
+	VMOVUPD      Z3, 128(AX)
+	VMOVUPD      Z0, 192(AX)
+	ADDQ         $0x04, DX
+	ADDQ         $0x04, BX
+	DECQ         R8
+	JNZ          row
+	VZEROUPPER
+	RET
+
+DATA singleShifterBy8<>+0(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+8(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+16(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+24(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+32(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+40(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+48(SB)/8, $0x4b4000004b400000
+DATA singleShifterBy8<>+56(SB)/8, $0x4b4000004b400000
+GLOBL singleShifterBy8<>(SB), RODATA|NOPTR, $64
+
+DATA singleLowestBy8<>+0(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+8(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+16(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+24(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+32(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+40(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+48(SB)/8, $0xc2700000c2700000
+DATA singleLowestBy8<>+56(SB)/8, $0xc2700000c2700000
+GLOBL singleLowestBy8<>(SB), RODATA|NOPTR, $64
+
+DATA singleHorner0By8<>+0(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+8(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+16(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+24(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+32(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+40(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+48(SB)/8, $0x3aaddd073aaddd07
+DATA singleHorner0By8<>+56(SB)/8, $0x3aaddd073aaddd07
+GLOBL singleHorner0By8<>(SB), RODATA|NOPTR, $64
+
+DATA singleHorner1By8<>+0(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+8(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+16(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+24(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+32(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+40(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+48(SB)/8, $0x3c1e75443c1e7544
+DATA singleHorner1By8<>+56(SB)/8, $0x3c1e75443c1e7544
+GLOBL singleHorner1By8<>(SB), RODATA|NOPTR, $64
+
+DATA singleHorner2By8<>+0(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+8(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+16(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+24(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+32(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+40(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+48(SB)/8, $0x3d635ba93d635ba9
+DATA singleHorner2By8<>+56(SB)/8, $0x3d635ba93d635ba9
+GLOBL singleHorner2By8<>(SB), RODATA|NOPTR, $64
+
+DATA singleHorner3By8<>+0(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+8(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+16(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+24(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+32(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+40(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+48(SB)/8, $0x3e75fcde3e75fcde
+DATA singleHorner3By8<>+56(SB)/8, $0x3e75fcde3e75fcde
+GLOBL singleHorner3By8<>(SB), RODATA|NOPTR, $64
+
+DATA singleHorner4By8<>+0(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+8(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+16(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+24(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+32(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+40(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+48(SB)/8, $0x3f3172153f317215
+DATA singleHorner4By8<>+56(SB)/8, $0x3f3172153f317215
+GLOBL singleHorner4By8<>(SB), RODATA|NOPTR, $64
+
+DATA singleHorner5By8<>+0(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+8(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+16(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+24(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+32(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+40(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+48(SB)/8, $0x3f8000003f800000
+DATA singleHorner5By8<>+56(SB)/8, $0x3f8000003f800000
+GLOBL singleHorner5By8<>(SB), RODATA|NOPTR, $64

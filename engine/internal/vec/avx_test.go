@@ -30,6 +30,10 @@ func everyLoop() (results []float64) {
 		keep()
 		Exp(out, -0.1)
 		keep()
+		for degree := range 3 {
+			sums, _ := singleSums(dim, degree, (*Singles).Sum)
+			results = append(results, sums...)
+		}
 	}
 	const n = 5 * Lanes
 	for range 50 {
@@ -43,7 +47,7 @@ func everyLoop() (results []float64) {
 		i, highest, lowest := s.Step(ki, kj, 0.5)
 		j, gain := s.Partner(ki, diagonal, highest, 9)
 		dot := ReflectRow(s.G, normals(rng, n), ki, kj, diagonal, 0.3, -2, 1.7)
-		results = append(results, float64(i), highest, lowest, float64(j), gain, dot)
+		results = append(results, float64(i), highest, lowest, float64(j), gain, dot, SymmetricRow(s.G, ki, kj, 0.3))
 	}
 	return results
 }

@@ -28,3 +28,9 @@ func partner(s *Slopes, ki, diagonal []float64, gi, kii float64) (j int, gain fl
 func reflectRow(a, v, w, u, p []float64, vi, wi, ui float64) float64 {
 	return reflectRowGo(a, v, w, u, p, vi, wi, ui)
 }
+
+func symmetricRow(a, u, p []float64, ui float64) float64 { return symmetricRowGo(a, u, p, ui) }
+
+func singleSum(s *Singles, coef, tile []float32, degree int, out *[SingleLanes]float32) {
+	singleSumGo(s, coef, tile, degree, out)
+}

@@ -18,3 +18,17 @@ func reflectRowGo(a, v, w, u, p []float64, vi, wi, ui float64) (dot float64) {
 	}
 	return dot
 }
+
+// SymmetricRow does one row's share of a product with a symmetric matrix in a single pass: p += ui·a, returning a·u.
+func SymmetricRow(a, u, p []float64, ui float64) float64 {
+	return symmetricRow(a, u[:len(a)], p[:len(a)], ui)
+}
+
+func symmetricRowGo(a, u, p []float64, ui float64) (dot float64) {
+	u, p = u[:len(a)], p[:len(a)]
+	for j, x := range a {
+		p[j] += ui * x
+		dot += x * u[j]
+	}
+	return dot
+}

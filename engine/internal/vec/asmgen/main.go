@@ -20,6 +20,8 @@ func main() {
 		w.step()
 		w.partner()
 		w.reflectRow()
+		w.symmetricRow()
+		w.singleSum()
 	}
 	avo.Generate()
 }

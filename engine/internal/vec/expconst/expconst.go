@@ -29,3 +29,16 @@ const (
 	C10 = 2.7620078203806394e-07
 	C11 = 2.5100377619606372e-08
 )
+
+// In single precision, with n = round(x) and r = x − n, 2ˣ = 2ⁿ·(1 + S1·r + … + S5·r⁵) to a relative error of 1e-7.
+const (
+	SingleShifter = 3 << 22
+	// SingleLowest stands for every lower x. It keeps clear of subnormal numbers, which are slow.
+	SingleLowest = -60
+
+	S1 = 0.693146978
+	S2 = 0.240222421
+	S3 = 0.0555073375
+	S4 = 0.00967151287
+	S5 = 0.00132647239
+)
