@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"kernellab/engine/internal/smo"
-	"kernellab/engine/internal/vec"
 )
 
 // dualSolver is SMO on some rows of a Gram source. A goroutine reuses its memory from one problem to the next.
@@ -15,6 +14,9 @@ type dualSolver struct {
 	matrix solverMatrix
 	shift  func(i int) float64 // of a centred linear source, else nil
 }
+
+// mostLinearColumns is the size above which a linear problem is faster by its weight vector than by whole columns.
+const mostLinearColumns = 1024
 
 // dualSolver returns a solver for the given rows of p. The caller hands it back to p.spare.
 // Centring is right only where Σβ = 0: the linear dual is then the same anywhere,
@@ -28,10 +30,10 @@ func (p *problem) dualSolver(rows []int, centred bool) *dualSolver {
 	if linear := d.matrix.linear(); linear != nil && centred {
 		d.shift = linear.centre()
 	}
-	d.matrix.twice = false
+	d.matrix.twice, d.matrix.rough.roughness = false, 0
 	d.solver.CacheBytes = p.options.CacheBytes
 	d.solver.WholeColumns = keepsColumns(p.source.shape(), len(rows), p.options.CacheBytes)
-	d.solver.Costly = p.source.shape().costly() && !p.source.shape().linear
+	d.solver.Costly = p.source.shape().costly() && (!p.source.shape().linear || len(rows) <= mostLinearColumns)
 	d.solver.Use(&d.matrix)
 	return d
 }
@@ -114,105 +116,4 @@ func (d *dualSolver) uncentre(bias float64, beta []float64) float64 {
 		}
 	}
 	return bias
-}
-
-// solverMatrix gives SMO a Gram source, a piece at a time.
-type solverMatrix struct {
-	source, focus, piece gramSource
-	part                 gramSource     // the last focus that was not the whole source
-	reader               *checkedReader // of focus
-	twice                bool           // the second half of the rows repeats the first
-}
-
-func (m *solverMatrix) linear() linearSource {
-	if !m.source.shape().linear {
-		return nil
-	}
-	linear, _ := m.source.(linearSource)
-	return linear
-}
-
-func (m *solverMatrix) Focus(rows []int) {
-	m.focus = m.source
-	if len(rows) != m.source.shape().rows || !slices.IsSorted(rows) || !m.source.shape().costly() {
-		m.part = m.source.subset(rows, m.part)
-		m.focus = m.part
-	}
-	m.reader = newReader(m.focus)
-}
-
-func (m *solverMatrix) Column(i int, dst []float64) error { return m.reader.row(i, 0, dst) }
-
-func (m *solverMatrix) Diagonal(dst []float64) error { return m.focus.diagonal(dst) }
-
-func (m *solverMatrix) Columns(ctx context.Context, which []int, dst [][]float64) error {
-	if len(which) == 0 {
-		return nil
-	}
-	m.piece = m.focus.cross(which, nil, m.piece)
-	shape := m.piece.shape()
-	if shape.byRows {
-		const spread = 4 // short spans share a few columns evenly
-		return inSpans(ctx, len(which), spread*shape.columns*shape.cost, func(_ context.Context, begin, end int) error {
-			reader := newReader(m.piece)
-			for i := begin; i < end; i++ {
-				if err := reader.row(i, 0, dst[i]); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return inTiles(ctx, shape.columns, shape.rows*shape.cost, func(ctx context.Context, begin, end int) error {
-		reader := newReader(m.piece)
-		for first := begin; first < end; first += vec.Lanes {
-			for i := 0; i < len(which); i += batch {
-				if err := reader.pace(ctx, i/batch); err != nil {
-					return err
-				}
-				some := dst[i:min(i+batch, len(which))]
-				block, err := reader.block(i, len(some), first)
-				if err != nil {
-					return err
-				}
-				for c, column := range some {
-					copy(column[first:first+vec.Lanes], block[c*vec.Lanes:])
-				}
-			}
-		}
-		return nil
-	})
-}
-
-func (m *solverMatrix) Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error {
-	if len(sources) == 0 || len(targets) == 0 {
-		clear(out)
-		return nil
-	}
-	if linear := m.linear(); linear != nil {
-		return multiplyRows(ctx, linear.combine(sources, coef, targets), []float64{1}, out)
-	}
-	if m.twice {
-		return m.multiplyOnce(ctx, targets, sources, coef, out)
-	}
-	m.piece = m.source.cross(sources, targets, m.piece)
-	return multiplyRows(ctx, m.piece, coef, out)
-}
-
-// multiplyOnce is Multiply with one sum for the two targets that are the same point.
-func (m *solverMatrix) multiplyOnce(ctx context.Context, targets, sources []int, coef, out []float64) error {
-	points := m.source.shape().rows / 2
-	place, distinct := slices.Repeat([]int{-1}, points), make([]int, 0, len(targets))
-	for _, t := range targets {
-		if place[t%points] < 0 {
-			place[t%points], distinct = len(distinct), append(distinct, t%points)
-		}
-	}
-	sums := make([]float64, len(distinct))
-	m.piece = m.source.cross(sources, distinct, m.piece)
-	err := multiplyRows(ctx, m.piece, coef, sums)
-	for k, t := range targets {
-		out[k] = sums[place[t%points]]
-	}
-	return err
 }

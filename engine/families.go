@@ -56,6 +56,8 @@ type family struct {
 	proof func(p []float64) string
 	// polynomial gives the kernel as (scale·x·z + shift)^degree, where it is one.
 	polynomial func(p []float64) (scale, shift float64, degree int)
+	// gaussian, unless it is nil, gives the γ with which the kernel is exp(−γ‖x−z‖²).
+	gaussian func(p []float64) (gamma float64)
 }
 
 // spelling is another way to give a family's first parameter. Both are above zero.

@@ -28,6 +28,7 @@ func rbfFamily() *family {
 		formula:   func(p []float64) string { return "exp(−" + gammaText(p[gamma]) + "‖x−z‖²)" },
 		numPy:     func(dist2 string, p []float64) string { return fmt.Sprintf("np.exp(-%s * %s)", exact(p[gamma]), dist2) },
 		frequency: func(random *rand.Rand, p, omega []float64) { fillNormal(random, math.Sqrt(2*p[gamma]), omega) },
+		gaussian:  func(p []float64) float64 { return p[gamma] },
 		proof:     func([]float64) string { return "the exponential of 2γ x·z, times a weight for each point" },
 	}
 }

@@ -2,8 +2,11 @@ package smo
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine/internal/vec"
 )
@@ -15,31 +18,36 @@ const (
 	lastSetSize = 3 * setSize / 2
 	// relax is the share of the violation that a working set may leave: the next will disturb it anyway.
 	relax = 0.3
+	// mostError is the share of the violation that one rough product may be wrong by.
+	mostError = 0.02
 )
 
-// byWorkingSets improves β until the variables it has not left out are optimal.
+// byWorkingSets improves β until the variables it has not left out are optimal, as far as rough products can tell.
 // The gradient of those left out goes stale, so the caller must refresh it.
 func (s *Solver) byWorkingSets(ctx context.Context) error {
 	s.whole = false
-	// Shuffled, so that ties, as all gradients are at first, do not pick one corner of the data.
-	active := slices.Clone(s.all)
-	rand.New(rand.NewPCG(1, 1)).Shuffle(len(active), func(a, b int) { active[a], active[b] = active[b], active[a] })
-	choice := chooser{member: make([]bool, len(active))}
+	// The chooser has the rows shuffled, so that ties, as all gradients are at first, do not pick one corner of the data.
+	// Every other pass has them in order, which memory serves faster.
+	active, shuffled := slices.Clone(s.all), slices.Clone(s.all)
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(shuffled), func(a, b int) { shuffled[a], shuffled[b] = shuffled[b], shuffled[a] })
+	choice, shrunk := chooser{member: make([]bool, len(active))}, make([]bool, len(active))
 	var others, changed []int
 	var change, product []float64
+	drift := 0.0 // the error that rough products have left in the gradient
 	for round := 1; s.iterations < s.MaxIterations; round++ {
 		highest, lowest := s.extremes(active)
 		violation := highest - lowest
-		if !(violation >= s.Tolerance) {
+		if !(violation >= max(s.Tolerance, drift)) {
 			break
 		}
 		if round%4 == 0 {
 			s.report(ctx, violation)
 		}
-		active = s.shrink(active, highest, lowest)
+		active = s.shrink(active, shrunk, highest, lowest)
+		shuffled = slices.DeleteFunc(shuffled, func(i int) bool { return shrunk[i] })
 		rows, tolerance, steps := active, 0.9*s.Tolerance, 200*setSize
 		if len(active) > lastSetSize {
-			rows, tolerance, steps = choice.next(s, active), max(tolerance, relax*violation), 20*setSize
+			rows, tolerance, steps = choice.next(s, shuffled), max(tolerance, relax*violation), 20*setSize
 		}
 		if err := s.set.focus(s.matrix, rows, s.CacheBytes); err != nil {
 			return err
@@ -70,7 +78,13 @@ func (s *Solver) byWorkingSets(ctx context.Context) error {
 			}
 		}
 		product = vec.Grow(product, len(others))
-		if err := s.matrix.Multiply(ctx, others, changed, change, product); err != nil {
+		multiply := s.matrix.Multiply
+		if rough, ok := s.matrix.(RoughMatrix); ok {
+			if wrong := rough.Roughness() * floats.Norm(change, 2); wrong < mostError*violation {
+				multiply, drift = rough.MultiplyRoughly, math.Hypot(drift, wrong)
+			}
+		}
+		if err := multiply(ctx, others, changed, change, product); err != nil {
 			return err
 		}
 		for k, i := range others {
@@ -80,11 +94,12 @@ func (s *Solver) byWorkingSets(ctx context.Context) error {
 	return nil
 }
 
-// shrink leaves out the variables that rest on a bound and whose gradient holds them there by a wide margin.
-func (s *Solver) shrink(active []int, highest, lowest float64) []int {
+// shrink leaves out, and marks, the variables that rest on a bound and whose gradient holds them there by a wide margin.
+func (s *Solver) shrink(active []int, shrunk []bool, highest, lowest float64) []int {
 	margin := max(0.1*(highest-lowest), 0.05)
 	return slices.DeleteFunc(active, func(i int) bool {
 		low, high := s.box(i)
-		return s.g[i] < lowest-margin && s.Beta[i] == low || s.g[i] > highest+margin && s.Beta[i] == high
+		shrunk[i] = s.g[i] < lowest-margin && s.Beta[i] == low || s.g[i] > highest+margin && s.Beta[i] == high
+		return shrunk[i]
 	})
 }

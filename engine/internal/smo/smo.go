@@ -35,6 +35,13 @@ type Matrix interface {
 	Multiply(ctx context.Context, targets, sources []int, coef, out []float64) error
 }
 
+// RoughMatrix is a Matrix with a faster product that is less exact. It serves the search, and never the check of an answer.
+type RoughMatrix interface {
+	// Roughness estimates the error of MultiplyRoughly for coefficients of length one. It may be infinite.
+	Roughness() float64
+	MultiplyRoughly(ctx context.Context, targets, sources []int, coef, out []float64) error
+}
+
 // Problem is one dual problem.
 type Problem struct {
 	Linear        []float64 // p
@@ -70,6 +77,7 @@ type Solver struct {
 	Problem
 	matrix     Matrix
 	g          []float64
+	checked    struct{ beta, g []float64 } // at the last refresh of this problem
 	all        []int
 	iterations int
 	limited    bool
@@ -96,6 +104,7 @@ func (s *Solver) Solve(ctx context.Context, p Problem) (Solution, error) {
 	for i := range n {
 		s.all = append(s.all, i)
 	}
+	s.checked.beta = s.checked.beta[:0]
 	s.limited = slices.ContainsFunc(p.Beta, func(beta float64) bool { return beta != 0 })
 	s.whole = s.whole && !s.limited // so that the first gradient is rounded alike, whatever was solved before
 	improve := s.byWorkingSets
@@ -142,28 +151,6 @@ func (s *Solver) atOnce(ctx context.Context) error {
 	err := s.set.solve(ctx, s, s.Tolerance, s.MaxIterations)
 	copy(s.Beta, s.set.beta)
 	return err
-}
-
-// refresh computes the gradient from β alone, free of the rounding that the steps gathered.
-func (s *Solver) refresh(ctx context.Context) error {
-	if s.whole {
-		copy(s.g, s.Linear)
-		return s.set.subtractColumns(s.g, s.Beta)
-	}
-	var sources []int
-	var coef []float64
-	for i, b := range s.Beta {
-		if b != 0 {
-			sources, coef = append(sources, i), append(coef, b)
-		}
-	}
-	if err := s.matrix.Multiply(ctx, s.all, sources, coef, s.g); err != nil {
-		return err
-	}
-	for i, linear := range s.Linear {
-		s.g[i] = linear - s.g[i]
-	}
-	return nil
 }
 
 // box returns the bounds of βᵢ.

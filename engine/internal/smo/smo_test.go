@@ -80,22 +80,56 @@ func TestAnyBoxAndLinearTermAreSolved(t *testing.T) {
 		if err != nil || !got.Converged || math.Abs(floats.Sum(p.Beta)-sum) > 1e-9 {
 			t.Fatalf("n = %d: %+v, %v; Σβ went from %v to %v", n, got, err, sum, floats.Sum(p.Beta))
 		}
-		objective := 0.0
-		for i, beta := range p.Beta {
-			f := 0.0
-			for j, other := range p.Beta {
-				f += other * m.at(i, j)
-			}
-			objective += beta * (f/2 - p.Linear[i])
-			slope := p.Linear[i] - f - got.Bias
-			if beta < p.Low[i] || beta > p.High[i] || beta < p.High[i] && slope > p.Tolerance || beta > p.Low[i] && slope < -p.Tolerance {
-				t.Fatalf("n = %d: β = %v in %v … %v has slope %v", n, beta, p.Low[i], p.High[i], slope)
-			}
+		wantOptimal(t, m, p, got)
+	}
+}
+
+func wantOptimal(t *testing.T, m *lineMatrix, p Problem, got Solution) {
+	t.Helper()
+	n := len(p.Beta)
+	objective := 0.0
+	for i, beta := range p.Beta {
+		f := 0.0
+		for j, other := range p.Beta {
+			f += other * m.at(i, j)
 		}
-		if math.Abs(objective-got.Objective) > 1e-8 || got.Gap < -1e-12 || got.Gap > float64(n)*p.Tolerance {
-			t.Errorf("n = %d: %+v, want the objective %v", n, got, objective)
+		objective += beta * (f/2 - p.Linear[i])
+		slope := p.Linear[i] - f - got.Bias
+		if beta < p.Low[i] || beta > p.High[i] || beta < p.High[i] && slope > p.Tolerance || beta > p.Low[i] && slope < -p.Tolerance {
+			t.Fatalf("n = %d: β = %v in %v … %v has slope %v", n, beta, p.Low[i], p.High[i], slope)
 		}
 	}
+	if math.Abs(objective-got.Objective) > 1e-8 || got.Gap < -1e-12 || got.Gap > float64(n)*p.Tolerance {
+		t.Errorf("n = %d: %+v, want the objective %v", n, got, objective)
+	}
+}
+
+// noisyMatrix has rough products that are wrong by more than it says.
+type noisyMatrix struct {
+	*lineMatrix
+	noise *rand.Rand
+	calls int
+}
+
+func (m *noisyMatrix) Roughness() float64 { return 1e-4 }
+
+func (m *noisyMatrix) MultiplyRoughly(ctx context.Context, targets, sources []int, coef, out []float64) error {
+	m.calls++
+	err := m.Multiply(ctx, targets, sources, coef, out)
+	for t := range out {
+		out[t] += 1e-3 * floats.Norm(coef, 2) * m.noise.NormFloat64()
+	}
+	return err
+}
+
+func TestRoughProductsNeverReachTheAnswer(t *testing.T) {
+	m, p := randomProblem(lastSetSize + 300)
+	noisy := &noisyMatrix{lineMatrix: m, noise: rand.New(rand.NewPCG(1, 1))}
+	got, err := solve(t.Context(), noisy, p, 1<<24)
+	if err != nil || !got.Converged || noisy.calls == 0 {
+		t.Fatalf("%+v, %v, after %d rough products", got, err, noisy.calls)
+	}
+	wantOptimal(t, m, p, got)
 }
 
 func TestTwoPointsByHand(t *testing.T) {
