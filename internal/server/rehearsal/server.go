@@ -113,10 +113,22 @@ func (s *serverProcess) stop() (err error) {
 		defer kill.Stop()
 		if err = s.process.Wait(); err != nil {
 			log, _ := os.ReadFile(s.path("log")) // it only adds to the message
-			err = fmt.Errorf("the rehearsal's server failed (%w), and its log ends:\n%s", err, log[max(0, len(log)-2000):])
+			err = fmt.Errorf("the rehearsal's server failed (%w), and its log says:\n%s", err, failureIn(log))
 		}
 	}
 	return errors.Join(err, os.RemoveAll(s.folder))
+}
+
+// notLogged matches the start of a line that the server's logger did not write, such as a crash.
+var notLogged = regexp.MustCompile(`(?m)^(?:[^t\n]|t[^i])`)
+
+// failureIn returns the start of a crash in a log, or else the log's end.
+func failureIn(log []byte) []byte {
+	const shown = 2000
+	if at := notLogged.FindIndex(log); at != nil {
+		return log[at[0]:min(at[0]+shown, len(log))]
+	}
+	return log[max(0, len(log)-shown):]
 }
 
 func (s *serverProcess) dial(student int) (*ssh.Client, error) {
