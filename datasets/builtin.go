@@ -17,6 +17,9 @@ type Builtin struct {
 	Numeric  bool // it has a numeric target
 	Text     bool // its objects are [Texts]
 	Unscaled bool // it is embedded, but meant to be used in its own units
+
+	Matrix    bool // its objects are a [Matrix]
+	ForLesson bool // it is a table that was made up for a lesson
 }
 
 // Builtins lists the sets of points with classes or no label: the generated ones, then the embedded ones.
@@ -37,18 +40,22 @@ func Builtins() []Builtin {
 	)
 }
 
-// AllBuiltins is [Builtins], followed by the sets with a numeric target and those of text.
+// AllBuiltins is [Builtins], followed by the sets with a numeric target and those of text, and then those for lessons.
 func AllBuiltins() []Builtin {
 	all := Builtins()
 	for _, c := range curves() {
 		all = append(all, Builtin{Name: c.name, Summary: c.summary, Generated: true, Numeric: true, Noise: c.noise})
 	}
-	return append(all,
+	all = append(all,
 		Builtin{Name: "co2", Numeric: true, Unscaled: true, Summary: "monthly CO2 at Mauna Loa, with the years from 1992 held out",
 			Credit: "C. D. Keeling and T. P. Whorf, Scripps and CDIAC; monthly means of the weekly series in statsmodels, public domain"},
 		Builtin{Name: "promoters", Labelled: true, Text: true, Summary: "DNA sequences that do or do not start a gene of E. coli",
 			Credit: "C. Harley, R. Reynolds, M. Noordewier, UCI Machine Learning Repository, CC BY 4.0"},
 	)
+	for _, s := range synthetics() {
+		all = append(all, s.Builtin)
+	}
+	return all
 }
 
 // unknownSet is the error for a name that is not among the generated, or the embedded, sets.

@@ -12,9 +12,14 @@ import (
 //go:embed data/*.csv
 var embedded embed.FS
 
-// Embedded reads one of the real sets that [AllBuiltins] lists, as Read would from a file.
+// Embedded reads one of the tables that [AllBuiltins] lists, as Read would from a file.
 // The set co2 has a numeric target and a held-out part, and promoters is [Texts].
 func Embedded(name string, o ReadOptions) (*Table, error) {
+	for _, s := range synthetics() {
+		if s.Name == name {
+			return s.read(o)
+		}
+	}
 	data, err := embedded.ReadFile("data/" + name + ".csv")
 	if err != nil {
 		return nil, unknownSet(name, false)

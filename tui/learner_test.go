@@ -64,6 +64,11 @@ func applySolution(t *testing.T, term *terminal, solution lesson.Setup) {
 	set("n", fmt.Sprint(live.N), fmt.Sprint(want.N))
 	set("noise", fmt.Sprint(live.Noise), fmt.Sprint(want.Noise))
 	set("scale", live.Scale, want.Scale)
+	set("exclude", live.Read.Exclude, want.Read.Exclude)
+	set("group", live.Read.Group, want.Read.Group)
+	if live.Balanced != want.Balanced {
+		term.press("right") // the step starts on that control
+	}
 	if slices.Contains(term.lab.Selection(), "kernel") {
 		set("kernel", live.Kernel, want.Kernel)
 	}

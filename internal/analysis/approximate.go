@@ -7,6 +7,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/internal/format"
 )
 
 // ApproxError is how far explicit features are from their kernel.
@@ -14,6 +15,9 @@ type ApproxError struct{ engine.ApproxError }
 
 // Bytes is for the cache.
 func (ApproxError) Bytes() int { return 32 }
+
+// Percent writes the relative error.
+func (e ApproxError) Percent() string { return format.Brief(100*e.Relative) + "%" }
 
 // ApproxError compares e's explicit features with its kernel.
 func (w *Workspace) ApproxError(ctx context.Context, e experiment.Experiment) (ApproxError, error) {

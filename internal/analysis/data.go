@@ -19,6 +19,7 @@ type Data struct {
 	Scaling        datasets.Scaling
 	Scaler         datasets.Scaler
 	Schema         datasets.Schema
+	Columns        []string          // a table's, but for the label
 	Total, Dropped int               // usable rows before sampling, and rows left out in reading
 	Notes          []*advice.Message // the choices made, sampling among them
 	Warnings       []*advice.Message
@@ -35,7 +36,7 @@ func (d *Data) Bytes() int {
 	if d.Train.Objects != nil && d.Scaling == datasets.NoScaling {
 		return setBytes(d.Train) // Raw is the same memory
 	}
-	return 2*setBytes(d.Train) + setBytes(d.HeldOut) + 16*len(d.Scaler.Offset)
+	return 2*setBytes(d.Train) + setBytes(d.HeldOut) + 16*(len(d.Scaler.Offset)+len(d.Columns))
 }
 
 // Data loads, samples, edits, fills and scales s's points. The last two see the training rows only.
@@ -109,6 +110,11 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 	d := &Data{
 		Raw: t.Set, HeldOut: t.HeldOut, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Len(), Dropped: t.Dropped,
 		Notes: slices.Clone(t.NoteMessages), Warnings: t.WarningMessages, NoLabel: t.NoLabel, classWarnings: t.ClassWarnings,
+	}
+	for _, c := range t.Columns {
+		if c.Role != "label" {
+			d.Columns = append(d.Columns, c.Name)
+		}
 	}
 	if t.Format == "libsvm" || t.Objects != nil || s.Builtin().Unscaled {
 		d.Scaling = datasets.NoScaling

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/stat"
+
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -58,6 +60,20 @@ func (w *Workspace) MMD(ctx context.Context, r MMDRequest) (*MMD, error) {
 		m.MMD, err = engine.NewMMD(ctx, k, m.Set, m.Pair[0], m.Pair[1], r.Permutations, r.Source.Seed)
 		return m, err
 	})
+}
+
+// MeanBump returns the mean of the bumps k(xᵢ, ·) of one side's class, at each point of x.
+func (m *MMD) MeanBump(ctx context.Context, side int, x datasets.Data) ([]float64, error) {
+	rows := m.Set.SortedRows()[m.Pair[side]]
+	k, err := engine.CrossOf(ctx, m.Resolved, x, m.Set.Data().Subset(rows))
+	if err != nil {
+		return nil, err
+	}
+	means := make([]float64, x.Len())
+	for i := range means {
+		means[i] = stat.Mean(k.RawRowView(i), nil)
+	}
+	return means, nil
 }
 
 func choosePair(classes []string, names [2]string) (pair [2]int, err error) {

@@ -29,6 +29,9 @@ func (s *Separation) Bytes() int { return 8*(len(s.Values[0])+len(s.Values[1])) 
 // AnyClass leaves the choice of a class to Separation.
 const AnyClass = -1
 
+// ClassOrAny returns the class of that name, or AnyClass if there is none.
+func (d *Data) ClassOrAny(name string) int { return max(slices.Index(d.Train.Classes, name), AnyClass) }
+
 // Separation compares two classes on e's unseen rows. Left to choose, it takes the pair that is hardest
 // to tell apart, and looks for the rarer class. It returns nil if the rows have no such pair.
 // For a one-class model it compares the rows with random points in their box.

@@ -105,6 +105,18 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	return &out, err
 }
 
+// NestedSweep is Nested for the search that Sweep makes, and is cached.
+func (w *Workspace) NestedSweep(ctx context.Context, e experiment.Experiment, folds int) (*Score, error) {
+	type key sweepKey
+	return Cached(ctx, w, e.Source, key{experiment: e, folds: folds}, func() (*Score, error) {
+		scaled, err := w.ScaledToTarget(ctx, e)
+		if err != nil {
+			return nil, err
+		}
+		return w.Nested(ctx, scaled, folds)
+	})
+}
+
 // choose goes on from the grid to the parameters that it leaves out.
 func (w *Workspace) choose(ctx context.Context, s *Sweep, d *Data) (*Choice, error) {
 	type key sweepKey

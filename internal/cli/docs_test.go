@@ -57,6 +57,16 @@ func TestTheDocsCommandsRun(t *testing.T) {
 	}
 }
 
+func TestTheSyllabusCommandsRun(t *testing.T) {
+	cells := regexp.MustCompile("\\| `kernellab([^`]*)`").FindAllStringSubmatch(contentOf(t, "../../docs/lessons.md"), -1)
+	if len(cells) < 28 {
+		t.Errorf("found only %d commands", len(cells))
+	}
+	for _, cell := range cells {
+		runDocumented(t, cell[1])
+	}
+}
+
 func runDocumented(t *testing.T, line string) {
 	args, err := shlex.Split(line, true)
 	if err != nil {

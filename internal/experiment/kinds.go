@@ -61,6 +61,8 @@ func (e Experiment) SuitingBuiltin() Experiment {
 		return e
 	case e.Builtin().Text:
 		return e.Suiting(Texts.Example())
+	case e.Builtin().Matrix:
+		return e.Suiting(Matrix.Example())
 	}
 	return e.Suiting(Points.Example())
 }

@@ -36,7 +36,7 @@ type subject struct {
 }
 
 func figures() []figure {
-	return append([]figure{
+	return slices.Concat([]figure{
 		{name: "n", label: "points", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.Len()) })},
 		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(analysis.FeatureCount(d.Train)) })},
 		{name: "train", label: "train", share: true, measure: needing(engine.Classification, ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) }))},
@@ -73,7 +73,7 @@ func figures() []figure {
 		{name: "same_as", label: "acts like", words: append(engine.AllKernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
-	}, slices.Concat(functionFigures(), paneFigures())...)
+	}, functionFigures(), paneFigures(), scoreFigures(), gramFigures())
 }
 
 func ofData(pick func(*analysis.Data) reading) measure {

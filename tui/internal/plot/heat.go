@@ -139,12 +139,15 @@ func (d *drawing) halves(p image.Point, upper, lower color.Color) {
 
 // numbers writes each value into its cells.
 func (d *drawing) numbers(across, down int) {
-	h := d.chart.Heat
+	h, decimals := d.chart.Heat, min(across/6, 1)
+	if across >= 9 && max(h.Max, -h.Min) < 2 { // one decimal would write 0.75 as 0.8
+		decimals = 2
+	}
 	for i, v := range h.Values {
 		if math.IsNaN(v) {
 			continue
 		}
-		text := strconv.FormatFloat(v, 'f', min(across/6, 1), 64)
+		text := strconv.FormatFloat(v, 'f', decimals, 64)
 		var ink color.Color
 		if d.theme.Tints {
 			if ink = d.theme.Palette.OnLow; share(h, v) > 0.5 {

@@ -156,7 +156,7 @@ func (set controlSet) near(name string, offset int) (control, bool) {
 
 // IsControl reports whether some experiment has a control of that name.
 func IsControl(name string) bool {
-	return slices.Contains(strings.Fields("data n held-out noise classes dim seed scale kernel machine balanced score approx approx-size"), name) ||
+	return slices.Contains(strings.Fields("data n held-out noise classes dim exclude group seed scale kernel machine balanced score approx approx-size"), name) ||
 		slices.ContainsFunc(slices.Concat(engine.KernelParams(), experiment.MachineParams()), func(p engine.ParamSpec) bool { return p.Name == name })
 }
 

@@ -56,6 +56,7 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 	if e.Dim > 0 {
 		controls = append(controls, numeric(b.flagControl("dim", "dimension", "The coordinates of each point."), float64(e.Dim), stepValues{1, 2, 3, 4, 5, 10, 20, 50}))
 	}
+	controls = append(controls, b.columnControls(s)...)
 	seed := b.flagControl("seed", "seed", "Fixes the random draws: the points, a file's sample and the folds.")
 	seed.value = strconv.FormatUint(e.Seed, 10)
 	seed.typed, seed.step = seed.value, func(direction int) error {
@@ -96,7 +97,13 @@ func (b *Sidebar) pointsControl(s pane.Scene) control {
 
 func (b *Sidebar) stepData(direction int) error {
 	const file = ""
-	names, e := experiment.DataNames(), b.host.Scene().Experiment
+	e := b.host.Scene().Experiment
+	var names []string
+	for _, set := range experiment.Builtins() {
+		if !set.ForLesson || set.Name == e.Data { // the finder has the others
+			names = append(names, set.Name)
+		}
+	}
 	b.Remember(e)
 	if b.file.File != "" {
 		names = append(names, file)

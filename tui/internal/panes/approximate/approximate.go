@@ -41,6 +41,9 @@ type (
 	handle = pane.Handle[pane.None, result]
 )
 
+// Values of the setting charts, each of which gives two charts the whole height.
+const onlyBoundaries, onlyCurves, onlyError = "boundaries", "curves", "error"
+
 // sizes lists the M of the curves.
 func sizes() []int { return []int{2, 4, 8, 16, 32, 64, 128, 256} }
 
@@ -53,6 +56,7 @@ func settings(view) []pane.Setting {
 		{Name: "size", Label: "features M", Options: options, Initial: "8", Parse: pane.WholeBetween(1, 1000), Help: "How many explicit features stand for the kernel in the right picture."},
 		{Name: "method", Label: "method", Options: []string{string(engine.Nystrom), string(engine.Fourier)},
 			Help: "Nyström's features come from k(x, centre) at chosen points. Fourier's are random waves, which ignore the data."},
+		{Name: "charts", Label: "charts", Options: []string{"all", onlyBoundaries, onlyCurves, onlyError}, Help: "The two boundaries, the curves of error and time, or the approximate boundary beside its error."},
 	}
 }
 
@@ -71,6 +75,7 @@ type request struct {
 	exact  experiment.Experiment
 	approx experiment.Approx
 	frame  regions.Key
+	curves bool
 }
 
 // side is one of the two boundaries.
@@ -87,14 +92,17 @@ type curve struct {
 
 type result struct {
 	exact, approx side
-	asked         int     // M
-	relative      float64 // the error of the features that are shown
+	asked         int                  // M
+	measured      analysis.ApproxError // of the features that are shown
 	exactTime     time.Duration
 	curves        []curve // as far as they are known
 }
 
 // layout puts each curve under a boundary, and gives the boundaries most of a tall window.
 func layout(s view) []figure.Chart {
+	if s.Get("charts") != "all" {
+		return make([]figure.Chart, 2)
+	}
 	upper, lower := figure.Place{Height: 1.1}, figure.Place{Below: true}
 	if s.Area.Y >= 24 {
 		upper.Height = 1.5
@@ -105,7 +113,7 @@ func layout(s view) []figure.Chart {
 func newRequest(s view) request {
 	const smallRows = 12
 	r := request{exact: s.Experiment, approx: chosen(s), frame: regions.Key{Source: s.Experiment.Source, Placing: regions.ByDecision, Bare: !s.Paper}}
-	r.exact.Approx = experiment.Approx{}
+	r.exact.Approx, r.curves = experiment.Approx{}, s.Get("charts") != onlyBoundaries
 	r.frame.Size = plot.Places(layout(s), s.ChartArea(0))[0].Size()
 	r.frame.Fill = !s.Paper && r.frame.Size.Y < smallRows
 	r.frame.Titled = r.frame.Fill
@@ -138,11 +146,15 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 	if err != nil {
 		return nil, err
 	}
+	out.measured = measured
+	if !r.curves {
+		return &out, nil
+	}
 	took, err := w.FitTime(quiet, r.exact)
 	if err != nil {
 		return nil, err
 	}
-	out.relative, out.exactTime = measured.Relative, took.Duration
+	out.exactTime = took.Duration
 	for _, method := range methods {
 		out.curves = append(out.curves, curve{method: method})
 	}

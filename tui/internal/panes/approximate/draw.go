@@ -16,16 +16,26 @@ import (
 
 func draw(s view) pane.Picture {
 	r := s.Result
-	charts := []figure.Chart{r.exact.chart, r.errorChart(), r.approx.chart, r.timeChart()}
-	charts[0].Title, charts[2].Title = "exact", r.approx.fit.Features()
+	exact, approx := r.exact.chart, r.approx.chart
+	exact.Title, approx.Title = "exact", r.approx.fit.Features()
+	curves := []figure.Chart{r.errorChart(), r.timeChart()}
+	charts := []figure.Chart{exact, curves[0], approx, curves[1]}
+	switch s.Get("charts") {
+	case onlyBoundaries:
+		charts, curves = []figure.Chart{exact, approx}, nil
+	case onlyCurves:
+		charts = curves
+	case onlyError:
+		charts, curves = []figure.Chart{approx, curves[0]}, curves[:1]
+	}
 	for i, c := range layout(s) {
 		charts[i].Place = c.Place
 	}
 	return pane.Picture{
-		Title: "The trick in reverse", Charts: charts, Legend: plot.Legend(s.Theme, []figure.Chart{charts[1], charts[3]}),
+		Title: "The trick in reverse", Charts: charts, Legend: plot.Legend(s.Theme, curves),
 		Note: r.note(chosen(s).Method), Table: r.table,
 		Facts: []pane.Fact{
-			{Name: "relative_error", Label: "error in K", Value: format.Brief(r.relative)},
+			{Name: "relative_error", Label: "error in K", Value: r.measured.Percent()},
 			{Name: "agreement", Label: "same class", Value: r.agreement()},
 		},
 	}
@@ -79,7 +89,7 @@ func (r *result) timeChart() figure.Chart {
 func (r *result) note(wanted engine.Method) string {
 	const fewPoints = 2000
 	fit := r.approx.fit
-	note := fmt.Sprintf("With %s, K is off by %s%%, and %s of the points get the exact model's class.", fit.Features(), format.Brief(100*r.relative), r.agreement())
+	note := fmt.Sprintf("With %s, K is off by %s, and %s of the points get the exact model's class.", fit.Features(), r.measured.Percent(), r.agreement())
 	if fit.Model.ApproxSize() < r.asked {
 		note = fmt.Sprintf("%s already give K within rounding, so no more are taken.", fit.Features())
 	}

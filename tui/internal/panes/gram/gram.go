@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
+	"kernellab/internal/plain"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 )
@@ -121,6 +123,14 @@ func draw(s view) pane.Picture {
 			first = at
 		}
 	}
+	names := r.names(s)
+	if names != nil {
+		chart.X.Ticks, chart.Y.Ticks = nil, nil
+		for at, name := range names {
+			middle := float64(at) + 0.5
+			chart.X.Ticks, chart.Y.Ticks = append(chart.X.Ticks, figure.Tick{At: middle, Label: name}), append(chart.Y.Ticks, figure.Tick{At: n - middle, Label: name})
+		}
+	}
 	p := pane.Picture{Title: "Gram matrix, sorted by class", Note: r.notice(), Table: r.table}
 	if len(r.Rows) < train.Len() {
 		p.Title = fmt.Sprintf("Gram matrix of %d of %d points, by class", len(r.Rows), train.Len())
@@ -138,11 +148,36 @@ func draw(s view) pane.Picture {
 		if s.Mode == cursorMode {
 			p.Panel = r.pairPanel(s, i, j)
 		} else {
-			p.Below = append(p.Below, s.Inline(r.Data.Row(r.Rows[i])+" and "+r.Data.Row(r.Rows[j])+": k(x, z) =", fmt.Sprintf("%.6g", r.K.At(i, j))))
+			x, z := r.Data.Row(r.Rows[i]), r.Data.Row(r.Rows[j])
+			if names != nil {
+				x, z = names[i], names[j]
+			}
+			p.Below = append(p.Below, s.Inline(x+" and "+z+": k(x, z) =", fmt.Sprintf("%.6g", r.K.At(i, j))))
 		}
 	}
 	p.Charts = []figure.Chart{chart}
 	return p
+}
+
+// A few objects are named on the axes, in place of their classes.
+const mostNamed, longestName = 8, 10
+
+// names returns the texts or the objects' names in the picture's order, if there are few.
+func (r *result) names(s view) (names []string) {
+	var all []string
+	switch objects := r.Data.Train.Objects.(type) {
+	case datasets.Texts:
+		all = objects
+	case datasets.Matrix:
+		all = objects.Names
+	}
+	if all == nil || len(r.Rows) > mostNamed {
+		return nil
+	}
+	for _, row := range r.Rows {
+		names = append(names, s.Theme.Clip(plain.Line(all[row]), longestName))
+	}
+	return names
 }
 
 func (r *result) notice() string {

@@ -23,12 +23,15 @@ func draw(s view) pane.Picture {
 	}
 	p := pane.Picture{
 		Title:  fmt.Sprintf("Two samples: %s and %s", t.Clip(r.className(0), 14), t.Clip(r.className(1), 14)),
-		Charts: []figure.Chart{r.witnessChart(bins), r.shuffleChart(bins)},
+		Charts: []figure.Chart{r.witnessChart(bins)},
 		Note:   r.note(), Table: r.table,
 		Facts: []pane.Fact{
 			{Name: "mmd2", Label: "MMD²", Value: format.Brief(r.MMD2)},
 			{Name: "p_value", Label: "p-value", Value: format.Brief(r.PValue)},
 		},
+	}
+	if showsShuffles(s) {
+		p.Charts = append(p.Charts, r.shuffleChart(bins))
 	}
 	p.Legend = plot.Legend(t, p.Charts)
 	if r.heat != nil {
@@ -51,15 +54,31 @@ func (r *result) witnessChart(bins int) (c figure.Chart) {
 	for _, row := range r.Rows {
 		at.X, at.Y = append(at.X, r.frame.Places.X[row]), append(at.Y, r.frame.Places.Y[row])
 	}
+	if r.means != nil {
+		return r.meansChart(at.X)
+	}
 	if r.heat != nil {
 		c = r.frame.SignedChart(*r.heat, regions.ByClass(r.Set, at))
 	} else {
 		curve := r.curve
 		at.Y, curve.Ink = r.atPoints, figure.Plain
-		c = figure.Chart{X: r.frame.Window.X, Y: regions.Around("", r.curve.Y), Series: append([]figure.Series{curve}, regions.ByClass(r.Set, at)...)}
+		x := r.frame.Window.X
+		zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
+		c = figure.Chart{X: x, Y: regions.Around("", r.curve.Y, zero.Y), Series: append([]figure.Series{zero, curve}, regions.ByClass(r.Set, at)...)}
 	}
 	c.Title = "the witness"
 	return c
+}
+
+// meansChart has each class's points on a line of their own, under the two curves.
+func (r *result) meansChart(places []float64) figure.Chart {
+	y := regions.Around("", r.means[0].Y, r.means[1].Y)
+	gap, at := (y.Max-y.Min)/8, geometry.Places{X: places, Y: make([]float64, len(places))}
+	for i, class := range r.Set.Y {
+		at.Y[i] = y.Min - gap*(0.4+float64(slices.Index(r.Pair[:], class)))
+	}
+	y.Min -= 1.8 * gap
+	return figure.Chart{Title: "mean bumps, and the points", X: r.frame.Window.X, Y: y, Series: slices.Concat(r.means, regions.ByClass(r.Set, at))}
 }
 
 func (r *result) shuffleChart(bins int) figure.Chart {

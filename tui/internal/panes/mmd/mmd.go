@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -40,9 +41,20 @@ func twoSamples(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 
 const auto = "auto"
 
+// The values of the setting charts.
+const withShuffles, onlyMeans, withMeans, onlyWitness = "test", "means", "means-test", "witness"
+
+func showsShuffles(s view) bool {
+	return s.Get("charts") == withShuffles || s.Get("charts") == withMeans
+}
+
+// classes are those of the last test while the machine has none of its own.
 func classes(s view) []string {
-	if d := s.Data(); d != nil {
+	if d := s.Data(); d != nil && d.Train.Classes != nil {
 		return d.Train.Classes
+	}
+	if s.Result != nil {
+		return s.Result.Data.Train.Classes
 	}
 	return nil
 }
@@ -57,12 +69,15 @@ func settings(s view) []pane.Setting {
 		{Name: "labels", Label: "labels", Options: []string{"true", "shuffled"}, Help: "Shuffled labels make two samples of one distribution. Change the seed to shuffle again."},
 		{Name: "permutations", Label: "shuffles", Options: strings.Fields("99 999 9999"), Initial: "999", Parse: pane.WholeBetween(9, 99_999),
 			Help: "How often the labels are dealt out at random, to see how large MMD² gets by chance."},
+		{Name: "charts", Label: "charts", Options: []string{withShuffles, onlyMeans, withMeans, onlyWitness},
+			Help: "The witness beside the shuffles, each class's mean bump, the mean bumps beside the shuffles, or the witness alone. Mean bumps need one feature."},
 	}
 }
 
 type request struct {
 	test  analysis.MMDRequest
 	frame regions.Key
+	means bool
 }
 
 type result struct {
@@ -72,16 +87,21 @@ type result struct {
 	frame *regions.Frame
 	heat  *figure.Heat
 	curve figure.Series
+	means []figure.Series // each class's mean bump, for one feature
 }
 
 func newRequest(s view) request {
-	e := s.Experiment
+	e, charts := s.Experiment, 1
+	if showsShuffles(s) {
+		charts++
+	}
 	return request{
 		analysis.MMDRequest{
 			Source: e.Source, Kernel: e.Kernel, Classes: [2]string{s.Get("first"), s.Get("second")},
 			Permutations: int(s.Number("permutations")), Shuffled: s.Get("labels") == "shuffled",
 		},
-		regions.Key{Source: e.Source, Size: plot.Grid(2, s.ChartArea(0))[0].Size().Sub(image.Pt(0, 1)), Bare: s.Area.X < 70},
+		regions.Key{Source: e.Source, Size: plot.Grid(charts, s.ChartArea(0))[0].Size().Sub(image.Pt(0, 1)), Bare: s.Area.X < 70},
+		s.Get("charts") == onlyMeans || s.Get("charts") == withMeans,
 	}
 }
 
@@ -109,10 +129,25 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	if out.frame, err = r.frame.Build(ctx, w); err != nil {
 		return nil, err
 	}
-	if out.frame.OneFeature() {
-		out.curve, err = out.frame.Curve(ctx, out.Witness)
-	} else {
+	switch {
+	case !out.frame.OneFeature():
 		out.heat, err = out.frame.Heat(ctx, out.Witness)
+	case r.means:
+		err = out.addMeans(ctx)
+	default:
+		out.curve, err = out.frame.Curve(ctx, out.Witness)
 	}
 	return out, err
+}
+
+func (r *result) addMeans(ctx context.Context) error {
+	for side, class := range r.Pair {
+		curve, err := r.frame.Curve(ctx, func(ctx context.Context, x datasets.Data) ([]float64, error) { return r.MeanBump(ctx, side, x) })
+		if err != nil {
+			return err
+		}
+		curve.Name, curve.Ink = "", figure.Ink(class)
+		r.means = append(r.means, curve)
+	}
+	return nil
 }

@@ -31,7 +31,17 @@ func draw(v view) pane.Picture {
 	d.counts = d.At(d.threshold)
 	p := pane.Picture{Title: fmt.Sprintf("%s against %s, %s", d.name(d.Positive), d.name(d.Negative), d.Method), Table: d.table}
 	p.Note, p.Warning = d.notice()
-	if v.Paper {
+	if v.InStep {
+		p.Facts = d.facts()
+	}
+	switch charts := v.Get("charts"); {
+	case charts == onlyValues:
+		p.Charts = []figure.Chart{d.histogramChart()}
+		return p
+	case charts == withROC:
+		p.Charts = []figure.Chart{d.rocChart(), d.histogramChart()}
+		return p
+	case v.Paper:
 		p.Charts = []figure.Chart{d.rocChart(), d.precisionChart(), d.histogramChart(), d.confusionChart()}
 		return p
 	}
@@ -47,6 +57,23 @@ func draw(v view) pane.Picture {
 	}
 	p.Charts = []figure.Chart{d.histogramChart()}
 	return p
+}
+
+// facts are those at the threshold.
+func (d drawing) facts() []pane.Fact {
+	c, precision := d.counts, "none"
+	if d.callsAny() {
+		precision = format.Percent(c.Precision())
+	}
+	right, wrong := float64(c.TruePositives+c.TrueNegatives), float64(c.FalsePositives+c.FalseNegatives)
+	return []pane.Fact{
+		{Name: "accuracy", Label: "accuracy", Value: format.Percent(right / (right + wrong))},
+		{Name: "recall", Label: "recall", Value: format.Percent(c.Recall())},
+		{Name: "false_alarms", Label: "false alarms", Value: format.Count(c.FalsePositives)},
+		{Name: "precision", Label: "precision", Value: precision},
+		{Name: "balanced_accuracy", Label: "balanced", Value: format.Percent(balancedAccuracy(c))},
+		{Name: "auc", Label: "AUC", Value: format.Score(engine.AUC, d.AUC)},
+	}
 }
 
 func (d drawing) name(class int) string { return d.Theme.Clip(d.Classes[class], max(d.Area.X/5, 8)) }

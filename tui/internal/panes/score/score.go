@@ -18,7 +18,10 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
-		Info:     pane.Info{Name: "score", Title: "Score", Summary: "ROC and precision–recall curves with a threshold to move, or a regression's residuals", Scores: true, Focus: "threshold"},
+		Info: pane.Info{
+			Name: "score", Title: "Score", Summary: "ROC and precision–recall curves with a threshold to move, or a regression's residuals", Scores: true, Focus: "threshold",
+			Facts: []string{"accuracy", "recall", "false_alarms", "precision", "balanced_accuracy", "auc"},
+		},
 		Settings: settings, Bindings: bindings, Point: point,
 		Needs:   pane.Always[pane.None, result](pane.Model, pane.Approximable, pane.Scorable),
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -32,6 +35,9 @@ type (
 
 const auto = "auto"
 
+// Values of the setting charts.
+const onlyValues, withROC = "values", "roc"
+
 func settings(v view) []pane.Setting {
 	threshold := pane.Setting{
 		Name: "threshold", Label: "threshold", Options: []string{"0"}, Initial: "0", Parse: pane.NumberBetween(-math.MaxFloat64, math.MaxFloat64),
@@ -44,7 +50,9 @@ func settings(v view) []pane.Setting {
 	negative := classSetting(v, "negative", "The class to tell it from. Auto is the one that is hardest to tell from it.")
 	negative.Hidden = len(negative.Options) <= 3
 	threshold.Hidden, positive.Hidden = v.Experiment.Regresses(), !v.Experiment.Classifies()
-	return []pane.Setting{threshold, positive, negative}
+	charts := pane.Setting{Name: "charts", Label: "charts", Options: []string{"all", onlyValues, withROC}, Hidden: v.Experiment.Regresses(),
+		Help: "Everything, the histograms of f alone, or those beside the ROC curve."}
+	return []pane.Setting{threshold, positive, negative, charts}
 }
 
 func classSetting(v view, name, help string) pane.Setting {
@@ -114,8 +122,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 			return nil, fmt.Errorf("%s has no class %.40q", r.exp.Name(), name)
 		}
 	}
-	class := func(name string) int { return max(slices.Index(d.Train.Classes, name), analysis.AnyClass) }
-	s, err := w.Separation(ctx, r.exp, class(r.positive), class(r.negative))
+	s, err := w.Separation(ctx, r.exp, d.ClassOrAny(r.positive), d.ClassOrAny(r.negative))
 	switch {
 	case err != nil:
 		return nil, err

@@ -35,6 +35,12 @@ func draw(s view) pane.Picture {
 	p.Charts = []figure.Chart{r.curveChart(s), r.heatChart(s)}
 	p.Legend = plot.Legend(t, p.Charts)
 	p.Note, p.Warning = r.notice()
+	if r.nested != nil {
+		p.Note = fmt.Sprintf("Best: %s, at %s. On rows that each search did not see, the score is %s: report that one.", r.describe(r.best()), r.Rating(r.best()), r.nested.Sought)
+	}
+	if s.Get("search") == "nested" && r.Grid.Score != engine.Likelihood {
+		p.Facts = r.facts()
+	}
 	if s.Mode == pickMode {
 		c := r.cell(s.State.kernel, s.State.c)
 		score := "…"
@@ -47,6 +53,17 @@ func draw(s view) pane.Picture {
 		}
 	}
 	return p
+}
+
+func (r *result) facts() []pane.Fact {
+	best, nested := "…", "…"
+	if r.Choice != nil {
+		best = r.Rating(r.best()).Figure()
+	}
+	if r.nested != nil {
+		nested = r.nested.Sought.Figure()
+	}
+	return []pane.Fact{{Name: "best_cell", Label: "best cell", Value: best}, {Name: "nested", Label: "nested CV", Value: nested}}
 }
 
 func (r *result) curveChart(s view) figure.Chart {

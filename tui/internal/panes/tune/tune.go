@@ -20,7 +20,7 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
-		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation", Scores: true},
+		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation", Scores: true, Facts: []string{"best_cell", "nested"}},
 		Settings: settings, Bindings: bindings, Point: point,
 		Needs:   pane.Always[cursor, result](pane.Model, pane.Approximable, pane.Scorable),
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -35,8 +35,11 @@ type (
 const pickMode = "pick"
 
 func settings(s view) []pane.Setting {
-	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20), Hidden: s.Experiment.Sought() == engine.Likelihood,
-		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. Auto is 5, or fewer for a tiny set."}}
+	hidden := s.Experiment.Sought() == engine.Likelihood
+	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20), Hidden: hidden,
+		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. Auto is 5, or fewer for a tiny set."}, {
+		Name: "search", Label: "search", Options: []string{"plain", "nested"}, Hidden: hidden,
+		Help: "The best cell's score is partly luck. Nested repeats the whole search without each fold, and tests its choice on that fold."}}
 }
 
 // cursor is on a kernel and a value of the machine's first parameter, by their places in the grid.
@@ -90,11 +93,15 @@ func adopt(h handle, c engine.Cell) error {
 }
 
 type request struct {
-	exp   experiment.Experiment // with the swept parameter at 1, so that moving it restarts nothing
-	folds int
+	exp    experiment.Experiment // with the swept parameter at 1, so that moving it restarts nothing
+	folds  int
+	nested bool
 }
 
-type result struct{ *analysis.Sweep }
+type result struct {
+	*analysis.Sweep
+	nested *analysis.Score // nil until known
+}
 
 func newRequest(s view) request {
 	e := s.Experiment
@@ -102,12 +109,17 @@ func newRequest(s view) request {
 	if k, err := s.Typed.WithParam(0, 1); err == nil && k.Name() != "" && e.Sought() != engine.Likelihood {
 		e.Kernel = k.String()
 	}
-	return request{e, int(s.Number("folds"))}
+	return request{e, int(s.Number("folds")), s.Get("search") == "nested" && e.Sought() != engine.Likelihood}
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
-	sweep, err := w.Sweep(ctx, r.exp, r.folds, func(s *analysis.Sweep) { show(&result{s}) })
-	return &result{sweep}, err
+	sweep, err := w.Sweep(ctx, r.exp, r.folds, func(s *analysis.Sweep) { show(&result{Sweep: s}) })
+	if err != nil || !r.nested {
+		return &result{Sweep: sweep}, err
+	}
+	show(&result{Sweep: sweep})
+	nested, err := w.NestedSweep(ctx, r.exp, r.folds)
+	return &result{sweep, nested}, err
 }
 
 func (r *result) clamp(i, j int) (int, int) {

@@ -1,0 +1,77 @@
+package lesson
+
+import (
+	"context"
+	"errors"
+	"math"
+
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/format"
+)
+
+// scoreFigures are those of the Score and Tune panes.
+func scoreFigures() []figure {
+	classes := func(pick func(*analysis.Score) reading) measure { return ofScore(engine.Classification, pick) }
+	return []figure{
+		{name: "majority", label: "majority", share: true, measure: classes(func(s *analysis.Score) reading { return share(s.Of(engine.Accuracy).Baseline) })},
+		{name: "balanced", label: "balanced accuracy", share: true, measure: classes(func(s *analysis.Score) reading { return share(s.Of(engine.BalancedAccuracy).Value) })},
+		{name: "auc", label: "AUC", measure: classes(func(s *analysis.Score) reading { return rated(s.Of(engine.AUC)) })},
+		{name: "found", label: "found", measure: atThreshold(func(c engine.Threshold) reading { return count(c.TruePositives) })},
+		{name: "missed", label: "missed", measure: atThreshold(func(c engine.Threshold) reading { return count(c.FalseNegatives) })},
+		{name: "false_alarms", label: "false alarms", measure: atThreshold(func(c engine.Threshold) reading { return count(c.FalsePositives) })},
+		{name: "recall", label: "recall", share: true, measure: atThreshold(func(c engine.Threshold) reading { return share(c.Recall()) })},
+		{name: "precision", label: "precision", share: true, measure: atThreshold(func(c engine.Threshold) reading { return share(c.Precision()) })},
+		{name: "best_cell", label: "best cell", measure: bestCell},
+		{name: "nested", label: "nested CV", measure: nested},
+	}
+}
+
+// rated writes a score as the lab does.
+func rated(r analysis.Rating) reading {
+	if format.IsShare(r.Name) && r.Name != engine.AUC {
+		return share(r.Value)
+	}
+	return reading{r.Value, r.Figure()}
+}
+
+// number reads a setting that the step need not give.
+func (s subject) number(name string, usual float64) float64 {
+	if given, err := s.setting(name); err == nil && !math.IsNaN(given.value) {
+		return given.value
+	}
+	return usual
+}
+
+func atThreshold(pick func(engine.Threshold) reading) measure {
+	return needing(engine.Classification, func(ctx context.Context, s subject) (reading, error) {
+		d, err := s.workspace.DataFor(ctx, s.Experiment)
+		if err != nil {
+			return reading{}, err
+		}
+		separation, err := s.workspace.Separation(ctx, s.Experiment, d.ClassOrAny(s.settings["positive"]), d.ClassOrAny(s.settings["negative"]))
+		if err != nil {
+			return reading{}, err
+		}
+		if separation == nil {
+			return reading{}, errors.New("this figure needs unseen rows of two classes")
+		}
+		return pick(separation.At(s.number("threshold", 0))), nil
+	})
+}
+
+func bestCell(ctx context.Context, s subject) (reading, error) {
+	sweep, err := s.workspace.Sweep(ctx, s.Experiment, int(s.number("folds", 0)), func(*analysis.Sweep) {})
+	if err != nil {
+		return reading{}, err
+	}
+	return rated(sweep.Rating(sweep.Choice.Cell)), nil
+}
+
+func nested(ctx context.Context, s subject) (reading, error) {
+	score, err := s.workspace.NestedSweep(ctx, s.Experiment, int(s.number("folds", 0)))
+	if err != nil {
+		return reading{}, err
+	}
+	return rated(score.Sought), nil
+}

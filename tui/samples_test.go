@@ -1,0 +1,23 @@
+package tui
+
+import "testing"
+
+func TestMMDOffersThePairUnderAMachineWithoutClasses(t *testing.T) {
+	o := options(t, "--data iris --machine oneclass")
+	o.Pane = "mmd"
+	term := start(t, o, 100, 30)
+	contains(t, term.settle(), "setosa and versicolor")
+	typeInto(t, term, "second", "virginica")
+	contains(t, term.settle(), "setosa and virginica")
+}
+
+func TestGramNamesAFewTextsAndWritesTwoDecimals(t *testing.T) {
+	contains(t, atStep(t, "strings.counts").settle(), "lotion", "0.25", "nation and ration: k(x, z) = 0.75")
+}
+
+func TestArrowsChooseTheColumnsOfALesson(t *testing.T) {
+	contains(t, atStep(t, "honest.leak").press("2 right"), "‹ pulse ›", "(now 100%)")
+	term := atStep(t, "honest.groups")
+	contains(t, term.press("3 right"), "‹ patient ›")
+	term.await("✓ Solved.")
+}
