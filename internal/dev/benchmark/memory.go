@@ -65,7 +65,7 @@ func (b *bench) inChild(ctx context.Context, name, work string, limit func(footp
 	}
 	allowed, target := limit(f)
 	r := row{
-		work: work, ours: seconds(timings[0][0].Seconds),
+		work: work, took: timings[0][0].Seconds, ours: seconds(timings[0][0].Seconds),
 		ratio: fmt.Sprintf("peak %d MB", peak>>20), target: "under " + target + ", with progress", met: peak < allowed && f.Reports > 1,
 		answers: fmt.Sprintf("%s, %d progress reports", f.Timing.Answer, f.Reports),
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"kernellab/engine"
 )
@@ -12,19 +13,40 @@ const (
 	millionRank = "rank1m"
 	millionFit  = "nystrom1m"
 	million     = 1_000_000
+
+	millionFeatures, heldOut = 100, 20_000
 )
 
 func (b *bench) millionRank(ctx context.Context) ([]row, error) {
 	return b.inChild(ctx, millionRank, "Rank of `"+rankKernel+"` at N = 1,000,000", func(footprint) (int64, string) { return 1e9, "1 GB" })
 }
 
+// millionFit times the peer once, since that takes minutes.
 func (b *bench) millionFit(ctx context.Context) ([]row, error) {
-	return b.inChild(ctx, millionFit, "Fit moons, 1,000,000 points, on 100 Nyström features", func(footprint) (int64, string) { return 1.5e9, "1.5 GB" })
+	const target = 10
+	rows, err := b.inChild(ctx, millionFit, "Fit moons, 1,000,000 points, on 100 Nyström features", func(footprint) (int64, string) { return 1.5e9, "1.5 GB" })
+	if err != nil || slices.Contains(b.skipped, "LinearSVC") {
+		return rows, err
+	}
+	p, err := noisyMoons(million + heldOut)
+	if err != nil {
+		return rows, err
+	}
+	t := b.task("nystrom", p.Set)
+	t.Gammas, t.Sizes = []float64{p.gamma}, []int{million, millionFeatures}
+	peer, err := b.python.do(ctx, t)
+	if err != nil {
+		return rows, err
+	}
+	r := &rows[0]
+	ratio := peer[0].Seconds / r.took
+	r.peers, r.answers = "LinearSVC "+seconds(peer[0].Seconds), r.answers+"; LinearSVC "+peer[0].Answer
+	r.ratio, r.target, r.met = fmt.Sprintf("%.2f×, %s", ratio, r.ratio), fmt.Sprintf("%d×, %s", target, r.target), r.met && ratio >= target
+	return rows, nil
 }
 
 // fitOfMillion fits on a million points, and tests on some more.
 func (b *bench) fitOfMillion(ctx context.Context) (answer string, dataBytes int64, err error) {
-	const heldOut = 20_000
 	p, err := noisyMoons(million + heldOut)
 	if err != nil {
 		return "", 0, err
@@ -38,7 +60,7 @@ func (b *bench) fitOfMillion(ctx context.Context) (answer string, dataBytes int6
 		rows[i] = i
 	}
 	o, test := b.options(), p.Select(rows[million:])
-	o.Approx = engine.Approximation{Method: engine.Nystrom, Size: 100}
+	o.Approx = engine.Approximation{Method: engine.Nystrom, Size: millionFeatures}
 	result, err := engine.Fit(ctx, k, p.Select(rows[:million]), o)
 	if err != nil {
 		return "", 0, err

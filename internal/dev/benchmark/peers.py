@@ -15,8 +15,10 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import KernelPCA
+from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, SVR, LinearSVC, OneClassSVM
 
 
@@ -107,6 +109,13 @@ def onedal(t):
 def liblinear(t):
     fit, model = timed(LinearSVC(C=t.cs[0], loss="hinge", tol=t.tolerance, max_iter=100_000).fit, t.x, t.y)
     return [(fit, f"{model.score(t.x, t.y):.2%}")]
+
+
+def nystrom(t):
+    n, size = t.sizes
+    model = make_pipeline(Nystroem(gamma=t.gammas[0], n_components=size, random_state=1), LinearSVC(C=t.cs[0]))
+    fit, _ = timed(model.fit, t.x[:n], t.y[:n])
+    return [(fit, f"{model.score(t.x[n:], t.y[n:]):.2%} of {len(t.y) - n} held out")]
 
 
 def gamma_step(t):
@@ -217,7 +226,7 @@ def points(t):
 
 
 def main():
-    classifiers = (libsvm, scikit_learn, onedal, liblinear, gamma_step, grid_search)
+    classifiers = (libsvm, scikit_learn, onedal, liblinear, nystrom, gamma_step, grid_search)
     machines = (svr, onedal_svr, one_class, ridge, ridge_grid, components)
     works = {f.__name__: f for f in (*classifiers, *machines, matrix_product, matrix_rank, eigvalsh)}
     versions = [f"LIBSVM {c.c_int.in_dll(open_libsvm(), 'libsvm_version').value / 100}"]

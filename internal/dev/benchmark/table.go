@@ -8,6 +8,7 @@ import (
 
 // row is a line of the table.
 type row struct {
+	took                             float64 // ours, in seconds, where a peer is set against it later
 	work, ours, peers, ratio, target string
 	met                              bool
 	answers                          string
