@@ -37,7 +37,7 @@ func TestFixedNumbersOnTheCards(t *testing.T) {
 		{"strings", "counts", "{entry}", 0.75, 0.75},
 		{"strings", "by-hand", "{entry --k 2}", 0.8, 0.8},
 		{"strings", "size", "{dimension --k 10}", 1 << 20, 1 << 20},
-		{"strings", "length", "{held_out --k 30}", 0, 0.9},
+		{"strings", "length", "{held_out --k 12}", 0.8, 0.95},
 		{"strings", "gaps", "{entry --kernel kmer(k=3)}", 0, 0},
 		{"strings", "decay", "{entry --set pair=1,2 --decay 0.001}", 0.749, 0.751},
 		{"strings", "distance", "{entry --set pair=4,5}", 0.9, 0.9},
