@@ -18,8 +18,9 @@ func (s *session) rootCommand() *cobra.Command {
 		Short: "A terminal lab for the kernel trick",
 		Long: `A terminal lab for the kernel trick.
 
-Without a command, kernellab opens the lab on a built-in set or on FILE: a CSV
-or TSV table or a LIBSVM file, gzipped or not. A FILE of - is standard input.`,
+Without a command, kernellab opens the lab on a built-in set or on FILE: a table
+(CSV, TSV, Excel or ARFF) or a LIBSVM file, gzipped or not. A FILE of - is
+standard input.`,
 		Example: `  kernellab
   kernellab penguins.csv
   kernellab --data rings --kernel 'poly(degree=2)' -C 10

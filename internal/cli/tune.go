@@ -44,7 +44,7 @@ process maximises its marginal likelihood instead, over every named parameter.
 A formula's plain numbers stay as typed: name one to tune it, as in
 --kernel 'exp(-a*dist); a=3'.
 
-The best of many cells flatters itself. The figure to report comes from rows that
+The best of many scores is often too good. The figure to report comes from rows that
 the search did not see: those of --test, or else nested cross-validation.`,
 		Example: `  kernellab tune --data moons --noise 0.3
   kernellab tune patients.csv --balanced --save model.json
@@ -98,7 +98,7 @@ func (q tuneRequest) wantsNested(d *analysis.Data) bool {
 		return q.nested
 	}
 	if q.experiment.Sought() == engine.Likelihood {
-		return false // the search does not look at the folds, so its best flatters them little
+		return false // the search does not look at the folds, so its best cell has little luck in it
 	}
 	n := d.Train.Len()
 	return q.test == "" && n <= autoNestedRows && d.Train.Data().Bytes()/8 <= autoNestedCells && q.folds <= autoNestedFolds

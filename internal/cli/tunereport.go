@@ -150,9 +150,9 @@ func (r *tuneReport) text() *page {
 	switch {
 	case r.Score == engine.Likelihood:
 	case r.nested == nil && r.tested == nil:
-		p.field("", "the best of %d cells flatters itself: add --nested or --test FILE", len(r.Grid))
+		p.field("", "the best of %d cells is often too good: add --nested or --test FILE", len(r.Grid))
 	default:
-		p.field("", "the best of %d cells flatters itself: report the score below", len(r.Grid))
+		p.field("", "the best of %d cells is often too good: report the score below", len(r.Grid))
 	}
 	if r.nested != nil {
 		p.field("Nested CV", "%s %s, on rows that each search did not see", name, r.nested)

@@ -33,6 +33,7 @@ const (
 	maxCommand  = 16 << 10
 	maxEnvValue = 64
 	teacherIdle = 4
+	diskWriters = 4
 )
 
 // DefaultLimits suits 500 students on two cores and 2 GB.

@@ -75,7 +75,7 @@ func New(ctx context.Context, c Config) (*Server, error) {
 		budget: memory.NewBudget(budgetOf(c.Limits.Memory), c.Limits.Pool.JobBytes),
 	}
 	s.handshakes.limit = c.Limits.Handshakes
-	s.users = users{server: s, online: map[state.Account]*user{}, changing: map[state.Account]bool{}}
+	s.users = users{server: s, stores: store.NewGroup(diskWriters), online: map[state.Account]*user{}, changing: map[state.Account]bool{}}
 	if s.unlock, err = dir.Lock(); err != nil {
 		return nil, err
 	}

@@ -36,6 +36,7 @@ type user struct {
 // users is the table of those who are connected.
 type users struct {
 	server *Server
+	stores store.Group
 
 	mu          sync.Mutex
 	online      map[state.Account]*user
@@ -124,7 +125,7 @@ func (us *users) newUser(p auth.Identity, account state.Account) (*user, error) 
 	}
 	u := &user{
 		name: p.Name, role: p.Role, account: account, idle: limits.Idle,
-		folder: folder, store: store.Open(account.Work()), client: us.server.pool.Client(),
+		folder: folder, store: us.stores.Open(account.Work()), client: us.server.pool.Client(),
 		channels: semaphore.NewWeighted(int64(limits.PerUser)),
 		done:     make(chan struct{}), connections: map[*connection]auth.Identity{},
 	}

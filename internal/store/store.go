@@ -32,12 +32,29 @@ var errDamaged = errors.New("is damaged")
 
 // Store is the saved state in one folder. It is safe for concurrent use.
 type Store struct {
-	dir string
-	mu  sync.Mutex // queues this Store's callers, which would otherwise poll the file lock
+	dir   string
+	mu    sync.Mutex // queues this Store's callers, which would otherwise poll the file lock
+	group Group
+}
+
+// Group is stores that take turns at the disk. Each write blocks a thread of the system, and
+// a thread for each of hundreds of labs would take more memory than the labs do.
+type Group struct{ writers chan struct{} }
+
+// NewGroup returns a group in which so many stores may write at once.
+func NewGroup(writers int) Group { return Group{make(chan struct{}, writers)} }
+
+// Open returns the group's store in dir.
+func (g Group) Open(dir string) *Store { return &Store{dir: dir, group: g} }
+
+func (g Group) inTurn(work func() error) error {
+	g.writers <- struct{}{}
+	defer func() { <-g.writers }()
+	return work()
 }
 
 // Open returns the store in dir. The folder is made by the first Update.
-func Open(dir string) *Store { return &Store{dir: dir} }
+func Open(dir string) *Store { return NewGroup(1).Open(dir) }
 
 // Load returns the saved state, which is empty when there is no file. A damaged file is
 // set aside under a fresh name that the notice gives. A file from a newer version is an error.
@@ -114,7 +131,7 @@ func (s *Store) read() (state State, notice string, err error) {
 func (s *Store) locked(work func() error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := os.MkdirAll(s.dir, 0o700); err != nil {
+	if err := s.group.inTurn(func() error { return os.MkdirAll(s.dir, 0o700) }); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
@@ -126,5 +143,5 @@ func (s *Store) locked(work func() error) error {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	defer func() { _ = lock.Unlock() }() // the work's outcome stands either way
-	return work()
+	return s.group.inTurn(work)
 }

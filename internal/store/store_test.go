@@ -4,9 +4,11 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -187,4 +189,29 @@ func TestUserDirFollowsXDG(t *testing.T) {
 	if dir, err := store.UserDir(); err != nil || dir != filepath.Join(base, "kernellab") {
 		t.Errorf("UserDir = %q, %v", dir, err)
 	}
+}
+
+func TestAGroupsStoresTakeTurns(t *testing.T) {
+	const writers = 2
+	group := store.NewGroup(writers)
+	var writing atomic.Int32
+	var all sync.WaitGroup
+	for range 12 {
+		s := group.Open(t.TempDir())
+		all.Go(func() {
+			_, err := s.Update(func(*store.State) {
+				if now := writing.Add(1); now > writers {
+					t.Errorf("%d stores write at once", now)
+				}
+				for range 1000 {
+					runtime.Gosched()
+				}
+				writing.Add(-1)
+			})
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	all.Wait()
 }
