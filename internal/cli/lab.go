@@ -122,7 +122,7 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 		return err
 	}
 	if cmd.HasParent() { // the lab itself says this on the screen
-		if s.warn(worded(d.Warnings)); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
+		if s.warn(worded(d.For(o.Experiment.Machine).Warnings)); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
 			s.warn(worded(d.Notes[len(d.Notes)-1:]))
 		}
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -113,6 +114,20 @@ func TestTheTerminalChoosesColoursAndCharacters(t *testing.T) {
 		screen := visit(t, nil, c.environ, strings.Fields(c.args)...)
 		if coloured.MatchString(screen) != c.colours || strings.ContainsFunc(screen, func(r rune) bool { return r > 127 }) != c.unicode {
 			t.Errorf("%+v: %q", c, screen)
+		}
+	}
+}
+
+func TestShowWarnsOfClassesOnlyForAClassifier(t *testing.T) {
+	var table strings.Builder
+	table.WriteString("x,mass\n")
+	for i := range 60 {
+		fmt.Fprintf(&table, "%d,%d\n", i, 100+i/5)
+	}
+	name := fileWith(t, table.String())
+	for machine, warns := range map[string]bool{"svc": true, "ridge": false} {
+		if got := succeed(t, "show", name, "--label", "mass", "--machine", machine).stderr; strings.Contains(got, "taken as classes") != warns {
+			t.Errorf("%s: %q", machine, got)
 		}
 	}
 }
