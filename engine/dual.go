@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"kernellab/engine/internal/smo"
 )
@@ -15,6 +16,29 @@ type dualSolver struct {
 	shift  func(i int) float64 // of a centred linear source, else nil
 }
 
+// spareSolvers holds the solvers that goroutines have finished with. A sync.Pool would keep
+// their memory for two collections after the work has ended, when no budget counts it.
+type spareSolvers struct {
+	mu   sync.Mutex
+	idle []*dualSolver
+}
+
+func (s *spareSolvers) get() (d *dualSolver) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if last := len(s.idle) - 1; last >= 0 {
+		d, s.idle = s.idle[last], s.idle[:last]
+		return d
+	}
+	return new(dualSolver)
+}
+
+func (s *spareSolvers) put(d *dualSolver) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.idle = append(s.idle, d)
+}
+
 // mostLinearColumns is the size above which a linear problem is faster by its weight vector than by whole columns.
 const mostLinearColumns = 1024
 
@@ -22,10 +46,7 @@ const mostLinearColumns = 1024
 // Centring is right only where Σβ = 0: the linear dual is then the same anywhere,
 // and near the origin its inner products keep their digits.
 func (p *problem) dualSolver(rows []int, centred bool) *dualSolver {
-	d, ok := p.spare.Get().(*dualSolver)
-	if !ok {
-		d = new(dualSolver)
-	}
+	d := p.spare.get()
 	d.matrix.source, d.shift = p.source.subset(rows, d.matrix.source), nil
 	if linear := d.matrix.linear(); linear != nil && centred {
 		d.shift = linear.centre()

@@ -104,7 +104,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, locate(err, train, nil)
 	}
-	results, err := fitPath(ctx, k, source, train, o, values[:1], new(sync.Pool))
+	results, err := fitPath(ctx, k, source, train, o, values[:1], new(spareSolvers))
 	if err != nil {
 		return nil, locate(err, train, nil)
 	}
@@ -134,9 +134,9 @@ func (o Options) check(s datasets.Set) error {
 }
 
 // fitPath returns a result for each of the ascending values of the machine's first parameter.
-// source is the Gram matrix of s, and spare holds the solvers that goroutines have finished with.
+// source is the Gram matrix of s.
 // The caller gives each model its support vectors, since all of them at once would be a copy of s each.
-func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
+func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *spareSolvers) ([]*Result, error) {
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
 	o.CacheBytes = cmp.Or(o.CacheBytes, defaultCacheBytes(ctx, source.shape()))
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
@@ -189,7 +189,7 @@ func (p *problem) modelParams(at int) (params []Param) {
 }
 
 // fitUnjudged is fitPath for a search, which needs no verdict, but must still refuse an asymmetric kernel.
-func fitUnjudged(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64, spare *sync.Pool) ([]*Result, error) {
+func fitUnjudged(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64, spare *spareSolvers) ([]*Result, error) {
 	k, source, err := newGramSource(ctx, k, s.Data())
 	if err == nil && !source.shape().symmetric {
 		_, err = judge(ctx, k, source, s)

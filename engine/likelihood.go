@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"kernellab/datasets"
@@ -40,7 +39,7 @@ func (g Grid) likelihoodCells(ctx context.Context, s datasets.Set, cells [][]Cel
 }
 
 func likelihoods(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64) ([]Cell, error) {
-	results, err := fitUnjudged(ctx, k, s, o, path, new(sync.Pool))
+	results, err := fitUnjudged(ctx, k, s, o, path, new(spareSolvers))
 	if isKernelFault(err) {
 		results = slices.Repeat([]*Result{{failure: locate(err, s, nil)}}, len(path))
 	} else if err != nil {

@@ -63,7 +63,7 @@ type problem struct {
 	options Options   // with the defaults filled in
 	params  []float64 // the machine's; path stands for the first
 	path    []float64 // ascending values of the machine's first parameter
-	spare   *sync.Pool
+	spare   *spareSolvers
 }
 
 // Machines lists the machines, the SVC first.

@@ -36,7 +36,7 @@ func oneClassMachine() *machine {
 func fitOneClass(ctx context.Context, p *problem) ([]*Result, error) {
 	rows := slices.Concat(p.sorted...)
 	solver := p.dualSolver(rows, false)
-	defer p.spare.Put(solver)
+	defer p.spare.put(solver)
 	// The sorted rows would start with all the weight in one corner of the data.
 	order := rand.New(rand.NewPCG(1, 1)).Perm(len(rows))
 	alpha := func(beta []float64, i int) float64 { return beta[i] }

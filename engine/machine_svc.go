@@ -136,7 +136,7 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 	}
 	rows := slices.Concat(earlier, later)
 	solver := p.dualSolver(rows, true)
-	defer p.spare.Put(solver)
+	defer p.spare.put(solver)
 
 	dual, bounds := p.newDual(len(rows)), make([]float64, len(rows))
 	fill(dual.Linear[:split], -1)

@@ -39,7 +39,7 @@ func fitSVR(ctx context.Context, p *problem) ([]*Result, error) {
 	}
 	n, tube := len(rows), p.params[1]
 	solver := p.dualSolver(slices.Concat(rows, rows), true)
-	defer p.spare.Put(solver)
+	defer p.spare.put(solver)
 	solver.matrix.twice = true
 
 	// The solver expects gradients of about 1. A power of two changes no digit.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"kernellab/datasets"
 	"kernellab/internal/sched"
@@ -178,7 +177,7 @@ func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error)
 		if err != nil {
 			return nil, fmt.Errorf("the search inside fold %d: %w", fold+1, err)
 		}
-		fits, err := p.fit(sched.WithProgress(ctx, nil), fold, choice.Kernel, choice.Options, []float64{choice.Cell.C}, true, new(sync.Pool))
+		fits, err := p.fit(sched.WithProgress(ctx, nil), fold, choice.Kernel, choice.Options, []float64{choice.Cell.C}, true, new(spareSolvers))
 		if err != nil {
 			return nil, err
 		}

@@ -144,7 +144,7 @@ type foldFit struct {
 }
 
 // fit returns a fold's answer for each value of the path.
-func (p *partition) fit(ctx context.Context, fold int, k Kernel, o Options, path []float64, withPairs bool, spare *sync.Pool) ([]foldFit, error) {
+func (p *partition) fit(ctx context.Context, fold int, k Kernel, o Options, path []float64, withPairs bool, spare *spareSolvers) ([]foldFit, error) {
 	release, err := sched.ReserveIfBudgeted(ctx, 2*copyBytes(p.data.Data()), "a fold") // its rows, and those scaled
 	if err != nil {
 		return nil, err
@@ -234,7 +234,7 @@ func crossValidate(ctx context.Context, data datasets.Set, g Grid, withPairs boo
 	defer release()
 
 	var mu sync.Mutex
-	count, spare := len(p.held), new(sync.Pool)
+	count, spare := len(p.held), new(spareSolvers)
 	outcomes, foldsDone := make([][]outcome, len(g.Kernels)), make([]int, len(g.Kernels))
 	done, tasks := 0, len(g.Kernels)*count
 	return sched.Parallel(sched.WithProgress(ctx, nil), tasks, func(own context.Context, task int) error {
