@@ -12,11 +12,12 @@ import (
 
 // Room is one class. It is safe for concurrent use.
 type Room struct {
-	mu     sync.Mutex
-	work   map[string]store.State // each student's latest state, never changed in place
-	seats  map[*Seat]struct{}
-	offer  Offer
-	course *lesson.Course
+	mu       sync.Mutex
+	work     map[string]store.State // each student's latest state, never changed in place
+	seats    map[*Seat]struct{}
+	teachers []*Seat // those of the seats
+	offer    Offer
+	course   *lesson.Course
 }
 
 // NewRoom returns a room that knows the students' saved work.
@@ -35,6 +36,7 @@ func (r *Room) Join(name string, teacher bool) *Seat {
 	defer r.mu.Unlock()
 	r.seats[s] = struct{}{}
 	if teacher {
+		r.teachers = append(r.teachers, s)
 		return s
 	}
 	if _, known := r.work[name]; !known {
@@ -78,9 +80,7 @@ func (r *Room) Forget(name string) {
 }
 
 func (r *Room) notifyTeachers() {
-	for s := range r.seats {
-		if s.teacher {
-			s.notify()
-		}
+	for _, s := range r.teachers {
+		s.notify()
 	}
 }

@@ -43,7 +43,9 @@ func (s *Seat) Leave() {
 	defer r.mu.Unlock()
 	if _, seated := r.seats[s]; seated {
 		delete(r.seats, s)
-		if !s.teacher {
+		if s.teacher {
+			r.teachers = slices.DeleteFunc(r.teachers, func(other *Seat) bool { return other == s })
+		} else {
 			r.notifyTeachers()
 		}
 	}

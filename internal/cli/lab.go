@@ -62,6 +62,7 @@ func (s *session) runLab(cmd *cobra.Command, args []string) error {
 	if err := s.labOptions(cmd, args, base, &o); err != nil {
 		return err
 	}
+	cmd.ResetCommands() // their flags are a quarter of what a lab on a server would hold
 	ctx := cmd.Context()
 	if own, ok := s.terminal.Out.(*os.File); ok {
 		var stop context.CancelFunc

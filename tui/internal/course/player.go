@@ -39,7 +39,8 @@ type Player struct {
 	lesson *lesson.Lesson // nil when none is open
 	review []*lesson.Step // the missed questions, which follow the lesson's last step
 	stepState
-	slot jobs.Slot[cardRequest, cardResult]
+	slot    jobs.Slot[cardRequest, cardResult]
+	wrapped wrappedText
 }
 
 // stepState is what has happened since the step was opened.

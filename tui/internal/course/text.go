@@ -42,7 +42,7 @@ func (p *Player) cardLines(t *look.Theme, w int) (lines []string, latest int) {
 	case r.step.Kind == lesson.Written:
 		lines = p.writtenLines(t, r.card, w)
 	default:
-		lines = t.Wrap(look.Plain, r.card.Text, w)
+		lines = p.wrapped.of(t, r.card.Text, w)
 	}
 	if hints := r.card.Hints; p.hintShown {
 		at := (p.hints - 1) % len(hints)
@@ -63,7 +63,7 @@ func labelled(t *look.Theme, role look.Role, label, text string, w int) []string
 
 func (p *Player) taskLines(t *look.Theme, r *cardResult, w int) []string {
 	if !p.feedbackShown() {
-		return append(t.Wrap(look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
+		return append(p.wrapped.of(t, r.card.Text, w), goalLines(t, r.outcome, w)...)
 	}
 	lines := labelled(t, look.Good, "✓ Solved.", r.outcome.After, w)
 	switch right, reason, err := r.card.Judge(p.answer); {
@@ -99,7 +99,7 @@ func goalLines(t *look.Theme, outcome *lesson.Outcome, w int) []string {
 }
 
 func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
-	lines := t.Wrap(look.Plain, c.Text, w)
+	lines := p.wrapped.of(t, c.Text, w)
 	if text := p.record().Answer; text != "" {
 		lines = append(lines, labelled(t, look.Accent, "You wrote:", plain.Line(text), w)...)
 	}
@@ -110,7 +110,7 @@ func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
 }
 
 func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, latest int) {
-	lines = t.Wrap(look.Plain, cmp.Or(c.Prediction, c.Text), w)
+	lines = p.wrapped.of(t, cmp.Or(c.Prediction, c.Text), w)
 	right, reason, err := c.Judge(p.answer)
 	if err != nil || !p.feedbackShown() || p.choosing() {
 		choices, chosen := p.choiceLines(t, c.Choices, "", w)
@@ -157,4 +157,19 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 		lines = append(lines, t.Fit(pair[0], w/2)+strings.Join(pair[1:], ""))
 	}
 	return lines, p.choice / 2
+}
+
+// wrappedText keeps a card's text as it was last wrapped, since every layout asks for the card's height.
+type wrappedText struct {
+	theme *look.Theme
+	text  string
+	width int
+	lines []string
+}
+
+func (last *wrappedText) of(t *look.Theme, text string, width int) []string {
+	if last.theme != t || last.text != text || last.width != width {
+		*last = wrappedText{t, text, width, t.Wrap(look.Plain, text, width)}
+	}
+	return slices.Clone(last.lines)
 }
