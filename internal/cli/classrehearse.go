@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kernellab/internal/memory"
 	"kernellab/internal/server"
 	"kernellab/internal/server/rehearsal"
 )
@@ -63,12 +64,12 @@ func (s *session) rehearse(cmd *cobra.Command, o rehearseOptions) error {
 	case o.only != "" && o.only != "keys" && o.only != "memory":
 		return usagef("--only takes keys or memory, not %q", o.only)
 	}
-	memory, err := memoryLimit(o.memory)
+	limit, err := memoryLimit(o.memory)
 	if err != nil {
 		return err
 	}
 	if o.memory == "" {
-		memory = min(memory, server.DefaultLimits().Memory)
+		limit = min(limit, server.DefaultLimits().Memory)
 	}
 	program, err := os.Executable()
 	if err != nil {
@@ -76,7 +77,7 @@ func (s *session) rehearse(cmd *cobra.Command, o rehearseOptions) error {
 	}
 	plan := rehearsal.Options{
 		Program: program, Students: o.students, Keys: int(o.round / rehearsal.KeyEvery), Lesson: rehearsedLesson,
-		Memory: memory, KeyRounds: o.only != "memory", WideRound: o.only != "keys",
+		Memory: memory.WithinAddressLimit(limit), KeyRounds: o.only != "memory", WideRound: o.only != "keys",
 		Progress: func(doing string) { s.say("rehearsing " + doing) },
 	}
 	result, err := rehearsal.Run(cmd.Context(), plan)

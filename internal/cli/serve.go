@@ -106,8 +106,13 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	if o.State, err = statePath(cmd); err != nil {
 		return err
 	}
-	if o.Limits.Memory, err = memoryLimit(o.memory); err != nil {
+	asked, err := memoryLimit(o.memory)
+	if err != nil {
 		return err
+	}
+	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
+	if o.Limits.Memory = memory.WithinAddressLimit(asked); o.Limits.Memory < asked {
+		o.Log.Warn("using " + humanize.IBytes(uint64(o.Limits.Memory)) + " of memory, which is half of what ulimit allows")
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(o.Limits.Memory))
 	if os.Getenv("GOGC") == "" {
@@ -121,7 +126,6 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	}
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + spareThreads))
-	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
 	o.Run = runRemote
 	if runtime.GOOS == "windows" {
 		o.Log.Warn("the server is not made for Windows: use Linux, macOS or WSL for a real class")

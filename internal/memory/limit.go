@@ -25,3 +25,7 @@ func DefaultLimit() int64 {
 	}
 	return int64(available / 4 * 3)
 }
+
+// WithinAddressLimit lowers a limit to half of what ulimit -d or -v allows. Those count the gaps in the heap too:
+// when a class turns from many small results to large tables, no gap fits one, and the heap can double.
+func WithinAddressLimit(limit int64) int64 { return int64(min(uint64(limit), addressLimit()/2)) }
