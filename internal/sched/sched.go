@@ -29,6 +29,9 @@ const (
 	// A job is long after longAfter, and leaves a slot idle for reserveWindow after another client's last job began.
 	longAfter     = 50 * time.Millisecond
 	reserveWindow = 2 * time.Second
+	// A job that has had less than overdueUse is overdue once it has waited for overdueAfter.
+	overdueUse   = 4 * longAfter
+	overdueAfter = 500 * time.Millisecond
 	// tick is how often a checkpoint looks at the queue.
 	tick = 200 * time.Microsecond
 )
@@ -54,6 +57,8 @@ type Scheduler struct {
 	latest   *Client // whose job began last
 	latestAt time.Time
 	lateAt   time.Time // when a job last began late
+
+	advancedAt time.Time // when overdue jobs were last looked for
 }
 
 // New returns a scheduler with all slots free.
@@ -86,8 +91,8 @@ type job struct {
 type worker struct {
 	*job
 	held    bool
-	long    bool // it is counted in Scheduler.long
-	since   time.Time
+	long    bool      // it is counted in Scheduler.long
+	since   time.Time // when it joined the queue, or was last charged for its slot
 	granted chan struct{}
 
 	reserved int64         // by this goroutine, and by the one that it helps before it began
@@ -160,7 +165,7 @@ func (w *worker) enqueue() {
 	if w.urgent {
 		w.served = w.s.clock - 2*headStart
 	}
-	w.s.queue = append(w.s.queue, w)
+	w.since, w.s.queue = time.Now(), append(w.s.queue, w)
 	w.s.dispatch()
 }
 
@@ -214,9 +219,28 @@ func (w *worker) freeSlot() {
 	}
 }
 
+// advanceOverdue treats the clients of overdue jobs as if they had been idle. In a crowd, a client
+// who has once had a little more would otherwise wait until each of the others has had as much.
+func (s *Scheduler) advanceOverdue() {
+	now := time.Now()
+	if now.Sub(s.advancedAt) < overdueAfter/10 {
+		return
+	}
+	s.advancedAt = now
+	for _, w := range s.queue {
+		if now.Sub(w.since) < overdueAfter {
+			return // the rest came later
+		}
+		if w.used < overdueUse {
+			w.served = min(w.served, s.clock-headStart)
+		}
+	}
+}
+
 func (s *Scheduler) dispatch() {
 	for s.free > 0 {
 		var next *worker
+		s.advanceOverdue()
 		for _, w := range s.queue {
 			if (next == nil || w.lead(next) > 0) && !w.mustLeaveSlot() {
 				next = w

@@ -103,6 +103,33 @@ func TestLongJobsLeaveASlotWhileOthersAreActive(t *testing.T) {
 	}
 }
 
+func TestACrowdOfQuickJobsStarvesNobody(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := New(Limits{Slots: 1})
+		lasting := func(d time.Duration) func(context.Context) error {
+			return func(ctx context.Context) error {
+				<-time.After(d) // on the test's own clock
+				return ctx.Err()
+			}
+		}
+		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+		var crowd sync.WaitGroup
+		for range 5 {
+			crowd.Go(func() {
+				for s.Client().Run(ctx, lasting(time.Millisecond)) == nil { //nolint:revive // the call is the work
+				}
+			})
+		}
+		student, start := s.Client(), time.Now()
+		err := errors.Join(student.Run(ctx, lasting(100*time.Millisecond)), student.Run(ctx, lasting(time.Millisecond)))
+		if waited := time.Since(start); err != nil || waited > 2*overdueAfter {
+			t.Errorf("two short jobs took %v: %v", waited, err)
+		}
+		stop()
+		crowd.Wait()
+	})
+}
+
 func TestAPanicBecomesAnError(t *testing.T) {
 	err := Parallel(t.Context(), 8, func(context.Context, int) error { panic("boom") })
 	if err == nil || !strings.Contains(err.Error(), "boom") {
