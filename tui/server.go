@@ -17,7 +17,8 @@ const (
 	// A frame that shows unfinished work waits for workDelay, since most jobs end sooner.
 	workDelay = 50 * time.Millisecond
 	// On an overloaded server it waits for shedWorkDelay, and any other for shedFramePeriod after the last.
-	shedWorkDelay   = 400 * time.Millisecond
+	// A frame costs more than most jobs, so a second one for each key would keep the server overloaded.
+	shedWorkDelay   = 2 * time.Second
 	shedFramePeriod = 200 * time.Millisecond
 )
 

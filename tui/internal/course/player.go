@@ -40,7 +40,7 @@ type Player struct {
 	review []*lesson.Step // the missed questions, which follow the lesson's last step
 	stepState
 	slot    jobs.Slot[cardRequest, cardResult]
-	wrapped wrappedText
+	wrapped wrappings
 }
 
 // stepState is what has happened since the step was opened.
@@ -56,7 +56,7 @@ type stepState struct {
 
 // New returns a player with no lesson open.
 func New(h Host, c *lesson.Course, saver *progress.Saver) *Player {
-	p := &Player{host: h, course: c, saver: saver}
+	p := &Player{host: h, course: c, saver: saver, wrapped: wrappings{}}
 	p.slot.Small = true
 	return p
 }

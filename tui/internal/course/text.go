@@ -42,7 +42,7 @@ func (p *Player) cardLines(t *look.Theme, w int) (lines []string, latest int) {
 	case r.step.Kind == lesson.Written:
 		lines = p.writtenLines(t, r.card, w)
 	default:
-		lines = p.wrapped.of(t, r.card.Text, w)
+		lines = p.wrapped.of(t, "", look.Plain, r.card.Text, w)
 	}
 	if hints := r.card.Hints; p.hintShown {
 		at := (p.hints - 1) % len(hints)
@@ -63,7 +63,7 @@ func labelled(t *look.Theme, role look.Role, label, text string, w int) []string
 
 func (p *Player) taskLines(t *look.Theme, r *cardResult, w int) []string {
 	if !p.feedbackShown() {
-		return append(p.wrapped.of(t, r.card.Text, w), goalLines(t, r.outcome, w)...)
+		return append(p.wrapped.of(t, "", look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
 	}
 	lines := labelled(t, look.Good, "✓ Solved.", r.outcome.After, w)
 	switch right, reason, err := r.card.Judge(p.answer); {
@@ -99,7 +99,7 @@ func goalLines(t *look.Theme, outcome *lesson.Outcome, w int) []string {
 }
 
 func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
-	lines := p.wrapped.of(t, c.Text, w)
+	lines := p.wrapped.of(t, "", look.Plain, c.Text, w)
 	if text := p.record().Answer; text != "" {
 		lines = append(lines, labelled(t, look.Accent, "You wrote:", plain.Line(text), w)...)
 	}
@@ -110,7 +110,7 @@ func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
 }
 
 func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, latest int) {
-	lines = p.wrapped.of(t, cmp.Or(c.Prediction, c.Text), w)
+	lines = p.wrapped.of(t, "", look.Plain, cmp.Or(c.Prediction, c.Text), w)
 	right, reason, err := c.Judge(p.answer)
 	if err != nil || !p.feedbackShown() || p.choosing() {
 		choices, chosen := p.choiceLines(t, c.Choices, "", w)
@@ -144,7 +144,7 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 		if i == p.choice {
 			chosen = len(lines)
 		}
-		lines = append(lines, t.Hang(lead, role, choice, w)...)
+		lines = append(lines, p.wrapped.of(t, lead, role, choice, w)...)
 	}
 	if row := strings.Join(entries, "  "); look.Width(row) <= w {
 		return []string{row}, 0
@@ -159,17 +159,25 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 	return lines, p.choice / 2
 }
 
-// wrappedText keeps a card's text as it was last wrapped, since every layout asks for the card's height.
-type wrappedText struct {
+// wrappings keeps a card's texts as they were wrapped, since every layout asks for the card's height.
+type wrappings map[wrapping][]string
+
+type wrapping struct {
 	theme *look.Theme
+	lead  string
+	role  look.Role
 	text  string
 	width int
-	lines []string
 }
 
-func (last *wrappedText) of(t *look.Theme, text string, width int) []string {
-	if last.theme != t || last.text != text || last.width != width {
-		*last = wrappedText{t, text, width, t.Wrap(look.Plain, text, width)}
+func (known wrappings) of(t *look.Theme, lead string, role look.Role, text string, width int) []string {
+	const most = 16
+	key := wrapping{t, lead, role, text, width}
+	if known[key] == nil {
+		if len(known) == most {
+			clear(known)
+		}
+		known[key] = t.Hang(lead, role, text, width)
 	}
-	return slices.Clone(last.lines)
+	return slices.Clone(known[key])
 }
