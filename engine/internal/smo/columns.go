@@ -22,11 +22,7 @@ type columns struct {
 	taken int // slabs in use
 }
 
-const (
-	slabValues = 1 << 13
-	// Tall columns come in slabs of large pages. With small ones, the first touch of a column costs as much as its values.
-	tallColumn, tallSlabValues = 2 * wholeLimit, 1 << 21
-)
+const slabValues = 1 << 13
 
 // capacity returns how many columns of n variables a budget of bytes holds.
 func capacity(n, budget int) int { return max(2, budget/(8*vec.Pad(n))) }
@@ -73,14 +69,7 @@ func (c *columns) allocate() []float64 {
 		if c.taken == len(c.slabs) {
 			c.slabs = append(c.slabs, nil)
 		}
-		size := max(slabValues/c.height, 1) * c.height
-		if c.height > tallColumn {
-			size = max(size, min(tallSlabValues, (c.capacity-len(c.order))*c.height))
-		}
-		c.slabs[c.taken] = vec.Grow(c.slabs[c.taken], max(size, slabValues))
-		if c.height > tallColumn {
-			preferLargePages(c.slabs[c.taken])
-		}
+		c.slabs[c.taken] = vec.Grow(c.slabs[c.taken], max(c.height, slabValues))
 		c.spare = c.slabs[c.taken]
 		c.taken++
 	}

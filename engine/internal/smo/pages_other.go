@@ -1,5 +1,0 @@
-//go:build !linux
-
-package smo
-
-func preferLargePages([]float64) {}
