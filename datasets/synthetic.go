@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
 )
@@ -14,7 +13,7 @@ type synthetic struct {
 	Builtin
 	features string // the columns to use, where the reader would choose others
 	seed     uint64
-	write    func(io.Writer, *rand.Rand)
+	write    func(*bytes.Buffer, *rand.Rand)
 }
 
 func synthetics() []synthetic {
@@ -43,8 +42,8 @@ func (s synthetic) read(o ReadOptions) (*Table, error) {
 	return Read(&text, o)
 }
 
-func verbatim(table string) func(io.Writer, *rand.Rand) {
-	return func(w io.Writer, _ *rand.Rand) { fmt.Fprint(w, table) }
+func verbatim(table string) func(*bytes.Buffer, *rand.Rand) {
+	return func(w *bytes.Buffer, _ *rand.Rand) { w.WriteString(table) }
 }
 
 const endingsTable = `word,class
@@ -67,7 +66,7 @@ shark,0,0,0.1,0.1,0.9,1,water
 `
 
 // writeSamples draws base and same from one distribution. Split has their mean, variance and symmetry, but two peaks.
-func writeSamples(w io.Writer, r *rand.Rand) {
+func writeSamples(w *bytes.Buffer, r *rand.Rand) {
 	const each, peak = 80, 0.97
 	fmt.Fprintln(w, "x,class")
 	for i := range each {
@@ -87,7 +86,7 @@ func diagnosis(row, every int) (class string, sick float64) {
 	return "healthy", 0
 }
 
-func writeRare(w io.Writer, r *rand.Rand) {
+func writeRare(w *bytes.Buffer, r *rand.Rand) {
 	fmt.Fprintln(w, "pulse,fever,class")
 	for i := range 300 {
 		class, sick := diagnosis(i, 20)
@@ -96,7 +95,7 @@ func writeRare(w io.Writer, r *rand.Rand) {
 }
 
 // writeLeak gives only the sick a dose of medicine.
-func writeLeak(w io.Writer, r *rand.Rand) {
+func writeLeak(w *bytes.Buffer, r *rand.Rand) {
 	fmt.Fprintln(w, "pulse,fever,dose,class")
 	for i := range 100 {
 		class, sick := diagnosis(i, 2)
@@ -105,7 +104,7 @@ func writeLeak(w io.Writer, r *rand.Rand) {
 }
 
 // writeVisits puts each patient at a random place, whatever their class, and their visits close around it.
-func writeVisits(w io.Writer, r *rand.Rand) {
+func writeVisits(w *bytes.Buffer, r *rand.Rand) {
 	fmt.Fprintln(w, "patient,pulse,weight,class")
 	for patient := range 24 {
 		class, _ := diagnosis(patient, 2)
@@ -116,7 +115,7 @@ func writeVisits(w io.Writer, r *rand.Rand) {
 	}
 }
 
-func writeCoins(w io.Writer, r *rand.Rand) {
+func writeCoins(w *bytes.Buffer, r *rand.Rand) {
 	fmt.Fprintln(w, "x1,x2,class")
 	for i := range 40 {
 		fmt.Fprintf(w, "%.2f,%.2f,%s\n", r.NormFloat64(), r.NormFloat64(), [...]string{"heads", "tails"}[i%2])

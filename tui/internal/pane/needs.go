@@ -83,7 +83,7 @@ func unmetAfter(ctx context.Context, w *analysis.Workspace, e experiment.Experim
 }
 
 // Model needs data that the machine can be fitted to.
-func Model(e experiment.Experiment, d *analysis.Data) *Inapplicable {
+func Model(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
 	const others = " Rank, Spectrum and Gram need no labels."
 	switch {
 	case d.NoLabel == nil:
