@@ -2,8 +2,11 @@ package smo
 
 import (
 	"context"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"kernellab/internal/sched"
 )
 
 // refresh computes the gradient in full precision, free of the rounding that the steps gathered.
@@ -11,7 +14,7 @@ import (
 func (s *Solver) refresh(ctx context.Context) error {
 	if s.whole {
 		copy(s.g, s.Linear)
-		return s.set.subtractColumns(s.g, s.Beta)
+		return s.set.subtractColumns(ctx, s.g, s.Beta)
 	}
 	start := s.Linear
 	sources, coef := nonzeros(s.Beta)
@@ -26,6 +29,28 @@ func (s *Solver) refresh(ctx context.Context) error {
 	}
 	floats.SubTo(s.g, start, s.g)
 	s.checked.beta, s.checked.g = append(s.checked.beta[:0], s.Beta...), append(s.checked.g[:0], s.g...)
+	return nil
+}
+
+// subtractColumns takes Σ βᵢ·(column i) from g. The order of the sum is the same in parallel as alone.
+func (w *workingSet) subtractColumns(ctx context.Context, g, beta []float64) error {
+	which, coef := nonzeros(beta)
+	if len(g) > wholeLimit && !slices.ContainsFunc(which, func(i int) bool { return w.held[i] == nil }) {
+		return sched.Parallel(ctx, (len(g)+wholeLimit-1)/wholeLimit, func(_ context.Context, part int) error {
+			begin, end := part*wholeLimit, min((part+1)*wholeLimit, len(g))
+			for k, i := range which {
+				floats.AddScaled(g[begin:end], -coef[k], w.held[i][begin:end])
+			}
+			return nil
+		})
+	}
+	for k, i := range which {
+		column, err := w.column(i, -1)
+		if err != nil {
+			return err
+		}
+		floats.AddScaled(g, -coef[k], column[:len(g)])
+	}
 	return nil
 }
 

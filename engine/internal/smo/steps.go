@@ -4,8 +4,6 @@ import (
 	"context"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
 )
@@ -157,18 +155,4 @@ func (w *workingSet) step(i, j int, slope, curvature float64) float64 {
 	w.move(i, newI)
 	w.move(j, newJ)
 	return delta
-}
-
-func (w *workingSet) subtractColumns(g, beta []float64) error {
-	for i, b := range beta {
-		if b == 0 {
-			continue
-		}
-		column, err := w.column(i, -1)
-		if err != nil {
-			return err
-		}
-		floats.AddScaled(g, -b, column[:len(g)])
-	}
-	return nil
 }
