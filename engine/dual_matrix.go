@@ -60,7 +60,7 @@ func (m *solverMatrix) Columns(ctx context.Context, which []int, dst [][]float64
 		reader := newReader(m.piece)
 		for first := begin; first < end; first += vec.Lanes {
 			for i := 0; i < len(which); i += batch {
-				if err := reader.pace(ctx, i/batch); err != nil {
+				if err := reader.checkpoint(ctx, i/batch); err != nil {
 					return err
 				}
 				some := dst[i:min(i+batch, len(which))]

@@ -72,7 +72,7 @@ func (g Grid) maximiseLikelihood(ctx context.Context, scaled datasets.Set, best 
 	}
 	for at, start := range starts {
 		sched.Report(ctx, ratio(2*at+1, 2*len(starts)+1))
-		peak, err := search.climb(quiet, start)
+		peak, err := search.maximise(quiet, start)
 		if err != nil {
 			return Cell{}, err
 		}
@@ -113,8 +113,8 @@ func (s likelihoodSearch) scan(ctx context.Context, best Cell) (Cell, error) {
 	return best, nil
 }
 
-// climb also moves each parameter that has only some values, such as a degree, for as long as a step helps.
-func (s likelihoodSearch) climb(ctx context.Context, start Cell) (Cell, error) {
+// maximise also moves each parameter that has only some values, such as a degree, for as long as a step helps.
+func (s likelihoodSearch) maximise(ctx context.Context, start Cell) (Cell, error) {
 	x, err := start.Kernel.accepts(s.set.Data())
 	if err != nil {
 		return Cell{Err: err}, nil

@@ -144,7 +144,7 @@ func (r *checkedReader) block(i, count, first int) ([]float64, error) {
 func (r *checkedReader) tile(ctx context.Context, first int, dst []float64) error {
 	rows := min(r.shape.rows, len(dst)/vec.Lanes)
 	for i := 0; i < rows; i += batch {
-		if err := r.pace(ctx, i/batch); err != nil {
+		if err := r.checkpoint(ctx, i/batch); err != nil {
 			return err
 		}
 		block, err := r.block(i, min(batch, rows-i), first)
@@ -156,8 +156,8 @@ func (r *checkedReader) tile(ctx context.Context, first int, dst []float64) erro
 	return nil
 }
 
-// pace gives way to others before some of a run of blocks.
-func (r *checkedReader) pace(ctx context.Context, block int) error {
+// checkpoint gives way to others before some of a run of blocks.
+func (r *checkedReader) checkpoint(ctx context.Context, block int) error {
 	if block%r.period == r.period-1 {
 		return sched.Checkpoint(ctx)
 	}
@@ -208,7 +208,7 @@ func (r *checkedReader) addWeighted(ctx context.Context, begin, end, first int, 
 		return summing.addWeighted(ctx, begin, end, first, coef, out)
 	}
 	for i := begin; i < end; i += batch {
-		if err := r.pace(ctx, (i-begin)/batch); err != nil {
+		if err := r.checkpoint(ctx, (i-begin)/batch); err != nil {
 			return err
 		}
 		count := min(batch, end-i)

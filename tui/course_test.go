@@ -49,7 +49,7 @@ func TestALessonByKeysAcrossARestart(t *testing.T) {
 	}
 	contains(t, term.settle(), "Lesson complete", "✓ done")
 	term.quit()
-	if state, _, _ := saved.Load(); progress.StandingIn(state, first).Done != len(first.Steps) {
+	if state, _, _ := saved.Load(); progress.SummaryOf(state, first).Done != len(first.Steps) {
 		t.Errorf("saved %+v", state.Progress)
 	}
 }
@@ -192,7 +192,7 @@ func TestALessonFinishedBeforeItGrewStaysDone(t *testing.T) {
 	contains(t, start(t, o, 80, 24).press("0"), "Lift the data 1 new ✓ done")
 	late := course.Find("lift").Steps[0]
 	o.State.Progress["lift"][late.ID] = store.Record{Done: true, Time: time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)}
-	if progress.StandingIn(o.State, late.Lesson).Finished {
+	if progress.SummaryOf(o.State, late.Lesson).Finished {
 		t.Error("a learner who skips a step that was there counts as finished")
 	}
 }

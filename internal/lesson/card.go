@@ -24,13 +24,13 @@ type Card struct {
 	question Kind
 	reasons  []string // one for each choice
 
-	numbers []foreseen // the right one first
+	numbers []knownNumber // the right one first
 	within  amount
 	wrong   string
 }
 
-// foreseen is a number that has a reason of its own.
-type foreseen struct {
+// knownNumber is a number that has a reason of its own.
+type knownNumber struct {
 	amount
 	text, reason string
 }
@@ -81,14 +81,14 @@ func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error)
 	if c.question != Number {
 		return c, f.failures
 	}
-	for _, n := range append([]slip{{s.answer, s.right}}, s.slips...) {
+	for _, n := range append([]mistake{{s.answer, s.right}}, s.mistakes...) {
 		failed := len(f.failures)
 		text := f.fill(ctx, n.value)
 		value, err := parseAmount(text)
 		if err != nil && len(f.failures) == failed {
 			f.failures = append(f.failures, placed(n.value.at, err))
 		}
-		c.numbers = append(c.numbers, foreseen{value, text, f.fill(ctx, n.reason)})
+		c.numbers = append(c.numbers, knownNumber{value, text, f.fill(ctx, n.reason)})
 	}
 	c.Answer = c.numbers[0].text
 	return c, f.failures

@@ -114,8 +114,8 @@ func (s *Step) unreachable() string {
 	return ""
 }
 
-// strayed says how to restore the first fixed control that live has changed, if any.
-func (s *Step) strayed(live experiment.Experiment) (advice string) {
+// changedControl says how to restore the first fixed control that live has changed, if any.
+func (s *Step) changedControl(live experiment.Experiment) (advice string) {
 	// A machine with another task could meet a goal on its support vectors without doing the task.
 	if task := live.Machine.Task(); task != s.Experiment.Machine.Task() && task != s.Solution.Experiment.Machine.Task() && live.Source == s.Experiment.Source {
 		return "put machine back to " + s.Experiment.Machine.Name()

@@ -73,7 +73,7 @@ type Step struct {
 	answer       template
 	within       amount
 	right, wrong template
-	slips        []slip
+	mistakes     []mistake
 
 	ownFiles []string
 }
@@ -99,8 +99,8 @@ type choice struct {
 	right        bool
 }
 
-// slip is a wrong number that the teacher foresaw.
-type slip struct{ value, reason template }
+// mistake is a wrong number that the teacher foresaw.
+type mistake struct{ value, reason template }
 
 // Find returns the lesson with that ID or that number from 1, or nil.
 func (c *Course) Find(name string) *Lesson {

@@ -103,8 +103,8 @@ func (s *Step) placeholders() (all []*placeholder) {
 	for _, c := range s.choices {
 		templates = append(templates, c.text, c.reason)
 	}
-	for _, slip := range s.slips {
-		templates = append(templates, slip.value, slip.reason)
+	for _, mistake := range s.mistakes {
+		templates = append(templates, mistake.value, mistake.reason)
 	}
 	for _, t := range templates {
 		for _, part := range t.parts {

@@ -166,6 +166,6 @@ func (s *Step) readSlip(b block) error {
 	}
 	number, numberErr := parseTemplate(block{b.at, []line{{b.at, value}}})
 	reason, reasonErr := parseTemplate(b.without(len(value) + 1))
-	s.slips = append(s.slips, slip{number, reason})
+	s.mistakes = append(s.mistakes, mistake{number, reason})
 	return errors.Join(numberErr, reasonErr)
 }

@@ -36,7 +36,7 @@ func sameAs(ctx context.Context, s subject) (reading, error) {
 			continue
 		}
 		part, err := s.workspace.Gram(ctx, s.Source, call[0], sameAsPoints)
-		if err == nil && misfit(values, part.K.RawMatrix().Data) < sameWithin {
+		if err == nil && residualShare(values, part.K.RawMatrix().Data) < sameWithin {
 			return reading{text: call[1]}, nil
 		}
 	}
@@ -49,7 +49,7 @@ func sameAs(ctx context.Context, s subject) (reading, error) {
 // fitFamily looks for a named kernel, with any parameters, that has these values on the pairs of x.
 func fitFamily(values []float64, x datasets.Points) string {
 	dot := onPairs(x, floats.Dot)
-	if misfit(values, dot) < sameWithin {
+	if residualShare(values, dot) < sameWithin {
 		return "linear"
 	}
 	decay := func(distance, gamma float64) float64 { return math.Expm1(-gamma * distance) }
@@ -91,7 +91,7 @@ func fitsCurve(values, input []float64, curve func(input, parameter float64) flo
 			for pair, v := range input {
 				candidate[pair] = curve(v, parameter)
 			}
-			if m := misfit(values, candidate); m < least {
+			if m := residualShare(values, candidate); m < least {
 				best, least = at, m
 			}
 		}
@@ -100,8 +100,8 @@ func fitsCurve(values, input []float64, curve func(input, parameter float64) flo
 	return least < sameWithin
 }
 
-// misfit is the share of a's spread that is left after the best multiple of b, plus a constant, is taken from it.
-func misfit(a, b []float64) float64 {
+// residualShare is the share of a's spread that is left after the best multiple of b, plus a constant, is taken from it.
+func residualShare(a, b []float64) float64 {
 	r := stat.Correlation(a, b, nil)
 	return math.Sqrt(max(1-r*r, 0))
 }

@@ -47,7 +47,7 @@ func (s *Step) check(ctx context.Context, w *analysis.Workspace, live Setup) (o 
 		o.Passed = o.Passed && met
 		o.Conditions = append(o.Conditions, Condition{ansi.Truncate(text, conditionWidth, "…"), met})
 	}
-	if advice := s.strayed(live.Experiment); advice != "" {
+	if advice := s.changedControl(live.Experiment); advice != "" {
 		add(advice, false)
 	}
 	for _, g := range s.goals {

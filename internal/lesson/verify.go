@@ -90,9 +90,9 @@ func (s *Step) verifyAnswers(c *Card) (found []error) {
 			found = append(found, s.choices[i].text.at.problem("choices %d and %d both read %q", first+1, i+1, text))
 		}
 	}
-	for i, slip := range s.slips {
+	for i, mistake := range s.mistakes {
 		if n := c.numbers[i+1]; c.numbers[0].accepts(n.amount, c.within) {
-			found = append(found, slip.value.at.problem("%s counts as the right answer, so this reason is never shown", n.text))
+			found = append(found, mistake.value.at.problem("%s counts as the right answer, so this reason is never shown", n.text))
 		}
 	}
 	return found

@@ -28,7 +28,7 @@ type channel struct {
 	ctx    context.Context
 	cancel context.CancelCauseFunc
 	idle   *time.Timer
-	memory *allotment // for the session and its window
+	memory *memoryCharge // for the session and its window
 
 	stdout, stderr io.Writer
 }
@@ -86,7 +86,7 @@ func (ch *channel) run(q sessionRequest) (status int) {
 		// Arguments stay out of the log: they are the user's own text.
 		ch.conn.log.Info("session ended", "name", user.name, "kind", q.kind(), "status", status, "took", time.Since(started).Round(time.Millisecond))
 	}()
-	ch.memory = ch.newAllotment()
+	ch.memory = ch.newMemoryCharge()
 	if !ch.memory.set(bytesForSession(q.window)) {
 		ch.cancel(errNoMemory)
 		return statusFailed
@@ -100,9 +100,9 @@ func (ch *channel) run(q sessionRequest) (status int) {
 	return 0
 }
 
-// newAllotment returns one that ends with the channel.
-func (ch *channel) newAllotment() *allotment {
-	a := &allotment{server: ch.conn.server, exempt: ch.conn.user.role == auth.Teacher}
+// newMemoryCharge returns one that ends with the channel.
+func (ch *channel) newMemoryCharge() *memoryCharge {
+	a := &memoryCharge{server: ch.conn.server, exempt: ch.conn.user.role == auth.Teacher}
 	context.AfterFunc(ch.ctx, a.close)
 	return a
 }

@@ -105,7 +105,7 @@ func (c *connection) end(why closeReason) {
 
 // Admit ends the handshake and gives the connection its user.
 func (c *connection) Admit(p auth.Identity) error {
-	charged := &allotment{server: c.server, exempt: p.Role == auth.Teacher}
+	charged := &memoryCharge{server: c.server, exempt: p.Role == auth.Teacher}
 	if !charged.set(connectionBytes) {
 		return errNoMemory
 	}

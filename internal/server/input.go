@@ -30,7 +30,7 @@ func (ch *channel) readInput(k *keyLimiter) io.Reader {
 
 func (in *input) receive(ch *channel) {
 	defer close(in.pieces)
-	paste := ch.newAllotment()
+	paste := ch.newMemoryCharge()
 	for buffer := make([]byte, inputPiece); ; {
 		n, err := ch.raw.Read(buffer)
 		if err != nil || ch.ctx.Err() != nil {

@@ -27,8 +27,8 @@ func (s *Server) charge(bytes int64) bool {
 	return true
 }
 
-// allotment is one connection's or session's charge for one purpose. It is safe for concurrent use.
-type allotment struct {
+// memoryCharge is one connection's or session's charge for one purpose. It is safe for concurrent use.
+type memoryCharge struct {
 	server *Server
 	exempt bool // a teacher's is never refused
 
@@ -38,7 +38,7 @@ type allotment struct {
 }
 
 // set changes the charge, and reports whether the budget allows it.
-func (a *allotment) set(bytes int64) bool {
+func (a *memoryCharge) set(bytes int64) bool {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.closed || bytes == a.bytes {
@@ -51,7 +51,7 @@ func (a *allotment) set(bytes int64) bool {
 	return true
 }
 
-func (a *allotment) close() {
+func (a *memoryCharge) close() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.server.charge(-a.bytes)

@@ -9,7 +9,7 @@ import (
 	"kernellab/datasets/internal/phrase"
 )
 
-// ClassWarnings points out classes that are probably slips.
+// ClassWarnings points out classes that are probably mistakes.
 func ClassWarnings(name string, classes []string, y, lines []int) []*advice.Message {
 	warnings := Lookalikes(name, classes, y, lines)
 	if n := len(classes); n > 10 && 2*n > len(y) {

@@ -90,7 +90,7 @@ func (p Pairs) Measure(m Measure, out []float64) {
 }
 
 func measureGo(p Pairs, m Measure, out []float64) {
-	sum := [...]func(*[8]float64, []float64, []float64){Dot: dot8, AddDot: dot8, Dist2: dist8, L1: taxicab8}[m]
+	sum := [...]func(*[8]float64, []float64, []float64){Dot: dot8, AddDot: dot8, Dist2: dist8, L1: absolute8}[m]
 	if m != AddDot {
 		clear(out[:p.Count*Lanes])
 	}
@@ -125,7 +125,7 @@ func dist8(o *[8]float64, x, lanes []float64) {
 	*o = [8]float64{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
-func taxicab8(o *[8]float64, x, lanes []float64) {
+func absolute8(o *[8]float64, x, lanes []float64) {
 	for d, v := range x {
 		for lane, z := range (*[8]float64)(lanes[d*Lanes : d*Lanes+8]) {
 			o[lane] += math.Abs(z - v)

@@ -198,7 +198,7 @@ func (p *Player) nextStep() error {
 	}
 	p.lesson = nil
 	p.host.ShowList()
-	if standing := progress.StandingIn(p.Progress(), open); standing.Finished {
+	if standing := progress.SummaryOf(p.Progress(), open); standing.Finished {
 		p.host.Say(look.Good, p.completion(open))
 	} else {
 		left := format.Plural(len(open.Steps)-standing.Done, "step")

@@ -45,7 +45,7 @@ func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (
 		return byDecision(ctx, w, fit, k)
 	}
 	m, err := frame.Classify(ctx, fit.Model.Predict, fit.Rows, fit.Train.Class)
-	m.Faithful, m.centres = faithful, fit.Experiment.Approximate()
+	m.Agreement, m.centres = faithful, fit.Experiment.Approximate()
 	return m, err
 }
 
@@ -110,7 +110,7 @@ func (k Key) laidMap(fit *analysis.Fit, layout geometry.Layout) *Map {
 			right++
 		}
 	}
-	m.Faithful = float64(right) / float64(len(m.Predicted))
+	m.Agreement = float64(right) / float64(len(m.Predicted))
 	return m
 }
 

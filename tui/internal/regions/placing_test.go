@@ -88,8 +88,8 @@ func TestASliceCountsThePointsThatItPlacesRightly(t *testing.T) {
 			right += 1 / float64(len(fit.Train.Class))
 		}
 	}
-	if m.Faithful > 0.95 || math.Abs(m.Faithful-right) > 0.03 {
-		t.Errorf("the share is given as %g, and is %g in the picture", m.Faithful, right)
+	if m.Agreement > 0.95 || math.Abs(m.Agreement-right) > 0.03 {
+		t.Errorf("the share is given as %g, and is %g in the picture", m.Agreement, right)
 	}
 }
 

@@ -116,8 +116,8 @@ type Map struct {
 	Support   []int
 	centres   bool  // Support is the centres of Nyström features
 	Predicted []int // for each training point, by the whole model
-	// Faithful is the share of the points that lie in the region of the class that the model gives them.
-	Faithful float64
+	// Agreement is the share of the points that lie in the region of the class that the model gives them.
+	Agreement float64
 	// InComponents says that the axes are two kernel principal components.
 	InComponents bool
 }
@@ -132,7 +132,7 @@ func (s *Frame) Classify(ctx context.Context, classify geometry.Classifier, supp
 		seeds.X, seeds.Y = append(seeds.X, s.Places.X[row]), append(seeds.Y, s.Places.Y[row])
 	}
 	regions, err := geometry.Regions(ctx, classify, s.Plane, s.Window, seeds)
-	return &Map{Frame: s, Regions: regions, Support: support, Predicted: predicted, Faithful: 1}, err
+	return &Map{Frame: s, Regions: regions, Support: support, Predicted: predicted, Agreement: 1}, err
 }
 
 // OfFit returns the regions of an experiment's fit or draft, from the cache if it can.

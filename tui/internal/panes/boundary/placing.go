@@ -38,10 +38,10 @@ func (r *result) placingNotice(wrong int) string {
 // faithfulness says how many points are drawn where the model puts them.
 func (r *result) faithfulness(every string) string {
 	const where = " drawn in the region of the class that the model predicts"
-	if r.Faithful == 1 {
+	if r.Agreement == 1 {
 		return every + " point is" + where
 	}
-	return format.Percent(r.Faithful) + " of the points are" + where
+	return format.Percent(r.Agreement) + " of the points are" + where
 }
 
 func (r *result) sliceNotice() string {

@@ -48,7 +48,7 @@ func draw(s view, course *lesson.Course, roll []classroom.Student) pane.Picture 
 	for _, student := range roll {
 		done, light := 0, t.Paint(look.Muted, "○ ")
 		for _, l := range course.Lessons {
-			done += progress.StandingIn(student.State, l).Done
+			done += progress.SummaryOf(student.State, l).Done
 		}
 		if student.Online {
 			online, light = online+1, t.Paint(look.Good, "● ")

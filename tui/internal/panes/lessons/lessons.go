@@ -52,7 +52,7 @@ func (c list) chosen(by offset) int {
 	lessons := c.Course().Lessons
 	at := slices.Index(lessons, c.Lesson())
 	if at < 0 {
-		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return !progress.StandingIn(c.Progress(), l).Finished }), 0)
+		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return !progress.SummaryOf(c.Progress(), l).Finished }), 0)
 	}
 	return ((at+int(by))%len(lessons) + len(lessons)) % len(lessons)
 }
@@ -72,7 +72,7 @@ func (c list) draw(s view) pane.Picture {
 			}
 			lines = append(lines, t.Paint(look.Strong, l.Part))
 		}
-		standing := progress.StandingIn(c.Progress(), l)
+		standing := progress.SummaryOf(c.Progress(), l)
 		role, lead := look.Plain, "  "
 		if i == chosen {
 			role, lead = look.Accent, "▸ "
@@ -131,7 +131,7 @@ func window(s view, lines []string, ends []int, chosen int) []string {
 }
 
 // status tells the answers that were right first time from the steps that are done.
-func status(t *look.Theme, l *lesson.Lesson, s progress.Standing) string {
+func status(t *look.Theme, l *lesson.Lesson, s progress.Summary) string {
 	done := t.Paint(look.Muted, fmt.Sprintf("%6s", fmt.Sprintf("%d/%d", s.Done, len(l.Steps))))
 	if s.Finished {
 		done = t.Paint(look.Good, "✓ done")

@@ -13,8 +13,8 @@ func Record(state store.State, step *lesson.Step) store.Record {
 	return state.Progress[step.Lesson.ID][step.ID]
 }
 
-// Standing is how far a learner has come in one lesson.
-type Standing struct {
+// Summary is how far a learner has come in one lesson.
+type Summary struct {
 	Done int // steps
 	// Finished says that no step is left, except those that were added after the learner had done all the others.
 	Finished bool
@@ -22,8 +22,8 @@ type Standing struct {
 	Answered, FirstRight int
 }
 
-// StandingIn returns a learner's standing in a lesson.
-func StandingIn(state store.State, l *lesson.Lesson) (s Standing) {
+// SummaryOf sums up a learner's work in a lesson.
+func SummaryOf(state store.State, l *lesson.Lesson) (s Summary) {
 	for _, step := range l.Steps {
 		r := Record(state, step)
 		if r.Done {
