@@ -33,20 +33,7 @@ func (b *bench) fitAndPredict(title string, least targets, load func() (problem,
 		}
 		o := b.options()
 		o.C = cmp.Or(p.cost, o.C)
-		ours := func() ([]timing, error) {
-			start := time.Now()
-			result, err := engine.Fit(ctx, k, p.Set, o)
-			if err != nil {
-				return nil, err
-			}
-			fit := timing{since(start), fmt.Sprint(len(result.Rows), " SV")}
-			if !result.Converged {
-				fit.Answer += ", not converged"
-			}
-			start = time.Now()
-			predicted, err := result.Model.Predict(ctx, p.X)
-			return []timing{fit, {since(start), percent(predicted.Accuracy(p.Y))}}, err
-		}
+		ours := func() ([]timing, error) { return fitAndPredictData(ctx, k, p.Set, o) }
 		peer := func(name, work string) runner {
 			t := b.task(work, p.Set)
 			t.Kernel, t.Gammas, t.Cs = cmp.Or(p.kernel, t.Kernel), []float64{p.gamma}, []float64{o.C}

@@ -5,7 +5,7 @@
 //	go run ./internal/dev/benchmark --peers PEERS --data DATA
 //
 // DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last;
-// and adult.svm.gz, which is a9a of the LIBSVM data sets. The images are Debian's dataset-fashion-mnist.
+// and adult.svm.gz, which is a1a.t of the LIBSVM data sets. The images are Debian's dataset-fashion-mnist.
 // It also holds sms.svm.gz: UCI's SMS Spam Collection as tf-idf of words, in LIBSVM's format.
 package main
 
