@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/files"
 )
 
 // control is a part of an experiment that a task may hold fixed.
@@ -115,7 +116,7 @@ func (s *Step) unreachable() string {
 }
 
 // changedControl says how to restore the first fixed control that live has changed, if any.
-func (s *Step) changedControl(live experiment.Experiment) (advice string) {
+func (s *Step) changedControl(folder files.Folder, live experiment.Experiment) (advice string) {
 	// A machine with another task could meet a goal on its support vectors without doing the task.
 	if task := live.Machine.Task(); task != s.Experiment.Machine.Task() && task != s.Solution.Experiment.Machine.Task() && live.Source == s.Experiment.Source {
 		return "put machine back to " + s.Experiment.Machine.Name()
@@ -125,6 +126,8 @@ func (s *Step) changedControl(live experiment.Experiment) (advice string) {
 		case c.value(live) == want:
 		case c.undo != "":
 			return c.undo
+		case c.name == "data":
+			return "put data back to " + listedName(folder, want)
 		case c.name == "n":
 			return "put points back to " + want // as the lab labels it
 		default:

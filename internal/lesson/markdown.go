@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/files"
 )
 
 // Handout returns the course as Markdown for students: every step with the command that shows
 // its experiment, no answers, and the glossary.
 func Handout(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
-	var p page
+	p := page{folder: w.Folder}
 	if err := c.write(ctx, w, &p, func(*Step) bool { return true }, p.question); err != nil {
 		return "", err
 	}
@@ -24,7 +25,7 @@ func Handout(ctx context.Context, w *analysis.Workspace, c *Course) (string, err
 
 // Key returns every question's answer with its reasons, and every task's solution, as Markdown.
 func Key(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
-	var p page
+	p := page{folder: w.Folder}
 	asks := func(s *Step) bool { return s.Kind != Explain && s.Kind != Recall }
 	if err := c.write(ctx, w, &p, asks, p.answer); err != nil {
 		return "", err
@@ -54,6 +55,7 @@ func (c *Course) write(ctx context.Context, w *analysis.Workspace, p *page, want
 // page is a Markdown document in the making.
 type page struct {
 	strings.Builder
+	folder files.Folder // the reader's
 	inList bool
 }
 
@@ -76,7 +78,10 @@ func (p *page) item(mark, text string) {
 	p.inList = true
 }
 
-func (p *page) command(label string, s Setup) { p.paragraph(label + " `" + s.Command() + "`") }
+func (p *page) command(label string, s Setup) {
+	s.Experiment.File = listedName(p.folder, s.Experiment.File)
+	p.paragraph(label + " `" + s.Command() + "`")
+}
 
 func (p *page) text(text string) {
 	for paragraph := range strings.SplitSeq(text, "\n") {

@@ -47,7 +47,9 @@ func (s *Step) check(ctx context.Context, w *analysis.Workspace, live Setup) (o 
 		o.Passed = o.Passed && met
 		o.Conditions = append(o.Conditions, Condition{ansi.Truncate(text, conditionWidth, "…"), met})
 	}
-	if advice := s.changedControl(live.Experiment); advice != "" {
+	e := live.Experiment
+	e.Source = s.respelled(ctx, w, e.Source)
+	if advice := s.changedControl(w.Folder, e); advice != "" {
 		add(advice, false)
 	}
 	for _, g := range s.goals {

@@ -171,6 +171,9 @@ func (f *Folder) find(name string) (local string, info fs.FileInfo, err error) {
 // findOrNew is find for a name that need not exist, whose info is then nil.
 func (f *Folder) findOrNew(name string) (local string, info fs.FileInfo, err error) {
 	if local, info, err = f.find(name); local != "" && errors.Is(err, fs.ErrNotExist) {
+		if local+"/" == ClassPrefix || local+"/" == CoursePrefix {
+			return "", nil, errSharedName
+		}
 		return local, nil, nil
 	}
 	return local, info, err

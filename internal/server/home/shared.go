@@ -10,8 +10,8 @@ import (
 	"kernellab/internal/server/shared"
 )
 
-// These prefixes name the shared files in every user's folder. As with ~, a user's own
-// file of the same name is reached with ./ before it.
+// These prefixes name the shared files in every user's folder. Nothing new may take such a name.
+// A user's own file that has it already is reached with ./ before it.
 const (
 	ClassPrefix  = "~class/"
 	CoursePrefix = "~course/"
@@ -20,7 +20,10 @@ const (
 // classDir is where a listing shows the class's files, unless the user has stored something under that name.
 const classDir = "class"
 
-var errReadOnly = deniedError("belongs to the class's files, which cannot be changed")
+var (
+	errReadOnly   = deniedError("belongs to the class's files, which cannot be changed")
+	errSharedName = deniedError("is the lab's name for the teacher's files: choose another name")
+)
 
 // Shared is what every user can read and nobody can change.
 type Shared struct {

@@ -22,7 +22,7 @@ func tree(namesAndContents ...string) *shared.File {
 }
 
 func TestSharedFilesCannotBeChangedOrReplaced(t *testing.T) {
-	f, _ := testFolder(t)
+	f, dir := testFolder(t)
 	f.shared.Class.Replace(tree("week1/sonar.csv", "the teacher's"))
 	f.shared.Course.Replace(tree("sonar.csv", "the course's"))
 	check(t, f.WriteFile("mine", []byte("mine")))
@@ -49,7 +49,14 @@ func TestSharedFilesCannotBeChangedOrReplaced(t *testing.T) {
 	for _, spelling := range []string{name, "/" + name, "~class/week1/sonar.csv", "~course/sonar.csv"} {
 		wantError(t, f.WriteFile(spelling, nil), "cannot be changed")
 	}
-	check(t, client.Mkdir("~course"))
+	for _, name := range []string{"~class", "~course"} {
+		for _, err := range []error{client.Mkdir(name), send(client, name, os.O_CREATE, "x", 0), client.Rename("mine", name)} {
+			if !errors.Is(err, fs.ErrPermission) {
+				t.Errorf("making %s gives %v", name, err)
+			}
+		}
+	}
+	check(t, os.Mkdir(filepath.Join(dir, "~course"), 0o700))
 	check(t, send(client, "~course/sonar.csv", os.O_CREATE, "iris", 0))
 	wantContent(t, f, "~course/sonar.csv", "the course's")
 	wantContent(t, f, "./~course/sonar.csv", "iris")
