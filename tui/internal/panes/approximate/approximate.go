@@ -19,8 +19,8 @@ import (
 	"kernellab/tui/internal/regions"
 )
 
-// mostPoints keeps the exact fit, and all the timed ones, within seconds.
-const mostPoints = 20_000
+// These keep the exact fit, and all the timed ones, within seconds.
+const mostPoints, mostFeatures = 20_000, 1000
 
 // New returns the pane.
 func New() pane.Pane {
@@ -47,14 +47,19 @@ const onlyBoundaries, onlyCurves, onlyError = "boundaries", "curves", "error"
 // sizes lists the M of the curves.
 func sizes() []int { return []int{2, 4, 8, 16, 32, 64, 128, 256} }
 
-func settings(view) []pane.Setting {
+// settings start from the experiment's own features, if it has any.
+func settings(s view) []pane.Setting {
+	start := experiment.Approx{Method: engine.Nystrom, Size: 8}
+	if own := s.Experiment.Approx; own.Method != "" {
+		start = experiment.Approx{Method: own.Method, Size: min(own.Size, mostFeatures)}
+	}
 	var options []string
 	for _, size := range sizes() {
 		options = append(options, strconv.Itoa(size))
 	}
 	return []pane.Setting{
-		{Name: "size", Label: "features M", Options: options, Initial: "8", Parse: pane.WholeBetween(1, 1000), Help: "How many explicit features stand for the kernel in the right picture."},
-		{Name: "method", Label: "method", Options: []string{string(engine.Nystrom), string(engine.Fourier)},
+		{Name: "size", Label: "features M", Options: options, Initial: strconv.Itoa(start.Size), Parse: pane.WholeBetween(1, mostFeatures), Help: "How many explicit features stand for the kernel in the right picture."},
+		{Name: "method", Label: "method", Options: []string{string(engine.Nystrom), string(engine.Fourier)}, Initial: string(start.Method),
 			Help: "Nyström's features come from k(x, centre) at chosen points. Fourier's are random waves, which ignore the data."},
 		{Name: "charts", Label: "charts", Options: []string{"all", onlyBoundaries, onlyCurves, onlyError}, Help: "The two boundaries, the curves of error and time, or the approximate boundary beside its error."},
 	}
