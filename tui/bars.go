@@ -10,7 +10,7 @@ import (
 	"kernellab/tui/internal/panes/lessons"
 )
 
-// tabLine names every pane if it can. Otherwise those farthest from the current one keep only their key.
+// tabLine names every pane if it can. Otherwise those without a key go, and then those farthest from the current one keep only their key.
 func (l *lab) tabLine() string {
 	t, brand, gap := l.theme, " kernellab ", "  "
 	named := slices.Repeat([]bool{true}, len(l.tabs))
@@ -59,7 +59,12 @@ func (l *lab) tabLabel(i int, named bool) string {
 
 // farthestTab returns the next tab to lose its name, or −1. The course and the class keep theirs.
 func (l *lab) farthestTab(named []bool) int {
-	farthest, distance := -1, func(i int) int { return max(i-l.at, 2*(l.at-i)) }
+	farthest, distance := -1, func(i int) int {
+		if l.tabs[i].key == "" {
+			return 2*len(l.tabs) + i
+		}
+		return max(i-l.at, 2*(l.at-i))
+	}
 	for i, t := range l.tabs {
 		name := t.About().Name
 		if named[i] && i != l.at && name != lessons.Name && name != class.Name && (farthest < 0 || distance(i) > distance(farthest)) {

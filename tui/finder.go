@@ -29,6 +29,12 @@ func (l *lab) openFinder() {
 	for _, name := range experiment.MachineNames() {
 		add("machine", name, experiment.Machine(name).Summary(), "", func() error { return l.sidebar.SetMachine(name) })
 	}
+	for _, c := range l.sidebar.Controls() {
+		add("control", c.Title, c.Help, "", func() error {
+			l.sidebar.Focus = c.Name
+			return nil
+		})
+	}
 	for i, open := range l.course.Course().Lessons {
 		add("lesson", fmt.Sprint(i+1, " ", open.Title), "", "", func() error { return l.course.OpenLesson(open) })
 	}

@@ -98,8 +98,8 @@ func (l *lab) main(s pane.Scene, p pane.Picture, at layout) []string {
 	if at.framed {
 		return t.Box(look.Box{Role: look.Frame, Title: title, Remark: remark, Lines: lines}, w, at.main.Dy())
 	}
-	if remark == "" && !at.footer {
-		remark = l.sidebar.Focused(s, w/4)
+	if !at.footer && !at.line {
+		remark = strings.TrimLeft(remark+"  "+l.sidebar.Focused(s, w/4), " ")
 	}
 	heading := t.Paint(look.Accent, l.Pane().About().Title) + "  " + t.Paint(look.Muted, p.Title)
 	lines = append([]string{t.Fit(heading, w-3-look.Width(remark)) + " " + remark}, t.Block(lines, w-2, s.Area.Y+at.noteRows)...)

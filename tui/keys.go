@@ -45,9 +45,9 @@ func (l *lab) generalBindings() []keys.Binding {
 			l.Open(overlay.Report(func() *analysis.Summary { return l.summary.Result }))
 		}),
 		keys.On("y", "", "show and copy the command line, and the same in scikit-learn", l.showCommand),
-		keys.On("g", "", "the glossary", func() { l.Open(overlay.Glossary(l.course.Course())) }),
+		keys.On("g", "", "the glossary", l.openGlossary),
 		keys.On("esc", "", "back out of a mode, an offer or a lesson", l.backOut),
-		keys.On(finderKey, "go to", "find any pane, data set, kernel, machine, lesson or action by its name", l.openFinder),
+		keys.On(finderKey, "go to", "find any pane, data set, kernel, machine, control, lesson or action by its name", l.openFinder),
 		keys.On("?", "help", "this list of keys", l.showHelp),
 		l.quitBinding(),
 	}
@@ -106,6 +106,14 @@ func (l *lab) press(key tea.KeyPressMsg) {
 		}
 		l.showError(err)
 	}
+}
+
+func (l *lab) openGlossary() {
+	card := ""
+	if l.cardShown() {
+		card = l.course.Step().Title + " " + l.course.Step().Outline()
+	}
+	l.Open(overlay.Glossary(l.course.Course(), card))
 }
 
 func (l *lab) toggleProjector() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -395,4 +396,47 @@ func TestTheProjectorLeavesThePictureAndItsSentence(t *testing.T) {
 	if after := term.press("P u"); after != before {
 		t.Errorf("got\n%s\nwant\n%s", after, before)
 	}
+}
+
+func TestAControlIsFoundByName(t *testing.T) {
+	term := start(t, options(t, "--gamma 1"), 100, 30)
+	term.press("P up up :")
+	term.enter("gamma")
+	contains(t, term.press("right"), "γ ‹ 1.5 ›")
+}
+
+func TestTheProjectorKeepsAStepsFigures(t *testing.T) {
+	term := atStep(t, "13.12")
+	before := term.press("right")
+	line := regexp.MustCompile(`γ ‹.*\S`).FindString(before)
+	if after := term.press("P R right"); line == "" || !strings.Contains(after, line) {
+		t.Errorf("%q is missing from\n%s", line, after)
+	}
+}
+
+func TestPanesWithDigitsKeepTheirNamesLongest(t *testing.T) {
+	tabs, _, _ := strings.Cut(start(t, options(t, ""), 80, 24).press("0"), "\n")
+	contains(t, tabs, "7 Lift", ": more")
+	lacks(t, tabs, ":Dual")
+}
+
+func TestTheGlossaryStartsWithTheCardsTerms(t *testing.T) {
+	screen := atStep(t, "11.1").press("g")
+	first, _, _ := strings.Cut(screen, "The other terms")
+	contains(t, first, "On this card", "Gaussian process")
+	lacks(t, first, "accuracy")
+	lacks(t, first, "The penalty")
+}
+
+func TestAnArrowTurnsYourLine(t *testing.T) {
+	o := options(t, "--data hand --kernel linear")
+	o.Pane = "dual"
+	term := start(t, o, 100, 30)
+	contains(t, term.press("P v right"), "angle ‹")
+}
+
+func TestApproximateStartsFromTheExperimentsFeatures(t *testing.T) {
+	o := options(t, "--n 60 --approx fourier --approx-size 20")
+	o.Pane = "approximate"
+	contains(t, start(t, o, 120, 36).press("x"), "With 20 Fourier")
 }

@@ -72,7 +72,7 @@ func (l *lab) layout() layout {
 	}
 	at.picture = image.Rectangle{at.main.Min.Add(image.Pt(2, 1)), at.main.Max.Sub(image.Pt(2, 1))}
 	if !at.framed {
-		at.line = narrowStep && !only.Empty() && !projecting && at.sidebar.Empty()
+		at.line = only != nil && !only.Empty() && at.sidebar.Empty()
 		at.picture = image.Rectangle{at.main.Min.Add(image.Pt(1, 1)), at.main.Max.Sub(image.Pt(1, 0))}
 	}
 	if at.line {

@@ -84,7 +84,7 @@ func (f *Finder) search() {
 
 // Draw returns the list in h lines of w columns, and the line that is being typed.
 func (f *Finder) Draw(t *look.Theme, w, h int) (list []string, typed string) {
-	box := look.Box{Role: look.Accent, Title: "Find a pane, a data set, a kernel, a lesson or an action"}
+	box := look.Box{Role: look.Accent, Title: "Find a pane, a data set, a kernel, a control, a lesson or an action"}
 	nameWidth, first := min(w/3, 30), max(f.chosen-(h-3), 0)
 	for i := first; i < min(len(f.found), first+h-2); i++ {
 		e, role, lead := f.found[i], look.Plain, "  "

@@ -2,6 +2,7 @@ package overlay
 
 import (
 	"strings"
+	"unicode"
 
 	"kernellab/internal/lesson"
 	"kernellab/tui/internal/keys"
@@ -45,13 +46,39 @@ func Help(groups []KeyGroup) pane.Sheet {
 	}}
 }
 
-// Glossary lists a course's terms.
-func Glossary(c *lesson.Course) pane.Sheet {
-	return pane.Sheet{Title: "Glossary", Lines: func(t *look.Theme, w int) (lines []string) {
-		for _, term := range c.Glossary {
-			lines = append(lines, t.Paint(look.Accent, term.Name))
-			lines = append(lines, t.Hang("  ", look.Plain, term.Meaning, w)...)
+// Glossary lists a course's terms, with those that a card's text uses first.
+func Glossary(c *lesson.Course, card string) pane.Sheet {
+	var used, others []lesson.Term
+	for _, term := range c.Glossary {
+		if uses(card, term.Name) {
+			used = append(used, term)
+		} else {
+			others = append(others, term)
 		}
+	}
+	return pane.Sheet{Title: "Glossary", Lines: func(t *look.Theme, w int) (lines []string) {
+		list := func(terms []lesson.Term) {
+			for _, term := range terms {
+				lines = append(lines, t.Paint(look.Accent, term.Name))
+				lines = append(lines, t.Hang("  ", look.Plain, term.Meaning, w)...)
+			}
+		}
+		if used != nil {
+			lines = append(lines, t.Paint(look.Muted, "On this card"))
+			list(used)
+			lines = append(lines, "", t.Paint(look.Muted, "The other terms"))
+		}
+		list(others)
 		return lines
 	}}
+}
+
+// uses reports whether a text has a term, or its plural, as whole words. A part in brackets only spells the term out.
+func uses(text, term string) bool {
+	words := func(s string) string {
+		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	}
+	term, _, _ = strings.Cut(term, " (")
+	text = words(text) + " "
+	return strings.Contains(text, words(term)+" ") || strings.Contains(text, words(term)+"s ")
 }

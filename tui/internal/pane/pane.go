@@ -31,6 +31,8 @@ type Scope struct {
 	NoData    bool // the points are the pane's own; the seed still applies
 	NoKernel  bool
 	NoMachine bool
+	// First is the setting that gets the cursor when its control has gone.
+	First string
 }
 
 // Kind says how a pane shares the screen with the experiment's controls.

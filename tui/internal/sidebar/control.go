@@ -111,6 +111,9 @@ func (b *Sidebar) controls(s pane.Scene) controlSet {
 	if !scope.NoKernel {
 		set.kernel = b.kernelControls(s)
 	}
+	if at := slices.IndexFunc(set.own, func(c control) bool { return c.name == "."+scope.First }); at >= 0 {
+		set.own[at].first = true
+	}
 	if !scope.NoMachine {
 		set.fit = b.fitControls(s)
 	}
@@ -134,6 +137,21 @@ func makeDistinct(controls, others []control) {
 }
 
 func (set controlSet) all() []control { return slices.Concat(set.data, set.kernel, set.fit, set.own) }
+
+// Control describes a control for the finder. Name is a value for Focus.
+type Control struct{ Name, Title, Help string }
+
+// Controls lists those that apply. A label that is a symbol is followed by the name, which can be typed.
+func (b *Sidebar) Controls() (list []Control) {
+	for _, c := range b.controls(b.host.Scene()).all() {
+		title := c.label
+		if name := strings.Trim(c.name, ".'"); !strings.Contains(title, name) {
+			title += " (" + name + ")"
+		}
+		list = append(list, Control{c.name, title, c.help})
+	}
+	return list
+}
 
 // HasControls reports whether there is anything for the arrows to change.
 func (b *Sidebar) HasControls() bool { return len(b.controls(b.host.Scene()).all()) > 0 }

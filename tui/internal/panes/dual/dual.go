@@ -23,7 +23,12 @@ func New() pane.Pane {
 			Name: "dual", Title: "Dual", Summary: "the margin, the solver's steps, your own line, and f as a sum of bumps",
 			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost", "best-margin", "best-cost", "norm", "largest"},
 		},
-		Scope:     func(s view) pane.Scope { return pane.Scope{NoKernel: s.Get("view") == lineView} },
+		Scope: func(s view) pane.Scope {
+			if s.Get("view") == lineView {
+				return pane.Scope{NoKernel: true, First: "angle"}
+			}
+			return pane.Scope{}
+		},
 		Animating: playing, Tick: tick, Period: tickPeriod,
 		Settings: settings, Bindings: bindings, Needs: needs,
 		Request: newRequest, Run: request.run, Draw: draw,
