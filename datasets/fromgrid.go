@@ -24,7 +24,7 @@ type gridBuilder struct {
 
 // fromGrid gives each column its role, drops the rows that cannot be used and encodes the rest.
 func (b *builder) fromGrid(g *grid.Grid) error {
-	picks, err := roles.Pick(b.options.Features, b.options.Exclude, b.options.Group, roles.NewNames(g.Names()))
+	picks, err := roles.Pick(b.options.Features, b.options.Exclude, b.options.Group, roles.NamesOf(g))
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ func (s Schema) match(g *grid.Grid, option string) (columns []*grid.Column, labe
 	names := g.Names()
 	f := cell.NewFinder(names)
 	if option != "" && option != roles.NoLabel {
-		at, err := roles.PickColumn("label", option, roles.NewNames(names))
+		at, err := roles.PickColumn("label", option, roles.NamesOf(g))
 		if err != nil {
 			return nil, nil, err
 		}

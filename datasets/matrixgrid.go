@@ -23,7 +23,7 @@ func (b *gridBuilder) buildMatrix() error {
 	chosen := -1
 	if option := b.options.Label; option != "" && option != roles.NoLabel {
 		var err error
-		if chosen, err = roles.PickColumn("label", option, roles.NewNames(b.grid.Names())); err != nil {
+		if chosen, err = roles.PickColumn("label", option, roles.NamesOf(b.grid)); err != nil {
 			return err
 		}
 	}

@@ -103,7 +103,7 @@ func (s Schema) groupColumn(g *grid.Grid, f *grid.Pairs, option string) *grid.Co
 			return f.Column(numberedName(j), j+f.Base())
 		}
 	default:
-		if j, err := roles.PickColumn("group", option, roles.NewNames(g.Names())); err == nil {
+		if j, err := roles.PickColumn("group", option, roles.NamesOf(g)); err == nil {
 			return g.Columns[j]
 		}
 	}

@@ -122,12 +122,33 @@ func (h headings) header() int {
 		case numbers > words, filledCount(row.fields) == 1 && h.live > 1 && row.fields[0] != "":
 		case !slices.Contains(h.numeric, true) && best >= 0 && h.variety(best) >= h.live:
 			return best
-		case words == 0 && slices.Contains(h.numeric, true):
+		case words == 0 && slices.Contains(h.numeric, true) && !h.headsIndex(i):
 		case best < 0 || h.beats(i, best):
 			best = i
 		}
 	}
 	return best
+}
+
+// headsIndex reports whether row i is names after a blank, above whole numbers that never repeat.
+// pandas writes its index so, and the rows may have been filtered or shuffled.
+func (h headings) headsIndex(i int) bool {
+	fields := h.rows[i].fields
+	if len(fields) != h.width || fields[0] != "" || filledCount(fields) != h.width-1 {
+		return false
+	}
+	seen := map[int]bool{}
+	for _, row := range h.rows[i+1:] {
+		if len(row.fields) != h.width {
+			continue
+		}
+		index, err := strconv.Atoi(row.fields[0])
+		if err != nil || index < 0 || seen[index] {
+			return false
+		}
+		seen[index] = true
+	}
+	return len(seen) > 0
 }
 
 // beats reports whether row i is a better header than the earlier row best.

@@ -30,7 +30,7 @@ func ChooseLabel(g *grid.Grid, option, task string, taken []int) (Choice, error)
 		return Choice{Column: -1}, nil
 	}
 	if option != "" {
-		at, err := PickColumn("label", option, NewNames(g.Names()))
+		at, err := PickColumn("label", option, NamesOf(g))
 		if err != nil {
 			return Choice{}, err
 		}

@@ -8,6 +8,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 )
 
@@ -16,10 +17,19 @@ type Names struct {
 	count  int
 	names  []string // nil for x1, x2, and so on
 	finder cell.Finder
+	// headless is a table that was read without a header, whose first row may hold the names after all.
+	headless *grid.Grid
 }
 
-// NewNames returns the given names.
-func NewNames(names []string) Names { return Names{len(names), names, cell.NewFinder(names)} }
+// NamesOf returns the names of a table's columns.
+func NamesOf(g *grid.Grid) Names {
+	names := g.Names()
+	n := Names{count: len(names), names: names, finder: cell.NewFinder(names)}
+	if g.Header == nil {
+		n.headless = g
+	}
+	return n
+}
 
 // NumberedNames returns the names x1, x2, and so on, without making a list of them.
 func NumberedNames(count int) Names { return Names{count: count} }
@@ -35,6 +45,12 @@ func (n Names) find(name string) int {
 		return number - 1
 	}
 	return -1
+}
+
+func (n Names) inFirstRow(name string) bool {
+	return n.headless != nil && slices.ContainsFunc(n.headless.Columns, func(c *grid.Column) bool {
+		return cell.Fold(c.Text(0)) == cell.Fold(name)
+	})
 }
 
 func (n Names) list() string {
@@ -57,6 +73,10 @@ func PickColumn(option, name string, names Names) (int, error) {
 	}
 	if j := names.find(name); j >= 0 {
 		return j, nil
+	}
+	if names.inFirstRow(name) {
+		return -1, advice.Newf("%s: there is no column %s, because line %d is read as data: if it holds the names, use %s",
+			phrase.Setting(option), phrase.Quote(name), names.headless.Lines[0], advice.Setting{Name: "header", Value: "yes"})
 	}
 	return -1, advice.Newf("%s: there is no column %s: give a number from 1 to %d, or one of %s", phrase.Setting(option), phrase.Quote(name), names.count, names.list())
 }
