@@ -159,10 +159,14 @@ func (x *explicit) matrix(ctx context.Context) (datasets.Points, error) {
 	return all, x.scan(ctx, x.parts(), func(int) tileUser { return store })
 }
 
+func (x *explicit) matrixBytes() int64 { return 8 * int64(x.rows) * int64(x.size) }
+
+func (x *explicit) productsBytes() int64 { return int64(x.parts()+1) * outer.Bytes(x.size+1) }
+
 // products returns Σ φφᵀ over the rows, where φ has one more coordinate. see looks at each tile first, and may set that.
 func (x *explicit) products(ctx context.Context, see tileUser) (*outer.Sum, error) {
 	sums := make([]*outer.Sum, x.parts())
-	release, err := sched.Reserve(ctx, int64(len(sums)+1)*outer.Bytes(x.size+1), "the products of the features")
+	release, err := sched.Reserve(ctx, x.productsBytes(), "the products of the features")
 	if err != nil {
 		return nil, err
 	}

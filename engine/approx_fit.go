@@ -19,6 +19,9 @@ import (
 // fitExplicit is a machine's fit on the explicit features of s.
 func fitExplicit(ctx context.Context, k Kernel, s datasets.Set, p *problem) ([]*Result, error) {
 	a := p.options.Approx
+	if err := a.CheckMemory(ctx, p.options.Machine, s); err != nil {
+		return nil, err
+	}
 	release, err := sched.Reserve(ctx, a.explicitBytes(s), "the features")
 	if err != nil {
 		return nil, err
@@ -48,9 +51,9 @@ func fitExplicit(ctx context.Context, k Kernel, s datasets.Set, p *problem) ([]*
 
 // approximateSVC fits every pair of classes on the same features.
 func approximateSVC(ctx context.Context, p *problem, x *explicit) ([]*Result, error) {
-	release, err := sched.Reserve(ctx, 8*int64(x.rows)*int64(x.size), "the features of all the points")
+	release, err := sched.Reserve(ctx, x.matrixBytes(), "the features of all the points")
 	if err != nil {
-		return nil, withSmallerSize(ctx, err, 8*int64(x.rows)*int64(x.size))
+		return nil, err
 	}
 	defer release()
 	const mapping = 0.25 // of the time
@@ -81,14 +84,6 @@ func approximateSVC(ctx context.Context, p *problem, x *explicit) ([]*Result, er
 		results[at] = r
 	}
 	return results, nil
-}
-
-// withSmallerSize adds the remedy to a refusal of memory.
-func withSmallerSize(ctx context.Context, err error, bytes int64) error {
-	if bytes <= sched.Allowance(ctx) {
-		return err
-	}
-	return advice.Newf("%w, or lower %s", err, advice.Setting{Name: "approx-size"})
 }
 
 // fitLinearPair returns the w between two classes. byClass has each class's features, in one run of memory.

@@ -62,12 +62,22 @@ func (c centres) coefficients(w []float64) []float64 {
 	return a
 }
 
+// candidateCount is the number of rows among which the centres are chosen.
+func candidateCount(rows, size int) int {
+	const fewest = 8192
+	return min(rows, max(2*size, fewest))
+}
+
+func centresBytes(candidates, size int) int64 {
+	return 8 * int64(vec.Pad(candidates)) * int64(vec.Pad(size))
+}
+
 // randomCentres draws each centre from the rows, with a chance in proportion to what the earlier ones leave of its k(x, x).
 func randomCentres(ctx context.Context, source gramSource, rows []int, size int, random *rand.Rand) (centres, error) {
 	// A point that is covered better than this would get a huge coefficient, which only rounding decides.
 	const covered = 1e-12
 	size = min(size, len(rows))
-	release, err := sched.Reserve(ctx, 8*int64(vec.Pad(len(rows)))*int64(vec.Pad(size)), "choosing the centres")
+	release, err := sched.Reserve(ctx, centresBytes(len(rows), size), "choosing the centres")
 	if err != nil {
 		return centres{}, err
 	}
@@ -94,8 +104,7 @@ func randomCentres(ctx context.Context, source gramSource, rows []int, size int,
 }
 
 func nystromFeatures(ctx context.Context, k Kernel, source gramSource, order []int, size int, random *rand.Rand) (*explicit, error) {
-	const fewestCandidates = 8192
-	candidates := spreadRows(len(order), max(2*size, fewestCandidates))
+	candidates := spreadRows(len(order), candidateCount(len(order), size))
 	place := make(map[int]int, len(candidates))
 	for i, at := range candidates {
 		candidates[i], place[order[at]] = order[at], at

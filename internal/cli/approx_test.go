@@ -3,8 +3,11 @@ package cli
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+
+	"kernellab/engine"
 )
 
 const penguinsFile = "../../datasets/data/penguins.csv"
@@ -58,4 +61,30 @@ func TestTheApproximatePaneStatesItsFinding(t *testing.T) {
 	}
 	mentions(t, show("--set", "method=fourier"), "With 8 Fourier features, K is off by")
 	mentions(t, show("--kernel", "poly(degree=2)", "--set", "method=fourier"), "6 Nyström features already give K", "Fourier needs")
+}
+
+func TestTooManyFeaturesAreRefusedWithTheLargestSizeThatFits(t *testing.T) {
+	run := func(size int, args ...string) outcome {
+		s := testSession("")
+		s.client = engine.NewPool(engine.PoolOptions{JobBytes: 2 << 20}).Client()
+		return s.capture(t, append(args, "--n", "3000", "--gamma", "50", "--approx-size", strconv.Itoa(size))...)
+	}
+	for _, args := range [][]string{
+		{"fit", "--data", "moons", "--approx", "nystrom"},
+		{"fit", "--data", "moons", "--approx", "fourier"},
+		{"fit", "--data", "surface", "--approx", "nystrom"},
+		{"fit", "--data", "surface", "--approx", "fourier"},
+	} {
+		refused := run(5000, args...)
+		_, named, _ := strings.Cut(strings.TrimSpace(refused.stderr), "at most --approx-size ")
+		largest, err := strconv.Atoi(named)
+		if err != nil {
+			t.Fatalf("%q: %+v", args, refused)
+		}
+		if fits, over := run(largest, args...), run(largest+1, args...); fits.status != 0 || over.status != 1 {
+			t.Errorf("%q: size %d gives %q, and one more gives %q", args, largest, fits.stderr, over.stderr)
+		}
+		args[0] = "tune"
+		mentions(t, run(largest+1, args...).stderr, "at most --approx-size "+named)
+	}
 }

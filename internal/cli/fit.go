@@ -146,7 +146,11 @@ func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probabi
 		}
 		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use %s", e.Machine, limit, d.Train.Len(), other)
 	}
-	return k, d, d.NoLabel
+	if d.NoLabel != nil {
+		return k, d, d.NoLabel
+	}
+	// A search fits only folds, so without this it would learn too late that its best cell cannot be fitted to every row.
+	return k, d, e.Approximation().CheckMemory(ctx, e.Machine, d.Train)
 }
 
 // fit checks everything that can be checked before it starts the solver.

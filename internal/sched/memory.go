@@ -52,7 +52,7 @@ func Reserve(ctx context.Context, bytes int64, what string) (release func(), err
 		}
 		const roundUp = 1<<20 - 1
 		limit := w.jobBytes()
-		return nil, fmt.Errorf("%s needs %d MB, and the limit for one job is %d MB: try fewer points", what, (limit-left+bytes+roundUp)>>20, limit>>20)
+		return nil, fmt.Errorf("%s would need %d MB, and the limit for one job is %d MB: try fewer points", what, (limit-left+bytes+roundUp)>>20, limit>>20)
 	}
 	if w == nil {
 		return func() {}, nil

@@ -162,7 +162,7 @@ func TestWhatCanNeverFitIsRefused(t *testing.T) {
 		err := New(Limits{Slots: 1, JobBytes: 30 * mb}).Client().Run(ctx, func(ctx context.Context) error {
 			return reserving(ctx, 20*mb, func() error { return reserving(ctx, 11*mb, func() error { return nil }) })
 		})
-		if err == nil || !strings.Contains(err.Error(), "the test needs 31 MB, and the limit for one job is 30 MB") {
+		if err == nil || !strings.Contains(err.Error(), "the test would need 31 MB, and the limit for one job is 30 MB") {
 			t.Errorf("got %v", err)
 		}
 	}

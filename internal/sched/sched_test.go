@@ -154,7 +154,7 @@ func TestLimits(t *testing.T) {
 	if err := errors.Join(reserve(32), reserve(32)); err != nil {
 		t.Error(err)
 	}
-	if err := reserve(33); err == nil || !strings.Contains(err.Error(), "K needs 33 MB") {
+	if err := reserve(33); err == nil || !strings.Contains(err.Error(), "K would need 33 MB") {
 		t.Errorf("memory: %v", err)
 	}
 }
