@@ -83,10 +83,12 @@ func (l *lab) takeOffer() error {
 		return errors.New("the offer was withdrawn, since its file is no longer among the class's files")
 	}
 	l.remember(true)
-	l.state = state{exp: offer.Experiment}
+	l.state = state{exp: offer.Experiment, offered: true}
 	l.Say(look.Good, "This is the teacher's experiment. u takes you back to yours.")
 	return l.setView(offer.Pane, offer.Settings)
 }
+
+func (l *lab) Offered() bool { return l.offered }
 
 func (c classState) offerNotice() notice {
 	if c.offer == nil {

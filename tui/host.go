@@ -37,7 +37,7 @@ func (l *lab) Scene() pane.Scene {
 	}
 }
 
-func (l *lab) Change(e experiment.Experiment) error { return l.adopt(state{e, l.values}) }
+func (l *lab) Change(e experiment.Experiment) error { return l.adopt(state{exp: e, values: l.values}) }
 
 func (l *lab) Amend(e experiment.Experiment) { l.exp = e }
 
@@ -46,7 +46,7 @@ func (l *lab) Set(name, value string) error {
 	if err != nil {
 		return err
 	}
-	return l.adopt(state{l.exp, values})
+	return l.adopt(state{exp: l.exp, values: values})
 }
 
 func (l *lab) Adjust(name, value string) error {
@@ -80,6 +80,11 @@ func (l *lab) Ask(label, value string, accept func(string) error) {
 func (l *lab) AskAfter(label, typed string, accept func(string) error) {
 	l.Ask(label, "", accept)
 	l.prompt.Paste(tea.PasteMsg{Content: typed})
+}
+
+func (l *lab) AskText(label, typed string, accept func(string) error, leave func(string)) {
+	l.AskAfter(label, typed, accept)
+	l.prompt.Leave = leave
 }
 
 func (l *lab) Open(s pane.Sheet) { l.sheet = &overlay.Sheet{Sheet: s} }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -31,6 +32,8 @@ import (
 type state struct {
 	exp    experiment.Experiment
 	values pane.Values
+	// offered says that this is a teacher's offer, in which the student has changed nothing.
+	offered bool
 }
 
 // lab is the Bubble Tea model.
@@ -139,6 +142,7 @@ func (l *lab) begin(o Options) error {
 		l.exp = left
 	}
 	l.history = history{}
+	l.offered = o.State.Offered && slices.Equal(l.exp.Args(), o.State.Experiment)
 	switch {
 	case o.Notice != "":
 		l.Say(look.Warn, o.Notice)
@@ -170,10 +174,11 @@ func (l *lab) showError(err error) {
 type place struct {
 	exp                experiment.Experiment
 	pane, lesson, step string
+	offered            bool
 }
 
 func (l *lab) savePlace() {
-	now := place{exp: l.exp, pane: l.paneName()}
+	now := place{exp: l.exp, pane: l.paneName(), offered: l.offered}
 	now.lesson, now.step = l.course.Place()
 	if now == l.saved {
 		return
@@ -187,7 +192,7 @@ func (l *lab) savePlace() {
 	change := func(s *store.State) {
 		s.Pane, s.Lesson, s.Step = now.pane, now.lesson, now.step
 		if !piped {
-			s.Experiment = now.exp.Args()
+			s.Experiment, s.Offered = now.exp.Args(), now.offered
 		}
 	}
 	if l.remote && sameStep {

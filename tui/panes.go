@@ -124,10 +124,10 @@ func (l *lab) applyFix() error {
 		return err
 	}
 	if at == l.at {
-		return l.adopt(state{e, values})
+		return l.adopt(state{exp: e, values: values})
 	}
 	l.remember(true)
-	l.state = state{e, values}
+	l.state = state{exp: e, values: values}
 	l.show(at)
 	return nil
 }

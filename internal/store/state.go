@@ -15,10 +15,14 @@ type Record struct {
 	Hints      int    `json:"hints,omitempty"`
 	Answer     string `json:"answer,omitempty"` // the latest
 	FirstRight bool   `json:"first_right,omitempty"`
+	// Choice is the text of the latest answer, if that was a choice. Its number may change with the course.
+	Choice string `json:"choice,omitempty"`
 	// RightLater says that a question missed at first was answered rightly when it came back.
 	RightLater bool `json:"right_later,omitempty"`
 	// Solution is the command line of the experiment that first solved a task.
 	Solution string `json:"solution,omitempty"`
+	// AfterOffer says that the learner had a teacher's experiment in a task before solving it.
+	AfterOffer bool `json:"after_offer,omitempty"`
 	// Time is when the learner last worked on the step, and Seconds how long it was open. Both stop once
 	// it is done, unless a written answer is changed. Version 1 has neither.
 	Time    time.Time `json:"time,omitzero"`
@@ -34,6 +38,8 @@ type State struct {
 	// Experiment holds the last experiment as command-line arguments.
 	Experiment []string `json:"experiment,omitempty"`
 	Pane       string   `json:"pane,omitempty"`
+	// Offered says that the experiment is a teacher's offer, in which the learner has changed nothing.
+	Offered bool `json:"offered,omitempty"`
 	// Lesson and Step are the IDs of the open step. Lesson is empty when none is open.
 	Lesson string `json:"lesson,omitempty"`
 	Step   string `json:"step,omitempty"`
@@ -44,30 +50,37 @@ type State struct {
 	Notice string `json:"-"`
 }
 
+// Reply is one answer to a question.
+type Reply struct {
+	Answer string // a choice's number from 1, or a typed number
+	Choice string // the choice's text
+	Right  bool
+}
+
 // Answer records an answer to a question. Once the step is done, further answers are
 // a look at the other reasons, and do not count as tries.
-func (s *State) Answer(lesson, step, answer string, right bool) {
+func (s *State) Answer(lesson, step string, reply Reply) {
 	s.edit(lesson, step, func(r *Record) {
 		if r.Done {
 			return
 		}
-		r.FirstRight = right && r.Tries == 0
-		r.Done, r.Answer = right, answer
+		r.FirstRight = reply.Right && r.Tries == 0
+		r.Done, r.Answer, r.Choice = reply.Right, reply.Answer, reply.Choice
 		r.Tries++
-		if !right {
+		if !reply.Right {
 			r.Wrong++
 		}
 	})
 }
 
 // Predict records the prediction that a task asks for. Only the first counts, as the outcome is known after it.
-func (s *State) Predict(lesson, step, answer string, right bool) {
+func (s *State) Predict(lesson, step string, reply Reply) {
 	s.edit(lesson, step, func(r *Record) {
 		if r.Done || r.Tries > 0 {
 			return
 		}
-		r.Tries, r.Answer, r.FirstRight = 1, answer, right
-		if !right {
+		r.Tries, r.Answer, r.Choice, r.FirstRight = 1, reply.Answer, reply.Choice, reply.Right
+		if !reply.Right {
 			r.Wrong = 1
 		}
 	})
@@ -78,6 +91,11 @@ func (s *State) Solve(lesson, step, solution string) {
 	s.edit(lesson, step, func(r *Record) {
 		r.Done, r.Solution = true, cmp.Or(r.Solution, solution)
 	})
+}
+
+// TakeOffer records that the learner has a teacher's experiment in a task, unless that is solved already.
+func (s *State) TakeOffer(lesson, step string) {
+	s.edit(lesson, step, func(r *Record) { r.AfterOffer = r.AfterOffer || !r.Done })
 }
 
 // Write records a written answer, in place of any earlier one.

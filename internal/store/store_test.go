@@ -55,8 +55,9 @@ func TestVersionTwoHoldsHowEachStepWent(t *testing.T) {
 	want.Finish("circles", "look")
 	want.Work("circles", "look", at(25, 0), at(26, 0)) // a second look costs no time
 	want.Work("circles", "bend", at(20, 0), at(20, 30))
-	want.Predict("circles", "bend", "2", false)
-	want.Predict("circles", "bend", "1", true) // the first prediction stands
+	want.Predict("circles", "bend", store.Reply{Answer: "2", Choice: "A line"})
+	want.TakeOffer("circles", "bend")
+	want.Predict("circles", "bend", store.Reply{Answer: "1", Right: true}) // the first prediction stands
 	want.Hint("circles", "bend")
 	want.Work("circles", "bend", at(20, 30), at(22, 0))
 	want.Solve("circles", "bend", "kernellab --data rings --kernel 'poly(degree=2)' -C 10 --pane boundary")
@@ -82,10 +83,10 @@ func TestUpdateIsWhatTheNextLoadSees(t *testing.T) {
 	saved, err := store.Open(dir).Update(func(s *store.State) {
 		s.Experiment = []string{"--data", "xor"}
 		s.Hint("l", "q")
-		s.Answer("l", "q", "1", false)
-		s.Answer("l", "q", "2", true)
-		s.Answer("l", "q", "3", false) // reading another reason costs nothing
-		s.Answer("l", "r", "7", true)
+		s.Answer("l", "q", store.Reply{Answer: "1"})
+		s.Answer("l", "q", store.Reply{Answer: "2", Right: true})
+		s.Answer("l", "q", store.Reply{Answer: "3"}) // reading another reason costs nothing
+		s.Answer("l", "r", store.Reply{Answer: "7", Right: true})
 	})
 	must(t, err)
 	state, _, err = store.Open(dir).Load()
@@ -108,8 +109,8 @@ func TestTwoStoresLoseNoAnswers(t *testing.T) {
 		wg.Go(func() {
 			for i := range each {
 				_, err := stores[w%2].Update(func(s *store.State) {
-					s.Answer("own", strconv.Itoa(w*each+i), "1", true)
-					s.Answer("shared", "q", "2", false)
+					s.Answer("own", strconv.Itoa(w*each+i), store.Reply{Answer: "1", Right: true})
+					s.Answer("shared", "q", store.Reply{Answer: "2"})
 				})
 				if err != nil {
 					t.Error(err)

@@ -15,7 +15,7 @@ type tally struct {
 	steps, done, hints                  int
 	questions, right, firstRight, wrong int
 	tasks, solved                       int
-	points, possible                    float64
+	points, unread, possible            float64
 }
 
 func (t *tally) add(l *lesson.Lesson, progress map[string]store.Record) {
@@ -25,6 +25,7 @@ func (t *tally) add(l *lesson.Lesson, progress map[string]store.Record) {
 		t.done += count(r.Done)
 		t.hints += r.Hints
 		t.points += earned(step, r)
+		t.unread += unread(step, r)
 		t.possible += step.Points
 		if step.Kind == lesson.Task {
 			t.tasks++
@@ -39,7 +40,15 @@ func (t *tally) add(l *lesson.Lesson, progress map[string]store.Record) {
 	}
 }
 
-func earned(step *lesson.Step, r store.Record) float64 { return float64(count(r.Done)) * step.Points }
+// earned leaves out a written answer, which only the teacher can judge.
+func earned(step *lesson.Step, r store.Record) float64 {
+	return float64(count(r.Done && step.Kind != lesson.Written)) * step.Points
+}
+
+// unread is the most that the teacher may give for an answer that was written.
+func unread(step *lesson.Step, r store.Record) float64 {
+	return float64(count(r.Done && step.Kind == lesson.Written)) * step.Points
+}
 
 func count(b bool) int {
 	if b {
@@ -55,7 +64,7 @@ func Write(w io.Writer, course *lesson.Course, class []state.Work) error {
 		header = append(header, l.ID+"_steps_done")
 	}
 	// New columns go last, so that scripts find the others where they were.
-	out := newSheet(w, append(header, "note", "tasks_solved", "tasks", "points", "points_possible"))
+	out := newSheet(w, append(header, "note", "tasks_solved", "tasks", "points", "points_possible", "written_points_unread"))
 	for _, work := range class {
 		if work.Err != nil {
 			out.addUnreadable(work)
@@ -78,5 +87,5 @@ func marks(course *lesson.Course, work state.Work) []string {
 	for _, n := range append([]int{all.done, all.steps, all.right, all.firstRight, all.questions, all.wrong, all.hints}, byLesson...) {
 		row = append(row, strconv.Itoa(n))
 	}
-	return append(row, "", strconv.Itoa(all.solved), strconv.Itoa(all.tasks), pointsCell(all.points), pointsCell(all.possible))
+	return append(row, "", strconv.Itoa(all.solved), strconv.Itoa(all.tasks), pointsCell(all.points), pointsCell(all.possible), pointsCell(all.unread))
 }

@@ -12,8 +12,8 @@ import (
 // WriteByStep writes a row for each student and step. Work that cannot be read gets one row, with a note.
 func WriteByStep(w io.Writer, course *lesson.Course, class []state.Work) error {
 	header := []string{
-		"name", "lesson", "step", "kind", "done", "points", "points_possible",
-		"tries", "wrong_answers", "right_first_time", "hints", "answer", "solution", "time", "seconds", "note",
+		"name", "lesson", "step", "kind", "done", "points", "points_possible", "written_points_unread",
+		"tries", "wrong_answers", "right_first_time", "hints", "answer", "choice", "solution", "after_offer", "time", "seconds", "note",
 	}
 	out := newSheet(w, header)
 	for _, work := range class {
@@ -31,16 +31,19 @@ func WriteByStep(w io.Writer, course *lesson.Course, class []state.Work) error {
 }
 
 func stepCells(step *lesson.Step, r store.Record) []string {
-	firstRight, seconds := "", ""
+	firstRight, afterOffer, seconds := "", "", ""
 	if step.Judged() {
 		firstRight = strconv.Itoa(count(r.FirstRight))
+	}
+	if step.Kind == lesson.Task && r.Done {
+		afterOffer = strconv.Itoa(count(r.AfterOffer))
 	}
 	if !r.Time.IsZero() { // progress of version 1 has no times
 		seconds = strconv.Itoa(r.Seconds)
 	}
 	return []string{
-		string(step.Kind), strconv.Itoa(count(r.Done)), pointsCell(earned(step, r)), pointsCell(step.Points),
+		string(step.Kind), strconv.Itoa(count(r.Done)), pointsCell(earned(step, r)), pointsCell(step.Points), pointsCell(unread(step, r)),
 		strconv.Itoa(r.Tries), strconv.Itoa(r.Wrong), firstRight, strconv.Itoa(r.Hints),
-		r.Answer, r.Solution, timeCell(r.Time), seconds, "",
+		r.Answer, r.Choice, r.Solution, afterOffer, timeCell(r.Time), seconds, "",
 	}
 }

@@ -1,6 +1,7 @@
 package course
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"time"
@@ -38,7 +39,7 @@ func (p *Player) beginAnswer() {
 	case lesson.Number:
 		p.host.Ask(answerLabel, "", p.submitAnswer)
 	default:
-		p.host.AskAfter(answerLabel, p.record().Answer, p.submitText)
+		p.host.AskText(answerLabel, cmp.Or(p.drafts[p.stepKey()], p.record().Answer), p.submitText, p.keepDraft)
 	}
 }
 
@@ -53,26 +54,30 @@ func (p *Player) submitAnswer(text string) error {
 		return err
 	}
 	p.host.SetMode("")
+	reply := store.Reply{Answer: text, Right: right}
+	if r.card.Choices != nil {
+		reply.Choice = answerText(r.card, text)
+	}
 	isTask, madeUp := r.step.Kind == lesson.Task, right && p.reviewing() && p.answer == ""
 	p.save(func(s *store.State, lessonID, stepID string) {
 		if isTask {
-			s.Predict(lessonID, stepID, text, right)
+			s.Predict(lessonID, stepID, reply)
 		} else {
-			s.Answer(lessonID, stepID, text, right)
+			s.Answer(lessonID, stepID, reply)
 		}
 		if madeUp {
 			s.Review(lessonID, stepID)
 		}
-	}, func() { p.showMark(text, right) })
+	}, func() { p.showMark(reply) })
 	return nil
 }
 
-func (p *Player) showMark(answer string, right bool) {
+func (p *Player) showMark(reply store.Reply) {
 	if p.onTask() && p.closed {
 		return // the first prediction stands
 	}
 	shown := p.outcomeShown()
-	p.answer, p.closed = plain.Line(answer), p.closed || right || p.onTask()
+	p.answer, p.chosen, p.closed = plain.Line(reply.Answer), reply.Choice, p.closed || reply.Right || p.onTask()
 	p.hintShown, p.dismissed, p.scroll = false, false, toLatest
 	if outcome := p.outcome(); outcome != nil && !shown && p.outcomeShown() {
 		if err := p.host.SetUp(*outcome); err != nil {
@@ -89,10 +94,27 @@ func (p *Player) outcome() *lesson.Setup {
 	return p.Step().Reveal
 }
 
+func (p *Player) stepKey() stepKey {
+	lessonID, stepID := p.Place()
+	return stepKey{lessonID, stepID}
+}
+
+func (p *Player) keepDraft(text string) {
+	if p.lesson == nil {
+		return // a new course took the step away
+	}
+	delete(p.drafts, p.stepKey())
+	if strings.TrimSpace(text) != "" && text != p.record().Answer {
+		p.drafts[p.stepKey()] = text
+		p.host.Say(look.Warn, "Not saved yet. Press a to go on with your draft.")
+	}
+}
+
 func (p *Player) submitText(text string) error {
 	if text = strings.TrimSpace(plain.Line(text)); text == "" {
 		return errors.New("type a sentence or two, or press esc")
 	}
+	delete(p.drafts, p.stepKey())
 	now := time.Now()
 	p.save(func(s *store.State, lessonID, stepID string) { s.Write(lessonID, stepID, text, now) }, func() {
 		p.answer, p.hintShown, p.dismissed = text, false, false

@@ -53,6 +53,9 @@ func (p *Player) Submit(runner *jobs.Runner, w *analysis.Workspace) {
 		p.slot.Stop()
 		return
 	}
+	if r := p.record(); p.onTask() && p.host.Offered() && !r.Done && !r.AfterOffer {
+		p.save((*store.State).TakeOffer, nil)
+	}
 	r, live := p.request()
 	p.slot.Want(runner, r, func(ctx context.Context, _ func(*cardResult)) (*cardResult, error) {
 		result, err := r.run(ctx, w, live)
@@ -102,10 +105,10 @@ func (p *Player) openCard() *cardResult {
 	return nil
 }
 
-// MarkTask records a task whose goals the live experiment meets.
+// MarkTask records a task whose goals the live experiment meets, unless that is the teacher's.
 func (p *Player) MarkTask() {
 	r := p.openCard()
-	if r == nil || r.outcome == nil || !r.outcome.Passed || p.solved {
+	if r == nil || r.outcome == nil || !r.outcome.Passed || p.solved || p.host.Offered() {
 		return
 	}
 	now, live := p.request()

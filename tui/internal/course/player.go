@@ -23,6 +23,10 @@ type Host interface {
 	SetUp(lesson.Setup) error
 	// AskAfter is Ask with the start of the line typed already.
 	AskAfter(label, typed string, accept func(text string) error)
+	// AskText is AskAfter for a longer text. leave gets what was typed, if esc ends the prompt.
+	AskText(label, typed string, accept func(text string) error, leave func(draft string))
+	// Offered reports whether the experiment is a teacher's offer, in which the learner has changed nothing.
+	Offered() bool
 	// Reread forgets what was read from files.
 	Reread()
 	// ShowList goes to the list of lessons.
@@ -41,13 +45,18 @@ type Player struct {
 	stepState
 	slot    jobs.Slot[cardRequest, cardResult]
 	wrapped wrappings
+	drafts  map[stepKey]string // written answers that were left with esc
 }
+
+// stepKey names a step in any version of its course.
+type stepKey struct{ lesson, step string }
 
 // stepState is what has happened since the step was opened.
 type stepState struct {
 	at, hints, choice, scroll int
 	counted                   time.Time // the time before this is in the record
 	answer                    string    // the latest
+	chosen                    string    // its text, if it is a choice
 	closed                    bool      // the question is answered rightly, or the prediction is made
 	solved, saved             bool      // the task has passed, and that is on disk
 	hintShown                 bool
@@ -56,7 +65,7 @@ type stepState struct {
 
 // New returns a player with no lesson open.
 func New(h Host, c *lesson.Course, saver *progress.Saver) *Player {
-	p := &Player{host: h, course: c, saver: saver, wrapped: wrappings{}}
+	p := &Player{host: h, course: c, saver: saver, wrapped: wrappings{}, drafts: map[stepKey]string{}}
 	p.slot.Small = true
 	return p
 }
@@ -144,7 +153,7 @@ func (p *Player) open(l *lesson.Lesson, at int) error {
 	p.CountTime()
 	p.lesson, p.stepState = l, stepState{at: at, counted: time.Now()}
 	if r := p.record(); p.onTask() && p.Step().Judged() && r.Tries > 0 && !r.Done {
-		p.answer, p.closed = r.Answer, true
+		p.answer, p.chosen, p.closed = r.Answer, r.Choice, true
 	}
 	return p.host.SetUp(p.Step().Setup)
 }

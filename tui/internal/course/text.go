@@ -63,17 +63,30 @@ func labelled(t *look.Theme, role look.Role, label, text string, w int) []string
 
 func (p *Player) taskLines(t *look.Theme, r *cardResult, w int) []string {
 	if !p.feedbackShown() {
-		return append(p.wrapped.of(t, "", look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
+		lines := append(p.wrapped.of(t, "", look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
+		if p.host.Offered() && !p.record().Done {
+			lines = append(lines, t.Wrap(look.Warn, "○ change something yourself: this is the teacher's experiment", w)...)
+		}
+		return lines
 	}
 	lines := labelled(t, look.Good, "✓ Solved.", r.outcome.After, w)
-	switch right, reason, err := r.card.Judge(p.answer); {
+	answer := p.answerOn(r.card)
+	switch right, reason, err := r.card.Judge(answer); {
 	case err != nil: // no prediction was asked for
 	case right:
 		lines = append(lines, labelled(t, look.Good, "✓ As you predicted.", reason, w)...)
 	default:
-		lines = append(lines, labelled(t, look.Bad, "✗ You predicted “"+answerText(r.card, p.answer)+"”.", reason, w)...)
+		lines = append(lines, labelled(t, look.Bad, "✗ You predicted “"+answerText(r.card, answer)+"”.", reason, w)...)
 	}
 	return lines
+}
+
+// answerOn returns the latest answer as c takes it. A choice is found by its text, since a new course may have moved it.
+func (p *Player) answerOn(c *lesson.Card) string {
+	if p.chosen == "" || p.answer == "" {
+		return p.answer
+	}
+	return strconv.Itoa(slices.Index(c.Choices, p.chosen) + 1)
 }
 
 func answerText(c *lesson.Card, answer string) string {
@@ -111,18 +124,19 @@ func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
 
 func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, latest int) {
 	lines = p.wrapped.of(t, "", look.Plain, cmp.Or(c.Prediction, c.Text), w)
-	right, reason, err := c.Judge(p.answer)
+	answer := p.answerOn(c)
+	right, reason, err := c.Judge(answer)
 	if err != nil || !p.feedbackShown() || p.choosing() {
 		choices, chosen := p.choiceLines(t, c.Choices, "", w)
 		return append(lines, choices...), len(lines) + chosen
 	}
 	if right {
-		return append(lines, labelled(t, look.Good, "✓ Right.", "“"+answerText(c, p.answer)+"”: "+reason, w)...), len(lines)
+		return append(lines, labelled(t, look.Good, "✓ Right.", "“"+answerText(c, answer)+"”: "+reason, w)...), len(lines)
 	}
 	if c.Choices == nil {
-		reason = "You typed " + p.answer + ". " + reason
+		reason = "You typed " + answer + ". " + reason
 	}
-	choices, _ := p.choiceLines(t, c.Choices, p.answer, w)
+	choices, _ := p.choiceLines(t, c.Choices, answer, w)
 	return slices.Concat(lines, choices, labelled(t, look.Bad, "✗ Not quite.", reason, w)), len(lines) + len(choices)
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
@@ -15,8 +16,18 @@ import (
 	"kernellab/tui/internal/look"
 )
 
+const (
+	// maxAccepted is the most characters that enter takes.
+	maxAccepted = 600
+	// maxTyped is more, so that a long text can be shortened by its writer.
+	maxTyped = 4000
+)
+
 // Prompt takes a typed value on the last line.
 type Prompt struct {
+	// Leave, if set, gets the line at esc. Such a line is a longer text, and shows its length.
+	Leave func(text string)
+
 	label  string
 	input  textinput.Model
 	fresh  bool // the old value is still selected, so typing replaces it
@@ -26,7 +37,7 @@ type Prompt struct {
 // NewPrompt offers value for editing. accept gets the line at each enter.
 func NewPrompt(label, value string, accept func(string) error) *Prompt {
 	input := textinput.New()
-	input.CharLimit = 600
+	input.CharLimit = maxTyped
 	input.KeyMap.Paste.SetEnabled(false) // it would read the clipboard of the machine that the lab runs on
 	input.SetValue(value)
 	input.Focus()
@@ -37,9 +48,15 @@ func NewPrompt(label, value string, accept func(string) error) *Prompt {
 func (p *Prompt) Press(key tea.KeyPressMsg) (closed bool, err error) {
 	switch key.String() {
 	case "esc":
+		if p.Leave != nil {
+			p.Leave(p.input.Value())
+		}
 		return true, nil
 	case "enter":
 		text := strings.TrimSpace(p.input.Value())
+		if over := p.length() - maxAccepted; over > 0 {
+			return false, fmt.Errorf("the limit is %d characters: remove %s", maxAccepted, format.Count(over))
+		}
 		err = p.accept(text)
 		p.fresh = false
 		if at, ok := errors.AsType[*engine.SpecError](err); ok {
@@ -64,15 +81,27 @@ func (p *Prompt) edit(msg tea.Msg, replaces bool) {
 	p.input, _ = p.input.Update(msg) // its only command blinks a cursor that Draw does not use
 }
 
+func (p *Prompt) length() int { return utf8.RuneCountInString(strings.TrimSpace(p.input.Value())) }
+
+func (p *Prompt) drawLabel(t *look.Theme) string {
+	role, n := look.Accent, p.length()
+	if n > maxAccepted {
+		role = look.Bad
+	} else if p.Leave == nil {
+		return t.Paint(role, p.label+": ")
+	}
+	return t.Paint(role, fmt.Sprintf("%s (%d/%d): ", p.label, n, maxAccepted))
+}
+
 // Draw returns the line.
 func (p *Prompt) Draw(t *look.Theme, w int) string {
-	label, hint := " "+t.Paint(look.Accent, p.label+": "), t.Paint(look.Muted, "  enter accepts, esc cancels")
+	label, hint := " "+p.drawLabel(t), t.Paint(look.Muted, "  enter accepts, esc cancels")
 	text, at := []rune(plain.Line(p.input.Value())+" "), p.input.Position()
 	room := w - look.Width(label)
 	if p.fresh {
 		return label + t.Paint(look.Selected, t.Clip(string(text[:len(text)-1]), room)) + hint
 	}
-	first := 0
+	first := max(at-max(room, 0), 0)
 	for first < at && look.Width(t.Text(string(text[first:at+1]))) >= room {
 		first++
 	}
