@@ -1,6 +1,9 @@
 package tui
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestMMDOffersThePairUnderAMachineWithoutClasses(t *testing.T) {
 	o := options(t, "--data iris --machine oneclass")
@@ -20,4 +23,12 @@ func TestArrowsChooseTheColumnsOfALesson(t *testing.T) {
 	term := atStep(t, "honest.groups")
 	contains(t, term.press("3 right"), "‹ patient ›")
 	term.await("✓ Solved.")
+}
+
+func TestLiftMarksTheMeansInPlaceOfThePlane(t *testing.T) {
+	screen := atStep(t, "samples.embedding").settle()
+	contains(t, screen, "mean of inner", "mean of outer")
+	if strings.Contains(screen, "plane") {
+		t.Errorf("the plane is shown:\n%s", screen)
+	}
 }

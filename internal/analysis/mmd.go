@@ -63,17 +63,21 @@ func (w *Workspace) MMD(ctx context.Context, r MMDRequest) (*MMD, error) {
 }
 
 // MeanBump returns the mean of the bumps k(xᵢ, ·) of one side's class, at each point of x.
-func (m *MMD) MeanBump(ctx context.Context, side int, x datasets.Data) ([]float64, error) {
+// below is the part of each mean that comes from negative values of k.
+func (m *MMD) MeanBump(ctx context.Context, side int, x datasets.Data) (means, below []float64, err error) {
 	rows := m.Set.SortedRows()[m.Pair[side]]
 	k, err := engine.CrossOf(ctx, m.Resolved, x, m.Set.Data().Subset(rows))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	means := make([]float64, x.Len())
+	means, below = make([]float64, x.Len()), make([]float64, x.Len())
 	for i := range means {
 		means[i] = stat.Mean(k.RawRowView(i), nil)
+		for _, v := range k.RawRowView(i) {
+			below[i] += min(v, 0) / float64(len(rows))
+		}
 	}
-	return means, nil
+	return means, below, nil
 }
 
 func choosePair(classes []string, names [2]string) (pair [2]int, err error) {

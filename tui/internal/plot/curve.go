@@ -127,6 +127,8 @@ func (d *drawing) dots(p image.Point, pattern rune, light bool, ink color.Color)
 		d.put(p, '*', ink)
 	case d.theme.ASCII:
 		d.put(p, stroke(pattern), ink)
+	case d.chart.Bars != nil && d.glyphAt(p) >= lowerHalf && d.glyphAt(p) <= runes.FullBlock && d.foreground(p) != ink:
+		d.set(p, pattern, pen{bg: d.foreground(p)}) // the bar stays behind the line, which is plain there for contrast
 	case runes.IsBraillePattern(d.glyphAt(p)) && d.foreground(p) == ink:
 		graph.DrawBrailleRune(&d.Canvas, d.onCanvas(p), pattern, pen{fg: ink, bg: d.background(p)}.style())
 	default:

@@ -77,3 +77,17 @@ func TestPlacesFillTheArea(t *testing.T) {
 		}
 	}
 }
+
+func TestALineOverABarLeavesTheBarBehindIt(t *testing.T) {
+	theme := look.New(colorprofile.TrueColor, true, false)
+	d := drawing{lineChart: newLineChart(theme, image.Pt(10, 4), false), chart: figure.Chart{
+		X: span(0, 1), Y: span(0, 2), Bars: []figure.Bars{{X: []float64{0.5}, Y: []float64{1}, Width: 1, Ink: figure.Muted}},
+		Series: []figure.Series{{X: []float64{0.55, 0.55}, Y: []float64{0, 2}, Ink: figure.Accent, Line: figure.Solid}},
+	}}
+	defer d.release()
+	d.draw()
+	above, on, beside := image.Pt(5, 0), image.Pt(5, 3), image.Pt(4, 3)
+	if d.glyphAt(on) != d.glyphAt(above) || d.background(on) != d.foreground(beside) || d.background(above) != nil {
+		t.Errorf("the line is %c on %v in the bar, and %c on %v above it", d.glyphAt(on), d.background(on), d.glyphAt(above), d.background(above))
+	}
+}

@@ -68,8 +68,12 @@ func spaceChart(s view) figure.Chart {
 	if roomy := s.Area.Y >= 24 && !s.Theme.ASCII; risen == 1 && (roomy || len(c.Space.Mesh.Nodes) == 0) {
 		addAxes(&c, r)
 	}
-	c.Series = append(c.Series, figure.Curves(figure.Plain, c.Space.Mesh.Cut()...))
-	c.Series = append(c.Series, r.points(risen)...)
+	if showsMeans(s) {
+		r.addMeans(&c, risen)
+	} else {
+		c.Series = append(c.Series, figure.Curves(figure.Plain, c.Space.Mesh.Cut()...))
+		c.Series = append(c.Series, r.points(risen)...)
+	}
 	marks := figure.Series{Ink: figure.Plain, Mark: figure.Star}
 	for i, path := range r.solid.Marks {
 		p := path.At(risen)
@@ -109,10 +113,14 @@ func (r *result) points(risen float64) []figure.Series {
 	return series
 }
 
-func (r *result) pageChart(paper bool) figure.Chart {
+func pageChart(s view) figure.Chart {
+	r := s.Result
 	c, at := r.page.Chart(), r.markPlaces
+	if showsMeans(s) {
+		c.Regions, c.Series = nil, r.pageWithMeans()
+	}
 	c.Title, c.NoPattern = "on the page", true
-	if paper {
+	if s.Paper {
 		for i := range c.Series {
 			c.Series[i].Name = "" // each chart has its own legend there, and the surface's names them
 		}

@@ -29,9 +29,13 @@ func draw(s view) pane.Picture {
 		p.Title, p.Note = "The flat page, before the lift", "Each point is still where the data puts it, and the boundary between the classes is a curve. Once the page is lifted, a flat plane makes that cut."
 	}
 	if r.page != nil && showsPage(s) {
-		p.Charts, _ = arrange(s, space, r.pageChart(s.Paper))
+		p.Charts, _ = arrange(s, space, pageChart(s))
 	}
 	p.Legend = plot.Legend(t, p.Charts[:1])
+	if showsMeans(s) {
+		p.Note = "Each star is the mean of one class's points."
+		return p
+	}
 	plane, cut := plot.SpaceLegend(t)
 	if len(space.Space.Plane) > 0 {
 		p.Legend = append(p.Legend, plane)

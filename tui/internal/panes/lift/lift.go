@@ -68,6 +68,7 @@ func settings(view) []pane.Setting {
 		{Name: "edge", Label: "edge-on", Options: []string{"no", "yes"}, Help: "Looks along the plane, so that it shrinks to a line."},
 		{Name: "turn", Options: []string{"auto"}, Parse: pane.NumberBetween(-360, 360), Hidden: true},
 		{Name: "tilt", Initial: "15", Parse: pane.NumberBetween(-90, 90), Hidden: true},
+		{Name: "means", Options: []string{"hidden", "shown"}, Hidden: true},
 		{Name: "mark", Parse: checkMarks, Hidden: true},
 	}
 }

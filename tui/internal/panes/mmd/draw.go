@@ -20,6 +20,8 @@ func draw(s view) pane.Picture {
 	bins := max(s.Area.X/2-8, 8)
 	if s.Paper {
 		bins = 50
+	} else if !t.Tints {
+		bins = max(bins/2, 8) // the observed line takes a bar's column, so each bar needs two
 	}
 	p := pane.Picture{
 		Title:  fmt.Sprintf("Two samples: %s and %s", t.Clip(r.className(0), 14), t.Clip(r.className(1), 14)),
@@ -33,11 +35,23 @@ func draw(s view) pane.Picture {
 	if showsShuffles(s) {
 		p.Charts = append(p.Charts, r.shuffleChart(bins))
 	}
+	if s.Paper {
+		p.Note += " The kernel is " + format.Kernel(r.Resolved) + "."
+		r.addPaperKey(&p.Charts[0])
+	}
 	p.Legend = plot.Legend(t, p.Charts)
 	if r.heat != nil {
 		p.Legend = append(p.Legend, regions.SignLegend(t, "more "+t.Clip(r.className(0), 14), "more "+t.Clip(r.className(1), 14))...)
 	}
 	return p
+}
+
+// addPaperKey puts into the witness's chart what the screen says in its legend.
+func (r *result) addPaperKey(c *figure.Chart) {
+	if r.heat != nil {
+		c.Heat.NoScale, c.Heat.Label = false, r.className(1)+" − "+r.className(0)
+		c.Series[0].Name = "zero"
+	}
 }
 
 func (r *result) witnessChart(bins int) (c figure.Chart) {
@@ -71,8 +85,9 @@ func (r *result) witnessChart(bins int) (c figure.Chart) {
 }
 
 // meansChart has each class's points on a line of their own, under the two curves.
+// Its scale comes from the size of the kernel's values, so that a mean near zero looks flat.
 func (r *result) meansChart(places []float64) figure.Chart {
-	y := regions.Around("", r.means[0].Y, r.means[1].Y)
+	y := regions.Around("", r.reach[:])
 	gap, at := (y.Max-y.Min)/8, geometry.Places{X: places, Y: make([]float64, len(places))}
 	for i, class := range r.Set.Y {
 		at.Y[i] = y.Min - gap*(0.4+float64(slices.Index(r.Pair[:], class)))

@@ -88,6 +88,8 @@ type result struct {
 	heat  *figure.Heat
 	curve figure.Series
 	means []figure.Series // each class's mean bump, for one feature
+	// How far the means would reach down and up if values of k with opposite signs did not cancel.
+	reach [2]float64
 }
 
 func newRequest(s view) request {
@@ -142,7 +144,13 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 
 func (r *result) addMeans(ctx context.Context) error {
 	for side, class := range r.Pair {
-		curve, err := r.frame.Curve(ctx, func(ctx context.Context, x datasets.Data) ([]float64, error) { return r.MeanBump(ctx, side, x) })
+		curve, err := r.frame.Curve(ctx, func(ctx context.Context, x datasets.Data) ([]float64, error) {
+			means, below, err := r.MeanBump(ctx, side, x)
+			for i, mean := range means {
+				r.reach = [2]float64{min(r.reach[0], below[i]), max(r.reach[1], mean-below[i])}
+			}
+			return means, err
+		})
 		if err != nil {
 			return err
 		}
