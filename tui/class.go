@@ -16,6 +16,8 @@ import (
 	"kernellab/tui/internal/panes/lessons"
 )
 
+const offeredText = "Offered to the class. Each student takes it with t."
+
 // classState is what a lab knows of its class.
 type classState struct {
 	seat  *classroom.Seat  // nil outside a class
@@ -57,6 +59,10 @@ func (l *lab) receiveClassUpdate() bool {
 	}
 	if l.teaching() {
 		l.class.roll = l.class.seat.Roll()
+		if _, stands := l.class.seat.Offered(); !stands && l.notice.text == offeredText {
+			l.Say(look.Warn, "Your offer is withdrawn, since its file is no longer among the class's files.")
+			return true
+		}
 		return reloaded || l.Pane().About().Name == class.Name
 	}
 	if offer, ok := l.class.seat.Offered(); !ok {
@@ -72,7 +78,7 @@ func (l *lab) makeOffer() error {
 	if name == lessons.Name || name == class.Name {
 		name = l.tabs[0].About().Name
 	}
-	l.Say(look.Good, "Offered to the class. Each student takes it with t.")
+	l.Say(look.Good, offeredText)
 	return l.class.seat.Offer(classroom.Offer{Experiment: l.exp, Pane: name, Settings: l.values[name]}, l.folder)
 }
 

@@ -113,3 +113,20 @@ func TestAChoiceIsKeptByItsText(t *testing.T) {
 		t.Errorf("recorded %+v", r)
 	}
 }
+
+func TestAnOwnCourseSpeaksOfItself(t *testing.T) {
+	term := start(t, atHomework(t, ""), 80, 24)
+	contains(t, term.settle(), "Press 0 for the lessons of your course")
+	lacks(t, term.press("0"), "All you need")
+	contains(t, term.press("enter"), "5 points, lesson 1")
+	lacks(t, term.press("n"), "point, lesson 1")
+}
+
+func TestTheClassPaneCountsSolvedTasks(t *testing.T) {
+	var work store.State
+	work.Solve("week1", "fit", "kernellab")
+	work.Finish("week1", "end")
+	o := atHomework(t, "")
+	o.Seat = classroom.NewRoom(map[string]store.State{"student1": work}).Join("teacher1", true)
+	contains(t, start(t, o, 80, 24).press("c"), "steps done tasks solved", "student1 2 1")
+}

@@ -146,8 +146,11 @@ func (l *lab) begin(o Options) error {
 	switch {
 	case o.Notice != "":
 		l.Say(look.Warn, o.Notice)
-	case l.course.Lesson() == nil && len(o.State.Progress) == 0 && l.exp.File == "":
+	case l.course.Lesson() != nil || len(o.State.Progress) > 0 || l.exp.File != "":
+	case o.Course.BuiltIn:
 		l.Say(look.Accent, "New to kernels? Press 0 for the guided course.")
+	default:
+		l.Say(look.Accent, "Press 0 for the lessons of your course.")
 	}
 	return l.setView(cmp.Or(o.Pane, l.paneName()), o.Settings)
 }

@@ -64,7 +64,7 @@ func (s *session) writeGradebook(cmd *cobra.Command) error {
 	}
 	course, err := s.courseIn(lessons)
 	if err != nil {
-		return fmt.Errorf("the course (name another with --lessons): %w", err)
+		return fmt.Errorf("the course to mark cannot be read: mend it, or name another with --lessons\n%w", err)
 	}
 	class, err := dir.Work()
 	if err != nil {
@@ -75,6 +75,7 @@ func (s *session) writeGradebook(cmd *cobra.Command) error {
 			s.warn([]string{work.Name + " has no marks: " + work.Err.Error()})
 		}
 	}
+	s.warn(gradebook.Warnings(course, class))
 	if byStep, _ := cmd.Flags().GetBool("by-step"); byStep {
 		return gradebook.WriteByStep(s.stdout, course, class)
 	}

@@ -39,15 +39,25 @@ To take a lesson, run kernellab --lesson NAME.`,
 	}
 	cmd.AddCommand(
 		s.courseCommand(taught, "list", "List the lessons", listLessons),
-		s.courseCommand(taught, "check", "Find every mistake in a course, and prove that its tasks can be solved", checkCourse),
-		s.courseCommand(taught, "handout", "Print the course as Markdown, without answers", lesson.Handout),
-		s.courseCommand(taught, "key", "Print the answers and solutions as Markdown", lesson.Key),
+		s.courseCommand(taught, "check", "Find every mistake in a course, and prove that its tasks can be solved", withData(checkCourse)),
+		s.courseCommand(taught, "handout", "Print the course as Markdown, without answers", withData(lesson.Handout)),
+		s.courseCommand(taught, "key", "Print the answers and solutions as Markdown", withData(lesson.Key)),
 		s.courseCommand(taught, "source", "Print the course as one lesson file, to start your own from", courseSource),
 	)
 	return cmd
 }
 
 type courseWriter func(context.Context, *analysis.Workspace, *lesson.Course) (string, error)
+
+// withData names a missing file once, where write would fail at each step that uses it.
+func withData(write courseWriter) courseWriter {
+	return func(ctx context.Context, w *analysis.Workspace, c *lesson.Course) (string, error) {
+		if err := c.FindData(ctx, w); err != nil {
+			return "", err
+		}
+		return write(ctx, w, c)
+	}
+}
 
 // courseCommand is a subcommand that prints what write makes of a course.
 func (s *session) courseCommand(taught *lesson.Course, name, short string, write courseWriter) *cobra.Command {

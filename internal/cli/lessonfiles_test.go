@@ -2,6 +2,7 @@ package cli
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -19,4 +20,14 @@ It has {n} rows.
 `)
 	mentions(t, succeed(t, "lesson", "check", course, "--files", filepath.Dir(data)).stdout, "No mistakes", "Not checked", "step end", "~/mine.csv")
 	refuses(t, 1, []string{"lesson", "check", course}, "class/")
+}
+
+func TestAMissingDataFileIsNamedOnce(t *testing.T) {
+	course := fileWith(t, "@format 2\n# own: Own\nText.\n## explain look: Look\n@set absent.csv\n{n} rows.\n## recall end: End\n{n} rows.\n")
+	for _, command := range []string{"check", "handout", "key"} {
+		got := testSession("").capture(t, "lesson", command, course).stderr
+		if mentions(t, got, "--files"); strings.Count(got, "absent.csv") != 1 {
+			t.Errorf("lesson %s says %s", command, got)
+		}
+	}
 }

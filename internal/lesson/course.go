@@ -16,6 +16,10 @@ type Course struct {
 	Glossary []Term
 	// Source is the whole course as the text of one file.
 	Source string
+	// BuiltIn is true of the course that comes with the lab.
+	BuiltIn bool
+
+	dataFiles []dataFile
 }
 
 // Term is an entry of the glossary.
@@ -46,12 +50,13 @@ const (
 
 // Step is one card of a lesson, and the state of the lab that goes with it.
 type Step struct {
-	Lesson *Lesson
-	ID     string
-	Kind   Kind
-	Title  string
-	Points float64   // earned once it is done
-	Added  time.Time // the day on which it joined its lesson, if that was not at the start
+	Lesson       *Lesson
+	ID           string
+	Kind         Kind
+	Title        string
+	Points       float64   // earned once it is done
+	StatesPoints bool      // its file has @points
+	Added        time.Time // the day on which it joined its lesson, if that was not at the start
 	Setup
 	Drawings []Drawing
 	Solution Setup  // of a task

@@ -1,12 +1,15 @@
 package lesson
 
 import (
+	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/files"
 )
 
@@ -64,6 +67,25 @@ func (s *Step) OwnFiles() []string { return s.ownFiles }
 // LearnersOwn reports whether a lesson means a file of the learner's, by a name that starts with ~/.
 func LearnersOwn(name string) bool { return strings.HasPrefix(name, "~/") }
 
+// dataFile is a file that a course names, and where it first does so.
+type dataFile struct {
+	name string
+	at   place
+}
+
+// FindData reports each data file that does not exist, once. A learner's own files are left out.
+func (c *Course) FindData(ctx context.Context, w *analysis.Workspace) error {
+	var problems []error
+	for _, file := range c.dataFiles {
+		if f, err := w.Open(ctx, file.name); err == nil {
+			_ = f.Close() // nothing was written
+		} else if errors.Is(err, fs.ErrNotExist) {
+			problems = append(problems, file.at.problem("%s is not found: put it beside the lesson, or in the folder of the class's files and name that with --files", file.name))
+		}
+	}
+	return errors.Join(problems...)
+}
+
 // locateData renames the data files of every step and figure. It asks once for each, and reports where a failure is first named.
 func (c *Course) locateData(locate Locator) error {
 	var problems []error
@@ -81,6 +103,7 @@ func (c *Course) locateData(locate Locator) error {
 				problems = append(problems, at.problem("%v", err))
 			}
 			located[*name] = found
+			c.dataFiles = append(c.dataFiles, dataFile{found, at})
 		}
 		*name = located[*name]
 	}

@@ -143,6 +143,7 @@ func (s *Step) readPoints(b block) (err error) {
 	if s.Points, err = experiment.ParseNumber(b.String()); err != nil || s.Points < 0 || s.Points > maxPoints {
 		return fmt.Errorf("@points takes a number from 0 to %d, not %.40q", maxPoints, b)
 	}
+	s.StatesPoints = true
 	return nil
 }
 

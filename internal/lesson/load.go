@@ -33,7 +33,11 @@ func Builtin() (*Course, error) {
 	if err != nil {
 		return nil, err
 	}
-	return read(names, openBuiltin)
+	c, err := read(names, openBuiltin)
+	if err == nil {
+		c.BuiltIn = true
+	}
+	return c, err
 }
 
 func openBuiltin(name string) (io.ReadCloser, error) { return builtin.Open(name) }

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"kernellab/internal/server/state"
@@ -19,6 +21,8 @@ const (
 	longestSocketPath = 100
 	controlTimeout    = 5 * time.Minute
 )
+
+var errNotListening = errors.New("the server does not answer: it may be starting or stopping")
 
 type action string
 
@@ -166,6 +170,9 @@ func ResetPassword(dir *state.Dir, name string) (string, error) {
 // Reload has the server that runs on dir read its course and files again. See [Server.Reload].
 func Reload(dir *state.Dir) (warnings []string, err error) {
 	r, err := call(dir, request{Action: reloadAction})
+	if errors.Is(err, errNotListening) {
+		err = fmt.Errorf("no server is running on %s: kernellab serve reads the course and files when it starts", dir.Path())
+	}
 	return r.Warnings, err
 }
 
@@ -190,6 +197,9 @@ func call(dir *state.Dir, q request) (r reply, err error) {
 		return r, err
 	}
 	conn, err := net.Dial("unix", path)
+	if path == "" || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ECONNREFUSED) {
+		return r, errNotListening
+	}
 	if err != nil {
 		return r, fmt.Errorf("the server does not answer: %w", err)
 	}

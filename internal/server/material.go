@@ -12,6 +12,7 @@ import (
 
 	"kernellab/internal/files"
 	"kernellab/internal/lesson"
+	"kernellab/internal/server/gradebook"
 	"kernellab/internal/server/home"
 	"kernellab/internal/server/shared"
 )
@@ -48,7 +49,7 @@ func (m material) lacks(name string) bool {
 }
 
 // Reload reads the course and the class's files again, and returns what lesson check would say of the
-// course. After an error the class keeps what it had. Nobody is disconnected either way.
+// course, and what the gradebook loses by it. After an error the class keeps what it had. Nobody is disconnected either way.
 func (s *Server) Reload(ctx context.Context) (warnings []string, err error) {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
@@ -71,8 +72,26 @@ func (s *Server) Reload(ctx context.Context) (warnings []string, err error) {
 	for _, warning := range warnings {
 		s.config.Log.Warn("the course has a mistake", "problem", warning)
 	}
+	for _, warning := range s.keepForGradebook(m.course) {
+		s.config.Log.Warn("the gradebook is affected", "problem", warning)
+		warnings = append(warnings, warning)
+	}
 	s.config.Log.Info("course and files read", "lessons", len(m.course.Lessons), "bytes", m.bytes())
 	return warnings, nil
+}
+
+// keepForGradebook copies the course, so that a report does not depend on lesson files that are being edited.
+func (s *Server) keepForGradebook(course *lesson.Course) (warnings []string) {
+	if !course.BuiltIn {
+		if err := s.dir.SetCourse(course.Source); err != nil {
+			warnings = append(warnings, "class report needs --lessons, since the course could not be copied: "+err.Error())
+		}
+	}
+	class, err := s.dir.Work()
+	if err != nil {
+		return append(warnings, "the students' work could not be read: "+err.Error())
+	}
+	return append(warnings, gradebook.Warnings(course, class)...)
 }
 
 func readMaterial(c Config) (m material, err error) {

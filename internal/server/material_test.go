@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/pkg/sftp"
+
+	"kernellab/internal/store"
 )
 
 const dataCourse = `@format 1
@@ -107,6 +109,7 @@ func TestClassFilesAreReadOfferedAndReloaded(t *testing.T) {
 	writeFiles(t, course, "sonar.csv", table)
 	succeed(t, kernellab(t, "class", "reload", "--state", c.state))
 	lab.press("t", "The offer was withdrawn")
+	teacher.shows("Your offer is withdrawn")
 }
 
 func TestRRereadsAStepsFile(t *testing.T) {
@@ -126,4 +129,38 @@ func TestRRereadsAStepsFile(t *testing.T) {
 	lab.press("R", "It has 6 rows.")
 	writeFiles(t, folder, "mine.csv", table+"7,7,b\n")
 	lab.press("R", "It has 7 rows.")
+}
+
+func TestTheReportMarksTheCourseAsServed(t *testing.T) {
+	t.Parallel()
+	config, keys := rosterConfig(t)
+	const later = "@format 2\n# more: More\nText.\n## recall end: End\nText.\n@points 7\n"
+	course := writeFiles(t, t.TempDir(), "data.lesson", dataCourse, "more.lesson", later, "sonar.csv", table)
+	c, _ := launch(t, config, "--lessons", course)
+	c.join("", keys[0].auth())
+	_, err := store.Open(c.dir().Student("student1").Work()).Update(func(s *store.State) { s.Finish("data", "look") })
+	check(t, err)
+
+	writeFiles(t, course, "data.lesson", "broken")
+	report := finish(t, kernellab(t, "class", "report", "--by-step", "--state", c.state))
+	wantIn(t, report.stdout, "student1,data,look,explain,1,")
+	wantIn(t, report.stdout, "student1,more,end,recall,0,0,7,")
+	if report.stderr != "" {
+		t.Errorf("the report warns: %s", report.stderr)
+	}
+	wantIn(t, finish(t, kernellab(t, "class", "report", "--state", c.state, "--lessons", course)).stderr, "mend it, or name another")
+
+	writeFiles(t, course, "data.lesson", strings.Replace(dataCourse, "explain look", "explain see", 1))
+	for _, command := range []string{"reload", "report"} {
+		wantIn(t, finish(t, kernellab(t, "class", command, "--state", c.state)).stderr, "1 student has work on steps that are gone from the course (data.look)")
+	}
+}
+
+func TestReloadSaysThatNoServerIsRunning(t *testing.T) {
+	t.Parallel()
+	c := serve(t, testConfig(t))
+	c.stop()
+	for _, path := range []string{c.state, sample(t)} {
+		wantIn(t, finish(t, kernellab(t, "class", "reload", "--state", path)).stderr, "no server is running")
+	}
 }

@@ -38,6 +38,7 @@ type Folder struct {
 var (
 	errSpecial      = errors.New("is not a regular file or a directory")
 	errDirectory    = errors.New("is a directory")
+	errNotEmpty     = errors.New("the directory is not empty: remove what it holds first")
 	errNotDirectory = errors.New("is not a directory")
 )
 
@@ -253,7 +254,10 @@ func (f *Folder) remove(name string, wantDir bool) error {
 		case !info.IsDir() && wantDir:
 			return errNotDirectory
 		}
-		return f.root.Remove(local)
+		if err = f.root.Remove(local); errors.Is(err, fs.ErrExist) {
+			return errNotEmpty
+		}
+		return err
 	})
 }
 

@@ -392,3 +392,14 @@ func TestASlashAfterAFilesNameIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestADirectoryThatIsNotEmptySaysSo(t *testing.T) {
+	f, _ := testFolder(t)
+	check(t, f.mkdir("data"))
+	check(t, f.WriteFile("data/a.csv", nil))
+	client, explained := connect(t, f)
+	wantError(t, client.RemoveDirectory("data"), "not empty")
+	if got := explained(); !strings.Contains(got, "not empty") {
+		t.Errorf("the user is told %q", got)
+	}
+}

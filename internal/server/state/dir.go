@@ -2,6 +2,7 @@
 //
 //	format            the layout's version
 //	host_key, class_code, lessons_path
+//	course.lesson     a copy of the teacher's course as last served
 //	students/NAME/    password.json (absent for a key holder), work/ (a store), files/
 //	staff/NAME/       work/, files/
 //	scratch/          guests' folders and whatever is on its way in or out; emptied at each start
@@ -28,6 +29,7 @@ const (
 	hostKeyFile = "host_key"
 	codeFile    = "class_code"
 	lessonsFile = "lessons_path"
+	courseFile  = "course.lesson"
 	controlFile = "control_path"
 	lockFile    = "serve.lock"
 	studentsDir = "students"
@@ -114,8 +116,18 @@ func (d *Dir) Lock() (unlock func(), err error) {
 	return unlock, nil
 }
 
-// Lessons returns the folder of the course that was last served; empty for the built-in one.
-func (d *Dir) Lessons() (string, error) { return d.read(lessonsFile) }
+// Lessons returns the path of the course that was last served; empty for the built-in one.
+// That is the class's copy, or the teacher's own folder if the server kept none.
+func (d *Dir) Lessons() (string, error) {
+	path, err := d.read(lessonsFile)
+	if _, noCopy := os.Stat(d.join(courseFile)); path != "" && noCopy == nil {
+		return d.join(courseFile), err
+	}
+	return path, err
+}
+
+// SetCourse keeps a copy of the teacher's course, for the gradebook.
+func (d *Dir) SetCourse(source string) error { return writePrivate(d.join(courseFile), []byte(source)) }
 
 // SetLessons records the folder of the course, for the gradebook.
 func (d *Dir) SetLessons(path string) error { return d.write(lessonsFile, path) }

@@ -26,7 +26,7 @@ func (p *Player) CardHeight(t *look.Theme, width int) int {
 
 // Card draws the open step.
 func (p *Player) Card(t *look.Theme, size image.Point) []string {
-	box := look.Box{Role: look.Accent, Title: p.cardTitle(), Remark: t.Paint(look.Muted, p.cardPlace(size.X))}
+	box := look.Box{Role: look.Accent, Title: p.cardTitle(), Remark: t.Paint(look.Muted, p.cardWorth()+p.cardPlace(size.X))}
 	switch {
 	case !p.record().Done || p.feedbackShown() || p.reviewing():
 	case p.onTask() && !p.passing():
@@ -64,6 +64,18 @@ func (p *Player) cardTitle() string {
 		kind = "Recall"
 	}
 	return kind + ": " + step.Title
+}
+
+// cardWorth gives the points that the step states, to go before its place.
+func (p *Player) cardWorth() string {
+	switch step := p.Step(); {
+	case !step.StatesPoints || p.reviewing():
+		return ""
+	case step.Points == 1:
+		return "1 point, "
+	default:
+		return fmt.Sprintf("%g points, ", step.Points)
+	}
 }
 
 func (p *Player) cardPlace(width int) string {

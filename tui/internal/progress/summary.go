@@ -15,7 +15,8 @@ func Record(state store.State, step *lesson.Step) store.Record {
 
 // Summary is how far a learner has come in one lesson.
 type Summary struct {
-	Done int // steps
+	Done   int // steps
+	Solved int // tasks
 	// Finished says that no step is left, except those that were added after the learner had done all the others.
 	Finished bool
 	// Answered counts the questions and predictions that were tried, and FirstRight those that were right at once.
@@ -28,6 +29,9 @@ func SummaryOf(state store.State, l *lesson.Lesson) (s Summary) {
 		r := Record(state, step)
 		if r.Done {
 			s.Done++
+		}
+		if r.Done && step.Kind == lesson.Task {
+			s.Solved++
 		}
 		if step.Judged() && r.Tries > 0 {
 			s.Answered++

@@ -43,19 +43,20 @@ func draw(s view, course *lesson.Course, roll []classroom.Student) pane.Picture 
 	t := s.Theme
 	roll = slices.Clone(roll)
 	slices.SortStableFunc(roll, func(a, b classroom.Student) int { return cmp.Compare(oneIf(b.Online), oneIf(a.Online)) })
-	online, rows := 0, [][]string{{"  student", "where", "steps done"}}
-	table := figure.Table{Header: []string{"student", "steps_done", "online", "where"}}
+	online, rows := 0, [][]string{{"  student", "where", "steps done", "tasks solved"}}
+	table := figure.Table{Header: []string{"student", "steps_done", "online", "where", "tasks_solved"}}
 	for _, student := range roll {
-		done, light := 0, t.Paint(look.Muted, "○ ")
+		done, solved, light := 0, 0, t.Paint(look.Muted, "○ ")
 		for _, l := range course.Lessons {
-			done += progress.SummaryOf(student.State, l).Done
+			summary := progress.SummaryOf(student.State, l)
+			done, solved = done+summary.Done, solved+summary.Solved
 		}
 		if student.Online {
 			online, light = online+1, t.Paint(look.Good, "● ")
 		}
 		where := currentStep(course, student.State)
-		rows = append(rows, []string{light + t.Clip(student.Name, 20), where, format.Count(done)})
-		table.Rows = append(table.Rows, append(pane.Row(student.Name, float64(done), float64(oneIf(student.Online))), figure.Text(where)))
+		rows = append(rows, []string{light + t.Clip(student.Name, 20), where, format.Count(done), format.Count(solved)})
+		table.Rows = append(table.Rows, append(pane.Row(student.Name, float64(done), float64(oneIf(student.Online))), figure.Text(where), figure.Number(solved)))
 	}
 	p := pane.Picture{Title: fmt.Sprintf("Class: %d on, of %d", online, len(roll)), Table: func() figure.Table { return table }}
 	p.Note = "Nobody has missed a question yet. T offers your experiment to everyone."

@@ -99,7 +99,10 @@ func (c list) draw(s view) pane.Picture {
 	note += ". ★ counts the answers that were right first time. g opens the glossary."
 	switch {
 	case done == 0 && first == 0:
-		note = "Press enter to begin. Each step sets up the lab, and stays beside the live picture. All you need is the dot product."
+		note = "Press enter to begin. Each step sets up the lab, and stays beside the live picture."
+		if c.Course().BuiltIn {
+			note += " All you need is the dot product."
+		}
 	case done == 0:
 		note = "Press enter to begin. This part builds on the lessons before it."
 	}
