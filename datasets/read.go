@@ -7,6 +7,7 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/roles"
+	"kernellab/datasets/internal/source"
 	"kernellab/internal/plain"
 )
 
@@ -59,7 +60,7 @@ func ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*Table, error
 	if err != nil {
 		return nil, err
 	}
-	b := builder{ctx: ctx, options: o, Table: &Table{Schema: Schema{NA: plain.Line(o.NA)}}}
+	b := builder{ctx: ctx, options: o, Table: &Table{Schema: Schema{NA: plain.Line(o.NA), Encoding: source.OtherEncoding(o.Encoding)}}}
 	if content.Pairs != nil {
 		err = b.fromPairs(content.Pairs)
 	} else {

@@ -47,8 +47,8 @@ func (r *Rows) warn(messages ...*advice.Message) {
 
 // Read reads a file into the schema's features. Where both files have a header, columns are
 // matched by name, and otherwise by position. The label is optional; o.Label may name another
-// column for it. Missing and NA default to the training file's. The options that choose
-// features, the task and the kind of data do not apply.
+// column for it. Missing and NA default to the training file's, and so does Encoding unless
+// the file is UTF-8. The options that choose features, the task and the kind of data do not apply.
 func (s Schema) Read(r io.Reader, o ReadOptions) (*Rows, error) {
 	return s.ReadContext(context.Background(), r, o)
 }
@@ -65,7 +65,7 @@ func (s Schema) ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*R
 	o.NA, s.Fill = cmp.Or(o.NA, s.NA), s.Fill && o.Missing != MissingDrop
 	options := o.forSource()
 	options.Sparse, options.Texts = s.Kind == KindSparse, s.Kind == KindTexts
-	options.Trained = &source.Training{Width: s.Width, Decimal: s.Decimal, Pairs: s.Format == format.LIBSVM}
+	options.Trained = &source.Training{Width: s.Width, Decimal: s.Decimal, Encoding: s.Encoding, Pairs: s.Format == format.LIBSVM}
 	if s.Named {
 		options.Trained.Names = s.names()
 	}

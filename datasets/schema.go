@@ -10,6 +10,7 @@ import (
 	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
+	"kernellab/datasets/internal/source"
 	"kernellab/internal/plain"
 	"kernellab/internal/sched"
 )
@@ -31,6 +32,7 @@ type Schema struct {
 	Numeric  bool   `json:"numeric,omitempty"`  // the label is a number to predict
 	Kind     string `json:"kind,omitempty"`     // [KindSparse], [KindTexts], [KindMatrix], or empty for dense points
 	Excluded []int  `json:"excluded,omitempty"` // without Fields: the LIBSVM features left out, from 1 and sorted
+	Encoding string `json:"encoding,omitempty"` // the training file's, for further files that are not UTF-8
 }
 
 // The kinds of data that a [Schema] reads, beside dense points. For a LIBSVM file, the first
@@ -43,7 +45,7 @@ const (
 
 // Extended reports whether s holds anything that the first version of the model format lacks.
 func (s Schema) Extended() bool {
-	return s.Fill || s.NA != "" || s.Numeric || s.Kind != "" || len(s.Excluded) > 0
+	return s.Fill || s.NA != "" || s.Numeric || s.Kind != "" || len(s.Excluded) > 0 || s.Encoding != ""
 }
 
 // Field is a column of a training file.
@@ -145,6 +147,7 @@ func (s Schema) Check() error {
 		s.Open && (s.Width != s.Dim() || s.Kind == KindTexts),
 		s.Open && !s.implicitFields() && s.Width != len(s.Fields),
 		s.Kind == KindTexts && (len(s.Fields) != 1 || s.Format != format.Table),
+		s.Encoding != source.OtherEncoding(s.Encoding),
 		s.Kind != "" && s.Fill:
 		return errDamagedSchema
 	}

@@ -26,7 +26,8 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 		return testSet{Set: d.HeldOut}, nil
 	}
 	o := e.Read
-	o.Label = "" // the schema finds it, even in another place
+	o.Label = ""    // the schema finds it, even in another place
+	o.Encoding = "" // the schema has it, and spares a file that is UTF-8
 	rows, err := s.readRows(ctx, name, d.Schema.Opened(), o)
 	if err != nil {
 		return test, err

@@ -28,6 +28,9 @@ func (s *Source) Decode() error {
 			decoder = named.NewDecoder()
 		}
 	}
+	if s.Encoding == "" && s.Trained != nil && s.Trained.Encoding != "" {
+		s.Bytes = s.asTrained()
+	}
 	if s.Encoding == "" && isBinary(s.Magic) {
 		return errors.New("the file is binary, not text: save the data as CSV, .xlsx, ARFF or LIBSVM text")
 	}

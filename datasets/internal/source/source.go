@@ -28,10 +28,11 @@ type Options struct {
 
 // Training is what is known of the file that a model was trained on.
 type Training struct {
-	Names   []string // of the feature columns; nil without a header
-	Width   int      // the number of all columns
-	Decimal string
-	Pairs   bool // it had index:value pairs, so that a line with one number is a label
+	Names    []string // of the feature columns; nil without a header
+	Width    int      // the number of all columns
+	Decimal  string
+	Encoding string // from OtherEncoding
+	Pairs    bool   // it had index:value pairs, so that a line with one number is a label
 }
 
 // Source is an unpacked file, and the options to read it by.
