@@ -32,6 +32,7 @@ func (l *lab) encoder(name string, bare bool) func(context.Context, *analysis.Wo
 	s := l.Scene()
 	s.Paper, s.Area, s.Theme, s.Mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
 	draw, command := l.Pane().RenderJob(s), l.figureCommand(name)
+	scope := l.Pane().Scope(s)
 	return func(ctx context.Context, w *analysis.Workspace) ([]byte, error) {
 		p, err := draw(ctx, w)
 		if err != nil {
@@ -49,6 +50,9 @@ func (l *lab) encoder(name string, bare bool) func(context.Context, *analysis.Wo
 			note, err := caption(ctx, w, s.Experiment, p)
 			if err != nil {
 				return nil, err
+			}
+			if !scope.NoData && !scope.OwnSizes {
+				note = strings.TrimSpace(note + " " + sampleNote(ctx, w, s.Experiment.Source))
 			}
 			f.Title, f.Caption = p.Title, note+"\n"+command
 		}
@@ -82,6 +86,15 @@ func caption(ctx context.Context, w *analysis.Workspace, e experiment.Experiment
 		return fmt.Sprintf("%s outliers %s. %s", format.Percent(score.OutlierShare()), where, p.Note), nil
 	}
 	return fmt.Sprintf("%s right %s. %s", format.Percent(score.Accuracy), where, p.Note), nil
+}
+
+// sampleNote is empty unless the points are only some of a table's rows.
+func sampleNote(ctx context.Context, w *analysis.Workspace, s experiment.Source) string {
+	d, err := w.Data(ctx, s)
+	if err != nil || d.Sampled == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Made from a sample of %s of the %s rows.", format.Count(d.Sampled), format.Count(d.Total))
 }
 
 // figureCommand returns the command that draws the pane's figure again, in the format of a file of that name.

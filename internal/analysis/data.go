@@ -21,6 +21,7 @@ type Data struct {
 	Schema         datasets.Schema
 	Columns        []string          // a table's, but for the label
 	Total, Dropped int               // usable rows before sampling, and rows left out in reading
+	Sampled        int               // the rows that were drawn from Total; zero where all are used
 	Notes          []*advice.Message // the choices made, sampling among them
 	Warnings       []*advice.Message
 	NoLabel        error // why nothing can be fitted, if so
@@ -124,6 +125,7 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 	}
 	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Len() {
 		d.Raw = t.Sample(n, s.Seed)
+		d.Sampled = d.Raw.Len()
 		kind := "stratified"
 		if t.Y == nil {
 			kind = "random"

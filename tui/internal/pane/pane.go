@@ -31,6 +31,7 @@ type Scope struct {
 	NoData    bool // the points are the pane's own; the seed still applies
 	NoKernel  bool
 	NoMachine bool
+	OwnSizes  bool // the pane chooses how many of the points to take
 	// First is the setting that gets the cursor when its control has gone.
 	First string
 }

@@ -22,7 +22,7 @@ func New() pane.Pane {
 			Facts: []string{"rank", "ceiling"},
 		},
 		Settings: settings,
-		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: !usesData(s), NoMachine: true} },
+		Scope:    func(s view) pane.Scope { return pane.Scope{NoData: !usesData(s), NoMachine: true, OwnSizes: true} },
 		Needs:    needs,
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})

@@ -23,11 +23,12 @@ type residuals struct {
 	histogram figure.Bars
 	reach     float64 // of the axis, to each side of zero
 	worst     int
+	target    string    // its name
 	feature   []float64 // unscaled, where there is only one
 }
 
 func newResiduals(s *analysis.Score, d *analysis.Data, bins int) *residuals {
-	r := &residuals{Score: s, values: s.Residuals(), worst: s.LargestErrors()[0]}
+	r := &residuals{Score: s, values: s.Residuals(), worst: s.LargestErrors()[0], target: cmp.Or(d.Schema.Label.Name, "y")}
 	r.reach = cmp.Or(1.1*math.Abs(r.values[r.worst]), 1)
 	bins = min(bins, 5+int(math.Sqrt(float64(len(r.values))))) | 1 // an odd number, so that one bin is around zero
 	r.histogram = figure.Histogram(r.values, -r.reach, r.reach, bins)
@@ -43,6 +44,9 @@ func newResiduals(s *analysis.Score, d *analysis.Data, bins int) *residuals {
 
 func (r *residuals) draw(s pane.Scene) pane.Picture {
 	p := pane.Picture{Title: "Residuals, " + r.Method(), Table: r.table, Scored: true}
+	if s.Paper {
+		p.Title = "Residuals of " + r.target + ", " + r.Method()
+	}
 	p.Note, p.Warning = r.notice()
 	p.Charts = []figure.Chart{r.scatterChart(s)}
 	if s.Area.X >= narrowWidth {
@@ -60,6 +64,9 @@ func (r *residuals) draw(s pane.Scene) pane.Picture {
 // scatterChart runs along the feature where there is only one, since a pattern in it is what the model has missed.
 func (r *residuals) scatterChart(s pane.Scene) figure.Chart {
 	x, label := r.Evaluation.Decision, "predicted"
+	if s.Paper {
+		label += " " + r.target
+	}
 	if r.feature != nil {
 		x, label = r.feature, s.Theme.Clip(format.Feature(r.Set.FeatureName(0)), 12)
 	}
@@ -74,7 +81,7 @@ func (r *residuals) scatterChart(s pane.Scene) figure.Chart {
 		{X: x, Y: r.values, Mark: figure.Point},
 	}
 	if s.Paper {
-		c.Y.Label = "residual: true − predicted"
+		c.Y.Label = "true − predicted " + r.target
 	}
 	return c
 }
