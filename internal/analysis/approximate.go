@@ -19,6 +19,9 @@ func (ApproxError) Bytes() int { return 32 }
 // Percent writes the relative error.
 func (e ApproxError) Percent() string { return format.Brief(100*e.Relative) + "%" }
 
+// Large reports whether a fit on these features may well be worse than the exact one.
+func (e ApproxError) Large() bool { return e.Relative > 0.02 }
+
 // ApproxError compares e's explicit features with its kernel.
 func (w *Workspace) ApproxError(ctx context.Context, e experiment.Experiment) (ApproxError, error) {
 	type key experiment.Experiment

@@ -231,7 +231,7 @@ func (f *Fit) neverPredicted() Diagnosis {
 	predicted := datasets.Set{Y: f.Train.Class, Classes: s.Classes}.Counts()
 	counts := s.Counts()
 	remedy := f.closerFit()
-	if !f.Experiment.Balanced && imbalanced(counts) {
+	if !f.Experiment.Balanced && Imbalanced(counts) {
 		remedy = BalanceClasses
 	}
 	for class, n := range predicted {

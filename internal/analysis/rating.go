@@ -59,7 +59,7 @@ func TuningFault(e experiment.Experiment, best Rating, counts []int) Diagnosis {
 	case e.Regresses():
 	case !e.Classifies() || slices.Min(counts) < 2:
 		d.Remedy = NoRemedy // only more rows can help
-	case !imbalanced(counts) || best.Name == engine.AUC:
+	case !Imbalanced(counts) || best.Name == engine.AUC:
 	case !e.Balanced:
 		d.Remedy = BalanceClasses
 	case best.Name == engine.Accuracy:
@@ -68,4 +68,5 @@ func TuningFault(e experiment.Experiment, best Rating, counts []int) Diagnosis {
 	return d
 }
 
-func imbalanced(counts []int) bool { return slices.Max(counts) >= 2*slices.Min(counts) }
+// Imbalanced reports whether the largest class has at least twice the rows of the smallest.
+func Imbalanced(counts []int) bool { return slices.Max(counts) >= 2*slices.Min(counts) }

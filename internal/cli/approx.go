@@ -10,12 +10,74 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/format"
+	"kernellab/internal/sched"
 )
 
 // approxReport is absent for an exact fit.
 type approxReport struct {
 	Approx     engine.Method `json:"approx,omitempty"`
 	ApproxSize int           `json:"approx_size,omitempty"` // the features that were made
+}
+
+// kernelErrorReport is how far a fit's explicit features are from its kernel. It is absent for an exact fit.
+type kernelErrorReport struct {
+	KernelError *number `json:"approx_error,omitempty"`
+
+	measured analysis.ApproxError
+}
+
+// measureApprox also returns the warnings. A fit keeps its report where only the measurement fails.
+func (s *session) measureApprox(ctx context.Context, e experiment.Experiment, d *analysis.Data) (r kernelErrorReport, warnings []string, err error) {
+	if !e.Approximate() {
+		return r, nil, nil
+	}
+	if r.measured, err = s.workspace.ApproxError(sched.WithProgress(ctx, nil), e); err != nil {
+		return kernelErrorReport{new(absent()), r.measured}, []string{"the error in K could not be measured: " + errorText(err)}, ctx.Err()
+	}
+	r.KernelError = new(number(r.measured.Relative))
+	if !r.measured.Large() {
+		return r, nil, nil
+	}
+	return r, []string{r.offBy(e) + ", so the model may be much worse than the exact one: " + moreFeatures(ctx, e, d)}, nil
+}
+
+// measureSearch is measureApprox for the best cell. With too few features a search prefers the smoothest kernels,
+// whose error is small, so it also looks at the kernel in the middle of the grid.
+func (s *session) measureSearch(ctx context.Context, t *analysis.Tuning, d *analysis.Data) (kernelErrorReport, []string, error) {
+	best, warnings, err := s.measureApprox(ctx, t.Adopted, d)
+	if err != nil || warnings != nil {
+		return best, warnings, err
+	}
+	e := t.Adopted
+	e.Kernel = t.Cells[(len(t.Cells)-1)/2][0].Kernel.String()
+	middle, _, err := s.measureApprox(ctx, e, d)
+	if middle.measured.Large() {
+		warnings = []string{fmt.Sprintf("%s for %s, in the middle of the grid, so the search may have missed a better cell: %s", middle.offBy(e), e.Kernel, moreFeatures(ctx, e, d))}
+	}
+	return best, warnings, err
+}
+
+func (r kernelErrorReport) offBy(e experiment.Experiment) string {
+	return fmt.Sprintf("with %s K is off by %s", plural(r.measured.Size, e.Approx.Method.Title()+" feature"), r.measured.Percent())
+}
+
+// moreFeatures names a larger size only if that fits in memory.
+func moreFeatures(ctx context.Context, e experiment.Experiment, d *analysis.Data) string {
+	larger := e.Approximation()
+	larger.Size = min(4*larger.Size, engine.MaxApproxSize)
+	switch {
+	case larger.Size == e.Approx.Size:
+		return "use --approx none"
+	case larger.Size < d.Train.Len() && larger.CheckMemory(ctx, e.Machine, d.Train) == nil:
+		return fmt.Sprintf("raise --approx-size, such as to %d, until the score stops improving", larger.Size)
+	}
+	return "raise --approx-size until the score stops improving"
+}
+
+func (r kernelErrorReport) writeKernelError(p *page) {
+	if r.KernelError != nil && r.KernelError.known() {
+		p.field("Error in K", "%s, which is ‖K − ΦΦᵀ‖ / ‖K‖ on %s", r.measured.Percent(), format.Plural(r.measured.Rows, "point"))
+	}
 }
 
 // writeApproxFit stands in for the support vectors, of which a fit on explicit features keeps none.
@@ -25,21 +87,7 @@ func (r *fitReport) writeApproxFit(p *page) {
 	} else {
 		p.field("Approximation", "%s", r.fit.Features())
 	}
-}
-
-// offerApprox warns before a fit that may take minutes, while there is still time to choose another way.
-func (s *session) offerApprox(ctx context.Context, e experiment.Experiment) error {
-	var slow bool
-	err := s.compute(ctx, "reading", func(ctx context.Context) error {
-		e := e
-		k, d, err := s.prepare(ctx, &e, false)
-		slow = err == nil && analysis.WorthApproximating(e, k, d)
-		return err
-	})
-	if slow {
-		s.say("an exact fit on so many points may take minutes; --approx nystrom is much faster")
-	}
-	return err
+	r.writeKernelError(p)
 }
 
 // approxFeaturesReport is what features gives with --approx.

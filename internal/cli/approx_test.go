@@ -88,3 +88,25 @@ func TestTooManyFeaturesAreRefusedWithTheLargestSizeThatFits(t *testing.T) {
 		mentions(t, run(largest+1, args...).stderr, "at most --approx-size "+named)
 	}
 }
+
+func TestAFitOnTooFewFeaturesWarns(t *testing.T) {
+	for _, command := range []string{"fit", "tune"} {
+		args := []string{command, "--data", "moons", "--n", "30", "--approx", "nystrom", "--approx-size"}
+		if command == "tune" {
+			args = slices.Insert(args, 1, "--nested=false", "--cv=2")
+		}
+		few := succeed(t, append(args, "3")...)
+		mentions(t, few.stdout, "Error in K")
+		mentions(t, few.stderr, "with 3 Nyström features K is off by", "raise --approx-size, such as to 12")
+		enough := succeed(t, append(args, "30", "--json")...)
+		got := parse[struct {
+			Error *float64 `json:"approx_error"`
+		}](t, enough.stdout).Error
+		if got == nil || *got > 1e-6 || strings.Contains(enough.stderr, "off by") {
+			t.Errorf("%s with a feature for each point: %+v", command, enough)
+		}
+	}
+	if exact := succeed(t, "fit", "--json").stdout; strings.Contains(exact, "approx_error") {
+		t.Errorf("an exact fit has an error in K: %s", exact)
+	}
+}

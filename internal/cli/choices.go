@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
@@ -39,6 +41,18 @@ func newChoices(source experiment.Source, d *analysis.Data) choices {
 		c.Notes = append(slices.Clone(c.Notes), "no column is used as a label")
 	}
 	return c
+}
+
+// explainLabel corrects the reader's note where the label was chosen for the machine, and not by the user.
+func (c *choices) explainLabel(flags *pflag.FlagSet, m engine.Machine) {
+	if flags.Lookup("label").Value.String() != "" {
+		return
+	}
+	for i, note := range c.Notes {
+		if start, ok := strings.CutSuffix(note, "chosen with --label"); ok {
+			c.Notes[i] = fmt.Sprintf("%sthe likeliest number for %s to predict (--label changes that)", start, m)
+		}
+	}
 }
 
 func (c choices) write(p *page) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -84,11 +85,8 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	if err := s.checkModelNames(cmd, q.save, q.experiment.File, q.test); err != nil {
 		return err
 	}
-	if err := s.offerApprox(cmd.Context(), q.experiment); err != nil {
-		return err
-	}
 	var r *fitReport
-	err = s.compute(cmd.Context(), "fitting", func(ctx context.Context) (err error) {
+	err = s.computeFits(cmd.Context(), "fitting", q.experiment, func(ctx context.Context) (err error) {
 		r, err = s.fit(ctx, q)
 		return err
 	})
@@ -202,7 +200,12 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 		return nil, err
 	}
 	r := newFitReport(f, facts, tested, crossed, hint)
-	r.Warnings = append(r.Warnings, q.experiment.UnusedFlags(q.flags)...)
+	var tooRough []string
+	if r.kernelErrorReport, tooRough, err = s.measureApprox(ctx, q.experiment, d); err != nil {
+		return nil, err
+	}
+	r.Warnings = slices.Concat(r.Warnings, tooRough, q.experiment.UnusedFlags(q.flags))
+	r.explainLabel(q.flags, q.experiment.Machine)
 	r.Probability = q.probability
 	r.saved, err = s.saveModels(ctx, q.save, model, d, &r.choices)
 	return r, err

@@ -15,6 +15,7 @@ type fitReport struct {
 	Machine string `json:"machine"`
 	machineParams
 	approxReport
+	kernelErrorReport
 	Balanced    bool `json:"balanced"`
 	Probability bool `json:"probability"`
 	choices

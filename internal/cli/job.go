@@ -25,14 +25,18 @@ const waitNotice = "waiting for the server's memory"
 // compute runs job in the user's turn. The job must not touch the session's streams,
 // and on a server it may be run again: see sched.Reserve.
 func (s *session) compute(ctx context.Context, title string, job func(context.Context) error) error {
-	if !s.showProgress && !s.remote {
+	return s.computeWith(ctx, &bar{title: title}, job)
+}
+
+func (s *session) computeWith(ctx context.Context, b *bar, job func(context.Context) error) error {
+	if !s.showProgress && !s.remote && b.offer == "" {
 		return s.runJob(ctx, job)
 	}
-	b, ticker, ended := &bar{title: title}, time.NewTicker(barPeriod), make(chan struct{})
+	ticker, ended := time.NewTicker(barPeriod), make(chan struct{})
 	defer ticker.Stop()
 	draw := b.draw
 	if !s.showProgress {
-		draw = b.noteWaiting
+		draw = b.writeNotices
 	}
 	var drawing sync.WaitGroup
 	drawing.Go(func() { draw(s.stderr, ticker.C, ended) })
@@ -77,6 +81,20 @@ type bar struct {
 	title   string
 	percent atomic.Int32
 	waiting atomic.Bool
+
+	offer  string        // said once, if the job turns out to take minutes
+	worked time.Duration // counted in ticks, without the waits for memory
+}
+
+// dueOffer counts a tick, and returns the offer if now is the time for it.
+func (b *bar) dueOffer() (offer string) {
+	if b.waiting.Load() {
+		return ""
+	}
+	if b.worked += barPeriod; takesMinutes(b.worked, int(b.percent.Load())) {
+		offer, b.offer = b.offer, ""
+	}
+	return offer
 }
 
 func (b *bar) report(done float64) { b.percent.Store(int32(100 * done)) }
@@ -87,6 +105,9 @@ func (b *bar) draw(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
 	for {
 		select {
 		case <-ticks:
+			if offer := b.dueOffer(); offer != "" {
+				_, _ = fmt.Fprintf(w, "\r%-*s\n", len(line), offer)
+			}
 			percent = max(percent, int(b.percent.Load())) // parallel parts report out of order
 			line = fmt.Sprintf("%s [%-*s] %3d%%", b.title, barCells, strings.Repeat("#", barCells*percent/100), percent)
 			if b.waiting.Load() {
@@ -102,14 +123,20 @@ func (b *bar) draw(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
 	}
 }
 
-// noteWaiting stands in for draw where there is no terminal, and writes at most one line.
-func (b *bar) noteWaiting(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
-	for !b.waiting.Load() {
+// writeNotices stands in for draw where there is no terminal. It writes the offer and the notice of a wait, each at most once.
+func (b *bar) writeNotices(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
+	for noted := false; ; {
+		if !noted && b.waiting.Load() {
+			noted = true
+			_, _ = fmt.Fprintln(w, "kernellab:", waitNotice)
+		}
 		select {
 		case <-ticks:
+			if offer := b.dueOffer(); offer != "" {
+				_, _ = fmt.Fprintln(w, offer)
+			}
 		case <-ended:
 			return
 		}
 	}
-	_, _ = fmt.Fprintln(w, "kernellab:", waitNotice)
 }

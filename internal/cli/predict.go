@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -13,6 +14,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/format"
 	"kernellab/internal/modelfile"
@@ -89,6 +91,7 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 	}
 	if r.Accuracy.known() && !wantsJSON(cmd) {
 		s.say(fmt.Sprintf("accuracy: %s of %s", percent(r.Accuracy), plural(r.labelled, "labelled row")))
+		s.say(r.baselineText())
 	}
 	if r.RMSE.known() && !wantsJSON(cmd) {
 		s.say(fmt.Sprintf("RMSE: %.6g and R²: %s on %s", r.RMSE, format.R2(float64(r.R2)), plural(r.labelled, "labelled row")))
@@ -110,27 +113,30 @@ func (s *session) readModel(ctx context.Context, name string) (*modelfile.Model,
 }
 
 type predictReport struct {
-	Machine       engine.Machine `json:"machine"`
-	Labels        list[*string]  `json:"labels"`
-	Decisions     list[number]   `json:"decision_values"`
-	Classes       list[string]   `json:"classes"`
-	Probabilities list[[]number] `json:"probabilities"` // null for a row that cannot be scored
-	Accuracy      number         `json:"accuracy"`
-	Values        list[number]   `json:"values"`
-	Std           list[number]   `json:"std"`
-	RMSE          number         `json:"rmse"`
-	R2            number         `json:"r2"`
-	Seconds       number         `json:"predict_seconds"`
+	Machine          engine.Machine `json:"machine"`
+	Labels           list[*string]  `json:"labels"`
+	Decisions        list[number]   `json:"decision_values"`
+	Classes          list[string]   `json:"classes"`
+	Probabilities    list[[]number] `json:"probabilities"` // null for a row that cannot be scored
+	Accuracy         number         `json:"accuracy"`
+	Baseline         number         `json:"baseline"`
+	BalancedAccuracy number         `json:"balanced_accuracy"`
+	Values           list[number]   `json:"values"`
+	Std              list[number]   `json:"std"`
+	RMSE             number         `json:"rmse"`
+	R2               number         `json:"r2"`
+	Seconds          number         `json:"predict_seconds"`
 	warned
 
 	labelled int
+	uneven   bool // the labelled rows' classes differ much in size
 	unscored string
 	asTable  bool
 }
 
 func newPredictReport(m *engine.Model, rows *datasets.Rows, p engine.Prediction, took time.Duration) *predictReport {
 	r := &predictReport{
-		Machine: m.Machine, Classes: m.Classes, Accuracy: absent(), RMSE: absent(), R2: absent(),
+		Machine: m.Machine, Classes: m.Classes, Accuracy: absent(), Baseline: absent(), BalancedAccuracy: absent(), RMSE: absent(), R2: absent(),
 		Seconds: number(took.Seconds()), warned: warned{worded(rows.WarningMessages)},
 	}
 	if m.Machine.Task() == engine.Regression {
@@ -166,16 +172,41 @@ func (r *predictReport) addLabels(rows *datasets.Rows, p engine.Prediction) {
 	if r.Machine.Task() == engine.Novelty && slices.ContainsFunc(rows.Labels, foreign) {
 		return // these labels do not say which rows are outliers
 	}
-	right := 0
-	for i, label := range rows.Labels {
-		if label != "" {
-			r.labelled++
+	r.addScores(rows.Labels, p.Class)
+}
+
+// addScores counts a class that the model lacks as one that it always gets wrong.
+func (r *predictReport) addScores(labels []string, predicted []int) {
+	sizes, hits, right := map[string]int{}, map[string]int{}, 0
+	for i, label := range labels {
+		if label == "" {
+			continue
 		}
-		if label == classes[p.Class[i]] {
+		r.labelled++
+		sizes[label]++
+		if label == r.Classes[predicted[i]] {
+			hits[label]++
 			right++
 		}
 	}
-	r.Accuracy = number(right) / number(r.labelled)
+	if r.labelled == 0 {
+		return
+	}
+	recalls := number(0)
+	for _, class := range slices.Sorted(maps.Keys(sizes)) {
+		recalls += number(hits[class]) / number(sizes[class])
+	}
+	counts := slices.Collect(maps.Values(sizes))
+	r.Accuracy, r.Baseline = number(right)/number(r.labelled), number(slices.Max(counts))/number(r.labelled)
+	r.BalancedAccuracy, r.uneven = recalls/number(len(sizes)), analysis.Imbalanced(counts)
+}
+
+func (r *predictReport) baselineText() string {
+	text := "majority baseline: " + percent(r.Baseline)
+	if r.uneven {
+		text += "; the classes are uneven, and the balanced accuracy is " + percent(r.BalancedAccuracy)
+	}
+	return text
 }
 
 func (r *predictReport) text() *page {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -83,7 +84,7 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 		return err
 	}
 	var r *tuneReport
-	err = s.compute(cmd.Context(), "searching", func(ctx context.Context) (err error) {
+	err = s.computeFits(cmd.Context(), "searching", q.experiment, func(ctx context.Context) (err error) {
 		r, err = s.tune(ctx, q)
 		return err
 	})
@@ -136,7 +137,12 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 		return nil, err
 	}
 	r := newTuneReport(t, d, q.probability)
-	r.Warnings = append(r.Warnings, q.experiment.UnusedFlags(q.flags)...)
+	var tooRough []string
+	if r.kernelErrorReport, tooRough, err = s.measureSearch(ctx, t, d); err != nil {
+		return nil, err
+	}
+	r.Warnings = slices.Concat(r.Warnings, tooRough, q.experiment.UnusedFlags(q.flags))
+	r.explainLabel(q.flags, q.experiment.Machine)
 	if q.wantsNested(d) {
 		if err := s.addNested(sched.Stage(ctx, share, 1), q, r); err != nil {
 			return nil, err

@@ -24,11 +24,14 @@ type tuneReport struct {
 	ScoreBaseline number       `json:"score_baseline"`
 	Folds         int          `json:"cv_folds"`
 	Command       string       `json:"command"`
+	OnEdge        list[string] `json:"best_on_edge"`
+	kernelErrorReport
 	choices
 	Grid []tuneCell `json:"grid"`
 	warned
 
 	tuning *analysis.Tuning
+	edges  []gridEdge
 	nested *analysis.Rating
 	tested *analysis.Score
 	saved  []string
@@ -105,6 +108,10 @@ func newTuneReport(t *analysis.Tuning, d *analysis.Data, probability bool) *tune
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s could not be fitted: %s", row[at].Kernel, errorText(row[at].Err)))
 		}
 	}
+	r.edges = gridEdges(t)
+	for _, edge := range r.edges {
+		r.OnEdge = append(r.OnEdge, edge.param)
+	}
 	if !r.Best.Converged {
 		r.Warnings = append(r.Warnings, "the best cell did not converge in every fold")
 	}
@@ -146,6 +153,8 @@ func (r *tuneReport) text() *page {
 			p.field("", "a formula's plain numbers stay as typed: to tune one, name it, as in 'exp(-a*dist); a=3'")
 		}
 	}
+	r.writeEdges(p)
+	r.writeKernelError(p)
 	p.field(r.tuning.Best.Method(), "%s %s (%s)", name, best, best.BaselineText())
 	switch {
 	case r.Score == engine.Likelihood:
