@@ -102,6 +102,9 @@ func (l *lab) main(s pane.Scene, p pane.Picture, at layout) []string {
 		remark = strings.TrimLeft(remark+"  "+l.sidebar.Focused(s, w/4), " ")
 	}
 	heading := t.Paint(look.Accent, l.Pane().About().Title) + "  " + t.Paint(look.Muted, p.Title)
+	if p.TitleAlone {
+		heading = t.Paint(look.Accent, p.Title)
+	}
 	lines = append([]string{t.Fit(heading, w-3-look.Width(remark)) + " " + remark}, t.Block(lines, w-2, s.Area.Y+at.noteRows)...)
 	if at.line {
 		lines = append(lines, l.sidebar.Line(s, p, w-2))

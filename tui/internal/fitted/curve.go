@@ -99,7 +99,7 @@ func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regio
 			return x, y
 		}
 		if shown := slices.Concat(from(x.Min, f.Places.X, target), from(x.Min, heldOut, d.HeldOut.Target)); closer && len(shown) > 1 {
-			return x, around(targetName(p.Fit.Data), 0.06, shown)
+			return x, around(targetName(p.Fit.Data), 0.15, shown) // room for an f that passes above or below them
 		}
 		mean, spread := stat.PopMeanStdDev(target, nil)
 		usual := []float64{mean - 2*spread, mean + 2*spread} // a Gaussian process's band, far from the points

@@ -40,6 +40,7 @@ type Key struct {
 	HeldOut Visibility
 	Reach   float64 // how far a curve runs past the points at each end, as a share of their range
 	Last    float64 // a curve shows only this share of its axis, at the right end; zero shows it all
+	Marked  int     // only so many training points are drawn, the first; zero draws them all
 	NoScale bool    // a heat map has no key to its colours
 
 	// These are for a Gaussian process.

@@ -74,3 +74,11 @@ func TestEveryRowOfATableFillsItsHeader(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheMarkedPointsAreDrawn(t *testing.T) {
+	for marked, want := range map[int]int{0: 5, 2: 2, 9: 5} {
+		if got := plotOf(t, "--data wave --n 5", Key{Marked: marked}).scatter()[0].X; len(got) != want {
+			t.Errorf("with %d marked, %d points are drawn, want %d", marked, len(got), want)
+		}
+	}
+}

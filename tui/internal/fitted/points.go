@@ -57,6 +57,9 @@ func (p *Plot) scatter() []figure.Series {
 	for _, row := range p.Outliers() {
 		group[row] = outlier
 	}
+	if p.key.Marked > 0 {
+		group = group[:min(p.key.Marked, len(group))]
+	}
 	var at [3]geometry.Places
 	for row, g := range group {
 		at[g].X, at[g].Y = append(at[g].X, p.Places.X[row]), append(at[g].Y, p.Places.Y[row])
@@ -105,7 +108,7 @@ func (p *Plot) heldOutSeries(name string, at geometry.Places) []figure.Series {
 			marked.X, marked.Y = append(marked.X, x), append(marked.Y, at.Y[i])
 		}
 	}
-	return []figure.Series{{X: at.X, Y: at.Y, Ink: heldOutInk, Mark: figure.Dot}, marked}
+	return []figure.Series{{Name: name, X: at.X, Y: at.Y, Ink: heldOutInk, Mark: figure.Dot}, marked}
 }
 
 // Coefficients returns each training point's weight in f, with its sign.

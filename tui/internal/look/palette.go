@@ -16,8 +16,9 @@ type Palette struct {
 	Dither bool
 	// Strong is for a heat map that stands alone, and Quiet for one under curves and points.
 	Strong, Quiet        Ramps
-	OnLow, OnHigh        color.Color // text on the two ends of Strong.Rising
-	AccentTint, GreyTint color.Color // fills that belong to no class
+	Signs                []color.Color // like Quiet.Diverging, in hues that the first two classes do not have
+	OnLow, OnHigh        color.Color   // text on the two ends of Strong.Rising
+	AccentTint, GreyTint color.Color   // fills that belong to no class
 	Plane                color.Color
 	Sides                [2]Lit // a surface, on the two sides of a plane
 }
@@ -101,6 +102,7 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	p.AccentTint = pick(5, 189, 60, "#ddd2f7", "#393158")
 	p.GreyTint = pick(8, 253, 237, "#e0e0e5", "#33333c")
 	p.Strong, p.Quiet = heatRamps(profile == colorprofile.TrueColor, dark)
+	p.Signs = signRamp(profile == colorprofile.TrueColor, dark)
 	p.Plane = pick(5, 189, 237, "#e2d9f8", "#2f2949")
 	p.Sides = litSides(profile == colorprofile.TrueColor, dark)
 	return p
@@ -158,6 +160,18 @@ func heatRamps(trueColour, dark bool) (strong, quiet Ramps) {
 		quiet = Ramps{indexedRamp(182, 146, 153, 152, 151, 193, 229), indexedRamp(75, 117, 153, 195, 255, 230, 223, 222, 215)}
 	}
 	return strong, quiet
+}
+
+func signRamp(trueColour, dark bool) []color.Color {
+	switch {
+	case trueColour && dark:
+		return blend("#8a3a6e", "#50283f", "#1c1c24", "#1b4634", "#1f7350")
+	case trueColour:
+		return blend("#e39ac8", "#f0cde2", "#f4f4f4", "#c2e6d0", "#7cc9a0")
+	case dark:
+		return indexedRamp(89, 53, 237, 235, 237, 22, 28)
+	}
+	return indexedRamp(212, 218, 225, 255, 194, 157, 114)
 }
 
 func mix(from, to color.Color, share float64) color.Color {

@@ -17,6 +17,8 @@ type Picture struct {
 	Note    string // one computed sentence on what to notice
 	Scored  bool   // it shows the experiment's model, so a figure's caption quotes that model's held-out score
 	Warning bool   // the note is bad news
+	// TitleAlone leaves the pane's name out of a heading, for a lesson that has not yet taught that word.
+	TitleAlone bool
 
 	Charts []figure.Chart
 	Legend []string // painted entries; nil for no legend

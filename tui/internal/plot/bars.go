@@ -22,9 +22,10 @@ type barPart struct {
 func (d *drawing) bars() {
 	columns, base := make([][]barPart, d.w), 0
 	for _, set := range d.chart.Bars {
+		apart := set.Width == 0 || len(d.chart.Bars) == 1 && len(set.X) > 1 && set.Width < 0.9*(set.X[1]-set.X[0])
 		for _, bar := range set.Place(d.chart.X, d.chart.Y) {
 			base = d.baseRow(bar.Base)
-			left, right := d.barColumns(bar, set.Width == 0)
+			left, right := d.barColumns(bar, apart)
 			for x := left; x < right; x++ {
 				columns[x] = append(columns[x], barPart{(bar.End - bar.Base) * float64(d.h), bar.Ink})
 			}

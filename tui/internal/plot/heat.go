@@ -64,6 +64,9 @@ func colourAt(t *look.Theme, h *figure.Heat, share float64) color.Color {
 	if h.Diverges() {
 		ramp = ramps.Diverging
 	}
+	if h.OwnColours {
+		ramp = t.Palette.Signs
+	}
 	if math.IsNaN(share) {
 		return nil
 	}

@@ -97,7 +97,7 @@ func Legend(t *look.Theme, charts []figure.Chart) []string {
 	return entries
 }
 
-// WithoutThinBands returns charts of so many rows without the bands that are too thin to see, for their legend.
+// WithoutThinBands returns charts of so many rows without the bands that are so thin that they would show only as scattered blocks.
 func WithoutThinBands(charts []figure.Chart, rows int) []figure.Chart {
 	charts = slices.Clone(charts)
 	for i, c := range charts {

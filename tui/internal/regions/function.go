@@ -69,8 +69,10 @@ func (s *Frame) SignedChart(heat figure.Heat, points []figure.Series) figure.Cha
 }
 
 // SignLegend explains the colours and the curve of a SignedChart.
-func SignLegend(t *look.Theme, negative, positive string) []string {
-	swatch := func(end float64) string { return plot.HeatSample(t, &figure.Heat{Min: -1, Max: 1, Smooth: true}, end) }
+func SignLegend(t *look.Theme, heat *figure.Heat, negative, positive string) []string {
+	swatch := func(end float64) string {
+		return plot.HeatSample(t, &figure.Heat{Min: -1, Max: 1, Smooth: true, OwnColours: heat.OwnColours}, end)
+	}
 	return []string{
 		swatch(-1) + " " + t.Paint(look.Muted, negative),
 		swatch(1) + " " + t.Paint(look.Muted, positive),

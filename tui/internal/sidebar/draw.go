@@ -87,6 +87,9 @@ func (b drawing) slider(controls []control) []row {
 
 func (b drawing) facts(facts []fact) (rows []row) {
 	for _, f := range facts {
+		if f.full != "" && look.Width(f.full+f.Value) < b.SideWidth {
+			f.Label = f.full
+		}
 		if f.Label == "" {
 			rows = append(rows, row{text: f.Value, weight: f.weight})
 		} else {

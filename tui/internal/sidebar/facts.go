@@ -17,10 +17,16 @@ import (
 type fact struct {
 	pane.Fact
 	weight weight
+	full   string // a clearer label, for where there is room
 }
 
 func newFact(name, label, value string, w weight) fact {
-	return fact{pane.Fact{Name: name, Label: label, Value: value}, w}
+	return fact{Fact: pane.Fact{Name: name, Label: label, Value: value}, weight: w}
+}
+
+func (f fact) inFull(label string) fact {
+	f.full = label
+	return f
 }
 
 func (b drawing) selected(facts []fact) []fact {
@@ -42,7 +48,7 @@ func (b drawing) conversions() (facts []fact) {
 func (b drawing) fitFacts() (facts []fact) {
 	for _, f := range b.picture.Facts {
 		if b.only.has(f.Name) || b.only.has(panesFacts) {
-			facts = append(facts, fact{f, needed})
+			facts = append(facts, fact{Fact: f, weight: needed})
 		}
 	}
 	if b.picture.Facts != nil || b.scope.NoMachine || b.scope.NoKernel || b.scope.NoData {
@@ -101,22 +107,23 @@ func outlierFacts(s *analysis.Summary) []fact {
 	}
 	return []fact{
 		newFact("train", "outliers", format.Percent(s.Fit.TrainScore().OutlierShare()), needed),
-		newFact("held_out", method, share, needed),
+		newFact("held_out", method, share, needed).inFull("outliers, " + method),
 	}
 }
 
 func machineFacts(s *analysis.Summary) []fact {
-	own := func(name, label string, write func(float64) string) []fact {
+	own := func(name, label string, write func(float64) string) fact {
 		if s.Facts == nil {
-			return []fact{newFact(name, label, "…", needed)}
+			return newFact(name, label, "…", needed)
 		}
-		return []fact{newFact(name, label, write(s.Facts.Of(name)), needed)}
+		return newFact(name, label, write(s.Facts.Of(name)), needed)
 	}
 	switch m := s.Experiment.Machine; {
 	case m.HasStd():
-		return own(analysis.LogLikelihood, "likelihood", func(v float64) string { return format.Score(engine.Likelihood, v) })
+		write := func(v float64) string { return format.Score(engine.Likelihood, v) }
+		return []fact{own(analysis.LogLikelihood, "likelihood", write).inFull("log likelihood")}
 	case !m.HasDual():
-		return own(analysis.EffectiveDimension, "eff. dim.", format.Brief)
+		return []fact{own(analysis.EffectiveDimension, "eff. dim.", format.Brief)}
 	case s.Experiment.Approximate():
 		return []fact{newFact("support", "features", fmt.Sprint(s.Fit.Model.ApproxSize()), needed)}
 	}

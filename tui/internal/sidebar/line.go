@@ -1,6 +1,7 @@
 package sidebar
 
 import (
+	"cmp"
 	"slices"
 
 	"kernellab/tui/internal/look"
@@ -23,15 +24,15 @@ func (b *Sidebar) Line(s pane.Scene, p pane.Picture, w int) string {
 		kernel := []fact{newFact("formula", "k =", d.Kernel().Formula(), useful), newFact("verdict", "", d.verdict(d.Kernel()), needed)}
 		facts = slices.Concat(d.conversions(), d.selected(kernel), facts)
 	}
+	inFull := slices.Clone(pieces)
 	for _, f := range facts {
-		if f.Label != "" {
-			f.Value = s.Inline(f.Label, f.Value)
-		}
-		pieces = append(pieces, f.Value)
+		pieces, inFull = append(pieces, d.inlineFact(f.Label, f.Value)), append(inFull, d.inlineFact(cmp.Or(f.full, f.Label), f.Value))
 	}
-	for _, gap := range []string{"    ", "   ", "  "} {
-		if lines := s.Theme.Flow(pieces, gap, w); len(lines) == 1 {
-			return lines[0]
+	for _, wording := range [][]string{inFull, pieces} {
+		for _, gap := range []string{"    ", "   ", "  "} {
+			if lines := s.Theme.Flow(wording, gap, w); len(lines) == 1 {
+				return lines[0]
+			}
 		}
 	}
 	// The line scrolls, so that the cursor stays on it.
@@ -49,6 +50,13 @@ func (b *Sidebar) Focused(s pane.Scene, w int) string {
 		return ""
 	}
 	return d.inlineControl(d.focus, w)
+}
+
+func (b drawing) inlineFact(label, value string) string {
+	if label == "" {
+		return value
+	}
+	return b.Inline(label, value)
 }
 
 func (b drawing) inlineControl(c control, w int) string {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernellab/engine"
@@ -16,7 +18,7 @@ import (
 func (b *Sidebar) kernelControls(s pane.Scene) []control {
 	k := s.Typed
 	controls := []control{{
-		name: "kernel", label: "kernel", value: cmp.Or(k.Name(), s.Experiment.Kernel), typed: s.Experiment.Kernel,
+		name: "kernel", label: "kernel", value: cmp.Or(k.Name(), withBriefNumbers(s.Experiment.Kernel)), typed: s.Experiment.Kernel,
 		step: b.stepKernel, set: func(spec string) error { return pane.SetKernel(b.host, spec) },
 		help: "Enter types any formula, such as " + formulaExamples(s.Kind()) + ".", first: len(k.Params()) == 0,
 	}}
@@ -30,6 +32,19 @@ func (b *Sidebar) kernelControls(s pane.Scene) []control {
 		controls = append(controls, c)
 	}
 	return controls
+}
+
+var decimal = regexp.MustCompile(`\d+\.\d+(e[-+]?\d+)?`)
+
+// withBriefNumbers writes the decimal numbers of a formula to three digits.
+func withBriefNumbers(formula string) string {
+	return decimal.ReplaceAllStringFunc(formula, func(number string) string {
+		v, err := strconv.ParseFloat(number, 64)
+		if err != nil {
+			return number
+		}
+		return format.Brief(v)
+	})
 }
 
 func formulaExamples(kind experiment.Kind) string {

@@ -40,11 +40,13 @@ func functionSettings(s view) []pane.Setting {
 		{Name: "reach", Label: "reach", Options: strings.Fields("0 0.1 0.25 0.5 1 2"), Initial: format.Exact(fitted.UsualReach), Parse: pane.NumberBetween(0, 100),
 			Hidden: e.Classifies() || !curve, Help: "How far f is drawn past the points at each end, as a share of their range."},
 		{Name: "last", Options: []string{"1"}, Parse: pane.NumberBetween(0.01, 1), Hidden: true},
+		{Name: "marked", Options: []string{"all"}, Parse: pane.WholeBetween(1, 1_000_000), Hidden: true},
+		{Name: "title", Options: []string{"machine", "plain"}, Hidden: true},
 	}
 }
 
 func functionKey(s view, frame regions.Key) fitted.Key {
-	k := fitted.Key{Key: frame, Reach: s.Number("reach"), Last: s.Number("last"), NoBand: s.Get("band") == "hidden", Std: s.Get("map") == "std"}
+	k := fitted.Key{Key: frame, Reach: s.Number("reach"), Last: s.Number("last"), Marked: int(s.Number("marked")), NoBand: s.Get("band") == "hidden", Std: s.Get("map") == "std"}
 	k.HeldOut = map[string]fitted.Visibility{"shown": fitted.Shown, "hidden": fitted.Hidden}[s.Get("heldout")]
 	if draws := s.Get("draws"); draws != "none" {
 		k.Draws, k.Seed = int(s.Number("count")), uint64(s.Number("sample"))
@@ -73,11 +75,17 @@ func functionResult(p *fitted.Plot) *result {
 func (r *result) drawFunction(s view) pane.Picture {
 	f := r.function
 	p := pane.Picture{Title: r.functionTitle(), Charts: []figure.Chart{f.Chart()}, Note: r.functionNotice(), Scored: !r.prior, Table: f.Table}
+	if s.Get("title") == "plain" {
+		p.Title = "The function f"
+	}
 	if hidesModel(s) {
 		p = pane.Picture{Title: pointsTitle, Charts: []figure.Chart{f.Points()}, Note: pointsNotice, Table: f.Table}
 	}
 	p.Charts[0].Place.Width = 1 // a placed chart keeps its width, whatever its ticks, so the cursor keeps its cell
-	p.Legend = plot.Legend(s.Theme, plot.WithoutThinBands(p.Charts, s.ChartArea(0).Y))
+	if !s.Paper {
+		p.Charts = plot.WithoutThinBands(p.Charts, f.Cells().Y)
+	}
+	p.Legend = plot.Legend(s.Theme, p.Charts)
 	return p
 }
 

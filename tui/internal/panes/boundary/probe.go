@@ -98,7 +98,7 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	}
 	lines = append(lines,
 		line(look.Muted, format.Plural(len(probe.Terms)-shown, "other"), format.Signed(rest)),
-		line(look.Muted, "bias b", format.Signed(probe.Bias)),
+		line(look.Muted, "bias b", format.Signed(probe.shownBias())),
 		line(look.Strong, "f(x)", t.Paint(look.Strong, format.Signed(probe.F))))
 	if r.fit.Experiment.Machine.HasStd() {
 		lines = append(lines, line(look.Muted, "std", format.Brief(probe.std)))
@@ -118,6 +118,14 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	case label != "":
 		p.Note += " " + label
 	}
+}
+
+// shownBias is 0 where b is only rounding beside the largest term.
+func (p *probe) shownBias() float64 {
+	if len(p.Terms) > 0 && math.Abs(p.Bias) < 1e-14*math.Abs(p.Terms[0].Value()) {
+		return 0
+	}
+	return p.Bias
 }
 
 // factor writes a number to two digits, but a large one in full where that is no longer.

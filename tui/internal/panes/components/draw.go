@@ -32,19 +32,20 @@ func (r *result) eigenvalue(i int) float64 {
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	p := pane.Picture{Title: "Kernel PCA with " + format.Kernel(r.Kernel), Note: r.note(), Table: r.table}
+	share := "share of spread"
 	if r.mercer {
-		p.Title = "Mercer's eigenfunctions of " + format.Kernel(r.Kernel)
+		p.Title, share = "Mercer's eigenfunctions of "+format.Kernel(r.Kernel), "share of Σλ"
 	}
 	p.Facts = []pane.Fact{
 		{Name: "eigenvalue", Label: "eigenvalue", Value: format.Brief(r.eigenvalue(r.chosen))},
-		{Name: "share", Label: "its share", Value: format.Percent(r.ShareOf(r.chosen))},
+		{Name: "share", Label: share, Value: format.Percent(r.ShareOf(r.chosen))},
 	}
 	switch {
 	case r.heat != nil && s.Get("beside") == "function":
 		function := r.frame.SignedChart(*r.heat, regions.ByClass(r.Data.Train, r.frame.Places))
-		function.Title = r.name(r.chosen) + " of each place"
+		function.Title, function.Heat.OwnColours = r.name(r.chosen)+" of each place", true
 		p.Charts = []figure.Chart{r.scoresChart(), function}
-		p.Legend = append(plot.Legend(t, p.Charts[:1]), regions.SignLegend(t, "below 0", "above 0")...)
+		p.Legend = append(plot.Legend(t, p.Charts[:1]), regions.SignLegend(t, function.Heat, "below 0", "above 0")...)
 		return p
 	case r.curves != nil && r.mercer:
 		p.Charts = []figure.Chart{r.curveChart(), r.eigenvalueChart()}

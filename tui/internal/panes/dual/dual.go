@@ -100,6 +100,7 @@ type request struct {
 	noStrip bool // the line is drawn without its margin
 	point   int  // the highlighted row, or −1
 	places  int  // how many places along the line show their tallest bumps
+	marked  int  // how many of a regression's points are drawn; zero for all
 }
 
 // result has one of solver, line and bumps.
@@ -127,6 +128,7 @@ func newRequest(s view) request {
 		r.noStrip = s.Get("strip") == "hidden"
 	case bumpsView:
 		r.line, r.point, r.places = chosenLine(s), chosenRow(s), bumpPlaces(s)
+		r.marked = int(s.Number("marked"))
 	}
 	return r
 }
@@ -158,7 +160,7 @@ func (r request) drawFit(ctx context.Context, w *analysis.Workspace, fit *analys
 		}
 		return &result{exp: r.exp, frame: m.Frame, points: m.Chart()}, nil
 	}
-	p, err := plot(ctx, w, fit, fitted.Key{Key: r.frameKey(), HeldOut: fitted.Hidden, Reach: fitted.UsualReach, NoScale: true, NoBand: true})
+	p, err := plot(ctx, w, fit, fitted.Key{Key: r.frameKey(), HeldOut: fitted.Hidden, Reach: fitted.UsualReach, Marked: r.marked, NoScale: true, NoBand: true})
 	if err != nil {
 		return nil, err
 	}

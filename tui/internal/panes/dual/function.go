@@ -35,7 +35,7 @@ func (r *result) functionChart(across []float64, chosen int) figure.Chart {
 	c.Series = []figure.Series{{Name: "b", X: across, Y: level, Ink: figure.Muted, Line: figure.Dotted}}
 	low, high := min(slices.Min(b.F), bias), max(slices.Max(b.F), bias)
 	if !r.exp.Regresses() { // a one-class model's region ends where f crosses zero
-		c.Series = append(c.Series, figure.Series{X: across, Y: make([]float64, len(across)), Ink: figure.Muted, Line: figure.Solid})
+		c.Series = append(c.Series, figure.Series{Name: "f = 0", X: across, Y: make([]float64, len(across)), Ink: figure.Muted, Line: figure.Solid})
 		low, high = min(low, 0), max(high, 0)
 	}
 	lowest, highest := low, high
@@ -65,7 +65,7 @@ func (r *result) functionChart(across []float64, chosen int) figure.Chart {
 	c.Series = slices.Concat(c.Series, own, []figure.Series{{Name: "f", X: across, Y: b.F, Ink: figure.Plain, Line: figure.Solid}})
 	// A small λ makes huge bumps that cancel. They may leave the chart, so that f keeps its shape.
 	span := high - low
-	c.Y = figure.Axis{Label: "f", Min: max(lowest, low-span) - span/20, Max: min(highest, high+span) + span/20}.Usable()
+	c.Y = figure.Axis{Label: "f", Min: max(lowest, low-1.5*span) - span/20, Max: min(highest, high+1.5*span) + span/20}.Usable()
 	return c
 }
 

@@ -65,7 +65,7 @@ func (r *result) drawLine(s view) pane.Picture {
 	outline(s, &c, r.frame, y.Yours.Normal, width)
 	markWidth(&c, r.frame, y.Yours.Normal, width, 0)
 	markChosen(s, &c, r.frame)
-	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y), Table: r.lineTable}
+	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y), Table: r.lineTable, TitleAlone: s.InStep}
 	yours := figure.Series{Name: "your line", Ink: figure.Plain, Line: figure.Solid}
 	if s.Get("line") == "given" {
 		p.Title, yours.Name = "A line", "the line"

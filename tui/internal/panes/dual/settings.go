@@ -38,6 +38,7 @@ func settings(s view) []pane.Setting {
 			Help: "The line that a linear SVM finds for the same points and C."},
 		{Name: "strip", Options: []string{"shown", "hidden"}, Hidden: true},
 		{Name: "line", Options: []string{"yours", "given"}, Hidden: true},
+		{Name: "marked", Options: []string{"all"}, Parse: pane.WholeBetween(1, mostRows), Hidden: true},
 		{Name: "point", Options: []string{noPoint}, Parse: pane.WholeBetween(1, mostRows), Hidden: true},
 	}
 }

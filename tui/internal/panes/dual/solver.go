@@ -79,7 +79,7 @@ func (r *result) drawSolver(s view) pane.Picture {
 	}
 	p := pane.Picture{Title: fmt.Sprintf("The solver, step %s of %s", format.Count(d.Step), format.Count(d.Steps)), Note: d.notice(), Facts: d.facts(s), Table: d.table}
 	if charts == "points" && d.Step == d.Steps && r.exp.Classifies() {
-		p.Title, p.Note = "The margin", d.marginNotice()
+		p.Title, p.Note, p.TitleAlone = "The margin", d.marginNotice(), s.InStep
 	}
 	if r.frame.Plane == nil && r.exp.Classifies() {
 		p.Title += ", f(x) across"

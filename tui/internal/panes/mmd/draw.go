@@ -41,7 +41,7 @@ func draw(s view) pane.Picture {
 	}
 	p.Legend = plot.Legend(t, p.Charts)
 	if r.heat != nil {
-		p.Legend = append(p.Legend, regions.SignLegend(t, "more "+t.Clip(r.className(0), 14), "more "+t.Clip(r.className(1), 14))...)
+		p.Legend = append(p.Legend, regions.SignLegend(t, r.heat, "more "+t.Clip(r.className(0), 14), "more "+t.Clip(r.className(1), 14))...)
 	}
 	return p
 }
