@@ -77,7 +77,7 @@ func TestAFigureNamesItsSampleAndItsTarget(t *testing.T) {
 		succeed(t, append([]string{"show", housesFile(t, "area"), "--label", "price", "--machine", "ridge", "--out", out}, args...)...)
 		return svgText(contentOf(t, out))
 	}
-	mentions(t, figure("--pane", "score", "--n", "25"), "a sample of 25 of the 40 rows", "Residuals of price")
+	mentions(t, figure("--pane", "score", "--n", "25"), "a sample of 25 of the 40 rows", "Residuals of price", "true − predicted price")
 	for _, args := range [][]string{{"--pane", "score"}, {"--pane", "rank", "--n", "25"}} {
 		if text := figure(args...); strings.Contains(text, "Made from a sample") {
 			t.Errorf("%q: %s", args, text)

@@ -50,7 +50,7 @@ func (r *residuals) draw(s pane.Scene) pane.Picture {
 	p.Note, p.Warning = r.notice()
 	p.Charts = []figure.Chart{r.scatterChart(s)}
 	if s.Area.X >= narrowWidth {
-		p.Charts = append(p.Charts, r.histogramChart())
+		p.Charts = append(p.Charts, r.histogramChart(s))
 	}
 	rmse := r.Of(engine.RMSE)
 	p.Below = s.Theme.Table([][]string{
@@ -74,21 +74,25 @@ func (r *residuals) scatterChart(s pane.Scene) figure.Chart {
 	room := cmp.Or(0.04*(high-low), 0.5)
 	c := figure.Chart{
 		X: figure.Axis{Label: label, Min: low - room, Max: high + room},
-		Y: figure.Axis{Label: "y−f", Min: min(slices.Min(r.values), 0) - r.reach/11, Max: max(slices.Max(r.values), 0) + r.reach/11},
+		Y: figure.Axis{Label: r.axisLabel(s), Min: min(slices.Min(r.values), 0) - r.reach/11, Max: max(slices.Max(r.values), 0) + r.reach/11},
 	}
 	c.Series = []figure.Series{
 		{X: []float64{c.X.Min, c.X.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Solid},
 		{X: x, Y: r.values, Mark: figure.Point},
 	}
-	if s.Paper {
-		c.Y.Label = "true − predicted " + r.target
-	}
 	return c
 }
 
-func (r *residuals) histogramChart() figure.Chart {
+func (r *residuals) axisLabel(s pane.Scene) string {
+	if s.Paper {
+		return "true − predicted " + r.target
+	}
+	return "y−f"
+}
+
+func (r *residuals) histogramChart(s pane.Scene) figure.Chart {
 	return figure.Chart{
-		X:    figure.Axis{Label: "y−f", Min: -r.reach, Max: r.reach},
+		X:    figure.Axis{Label: r.axisLabel(s), Min: -r.reach, Max: r.reach},
 		Y:    figure.Axis{Label: "rows", Max: 1.1 * slices.Max(r.histogram.Y)},
 		Bars: []figure.Bars{r.histogram},
 	}
