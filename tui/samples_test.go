@@ -32,3 +32,10 @@ func TestLiftMarksTheMeansInPlaceOfThePlane(t *testing.T) {
 		t.Errorf("the plane is shown:\n%s", screen)
 	}
 }
+
+func TestTheCardsOnMatricesAndFeaturesHaveWhatTheyPointTo(t *testing.T) {
+	contains(t, atStep(t, "strings.dna").settle(), "row 1 and row 2")
+	contains(t, atStep(t, "strings.repair").settle(), "2.63", "0.169", "█ negative")
+	contains(t, atStep(t, "reverse.nystrom").settle(), "support vector (left)", "centre (right)")
+	contains(t, atStep(t, "reverse.root").settle(), "slope 1/√M", "≤0.01%")
+}

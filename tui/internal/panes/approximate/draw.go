@@ -1,15 +1,19 @@
 package approximate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"kernellab/engine"
 	"kernellab/internal/figure"
 	"kernellab/internal/format"
+	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
 )
@@ -32,13 +36,44 @@ func draw(s view) pane.Picture {
 		charts[i].Place = c.Place
 	}
 	return pane.Picture{
-		Title: "The trick in reverse", Charts: charts, Legend: plot.Legend(s.Theme, curves),
+		Title: "The trick in reverse", Charts: charts, Legend: legend(s, curves),
 		Note: r.note(chosen(s).Method), Table: r.table,
 		Facts: []pane.Fact{
 			{Name: "relative_error", Label: "error in K", Value: r.measured.Percent()},
 			{Name: "agreement", Label: "same class", Value: r.agreement()},
 		},
 	}
+}
+
+// legend names the curves. Where one row holds all the charts, it has room to explain the boundaries too.
+func legend(s view, curves []figure.Chart) []string {
+	r, t := s.Result, s.Theme
+	var marks figure.Chart
+	add := func(c figure.Chart, where string) {
+		for _, series := range c.Series {
+			if series.Mark == figure.Support {
+				series.Name += where
+			}
+			if (series.Mark == figure.Support || series.Mark == figure.Mistake) && len(series.X) > 0 {
+				marks.Series = append(marks.Series, series)
+			}
+		}
+	}
+	switch s.Get("charts") {
+	case onlyBoundaries:
+		add(r.exact.chart, " (left)")
+		add(r.approx.chart, " (right)")
+	case onlyError:
+		add(r.approx.chart, "")
+	default:
+		return plot.Legend(t, curves)
+	}
+	slices.SortStableFunc(marks.Series, func(a, b figure.Series) int { return cmp.Compare(a.Mark, b.Mark) })
+	entries := plot.Legend(t, append([]figure.Chart{marks}, curves...))
+	if train := r.approx.fit.Data.Train; train.Objects != nil && len(train.Classes) == 2 {
+		entries = slices.Insert(entries, 0, t.Paint(look.Muted, "left to right: the model's f(x)"))
+	}
+	return entries
 }
 
 // chart draws each method's values against M, with a mark at the M that is shown.
@@ -62,11 +97,29 @@ func (r *result) chart(title string, y figure.Axis, values func(curve) []float64
 }
 
 func (r *result) errorChart() figure.Chart {
-	y := figure.Axis{Min: 1e-4, Max: 2, Log: true, Ticks: []figure.Tick{{At: 1e-4, Label: "0.01%"}, {At: 0.01, Label: "1%"}, {At: 1, Label: "100%"}}}
+	y := figure.Axis{Min: 1e-4, Max: 2, Log: true, Ticks: []figure.Tick{{At: 1e-4, Label: "≤0.01%"}, {At: 0.01, Label: "1%"}, {At: 1, Label: "100%"}}}
 	for _, c := range r.curves {
 		y.Max = max(y.Max, slices.Max(c.errors))
 	}
-	return r.chart("error against M", y, func(c curve) []float64 { return c.errors })
+	chart := r.chart("error against M", y, func(c curve) []float64 { return c.errors })
+	for _, c := range r.curves {
+		if c.method == engine.Fourier {
+			guide := c.rootGuide()
+			chart.Series, chart.Y.Max = slices.Insert(chart.Series, 0, guide), max(chart.Y.Max, guide.Y[0])
+		}
+	}
+	return chart
+}
+
+// rootGuide returns a line with the slope of 1/√M. It runs above the errors, since their curve would hide it.
+func (c curve) rootGuide() figure.Series {
+	const above = 3
+	a := above * stat.GeometricMean(c.errors, nil) * math.Sqrt(stat.GeometricMean(c.sizes, nil))
+	guide := figure.Series{Name: "slope 1/√M", X: c.sizes, Ink: figure.Plain, Line: figure.Dotted}
+	for _, size := range c.sizes {
+		guide.Y = append(guide.Y, a/math.Sqrt(size))
+	}
+	return guide
 }
 
 func (r *result) timeChart() figure.Chart {

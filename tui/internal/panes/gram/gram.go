@@ -148,7 +148,7 @@ func draw(s view) pane.Picture {
 		if s.Mode == cursorMode {
 			p.Panel = r.pairPanel(s, i, j)
 		} else {
-			x, z := r.Data.Row(r.Rows[i]), r.Data.Row(r.Rows[j])
+			x, z := r.rowName(s, i), r.rowName(s, j)
 			if names != nil {
 				x, z = names[i], names[j]
 			}

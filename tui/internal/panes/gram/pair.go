@@ -49,6 +49,14 @@ func (r *result) cursorAt(inMode bool, moved cursor, pair string) (at cursor, sh
 	return at, ok && min(at.row, at.column) >= 0
 }
 
+// rowName counts as the setting pair does. Only a user's own file has lines that the user can look up.
+func (r *result) rowName(s view, at int) string {
+	if s.Experiment.File != "" {
+		return r.Data.Row(r.Rows[at])
+	}
+	return fmt.Sprint("row ", r.Rows[at]+1)
+}
+
 func (r *result) pairPanel(s view, i, j int) *look.Box {
 	t, train := s.Theme, r.Data.Train
 	var lines []string
@@ -57,7 +65,7 @@ func (r *result) pairPanel(s view, i, j int) *look.Box {
 		if train.Y != nil {
 			class = t.Tint(t.Palette.Class(r.Class(at)).Ink, train.Classes[r.Class(at)])
 		}
-		lines = append(lines, t.Spread("xz"[side:side+1]+" "+r.Data.Row(r.Rows[at]), class, s.SideWidth), t.Paint(look.Muted, "  "+describe(train, r.Rows[at])))
+		lines = append(lines, t.Spread("xz"[side:side+1]+" "+r.rowName(s, at), class, s.SideWidth), t.Paint(look.Muted, "  "+describe(train, r.Rows[at])))
 	}
 	return &look.Box{Title: "Pair", Lines: append(lines, t.Spread(t.Paint(look.Strong, "k(x, z)"), t.Paint(look.Strong, fmt.Sprintf("%.6g", r.K.At(i, j))), s.SideWidth))}
 }

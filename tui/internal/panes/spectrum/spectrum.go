@@ -52,6 +52,7 @@ func settings(s view) []pane.Setting {
 		pane.ToleranceSetting(),
 		{Name: "kept", Label: "kept", Options: []string{"shown", "hidden"}, Hidden: !s.Experiment.HasParam(lambdaName),
 			Help: "λ among the eigenvalues, and the share of each direction that the machine keeps."},
+		{Name: "axes", Options: []string{"log", "linear"}, Hidden: true},
 		{Name: "pinned", Parse: pins, Hidden: true},
 	}
 }
@@ -143,6 +144,10 @@ func draw(s view) pane.Picture {
 		chart.Series = append(chart.Series, eigenSeries(spectrum, ink, chart.Y.Min)...)
 	}
 	p := pane.Picture{Title: fmt.Sprintf("Eigenvalues of K by size, N = %s", format.Count(int(n))), Charts: []figure.Chart{chart}, Note: r.notice(), Table: r.table}
+	linear := filter == nil && len(r.spectra) == 1 && s.Get("axes") == "linear"
+	if linear {
+		p.Charts[0] = barChart(own, symbol)
+	}
 	if filter != nil {
 		filter.draw(s, &p)
 	}
@@ -150,7 +155,7 @@ func draw(s view) pane.Picture {
 	if own.Witness != nil && !s.Paper {
 		p.Note += " Press z to see it."
 	}
-	if !s.Paper {
+	if !s.Paper && !linear {
 		p.Legend = append(p.Legend, t.Paint(look.Muted, "|"+symbol+"|: size of the i-th eigenvalue"))
 	}
 	facts := []pane.Fact{{Name: "rank", Label: "rank", Value: format.Count(own.Rank)}}
