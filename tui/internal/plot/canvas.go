@@ -8,6 +8,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/NimbleMarkets/ntcharts/v2/canvas"
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/graph"
 	"github.com/NimbleMarkets/ntcharts/v2/linechart"
 
 	"kernellab/internal/figure"
@@ -27,6 +28,15 @@ type lineChart struct {
 	lastCell canvas.Cell    // in the last pen: styles are slow to make, and neighbours are mostly alike
 	raster   surface.Raster // of a chart in space
 	buffer   []byte
+	written  []writtenCell // by row, then column of the canvas
+}
+
+// writtenCell is what set has left in a cell, so that the next picture need not write the same again.
+// A cell is large and full of pointers, so a write is slow, and more so while garbage is collected.
+type writtenCell struct {
+	known bool
+	glyph rune
+	with  pen
 }
 
 // pools keep line charts between frames, since a cell takes 656 bytes. A size always goes to the same pool.
@@ -47,21 +57,28 @@ func newLineChart(t *look.Theme, inner image.Point, yAxis bool) *lineChart {
 		// The chart's own labels are not round numbers, so it is given none to write.
 		noLabel := func(int, float64) string { return "" }
 		c = &lineChart{Model: linechart.New(w, h, 0, 1, 0, 1, linechart.WithXYSteps(0, 0), linechart.WithYLabelFormatter(noLabel))}
-		c.emphasis = make([]bool, h)
+		c.emphasis, c.written = make([]bool, h), make([]writtenCell, w*h)
 	}
 	clear(c.emphasis)
 	c.theme, c.w, c.h, c.left = t, inner.X, inner.Y, left
 	c.SetYStep(left)
 	for y := range left * h {
 		c.Canvas.SetCell(image.Pt(0, y), canvas.Cell{})
+		c.written[y*w].known = false
 	}
 	return c
 }
 
 func (c *lineChart) release() { poolFor(c.Width(), c.Height()).Put(c) }
 
-// clear empties the canvas. Its own Clear would allocate every row again.
-func (c *lineChart) clear() { c.Canvas.Fill(canvas.Cell{}) }
+// clear empties the cells inside the axes. The canvas's own Clear would allocate every row again.
+func (c *lineChart) clear() {
+	for y := range c.h {
+		for x := range c.w {
+			c.set(image.Pt(x, y), 0, pen{})
+		}
+	}
+}
 
 func (c *lineChart) size() image.Point { return image.Pt(c.w, c.h) }
 
@@ -123,13 +140,35 @@ func (c *lineChart) onCanvas(p image.Point) canvas.Point {
 
 func (c *lineChart) glyphAt(p image.Point) rune { return c.Canvas.Cell(c.onCanvas(p)).Rune }
 
+// writtenAt returns nil for a place outside the axes.
+func (c *lineChart) writtenAt(p image.Point) *writtenCell {
+	if !p.In(image.Rect(0, 0, c.w, c.h)) {
+		return nil
+	}
+	return &c.written[p.Y*(c.left+c.w)+c.left+p.X]
+}
+
 func (c *lineChart) set(p image.Point, r rune, with pen) {
+	old, next := c.writtenAt(p), writtenCell{true, r, with}
+	if old == nil {
+		return
+	}
+	c.emphasis[p.Y] = c.emphasis[p.Y] || with.bold || with.reverse
+	if *old == next {
+		return
+	}
 	if with != c.last {
 		c.last, c.lastCell.Style = with, with.style()
 	}
-	c.lastCell.Rune = r
-	if c.Canvas.SetCell(c.onCanvas(p), c.lastCell) && (with.bold || with.reverse) {
-		c.emphasis[p.Y] = true
+	*old, c.lastCell.Rune = next, r
+	c.Canvas.SetCell(c.onCanvas(p), c.lastCell)
+}
+
+// addBraille adds dots to those that a cell has.
+func (c *lineChart) addBraille(p image.Point, pattern rune, with pen) {
+	if old := c.writtenAt(p); old != nil {
+		old.known = false
+		graph.DrawBrailleRune(&c.Canvas, c.onCanvas(p), pattern, with.style())
 	}
 }
 

@@ -130,7 +130,7 @@ func (d *drawing) dots(p image.Point, pattern rune, light bool, ink color.Color)
 	case d.chart.Bars != nil && d.glyphAt(p) >= lowerHalf && d.glyphAt(p) <= runes.FullBlock && d.foreground(p) != ink:
 		d.set(p, pattern, pen{bg: d.foreground(p)}) // the bar stays behind the line, which is plain there for contrast
 	case runes.IsBraillePattern(d.glyphAt(p)) && d.foreground(p) == ink:
-		graph.DrawBrailleRune(&d.Canvas, d.onCanvas(p), pattern, pen{fg: ink, bg: d.background(p)}.style())
+		d.addBraille(p, pattern, pen{fg: ink, bg: d.background(p)})
 	default:
 		d.put(p, pattern, ink)
 	}
