@@ -27,8 +27,8 @@ import (
 )
 
 const (
-	// With spareThreads, the network and the keys never queue behind the workers and the garbage collector.
-	spareThreads = 2
+	// With spareThreads, the network and the keys never queue behind the workers. More would give the garbage collector a whole core.
+	spareThreads = 1
 	// Keys are slower during a collection, so gcPercent makes those rare while the memory limit is far off.
 	gcPercent = 200
 )
