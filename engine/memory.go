@@ -20,6 +20,9 @@ func fitBytes(s datasets.Set, o Options, pathLength int) int64 {
 	if s.Objects != nil {
 		data, copies = copyBytes(s.Objects), 2 // an index of the rows, and the support vectors
 	}
+	if _, sparse := s.Objects.(datasets.Sparse); sparse {
+		copies++ // the index holds common coordinates twice
+	}
 	rows, pairsPerRow := n, int64(1) // of the largest problem
 	if counts := s.Counts(); len(counts) > 2 {
 		slices.Sort(counts)

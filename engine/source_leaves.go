@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
-
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
 )
@@ -254,7 +252,7 @@ func (r *leafReader) addWeighted(ctx context.Context, begin, end, first int, coe
 			}
 			r.run(rowSide, at, count, first+lane, r.column)
 			for v := range len(out) / vec.Lanes {
-				out[v*vec.Lanes+lane] += floats.Dot(coef[v*shape.rows+at:][:count], r.column[:count])
+				out[v*vec.Lanes+lane] += vec.Inner(coef[v*shape.rows+at:][:count], r.column[:count])
 			}
 		}
 	}

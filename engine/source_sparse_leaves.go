@@ -7,6 +7,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/inverted"
+	"kernellab/engine/internal/vec"
 )
 
 // Each measure of two sparse points is a number for each point alone, plus a sum over the coordinates that they share.
@@ -82,11 +83,10 @@ func (l *productLeaf) scanner(s side, members []int) scanner {
 		if own == nil {
 			clear(out)
 		} else {
-			copy(out, own[from:])
-			floats.AddConst(l.own[s.other()][other], out)
+			vec.Shift(out, own[from:], l.own[s.other()][other])
 		}
 		indices, values := l.points[s.other()].Row(other)
-		index.AddProducts(indices, values, from, out)
+		index.AddProducts(indices, values, 1, from, out)
 	}
 }
 
@@ -146,17 +146,15 @@ func (l *distanceLeaf) scanner(s side, members []int) scanner {
 	return func(other, from int, out []float64) {
 		indices, values := l.points[s.other()].Row(other)
 		size := l.own[s.other()][other]
-		copy(out, own[from:])
-		floats.AddConst(size, out)
+		vec.Shift(out, own[from:], size)
 		if l.gap != nil {
 			index.AddEach(indices, values, from, out, shared)
-		} else if !index.SubtractProducts(indices, values, from, out, cancelled*size) {
-			return
+		} else {
+			index.AddProducts(indices, values, -2, from, out)
 		}
-		for k, v := range out {
-			if !(v > cancelled*size) {
-				out[k] = l.at(inOrder(s, members[from+k], other))
-			}
+		floor := cancelled * size
+		for k := vec.FirstNotAbove(out, 0, floor); k < len(out); k = vec.FirstNotAbove(out, k+1, floor) {
+			out[k] = l.at(inOrder(s, members[from+k], other))
 		}
 	}
 }

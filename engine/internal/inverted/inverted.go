@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kernellab/datasets"
+	"kernellab/engine/internal/vec"
 )
 
 // Index holds some sparse points by coordinate. Goroutines may share it.
@@ -18,7 +19,11 @@ type Index struct {
 	starts []int32         // of each slot's list in places and values
 	places []int32         // rising within a list
 	values []float64
+	full   map[int32][]float64 // the most common slots again, with their zeros
 }
+
+// commonShare says from where a vector loop over every point is faster than a list: one point in so many has the coordinate.
+const commonShare = 6
 
 // Direct reports whether a table with a place for every coordinate is small beside so many non-zeros.
 func Direct(dim, nonZeros int) bool { return dim <= max(4*nonZeros, 1<<16) }
@@ -55,7 +60,28 @@ func New(x datasets.Sparse, rows []int) *Index {
 		}
 	}
 	index.starts = next[:slots+1]
+	index.writeCommonInFull()
 	return index
+}
+
+// writeCommonInFull takes the longest lists first, and no more memory than the values have.
+func (index *Index) writeCommonInFull() {
+	length := func(slot int32) int { return int(index.starts[slot+1] - index.starts[slot]) }
+	var common []int32
+	for slot := range int32(len(index.starts) - 1) {
+		if length(slot)*commonShare > index.size {
+			common = append(common, slot)
+		}
+	}
+	slices.SortFunc(common, func(a, b int32) int { return length(b) - length(a) })
+	index.full = map[int32][]float64{}
+	for _, slot := range common[:min(len(common), len(index.values)/max(index.size, 1))] {
+		full := make([]float64, index.size)
+		for at := index.starts[slot]; at < index.starts[slot+1]; at++ {
+			full[index.places[at]] = index.values[at]
+		}
+		index.full[slot] = full
+	}
 }
 
 func numberUsed(x datasets.Sparse, rows []int) map[int32]int32 {
@@ -98,40 +124,28 @@ func (index *Index) list(coordinate int32, from, count int) ([]int32, []float64)
 	return places[first:][:length], values[first:][:length]
 }
 
-// AddProducts adds x·z to out.
-func (index *Index) AddProducts(indices []int32, x []float64, from int, out []float64) {
+// AddProducts adds scale·x·z to out.
+func (index *Index) AddProducts(indices []int32, x []float64, scale float64, from int, out []float64) {
 	for k, j := range indices {
 		places, z := index.list(j, from, len(out))
-		z, weight := z[:len(places)], x[k]
-		for at, place := range places {
-			out[int(place)-from] += weight * z[at]
+		if len(places)*commonShare >= len(out) {
+			if full, common := index.full[index.slot(j)]; common {
+				vec.AddScaled(out, full[from:], scale*x[k])
+				continue
+			}
 		}
+		addAt(out, places, z, from, scale*x[k])
 	}
 }
 
-// SubtractProducts takes 2x·z from out, and reports whether that left a value at or below floor.
-func (index *Index) SubtractProducts(indices []int32, x []float64, from int, out []float64, floor float64) (low bool) {
-	for k, j := range indices {
-		places, z := index.list(j, from, len(out))
-		low = subtract(out, places, z, from, 2*x[k], floor) || low
-	}
-	return low
-}
-
-// subtract is a function of its own so that its variables stay in registers.
+// addAt is a function of its own so that its variables stay in registers.
 //
 //go:noinline
-func subtract(out []float64, places []int32, z []float64, from int, weight, floor float64) (low bool) {
+func addAt(out []float64, places []int32, z []float64, from int, weight float64) {
 	z = z[:len(places)]
 	for at, place := range places {
-		i := int(place) - from
-		left := out[i] - weight*z[at]
-		out[i] = left
-		if !(left > floor) {
-			low = true
-		}
+		out[int(place)-from] += float64(weight * z[at]) // rounded as vec.AddScaled rounds
 	}
-	return low
 }
 
 // AddEach adds f(xⱼ, zⱼ) to out for each shared coordinate j.

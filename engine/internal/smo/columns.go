@@ -69,7 +69,10 @@ func (c *columns) allocate() []float64 {
 		if c.taken == len(c.slabs) {
 			c.slabs = append(c.slabs, nil)
 		}
-		c.slabs[c.taken] = vec.Grow(c.slabs[c.taken], max(c.height, slabValues))
+		if len(c.slabs[c.taken]) < c.height {
+			// Whole columns: a remainder would be memory that the budget does not count.
+			c.slabs[c.taken] = make([]float64, max(1, slabValues/c.height)*c.height)
+		}
 		c.spare = c.slabs[c.taken]
 		c.taken++
 	}

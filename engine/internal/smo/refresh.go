@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/engine/internal/vec"
 	"kernellab/internal/sched"
 )
 
@@ -39,7 +40,7 @@ func (w *workingSet) subtractColumns(ctx context.Context, g, beta []float64) err
 		return sched.Parallel(ctx, (len(g)+wholeLimit-1)/wholeLimit, func(_ context.Context, part int) error {
 			begin, end := part*wholeLimit, min((part+1)*wholeLimit, len(g))
 			for k, i := range which {
-				floats.AddScaled(g[begin:end], -coef[k], w.held[i][begin:end])
+				vec.AddScaled(g[begin:end], w.held[i][begin:], -coef[k])
 			}
 			return nil
 		})
@@ -49,7 +50,7 @@ func (w *workingSet) subtractColumns(ctx context.Context, g, beta []float64) err
 		if err != nil {
 			return err
 		}
-		floats.AddScaled(g, -coef[k], column[:len(g)])
+		vec.AddScaled(g, column, -coef[k])
 	}
 	return nil
 }

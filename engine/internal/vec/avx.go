@@ -2,7 +2,10 @@
 
 package vec
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
+	"gonum.org/v1/gonum/floats"
+)
 
 // Accelerated reports whether the assembly is in use.
 func Accelerated() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
@@ -150,4 +153,43 @@ func singleSum(s *Singles, coef, tile []float32, degree int, out *[SingleLanes]f
 		return
 	}
 	widest(singleSumAVX2, singleSumAVX512)(&out[0], &s.values[0], &s.offsets[0], &coef[0], &s.places[0], &s.starts[0], len(coef), &tile[0], &tile[s.dim*SingleLanes], degree)
+}
+
+// inGroups returns how many values of a run the assembly takes, which is whole groups of 16.
+func inGroups(v []float64) int {
+	if !Accelerated() {
+		return 0
+	}
+	return len(v) &^ 15
+}
+
+func shift(dst, v []float64, by float64) {
+	n := inGroups(dst)
+	if n > 0 {
+		shiftAVX2(&dst[0], &v[0], n, by)
+	}
+	shiftGo(dst[n:], v[n:], by)
+}
+
+func addScaled(dst, v []float64, scale float64) {
+	n := inGroups(dst)
+	if n > 0 {
+		addScaledAVX2(&dst[0], &v[0], n, scale)
+	}
+	addScaledGo(dst[n:], v[n:], scale)
+}
+
+func inner(a, b []float64) (sum float64) {
+	n := inGroups(a)
+	if n > 0 {
+		sum = innerAVX2(&a[0], &b[0], n)
+	}
+	return sum + floats.Dot(a[n:], b[n:])
+}
+
+func skipAbove(v []float64, floor float64) int {
+	if n := inGroups(v); n > 0 {
+		return skipAboveAVX2(&v[0], n, floor)
+	}
+	return 0
 }

@@ -105,3 +105,15 @@ func symmetricRowAVX512(a *float64, u *float64, p *float64, n int, ui float64) f
 
 //go:noescape
 func singleSumAVX512(out *float32, values *float32, offsets *float32, coef *float32, places *int32, starts *int32, count int, tile *float32, tileOffsets *float32, degree int)
+
+//go:noescape
+func shiftAVX2(dst *float64, v *float64, n int, by float64)
+
+//go:noescape
+func addScaledAVX2(dst *float64, v *float64, n int, scale float64)
+
+//go:noescape
+func innerAVX2(a *float64, b *float64, n int) float64
+
+//go:noescape
+func skipAboveAVX2(v *float64, n int, floor float64) int

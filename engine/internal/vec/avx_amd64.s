@@ -3219,3 +3219,122 @@ DATA singleHorner5By8<>+40(SB)/8, $0x3f8000003f800000
 DATA singleHorner5By8<>+48(SB)/8, $0x3f8000003f800000
 DATA singleHorner5By8<>+56(SB)/8, $0x3f8000003f800000
 GLOBL singleHorner5By8<>(SB), RODATA|NOPTR, $64
+
+// func shiftAVX2(dst *float64, v *float64, n int, by float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·shiftAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), CX
+	MOVQ         v+8(FP), DX
+	MOVSD        by+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+16(FP), BX
+	XORQ         AX, AX
+
+values:
+	VADDPD  (DX)(AX*8), Y0, Y1
+	VMOVUPD Y1, (CX)(AX*8)
+	VADDPD  32(DX)(AX*8), Y0, Y1
+	VMOVUPD Y1, 32(CX)(AX*8)
+	VADDPD  64(DX)(AX*8), Y0, Y1
+	VMOVUPD Y1, 64(CX)(AX*8)
+	VADDPD  96(DX)(AX*8), Y0, Y1
+	VMOVUPD Y1, 96(CX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, BX
+	JL      values
+	VZEROUPPER
+	RET
+
+// func addScaledAVX2(dst *float64, v *float64, n int, scale float64)
+// Requires: AVX, AVX2, SSE2
+TEXT ·addScaledAVX2(SB), NOSPLIT, $0-32
+	MOVQ         dst+0(FP), CX
+	MOVQ         v+8(FP), DX
+	MOVSD        scale+24(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+16(FP), BX
+	XORQ         AX, AX
+
+values:
+	VMULPD  (DX)(AX*8), Y0, Y1
+	VADDPD  (CX)(AX*8), Y1, Y1
+	VMOVUPD Y1, (CX)(AX*8)
+	VMULPD  32(DX)(AX*8), Y0, Y1
+	VADDPD  32(CX)(AX*8), Y1, Y1
+	VMOVUPD Y1, 32(CX)(AX*8)
+	VMULPD  64(DX)(AX*8), Y0, Y1
+	VADDPD  64(CX)(AX*8), Y1, Y1
+	VMOVUPD Y1, 64(CX)(AX*8)
+	VMULPD  96(DX)(AX*8), Y0, Y1
+	VADDPD  96(CX)(AX*8), Y1, Y1
+	VMOVUPD Y1, 96(CX)(AX*8)
+	ADDQ    $0x10, AX
+	CMPQ    AX, BX
+	JL      values
+	VZEROUPPER
+	RET
+
+// func innerAVX2(a *float64, b *float64, n int) float64
+// Requires: AVX, FMA3, SSE2
+TEXT ·innerAVX2(SB), NOSPLIT, $0-32
+	MOVQ   a+0(FP), CX
+	MOVQ   b+8(FP), DX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	MOVQ   n+16(FP), BX
+	XORQ   AX, AX
+
+values:
+	VMOVUPD      (DX)(AX*8), Y4
+	VFMADD231PD  (CX)(AX*8), Y4, Y0
+	VMOVUPD      32(DX)(AX*8), Y4
+	VFMADD231PD  32(CX)(AX*8), Y4, Y1
+	VMOVUPD      64(DX)(AX*8), Y4
+	VFMADD231PD  64(CX)(AX*8), Y4, Y2
+	VMOVUPD      96(DX)(AX*8), Y4
+	VFMADD231PD  96(CX)(AX*8), Y4, Y3
+	ADDQ         $0x10, AX
+	CMPQ         AX, BX
+	JL           values
+	VADDPD       Y2, Y0, Y0
+	VADDPD       Y3, Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPD       X0, X1, X1
+	VHADDPD      X1, X1, X1
+	VZEROUPPER
+	MOVSD        X1, ret+24(FP)
+	RET
+
+// func skipAboveAVX2(v *float64, n int, floor float64) int
+// Requires: AVX, AVX2, SSE2
+TEXT ·skipAboveAVX2(SB), NOSPLIT, $0-32
+	MOVQ         v+0(FP), CX
+	MOVSD        floor+16(FP), X0
+	VBROADCASTSD X0, Y0
+	MOVQ         n+8(FP), DX
+	XORQ         AX, AX
+
+values:
+	VCMPPD  $0x15, (CX)(AX*8), Y0, Y1
+	VCMPPD  $0x15, 32(CX)(AX*8), Y0, Y2
+	VORPD   Y2, Y1, Y1
+	VCMPPD  $0x15, 64(CX)(AX*8), Y0, Y2
+	VORPD   Y2, Y1, Y1
+	VCMPPD  $0x15, 96(CX)(AX*8), Y0, Y2
+	VORPD   Y2, Y1, Y1
+	VTESTPD Y1, Y1
+	JZ      next
+	JMP     done
+
+next:
+	ADDQ $0x10, AX
+	CMPQ AX, DX
+	JL   values
+
+done:
+	MOVQ AX, ret+24(FP)
+	VZEROUPPER
+	RET

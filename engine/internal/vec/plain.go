@@ -2,6 +2,8 @@
 
 package vec
 
+import "gonum.org/v1/gonum/floats"
+
 // Accelerated reports whether the assembly is in use.
 func Accelerated() bool { return false }
 
@@ -34,3 +36,11 @@ func symmetricRow(a, u, p []float64, ui float64) float64 { return symmetricRowGo
 func singleSum(s *Singles, coef, tile []float32, degree int, out *[SingleLanes]float32) {
 	singleSumGo(s, coef, tile, degree, out)
 }
+
+func shift(dst, v []float64, by float64) { shiftGo(dst, v, by) }
+
+func addScaled(dst, v []float64, scale float64) { addScaledGo(dst, v, scale) }
+
+func inner(a, b []float64) float64 { return floats.Dot(a, b) }
+
+func skipAbove([]float64, float64) int { return 0 }

@@ -1,5 +1,5 @@
 // Command asmgen writes package vec's assembly with avo. Each loop is written once, and
-// generated for AVX2 and for AVX-512. Both do the same arithmetic, so their results have the same bits.
+// most are generated for AVX2 and for AVX-512. Both do the same arithmetic, so their results have the same bits.
 package main
 
 import (
@@ -23,6 +23,7 @@ func main() {
 		w.symmetricRow()
 		w.singleSum()
 	}
+	avx2.runs()
 	avo.Generate()
 }
 
