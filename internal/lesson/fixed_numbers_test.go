@@ -77,3 +77,22 @@ func TestTheBestCellIsAboveTheNestedScoreOnAverage(t *testing.T) {
 		t.Errorf("the best cell is higher by %g on average", excess/seeds)
 	}
 }
+
+func TestTheMarkedMeansAreTheMeansOfTheClasses(t *testing.T) {
+	samples, w := must(Builtin())(t).Find("samples"), analysis.NewWorkspace()
+	for _, id := range []string{"means", "same-mean"} {
+		s := samples.Steps[slices.IndexFunc(samples.Steps, func(s *Step) bool { return s.ID == id })]
+		set := must(w.Data(t.Context(), s.Experiment.Source))(t).Train
+		counts, means := set.Counts(), [2][2]float64{}
+		for i, class := range set.Y {
+			for j, v := range set.X.Row(i) {
+				means[class][j] += v / float64(counts[class])
+			}
+		}
+		for class, mean := range means {
+			if d := s.Drawings[class]; math.Hypot(d.X[0]-mean[0], d.Y[0]-mean[1]) > 0.001 {
+				t.Errorf("%s: the mean of %s is %.3f, but is drawn at (%g, %g)", id, set.Classes[class], mean, d.X[0], d.Y[0])
+			}
+		}
+	}
+}
