@@ -72,6 +72,9 @@ func sequential() ramp {
 
 func diverging() ramp { return ramp{0x084B83, 0x56A4D9, 0xF1F1F1, 0xF0A050, 0xA63A00} }
 
+// signs diverges in hues that the first two classes do not have.
+func signs() ramp { return ramp{0x9A2C74, 0xDD8CBF, 0xF1F1F1, 0x6FC296, 0x12704A} }
+
 // at returns the colour at t, clamped to the range 0 to 1.
 func (r ramp) at(t float64) rgb {
 	t = max(0, min(t, 1)) * float64(len(r)-1)

@@ -62,7 +62,7 @@ type Heat struct {
 	// out as numbers, and the colours are quiet enough for curves and points to show on them.
 	Smooth     bool
 	Sequential bool // the scale runs from Min to Max, even where Min is negative
-	OwnColours bool // on the screen, a diverging scale avoids the first two classes' colours, where the sign is no class
+	OwnColours bool // a diverging scale avoids the first two classes' colours, where the sign is no class
 	NoScale    bool // leaves out the key to the colours
 }
 

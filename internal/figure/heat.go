@@ -19,6 +19,9 @@ func (h *Heat) painter() func(v float64) rgb {
 	if h.Diverges() {
 		colours, high = diverging(), max(-low, high)
 		low = -high
+		if h.OwnColours {
+			colours = signs()
+		}
 	}
 	return func(v float64) rgb {
 		if math.IsNaN(v) {
