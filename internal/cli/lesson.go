@@ -91,7 +91,7 @@ func (s *session) courseAt(args []string, taught *lesson.Course, classFiles stri
 		if _, err := folder.ReadDir(classFiles); err != nil {
 			return nil, fmt.Errorf("--files: %w", err)
 		}
-		return lesson.LoadWith(folder, args[0], lesson.WithClassFiles(folder, classFiles))
+		return lesson.LoadForClass(folder, args[0], classFiles)
 	case len(args) > 0:
 		return lesson.Load(folder, args[0])
 	case taught != nil:

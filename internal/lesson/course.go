@@ -19,7 +19,8 @@ type Course struct {
 	// BuiltIn is true of the course that comes with the lab.
 	BuiltIn bool
 
-	dataFiles []dataFile
+	dataFiles   []dataFile
+	servedNames map[string]string // what students on a server call each data file, where that differs
 }
 
 // Term is an entry of the glossary.

@@ -35,20 +35,32 @@ func besideFirst(folder files.Folder) Locator {
 	}
 }
 
-// WithClassFiles looks where a server does: beside the lesson, then in the folder of the class's files.
-func WithClassFiles(folder files.Folder, dir string) Locator {
-	return func(lessonFile, name string) (string, error) {
-		places := []string{Beside(lessonFile, name)}
-		for _, inClass := range ClassNames(name) {
-			places = append(places, path.Join(filepath.ToSlash(dir), inClass))
+// LoadForClass looks for data where a server does: beside the lesson, then in dir, the folder of the class's files.
+// The course's handout names the data as students on that server do.
+func LoadForClass(folder files.Folder, coursePath, dir string) (*Course, error) {
+	served := map[string]string{}
+	c, err := LoadWith(folder, coursePath, func(lessonFile, name string) (string, error) {
+		type place struct{ here, served string }
+		own := path.Clean(filepath.ToSlash(name))
+		if !fs.ValidPath(own) {
+			own = path.Base(own)
 		}
-		for _, place := range places {
-			if f, err := folder.Open(place); err == nil {
-				return place, f.Close()
+		places := []place{{Beside(lessonFile, name), "~course/" + own}}
+		for _, inClass := range ClassNames(name) {
+			places = append(places, place{path.Join(filepath.ToSlash(dir), inClass), "class/" + inClass})
+		}
+		for _, p := range append(places, place{name, "~course/" + own}) {
+			if f, err := folder.Open(p.here); err == nil {
+				served[p.here] = p.served
+				return p.here, f.Close()
 			}
 		}
 		return name, nil
+	})
+	if err == nil {
+		c.servedNames = served
 	}
+	return c, err
 }
 
 // ClassNames returns the names among a class's files that a lesson may mean by name, the likeliest first.

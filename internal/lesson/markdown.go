@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // Handout returns the course as Markdown for students: every step with the command that shows
 // its experiment, no answers, and the glossary.
 func Handout(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
-	p := page{folder: w.Folder}
+	p := page{folder: w.Folder, servedNames: c.servedNames}
 	if err := c.write(ctx, w, &p, func(*Step) bool { return true }, p.question); err != nil {
 		return "", err
 	}
@@ -25,7 +26,7 @@ func Handout(ctx context.Context, w *analysis.Workspace, c *Course) (string, err
 
 // Key returns every question's answer with its reasons, and every task's solution, as Markdown.
 func Key(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
-	p := page{folder: w.Folder}
+	p := page{folder: w.Folder, servedNames: c.servedNames}
 	asks := func(s *Step) bool { return s.Kind != Explain && s.Kind != Recall }
 	if err := c.write(ctx, w, &p, asks, p.answer); err != nil {
 		return "", err
@@ -55,8 +56,9 @@ func (c *Course) write(ctx context.Context, w *analysis.Workspace, p *page, want
 // page is a Markdown document in the making.
 type page struct {
 	strings.Builder
-	folder files.Folder // the reader's
-	inList bool
+	folder      files.Folder // the reader's
+	servedNames map[string]string
+	inList      bool
 }
 
 func (p *page) paragraph(text string) {
@@ -79,7 +81,7 @@ func (p *page) item(mark, text string) {
 }
 
 func (p *page) command(label string, s Setup) {
-	s.Experiment.File = listedName(p.folder, s.Experiment.File)
+	s.Experiment.File = cmp.Or(p.servedNames[s.Experiment.File], listedName(p.folder, s.Experiment.File))
 	p.paragraph(label + " `" + s.Command() + "`")
 }
 
