@@ -69,4 +69,6 @@ func TuningFault(e experiment.Experiment, best Rating, counts []int) Diagnosis {
 }
 
 // Imbalanced reports whether the largest class has at least twice the rows of the smallest.
-func Imbalanced(counts []int) bool { return slices.Max(counts) >= 2*slices.Min(counts) }
+func Imbalanced(counts []int) bool {
+	return len(counts) > 0 && slices.Max(counts) >= 2*slices.Min(counts)
+}

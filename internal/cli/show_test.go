@@ -74,3 +74,7 @@ func TestCaptionsQuoteTheHeldOutScoreUnlessTheFigureIsBare(t *testing.T) {
 		t.Errorf("the class −1 is not a plain number in\n%s", numbers)
 	}
 }
+
+func TestTheWeightsAreOnScreenWhereAClassIsRare(t *testing.T) {
+	mentions(t, succeed(t, "show", "--data", "rare", "--size", "80x24").stdout, "│ weights ")
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/format"
 	"kernellab/tui/internal/pane"
@@ -130,6 +131,9 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 	weights := control{name: "balanced", label: "weights", value: "equal", minor: !e.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
 	if e.Balanced {
 		weights.value = "balanced"
+	}
+	if d := s.Data(); d != nil && analysis.Imbalanced(d.Train.Counts()) {
+		weights.minor = false // advice may name it
 	}
 	weights.step = func(int) error { return pane.ChangeBy(b.host, fmt.Sprint("--balanced=", !e.Balanced)) }
 	controls = append(controls, weights)
