@@ -248,3 +248,8 @@ func TestACaptionQuotesARegressionsError(t *testing.T) {
 	succeed(t, "show", waveFile, "--pane", "score", "--out", out)
 	mentions(t, contentOf(t, out), "RMSE 0.219", "--machine ridge")
 }
+
+func TestASearchByLikelihoodSaysHowToGetAnHonestScore(t *testing.T) {
+	table := fileWith(t, "x,y\n1,0.84\n2,0.91\n3,0.14\n4,-0.76\n5,-0.96\n6,-0.28\n7,0.66\n8,0.99\n9,0.41\n10,-0.54\n")
+	mentions(t, succeed(t, "tune", table, "--label", "y", "--machine", "gp").stdout, "chosen on these rows: add --nested")
+}

@@ -158,6 +158,9 @@ func (r *tuneReport) text() *page {
 	p.field(r.tuning.Best.Method(), "%s %s (%s)", name, best, best.BaselineText())
 	switch {
 	case r.Score == engine.Likelihood:
+		if r.nested == nil && r.tested == nil {
+			p.field("", "the parameters were chosen on these rows: add --nested or --test FILE")
+		}
 	case r.nested == nil && r.tested == nil:
 		p.field("", "the best of %d cells is often too good: add --nested or --test FILE", len(r.Grid))
 	default:
