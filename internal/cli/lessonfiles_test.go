@@ -35,7 +35,7 @@ func TestAMissingDataFileIsNamedOnce(t *testing.T) {
 func TestAHandoutForAServerNamesDataAsStudentsSeeIt(t *testing.T) {
 	data := fileWith(t, "a,label\n1.5,x\n2.5,y\n")
 	name := filepath.Base(data)
-	course := fileWith(t, "@format 2\n# own: Own\nA table.\n## recall end: Look\n@set class/"+name+"\nIt has {n} rows.\n")
+	course := fileWith(t, "@format 2\n# own: Own\nA table.\n## explain look: Look\n@set class/"+name+"\nIt has {n} rows.\n## recall end: End\nThat is all.\n")
 	handout := succeed(t, "lesson", "handout", course, "--files", filepath.Dir(data)).stdout
 	mentions(t, handout, "`kernellab class/"+name+" ")
 	if strings.Contains(handout, filepath.Dir(data)) {
