@@ -9,7 +9,7 @@ import (
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/roles"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // builder makes a table from a file's cells. This file has the steps that all formats share.

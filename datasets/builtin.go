@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // Builtin describes a set that needs no file.

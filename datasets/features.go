@@ -8,7 +8,7 @@ import (
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/roles"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // chooseFeatures takes the columns that the options name, or else those that suit.

@@ -10,7 +10,7 @@ import (
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/roles"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // gridBuilder makes a table from columns of cells.

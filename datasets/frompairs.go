@@ -12,7 +12,7 @@ import (
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/roles"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // fromPairs drops the rows of a LIBSVM file that cannot be used, and lays out the rest.

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"kernellab/datasets"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 func seedFiles(f *testing.F) []string {

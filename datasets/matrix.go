@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"kernellab/datasets/internal/phrase"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Matrix is a list of objects that are known only by their kernel values: a precomputed Gram matrix.

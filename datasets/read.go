@@ -8,7 +8,7 @@ import (
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/roles"
 	"kernellab/datasets/internal/source"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // Table is a file's usable rows, with an account of how they were read.

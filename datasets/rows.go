@@ -16,8 +16,8 @@ import (
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/roles"
 	"kernellab/datasets/internal/source"
-	"kernellab/internal/plain"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 )
 
 // Rows is a file read for a model to score.

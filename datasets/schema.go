@@ -11,8 +11,8 @@ import (
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/source"
-	"kernellab/internal/plain"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 )
 
 // Schema says how the columns of a training file became features, so that other files can be read alike.

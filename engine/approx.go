@@ -15,7 +15,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine/internal/outer"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Method is a way to make explicit features φ for which φ(x)·φ(z) is close to k(x, z).

@@ -13,7 +13,7 @@ import (
 	"kernellab/engine/internal/outer"
 	"kernellab/engine/internal/primal"
 	"kernellab/engine/internal/smo"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // fitExplicit is a machine's fit on the explicit features of s.

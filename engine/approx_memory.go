@@ -8,7 +8,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // CheckMemory refuses a fit of m on s whose explicit features would pass the job's memory, and names the

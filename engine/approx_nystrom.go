@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // centres is the pivots of a Cholesky factor. With them, the factor's row for any point is C⁻¹k(centres, x).

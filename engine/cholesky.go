@@ -12,7 +12,7 @@ import (
 
 	"kernellab/engine/internal/eigen"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // errHighRank says that the factor has stopped being cheaper than the whole matrix.

@@ -10,7 +10,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/eigen"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // maxComponents keeps the small eigenvalue problem of each round, which cannot be cancelled, short.

@@ -11,7 +11,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Evaluation is a model's answers for some rows, beside the right ones.

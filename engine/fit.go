@@ -10,7 +10,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Options controls a fit. Zero fields take their defaults.

@@ -13,7 +13,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine/internal/eigen"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Gram returns the matrix of k(xᵢ, xⱼ). A value that is not finite is an error that names the pair.

@@ -7,7 +7,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Leads returns a row for each point, with the f between its given class and every class in turn.

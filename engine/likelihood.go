@@ -8,7 +8,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/simplex"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // withScaled calls use with all the data, filled and scaled.

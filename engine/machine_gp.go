@@ -13,7 +13,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine/internal/cholesky"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 const (

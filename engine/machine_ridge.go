@@ -11,7 +11,7 @@ import (
 	"kernellab/engine/internal/cholesky"
 	"kernellab/engine/internal/eigen"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine/internal/smo"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // costName is the parameter that [Options.C] sets.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // fitBytes estimates the working memory of fitPath, with one model made from its results.

@@ -11,7 +11,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/text"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Piece is a word, or a run of characters, that a kernel on text counts.

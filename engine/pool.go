@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"time"
 
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // PoolOptions bounds a pool. The zero value suits one user.

@@ -9,7 +9,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Prediction is a model's answer for some points.

@@ -8,7 +8,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine/internal/bigfloat"
 	"kernellab/engine/internal/graded"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // The limits of [NewPreciseGram].

@@ -8,7 +8,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // gramSource is the matrix of k(xᵢ, zⱼ), computed on demand. Every fit, prediction and spectrum

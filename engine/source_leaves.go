@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // side is one of the two lists of objects between which a Gram matrix lies.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"kernellab/datasets"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // matrixObjects is the kind of data that is known only by its kernel values.

@@ -13,8 +13,8 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine/internal/text"
-	"kernellab/internal/plain"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 )
 
 // textObjects is the kind of data whose objects are texts or sequences.

@@ -8,7 +8,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/eigen"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Verdict is what is known about whether a function is a valid kernel.

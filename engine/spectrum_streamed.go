@@ -11,7 +11,7 @@ import (
 
 	"kernellab/engine/internal/eigen"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // takenIn is how many points first stand for all, and how many of the poorly covered may join them after a pass.

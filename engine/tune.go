@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Cell is the cross-validation of one kernel at one value of the machine's first parameter.

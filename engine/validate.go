@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Folds says how to cross-validate. The folds are stratified, fixed by the seed, and keep each of a set's Groups whole.

@@ -10,7 +10,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 	"kernellab/internal/modelfile"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"kernellab/internal/classroom"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
+	"kernellab/internal/lesson/classroom"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/panes/class"

@@ -11,7 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/datasets"
-	"kernellab/internal/cache"
+	"kernellab/internal/base/cache"
 	"kernellab/internal/experiment"
 )
 

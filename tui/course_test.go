@@ -8,10 +8,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/progress"
 )
 

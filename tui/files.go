@@ -11,9 +11,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
 )
 

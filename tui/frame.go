@@ -9,8 +9,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
-	"kernellab/internal/plain"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"kernellab/internal/classroom"
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/progress"
 )
 

@@ -6,9 +6,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"

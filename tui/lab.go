@@ -14,9 +14,9 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/course"
 	"kernellab/tui/internal/jobs"
 	"kernellab/tui/internal/look"

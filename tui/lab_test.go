@@ -17,7 +17,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
-	"kernellab/internal/cache"
+	"kernellab/internal/base/cache"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/tui/internal/pane"

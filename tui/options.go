@@ -8,10 +8,10 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/classroom"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 )
 
 // SampleRows is the size of the sample through which a larger table is explored.

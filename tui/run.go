@@ -10,9 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"kernellab/internal/base/tty"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/tty"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/remote"
 )

@@ -9,7 +9,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 	"kernellab/tui/internal/remote"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/cache"
+	"kernellab/internal/base/cache"
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 	"kernellab/tui/internal/jobs"
 )
 

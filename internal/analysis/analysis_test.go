@@ -10,8 +10,8 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
-	"kernellab/internal/geometry"
 )
 
 func must[T any](v T, err error) T {

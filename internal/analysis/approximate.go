@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // ApproxError is how far explicit features are from their kernel.

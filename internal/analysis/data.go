@@ -8,8 +8,8 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Data is a source's points, ready for the engine.

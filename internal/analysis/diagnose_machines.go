@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"kernellab/engine"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 // tooNarrow is for a machine without classes. effect says what a narrow kernel does to it.

@@ -5,8 +5,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // directionSample is the points from which the directions are found. It is small, since they follow every change of the kernel.

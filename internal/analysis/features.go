@@ -11,8 +11,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Features is a kernel's explicit map, checked against the kernel on pairs of points.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"io"
 
-	"kernellab/internal/plain"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 )
 
 // Open opens a file so that reading it gives way to other jobs, and stops when ctx is done.

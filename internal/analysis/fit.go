@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Fit is an experiment's model, and how it does on its own training points.

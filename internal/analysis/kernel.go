@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"kernellab/engine"
-	"kernellab/internal/cache"
+	"kernellab/internal/base/cache"
 	"kernellab/internal/experiment"
 )
 

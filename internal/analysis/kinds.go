@@ -6,8 +6,8 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // Kind returns what a kernel on d must compare.

@@ -5,8 +5,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
-	"kernellab/internal/geometry"
 )
 
 // componentSample bounds the points from which kernel principal components are found.

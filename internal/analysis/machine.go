@@ -8,8 +8,8 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // For returns d as a machine sees it: with classes, with a numeric target, or with neither.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 func TestThePythonFitsTheSameModelToSparseRows(t *testing.T) {

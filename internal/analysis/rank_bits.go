@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // RankInBits returns a kernel's rank on all of s's training points, as numbers with that many bits would give it.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // Rating is the value of one score, beside what it takes to judge it.

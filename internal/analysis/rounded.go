@@ -7,7 +7,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 // roundingNote speaks of a precomputed matrix whose least eigenvalue is within the reach of its rounding.

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Separation is how well the decision function between two classes tells their unseen rows apart.

@@ -5,8 +5,8 @@ import (
 
 	"kernellab/advice"
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Spectrum is the spectrum of an experiment's Gram matrix.

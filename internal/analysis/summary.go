@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Summary is the main facts of an experiment. Its fields fill in from the top.

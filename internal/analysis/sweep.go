@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Sweep is a grid search as far as it has come, with a curve of training against validated score.

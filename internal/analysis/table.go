@@ -9,8 +9,8 @@ import (
 	"slices"
 
 	"kernellab/datasets"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
-	"kernellab/internal/plain"
 )
 
 // Table is a file or a real built-in set, as read.

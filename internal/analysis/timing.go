@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // fastest returns the shortest of several timings of f on one processor; a slow f runs only once.

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Grid returns the search around e, and its data: the machine's first parameter against the kernel's,

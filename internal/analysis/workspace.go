@@ -7,9 +7,9 @@ import (
 	"weak"
 
 	"kernellab/datasets"
-	"kernellab/internal/cache"
+	"kernellab/internal/base/cache"
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 )
 
 // SampleRows is the size of the sample through which the lab explores a larger table.

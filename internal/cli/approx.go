@@ -8,9 +8,9 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
-	"kernellab/internal/sched"
 )
 
 // approxReport is absent for an exact fit.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kernellab/internal/memory"
+	"kernellab/internal/base/memory"
 	"kernellab/internal/server"
 	"kernellab/internal/server/rehearsal"
 )

@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/engine"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // usageError is a mistake in the command line itself, which exits with status 2.

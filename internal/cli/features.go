@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 const (

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"kernellab/engine"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 // pieceCounts is the size of the feature space of one named kernel on text.

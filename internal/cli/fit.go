@@ -10,8 +10,8 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 const (

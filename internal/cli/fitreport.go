@@ -7,7 +7,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 type fitReport struct {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"kernellab/engine"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 const (

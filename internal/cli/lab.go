@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
+	"kernellab/internal/base/tty"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
-	"kernellab/internal/tty"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui"
 )
 

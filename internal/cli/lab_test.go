@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui"
 )
 

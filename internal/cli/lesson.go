@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
 	"kernellab/tui"
 )
 

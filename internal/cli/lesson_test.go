@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 	"kernellab/internal/lesson"
 )
 

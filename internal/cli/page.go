@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"kernellab/internal/format"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 )
 
 // page is a result as text. Whatever goes into it is made harmless to a terminal.

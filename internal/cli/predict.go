@@ -15,10 +15,10 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 	"kernellab/internal/modelfile"
-	"kernellab/internal/plain"
 )
 
 // unscored stands for a row without a prediction. Where it is also a class, an empty line does.

@@ -7,7 +7,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/internal/modelfile"
 )
 

@@ -20,10 +20,10 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"kernellab/internal/base/memory"
 	"kernellab/internal/lesson"
-	"kernellab/internal/memory"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server"
-	"kernellab/internal/store"
 )
 
 const (

@@ -15,10 +15,10 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/classroom"
+	"kernellab/internal/base/tty"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
-	"kernellab/internal/tty"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui"
 )
 

@@ -8,7 +8,7 @@ import (
 	"io"
 	"slices"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 const stdinName = "-"

@@ -8,9 +8,9 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/modelfile"
-	"kernellab/internal/sched"
 )
 
 // testSet is the labelled rows that a model is tested on.

@@ -11,8 +11,8 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/sched"
 )
 
 // Nested cross-validation repeats the search for each fold. Up to these sizes that is quick enough to do unasked.

@@ -12,7 +12,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // Source says which points an experiment uses. Fields that do not apply to its kind of data are zero.

@@ -3,7 +3,7 @@ package figure
 import (
 	"math"
 
-	"kernellab/internal/contour"
+	"kernellab/internal/figure/contour"
 )
 
 // At returns the raster's value at shares of its width and height from the top left,

@@ -15,7 +15,7 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 const dpi = 200

@@ -1,6 +1,6 @@
 package figure
 
-import "kernellab/internal/surface"
+import "kernellab/internal/figure/surface"
 
 // Figure is everything a pane can export.
 type Figure struct {

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 )
 
 // Curves returns curves in space as one solid series.

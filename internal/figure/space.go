@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/plot/vg/draw"
 
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 )
 
 // drawSpace draws a chart's scene as an image, and over it its series as lines and marks.

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // textStyles is the text styles of a page, each anchored at its top left.

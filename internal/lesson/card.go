@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // Card is a step's text with its figures filled in.

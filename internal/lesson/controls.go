@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 )
 
 // control is a part of an experiment that a task may hold fixed.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 // Locator returns the name under which a lab opens a data file that a lesson file names.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 func TestDataIsFoundBesideTheLessonFirst(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // gramFigures are those of the panes that work on K without a machine: Gram, MMD and Approximate.

@@ -7,7 +7,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 // scoreFigures are those of the Score and Tune panes.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 func TestVersionTwoOpens(t *testing.T) {

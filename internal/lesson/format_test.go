@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 const (

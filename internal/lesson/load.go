@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"kernellab/internal/files"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/files"
+	"kernellab/internal/base/plain"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 // Handout returns the course as Markdown for students: every step with the command that shows

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // reading is a figure's value, and how it is written. A word has only its text.

@@ -10,9 +10,9 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
-	"kernellab/internal/sched"
 )
 
 // respelled returns live in the step's own words, where it only names the same file, or reads the same table, in another way.

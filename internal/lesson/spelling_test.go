@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 // classFolder shares soil.csv as ~class/soil.csv, and lists it under dir.

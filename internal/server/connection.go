@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"kernellab/internal/memory"
+	"kernellab/internal/base/memory"
 	"kernellab/internal/server/auth"
 )
 

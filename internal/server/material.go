@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 	"kernellab/internal/lesson"
 	"kernellab/internal/server/gradebook"
 	"kernellab/internal/server/home"

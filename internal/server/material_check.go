@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/cache"
+	"kernellab/internal/base/cache"
+	"kernellab/internal/base/memory"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
-	"kernellab/internal/memory"
 	"kernellab/internal/server/home"
 	"kernellab/tui"
 )

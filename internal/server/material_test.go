@@ -8,7 +8,7 @@ import (
 
 	"github.com/pkg/sftp"
 
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 const dataCourse = `@format 1

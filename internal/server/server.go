@@ -16,13 +16,13 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"kernellab/engine"
-	"kernellab/internal/cache"
-	"kernellab/internal/classroom"
-	"kernellab/internal/memory"
+	"kernellab/internal/base/cache"
+	"kernellab/internal/base/memory"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/auth"
 	"kernellab/internal/server/home"
 	"kernellab/internal/server/state"
-	"kernellab/internal/store"
 )
 
 // Config describes a class.

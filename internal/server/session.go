@@ -13,11 +13,11 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/classroom"
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/auth"
-	"kernellab/internal/store"
 	"kernellab/tui"
 )
 

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"kernellab/engine"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/auth"
 	"kernellab/internal/server/home"
 	"kernellab/internal/server/state"
-	"kernellab/internal/store"
 )
 
 // user is what all of one person's connections share, so that opening more gains nothing.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // Trim removes the white space and invisible padding around a field.

@@ -17,8 +17,8 @@ import (
 	"kernellab/datasets/internal/delimited"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/source"
-	"kernellab/internal/plain"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 )
 
 // readXLSX reads the first sheet of a workbook that holds a table. The sheet becomes

@@ -3,7 +3,7 @@ package grid
 import (
 	"context"
 
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Checkpoint is sched.Checkpoint for a loop of very short steps: it acts at one step in 1,024.

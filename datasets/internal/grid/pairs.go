@@ -8,7 +8,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Pairs is the rows of a LIBSVM file: a label, then index:value pairs.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"kernellab/advice"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // Shorten makes text from a file fit into a message.

@@ -15,7 +15,7 @@ import (
 	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // exclusion is the setting that leaves column j out. A name that would need quoting gives way to its number.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"kernellab/datasets/internal/cell"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Options says how to read a file. An empty string leaves the choice to the reader.

@@ -11,7 +11,7 @@ import (
 	"math"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // ErrNotPositive is the error for a matrix that is not positive definite, as far as float64 can tell.

@@ -13,7 +13,7 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine/internal/primal"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 	lapack "gonum.org/v1/gonum/lapack/gonum"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // ErrOverflow is the error for finite entries whose eigenvalues are not.

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Operator sets each product to a symmetric matrix times the vector in the same place. The products start at zero.

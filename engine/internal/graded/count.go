@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine/internal/eigen"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Factors is what the eigenvalues of L·D·Lᵀ depend on. Nothing changes it.

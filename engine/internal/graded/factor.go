@@ -13,7 +13,7 @@ import (
 
 	"kernellab/engine/internal/bigfloat"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // spareBits is how far below the tolerance the factorisation goes on.

@@ -16,7 +16,7 @@ import (
 	"gonum.org/v1/gonum/lapack/lapack64"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 const (

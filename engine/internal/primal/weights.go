@@ -8,7 +8,7 @@ import (
 
 	"kernellab/engine/internal/outer"
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Answer is a linear SVM, with the proof of how good it is.

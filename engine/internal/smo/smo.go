@@ -19,7 +19,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Matrix is a symmetric matrix K, computed on demand.

@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"kernellab/engine/internal/vec"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // workingSet is the variables that SMO's steps may move, renumbered from zero.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Counter numbers the pieces without gaps as it meets them.

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Matcher sums the products of two texts' weights over all subsequences, without listing them. It is the dynamic

@@ -8,7 +8,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 func (b *bench) rankTable(ctx context.Context) ([]row, error) {

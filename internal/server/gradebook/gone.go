@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
 	"kernellab/internal/server/state"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/state"
-	"kernellab/internal/store"
 )
 
 // tally counts only steps that the course has, so that a changed course cannot give more than full marks.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/state"
-	"kernellab/internal/store"
 )
 
 func TestMarks(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/server/state"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strconv"
 
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/state"
-	"kernellab/internal/store"
 )
 
 // WriteByStep writes a row for each student and step. Work that cannot be read gets one row, with a note.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 // Quota bounds a folder.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 const (

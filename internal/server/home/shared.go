@@ -6,7 +6,7 @@ import (
 	"path"
 	"strings"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 	"kernellab/internal/server/shared"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 	"kernellab/internal/server/shared"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // The wide table is the largest that the server's limits allow: a million cells, in 2 MB.

@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 // Account is one person's folder.

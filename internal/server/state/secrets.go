@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 // HostKey returns the server's key, and makes it the first time.

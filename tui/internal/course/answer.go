@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"kernellab/internal/base/plain"
 	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/wording"
 )

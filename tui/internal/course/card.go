@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/internal/lesson"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/progress"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/keys"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/jobs"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"kernellab/internal/base/plain"
 	"kernellab/internal/lesson"
-	"kernellab/internal/plain"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/wording"
 )

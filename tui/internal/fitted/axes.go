@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/geometry"
 	"kernellab/tui/internal/plot"
 	"kernellab/tui/internal/regions"
 )

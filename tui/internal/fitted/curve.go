@@ -9,8 +9,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/figure"
-	"kernellab/internal/geometry"
 	"kernellab/tui/internal/regions"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/sched"
 	"kernellab/tui/internal/regions"
 )
 

@@ -2,8 +2,8 @@ package fitted
 
 import (
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/figure"
-	"kernellab/internal/geometry"
 )
 
 // The inks of the points.

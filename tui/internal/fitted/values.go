@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/figure"
-	"kernellab/internal/geometry"
-	"kernellab/internal/sched"
 )
 
 func (p *Plot) drawPredictions(ctx context.Context, w *analysis.Workspace) error {

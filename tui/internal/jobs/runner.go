@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"kernellab/engine"
-	"kernellab/internal/memory"
+	"kernellab/internal/base/memory"
 )
 
 // Runner starts one lab's jobs. Only Post may be called from another goroutine.

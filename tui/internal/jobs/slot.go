@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"kernellab/engine"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // cancelDelay is how long the keys must rest before a job that nobody wants any more, and that has shown

@@ -7,7 +7,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 // Width returns the columns that s takes.

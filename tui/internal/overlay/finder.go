@@ -7,7 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/sahilm/fuzzy"
 
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/tui/internal/look"
 )
 

@@ -11,8 +11,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kernellab/engine"
-	"kernellab/internal/format"
-	"kernellab/internal/plain"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/tui/internal/look"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/wording"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // Setting is one of a pane's own controls. Its value is text, so that flags and lessons can set it.

@@ -12,7 +12,7 @@ import (
 	"github.com/NimbleMarkets/ntcharts/v2/linechart"
 
 	"kernellab/internal/figure"
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 	"kernellab/tui/internal/look"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 	"kernellab/tui/internal/look"
 )
 

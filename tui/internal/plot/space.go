@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"kernellab/internal/figure"
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 )
 
 // space draws a chart's scene, a pixel to a braille dot, and leaves a flat chart to be drawn over it.

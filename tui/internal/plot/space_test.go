@@ -9,9 +9,9 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/figure"
-	"kernellab/internal/geometry"
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 	"kernellab/tui/internal/look"
 )
 

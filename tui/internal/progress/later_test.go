@@ -5,7 +5,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 func TestALaterChangeIsWrittenAtRestOrWithTheNextAnswer(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"kernellab/internal/classroom"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 )
 
 // A change that may wait is written restDelay after the last one, or longestDelay after the first.

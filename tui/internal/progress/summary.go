@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 // Record returns what a learner has done on a step.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"kernellab/datasets"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/figure"
-	"kernellab/internal/geometry"
-	"kernellab/internal/sched"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/plot"
 )

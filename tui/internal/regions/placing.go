@@ -7,8 +7,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
-	"kernellab/internal/geometry"
-	"kernellab/internal/sched"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/sched"
 	"kernellab/tui/internal/plot"
 )
 

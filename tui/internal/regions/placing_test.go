@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
-	"kernellab/internal/geometry"
 	"kernellab/tui/internal/plot"
 	"kernellab/tui/internal/regions"
 )

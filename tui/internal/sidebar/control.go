@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 )

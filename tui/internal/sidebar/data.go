@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/wording"
 )

@@ -11,8 +11,8 @@ import (
 	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 )
 
 // Sentence ends text with a stop, and starts it with a capital unless it starts with a name from the mathematics or a file.

@@ -9,10 +9,10 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/sched"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"

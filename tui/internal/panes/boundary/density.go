@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
 )

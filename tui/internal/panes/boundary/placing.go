@@ -3,7 +3,7 @@ package boundary
 import (
 	"fmt"
 
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 func (r *result) title() string {

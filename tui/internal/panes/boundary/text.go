@@ -9,10 +9,10 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/plain"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/marked"

@@ -7,10 +7,10 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/sched"
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/geometry"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
 	"kernellab/tui/internal/regions"

@@ -15,9 +15,9 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/pane"
 )
 

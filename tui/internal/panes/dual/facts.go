@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/tui/internal/pane"
 )
 

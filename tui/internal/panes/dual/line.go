@@ -9,8 +9,8 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/pane"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/tui/internal/pane"
 )
 

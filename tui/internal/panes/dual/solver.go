@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/geometry"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/regions"
 	"kernellab/tui/internal/wording"

@@ -11,10 +11,10 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/plain"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 )

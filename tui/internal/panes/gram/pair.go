@@ -9,9 +9,9 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
-	"kernellab/internal/plain"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/marked"
 )

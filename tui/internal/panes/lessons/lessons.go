@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"kernellab/internal/figure"
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 	"kernellab/tui/internal/plot"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"

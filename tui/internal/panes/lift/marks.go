@@ -8,9 +8,9 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
-	"kernellab/internal/plain"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
-	"kernellab/internal/geometry"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
 	"kernellab/tui/internal/regions"

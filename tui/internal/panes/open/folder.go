@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/plain"
-	"kernellab/internal/sched"
+	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"

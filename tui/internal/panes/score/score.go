@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 )

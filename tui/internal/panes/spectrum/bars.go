@@ -2,8 +2,8 @@ package spectrum
 
 import (
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 )
 
 // barChart draws the eigenvalues with their signs on linear axes, where a negative one hangs below zero.

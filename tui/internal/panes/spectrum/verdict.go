@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"kernellab/engine"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/wording"

@@ -8,7 +8,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 	"kernellab/tui/internal/wording"
 )
 

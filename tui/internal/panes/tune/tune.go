@@ -10,8 +10,8 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
-	"kernellab/internal/format"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"

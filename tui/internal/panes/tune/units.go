@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 )
 
 // mainName is the symbol of the machine's first parameter, such as C.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 // Seat is one lab's place in a room. It is safe for concurrent use.

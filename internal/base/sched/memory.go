@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"kernellab/internal/memory"
+	"kernellab/internal/base/memory"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/figure"
-	"kernellab/internal/sched"
 )
 
 // Classifier is a model's Predict.

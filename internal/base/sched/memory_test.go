@@ -11,7 +11,7 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"kernellab/internal/memory"
+	"kernellab/internal/base/memory"
 )
 
 const mb = 1 << 20

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kernellab/datasets"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/internal/format"
 )
 
 // Sides is the layout for two classes: f across, and up the direction in which the points vary most apart from f.

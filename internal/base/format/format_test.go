@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"kernellab/engine"
-	"kernellab/internal/format"
+	"kernellab/internal/base/format"
 )
 
 func TestFormats(t *testing.T) {

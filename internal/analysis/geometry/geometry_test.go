@@ -12,8 +12,8 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/geometry"
-	"kernellab/internal/surface"
+	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/figure/surface"
 )
 
 func must[T any](v T, err error) T {

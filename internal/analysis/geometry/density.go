@@ -7,8 +7,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"kernellab/internal/base/sched"
 	"kernellab/internal/figure"
-	"kernellab/internal/sched"
 )
 
 // Density is each class's kernel density estimate in a plane: an equal Gaussian bump on every point.

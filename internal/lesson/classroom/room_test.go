@@ -6,9 +6,9 @@ import (
 	"sync"
 	"testing"
 
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 func notified(s *Seat) bool {

@@ -18,7 +18,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"kernellab/internal/memory"
+	"kernellab/internal/base/memory"
 )
 
 const (

@@ -3,7 +3,7 @@ package plain_test
 import (
 	"testing"
 
-	"kernellab/internal/plain"
+	"kernellab/internal/base/plain"
 )
 
 func check(t *testing.T, f func(string) string, cases map[string]string) {

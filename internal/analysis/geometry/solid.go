@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/spatial/r3"
 
 	"kernellab/datasets"
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 )
 
 // The page is a disc around the points, meshed in rings of nodes. Lifted, it is stretched to fill a box.

@@ -6,7 +6,7 @@ import (
 	"context"
 	"sync"
 
-	"kernellab/internal/sched"
+	"kernellab/internal/base/sched"
 )
 
 // Value is a result that knows roughly how much memory it holds.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 func must(t *testing.T, err error) {
@@ -32,7 +32,7 @@ func holding(t *testing.T, content string) (dir, path string) {
 func finishOne(s *store.State) { s.Finish("l", "s") }
 
 func TestVersionOneStillOpens(t *testing.T) {
-	state, err := store.Peek("../../testdata/state/v1")
+	state, err := store.Peek("../../../testdata/state/v1")
 	must(t, err)
 	want := map[string]store.Record{
 		"welcome":       {Done: true},
@@ -47,7 +47,7 @@ func TestVersionOneStillOpens(t *testing.T) {
 }
 
 func TestVersionTwoHoldsHowEachStepWent(t *testing.T) {
-	state, err := store.Peek("../../testdata/state/v2")
+	state, err := store.Peek("../../../testdata/state/v2")
 	must(t, err)
 	at := func(minute, second int) time.Time { return time.Date(2026, 12, 20, 10, minute, second, 0, time.UTC) }
 	var want store.State

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"kernellab/internal/surface"
+	"kernellab/internal/figure/surface"
 )
 
 // box maps a block of space on to the box that is drawn.

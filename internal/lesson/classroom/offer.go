@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"maps"
 
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/files"
 )
 
 // Offer is a teacher's screen, for any student to take.

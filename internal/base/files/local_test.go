@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 func must(t *testing.T, err error) {

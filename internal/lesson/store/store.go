@@ -16,7 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"kernellab/internal/files"
+	"kernellab/internal/base/files"
 )
 
 const (

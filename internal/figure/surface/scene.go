@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/spatial/r3"
 
-	"kernellab/internal/contour"
+	"kernellab/internal/figure/contour"
 )
 
 // Scene is a surface and a plane, both of about the size of the cube from −1 to 1. Z is up.

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"kernellab/internal/lesson"
-	"kernellab/internal/store"
+	"kernellab/internal/lesson/store"
 )
 
 // Room is one class. It is safe for concurrent use.
