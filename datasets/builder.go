@@ -111,13 +111,13 @@ func (b *builder) noteGaps() {
 		return
 	}
 	var names []string
-	gaps, named := 0, make([]bool, b.X.Dim)
-	for at, v := range b.X.Values {
+	gaps, named := 0, make([]bool, b.Points().Dim)
+	for at, v := range b.Points().Values {
 		if !math.IsNaN(v) {
 			continue
 		}
 		gaps++
-		if j := at % b.X.Dim; !named[j] {
+		if j := at % b.Points().Dim; !named[j] {
 			named[j], names = true, append(names, b.Features[j])
 		}
 	}

@@ -71,7 +71,7 @@ func (c curve) sample(n int, d draw) Set {
 	set := Set{Features: numberedNames(c.dim), X: Points{Dim: c.dim, Values: make([]float64, n*c.dim)}, Target: make([]float64, n)}
 	for i := range n {
 		d.turn = i
-		set.Target[i] = c.place(set.X.Row(i), d)
+		set.Target[i] = c.place(set.Points().Row(i), d)
 	}
 	return set
 }

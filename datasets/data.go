@@ -2,8 +2,9 @@ package datasets
 
 import "slices"
 
-// Data is a list of objects that a kernel can compare. Its kinds are [Points], [Sparse], [Texts] and [Matrix].
+// Data is a list of objects that a kernel can compare: [Points], [Sparse], [Texts] or [Matrix].
 type Data interface {
+	Kind() Kind
 	Len() int
 	// Subset returns the given rows, in the given order, as the same kind of data.
 	Subset(rows []int) Data
@@ -13,22 +14,31 @@ type Data interface {
 	Bytes() int
 }
 
-// Data returns the set's objects, whatever their kind.
-func (s Set) Data() Data {
-	if s.Objects != nil {
-		return s.Objects
-	}
-	return s.X
-}
+// Kind names one of the types of [Data], as a saved model does.
+type Kind string
 
-// WithData returns s with other objects, one for each of its rows.
-func (s Set) WithData(d Data) Set {
-	s.X, s.Objects = Points{}, d
-	if p, dense := d.(Points); dense {
-		s.X, s.Objects = p, nil
-	}
-	return s
-}
+// The kinds.
+const (
+	KindDense  Kind = ""
+	KindSparse Kind = "sparse"
+	KindTexts  Kind = "texts"
+	KindMatrix Kind = "matrix"
+)
+
+// HasCoordinates reports whether the objects are points, dense or sparse.
+func (k Kind) HasCoordinates() bool { return k == KindDense || k == KindSparse }
+
+// Kind returns [KindDense].
+func (Points) Kind() Kind { return KindDense }
+
+// Kind returns [KindSparse].
+func (Sparse) Kind() Kind { return KindSparse }
+
+// Kind returns [KindTexts].
+func (Texts) Kind() Kind { return KindTexts }
+
+// Kind returns [KindMatrix].
+func (Matrix) Kind() Kind { return KindMatrix }
 
 // Subset is [Points.Select] for [Data].
 func (p Points) Subset(rows []int) Data { return p.Select(rows) }

@@ -14,7 +14,7 @@ func ExampleRead() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(table.Features, table.X.Values, table.Classes)
+	fmt.Println(table.Features, table.Points().Values, table.Classes)
 	fmt.Println(strings.Join(append(table.Notes, table.Warnings...), "\n"))
 	// Output:
 	// [height] [1.72 1.91] [A B]
@@ -34,7 +34,7 @@ func ExampleSchema_Read() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(rows.Index, rows.X.Row(0))
+	fmt.Println(rows.Index, rows.X.(datasets.Points).Row(0))
 	// Output: [-1 0] [7 3.2 4.7 1.4]
 }
 

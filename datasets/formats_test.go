@@ -72,13 +72,13 @@ func TestWorkbooks(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got := read(t, file, options{})
 			equal(t, "features", got.Features, want.Features)
-			equal(t, "points", got.X, want.X)
+			equal(t, "points", got.Points(), want.Points())
 			equal(t, "labels", got.Y, want.Y)
-			equal(t, "for a model", score(t, want.Schema, file, options{}).X, want.X)
+			equal(t, "for a model", score(t, want.Schema, file, options{}).X, want.Points())
 		})
 	}
 	got := read(t, workbook(t, nil, nil, [][]any{{}, {"x", "z", "ill"}, {1.234, "1,5", true}, {}, {2.345, "2,5", false}, {3, "3,5"}}), options{})
-	equal(t, "stored numbers", got.X.Values, []float64{1.234, 1.5, 2.345, 2.5})
+	equal(t, "stored numbers", got.Points().Values, []float64{1.234, 1.5, 2.345, 2.5})
 	equal(t, "truth values", got.Classes, []string{"FALSE", "TRUE"})
 	equal(t, "lines are the sheet's rows", got.Lines, []int{3, 5})
 	mentions(t, got.Notes, "Sheet2")
@@ -145,7 +145,7 @@ func TestARFF(t *testing.T) {
 	}
 	got := read(t, weather, options{})
 	equal(t, "features", got.Features, []string{"wind speed", "zone=1", "zone=2", "zone=3", "sky=NA", "sky=it's wet", "sky=sun, mostly"})
-	equal(t, "points", got.X.Values, slices.Repeat([]float64{1.5, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 1, 1, 0, 0}, 2))
+	equal(t, "points", got.Points().Values, slices.Repeat([]float64{1.5, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 1, 1, 0, 0}, 2))
 	equal(t, "labels", got.Y, []int{1, 0, 1, 1, 0, 1})
 	mentions(t, got.Warnings, "missing", "line 10")
 	for cause, change := range map[string][2]string{
@@ -199,8 +199,8 @@ func TestQuotesAsREscapesThem(t *testing.T) {
 
 func TestPaddedPairs(t *testing.T) {
 	text := fixture(t, "padded.svm")
-	equal(t, "points", read(t, text, options{}).X, read(t, replace(text, ": ", ":"), options{}).X)
-	equal(t, "all padded", read(t, "1 1:  .5 2:\t-3\n-1 1: 2 2: 4\n", options{}).X.Values, []float64{0.5, -3, 2, 4})
+	equal(t, "points", read(t, text, options{}).Points(), read(t, replace(text, ": ", ":"), options{}).Points())
+	equal(t, "all padded", read(t, "1 1:  .5 2:\t-3\n-1 1: 2 2: 4\n", options{}).Points().Values, []float64{0.5, -3, 2, 4})
 	equal(t, "no value", read(t, "1 1: 2:3\n-1 1:2 2:4\n", options{}).Dropped, 1)
 }
 

@@ -170,7 +170,7 @@ func (b *gridBuilder) setTexts(rows []int) (err error) {
 	c := b.column(b.features[0])
 	b.Schema.Fields = []Field{{Name: c.Name, Position: b.features[0] + 1}}
 	b.note(advice.Newf("the only feature is %s, which is read as text", phrase.Quote(c.Name)))
-	b.Objects, err = columnTexts(b.ctx, c, rows)
+	b.X, err = columnTexts(b.ctx, c, rows)
 	return err
 }
 

@@ -101,7 +101,7 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		dim := checkSafe(t, got.Data(), got.Schema.Fill, got.Features, got.Classes, got.Notes, got.Warnings, []string{fmt.Sprint(got.Columns)})
-		if got.Len() == 0 || got.Len() != len(got.Lines) || (got.Objects == nil && dim != len(got.Features)) || dim != got.Schema.Dim() || got.Schema.Check() != nil {
+		if got.Len() == 0 || got.Len() != len(got.Lines) || (got.IsDense() && dim != len(got.Features)) || dim != got.Schema.Dim() || got.Schema.Check() != nil {
 			t.Fatalf("sizes disagree: %+v", got)
 		}
 		if (got.Y != nil && len(got.Y) != got.Len()) || slices.Contains(got.Counts(), 0) || slices.Contains(got.Classes, "") {
@@ -174,7 +174,7 @@ func FuzzSheet(f *testing.F) {
 		if got, err := datasets.Read(&changed, fuzzedOptions(0)); err != nil {
 			checkSafe(t, nil, false, []string{err.Error()})
 		} else {
-			checkSafe(t, got.X, false, got.Features, got.Classes, got.Notes, got.Warnings)
+			checkSafe(t, got.Points(), false, got.Features, got.Classes, got.Notes, got.Warnings)
 		}
 	})
 }

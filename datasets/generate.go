@@ -57,13 +57,13 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 	}
 	random := stream(r.Seed, forHeldOut)
 	if heldOut = s.sample(r.HeldOut, dim, r.Noise, random); name == "xor4" {
-		for i := range heldOut.X.Values {
-			heldOut.X.Values[i] *= 0.5 + random.Float64() // the corners themselves would not be unseen
+		for i := range heldOut.Points().Values {
+			heldOut.Points().Values[i] *= 0.5 + random.Float64() // the corners themselves would not be unseen
 		}
 	}
 	if name == "hand" {
-		for i := range heldOut.X.Values {
-			heldOut.X.Values[i] += random.Float64() - 0.5
+		for i := range heldOut.Points().Values {
+			heldOut.Points().Values[i] += random.Float64() - 0.5
 		}
 	}
 	return s.sample(r.N, dim, r.Noise, stream(r.Seed, forTraining)), heldOut, nil
@@ -93,7 +93,7 @@ func (s shape) sample(n, dim int, noise float64, random *rand.Rand) Set {
 		set.Y = make([]int, n)
 	}
 	for i := range n {
-		s.place(set.X.Row(i), draw{Rand: random, class: i % classes, classes: classes, turn: i / classes, noise: noise})
+		s.place(set.Points().Row(i), draw{Rand: random, class: i % classes, classes: classes, turn: i / classes, noise: noise})
 		if set.Y != nil {
 			set.Y[i] = i % classes
 		}

@@ -27,7 +27,7 @@ func TestGeneratedSetsAreSeededAndNested(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			equal(t, "smaller sample", generate(t, b.Name, datasets.Recipe{N: 25, Noise: b.Noise, Seed: 1}).X, large.X.Head(25))
+			equal(t, "smaller sample", generate(t, b.Name, datasets.Recipe{N: 25, Noise: b.Noise, Seed: 1}).Points(), large.Points().Head(25))
 			equal(t, "held out", heldOut.Len(), 30)
 			equal(t, "labelled", large.Y != nil, b.Labelled)
 			equal(t, "classes sorted", slices.IsSorted(large.Classes), true)
@@ -35,12 +35,12 @@ func TestGeneratedSetsAreSeededAndNested(t *testing.T) {
 				equal(t, "class", y, i%len(large.Classes))
 			}
 			other := generate(t, b.Name, datasets.Recipe{N: 60, Noise: b.Noise, Seed: 2})
-			for _, v := range slices.Concat(heldOut.X.Values, other.X.Values) {
-				equal(t, "shares a draw", slices.Contains(large.X.Values, v), false)
+			for _, v := range slices.Concat(heldOut.Points().Values, other.Points().Values) {
+				equal(t, "shares a draw", slices.Contains(large.Points().Values, v), false)
 			}
 
 			at := func(noise float64) []float64 {
-				return generate(t, b.Name, datasets.Recipe{N: 20, Noise: noise}).X.Values
+				return generate(t, b.Name, datasets.Recipe{N: 20, Noise: noise}).Points().Values
 			}
 			none, some, twice := at(0), at(0.1), at(0.2)
 			equal(t, "noise applies", !slices.Equal(none, some), b.Noise > 0)
@@ -78,7 +78,7 @@ func TestShapesWithoutNoise(t *testing.T) {
 			if s.Y != nil {
 				class = s.Classes[s.Y[i]]
 			}
-			if p := s.X.Row(i); !holds(p[0], p[1], class) {
+			if p := s.Points().Row(i); !holds(p[0], p[1], class) {
 				t.Errorf("%s: %v of class %q is off the shape", name, p, class)
 			}
 		}
@@ -88,10 +88,10 @@ func TestShapesWithoutNoise(t *testing.T) {
 func TestRecipeOptions(t *testing.T) {
 	train, heldOut, err := datasets.Generate("xor4", datasets.Recipe{N: 100, HeldOut: 50, Noise: 1})
 	equal(t, "error", err, nil)
-	equal(t, "corners", train.X.Values, []float64{1, -1, 1, 1, -1, 1, -1, -1})
+	equal(t, "corners", train.Points().Values, []float64{1, -1, 1, 1, -1, 1, -1, -1})
 	equal(t, "held out", heldOut.Counts(), []int{25, 25})
 	for i, class := range heldOut.Y {
-		product := heldOut.X.Row(i)[0] * heldOut.X.Row(i)[1]
+		product := heldOut.Points().Row(i)[0] * heldOut.Points().Row(i)[1]
 		equal(t, "an unseen point of the right quadrant", product > 0 == (class == 1) && product*product != 1, true)
 	}
 	equal(t, "blobs", generate(t, "blobs", datasets.Recipe{N: 10, Classes: 5}).Counts(), []int{2, 2, 2, 2, 2})

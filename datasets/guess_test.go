@@ -67,7 +67,7 @@ func TestAnIDIsKnownByItsValues(t *testing.T) {
 	stores := read(t, fixture(t, "store-id.csv"), options{})
 	equal(t, "repeated", stores.Features, []string{"StoreID", "price"})
 	mentions(t, stores.Warnings, "--exclude StoreID", "--group StoreID")
-	equal(t, "repeated, no header", read(t, headless(fixture(t, "store-id.csv")), options{}).X.Dim, 2)
+	equal(t, "repeated, no header", read(t, headless(fixture(t, "store-id.csv")), options{}).Points().Dim, 2)
 
 	coded := func(n int, code func(i int) int) string {
 		return rowsOf(n, func(i int) string { return fmt.Sprintf("%d,%v,%c", code(i), scattered(i), "ab"[i%2]) })
@@ -86,7 +86,7 @@ func TestAnIDIsKnownByItsValues(t *testing.T) {
 		"each five times":    {"id,x,class\n" + coded(2000, func(i int) int { return i % 400 }), 2},
 		"an inner diameter":  {"ID,x,class\n1.5,2,a\n2.5,3,b\n3.5,1,a\n", 2},
 	} {
-		equal(t, name, read(t, c.text, options{}).X.Dim, c.dim)
+		equal(t, name, read(t, c.text, options{}).Points().Dim, c.dim)
 	}
 	late := rowsOf(20, func(i int) string { return fmt.Sprintf("%v,%d,%c", scattered(i), 500+3*i, "ab"[i%2]) })
 	mentions(t, read(t, "x,entry,class\n"+late, options{}).Warnings, `"entry"`, "row number", "--exclude entry")
@@ -138,7 +138,7 @@ func TestExclude(t *testing.T) {
 	equal(t, "dropped", got.Dropped, 0)
 	equal(t, "marked", got.Columns[1].Excluded, true)
 	equal(t, "over features", read(t, text, options{Label: "ill", Features: "age,insulin", Exclude: "insulin"}).Features, []string{"age"})
-	equal(t, "LIBSVM", read(t, "1 1:1 2:nan 3:3\n2 2:5 3:6\n", options{Exclude: "x2"}).X.Values, []float64{1, 3, 0, 6})
+	equal(t, "LIBSVM", read(t, "1 1:1 2:nan 3:3\n2 2:5 3:6\n", options{Exclude: "x2"}).Points().Values, []float64{1, 3, 0, 6})
 	for cause, o := range map[string]options{
 		"--exclude insulin": {Features: "-insulin"},
 		`no column "mass"`:  {Exclude: "mass"},

@@ -35,7 +35,7 @@ func TestAwkwardFiles(t *testing.T) {
 			got := read(t, fixture(t, name), options{})
 			equal(t, "classes", got.Classes, want.classes)
 			equal(t, "labels", got.Y, want.y)
-			equal(t, "points", got.X, datasets.Points{Dim: len(want.x) / len(want.y), Values: want.x})
+			equal(t, "points", got.Points(), datasets.Points{Dim: len(want.x) / len(want.y), Values: want.x})
 		})
 	}
 }

@@ -99,7 +99,7 @@ func (b *builder) pairsMatrix(f *grid.Pairs, label *grid.Column, serials []int) 
 
 // setMatrix makes m the table's objects, if it is symmetric up to rounding.
 func (b *builder) setMatrix(m Matrix) error {
-	b.Objects = m
+	b.X = m
 	difference, err := m.checkSymmetry(b.ctx)
 	if err == nil && m.looksLikeDistances() {
 		b.warn(advice.Text("the diagonal is zero, so the matrix looks like distances, not similarities: a kernel needs values such as exp(−distance)"))

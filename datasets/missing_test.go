@@ -41,12 +41,12 @@ func TestFill(t *testing.T) {
 	mentions(t, read(t, text, options{}).Warnings, "--missing fill")
 	got := read(t, text, options{Missing: "Fill"})
 	equal(t, "features", got.Features, []string{"x", "soil=clay", "soil=sand", "soil=(missing)"})
-	equal(t, "points", fmt.Sprint(got.X.Values), "[1 1 0 0 NaN 0 1 0 9 0 0 1 NaN 0 1 0 4 1 0 0]")
+	equal(t, "points", fmt.Sprint(got.Points().Values), "[1 1 0 0 NaN 0 1 0 9 0 0 1 NaN 0 1 0 4 1 0 0]")
 	equal(t, "only the row without a label goes", got.Dropped, 1)
 	mentions(t, got.Notes, "2 missing numbers", "median")
 	mentions(t, got.Warnings, `"big"`, "line 6")
 
-	scaler, err := datasets.FitDataScaler(datasets.MinMax, true, got.X)
+	scaler, err := datasets.FitDataScaler(datasets.MinMax, true, got.Points())
 	equal(t, "error", err, nil)
 	equal(t, "median", scaler.Fill[0], 4)
 	rows := score(t, got.Schema, "x,soil\nNA,peat\n5,\n", options{})
@@ -54,7 +54,7 @@ func TestFill(t *testing.T) {
 	mentions(t, rows.Warnings, `"peat"`, "line 2")
 	equal(t, "the gap is untouched", slices.ContainsFunc(rows.X.Values, math.IsNaN), true)
 
-	_, err = datasets.FitDataScaler(datasets.Standard, false, got.X)
+	_, err = datasets.FitDataScaler(datasets.Standard, false, got.Points())
 	refused(t, err, "row 2", "NaN")
 	equal(t, "LIBSVM", fmt.Sprint(read(t, fixture(t, "nan.svm"), options{Missing: "fill"}).Len()), "4")
 }

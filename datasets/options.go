@@ -55,7 +55,7 @@ const (
 // Kinds is a set of kinds of data.
 type Kinds uint8
 
-// The kinds that [Read] gives only to a caller that allows them, in [Set].Objects.
+// The kinds that [Read] gives only to a caller that allows them.
 const (
 	AllowSparse Kinds = 1 << iota // [Sparse], for a large LIBSVM file that is mostly zeros
 	AllowTexts                    // [Texts], for a table whose only feature is free text

@@ -14,7 +14,7 @@ func (s Set) SortedRows() [][]int {
 		first float64
 		row   int
 	}
-	data := s.Data()
+	data, points := s.Data(), s.Points()
 	groups := make([][]keyed, max(len(s.Classes), 1))
 	for i := range s.Len() {
 		class := 0
@@ -22,8 +22,8 @@ func (s Set) SortedRows() [][]int {
 			class = s.Y[i]
 		}
 		key := keyed{row: i}
-		if s.Objects == nil {
-			key.first = s.X.Values[i*s.X.Dim]
+		if points.Dim > 0 {
+			key.first = points.Values[i*points.Dim]
 		}
 		groups[class] = append(groups[class], key)
 	}

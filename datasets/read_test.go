@@ -167,7 +167,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			equal(t, "points", got.X, datasets.Points{Dim: 2, Values: []float64{1.5, 1200, -2.25, 30, 3, 45, 0.125, 7, 5.5, 2500, 6, 1}})
+			equal(t, "points", got.Points(), datasets.Points{Dim: 2, Values: []float64{1.5, 1200, -2.25, 30, 3, 45, 0.125, 7, 5.5, 2500, 6, 1}})
 			equal(t, "classes", got.Classes, []string{"fig", "pear"})
 			equal(t, "labels", got.Y, []int{1, 0, 1, 0, 1, 0})
 			equal(t, "dropped", got.Dropped, 0)
@@ -188,7 +188,7 @@ func TestLinesCountEverythingInTheFile(t *testing.T) {
 func TestAFaultBeyondTheHeadIsFound(t *testing.T) {
 	long := "x;class\n" + strings.Repeat("1;a\n2;b\n", 30000)
 	got := read(t, long+"2,5;a\n", options{})
-	equal(t, "last value", got.X.Values[60000], 2.5)
+	equal(t, "last value", got.Points().Values[60000], 2.5)
 	_, err := datasets.Read(strings.NewReader(long+"3;caf\xe9\n"), options{})
 	refused(t, err, "line 60002", "--encoding")
 }
@@ -242,8 +242,8 @@ func TestRefusalsNameTheCauseAndTheCure(t *testing.T) {
 
 func TestOptionsSettleWhatIsInDoubt(t *testing.T) {
 	doubtful := "x;class\n1,234;a\n5,678;b\n"
-	equal(t, "comma", read(t, doubtful, options{Decimal: "comma"}).X.Values, []float64{1.234, 5.678})
-	equal(t, "point", read(t, doubtful, options{Decimal: "Point"}).X.Values, []float64{1234, 5678})
+	equal(t, "comma", read(t, doubtful, options{Decimal: "comma"}).Points().Values, []float64{1.234, 5.678})
+	equal(t, "point", read(t, doubtful, options{Decimal: "Point"}).Points().Values, []float64{1234, 5678})
 	mentions(t, read(t, replace(doubtful, ",", "."), options{}).Warnings, "--decimal comma")
 
 	numbers := "10,20,30\n1,2,0\n3,4,1\n"
@@ -251,7 +251,7 @@ func TestOptionsSettleWhatIsInDoubt(t *testing.T) {
 	equal(t, "names", read(t, numbers, options{Header: "yes"}).Features, []string{"10", "20"})
 	words := "red,big,a\nblue,small,b\nblue,small,b\ngreen,tiny,c\n"
 	equal(t, "rows", read(t, words, options{Header: "no", Features: "1,2"}).Len(), 4)
-	equal(t, "one column", read(t, "1,5\n2,5\n", options{Delimiter: "semicolon", Label: "none"}).X.Values, []float64{1.5, 2.5})
+	equal(t, "one column", read(t, "1,5\n2,5\n", options{Delimiter: "semicolon", Label: "none"}).Points().Values, []float64{1.5, 2.5})
 }
 
 func TestLIBSVMAsPeopleSaveIt(t *testing.T) {
@@ -269,12 +269,12 @@ func TestLIBSVMAsPeopleSaveIt(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got := read(t, text, options{})
 			equal(t, "format", got.Format, "libsvm")
-			equal(t, "points", got.X, datasets.Points{Dim: 3, Values: []float64{0.5, 0, 2, 0, 1, 0, 0, 0, 0}})
+			equal(t, "points", got.Points(), datasets.Points{Dim: 3, Values: []float64{0.5, 0, 2, 0, 1, 0, 0, 0, 0}})
 			equal(t, "classes", got.Classes, []string{"-1", "1"})
 			equal(t, "labels", got.Y, []int{1, 0, 1})
 		})
 	}
-	equal(t, "chosen", read(t, clean, options{Features: "x3,1"}).X.Values, []float64{2, 0.5, 0, 0, 0, 0})
+	equal(t, "chosen", read(t, clean, options{Features: "x3,1"}).Points().Values, []float64{2, 0.5, 0, 0, 0, 0})
 	equal(t, "a time of day", read(t, "1,a,2024-01-01 10:30\n2,b,2024-01-02 11:45\n3,b,2024-01-03 12:00\n", options{}).Format, "table")
 }
 

@@ -68,7 +68,7 @@ func TestTextColumns(t *testing.T) {
 	const text = "name,size,rooms,rare,class\nAl,S,1,,a\nBo,L,3+,,b\nCy,S,3+,,a\nDi,L,1,2,b\nEd,S,3+,,a\nFi,L,1,,b\nGu,S,2,,a\n"
 	got := read(t, text, options{})
 	equal(t, "features", got.Features, []string{"size=L", "size=S", "rooms=1", "rooms=2", "rooms=3+"})
-	equal(t, "first rows", got.X.Head(2).Values, []float64{0, 1, 1, 0, 0, 1, 0, 0, 0, 1})
+	equal(t, "first rows", got.Points().Head(2).Values, []float64{0, 1, 1, 0, 0, 1, 0, 0, 0, 1})
 	mentions(t, got.Notes, "one-hot", "size", "rooms")
 	mentions(t, got.Warnings, "left out", `"name"`, `"rare"`, "--features")
 
@@ -85,7 +85,7 @@ func TestCodesWithLettersCostNoRows(t *testing.T) {
 
 func TestAWideTableUnderATitle(t *testing.T) {
 	row := strings.Repeat("0.123456,", 16000)
-	equal(t, "features", read(t, "One\nTwo\nThree\n\n"+strings.Repeat(row+"a\n", 4), options{}).X.Dim, 16000)
+	equal(t, "features", read(t, "One\nTwo\nThree\n\n"+strings.Repeat(row+"a\n", 4), options{}).Points().Dim, 16000)
 }
 
 func TestARowCounterIsLeftOutOrPointedOut(t *testing.T) {
@@ -102,7 +102,7 @@ func TestEmbedded(t *testing.T) {
 		table, err := datasets.Embedded(b.Name, datasets.ReadOptions{})
 		equal(t, b.Name+" is refused", err != nil, b.Generated)
 		if err == nil {
-			got[b.Name] = size{table.Len(), table.X.Dim, len(table.Classes), table.Dropped}
+			got[b.Name] = size{table.Len(), table.Points().Dim, len(table.Classes), table.Dropped}
 			equal(t, b.Name+" has credit", b.Credit != "", true)
 		}
 		if b.Name == "penguins" {

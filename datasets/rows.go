@@ -22,7 +22,7 @@ import (
 
 // Rows is a file read for a model to score.
 type Rows struct {
-	X        Points   // the rows that can be scored; empty where Objects is set
+	X        Data     // the rows that can be scored
 	Index    []int    // for every data row of the file, its row in X, or −1
 	Labels   []string // for each row of X, spelled as classes are, or "" where it has none; nil without classes
 	Lines    []int    // for each row of X
@@ -31,14 +31,13 @@ type Rows struct {
 	// WarningMessages is Warnings, for a front end that words the settings itself.
 	WarningMessages []*advice.Message
 
-	Objects Data      // in place of X, where the schema has a Kind
-	Target  []float64 // in place of Labels, where the schema is Numeric; NaN where a row has none
+	Target []float64 // in place of Labels, where the schema is Numeric; NaN where a row has none
 
 	GroupNames []string // the different values in the column that the option Group names, if the file has it
 }
 
 // Data returns the rows that can be scored, whatever their kind.
-func (r *Rows) Data() Data { return Set{X: r.X, Objects: r.Objects}.Data() }
+func (r *Rows) Data() Data { return Set{X: r.X}.Data() }
 
 func (r *Rows) warn(messages ...*advice.Message) {
 	r.WarningMessages = append(r.WarningMessages, messages...)
@@ -249,11 +248,9 @@ func (s Schema) checkValues(ctx context.Context, f Field, c *grid.Column, filter
 }
 
 func (s Schema) rows(ctx context.Context, data Data, kept []int, filter *grid.RowFilter, label *grid.Column) (*Rows, error) {
-	r := &Rows{Objects: data, Index: slices.Repeat([]int{-1}, len(filter.Lines)), Lines: pick(filter.Lines, kept)}
+	r := &Rows{X: data, Index: slices.Repeat([]int{-1}, len(filter.Lines)), Lines: pick(filter.Lines, kept)}
 	if x, dense := data.(Points); dense && s.Kind == KindMatrix {
-		r.Objects = NewMatrixRows(x)
-	} else if dense {
-		r.X, r.Objects = x, nil
+		r.X = NewMatrixRows(x)
 	}
 	for k, i := range kept {
 		r.Index[i] = k

@@ -27,7 +27,7 @@ func TestScalingAtAnyMagnitude(t *testing.T) {
 }
 
 func TestAConstantColumnBecomesZero(t *testing.T) {
-	p := read(t, fixture(t, "constant.csv"), options{}).X
+	p := read(t, fixture(t, "constant.csv"), options{}).Points()
 	for _, scaling := range []datasets.Scaling{datasets.Standard, datasets.MinMax} {
 		scaler := datasets.NewScaler(scaling, p)
 		equal(t, "divisor", scaler.Divisor[0], 1)
@@ -40,7 +40,7 @@ func TestAConstantColumnBecomesZero(t *testing.T) {
 }
 
 func TestScalingIgnoresRowOrder(t *testing.T) {
-	p := generate(t, "normal", datasets.Recipe{N: 500, Dim: 4}).X
+	p := generate(t, "normal", datasets.Recipe{N: 500, Dim: 4}).Points()
 	shuffled := p.Select(rand.New(rand.NewPCG(1, 2)).Perm(p.Len()))
 	equal(t, "scaler", datasets.NewScaler(datasets.Standard, shuffled), datasets.NewScaler(datasets.Standard, p))
 }
@@ -61,7 +61,7 @@ func TestAScalerThatCannotApplySaysSo(t *testing.T) {
 
 func TestAColumnThatIsConstantUpToRounding(t *testing.T) {
 	for _, scaling := range []datasets.Scaling{datasets.Standard, datasets.MinMax} {
-		equal(t, "total", datasets.NewScaler(scaling, read(t, fixture(t, "near-constant.csv"), options{}).X).Divisor[1], 1)
+		equal(t, "total", datasets.NewScaler(scaling, read(t, fixture(t, "near-constant.csv"), options{}).Points()).Divisor[1], 1)
 		for values, constant := range map[[2]float64]bool{
 			{0.999999999999999, 1.00000000000001}: true, {-3e-20, -3.0000000000000003e-20}: true,
 			{1, 1.000000000001}: false, {1.7e15, 1.7e15 + 4}: false, {0, 1e-17}: false,

@@ -30,18 +30,10 @@ type Schema struct {
 	Fill     bool   `json:"fill,omitempty"`     // gaps are kept, for the model's [Scaler] to fill
 	NA       string `json:"na,omitempty"`       // the words that mean missing, as in [ReadOptions]
 	Numeric  bool   `json:"numeric,omitempty"`  // the label is a number to predict
-	Kind     string `json:"kind,omitempty"`     // [KindSparse], [KindTexts], [KindMatrix], or empty for dense points
+	Kind     Kind   `json:"kind,omitempty"`     // a LIBSVM file of sparse points or a matrix needs no Fields: every feature up to Width is used
 	Excluded []int  `json:"excluded,omitempty"` // without Fields: the LIBSVM features left out, from 1 and sorted
 	Encoding string `json:"encoding,omitempty"` // the training file's, for further files that are not UTF-8
 }
-
-// The kinds of data that a [Schema] reads, beside dense points. For a LIBSVM file, the first
-// and the last need no Fields: without them, every feature up to Width is used.
-const (
-	KindSparse = "sparse"
-	KindTexts  = "texts"
-	KindMatrix = "matrix"
-)
 
 // Extended reports whether s holds anything that the first version of the model format lacks.
 func (s Schema) Extended() bool {
@@ -59,7 +51,7 @@ type Field struct {
 // a table of its features followed by a column "class", or "y" for a numeric target.
 func NewSchema(s Set) Schema {
 	schema := Schema{Format: format.Table, Named: true, Width: len(s.Features), Fields: numericFields(s.Features)}
-	switch objects := s.Objects.(type) {
+	switch objects := s.X.(type) {
 	case Sparse:
 		schema = Schema{Format: format.LIBSVM, Width: objects.Dim, Kind: KindSparse}
 	case Matrix:
@@ -141,7 +133,7 @@ func (s Schema) Check() error {
 	}
 	switch {
 	case s.Format != format.Table && s.Format != format.LIBSVM,
-		!slices.Contains([]string{"", KindSparse, KindTexts, KindMatrix}, s.Kind),
+		!slices.Contains([]Kind{"", KindSparse, KindTexts, KindMatrix}, s.Kind),
 		s.Dim() < 1, s.Dim() > math.MaxInt32, slices.ContainsFunc(s.Fields, misplaced),
 		s.Label.Position < 0, s.Label.Position > s.Width,
 		s.Open && (s.Width != s.Dim() || s.Kind == KindTexts),

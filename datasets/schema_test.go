@@ -68,9 +68,9 @@ func TestSchemaReadsEverySavedForm(t *testing.T) {
 	want := read(t, tidy, options{})
 	for name, text := range savedTables(t) {
 		t.Run(name, func(t *testing.T) {
-			equal(t, "by its own schema", score(t, saved(t, text, options{}), text, options{}).X, want.X)
+			equal(t, "by its own schema", score(t, saved(t, text, options{}), text, options{}).X, want.Points())
 			if name != "pandas' numbered header" && name != "years as names" {
-				equal(t, "by the clean file's", score(t, want.Schema, text, options{}).X, want.X)
+				equal(t, "by the clean file's", score(t, want.Schema, text, options{}).X, want.Points())
 			}
 		})
 	}

@@ -37,23 +37,54 @@ func (p Points) Select(rows []int) Points {
 // Points are finite, except that reading with Missing "fill" leaves NaN in each gap for a [Scaler]
 // to fill. Functions never change a Set they are given.
 type Set struct {
-	Features []string // a name for each coordinate of X; see [Set.FeatureName]
-	X        Points   // empty where Objects is set
-	Y        []int    // an index into Classes for each point; nil without classes
-	Classes  []string // sorted, numerically when all are numbers
-	Lines    []int    // each point's line in its file; nil for generated points
+	X          Data
+	Features   []string // a name for each coordinate of X; see [Set.FeatureName]
+	Indicators []bool   // for each coordinate, whether it is a 0 or 1 that stands for a category or a gap; nil if none is
 
-	Objects Data      // the rows, where they are not dense points: [Sparse], [Texts] or [Matrix]
-	Target  []float64 // the number to predict for each point; nil without one
-	Groups  []int     // points with the same number share a fold; nil without groups
+	Y       []int     // an index into Classes for each row; nil without classes
+	Classes []string  // sorted, numerically when all are numbers
+	Target  []float64 // the number to predict for each row; nil without one
+
+	// Each of these has a value for every row, or is nil.
+	Records []int     // the row's record in its file, from 1; dropped records count too
+	Lines   []int     // the line on which that record starts
+	IDs     []string  // what the file's ID column calls it
+	Groups  []int     // rows with the same number share a fold
+	Times   []float64 // when it happened, if the rows are a series in time
+}
+
+// Data returns X, or no points for the zero set.
+func (s Set) Data() Data {
+	if s.X == nil {
+		return Points{}
+	}
+	return s.X
+}
+
+// WithData returns s with other objects, one for each of its rows.
+func (s Set) WithData(x Data) Set {
+	s.X = x
+	return s
+}
+
+// Kind returns the kind of X.
+func (s Set) Kind() Kind { return s.Data().Kind() }
+
+// IsDense reports whether X is [Points].
+func (s Set) IsDense() bool { return s.Kind() == KindDense }
+
+// Points returns X if it is dense, and otherwise no points.
+func (s Set) Points() Points {
+	points, _ := s.X.(Points)
+	return points
 }
 
 // Dim returns the number of coordinates of dense or sparse points, and 0 for other objects.
 func (s Set) Dim() int {
-	if sparse, ok := s.Objects.(Sparse); ok {
+	if sparse, ok := s.X.(Sparse); ok {
 		return sparse.Dim
 	}
-	return s.X.Dim
+	return s.Points().Dim
 }
 
 // FeatureName returns the name of coordinate j. Sparse points have no list of names, so theirs are x1, x2, and so on.
@@ -64,19 +95,14 @@ func (s Set) FeatureName(j int) string {
 	return numberedName(j)
 }
 
-// Len returns the number of points.
-func (s Set) Len() int {
-	if s.Objects != nil {
-		return s.Objects.Len()
-	}
-	return s.X.Len() // Data would allocate, and loops call Len
-}
+// Len returns the number of rows.
+func (s Set) Len() int { return s.Data().Len() }
 
 // Select returns a copy of the given rows. It keeps every class name, even one left without points.
 func (s Set) Select(rows []int) Set {
-	s = s.WithData(s.Data().Subset(rows))
-	s.Y, s.Lines = pick(s.Y, rows), pick(s.Lines, rows)
-	s.Target, s.Groups = pick(s.Target, rows), pick(s.Groups, rows)
+	s.X, s.Y, s.Target = s.Data().Subset(rows), pick(s.Y, rows), pick(s.Target, rows)
+	s.Records, s.Lines, s.IDs = pick(s.Records, rows), pick(s.Lines, rows), pick(s.IDs, rows)
+	s.Groups, s.Times = pick(s.Groups, rows), pick(s.Times, rows)
 	return s
 }
 

@@ -54,17 +54,17 @@ func TestSparseEqualsDense(t *testing.T) {
 		sparse := read(t, text, o)
 		x := objects[datasets.Sparse](t, sparse.Data())
 		equal(t, "valid", x.Check(), nil)
-		equal(t, "points", x.Dense(), dense.X)
-		equal(t, "no zeros", x, datasets.NewSparse(dense.X))
+		equal(t, "points", x.Dense(), dense.Points())
+		equal(t, "no zeros", x, datasets.NewSparse(dense.Points()))
 		equal(t, "folds", sparse.Folds(5, 1), dense.Folds(5, 1))
-		equal(t, "sample", objects[datasets.Sparse](t, sparse.Sample(30, 1).Data()).Dense(), dense.Sample(30, 1).X)
+		equal(t, "sample", objects[datasets.Sparse](t, sparse.Sample(30, 1).Data()).Dense(), dense.Sample(30, 1).Points())
 		equal(t, "for a model", score(t, saved(t, text, o), text, options{}).Data(), sparse.Data())
 	}
 	objects[datasets.Points](t, read(t, fixture(t, "xor4.svm"), allowAll()).Data())
 
 	schema := saved(t, text, allowAll())
 	table := score(t, schema, "2,"+strings.Repeat("0,", 398)+"3\n", options{})
-	equal(t, "from a table", table.Objects, datasets.Data(datasets.Sparse{Dim: 400, Starts: []int{0, 2}, Indices: []int32{0, 399}, Values: []float64{2, 3}}))
+	equal(t, "from a table", table.X, datasets.Data(datasets.Sparse{Dim: 400, Starts: []int{0, 2}, Indices: []int32{0, 399}, Values: []float64{2, 3}}))
 	equal(t, "a new index", objects[datasets.Sparse](t, score(t, schema.Opened(), "1 900:1\n", options{}).Data()).Dim, 900)
 }
 
@@ -79,7 +79,7 @@ func TestSparseMemoryFollowsTheNonZeros(t *testing.T) {
 	}
 	equal(t, "dimension", [2]int{got.Dim(), got.Schema.Dim()}, [2]int{1_000_000, 1_000_000})
 	equal(t, "name", got.FeatureName(999_999), "x1000000")
-	equal(t, "a few of them", read(t, text, options{Allow: datasets.AllowAll, Features: "x1000000,x1"}).X.Row(0), []float64{1, 0})
+	equal(t, "a few of them", read(t, text, options{Allow: datasets.AllowAll, Features: "x1000000,x1"}).Points().Row(0), []float64{1, 0})
 
 	for cause, c := range map[string]struct {
 		text string
@@ -96,7 +96,7 @@ func TestSparseMemoryFollowsTheNonZeros(t *testing.T) {
 
 func TestScalingSparsePoints(t *testing.T) {
 	for _, negative := range []bool{false, true} {
-		dense := read(t, sparseText(50, 30, negative), options{}).X
+		dense := read(t, sparseText(50, 30, negative), options{}).Points()
 		for _, scaling := range []datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax} {
 			scaler, err := datasets.FitDataScaler(scaling, false, datasets.NewSparse(dense))
 			equal(t, "error", err, nil)

@@ -64,8 +64,8 @@ func TestNumericTargets(t *testing.T) {
 
 func TestSplitsOfATargetIgnoreRowOrder(t *testing.T) {
 	s := generate(t, "wave", datasets.Recipe{N: 60, Noise: 0.1})
-	for i, v := range s.X.Values {
-		s.X.Values[i] = math.Round(v) // so that only the target tells rows apart
+	for i, v := range s.Points().Values {
+		s.Points().Values[i] = math.Round(v) // so that only the target tells rows apart
 	}
 	order := rand.New(rand.NewPCG(1, 2)).Perm(s.Len())
 	shuffled, folds := s.Select(order), s.Folds(5, 1)
@@ -89,7 +89,7 @@ func TestGeneratedCurves(t *testing.T) {
 		equal(t, "error", err, nil)
 		strays := func(s datasets.Set) (n int) {
 			for i, y := range s.Target {
-				if y != c.f(s.X.Row(i)) {
+				if y != c.f(s.Points().Row(i)) {
 					n++
 				}
 			}
@@ -97,14 +97,14 @@ func TestGeneratedCurves(t *testing.T) {
 		}
 		equal(t, name, [3]int{strays(train), strays(heldOut), heldOut.Len()}, [3]int{c.strays, 0, 50})
 		noisy := generate(t, name, datasets.Recipe{N: 40, Seed: 3, Noise: 0.2})
-		equal(t, "the same points, whatever N and noise", noisy.X, train.X.Head(40))
+		equal(t, "the same points, whatever N and noise", noisy.Points(), train.Points().Head(40))
 		equal(t, "noisy", strays(noisy), 40)
-		equal(t, name+" has a gap", !slices.ContainsFunc(train.X.Values, func(x float64) bool { return math.Abs(x) < 1 }), name == "gap")
+		equal(t, name+" has a gap", !slices.ContainsFunc(train.Points().Values, func(x float64) bool { return math.Abs(x) < 1 }), name == "gap")
 	}
 }
 
 func TestUniform(t *testing.T) {
-	x := generate(t, "uniform", datasets.Recipe{N: 500, Dim: 3}).X
+	x := generate(t, "uniform", datasets.Recipe{N: 500, Dim: 3}).Points()
 	low, high := slices.Min(x.Values), slices.Max(x.Values)
 	equal(t, "fills the open interval", x.Dim == 3 && low > 0 && low < 0.01 && high > 0.99 && high < 1, true)
 }
@@ -117,11 +117,11 @@ func TestEveryBuiltinIsWhatItSays(t *testing.T) {
 		} else if table, err := datasets.Embedded(b.Name, options{}); err == nil && b.Credit != "" {
 			s = table.Set
 		}
-		_, text := s.Objects.(datasets.Texts)
+		_, text := s.X.(datasets.Texts)
 		equal(t, b.Name, [4]bool{s.Len() > 0, s.Y != nil, s.Target != nil, text}, [4]bool{true, b.Labelled, b.Numeric, b.Text})
 	}
 	co2, err := datasets.Embedded("co2", options{})
 	equal(t, "error", err, nil)
 	equal(t, "sizes", [2]int{co2.Len(), co2.HeldOut.Len()}, [2]int{401, 120})
-	equal(t, "split at 1992", slices.Max(co2.X.Values) < 1992 && slices.Min(co2.HeldOut.X.Values) > 1992, true)
+	equal(t, "split at 1992", slices.Max(co2.Points().Values) < 1992 && slices.Min(co2.HeldOut.Points().Values) > 1992, true)
 }

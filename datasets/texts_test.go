@@ -46,7 +46,7 @@ func TestATableWhoseOnlyFeatureIsText(t *testing.T) {
 	mentions(t, read(t, mixed, allowAll()).Notes, "--features body")
 	_, err := datasets.Read(strings.NewReader(mixed), options{Allow: datasets.AllowAll, Features: "size,body"})
 	refused(t, err, "only as the one feature")
-	equal(t, "harmless", read(t, "text,class\n\"a\x1b\nb\",p\ncar,q\n", allowAll()).Objects, datasets.Data(datasets.Texts{"a\ufffd b", "car"}))
+	equal(t, "harmless", read(t, "text,class\n\"a\x1b\nb\",p\ncar,q\n", allowAll()).X, datasets.Data(datasets.Texts{"a\ufffd b", "car"}))
 }
 
 func TestOneTextOnEachLine(t *testing.T) {
@@ -59,8 +59,8 @@ func TestOneTextOnEachLine(t *testing.T) {
 	equal(t, "one line", objects[datasets.Texts](t, score(t, schema, "free, now\n", options{}).Data()), datasets.Texts{"free, now"})
 	unlabelled := options{Allow: datasets.AllowAll, Label: "none"}
 	equal(t, "without labels", objects[datasets.Texts](t, read(t, lines, unlabelled).Data()), want)
-	equal(t, "numbers stay numbers", read(t, "a b\n1 2\n3 4\n", unlabelled).X.Values, []float64{1, 2, 3, 4})
-	equal(t, "in one column too", read(t, "a\n1\n", unlabelled).X.Values, []float64{1})
+	equal(t, "numbers stay numbers", read(t, "a b\n1 2\n3 4\n", unlabelled).Points().Values, []float64{1, 2, 3, 4})
+	equal(t, "in one column too", read(t, "a\n1\n", unlabelled).Points().Values, []float64{1})
 	equal(t, "sequences", [2]bool{want.AreSequences(), datasets.Texts{"acgt", "ggta"}.AreSequences()}, [2]bool{false, true})
 }
 

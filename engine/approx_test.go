@@ -15,9 +15,9 @@ import (
 func noisyRings(n, classes int) datasets.Set {
 	random := rand.New(rand.NewPCG(3, 4))
 	s := datasets.Set{X: datasets.Points{Dim: 2, Values: make([]float64, 2*n)}, Classes: []string{"a", "b", "c"}[:classes]}
-	fillNormal(random, 1, s.X.Values)
+	fillNormal(random, 1, s.Points().Values)
 	for i := range n {
-		radius := floats.Norm(s.X.Row(i), 2) + 0.1*random.NormFloat64()
+		radius := floats.Norm(s.Points().Row(i), 2) + 0.1*random.NormFloat64()
 		s.Y, s.Target = append(s.Y, min(int(math.Abs(radius)/0.9), classes-1)), append(s.Target, math.Sin(2*radius))
 	}
 	return s
@@ -88,7 +88,7 @@ func TestAStartFromASampleEndsAtTheSameFit(t *testing.T) {
 }
 
 func TestApproximationsApproachTheirKernel(t *testing.T) {
-	x := noisyRings(100, 2).X
+	x := noisyRings(100, 2).Points()
 	for _, spec := range []string{"rbf(gamma=0.3)", "laplace(gamma=0.3)", "matern(length=2, nu=0.5)", "matern(length=2)", "matern(length=2, nu=2.5)", "periodic(length=2, period=3)"} {
 		for _, method := range Methods() {
 			few, _ := Approximation{method, 10, 1}.Measure(t.Context(), approxKernel(t, spec), x)
@@ -105,7 +105,7 @@ func TestApproximationsTakeOtherKindsOfData(t *testing.T) {
 	for _, method := range Methods() {
 		o := Options{Approx: Approximation{Method: method}}
 		_, want := decisionsOf(t, k, dense, o)
-		if _, got := decisionsOf(t, k, dense.WithData(datasets.NewSparse(dense.X)), o); !floats.EqualApprox(got, want, 1e-3) {
+		if _, got := decisionsOf(t, k, dense.WithData(datasets.NewSparse(dense.Points())), o); !floats.EqualApprox(got, want, 1e-3) {
 			t.Errorf("%s differs on sparse points", method)
 		}
 	}
@@ -134,7 +134,7 @@ func TestApproximationsThatAreRefused(t *testing.T) {
 }
 
 func TestStreamedSpectrumAgreesWithTheFactor(t *testing.T) {
-	x := noisyRings(3*takenIn+5, 2).X
+	x := noisyRings(3*takenIn+5, 2).Points()
 	copy(x.Row(7), []float64{40, 40}) // no first candidate is near it
 	for _, spec := range []string{"rbf(gamma=0.1)", "poly(degree=3)"} {
 		want, err := NewSpectrum(t.Context(), approxKernel(t, spec), x, 0)

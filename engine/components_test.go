@@ -12,7 +12,7 @@ import (
 )
 
 func TestLinearKernelPCAIsPCA(t *testing.T) {
-	x := load(t, "data/iris.csv").X
+	x := load(t, "data/iris.csv").Points()
 	var pca stat.PC
 	var want mat.Dense
 	pca.PrincipalComponents(mat.NewDense(x.Len(), x.Dim, x.Values), nil)
@@ -36,7 +36,7 @@ func TestLinearKernelPCAIsPCA(t *testing.T) {
 }
 
 func TestProjectingTheSampleGivesItsScores(t *testing.T) {
-	x := generate("moons", 600, 0.2).X
+	x := generate("moons", 600, 0.2).Points()
 	c := must(engine.NewComponents(t.Context(), kernel("rbf"), x, 3))
 	if got := must(c.Project(t.Context(), x)); !floats.EqualApprox(got.Values, c.Scores.Values, 1e-8) {
 		t.Errorf("%v, want %v", got.Row(0), c.Scores.Row(0))
@@ -45,7 +45,7 @@ func TestProjectingTheSampleGivesItsScores(t *testing.T) {
 
 func TestReferenceComponents(t *testing.T) {
 	for _, want := range machineAnswers(t).Components {
-		c := must(engine.NewComponents(t.Context(), kernel(want.Kernel), scaled(load(t, want.Data), want.Scale).X, 3))
+		c := must(engine.NewComponents(t.Context(), kernel(want.Kernel), scaled(load(t, want.Data), want.Scale).Points(), 3))
 		if floats.Distance(c.Eigenvalues, want.Eigenvalues, math.Inf(1)) > 1e-6 {
 			t.Errorf("%v, want %v", c.Eigenvalues, want.Eigenvalues)
 		}
@@ -68,7 +68,7 @@ func TestLinearComponentsFarFromTheOrigin(t *testing.T) {
 }
 
 func TestEigenfunctionsAddUpToTheKernel(t *testing.T) {
-	ctx, k, x, fresh := t.Context(), kernel("poly"), generate("normal", 50, 0).X, points(2, 0.3, -2, 4, 1)
+	ctx, k, x, fresh := t.Context(), kernel("poly"), generate("normal", 50, 0).Points(), points(2, 0.3, -2, 4, 1)
 	c := must(engine.NewEigenfunctions(ctx, k, x, 6))
 	psi, sum := must(c.Project(ctx, fresh)), 0.0
 	for j, value := range c.Eigenvalues {

@@ -8,7 +8,7 @@ import (
 func TestRepeatedRowsShareTheirSums(t *testing.T) {
 	const n = 50
 	k, _ := ParseKernel("rbf(gamma=0.3)")
-	_, source, err := newGramSource(t.Context(), k, wideSet(n, 3, 1).X)
+	_, source, err := newGramSource(t.Context(), k, wideSet(n, 3, 1).Points())
 	if err != nil {
 		t.Fatal(err)
 	}

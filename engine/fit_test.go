@@ -31,10 +31,10 @@ func randomSet(rng *rand.Rand, n, dim int) datasets.Set {
 	for i := range n {
 		s.Y[i] = i % 2
 		for d := range dim {
-			s.X.Row(i)[d] = rng.NormFloat64() + float64(s.Y[i])
+			s.Points().Row(i)[d] = rng.NormFloat64() + float64(s.Y[i])
 		}
 		if i > 2 && rng.IntN(20) == 0 {
-			copy(s.X.Row(i), s.X.Row(rng.IntN(i)))
+			copy(s.Points().Row(i), s.Points().Row(rng.IntN(i)))
 		}
 	}
 	return s
@@ -55,7 +55,7 @@ func TestXORIsExact(t *testing.T) {
 func checkOptimal(t *testing.T, s datasets.Set, r *engine.Result, c float64) {
 	t.Helper()
 	coef, bias := r.Model.Pair(0, 1)
-	f := must(r.Model.Predict(t.Context(), s.X)).Decision
+	f := must(r.Model.Predict(t.Context(), s.Points())).Decision
 	alpha, norm, hinge := make([]float64, s.Len()), 0.0, 0.0
 	for v, row := range r.Rows {
 		alpha[row] = coef[v] * float64(2*s.Y[row]-1)
@@ -117,7 +117,7 @@ func TestPointsFarFromTheOrigin(t *testing.T) {
 	for _, spec := range []string{"rbf(gamma=0.5)", "linear"} {
 		a := must(engine.Fit(t.Context(), kernel(spec), near, engine.Options{}))
 		b := must(engine.Fit(t.Context(), kernel(spec), far, engine.Options{}))
-		if !slices.Equal(a.Model.Coef, b.Model.Coef) || must(b.Model.Predict(t.Context(), far.X)).Accuracy(far.Y) != 1 {
+		if !slices.Equal(a.Model.Coef, b.Model.Coef) || must(b.Model.Predict(t.Context(), far.Points())).Accuracy(far.Y) != 1 {
 			t.Errorf("%s: %v near the origin, %v far from it", spec, a.Model.Coef, b.Model.Coef)
 		}
 	}
@@ -153,11 +153,11 @@ func TestCancellation(t *testing.T) {
 			return err
 		},
 		"spectrum": func(ctx context.Context) error {
-			_, err := engine.NewSpectrum(ctx, kernel("sigmoid"), s.X.Head(500), 0)
+			_, err := engine.NewSpectrum(ctx, kernel("sigmoid"), s.Points().Head(500), 0)
 			return err
 		},
 		"rank": func(ctx context.Context) error {
-			_, err := engine.Rank(ctx, kernel("rbf"), s.X, 0)
+			_, err := engine.Rank(ctx, kernel("rbf"), s.Points(), 0)
 			return err
 		},
 	} {

@@ -96,8 +96,8 @@ func (g Grid) check(data datasets.Set) error {
 	if data.Len() <= 0 {
 		return errNoPoints
 	}
-	if g.Folds.Fill && data.Objects == nil { // each fold checks its points once they are filled
-		if slices.ContainsFunc(data.X.Values, func(v float64) bool { return math.IsInf(v, 0) }) {
+	if g.Folds.Fill && data.IsDense() { // each fold checks its points once they are filled
+		if slices.ContainsFunc(data.Points().Values, func(v float64) bool { return math.IsInf(v, 0) }) {
 			return errors.New("a point has a coordinate that is infinite")
 		}
 		return nil

@@ -69,7 +69,7 @@ func TestSpecErrorsPointAtTheColumn(t *testing.T) {
 }
 
 func TestVerdicts(t *testing.T) {
-	x := generate("rings", 90, 0.2).X
+	x := generate("rings", 90, 0.2).Points()
 	for verdict, specs := range map[engine.Verdict][]string{
 		engine.Proved:    {"0.5*rbf(gamma=2) + linear", "exp(-dist)", "exp(-dist2/2 - l1)", "(dot + 1)^3/7", "2*sin(x1)*sin(z1)", "exp(dot)"},
 		engine.Refuted:   {"sigmoid", "(dot - 1)^2", "x1*z2", "dist", "poly(coef0=-1)", "-linear", "exp(-dist^3)", "max(x1, z1)"},
@@ -97,7 +97,7 @@ func TestDeepNestingIsJudgedAtOnce(t *testing.T) {
 }
 
 func TestRoundingDoesNotRefute(t *testing.T) {
-	x := generate("normal", 120, 0).X
+	x := generate("normal", 120, 0).Points()
 	floats.Scale(100, x.Values)
 	if s := must(engine.NewSpectrum(t.Context(), kernel("(dot + 2 - 1)^3"), x, 0)); s.Verdict != engine.Unrefuted || s.Min() > -1e-6 {
 		t.Errorf("%s with a smallest eigenvalue of %g", s.Verdict, s.Min())
@@ -115,7 +115,7 @@ func randomSpec(rng *rand.Rand, depth int) string {
 }
 
 func TestNoProvedKernelIsRefuted(t *testing.T) {
-	rng, x, tried := rand.New(rand.NewPCG(7, 7)), generate("normal", 40, 0).X, 0
+	rng, x, tried := rand.New(rand.NewPCG(7, 7)), generate("normal", 40, 0).Points(), 0
 	for tried < 400 {
 		k, err := engine.ParseKernel(randomSpec(rng, 1+rng.IntN(3)))
 		if err != nil {
@@ -166,7 +166,7 @@ func TestTheMapGivesTheKernel(t *testing.T) {
 		if trial%5 == 0 {
 			spec += "*dot/2 + (dot + 2)^2"
 		}
-		k, x := kernel(spec), randomSet(rng, 20, dim).X
+		k, x := kernel(spec), randomSet(rng, 20, dim).Points()
 		phi := must(must(engine.NewFeatureMap(k, dim)).Apply(x))
 		gram := must(engine.Gram(t.Context(), k, x))
 		if int64(phi.Dim) != k.Dimension(dim).Finite.Int64() {
@@ -186,7 +186,7 @@ func TestTheMapGivesTheKernel(t *testing.T) {
 }
 
 func TestRankOnACircleAndAtScale(t *testing.T) {
-	circle, normal := generate("circle", 300, 0).X, generate("normal", 4000, 0).X
+	circle, normal := generate("circle", 300, 0).Points(), generate("normal", 4000, 0).Points()
 	for spec, want := range map[string]int{"poly(degree=2)": 5, "poly(degree=3)": 7} {
 		if got := must(engine.Rank(t.Context(), kernel(spec), circle, 0)); got != want {
 			t.Errorf("%s on a circle: %d, want %d", spec, got, want)
@@ -202,7 +202,7 @@ func FuzzParseKernel(f *testing.F) {
 	for _, spec := range []string{"0.5*rbf(gamma=2) + linear", "exp(-dist)", "(dot - 1)^2", "x1*z2", "poly(degree=3, coef0=-1)/-2^-l1", "min(x1,(z1", "a*matern(nu=2.5) + periodic^p; a=pi, p=2"} {
 		f.Add(spec)
 	}
-	x := generate("normal", 5, 0).X
+	x := generate("normal", 5, 0).Points()
 	f.Fuzz(func(t *testing.T, spec string) {
 		k, err := engine.ParseKernel(spec)
 		if err != nil {
@@ -238,7 +238,7 @@ func TestNumPy(t *testing.T) {
 func TestRoundingDoesNotRefuteOnSmallSamples(t *testing.T) {
 	samples := []datasets.Points{points(2, 1, 1, -1, -1, 1, -1, -1, 1)}
 	for _, n := range []int{3, 5, 12, 40} {
-		samples = append(samples, generate("rings", n, 0.2).X)
+		samples = append(samples, generate("rings", n, 0.2).Points())
 	}
 	for _, x := range samples {
 		for _, spec := range []string{"cos(100*(x1-z1))", "cos(1e7*(x1-z1))", "log(exp(dot/100))", "log(exp(dot/1e9))", "(dot + 1e8) - 1e8", "(x1 + 1e6)*z1 - 1e6*z1"} {

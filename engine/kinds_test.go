@@ -23,7 +23,7 @@ func mostlyZeros(seed uint64, n, dim int, offset float64) datasets.Set {
 	rng := rand.New(rand.NewPCG(seed, 3))
 	s := datasets.Set{X: datasets.Points{Dim: dim, Values: make([]float64, n*dim)}, Classes: []string{"a", "b", "c"}}
 	for i := range n {
-		row, class := s.X.Row(i), i%3
+		row, class := s.Points().Row(i), i%3
 		for range rng.IntN(6) {
 			row[rng.IntN(dim)] = rng.NormFloat64()
 		}
@@ -36,10 +36,10 @@ func mostlyZeros(seed uint64, n, dim int, offset float64) datasets.Set {
 	return s
 }
 
-func sparse(s datasets.Set) datasets.Set { return s.WithData(datasets.NewSparse(s.X)) }
+func sparse(s datasets.Set) datasets.Set { return s.WithData(datasets.NewSparse(s.Points())) }
 
 func precomputed(t *testing.T, k engine.Kernel, s datasets.Set) datasets.Set {
-	gram := must(engine.Gram(t.Context(), k, s.X))
+	gram := must(engine.Gram(t.Context(), k, s.Points()))
 	return s.WithData(must(datasets.NewMatrix(points(s.Len(), gram.RawMatrix().Data...))))
 }
 
@@ -58,9 +58,9 @@ func TestSparseGramMatricesEqualDenseOnes(t *testing.T) {
 	for _, offset := range []float64{0, 1e9} {
 		for _, scaling := range []datasets.Scaling{datasets.NoScaling, datasets.Standard} {
 			s := mostlyZeros(1, 3200, 12, offset)
-			scaler := datasets.NewScaler(scaling, s.X)
-			x, few := must(scaler.TransformData(sparse(s).Objects, datasets.Limits{})), []int{7, 3100, 3}
-			dense := scaler.Apply(s.X)
+			scaler := datasets.NewScaler(scaling, s.Points())
+			x, few := must(scaler.TransformData(sparse(s).X, datasets.Limits{})), []int{7, 3100, 3}
+			dense := scaler.Apply(s.Points())
 			for _, k := range kernels {
 				what := fmt.Sprint(k, " at ", offset, " ", scaling)
 				want := must(engine.Cross(t.Context(), k, dense.Select(few), dense)).RawMatrix().Data
@@ -79,18 +79,18 @@ func checkSameAnswers(t *testing.T, k engine.Kernel, s datasets.Set, dense engin
 		o, what := engine.Options{Machine: machine, Tolerance: 1e-7}, fmt.Sprint(machine, " with ", dense)
 		got, want := must(engine.Fit(ctx, k, s, o)), must(engine.Fit(ctx, dense, points, o))
 		checkClose(t, what+": objective", []float64{got.Objective}, []float64{want.Objective}, 1e-6)
-		checkClose(t, what, must(got.Model.PredictData(ctx, s.Data())).Decision, must(want.Model.Predict(ctx, points.X)).Decision, 1e-4)
+		checkClose(t, what, must(got.Model.PredictData(ctx, s.Data())).Decision, must(want.Model.Predict(ctx, points.Points())).Decision, 1e-4)
 		checkClose(t, what+": norm", []float64{must(got.Model.Norm(ctx, 0, 1))}, []float64{must(want.Model.Norm(ctx, 0, 1))}, 1e-4)
 		if machine.HasStd() {
-			checkClose(t, what+": std", must(got.Model.Std(ctx, s.Data())), must(want.Model.Std(ctx, points.X)), 1e-8)
+			checkClose(t, what+": std", must(got.Model.Std(ctx, s.Data())), must(want.Model.Std(ctx, points.Points())), 1e-8)
 		}
-		if _, matrix := s.Objects.(datasets.Matrix); !matrix { // its rows have another order, and so other folds
+		if _, matrix := s.X.(datasets.Matrix); !matrix { // its rows have another order, and so other folds
 			checkClose(t, what+": folds", must(engine.Validate(ctx, k, s, folds, o)).Decision, must(engine.Validate(ctx, dense, points, folds, o)).Decision, 1e-4)
 		}
 	}
-	checkClose(t, "spectrum", must(engine.SpectrumOf(ctx, k, s.Data(), 0)).Eigenvalues, must(engine.NewSpectrum(ctx, dense, points.X, 0)).Eigenvalues, 1e-9)
+	checkClose(t, "spectrum", must(engine.SpectrumOf(ctx, k, s.Data(), 0)).Eigenvalues, must(engine.NewSpectrum(ctx, dense, points.Points(), 0)).Eigenvalues, 1e-9)
 	components := must(engine.NewComponents(ctx, k, s.Data(), 3))
-	checkClose(t, "components", components.Eigenvalues, must(engine.NewComponents(ctx, dense, points.X, 3)).Eigenvalues, 1e-8)
+	checkClose(t, "components", components.Eigenvalues, must(engine.NewComponents(ctx, dense, points.Points(), 3)).Eigenvalues, 1e-8)
 	checkClose(t, "projection", must(components.Project(ctx, s.Data())).Values, components.Scores.Values, 1e-5)
 	checkClose(t, "MMD", []float64{must(engine.NewMMD(ctx, k, s, 0, 1, 9, 1)).MMD2}, []float64{must(engine.NewMMD(ctx, dense, points, 0, 1, 9, 1)).MMD2}, 1e-10)
 }
@@ -115,11 +115,11 @@ func TestAPrecomputedRBFEqualsTheRBFForEveryMachine(t *testing.T) {
 
 func TestLargeAndDistantSparseFitsEqualDenseOnes(t *testing.T) {
 	s := mostlyZeros(4, 1600, 30, 1e9)
-	wide := datasets.NewSparse(s.X)
+	wide := datasets.NewSparse(s.Points())
 	wide.Dim = 100_000
 	for _, k := range []engine.Kernel{kernel("rbf(gamma=0.5)"), engine.Linear()} {
 		want := must(engine.Fit(t.Context(), k, s, engine.Options{}))
-		for _, x := range []datasets.Data{datasets.NewSparse(s.X), wide} {
+		for _, x := range []datasets.Data{datasets.NewSparse(s.Points()), wide} {
 			got := must(engine.Fit(t.Context(), k, s.WithData(x), engine.Options{}))
 			checkClose(t, k.String(), []float64{got.Objective}, []float64{want.Objective}, 1e-5)
 			if !got.Converged {
@@ -131,13 +131,13 @@ func TestLargeAndDistantSparseFitsEqualDenseOnes(t *testing.T) {
 
 func TestSparseRankInBits(t *testing.T) {
 	s, k := mostlyZeros(5, 30, 8, 0), kernel("linear + x3*z3")
-	if rank := must(must(engine.NewPreciseGram(t.Context(), k, sparse(s).Objects, 100)).Rank(t.Context(), 100)); rank != 8 {
+	if rank := must(must(engine.NewPreciseGram(t.Context(), k, sparse(s).X, 100)).Rank(t.Context(), 100)); rank != 8 {
 		t.Errorf("rank %d", rank)
 	}
 }
 
 func TestAMatrixIsJudgedWithinTheDigitsOfItsFile(t *testing.T) {
-	gram := must(engine.Gram(t.Context(), engine.Linear(), mostlyZeros(6, 40, 8, 1).X)).RawMatrix().Data
+	gram := must(engine.Gram(t.Context(), engine.Linear(), mostlyZeros(6, 40, 8, 1).Points())).RawMatrix().Data
 	for i, v := range gram {
 		gram[i] = must(strconv.ParseFloat(fmt.Sprintf("%.6g", v), 64))
 	}
@@ -169,8 +169,8 @@ func TestTextKernelsMatchTheReference(t *testing.T) {
 	ctx, s := t.Context(), must(datasets.Embedded("promoters", datasets.ReadOptions{})).Set
 	for _, c := range reference.Text {
 		k := kernel(c.Kernel)
-		spectrum := must(engine.SpectrumOf(ctx, k, s.Objects, 0))
-		checkClose(t, c.Kernel, []float64{must(engine.GramOf(ctx, k, s.Objects)).At(0, 1), spectrum.Eigenvalues[0]}, []float64{c.Value, c.Eigenvalue}, 1e-12)
+		spectrum := must(engine.SpectrumOf(ctx, k, s.X, 0))
+		checkClose(t, c.Kernel, []float64{must(engine.GramOf(ctx, k, s.X)).At(0, 1), spectrum.Eigenvalues[0]}, []float64{c.Value, c.Eigenvalue}, 1e-12)
 		checkClose(t, c.Kernel, []float64{must(engine.Fit(ctx, k, s, engine.Options{C: c.C, Tolerance: 1e-6})).Objective}, []float64{c.Objective}, 1e-7)
 		if spectrum.Verdict != engine.Proved {
 			t.Errorf("%s is %s", k, spectrum.Verdict)
@@ -200,7 +200,7 @@ func TestTextKernelsByHand(t *testing.T) {
 
 // One text with many different characters makes the alphabet too large for the subsequences to be listed.
 func TestMatchedSubsequencesEqualListedOnes(t *testing.T) {
-	dna, _ := must(datasets.Embedded("promoters", datasets.ReadOptions{})).Objects.(datasets.Texts)
+	dna, _ := must(datasets.Embedded("promoters", datasets.ReadOptions{})).X.(datasets.Texts)
 	few := append(dna[:6:6], "", "ac")
 	for _, k := range []engine.Kernel{kernel("subsequence(k=3, decay=0.7)"), kernel("subsequence(k=5, decay=1)")} {
 		matched := must(engine.GramOf(t.Context(), k, append(slices.Clone(few), "the quick brown fox jumps")))

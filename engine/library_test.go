@@ -29,15 +29,15 @@ func errorOf[T any](_ T, err error) error { return err }
 // entries calls every function that takes a kernel and points.
 func entries(ctx context.Context, k engine.Kernel, s datasets.Set) map[string]error {
 	return map[string]error{
-		"Gram":          errorOf(engine.Gram(ctx, k, s.X)),
-		"Cross":         errorOf(engine.Cross(ctx, k, points(1, 1), s.X)),
-		"NewSpectrum":   errorOf(engine.NewSpectrum(ctx, k, s.X, 0)),
-		"Rank":          errorOf(engine.Rank(ctx, k, s.X, 0)),
+		"Gram":          errorOf(engine.Gram(ctx, k, s.Points())),
+		"Cross":         errorOf(engine.Cross(ctx, k, points(1, 1), s.Points())),
+		"NewSpectrum":   errorOf(engine.NewSpectrum(ctx, k, s.Points(), 0)),
+		"Rank":          errorOf(engine.Rank(ctx, k, s.Points(), 0)),
 		"Fit":           errorOf(engine.Fit(ctx, k, s, engine.Options{})),
 		"CrossValidate": errorOf(engine.CrossValidate(ctx, k, s, engine.Folds{}, engine.Options{})),
 		"Tune":          errorOf(engine.Tune(ctx, s, engine.Grid{Kernels: []engine.Kernel{k}, Cs: []float64{1}})),
 		"NewGrid":       errorOf(engine.NewGrid(k, s, engine.Options{})),
-		"NewComponents": errorOf(engine.NewComponents(ctx, k, s.X, 1)),
+		"NewComponents": errorOf(engine.NewComponents(ctx, k, s.Points(), 1)),
 	}
 }
 
@@ -48,10 +48,10 @@ func TestPointsThatAreNotFiniteAreRefused(t *testing.T) {
 		for _, spec := range []string{"rbf", "rbf(gamma=1)", "laplace", "linear", "sigmoid"} {
 			k := kernel(spec)
 			errs := entries(ctx, k, bad)
-			errs["Predict"] = errorOf(must(engine.Fit(ctx, k, good, engine.Options{})).Model.Predict(ctx, bad.X))
-			errs["Project"] = errorOf(must(engine.NewComponents(ctx, k, good.X, 1)).Project(ctx, bad.X))
-			errs["PrincipalAxes"] = errorOf(engine.PrincipalAxes(ctx, bad.X, 1))
-			errs["FeatureMap"] = errorOf(must(engine.NewFeatureMap(engine.Linear(), 1)).Apply(bad.X))
+			errs["Predict"] = errorOf(must(engine.Fit(ctx, k, good, engine.Options{})).Model.Predict(ctx, bad.Points()))
+			errs["Project"] = errorOf(must(engine.NewComponents(ctx, k, good.Points(), 1)).Project(ctx, bad.Points()))
+			errs["PrincipalAxes"] = errorOf(engine.PrincipalAxes(ctx, bad.Points(), 1))
+			errs["FeatureMap"] = errorOf(must(engine.NewFeatureMap(engine.Linear(), 1)).Apply(bad.Points()))
 			for name, err := range errs {
 				if err == nil || !strings.Contains(err.Error(), "not finite: row 3") {
 					t.Errorf("%s with %s and %v: %v", name, spec, v, err)
@@ -69,11 +69,11 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 	ctx, s := t.Context(), twoClasses(1, []int{0, 0, 1, 1}, 0, 1, 3, 4)
 	errs := entries(ctx, k, s)
 	errs["WithParam"] = errorOf(k.WithParam(0, 1))
-	errs["Resolve"] = errorOf(k.Resolve(s.X))
+	errs["Resolve"] = errorOf(k.Resolve(s.Points()))
 	errs["NewFeatureMap"] = errorOf(engine.NewFeatureMap(k, 1))
-	errs["Predict"] = errorOf(new(engine.Model).Predict(ctx, s.X))
-	errs["Project"] = errorOf(new(engine.Components).Project(ctx, s.X))
-	errs["Apply"] = errorOf(new(engine.FeatureMap).Apply(s.X))
+	errs["Predict"] = errorOf(new(engine.Model).Predict(ctx, s.Points()))
+	errs["Project"] = errorOf(new(engine.Components).Project(ctx, s.Points()))
+	errs["Apply"] = errorOf(new(engine.FeatureMap).Apply(s.Points()))
 	errs["an unknown scaling"] = errorOf(engine.CrossValidate(ctx, engine.Linear(), s, engine.Folds{Scaling: "zscore"}, engine.Options{}))
 	for name, err := range entries(ctx, engine.Linear(), datasets.Set{}) {
 		errs[name+" without points"] = err
@@ -105,7 +105,7 @@ func TestAModelSurvivesJSON(t *testing.T) {
 	if err := json.Unmarshal(must(json.Marshal(fitted)), &loaded); err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(must(loaded.Predict(t.Context(), s.X)), must(fitted.Predict(t.Context(), s.X))) {
+	if !reflect.DeepEqual(must(loaded.Predict(t.Context(), s.Points())), must(fitted.Predict(t.Context(), s.Points()))) {
 		t.Error("the predictions changed")
 	}
 }
@@ -140,11 +140,11 @@ func TestAGoFunctionIsAKernel(t *testing.T) {
 	ctx, s := t.Context(), generate("moons", 70, 0.2)
 	own := engine.KernelFunc("bump", func(x, z []float64) float64 { return math.Exp(-floats.Distance(x, z, 2)) })
 	typed := kernel("exp(-dist)")
-	if !mat.EqualApprox(must(engine.Gram(ctx, own, s.X)), must(engine.Gram(ctx, typed, s.X)), 1e-14) {
+	if !mat.EqualApprox(must(engine.Gram(ctx, own, s.Points())), must(engine.Gram(ctx, typed, s.Points())), 1e-14) {
 		t.Error("the Gram matrices differ")
 	}
 	a, b := must(engine.Fit(ctx, own, s, engine.Options{Tolerance: 1e-9})), must(engine.Fit(ctx, typed, s, engine.Options{Tolerance: 1e-9}))
-	if a.Verdict != engine.Unrefuted || !floats.EqualApprox(must(a.Model.Predict(ctx, s.X)).Decision, must(b.Model.Predict(ctx, s.X)).Decision, 1e-7) {
+	if a.Verdict != engine.Unrefuted || !floats.EqualApprox(must(a.Model.Predict(ctx, s.Points())).Decision, must(b.Model.Predict(ctx, s.Points())).Decision, 1e-7) {
 		t.Errorf("the fits differ, with verdict %s", a.Verdict)
 	}
 	skewed := engine.KernelFunc("skewed", func(x, z []float64) float64 { return x[0] * z[1] })

@@ -42,16 +42,16 @@ func loadNumbers(name string) datasets.Set {
 }
 
 func scaled(s datasets.Set, scaling datasets.Scaling) datasets.Set {
-	s.X = datasets.NewScaler(scaling, s.X).Apply(s.X)
+	s.X = datasets.NewScaler(scaling, s.Points()).Apply(s.Points())
 	return s
 }
 
 // randomCurve is a noisy function of normal points.
 func randomCurve(seed uint64, n, dim int) datasets.Set {
 	rng := rand.New(rand.NewPCG(seed, 11))
-	s := datasets.Set{X: randomSet(rng, n, dim).X}
+	s := datasets.Set{X: randomSet(rng, n, dim).Points()}
 	for i := range n {
-		s.Target = append(s.Target, 3+math.Sin(2*floats.Sum(s.X.Row(i)))+0.2*rng.NormFloat64())
+		s.Target = append(s.Target, 3+math.Sin(2*floats.Sum(s.Points().Row(i)))+0.2*rng.NormFloat64())
 	}
 	return s
 }
@@ -96,7 +96,7 @@ func TestReferenceMachines(t *testing.T) {
 				near("RMSE", []float64{e.Score(engine.RMSE)}, []float64{want.RMSE})
 			}
 			if want.Std != nil {
-				near("std", must(r.Model.Std(t.Context(), s.X.Head(5))), want.Std)
+				near("std", must(r.Model.Std(t.Context(), s.Points().Head(5))), want.Std)
 			}
 			if want.Support != 0 { // which of the smallest α are zero depends on the tolerance
 				o.Tolerance = 1e-7
@@ -113,7 +113,7 @@ func TestLinearRidgeIsRidgeOnTheWeights(t *testing.T) {
 	for seed, n := range []int{1, 5, 32, 33, 200} {
 		const dim, lambda = 4, 0.3
 		s := randomCurve(uint64(seed), n, dim)
-		x, y, mean := mat.NewDense(n, dim, s.X.Values), slices.Clone(s.Target), stat.Mean(s.Target, nil)
+		x, y, mean := mat.NewDense(n, dim, s.Points().Values), slices.Clone(s.Target), stat.Mean(s.Target, nil)
 		floats.AddConst(-mean, y)
 		var normal mat.Dense
 		var right, want mat.VecDense
@@ -135,7 +135,7 @@ func TestTheGPsMeanIsRidgesAndItsVarianceIsNeverNegative(t *testing.T) {
 	for seed, spec := range []string{"rbf", "rbf(gamma=0.01)", "linear", "poly", "matern(nu=0.5)", "periodic", "1/(1 + dist2)"} {
 		for _, lambda := range []float64{1e-10, 0.01, 10} {
 			s := randomCurve(uint64(seed), 70, 1+seed%3)
-			x := points(s.X.Dim, slices.Concat(s.X.Values, randomCurve(99, 500, s.X.Dim).X.Values)...)
+			x := points(s.Points().Dim, slices.Concat(s.Points().Values, randomCurve(99, 500, s.Points().Dim).Points().Values)...)
 			gp, ridge := must(engine.Fit(ctx, kernel(spec), s, with("gp", lambda))).Model, must(engine.Fit(ctx, kernel(spec), s, with("ridge", lambda))).Model
 			if !slices.Equal(must(gp.Predict(ctx, x)).Decision, must(ridge.Predict(ctx, x)).Decision) {
 				t.Errorf("%s at λ = %g: the means differ", spec, lambda)
@@ -153,7 +153,7 @@ func TestTheGPsMeanIsRidgesAndItsVarianceIsNeverNegative(t *testing.T) {
 }
 
 func TestDrawsHaveTheGPsMeanAndVariance(t *testing.T) {
-	ctx, x := t.Context(), randomCurve(2, 40, 1).X
+	ctx, x := t.Context(), randomCurve(2, 40, 1).Points()
 	floats.Scale(3, x.Values)
 	s := randomCurve(1, 50, 1)
 	gp := must(engine.Fit(ctx, kernel("4*rbf(gamma=1)"), s, with("gp", 0.1))).Model
@@ -203,7 +203,7 @@ func TestTheSVRsTubeHoldsInAnyUnits(t *testing.T) {
 			for v, row := range r.Rows {
 				coef[row] = r.Model.Coef[v]
 			}
-			for i, f := range must(r.Model.Predict(t.Context(), s.X)).Decision {
+			for i, f := range must(r.Model.Predict(t.Context(), s.Points())).Decision {
 				miss := s.Target[i] - f
 				outside := (math.Abs(miss) - tube) / unit
 				if !r.Converged || coef[i]*miss < 0 || outside < -2e-3 && coef[i] != 0 || outside > 2e-3 && math.Abs(coef[i]) != c {
@@ -358,7 +358,7 @@ func TestOneClassTuningFindsATightRegion(t *testing.T) {
 }
 
 func TestAFormulasOwnParameters(t *testing.T) {
-	k, x := kernel("A*rbf(gamma=2) + exp(-b*dist)/a, b=1/2, a=3"), generate("normal", 9, 0).X
+	k, x := kernel("A*rbf(gamma=2) + exp(-b*dist)/a, b=1/2, a=3"), generate("normal", 9, 0).Points()
 	if k.String() != "a*rbf(gamma=2) + exp(-b*dist)/a; a=3, b=0.5" || fmt.Sprint(k.Params()) != "[{a 3} {gamma 2} {b 0.5}]" {
 		t.Errorf("%s has %v", k, k.Params())
 	}
@@ -386,7 +386,7 @@ func TestAFormulasOwnParameters(t *testing.T) {
 func onlyTheFirstMatters() datasets.Set {
 	s := randomCurve(8, 60, 2)
 	for i := range s.Target {
-		s.Target[i] = math.Sin(2 * s.X.Row(i)[0])
+		s.Target[i] = math.Sin(2 * s.Points().Row(i)[0])
 	}
 	return s
 }

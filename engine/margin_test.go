@@ -30,12 +30,12 @@ func TestTheMarginByHand(t *testing.T) {
 
 func TestWeightsTakeTheFilesOwnUnits(t *testing.T) {
 	raw := byHand()
-	scaler, scaled := datasets.NewScaler(datasets.Standard, raw.X), raw
-	scaled.X = scaler.Apply(raw.X)
+	scaler, scaled := datasets.NewScaler(datasets.Standard, raw.Points()), raw
+	scaled.X = scaler.Apply(raw.Points())
 	m := must(engine.Fit(t.Context(), engine.Linear(), scaled, engine.Options{})).Model
 	w, b, _ := m.Weights(0, 1, scaler)
-	for i, f := range must(m.Predict(t.Context(), scaled.X)).Decision {
-		if got := floats.Dot(w, raw.X.Row(i)) + b; math.Abs(got-f) > 1e-12 {
+	for i, f := range must(m.Predict(t.Context(), scaled.Points())).Decision {
+		if got := floats.Dot(w, raw.Points().Row(i)) + b; math.Abs(got-f) > 1e-12 {
 			t.Errorf("row %d: %v, want %v", i, got, f)
 		}
 	}
@@ -44,7 +44,7 @@ func TestWeightsTakeTheFilesOwnUnits(t *testing.T) {
 func TestTheStepsAddUpToTheModel(t *testing.T) {
 	for _, spec := range []string{"linear", "rbf"} {
 		s, alphas, bias := generate("moons", 50, 0.3), make([]float64, 50), 0.0
-		floats.AddConst(5, s.X.Values)
+		floats.AddConst(5, s.Points().Values)
 		r := must(engine.Fit(t.Context(), kernel(spec), s, engine.Options{Trace: func(step engine.Step) {
 			alphas[step.Rows[0]], alphas[step.Rows[1]], bias = step.Alphas[0], step.Alphas[1], step.Bias
 		}}))

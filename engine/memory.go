@@ -17,10 +17,10 @@ func fitBytes(s datasets.Set, o Options, pathLength int) int64 {
 	)
 	n, data := int64(s.Len()), int64(s.Data().Bytes())
 	copies := int64(solverCopies)
-	if s.Objects != nil {
-		data, copies = copyBytes(s.Objects), 2 // an index of the rows, and the support vectors
+	if !s.IsDense() {
+		data, copies = copyBytes(s.X), 2 // an index of the rows, and the support vectors
 	}
-	if _, sparse := s.Objects.(datasets.Sparse); sparse {
+	if _, sparse := s.X.(datasets.Sparse); sparse {
 		copies++ // the index holds common coordinates twice
 	}
 	rows, pairsPerRow := n, int64(1) // of the largest problem

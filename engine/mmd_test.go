@@ -43,7 +43,7 @@ func TestTheWitnessAndFarPoints(t *testing.T) {
 	if got := must(near.Witness(ctx, points(1, 2))); got[0] != 7 || near.MMD2 != 11 || math.Abs(near.PValue-1.0/3) > 0.06 {
 		t.Errorf("witness %v, MMD² %v, p = %v", got, near.MMD2, near.PValue)
 	}
-	floats.AddConst(1.7e9, s.X.Values)
+	floats.AddConst(1.7e9, s.Points().Values)
 	if far := must(engine.NewMMD(ctx, engine.Linear(), s, 0, 1, 600, 1)); far.MMD2 != near.MMD2 {
 		t.Errorf("far from the origin: %v", far.MMD2)
 	}

@@ -66,7 +66,10 @@ func (m *Model) Param(name string) (value float64, known bool) {
 
 // SupportData returns the support vectors, whatever their kind.
 func (m *Model) SupportData() datasets.Data {
-	return datasets.Set{X: m.Support, Objects: m.Objects}.Data()
+	if m.Objects != nil {
+		return m.Objects
+	}
+	return m.Support
 }
 
 // counts is Counts, with a regression laid out like two classes.
@@ -200,5 +203,7 @@ func (m *Model) prepare() error {
 // setSupport stores the support vectors.
 func (m *Model) setSupport(data datasets.Data) {
 	s := unlabelled(data)
-	m.Support, m.Objects = s.X, s.Objects
+	if m.Support, m.Objects = s.Points(), nil; !s.IsDense() {
+		m.Objects = s.X
+	}
 }

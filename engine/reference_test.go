@@ -99,7 +99,7 @@ func TestReferenceRanks(t *testing.T) {
 func TestReferenceSpectra(t *testing.T) {
 	rings := load(t, "reference/rings.csv")
 	for _, want := range expected(t).Spectra {
-		s := must(engine.NewSpectrum(t.Context(), kernel(want.Kernel), rings.X, 0))
+		s := must(engine.NewSpectrum(t.Context(), kernel(want.Kernel), rings.Points(), 0))
 		if s.Rank != want.Rank || s.Negative != want.Negative || math.Abs(s.Tolerance/want.Tolerance-1) > 1e-12 ||
 			math.Abs(s.Eigenvalues[0]-want.Max) > want.Tolerance || math.Abs(s.Min()-want.Min) > want.Tolerance {
 			t.Errorf("rank %d, %d negative, %g … %g, tolerance %g; want %+v", s.Rank, s.Negative, s.Min(), s.Eigenvalues[0], s.Tolerance, want)
@@ -114,8 +114,8 @@ func TestReferenceFits(t *testing.T) {
 			if testing.Short() && train.Len() > 1000 {
 				t.Skip("too large for a short run")
 			}
-			scaler := datasets.NewScaler(want.Scale, train.X)
-			train.X = scaler.Apply(train.X)
+			scaler := datasets.NewScaler(want.Scale, train.Points())
+			train.X = scaler.Apply(train.Points())
 			r := must(engine.Fit(t.Context(), kernel(want.Kernel), train, engine.Options{C: want.C}))
 			if !r.Converged || !slices.Equal(r.Model.Classes, want.Classes) {
 				t.Errorf("converged %v, classes %v", r.Converged, r.Model.Classes)
@@ -128,7 +128,7 @@ func TestReferenceFits(t *testing.T) {
 				t.Errorf("%d support vectors, want about %d", got, want.Support)
 			}
 			check := func(s datasets.Set, accuracy float64) engine.Prediction {
-				p := must(r.Model.Predict(t.Context(), s.X))
+				p := must(r.Model.Predict(t.Context(), s.Points()))
 				if got := p.Accuracy(s.Y); math.Abs(got-accuracy)*float64(s.Len()) > 1.001 {
 					t.Errorf("accuracy %v, want %v", got, accuracy)
 				}

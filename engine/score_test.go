@@ -106,7 +106,7 @@ func TestWithoutFreeVectorsTheBiasIsTheMiddle(t *testing.T) {
 				c = 1e-4
 			}
 			r := must(engine.Fit(t.Context(), kernel(spec), s, engine.Options{C: c, Balanced: true}))
-			f := must(r.Model.Predict(t.Context(), s.X)).Decision
+			f := must(r.Model.Predict(t.Context(), s.Points())).Decision
 			// Every α is at C, so the interval ends where the first point of either class reaches its margin.
 			room := []float64{math.Inf(1), math.Inf(1)}
 			for i, y := range s.Y {
@@ -189,7 +189,7 @@ func TestGroupsStayInOneFold(t *testing.T) {
 	for group := range 40 {
 		x := []float64{rng.NormFloat64(), rng.NormFloat64()}
 		for range 4 {
-			s.X.Values, s.Y, s.Groups = append(s.X.Values, x...), append(s.Y, group%2), append(s.Groups, group)
+			s.X, s.Y, s.Groups = points(len(x), append(s.Points().Values, x...)...), append(s.Y, group%2), append(s.Groups, group)
 		}
 	}
 	grouped := must(engine.Validate(t.Context(), kernel("rbf(gamma=100)"), s, engine.Folds{}, engine.Options{}))
@@ -205,8 +205,8 @@ func TestGroupsStayInOneFold(t *testing.T) {
 
 func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 	ctx, s := t.Context(), randomSet(rand.New(rand.NewPCG(5, 5)), 45, 3)
-	for i := 0; i < len(s.X.Values); i += 7 {
-		s.X.Values[i] = math.NaN()
+	for i := 0; i < len(s.Points().Values); i += 7 {
+		s.Points().Values[i] = math.NaN()
 	}
 	for _, scaling := range []datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax} {
 		v := must(engine.Validate(ctx, kernel("rbf"), s, engine.Folds{Scaling: scaling, Fill: true}, engine.Options{}))
@@ -219,10 +219,10 @@ func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 				}
 			}
 			train := s.Select(kept)
-			scaler := must(datasets.FitDataScaler(scaling, true, train.X))
-			train.X = scaler.Apply(train.X)
+			scaler := must(datasets.FitDataScaler(scaling, true, train.Points()))
+			train.X = scaler.Apply(train.Points())
 			m := must(engine.Fit(ctx, kernel("rbf"), train, engine.Options{})).Model
-			if f := must(m.Predict(ctx, scaler.Apply(s.X.Select([]int{i})))).Decision[0]; f != v.Decision[i] {
+			if f := must(m.Predict(ctx, scaler.Apply(s.Points().Select([]int{i})))).Decision[0]; f != v.Decision[i] {
 				t.Fatalf("%s: row %d has f = %v, and %v without its fold", scaling, i, v.Decision[i], f)
 			}
 		}
@@ -260,7 +260,7 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 		}
 	}
 	iris := load(t, "data/iris.csv")
-	p := must(calibrate(t, kernel("rbf"), iris).Predict(t.Context(), iris.X))
+	p := must(calibrate(t, kernel("rbf"), iris).Predict(t.Context(), iris.Points()))
 	for i, class := range p.Class {
 		if row := p.Probabilities.Row(i); math.Abs(floats.Sum(row)-1) > 1e-12 || floats.Min(row) < 0 || row[class] < 0.3 {
 			t.Fatalf("row %d of class %d has %v", i, class, row)
@@ -272,7 +272,7 @@ func TestTheProbabilityNeverFallsAsFRises(t *testing.T) {
 	// Each point's neighbours are of the other class, so on held-out rows f is always wrong.
 	s := twoClasses(1, nil)
 	for i := range 30 {
-		s.X.Values, s.Y = append(s.X.Values, float64(i)), append(s.Y, i%2)
+		s.X, s.Y = points(1, append(s.Points().Values, float64(i))...), append(s.Y, i%2)
 	}
 	if l := calibrate(t, kernel("rbf(gamma=1)"), s).Platt[0]; l.Slope != 0 || math.Abs(l.At(5)-0.5) > 1e-12 {
 		t.Errorf("%+v", l)

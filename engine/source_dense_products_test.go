@@ -19,7 +19,7 @@ func wideSet(n, dim int, share float64) datasets.Set {
 		s.Y = append(s.Y, i%2)
 		for d := range dim {
 			if random.Float64() < share {
-				s.X.Row(i)[d] = random.NormFloat64() + 0.3*float64(i%2)
+				s.Points().Row(i)[d] = random.NormFloat64() + 0.3*float64(i%2)
 			}
 		}
 	}
@@ -32,7 +32,7 @@ func TestEveryWayGivesTheDistancesOfDifferences(t *testing.T) {
 		share, shift float64
 		want         denseWay
 	}{{1, 0, byProducts}, {0.1, 0, byNonzeros}, {1, 1.7e9, byCoordinates}, {0.1, 1.7e9, byNonzeros}} {
-		x := wideSet(70, 120, c.share).X
+		x := wideSet(70, 120, c.share).Points()
 		copy(x.Row(9), x.Row(40))
 		for i := range x.Len() {
 			x.Row(i)[0] += c.shift

@@ -24,21 +24,21 @@ func must[T any](v T, err error) T {
 
 func fitIris(t *testing.T, k engine.Kernel) (*engine.Model, datasets.Scaler, *datasets.Table) {
 	iris := must(datasets.Embedded("iris", datasets.ReadOptions{}))
-	scaler, train := datasets.NewScaler(datasets.Standard, iris.X), iris.Set
-	train.X = scaler.Apply(train.X)
+	scaler, train := datasets.NewScaler(datasets.Standard, iris.Points()), iris.Set
+	train.X = scaler.Apply(train.Points())
 	return must(engine.Fit(t.Context(), k, train, engine.Options{})).Model, scaler, iris
 }
 
 func TestAModelKeepsItsScaler(t *testing.T) {
 	fitted, scaler, iris := fitIris(t, must(engine.RBF(0)))
-	want := must(fitted.Predict(t.Context(), scaler.Apply(iris.X)))
+	want := must(fitted.Predict(t.Context(), scaler.Apply(iris.Points())))
 	for _, schema := range []datasets.Schema{{}, iris.Schema} {
 		name := filepath.Join(t.TempDir(), "iris.json")
 		if err := must(models.New(fitted, scaler, schema)).Save(name); err != nil {
 			t.Fatal(err)
 		}
 		loaded := must(models.Load(name))
-		if got := must(loaded.Predict(t.Context(), iris.X)); !reflect.DeepEqual(got, want) {
+		if got := must(loaded.Predict(t.Context(), iris.Points())); !reflect.DeepEqual(got, want) {
 			t.Error("the predictions changed in saving")
 		}
 		if rows := must(loaded.Schema().Read(strings.NewReader("5,3,1,0.2\n6,3,5,2\n"), datasets.ReadOptions{})); rows.X.Len() != 2 {

@@ -33,16 +33,16 @@ func parse(t *testing.T, flags string) experiment.Experiment {
 func TestEditsChangeACopy(t *testing.T) {
 	w, e := analysis.NewWorkspace(), parse(t, "--data xor4")
 	before, _ := w.Data(t.Context(), e.Source)
-	original := slices.Clone(before.Raw.X.Values)
+	original := slices.Clone(before.Raw.Points().Values)
 	e.Edits = e.Edits.Add(5, 6, 1).Move(1, 0, 0).Move(1, 7, 8).Label(1, 0).Delete(0)
 	after, err := w.Data(t.Context(), e.Source)
 	if err != nil || e.Edits.Len() != 4 {
 		t.Fatal(e.Edits, err)
 	}
-	if s := after.Train; s.Len() != 4 || !slices.Equal(s.X.Row(0), []float64{7, 8}) || s.Y[0] != 0 || !slices.Equal(s.X.Row(3), []float64{5, 6}) || s.Y[3] != 1 {
+	if s := after.Train; s.Len() != 4 || !slices.Equal(s.Points().Row(0), []float64{7, 8}) || s.Y[0] != 0 || !slices.Equal(s.Points().Row(3), []float64{5, 6}) || s.Y[3] != 1 {
 		t.Errorf("%+v", s)
 	}
-	if !slices.Equal(before.Raw.X.Values, original) {
+	if !slices.Equal(before.Raw.Points().Values, original) {
 		t.Error("the unedited points changed")
 	}
 }
@@ -52,7 +52,7 @@ func TestScalingSeesOnlyTrainingRows(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if train, held := slices.Max(d.Train.X.Values), slices.Max(d.HeldOut.X.Values); train != 1 || held <= 1 {
+	if train, held := slices.Max(d.Train.Points().Values), slices.Max(d.HeldOut.Points().Values); train != 1 || held <= 1 {
 		t.Errorf("largest training value %v, held out %v", train, held)
 	}
 }
@@ -61,7 +61,7 @@ func TestThreeComponentsKeepAThreeDimensionalFeatureSpace(t *testing.T) {
 	w, e := analysis.NewWorkspace(), parse(t, "")
 	s := must(w.Data(t.Context(), e.Source)).Train
 	lift, share, err := w.ComponentLift(t.Context(), e.Source, "dot^2")
-	components, exact := must(must(lift, err).Apply(t.Context(), s.X)), must(geometry.Squares().Apply(t.Context(), s.X))
+	components, exact := must(must(lift, err).Apply(t.Context(), s.Points())), must(geometry.Squares().Apply(t.Context(), s.Points()))
 	for i := 1; i < s.Len(); i++ {
 		if got, want := floats.Distance(components.Row(i), components.Row(0), 2), floats.Distance(exact.Row(i), exact.Row(0), 2); math.Abs(got-want) > 1e-5 || share < 0.99999 {
 			t.Fatalf("distance %v, want %v; share %v", got, want, share)

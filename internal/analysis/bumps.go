@@ -53,25 +53,25 @@ func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Lin
 		return nil, err
 	}
 	train := fit.Data.Train
-	if train.Objects != nil {
+	if !train.IsDense() {
 		return &Bumps{Fit: fit}, nil
 	}
 	b := &Bumps{Fit: fit, Ray: alongLabels(train)}
-	if train.X.Dim == 2 {
-		b.Ray = line.Ray(train.X)
+	if train.Points().Dim == 2 {
+		b.Ray = line.Ray(train.Points())
 	}
-	b.T = b.Ray.span(train.X)
-	if test := fit.Data.HeldOut; train.X.Dim == 1 && test.Len() > 0 {
+	b.T = b.Ray.span(train.Points())
+	if test := fit.Data.HeldOut; train.Points().Dim == 1 && test.Len() > 0 {
 		// A few close points would show only the tops of their bumps.
-		low, high := b.Ray.ends(test.X)
+		low, high := b.Ray.ends(test.Points())
 		floats.Span(b.T, min(b.T[0], low), max(b.T[bumpSamples-1], high))
 	}
-	release, err := sched.Reserve(ctx, 8*bumpSamples*int64(len(fit.Rows)+train.X.Dim), "the bumps")
+	release, err := sched.Reserve(ctx, 8*bumpSamples*int64(len(fit.Rows)+train.Points().Dim), "the bumps")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	points := datasets.Points{Dim: train.X.Dim}
+	points := datasets.Points{Dim: train.Points().Dim}
 	for _, t := range b.T {
 		points.Values = append(points.Values, b.Ray.At(t)...)
 	}
@@ -117,18 +117,18 @@ func outermost(all []Bump, places int) (rows []int) {
 // alongLabels returns the ray from the earlier class's mean to the later's, or along the features' covariances
 // with the target. Where there is no such direction it follows the first axis.
 func alongLabels(s datasets.Set) Ray {
-	r, counts := Ray{meanOf(s.X), make([]float64, s.X.Dim)}, s.Counts()
+	r, counts := Ray{meanOf(s.Points()), make([]float64, s.Points().Dim)}, s.Counts()
 	for i, class := range s.Y {
-		floats.AddScaled(r.Direction, float64(2*class-1)/float64(counts[class]), s.X.Row(i))
+		floats.AddScaled(r.Direction, float64(2*class-1)/float64(counts[class]), s.Points().Row(i))
 	}
 	if s.Target != nil {
 		mean := stat.Mean(s.Target, nil)
 		for i, y := range s.Target {
-			floats.AddScaled(r.Direction, y-mean, s.X.Row(i))
+			floats.AddScaled(r.Direction, y-mean, s.Points().Row(i))
 		}
 	}
 	length := floats.Norm(r.Direction, 2)
-	if length == 0 || s.X.Dim == 1 {
+	if length == 0 || s.Points().Dim == 1 {
 		r.Direction[0], length = 1, 1
 	}
 	floats.Scale(1/length, r.Direction)

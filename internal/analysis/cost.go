@@ -70,7 +70,7 @@ func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Data) error {
 		k, _ = engine.ParseKernel("poly(degree=1, coef0=0)") // a linear model would skip the entries
 	}
 	all := datasets.Set{}.WithData(x)
-	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: all.X, Objects: all.Objects, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
+	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Objects: all.X, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
 	_, err := sum.PredictData(ctx, x)
 	return err
 }

@@ -34,7 +34,7 @@ type Data struct {
 
 // Bytes is for the cache.
 func (d *Data) Bytes() int {
-	if d.Train.Objects != nil && d.Scaling == datasets.NoScaling {
+	if !d.Train.IsDense() && d.Scaling == datasets.NoScaling {
 		return setBytes(d.Train) // Raw is the same memory
 	}
 	return 2*setBytes(d.Train) + setBytes(d.HeldOut) + 16*(len(d.Scaler.Offset)+len(d.Columns))
@@ -76,14 +76,14 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		d.Train, d.HasClasses = d.Raw.WithData(scaled), d.Raw.Y != nil
 		d.OneClass = d.HasClasses && slices.Contains(d.Raw.Counts(), d.Raw.Len())
 		if d.HeldOut.Len() > 0 {
-			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.X)
+			d.HeldOut.X = d.Scaler.Apply(d.HeldOut.Points())
 		}
 		return d, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return d, w.allow(d.Train.Len(), d.Train.X.Dim)
+	return d, w.allow(d.Train.Len(), d.Train.Points().Dim)
 }
 
 func (w *Workspace) allow(n, dim int) error {
@@ -117,10 +117,10 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 			d.Columns = append(d.Columns, c.Name)
 		}
 	}
-	if t.Format == "libsvm" || t.Objects != nil || s.Builtin().Unscaled {
+	if t.Format == "libsvm" || !t.IsDense() || s.Builtin().Unscaled {
 		d.Scaling = datasets.NoScaling
 	}
-	if note := kernelNote(t.Objects); note != nil {
+	if note := kernelNote(t.X); note != nil {
 		d.Notes = append(d.Notes, note)
 	}
 	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Len() {

@@ -198,11 +198,11 @@ func (f *Fit) unscaled() Diagnosis {
 
 // ranges returns the least and the greatest value of each coordinate of unscaled points.
 func ranges(s datasets.Set) (low, high []float64) {
-	sparse, isSparse := s.Objects.(datasets.Sparse)
+	sparse, isSparse := s.X.(datasets.Sparse)
 	if !isSparse {
-		low, high = slices.Clone(s.X.Row(0)), slices.Clone(s.X.Row(0))
+		low, high = slices.Clone(s.Points().Row(0)), slices.Clone(s.Points().Row(0))
 		for i := range s.Len() {
-			for j, v := range s.X.Row(i) {
+			for j, v := range s.Points().Row(i) {
 				low[j], high[j] = min(low[j], v), max(high[j], v)
 			}
 		}

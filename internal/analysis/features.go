@@ -49,7 +49,7 @@ func (w *Workspace) Features(ctx context.Context, s experiment.Source, kernel st
 			return nil, err
 		}
 		f := &Features{Kernel: k, Dim: d.Train.Dim(), Dimension: k.Dimension(d.Train.Dim())}
-		switch objects := d.Train.Objects.(type) {
+		switch objects := d.Train.X.(type) {
 		case datasets.Texts:
 			return f, f.countPieces(ctx, objects)
 		case datasets.Matrix:
@@ -73,9 +73,9 @@ func (f *Features) countPieces(ctx context.Context, texts datasets.Texts) (err e
 
 // head returns the first n points with all their coordinates.
 func head(s datasets.Set, n int) datasets.Points {
-	sparse, isSparse := s.Objects.(datasets.Sparse)
+	sparse, isSparse := s.X.(datasets.Sparse)
 	if !isSparse {
-		return s.X.Head(n)
+		return s.Points().Head(n)
 	}
 	sparse.Starts = sparse.Starts[:n+1]
 	return sparse.Dense()

@@ -43,13 +43,13 @@ func (w *Workspace) Gram(ctx context.Context, s experiment.Source, kernel string
 		for i := range g.Rows {
 			g.Rows[i] = sorted[i*len(sorted)/len(g.Rows)]
 		}
-		if d.Train.Objects == nil {
+		if d.Train.IsDense() {
 			g.orderByNearest(g.coordinateDistance, nil)
 		}
 		if g.K, err = engine.GramOf(ctx, k, d.Train.Data().Subset(g.Rows)); err != nil {
 			return nil, err
 		}
-		if d.Train.Objects != nil {
+		if !d.Train.IsDense() {
 			g.orderByNearest(g.featureDistance, g.swapValues)
 		}
 		g.measure()
@@ -84,7 +84,7 @@ func (g *Gram) orderByNearest(distance func(a, b int) float64, swapped func(a, b
 
 // coordinateDistance takes a few coordinates, which are enough for an order however many there are.
 func (g *Gram) coordinateDistance(a, b int) float64 {
-	x := g.Data.Train.X
+	x := g.Data.Train.Points()
 	return floats.Distance(x.Row(g.Rows[a])[:min(x.Dim, 64)], x.Row(g.Rows[b])[:min(x.Dim, 64)], 1)
 }
 

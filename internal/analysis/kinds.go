@@ -11,7 +11,7 @@ import (
 )
 
 // Kind returns what a kernel on d must compare.
-func (d *Data) Kind() experiment.Kind { return experiment.KindOf(d.Train.Objects) }
+func (d *Data) Kind() experiment.Kind { return experiment.KindOf(d.Train.X) }
 
 // Background names what a one-class model must tell some rows from. It is empty for a kernel matrix, which has nothing of the kind.
 func Background(rows datasets.Data) string {
@@ -61,7 +61,7 @@ func (w *Workspace) Dimension(ctx context.Context, s experiment.Source, k engine
 
 // FeatureCount returns the coordinates of a point. A text counts as one, and a row of a kernel matrix as its length.
 func FeatureCount(s datasets.Set) int {
-	switch objects := s.Objects.(type) {
+	switch objects := s.X.(type) {
 	case datasets.Texts:
 		return 1
 	case datasets.Matrix:
@@ -72,7 +72,7 @@ func FeatureCount(s datasets.Set) int {
 
 // Describe says what the rows of s hold, such as "13 features" or "text".
 func Describe(s datasets.Set) string {
-	switch s.Objects.(type) {
+	switch s.X.(type) {
 	case datasets.Texts:
 		return "text"
 	case datasets.Matrix:

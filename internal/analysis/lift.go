@@ -42,7 +42,7 @@ func (w *Workspace) Lift(ctx context.Context, e experiment.Experiment, name stri
 	if err != nil {
 		return nil, err
 	}
-	if name == AutoLift && d.Train.X.Dim == 2 {
+	if name == AutoLift && d.Train.Points().Dim == 2 {
 		return w.betterLift(ctx, e)
 	}
 	if name == AutoLift {
@@ -82,9 +82,9 @@ func (w *Workspace) fitLift(ctx context.Context, e experiment.Experiment, d *Dat
 	}
 	o, train := e.Options(), d.Train
 	o.MaxIterations = liftSteps
-	if train.Objects != nil {
+	if !train.IsDense() {
 		// Such objects have no page to lift, so their scores stand for them.
-		scores, err := lift.Project(ctx, train.Objects)
+		scores, err := lift.Project(ctx, train.X)
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +96,7 @@ func (w *Workspace) fitLift(ctx context.Context, e experiment.Experiment, d *Dat
 	}
 	l.Accuracy = l.Prediction.Accuracy(d.Train.Y)
 	if d.HeldOut.Len() > 0 {
-		p, err := l.Classify(ctx, d.HeldOut.X)
+		p, err := l.Classify(ctx, d.HeldOut.Points())
 		if err != nil {
 			return nil, err
 		}

@@ -32,7 +32,7 @@ func (w *Workspace) scalingNote(ctx context.Context, s experiment.Source, kernel
 
 func (d *Data) scalingEffect() string {
 	negative := func(v float64) bool { return v < 0 }
-	if !slices.ContainsFunc(d.Raw.X.Values, negative) && slices.ContainsFunc(d.Train.X.Values, negative) {
+	if !slices.ContainsFunc(d.Raw.Points().Values, negative) && slices.ContainsFunc(d.Train.Points().Values, negative) {
 		return fmt.Sprintf("%s scaling made some points negative", d.Scaling)
 	}
 	return fmt.Sprintf("%s scaling moved the points", d.Scaling)

@@ -57,7 +57,7 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	if err := d.CheckFolds(g.Folds.K); err != nil {
 		return nil, err
 	}
-	out := Sweep{Grid: g, Experiment: e, Background: Background(d.Train.Objects), Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
+	out := Sweep{Grid: g, Experiment: e, Background: Background(d.Train.X), Rows: d.Train.Len(), Cells: make([][]engine.Cell, len(g.Kernels))}
 	out.Counts, out.Baseline = d.Raw.Counts(), baseline(g.Score, d.Raw, d.Raw)
 	places := out.layOutCurve()
 	show(new(out)) // the empty axes, for data on which even one point takes a while

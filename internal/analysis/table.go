@@ -79,7 +79,7 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 	switch n := given.Len(); {
 	case n < 2:
 		return errors.New("the data needs two points or more")
-	case slices.ContainsFunc(given.X.Values, notFinite):
+	case slices.ContainsFunc(given.Points().Values, notFinite):
 		return errors.New("a point has a coordinate that is not finite")
 	case given.Y != nil && (len(given.Y) != n || slices.Min(given.Y) < 0 || slices.Max(given.Y) >= len(given.Classes)):
 		return errors.New("the labels do not match the points and classes")
@@ -90,7 +90,7 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 	case len(given.Classes) > 100:
 		return fmt.Errorf("%d classes pass the limit of 100", len(given.Classes))
 	}
-	s := datasets.Set{X: given.X, Objects: given.Objects, Y: given.Y, Groups: given.Groups, Features: make([]string, given.X.Dim)}
+	s := datasets.Set{X: given.X, Y: given.Y, Groups: given.Groups, Features: make([]string, given.Points().Dim)}
 	if err := checkObjects(&s); err != nil {
 		return err
 	}
@@ -112,20 +112,20 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 
 // checkObjects refuses sparse points or a matrix that break their rules, and makes texts fit to print.
 func checkObjects(s *datasets.Set) error {
-	switch objects := s.Objects.(type) {
-	case nil:
+	switch objects := s.X.(type) {
+	case datasets.Points:
 		return nil
 	case datasets.Texts:
 		texts := make(datasets.Texts, len(objects))
 		for i, text := range objects {
 			texts[i] = plain.Line(text)
 		}
-		s.Objects = texts
+		s.X = texts
 		return nil
 	case datasets.Sparse:
 		return objects.Check()
 	}
-	if m, ok := s.Objects.(datasets.Matrix); !ok || len(m.Columns) != m.Len() || m.Names != nil && len(m.Names) != m.Len() {
+	if m, ok := s.X.(datasets.Matrix); !ok || len(m.Columns) != m.Len() || m.Names != nil && len(m.Names) != m.Len() {
 		return errors.New("the objects must be sparse points, texts, or a matrix with a column for each row")
 	}
 	return nil

@@ -54,7 +54,7 @@ func (w *Workspace) YourLine(ctx context.Context, e experiment.Experiment, line 
 		y.Best.Cost = -best.Objective
 		return y, nil
 	}
-	y.Best = scoreLine(d, penalty, LineOf(margin, d.Train.X))
+	y.Best = scoreLine(d, penalty, LineOf(margin, d.Train.Points()))
 	return y, nil
 }
 
@@ -67,7 +67,7 @@ func (w *Workspace) bestLine(ctx context.Context, e experiment.Experiment) (*Fit
 		if err != nil {
 			return nil, err
 		}
-		if dim, classes := d.Train.X.Dim, len(d.Train.Classes); dim != 2 || classes != 2 {
+		if dim, classes := d.Train.Points().Dim, len(d.Train.Classes); dim != 2 || classes != 2 {
 			return nil, fmt.Errorf("a line needs two features and two classes, and %s has %d and %d", e.Name(), dim, classes)
 		}
 		o := e.Options()
@@ -90,7 +90,7 @@ func penalties(f *Fit) []float64 {
 
 // scoreLine gives the classes the sides on which they cost less.
 func scoreLine(d *Data, penalty []float64, line Line) LineScore {
-	left := line.Ray(d.Train.X).Left()
+	left := line.Ray(d.Train.Points()).Left()
 	one, other := scoreSide(d, penalty, left), scoreSide(d, penalty, left.Left().Left())
 	if other.Cost < one.Cost || other.Cost == one.Cost && len(other.Mistakes) < len(one.Mistakes) {
 		one = other
@@ -103,8 +103,8 @@ func scoreSide(d *Data, penalty []float64, normal Ray) LineScore {
 	const onLine = 1e-12 // rounding must not take a point off the line
 	s, distance := LineScore{Normal: normal}, make([]float64, d.Train.Len())
 	for i, class := range d.Train.Y {
-		distance[i] = float64(2*class-1) * normal.Along(d.Train.X.Row(i))
-		if math.Abs(distance[i]) < onLine*floats.Norm(d.Train.X.Row(i), 2) {
+		distance[i] = float64(2*class-1) * normal.Along(d.Train.Points().Row(i))
+		if math.Abs(distance[i]) < onLine*floats.Norm(d.Train.Points().Row(i), 2) {
 			distance[i] = 0
 		}
 		if distance[i] <= 0 {

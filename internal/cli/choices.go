@@ -57,7 +57,7 @@ func (c *choices) explainLabel(flags *pflag.FlagSet, m engine.Machine) {
 
 func (c choices) write(p *page) {
 	size := plural(c.N, "row") + ", " + plural(c.Features, "feature")
-	if c.set.Objects != nil {
+	if !c.set.IsDense() {
 		size = plural(c.N, "row") + " of " + analysis.Describe(c.set)
 	}
 	if c.DroppedRows > 0 {
@@ -73,7 +73,7 @@ func (c choices) write(p *page) {
 	for _, note := range c.Notes {
 		p.field("", "%s", note)
 	}
-	if experiment.KindOf(c.set.Objects) != experiment.Points {
+	if experiment.KindOf(c.set.X) != experiment.Points {
 		return // there is nothing to scale
 	}
 	if c.source.Scale == "auto" {

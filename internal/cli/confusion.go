@@ -22,7 +22,7 @@ const (
 // The set's classes are the model's, followed by any that the model lacks.
 func labelledRows(rows *datasets.Rows, classes []string) datasets.Set {
 	var places []int
-	set := datasets.Set{X: rows.X, Objects: rows.Objects, Classes: slices.Clone(classes), Lines: rows.Lines, Y: make([]int, rows.Data().Len())}
+	set := datasets.Set{X: rows.X, Classes: slices.Clone(classes), Lines: rows.Lines, Y: make([]int, rows.Data().Len())}
 	index := map[string]int{}
 	for class, name := range classes {
 		index[name] = class

@@ -83,7 +83,7 @@ func (s namedScore) writeErrors(p *page) {
 
 func (s namedScore) writeOutlierShare(p *page) {
 	p.field(s.title, "%6s of %s are outliers", percent(number(s.OutlierShare())), plural(s.Set.Len(), "row"))
-	if background := analysis.Background(s.Set.Objects); s.key != "train" && background != "" {
+	if background := analysis.Background(s.Set.X); s.key != "train" && background != "" {
 		p.field("", "against %s: balanced accuracy %s, AUC %s", background, s.Of(engine.BalancedAccuracy), s.Of(engine.AUC))
 	}
 }

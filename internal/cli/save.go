@@ -83,7 +83,7 @@ func (s *session) saveModels(ctx context.Context, names modelNames, model *engin
 	}
 	switch {
 	case names.libsvm == "" || m.Schema.Format == "libsvm":
-	case d.Train.Objects != nil:
+	case !d.Train.IsDense():
 		r.Notes = append(slices.Clip(r.Notes), "svm-predict needs each row as 0:1, followed by its kernel values numbered from 1")
 	default:
 		r.Notes = append(r.Notes[:len(r.Notes):len(r.Notes)], "svm-predict needs the features unscaled and numbered from 1: "+numbered(d.Train.Features))

@@ -71,7 +71,7 @@ func sharedGroups(groups []int, names, tested []string) (n int) {
 
 // scoredRows returns those of the rows that have the answer which a machine needs to be scored.
 func scoredRows(rows *datasets.Rows, m engine.Machine, classes []string) datasets.Set {
-	set := datasets.Set{X: rows.X, Objects: rows.Objects, Lines: rows.Lines}
+	set := datasets.Set{X: rows.X, Lines: rows.Lines}
 	switch m.Task() {
 	case engine.Classification:
 		return labelledRows(rows, classes)

@@ -218,7 +218,7 @@ func (r *tuneReport) writeGrid(p *page) {
 		heading = "Log marginal likelihood"
 	}
 	if r.tuning.Adopted.Machine.Task() == engine.Novelty && r.Score != engine.Accuracy {
-		if background := analysis.Background(r.set.Objects); background != "" {
+		if background := analysis.Background(r.set.X); background != "" {
 			heading += " (the rows against " + background + ")"
 		} else {
 			heading += " (only the share of unseen rows inside, as a kernel matrix has no random points)"

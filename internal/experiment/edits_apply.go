@@ -18,8 +18,7 @@ func (e Edits) Apply(s datasets.Set) (datasets.Set, error) {
 	if err != nil || len(edits) == 0 {
 		return s, err
 	}
-	s.X.Values, s.Y, s.Target = slices.Clone(s.X.Values), slices.Clone(s.Y), slices.Clone(s.Target)
-	s.Lines, s.Groups = slices.Clone(s.Lines), slices.Clone(s.Groups)
+	s = s.Select(rowsBut(s.Len(), -1)) // a copy
 	for _, change := range edits {
 		if err := change.apply(&s); err != nil {
 			return s, err
@@ -88,7 +87,7 @@ func splitPlace(numbers []float64, dim int) (place, rest []float64, err error) {
 }
 
 func (e edit) add(s *datasets.Set) error {
-	place, label, err := splitPlace(e.numbers, s.X.Dim)
+	place, label, err := splitPlace(e.numbers, s.Points().Dim)
 	if err != nil {
 		return err
 	}
@@ -105,7 +104,7 @@ func (e edit) add(s *datasets.Set) error {
 }
 
 func appendRow(s *datasets.Set, place []float64) {
-	s.X.Values = append(s.X.Values, place...)
+	s.X = datasets.Points{Dim: len(place), Values: append(s.Points().Values, place...)}
 	if s.Y != nil {
 		s.Y = append(s.Y, 0)
 	}
@@ -115,17 +114,26 @@ func appendRow(s *datasets.Set, place []float64) {
 	if s.Lines != nil {
 		s.Lines = append(s.Lines, 0)
 	}
+	if s.Records != nil {
+		s.Records = append(s.Records, 0)
+	}
+	if s.IDs != nil {
+		s.IDs = append(s.IDs, "")
+	}
+	if s.Times != nil {
+		s.Times = append(s.Times, slices.Max(s.Times))
+	}
 	if s.Groups != nil {
 		s.Groups = append(s.Groups, slices.Max(s.Groups)+1) // a group of its own
 	}
 }
 
 func moveRow(s *datasets.Set, row int, numbers []float64) error {
-	place, target, err := splitPlace(numbers, s.X.Dim)
+	place, target, err := splitPlace(numbers, s.Points().Dim)
 	if err != nil {
 		return err
 	}
-	copy(s.X.Row(row), place)
+	copy(s.Points().Row(row), place)
 	if len(target) == 0 {
 		return nil
 	}
@@ -155,21 +163,16 @@ func deleteRow(s *datasets.Set, row int) error {
 	if s.Len() <= 2 {
 		return errors.New("the last two points cannot be deleted")
 	}
-	s.X.Values = slices.Delete(s.X.Values, row*s.X.Dim, (row+1)*s.X.Dim)
-	if s.Objects != nil {
-		rows := make([]int, s.Len())
-		for i := range rows {
-			rows[i] = i
-		}
-		s.Objects = s.Objects.Subset(without(rows, row))
-	}
-	s.Y, s.Target, s.Lines, s.Groups = without(s.Y, row), without(s.Target, row), without(s.Lines, row), without(s.Groups, row)
+	*s = s.Select(rowsBut(s.Len(), row))
 	return nil
 }
 
-func without[T int | float64](column []T, row int) []T {
-	if column == nil {
-		return nil
+// rowsBut lists the first n rows, except one.
+func rowsBut(n, except int) (rows []int) {
+	for i := range n {
+		if i != except {
+			rows = append(rows, i)
+		}
 	}
-	return slices.Delete(column, row, row+1)
+	return rows
 }

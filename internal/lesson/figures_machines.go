@@ -92,10 +92,10 @@ func norm(ctx context.Context, s subject) (reading, error) {
 
 // places reads the argument as so many points in the data's own units, and scales them as the training points are.
 func (s subject) places(d *analysis.Data, count int) (datasets.Points, error) {
-	if d.Train.Objects != nil {
+	if !d.Train.IsDense() {
 		return datasets.Points{}, errors.New("this figure needs points with dense coordinates")
 	}
-	x := datasets.Points{Dim: d.Train.X.Dim}
+	x := datasets.Points{Dim: d.Train.Points().Dim}
 	for text := range strings.SplitSeq(s.argument, ",") {
 		v, err := experiment.ParseNumber(text)
 		if err != nil {

@@ -85,7 +85,7 @@ func TestTheMarkedMeansAreTheMeansOfTheClasses(t *testing.T) {
 		set := must(w.Data(t.Context(), s.Experiment.Source))(t).Train
 		counts, means := set.Counts(), [2][2]float64{}
 		for i, class := range set.Y {
-			for j, v := range set.X.Row(i) {
+			for j, v := range set.Points().Row(i) {
 				means[class][j] += v / float64(counts[class])
 			}
 		}

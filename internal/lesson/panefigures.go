@@ -85,7 +85,7 @@ func liftTrain(ctx context.Context, s subject) (reading, error) {
 	switch {
 	case !anyFeatures && !slices.Contains([]string{analysis.RadiusLift, analysis.ProductLift, analysis.SquaresLift}, name.text):
 		return reading{}, fmt.Errorf("there is no lift %.40q", name.text)
-	case len(d.Train.Classes) != 2 || d.Train.X.Dim != 2 && !anyFeatures:
+	case len(d.Train.Classes) != 2 || d.Train.Points().Dim != 2 && !anyFeatures:
 		return reading{}, errors.New("this lift needs two classes and two features")
 	}
 	lift, err := s.workspace.Lift(ctx, s.Experiment, name.text)

@@ -40,10 +40,10 @@ func sameAs(ctx context.Context, s subject) (reading, error) {
 			return reading{text: call[1]}, nil
 		}
 	}
-	if g.Data.Train.Objects != nil {
+	if !g.Data.Train.IsDense() {
 		return reading{text: noNamedKernel}, ctx.Err()
 	}
-	return reading{text: fitFamily(values, g.Data.Train.X.Select(g.Rows))}, ctx.Err()
+	return reading{text: fitFamily(values, g.Data.Train.Points().Select(g.Rows))}, ctx.Err()
 }
 
 // fitFamily looks for a named kernel, with any parameters, that has these values on the pairs of x.

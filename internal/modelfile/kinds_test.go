@@ -29,7 +29,7 @@ func documents(seed uint64, rows, top int) string {
 func kernelRows(t *testing.T, seed uint64, classes []int) string {
 	const rows = 60
 	points := func(seed uint64) datasets.Points {
-		return table(clouds(seed, classes, 1, 4), datasets.ReadOptions{}).X.Head(rows)
+		return table(clouds(seed, classes, 1, 4), datasets.ReadOptions{}).Points().Head(rows)
 	}
 	gram := must(engine.Cross(t.Context(), must(engine.RBF(0.2)), points(seed), points(1)))
 	var text strings.Builder
@@ -52,11 +52,11 @@ func fitKind(t *testing.T, text, spec, machine string, scaling datasets.Scaling)
 		read.Task = datasets.TaskNumbers
 	}
 	data := table(text, read)
-	if data.Objects == nil {
+	if data.IsDense() {
 		t.Fatalf("the file for %s was read as dense points", spec)
 	}
-	scaler := must(datasets.FitDataScaler(scaling, false, data.Objects))
-	scaled := data.WithData(must(scaler.TransformData(data.Objects, datasets.Limits{})))
+	scaler := must(datasets.FitDataScaler(scaling, false, data.X))
+	scaled := data.WithData(must(scaler.TransformData(data.X, datasets.Limits{})))
 	return &modelfile.Model{SVM: must(engine.Fit(t.Context(), must(engine.ParseKernel(spec)), scaled, o)).Model, Scaler: scaler, Schema: data.Schema}
 }
 

@@ -143,7 +143,7 @@ func TestWhatLIBSVMCannotHoldIsNamed(t *testing.T) {
 		{spec: "linear", class: "4000000000", want: "32-bit"},
 	} {
 		data := table("1 1:1 2:5\n2 1:7 2:3\n", datasets.ReadOptions{Features: c.features})
-		err := modelfile.CheckLIBSVM(must(engine.ParseKernel(c.spec)), []string{"1", c.class}, datasets.NewScaler(c.scaling, data.X), data.Schema)
+		err := modelfile.CheckLIBSVM(must(engine.ParseKernel(c.spec)), []string{"1", c.class}, datasets.NewScaler(c.scaling, data.Points()), data.Schema)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v", c, err)
 		}

@@ -21,8 +21,8 @@ func fitMachine(t *testing.T, name, text, spec string, scaling datasets.Scaling)
 		o.Task = datasets.TaskNumbers
 	}
 	data := table(text, o)
-	scaler, set := datasets.NewScaler(scaling, data.X), data.Set
-	set.X = scaler.Apply(set.X)
+	scaler, set := datasets.NewScaler(scaling, data.Points()), data.Set
+	set.X = scaler.Apply(set.Points())
 	result := must(engine.Fit(t.Context(), must(engine.ParseKernel(spec)), set, engine.Options{Machine: machine}))
 	return &modelfile.Model{SVM: result.Model, Scaler: scaler, Schema: data.Schema}
 }

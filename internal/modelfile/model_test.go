@@ -37,15 +37,15 @@ func table(text string, o datasets.ReadOptions) *datasets.Table {
 }
 
 func fit(t *testing.T, data *datasets.Table, spec string, scaling datasets.Scaling) *modelfile.Model {
-	scaler, set := datasets.NewScaler(scaling, data.X), data.Set
-	set.X = scaler.Apply(set.X)
+	scaler, set := datasets.NewScaler(scaling, data.Points()), data.Set
+	set.X = scaler.Apply(set.Points())
 	result := must(engine.Fit(t.Context(), must(engine.ParseKernel(spec)), set, engine.Options{}))
 	return &modelfile.Model{SVM: result.Model, Scaler: scaler, Schema: data.Schema}
 }
 
 func calibrated(t *testing.T, data *datasets.Table, folds engine.Folds) *modelfile.Model {
-	k, scaler, set := must(engine.RBF(0)), must(datasets.FitDataScaler(folds.Scaling, folds.Fill, data.X)), data.Set
-	set.X = scaler.Apply(set.X)
+	k, scaler, set := must(engine.RBF(0)), must(datasets.FitDataScaler(folds.Scaling, folds.Fill, data.Points())), data.Set
+	set.X = scaler.Apply(set.Points())
 	v := must(engine.Validate(t.Context(), k, data.Set, folds, engine.Options{}))
 	model := must(must(engine.Fit(t.Context(), k, set, engine.Options{})).Model.Calibrated(v))
 	return &modelfile.Model{SVM: model, Scaler: scaler, Schema: data.Schema}
@@ -60,7 +60,7 @@ func TestOnlyNewPartsRaiseTheVersion(t *testing.T) {
 	for data, fill := range map[*datasets.Table]bool{iris: false, gaps: true} {
 		m := calibrated(t, data, engine.Folds{Scaling: datasets.Standard, Fill: fill})
 		text := string(must(m.Encode()))
-		if !strings.Contains(text, `"version":2,`) || !reflect.DeepEqual(must(must(read(text)).Predict(t.Context(), data.X)), must(m.Predict(t.Context(), data.X))) {
+		if !strings.Contains(text, `"version":2,`) || !reflect.DeepEqual(must(must(read(text)).Predict(t.Context(), data.Points())), must(m.Predict(t.Context(), data.Points()))) {
 			t.Errorf("%.60s changed in saving", text)
 		}
 	}
@@ -90,7 +90,7 @@ func TestSavedModelsPredictBitForBit(t *testing.T) {
 	} {
 		fitted := fit(t, penguins, spec, scaling)
 		loaded := must(read(string(must(fitted.Encode()))))
-		if !reflect.DeepEqual(must(loaded.Predict(t.Context(), penguins.X)), must(fitted.Predict(t.Context(), penguins.X))) ||
+		if !reflect.DeepEqual(must(loaded.Predict(t.Context(), penguins.Points())), must(fitted.Predict(t.Context(), penguins.Points()))) ||
 			!reflect.DeepEqual(loaded.Schema, fitted.Schema) {
 			t.Errorf("%s changed in saving", spec)
 		}
@@ -102,7 +102,7 @@ func TestVersion1StillOpens(t *testing.T) {
 	penguins, text := must(datasets.Embedded("penguins", datasets.ReadOptions{})), string(must(os.ReadFile(version1)))
 	for _, start := range []string{"", "\uFEFF"} {
 		m := must(read(start + text))
-		if accuracy := must(m.Predict(t.Context(), penguins.X)).Accuracy(penguins.Y); accuracy != whenFitted || !slices.Equal(m.SVM.Classes, penguins.Classes) {
+		if accuracy := must(m.Predict(t.Context(), penguins.Points())).Accuracy(penguins.Y); accuracy != whenFitted || !slices.Equal(m.SVM.Classes, penguins.Classes) {
 			t.Errorf("accuracy %g on %v", accuracy, m.SVM.Classes)
 		}
 	}

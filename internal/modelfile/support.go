@@ -88,7 +88,9 @@ func trainingObjects(columns []int) datasets.Matrix {
 
 func setSupport(m *engine.Model, data datasets.Data) {
 	s := datasets.Set{}.WithData(data)
-	m.Support, m.Objects = s.X, s.Objects
+	if m.Support, m.Objects = s.Points(), nil; !s.IsDense() {
+		m.Objects = s.X
+	}
 }
 
 // dimOf returns the number of coordinates, which is zero for texts and matrices.

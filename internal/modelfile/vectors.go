@@ -130,6 +130,6 @@ func (all *vectors) fillColumns(svm *engine.Model, limits datasets.Limits) (data
 }
 
 // openSchema is for a model that does not know how wide its training file was.
-func openSchema(kind string, width int) datasets.Schema {
+func openSchema(kind datasets.Kind, width int) datasets.Schema {
 	return datasets.Schema{Format: "libsvm", Width: width, Label: datasets.Field{Name: "label"}, Open: true, Kind: kind}
 }

@@ -36,8 +36,8 @@ func TestTheLiftedPlaneIsTheKernelFit(t *testing.T) {
 	for _, name := range []string{"rings", "xor", "moons"} {
 		train, heldOut := generate(name, 0.3)
 		o := engine.Options{C: 10, Tolerance: 1e-6}
-		byPlane := must(must(geometry.Squares().Separate(t.Context(), train, o)).Classify(t.Context(), heldOut.X))
-		byKernel := must(fit(t, "poly(degree=2, coef0=0)", train, o).Model.Predict(t.Context(), heldOut.X))
+		byPlane := must(must(geometry.Squares().Separate(t.Context(), train, o)).Classify(t.Context(), heldOut.Points()))
+		byKernel := must(fit(t, "poly(degree=2, coef0=0)", train, o).Model.Predict(t.Context(), heldOut.Points()))
 		if !slices.Equal(byPlane.Class, byKernel.Class) || !floats.EqualApprox(byPlane.Decision, byKernel.Decision, 1e-3) {
 			t.Errorf("%s: decisions differ by %g", name, floats.Distance(byPlane.Decision, byKernel.Decision, math.Inf(1)))
 		}
@@ -47,8 +47,8 @@ func TestTheLiftedPlaneIsTheKernelFit(t *testing.T) {
 func TestALiftsKernelIsItsInnerProduct(t *testing.T) {
 	train, _ := generate("moons", 0.3)
 	for _, lift := range []geometry.Lift{geometry.Squares(), geometry.Radius(), geometry.Product()} {
-		lifted := must(lift.Apply(t.Context(), train.X))
-		gram := must(engine.Gram(t.Context(), must(engine.ParseKernel(lift.Kernel)), train.X))
+		lifted := must(lift.Apply(t.Context(), train.Points()))
+		gram := must(engine.Gram(t.Context(), must(engine.ParseKernel(lift.Kernel)), train.Points()))
 		for i := range 20 {
 			if got, want := gram.At(0, i), floats.Dot(lifted.Row(0), lifted.Row(i)); math.Abs(got-want) > 1e-12 {
 				t.Errorf("%s is %v, and the inner product %v", lift.Kernel, got, want)
@@ -62,7 +62,7 @@ func TestEdgeOnThePlaneIsALineThatPartsThePointsAsTheModelDoes(t *testing.T) {
 		for _, lift := range []geometry.Lift{geometry.Squares(), geometry.Radius(), geometry.Product()} {
 			train, _ := generate(name, 0.2)
 			lifted := must(lift.Separate(t.Context(), train, engine.Options{C: 10}))
-			solid := must(lifted.Solid(t.Context(), train.X, datasets.Points{}))
+			solid := must(lifted.Solid(t.Context(), train.Points(), datasets.Points{}))
 			rise := 1.0
 			if lift.Graph {
 				rise = 0.4 // the plane rises with the page
@@ -104,9 +104,9 @@ func TestTheProbesTermsAddUp(t *testing.T) {
 	for name, spec := range map[string]string{"moons": "rbf(gamma=2)", "blobs": "linear", "spirals": "exp(-dist) + poly"} {
 		train, heldOut := generate(name, 0.4)
 		r := fit(t, spec, train, engine.Options{})
-		want := must(r.Model.Predict(t.Context(), heldOut.X))
+		want := must(r.Model.Predict(t.Context(), heldOut.Points()))
 		for i := range 50 {
-			p := must(geometry.NewProbe(t.Context(), r, heldOut.X.Select([]int{i})))
+			p := must(geometry.NewProbe(t.Context(), r, heldOut.Points().Select([]int{i})))
 			sum := p.Bias
 			for _, term := range p.Terms {
 				sum += term.Value()
@@ -124,7 +124,7 @@ func TestTheProbesTermsAddUp(t *testing.T) {
 func TestRegionsAgreeWithEveryDot(t *testing.T) {
 	train, _ := generate("spirals", 0.1)
 	plane := must(geometry.NewPlane(t.Context(), train, datasets.Scaler{}, geometry.Axes{}))
-	places := plane.Project(train.X)
+	places := plane.Project(train.Points())
 	window := plane.Window(places, 158, 110)
 	dots := datasets.Points{Dim: 2}
 	for dot := range window.W * window.H {
@@ -150,7 +150,7 @@ func TestRegionsAgreeWithEveryDot(t *testing.T) {
 
 func TestThePrincipalPlaneHoldsTheMostVariance(t *testing.T) {
 	iris := must(datasets.Embedded("iris", datasets.ReadOptions{})).Set
-	places := must(geometry.NewPlane(t.Context(), iris, datasets.Scaler{}, geometry.Axes{Principal: true})).Project(iris.X)
+	places := must(geometry.NewPlane(t.Context(), iris, datasets.Scaler{}, geometry.Axes{Principal: true})).Project(iris.Points())
 	// The two leading eigenvalues of the covariance of Fisher's irises.
 	if first, second := stat.Variance(places.X, nil), stat.Variance(places.Y, nil); math.Abs(first-4.2282) > 1e-3 || math.Abs(second-0.2427) > 1e-3 {
 		t.Errorf("variances %v and %v", first, second)
@@ -160,7 +160,7 @@ func TestThePrincipalPlaneHoldsTheMostVariance(t *testing.T) {
 func TestDensitiesPartTheRings(t *testing.T) {
 	rings, _ := generate("rings", 0.2)
 	plane := must(geometry.NewPlane(t.Context(), rings, datasets.Scaler{}, geometry.Axes{}))
-	places := plane.Project(rings.X)
+	places := plane.Project(rings.Points())
 	d := must(geometry.NewDensity(t.Context(), plane.Window(places, 100, 100), places, rings.Y, 2, 0.5))
 	if !slices.Equal(d.Predicted, rings.Y) || len(d.Contours[0].X) == 0 {
 		t.Errorf("predicted %v", d.Predicted)

@@ -72,11 +72,11 @@ type Lifted struct {
 
 // Separate lifts s, which has two classes, and fits the plane.
 func (l Lift) Separate(ctx context.Context, s datasets.Set, o engine.Options) (_ *Lifted, err error) {
-	if s.X, err = l.Apply(ctx, s.X); err != nil {
+	if s.X, err = l.Apply(ctx, s.Points()); err != nil {
 		return nil, err
 	}
 	linear, _ := engine.ParseKernel("linear")
-	lifted := &Lifted{Lift: l, Points: s.X}
+	lifted := &Lifted{Lift: l, Points: s.Points()}
 	if lifted.Fit, err = engine.Fit(ctx, linear, s, o); err != nil {
 		return nil, err
 	}
@@ -84,7 +84,7 @@ func (l Lift) Separate(ctx context.Context, s datasets.Set, o engine.Options) (_
 	for v, c := range m.Coef {
 		floats.AddScaled(lifted.W[:], c, m.Support.Row(v))
 	}
-	lifted.Prediction, err = m.Predict(ctx, s.X)
+	lifted.Prediction, err = m.Predict(ctx, s.Points())
 	return lifted, err
 }
 

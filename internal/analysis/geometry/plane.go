@@ -35,14 +35,14 @@ type Plane struct {
 // NewPlane chooses a plane through scaled points. Left to itself it takes the two columns that
 // separate the classes best, or the principal components where those show the classes about as well.
 func NewPlane(ctx context.Context, s datasets.Set, scaler datasets.Scaler, axes Axes) (*Plane, error) {
-	dim, centre := s.X.Dim, mean(s.X)
+	dim, centre := s.Points().Dim, mean(s.Points())
 	chosen := [2]int{slices.Index(s.Features, axes.X), slices.Index(s.Features, axes.Y)}
 	free := chosen == [2]int{-1, -1} && !axes.Columns
 	columns := onColumns(s, scaler, centre, bestColumns(s, centre, chosen))
 	if dim <= 2 || !axes.Principal && (!free || dim <= 4) {
 		return columns, nil
 	}
-	components, err := engine.PrincipalAxes(ctx, s.X, 2)
+	components, err := engine.PrincipalAxes(ctx, s.Points(), 2)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func mean(x datasets.Points) []float64 {
 func onColumns(s datasets.Set, scaler datasets.Scaler, centre []float64, chosen [2]int) *Plane {
 	p := &Plane{origin: slices.Clone(centre)}
 	for axis, column := range chosen {
-		if p.direction[axis] = make([]float64, s.X.Dim); column < 0 {
+		if p.direction[axis] = make([]float64, s.Points().Dim); column < 0 {
 			continue
 		}
 		p.Labels[axis], p.origin[column], p.direction[axis][column] = s.Features[column], 0, 1
@@ -76,7 +76,7 @@ func onColumns(s datasets.Set, scaler datasets.Scaler, centre []float64, chosen 
 			p.origin[column], p.direction[axis][column] = -scaler.Offset[column]/scaler.Divisor[column], 1/scaler.Divisor[column]
 		}
 	}
-	switch others := s.X.Dim - 2; {
+	switch others := s.Points().Dim - 2; {
 	case others == 1:
 		p.Held = s.Features[3-chosen[0]-chosen[1]] + " is held fixed at its mean"
 	case others > 1:
@@ -87,14 +87,14 @@ func onColumns(s datasets.Set, scaler datasets.Scaler, centre []float64, chosen 
 
 // bestColumns fills the open choices with the columns whose variance lies most between the classes.
 func bestColumns(s datasets.Set, centre []float64, chosen [2]int) [2]int {
-	dim := s.X.Dim
+	dim := s.Points().Dim
 	if chosen[0] == chosen[1] {
 		chosen[1] = -1
 	}
 	total, score, counts := make([]float64, dim), make([]float64, dim), s.Counts()
 	sums := make([]float64, len(counts)*dim)
 	for i := range s.Y {
-		for j, v := range s.X.Row(i) {
+		for j, v := range s.Points().Row(i) {
 			total[j] += (v - centre[j]) * (v - centre[j])
 			sums[s.Y[i]*dim+j] += v - centre[j]
 		}
@@ -105,7 +105,7 @@ func bestColumns(s datasets.Set, centre []float64, chosen [2]int) [2]int {
 		}
 	}
 	for j := range score {
-		if dim > 2 && twoValued(s.X, j) {
+		if dim > 2 && twoValued(s.Points(), j) {
 			score[j] /= 3 // it would pile the points on two lines
 		}
 	}
@@ -138,7 +138,7 @@ func twoValued(x datasets.Points, column int) bool {
 
 // centroidAccuracy is the share of points that lie nearest to their own class's centre in the plane.
 func (p *Plane) centroidAccuracy(s datasets.Set) float64 {
-	at, counts := p.Project(s.X), s.Counts()
+	at, counts := p.Project(s.Points()), s.Counts()
 	centres, right := make([][2]float64, len(counts)), 0
 	for i, class := range s.Y {
 		centres[class][0] += at.X[i] / float64(counts[class])

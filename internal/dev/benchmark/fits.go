@@ -14,7 +14,7 @@ import (
 )
 
 func (b *bench) task(work string, set datasets.Set) task {
-	return task{Work: work, Kernel: "rbf", X: set.X.Values, Dim: set.X.Dim, Y: set.Y, Cs: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
+	return task{Work: work, Kernel: "rbf", X: set.Points().Values, Dim: set.Points().Dim, Y: set.Y, Cs: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
 }
 
 // targets is the least ratios to the fastest peer.

@@ -21,13 +21,13 @@ func friedman(n int) datasets.Set {
 	random := rand.New(rand.NewPCG(1, 1))
 	set := datasets.Set{X: datasets.Points{Dim: dim, Values: make([]float64, n*dim)}}
 	for i := range n {
-		x := set.X.Row(i)
+		x := set.Points().Row(i)
 		for d := range x {
 			x[d] = random.Float64()
 		}
 		set.Target = append(set.Target, 10*math.Sin(math.Pi*x[0]*x[1])+20*(x[2]-0.5)*(x[2]-0.5)+10*x[3]+5*x[4]+random.NormFloat64())
 	}
-	set.X = datasets.NewScaler(datasets.Standard, set.X).Apply(set.X)
+	set.X = datasets.NewScaler(datasets.Standard, set.Points()).Apply(set.Points())
 	return set
 }
 
@@ -73,7 +73,7 @@ func (b *bench) fitMachine(g goal, machine string, n int, params []engine.Param,
 				return nil, err
 			}
 			took := since(start)
-			first, err := result.Model.Predict(ctx, set.X.Select([]int{0}))
+			first, err := result.Model.Predict(ctx, set.Points().Select([]int{0}))
 			if err != nil {
 				return nil, err
 			}
@@ -132,7 +132,7 @@ func (b *bench) components(ctx context.Context) ([]row, error) {
 	}
 	ours := func() ([]timing, error) {
 		start := time.Now()
-		found, err := engine.NewComponents(ctx, k, set.X, 3)
+		found, err := engine.NewComponents(ctx, k, set.Points(), 3)
 		if err != nil {
 			return nil, err
 		}

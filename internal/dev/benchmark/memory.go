@@ -103,8 +103,8 @@ func rankOfMany(ctx context.Context, n int) (answer string, dataBytes int64, err
 	if err != nil {
 		return "", 0, err
 	}
-	rank, err := engine.Rank(ctx, k, set.X, 0)
-	return fmt.Sprint("rank ", rank), int64(8 * len(set.X.Values)), err
+	rank, err := engine.Rank(ctx, k, set.Points(), 0)
+	return fmt.Sprint("rank ", rank), int64(8 * len(set.Points().Values)), err
 }
 
 func (b *bench) fitOfMany(ctx context.Context) (answer string, dataBytes int64, err error) {
@@ -120,5 +120,5 @@ func (b *bench) fitOfMany(ctx context.Context) (answer string, dataBytes int64, 
 	if err != nil {
 		return "", 0, err
 	}
-	return fmt.Sprintf("%d SV, converged %t", len(result.Rows), result.Converged), int64(8 * (len(p.X.Values) + len(p.Y))), nil
+	return fmt.Sprintf("%d SV, converged %t", len(result.Rows), result.Converged), int64(8 * (len(p.Points().Values) + len(p.Y))), nil
 }

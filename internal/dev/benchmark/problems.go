@@ -49,8 +49,8 @@ func (b *bench) load(name string) (problem, error) {
 	if err != nil {
 		return problem{}, err
 	}
-	set.X = datasets.NewScaler(datasets.Standard, set.X).Apply(set.X)
-	return problem{Set: set, gamma: 1 / float64(set.X.Dim)}, nil
+	set.X = datasets.NewScaler(datasets.Standard, set.Points()).Apply(set.Points())
+	return problem{Set: set, gamma: 1 / float64(set.Points().Dim)}, nil
 }
 
 func (b *bench) read(name string) (datasets.Set, error) {
@@ -87,10 +87,11 @@ func tilted(n, dim int) (datasets.Set, error) {
 	set := datasets.Set{X: datasets.Points{Dim: dim}, Y: make([]int, drawn.Len()), Classes: []string{"below", "above"}}
 	for i := range drawn.Len() {
 		height := 1.0
-		for _, v := range drawn.X.Row(i) {
+		for _, v := range drawn.Points().Row(i) {
 			height += v
 		}
-		if set.X.Values = append(set.X.Values, drawn.X.Row(i)[:dim]...); height > 0 {
+		set.X = datasets.Points{Dim: dim, Values: append(set.Points().Values, drawn.Points().Row(i)[:dim]...)}
+		if height > 0 {
 			set.Y[i] = 1
 		}
 	}

@@ -29,7 +29,7 @@ func (b *bench) loadSparse(name string) (datasets.Set, datasets.Sparse, error) {
 	if err != nil {
 		return datasets.Set{}, datasets.Sparse{}, fmt.Errorf("%s: %w", name, err)
 	}
-	x, ok := t.Objects.(datasets.Sparse)
+	x, ok := t.X.(datasets.Sparse)
 	if !ok {
 		return t.Set, x, errors.New(name + " is not sparse")
 	}

@@ -43,7 +43,7 @@ func (b *bench) images(classes int) func() (problem, error) {
 		labels, labelErr := b.readIDX("t10k-labels-idx1-ubyte.gz", 8, n)
 		set := datasets.Set{X: datasets.Points{Dim: dim}, Classes: numbered(classes)}
 		for _, v := range pixels {
-			set.X.Values = append(set.X.Values, float64(v)/255)
+			set.X = datasets.Points{Dim: dim, Values: append(set.Points().Values, float64(v)/255)}
 		}
 		for _, label := range labels {
 			set.Y = append(set.Y, int(label)%classes)
@@ -70,10 +70,10 @@ func (b *bench) adult(kernel string) func() (problem, error) {
 // overlapping moves each class of normal points by shift along a coordinate of its own.
 func overlapping(n, dim, classes int, shift float64) (datasets.Set, error) {
 	drawn, err := normal(n, dim)
-	set := datasets.Set{X: drawn.X, Classes: numbered(classes)}
+	set := datasets.Set{X: drawn.Points(), Classes: numbered(classes)}
 	for i := range drawn.Len() {
 		set.Y = append(set.Y, i%classes)
-		set.X.Row(i)[i%classes] += shift
+		set.Points().Row(i)[i%classes] += shift
 	}
 	return set, err
 }
@@ -97,12 +97,12 @@ func (b *bench) productShare(ctx context.Context) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := task{Work: "matrix_product", Dim: p.X.Dim, X: p.X.Row(0), Sizes: []int{len(result.Rows), p.Len()}}
+	t := task{Work: "matrix_product", Dim: p.Points().Dim, X: p.Points().Row(0), Sizes: []int{len(result.Rows), p.Len()}}
 	ours := func() ([]timing, error) {
 		start := time.Now()
-		_, err := result.Model.Predict(ctx, p.X)
+		_, err := result.Model.Predict(ctx, p.Points())
 		took := since(start)
-		return []timing{{took, fmt.Sprintf("%.1f GFLOPS", 2*float64(len(result.Rows)*p.Len())*float64(p.X.Dim)/took/1e9)}}, err
+		return []timing{{took, fmt.Sprintf("%.1f GFLOPS", 2*float64(len(result.Rows)*p.Len())*float64(p.Points().Dim)/took/1e9)}}, err
 	}
 	return b.race([]goal{{work: "Predict Fashion-MNIST, as a share of a bare matrix product of its size"}}, ours, b.python.runner(ctx, "NumPy", t))
 }

@@ -73,7 +73,7 @@ func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
 	if test.Len() == 0 || p.Novelty() || p.key.HeldOut == Hidden {
 		return geometry.Places{}
 	}
-	at := geometry.Places{X: base.Plane.Project(test.X).X, Y: test.Target}
+	at := geometry.Places{X: base.Plane.Project(test.Points()).X, Y: test.Target}
 	low, high := slices.Min(base.Places.X), slices.Max(base.Places.X)
 	outside := float64(floats.Count(func(x float64) bool { return x < low || x > high }, at.X)) / float64(test.Len())
 	if p.key.HeldOut == WhereUseful && outside < 1 {
@@ -88,7 +88,7 @@ func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
 func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame) (x, y figure.Axis, err error) {
 	axes := func(f *regions.Frame) (x, y figure.Axis) {
 		d := f.Data.For(p.Fit.Experiment.Machine)
-		heldOut := f.Plane.Project(d.HeldOut.X).X
+		heldOut := f.Plane.Project(d.HeldOut.Points()).X
 		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut)
 		closer := p.key.Last > 0 && p.key.Last < 1
 		if closer {

@@ -90,10 +90,10 @@ func (p *Plot) Chart() figure.Chart {
 
 // KindOf returns the kind of plot that a machine gets on some data.
 func KindOf(e experiment.Experiment, d *analysis.Data, placing regions.Placing) Kind {
-	switch dense := d.Train.Objects == nil; {
-	case dense && d.Train.X.Dim == 1:
+	switch dense := d.Train.IsDense(); {
+	case dense && d.Train.Points().Dim == 1:
 		return Curve
-	case dense && (d.Train.X.Dim == 2 || placing == regions.InSlice):
+	case dense && (d.Train.Points().Dim == 2 || placing == regions.InSlice):
 		return Surface
 	case e.Regresses():
 		return Predictions

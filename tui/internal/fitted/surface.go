@@ -48,7 +48,7 @@ func (p *Plot) drawSurface(ctx context.Context, w *analysis.Workspace) error {
 		p.addContours(heat)
 	}
 	if test := p.Data.HeldOut; p.key.HeldOut == Shown && test.Len() > 0 {
-		p.chart.Series = slices.Insert(p.chart.Series, 0, p.heldOutSeries("held out", p.Plane.Project(test.X))...)
+		p.chart.Series = slices.Insert(p.chart.Series, 0, p.heldOutSeries("held out", p.Plane.Project(test.Points()))...)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func errorLines(t *look.Theme, s *analysis.Score, w int) []string {
 
 func noveltyLines(s *analysis.Score) []string {
 	lines := []string{format.Percent(s.OutlierShare()) + " of the unseen points are outliers"}
-	if background := analysis.Background(s.Set.Objects); background != "" {
+	if background := analysis.Background(s.Set.X); background != "" {
 		lines = append(lines, fmt.Sprintf("against as many %s: balanced accuracy %s, AUC %s", background, s.Of(engine.BalancedAccuracy), s.Of(engine.AUC)))
 	}
 	return lines

@@ -195,7 +195,7 @@ func CheckValid(ctx context.Context, w *analysis.Workspace, s experiment.Source,
 
 // Scorable needs a score that can tell a good model from a bad one.
 func Scorable(e experiment.Experiment, d *analysis.Data) *Inapplicable {
-	if e.Machine.Task() != engine.Novelty || analysis.Background(d.Train.Objects) != "" {
+	if e.Machine.Task() != engine.Novelty || analysis.Background(d.Train.X) != "" {
 		return nil
 	}
 	const reason = "A one-class model is scored against random points, and a kernel matrix has no values for such points."

@@ -25,7 +25,7 @@ func liftedChart(t testing.TB, data string, lift geometry.Lift) figure.Chart {
 	if err != nil {
 		t.Fatal(err)
 	}
-	solid, err := lifted.Solid(t.Context(), train.X, datasets.Points{})
+	solid, err := lifted.Solid(t.Context(), train.Points(), datasets.Points{})
 	if err != nil {
 		t.Fatal(err)
 	}

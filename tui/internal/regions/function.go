@@ -17,7 +17,7 @@ import (
 type Function func(context.Context, datasets.Data) ([]float64, error)
 
 // OneFeature reports whether the frame is a line, on which a function is a curve.
-func (s *Frame) OneFeature() bool { return s.Data.Train.X.Dim == 1 }
+func (s *Frame) OneFeature() bool { return s.Data.Train.Points().Dim == 1 }
 
 // Curve returns f along a frame of one feature.
 func (s *Frame) Curve(ctx context.Context, f Function) (curve figure.Series, err error) {
@@ -34,7 +34,7 @@ func (s *Frame) Curve(ctx context.Context, f Function) (curve figure.Series, err
 // Heat returns f over the frame's plane.
 func (s *Frame) Heat(ctx context.Context, f Function) (*figure.Heat, error) {
 	const mostAcross = 80 // the values between are interpolated
-	coarse, dim := s.Window, s.Data.Train.X.Dim
+	coarse, dim := s.Window, s.Data.Train.Points().Dim
 	step := max(2, coarse.W/mostAcross)
 	coarse.W, coarse.H = max(coarse.W/step, 2), max(coarse.H/step, 2)
 	heat, points := &figure.Heat{W: coarse.W, H: coarse.H, Smooth: true, NoScale: true}, datasets.Points{Dim: dim}

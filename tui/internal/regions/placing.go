@@ -26,11 +26,11 @@ const (
 // New returns the regions of any fit.
 func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
 	train := fit.Data.Train
-	flat, maySlice := train.X.Dim <= 2, k.Placing == InSlice || k.Placing == Automatic && train.X.Dim == 3
-	if train.Objects != nil && k.Placing == InSlice && len(train.Classes) <= mostPlaneClasses {
+	flat, maySlice := train.Points().Dim <= 2, k.Placing == InSlice || k.Placing == Automatic && train.Points().Dim == 3
+	if !train.IsDense() && k.Placing == InSlice && len(train.Classes) <= mostPlaneClasses {
 		return inComponents(ctx, w, fit, k)
 	}
-	if train.Objects != nil || !flat && !maySlice {
+	if !train.IsDense() || !flat && !maySlice {
 		return byDecision(ctx, w, fit, k)
 	}
 	frame, err := k.Build(ctx, w)
@@ -54,7 +54,7 @@ func (s *Frame) faithful(ctx context.Context, fit *analysis.Fit) (float64, error
 	if s.Held() == "" {
 		return 1, nil
 	}
-	n, dim := s.Data.Train.Len(), s.Data.Train.X.Dim
+	n, dim := s.Data.Train.Len(), s.Data.Train.Points().Dim
 	release, err := sched.ReserveIfBudgeted(ctx, 8*int64(n)*int64(dim), "the points in the slice")
 	if err != nil {
 		return 0, err

@@ -63,7 +63,7 @@ func TestUpIsWhatRemainsApartFromF(t *testing.T) {
 func TestSectorsAgreeWithTheVotesAndTheMargins(t *testing.T) {
 	for _, flags := range []string{"--data wine", "--data iris --kernel linear -C 0.01", "--data blobs --classes 5 --noise 2", "--data blobs --classes 4 --kernel poly"} {
 		_, fit := mapOf(t, flags, automatic())
-		leads, err := fit.Model.Leads(t.Context(), fit.Data.Train.X, fit.Train.Class)
+		leads, err := fit.Model.Leads(t.Context(), fit.Data.Train.Points(), fit.Train.Class)
 		if err != nil {
 			t.Fatal(err)
 		}

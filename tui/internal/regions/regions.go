@@ -49,7 +49,7 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 		if s.Plane, err = geometry.NewPlane(ctx, s.Data.Train, s.Data.Scaler, k.Axes); err != nil {
 			return nil, err
 		}
-		s.Places = s.Plane.Project(s.Data.Train.X)
+		s.Places = s.Plane.Project(s.Data.Train.Points())
 		labels := [2]string{format.Feature(s.Plane.Labels[0]), format.Feature(s.Plane.Labels[1])}
 		cells := plot.Inner(k.Size, figure.Axis{Label: labels[0], Hidden: k.Bare}, figure.Axis{Label: labels[1], Hidden: k.Bare || labels[1] == ""})
 		s.Window = s.Plane.Window(s.Places, cells.X*plot.DotsAcross, cells.Y*plot.DotsDown)

@@ -70,7 +70,7 @@ func legend(s view, curves []figure.Chart) []string {
 	}
 	slices.SortStableFunc(marks.Series, func(a, b figure.Series) int { return cmp.Compare(a.Mark, b.Mark) })
 	entries := plot.Legend(t, append([]figure.Chart{marks}, curves...))
-	if train := r.approx.fit.Data.Train; train.Objects != nil && len(train.Classes) == 2 {
+	if train := r.approx.fit.Data.Train; !train.IsDense() && len(train.Classes) == 2 {
 		entries = slices.Insert(entries, 0, t.Paint(look.Muted, "left to right: the model's f(x)"))
 	}
 	return entries

@@ -51,7 +51,7 @@ func settings(s view) []pane.Setting {
 	columns, flat := []string{"auto"}, true
 	d := s.Data()
 	if d != nil {
-		columns, flat = append(columns, d.Train.Features[:min(d.Train.X.Dim, 200)]...), d.Train.X.Dim <= 2 // the rest can be typed
+		columns, flat = append(columns, d.Train.Features[:min(d.Train.Points().Dim, 200)]...), d.Train.Points().Dim <= 2 // the rest can be typed
 	}
 	column := func(text string) (string, error) {
 		if d != nil && !slices.Contains(d.Train.Features, text) {
@@ -64,7 +64,7 @@ func settings(s view) []pane.Setting {
 	onColumns := plane == "columns" || plane != "principal" && plane != "decision" && (named("x") || named("y") || showsDensity(s))
 	planes := pane.Setting{Name: "plane", Label: "plane", Options: []string{"auto", "decision", "columns", "principal"}, Hidden: flat,
 		Help: "Points are placed by the model's decision values, or in a slice along two columns or the two principal components."}
-	if d != nil && d.Train.Objects != nil {
+	if d != nil && !d.Train.IsDense() {
 		planes.Options, planes.Hidden = []string{"auto", "decision", "principal"}, !s.Experiment.Classifies()
 		planes.Help = "Points are placed by the model's decision values, or along the kernel's two principal components."
 	}

@@ -188,7 +188,7 @@ func (e editor) apply(edits experiment.Edits) error {
 
 // movable says why the cursor's place is no place for a point, if it is not.
 func (e editor) movable() error {
-	switch dim := e.shown.Data.Train.X.Dim; {
+	switch dim := e.shown.Data.Train.Points().Dim; {
 	case dim == 2 || dim == 1 && e.shown.function != nil:
 		return nil
 	case e.shown.function != nil:
@@ -199,7 +199,7 @@ func (e editor) movable() error {
 
 // place is the cursor's coordinates. Over one feature, a regression's second one is the target.
 func (e editor) place() []float64 {
-	if e.shown.Data.Train.X.Dim == 1 && !e.experiment.Regresses() {
+	if e.shown.Data.Train.Points().Dim == 1 && !e.experiment.Regresses() {
 		return []float64{e.x}
 	}
 	return []float64{e.x, e.y}
@@ -219,7 +219,7 @@ func (e editor) add() error {
 		return e.apply(edits.Add(e.x, e.y, e.class))
 	case !e.experiment.Regresses():
 		return e.apply(edits.AddPlace(e.place()...))
-	case e.shown.Data.Train.X.Dim == 1:
+	case e.shown.Data.Train.Points().Dim == 1:
 		return e.apply(edits.AddTarget([]float64{e.x}, e.y))
 	default:
 		e.host.Say(look.Plain, "The new point has the mean target: [ and ] lower and raise it.")

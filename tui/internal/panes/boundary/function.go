@@ -18,7 +18,7 @@ import (
 // features returns the number of features, or zero while that is not known.
 func features(s view) int {
 	if d := s.Data(); d != nil {
-		return d.Train.X.Dim
+		return d.Train.Points().Dim
 	}
 	return 0
 }
@@ -100,7 +100,7 @@ func (r *result) functionTitle() string {
 	case f.Kind == fitted.Sorted:
 		return what + ": f at each point"
 	case r.Held() != "":
-		return fmt.Sprintf("%s, a slice of %d dimensions", what, r.Data.Train.X.Dim)
+		return fmt.Sprintf("%s, a slice of %d dimensions", what, r.Data.Train.Points().Dim)
 	case f.Kind == fitted.Surface && f.Std[1] > 0:
 		return what + ": how unsure it is"
 	case f.Novelty():

@@ -13,7 +13,7 @@ func (r *result) title() string {
 	case r.Plane == nil:
 		return "Decision regions, by decision values"
 	case r.Held() != "":
-		return fmt.Sprintf("Decision regions, a slice of %d dimensions", r.Data.Train.X.Dim)
+		return fmt.Sprintf("Decision regions, a slice of %d dimensions", r.Data.Train.Points().Dim)
 	}
 	return "Decision regions"
 }

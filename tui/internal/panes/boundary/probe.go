@@ -41,7 +41,7 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at curso
 		p.row = max(s.Nearest(at.x, at.y, nil), 0)
 		x = train.Data().Subset([]int{p.row})
 	default:
-		x, p.row = datasets.Points{Dim: train.X.Dim, Values: s.Plane.Point(nil, at.x, at.y)}, -1
+		x, p.row = datasets.Points{Dim: train.Points().Dim, Values: s.Plane.Point(nil, at.x, at.y)}, -1
 	}
 	ctx = sched.WithProgress(ctx, nil)
 	if p.Probe, err = geometry.NewProbe(ctx, fit.Result, x); err != nil {

@@ -95,10 +95,10 @@ func (r *result) scalingOffer() *pane.Inapplicable {
 	const large = 100
 	d := r.usable().fit.Data
 	failed := slices.IndexFunc(r.entries[:], func(e entry) bool { return e.err != nil && e.kernel.Name() == "poly" })
-	if failed < 0 || d.Scaling != datasets.NoScaling || d.Train.Objects != nil {
+	if failed < 0 || d.Scaling != datasets.NoScaling || !d.Train.IsDense() {
 		return nil
 	}
-	largest := floats.Norm(d.Train.X.Values, math.Inf(1))
+	largest := floats.Norm(d.Train.Points().Values, math.Inf(1))
 	if largest < large {
 		return nil
 	}
@@ -130,7 +130,7 @@ func (r *result) notice() string {
 	case exp.Regresses():
 		return fmt.Sprintf("On unseen points %s has the smallest error, an RMSE of %s, and %s has the largest, %s. The mean alone has %s.",
 			format.Kernel(best.kernel), good.Figure(), format.Kernel(worst.kernel), bad.Figure(), format.Brief(good.Baseline))
-	case !exp.Classifies() && (good.Name == engine.Accuracy || analysis.Background(best.score.Set.Objects) == ""):
+	case !exp.Classifies() && (good.Name == engine.Accuracy || analysis.Background(best.score.Set.X) == ""):
 		return fmt.Sprintf("%s keeps the most unseen points inside its region, %s, and %s the fewest, %s.",
 			format.Kernel(best.kernel), good.Figure(), format.Kernel(worst.kernel), bad.Figure())
 	case !exp.Classifies():

@@ -78,7 +78,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	if out.Components, err = w.Components(ctx, r.frame.Source, r.kernel, count+1, r.mercer); err != nil {
 		return nil, err
 	}
-	if out.Data.Train.Objects != nil {
+	if !out.Data.Train.IsDense() {
 		return out, nil
 	}
 	if out.frame, err = r.frame.Build(ctx, w); err != nil {

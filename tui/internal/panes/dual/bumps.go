@@ -41,7 +41,7 @@ func (r *result) drawBumps(s view) pane.Picture {
 	p := pane.Picture{Title: "f along a line, as a sum of bumps", Table: r.bumpsTable}
 	points.Series = slices.Clone(points.Series)
 	chosen := markChosen(s, &points, r.frame)
-	switch dim := b.Fit.Data.Train.X.Dim; {
+	switch dim := b.Fit.Data.Train.Points().Dim; {
 	case dim == 1 && !r.exp.Classifies():
 		p.Title, p.Charts = "f as a sum of bumps", []figure.Chart{r.curveChart(points, chosen)}
 	case dim == 2:

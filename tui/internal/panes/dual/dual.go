@@ -62,7 +62,7 @@ func needs(s view) []pane.Need {
 }
 
 func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
-	if d.Train.X.Dim == 2 {
+	if d.Train.Points().Dim == 2 {
 		return nil
 	}
 	reason := "Your line needs two features, and " + e.Name() + " has " + analysis.Describe(d.Train) + "."

@@ -24,7 +24,7 @@ const (
 // onCurve reports whether the bumps are drawn among the points, over their one feature.
 func onCurve(s view) bool {
 	d := s.Data()
-	return s.Get("view") == bumpsView && !s.Experiment.Classifies() && d != nil && d.Train.X.Dim == 1
+	return s.Get("view") == bumpsView && !s.Experiment.Classifies() && d != nil && d.Train.Points().Dim == 1
 }
 
 // functionChart draws the f of a machine without classes over its bumps, which stand on the level b.

@@ -16,7 +16,7 @@ func places(s view) []figure.Place {
 	low := area.X > 5*area.Y // too low for one chart above another
 	switch charts := s.Get("charts"); {
 	case s.Get("view") == lineView:
-	case s.Get("view") == bumpsView && s.Data() != nil && s.Data().Train.Objects != nil:
+	case s.Get("view") == bumpsView && s.Data() != nil && !s.Data().Train.IsDense():
 		return []figure.Place{{Width: 5}, {Width: 4}}
 	case s.Get("view") == bumpsView && area.X < 3*area.Y+15:
 		return []figure.Place{{Height: 2}, {Below: true, Height: 3}}

@@ -80,7 +80,7 @@ func shiftOptions(s view) []string {
 	if d := s.Data(); d != nil {
 		width := 0.0
 		for i := range d.Train.Len() {
-			p, first := d.Train.X.Row(i), d.Train.X.Row(0)
+			p, first := d.Train.Points().Row(i), d.Train.Points().Row(0)
 			width = max(width, math.Hypot(p[0]-first[0], p[1]-first[1]))
 		}
 		if width > 0 && width < 1e12 {
@@ -100,7 +100,7 @@ func multiples(unit float64, first, last int) []string {
 
 // movesLine reports whether the view has a line that the user places.
 func movesLine(s view) bool {
-	if d := s.Data(); d != nil && d.Train.X.Dim != 2 {
+	if d := s.Data(); d != nil && d.Train.Points().Dim != 2 {
 		return false
 	}
 	return chosenView(s) == lineView || chosenView(s) == bumpsView

@@ -58,7 +58,7 @@ func narrowerTube(wide analysis.WideTubeError) *pane.Inapplicable {
 
 // startFrame frames the points before the first step. Where f is across, they all stand at f = 0.
 func (r request) startFrame(ctx context.Context, w *analysis.Workspace, d *analysis.Data) (*regions.Frame, error) {
-	if d.Train.Objects == nil && d.Train.X.Dim <= 2 {
+	if d.Train.IsDense() && d.Train.Points().Dim <= 2 {
 		return r.frameKey().Build(ctx, w)
 	}
 	directions, err := w.Directions(ctx, r.exp.Source, r.exp.Kernel)
@@ -109,7 +109,7 @@ func (r *result) markWeights(s view, c *figure.Chart) {
 		return
 	}
 	normal := analysis.Ray{
-		Origin:    analysis.LineOf(d.Margin, d.Data.Train.X).Ray(d.Data.Train.X).Origin,
+		Origin:    analysis.LineOf(d.Margin, d.Data.Train.Points()).Ray(d.Data.Train.Points()).Origin,
 		Direction: []float64{d.Weights[0] / d.Norm, d.Weights[1] / d.Norm},
 	}
 	outline(s, c, r.frame, normal, d.Width())

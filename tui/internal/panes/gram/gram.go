@@ -165,7 +165,7 @@ const mostNamed, longestName = 8, 10
 // names returns the texts or the objects' names in the picture's order, if there are few.
 func (r *result) names(s view) (names []string) {
 	var all []string
-	switch objects := r.Data.Train.Objects.(type) {
+	switch objects := r.Data.Train.X.(type) {
 	case datasets.Texts:
 		all = objects
 	case datasets.Matrix:

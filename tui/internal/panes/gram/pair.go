@@ -71,7 +71,7 @@ func (r *result) pairPanel(s view, i, j int) *look.Box {
 }
 
 func describe(s datasets.Set, row int) string {
-	switch objects := s.Objects.(type) {
+	switch objects := s.X.(type) {
 	case datasets.Texts:
 		return format.Plural(len([]rune(objects[row])), "character")
 	case datasets.Sparse:
@@ -83,7 +83,7 @@ func describe(s datasets.Set, row int) string {
 		}
 		return fmt.Sprint("object ", objects.Columns[row]+1)
 	}
-	x := s.X.Row(row)
+	x := s.Points().Row(row)
 	place := "(" + format.Brief(x[0])
 	if len(x) > 1 {
 		place += ", " + format.Brief(x[1])
@@ -106,7 +106,7 @@ type sharedPieces struct {
 // sharedAt returns nil unless the data is texts, and the kernel looks at them.
 func (r *result) sharedAt(ctx context.Context, kernel string, at cursor) (_ *sharedPieces, err error) {
 	k := experiment.Kernel(kernel)
-	texts, ok := r.Data.Train.Objects.(datasets.Texts)
+	texts, ok := r.Data.Train.X.(datasets.Texts)
 	if !ok || experiment.KernelKind(k) != experiment.Texts {
 		return nil, nil
 	}

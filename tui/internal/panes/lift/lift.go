@@ -51,7 +51,7 @@ func needs(s view) []pane.Need {
 		return all
 	}
 	return append(all, func(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
-		if d.Train.X.Dim == 2 {
+		if d.Train.Points().Dim == 2 {
 			return nil
 		}
 		reason := fmt.Sprintf("This lift starts from two features, and %s has %s.", e.Name(), analysis.Describe(d.Train))

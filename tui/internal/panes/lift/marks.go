@@ -68,11 +68,11 @@ func checkMarks(text string) (string, error) {
 // placeMarks returns the labels and the scaled points of those marks that the data has a place for.
 func placeMarks(text string, d *analysis.Data) (labels []string, points datasets.Points, err error) {
 	marks, err := parseMarks(text)
-	points.Dim = d.Train.X.Dim
+	points.Dim = d.Train.Points().Dim
 	for _, m := range marks {
 		switch {
 		case m.row > 0 && m.row <= d.Train.Len():
-			points.Values = append(points.Values, d.Train.X.Row(m.row-1)...)
+			points.Values = append(points.Values, d.Train.Points().Row(m.row-1)...)
 		case m.row == 0 && points.Dim == 2:
 			points.Values = append(points.Values, d.Scaler.Apply(datasets.Points{Dim: 2, Values: m.place[:]}).Values...)
 		default:

@@ -62,7 +62,7 @@ func (q request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 		if r.Lift, err = w.Lift(ctx, q.exp, q.lift); err != nil {
 			return nil, err
 		}
-		if d.Train.Objects != nil {
+		if !d.Train.IsDense() {
 			d = new(*d)
 			d.Train = d.Train.WithData(r.Points) // the scores stand for the objects
 		}
@@ -70,7 +70,7 @@ func (q request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 		if r.markLabels, marks, err = placeMarks(q.marks, d); err != nil {
 			return nil, err
 		}
-		if r.solid, err = r.Solid(ctx, d.Train.X, marks); err != nil || d.Train.X.Dim != 2 {
+		if r.solid, err = r.Solid(ctx, d.Train.Points(), marks); err != nil || d.Train.Points().Dim != 2 {
 			return r, err
 		}
 		return r, r.addPage(ctx, w, q.page, marks)
@@ -95,7 +95,7 @@ func (r *result) addPage(ctx context.Context, w *analysis.Workspace, key regions
 
 // usesKernel reports whether a lift of some data, which may not be loaded yet, depends on the experiment's kernel.
 func usesKernel(lift string, d *analysis.Data) bool {
-	return lift == analysis.ComponentsLift || lift == analysis.AutoLift && d != nil && d.Train.X.Dim != 2
+	return lift == analysis.ComponentsLift || lift == analysis.AutoLift && d != nil && d.Train.Points().Dim != 2
 }
 
 // validKernel returns the kernel's name, or why it has no components.

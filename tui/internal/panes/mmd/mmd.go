@@ -125,7 +125,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	if out.MMD, err = w.MMD(ctx, r.test); err != nil {
 		return nil, err
 	}
-	if out.atPoints, err = out.Witness(ctx, out.Set.Data()); err != nil || d.Train.Objects != nil || d.Train.X.Dim > 2 {
+	if out.atPoints, err = out.Witness(ctx, out.Set.Data()); err != nil || !d.Train.IsDense() || d.Train.Points().Dim > 2 {
 		return out, err
 	}
 	if out.frame, err = r.frame.Build(ctx, w); err != nil {

@@ -32,8 +32,8 @@ func newResiduals(s *analysis.Score, d *analysis.Data, bins int) *residuals {
 	r.reach = cmp.Or(1.1*math.Abs(r.values[r.worst]), 1)
 	bins = min(bins, 5+int(math.Sqrt(float64(len(r.values))))) | 1 // an odd number, so that one bin is around zero
 	r.histogram = figure.Histogram(r.values, -r.reach, r.reach, bins)
-	if s.Set.X.Dim == 1 && !slices.ContainsFunc(s.Set.X.Values, math.IsNaN) {
-		r.feature = slices.Clone(s.Set.X.Values)
+	if s.Set.Points().Dim == 1 && !slices.ContainsFunc(s.Set.Points().Values, math.IsNaN) {
+		r.feature = slices.Clone(s.Set.Points().Values)
 	}
 	if r.feature != nil && s.Folds == 0 && d.Scaler.Divisor != nil { // held-out points are kept scaled
 		floats.Scale(d.Scaler.Divisor[0], r.feature)

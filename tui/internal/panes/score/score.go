@@ -133,7 +133,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	}
 	out := newResult(s, r.bins)
 	if !r.exp.Classifies() {
-		out.background = analysis.Background(d.Train.Objects)
+		out.background = analysis.Background(d.Train.X)
 	}
 	return out, nil
 }
