@@ -74,7 +74,7 @@ func TestWorkbooks(t *testing.T) {
 			equal(t, "features", got.Features, want.Features)
 			equal(t, "points", got.Points(), want.Points())
 			equal(t, "labels", got.Y, want.Y)
-			equal(t, "for a model", score(t, want.Schema, file, options{}).X, want.Points())
+			equal[datasets.Data](t, "for a model", score(t, want.Schema, file, options{}).X, want.Points())
 		})
 	}
 	got := read(t, workbook(t, nil, nil, [][]any{{}, {"x", "z", "ill"}, {1.234, "1,5", true}, {}, {2.345, "2,5", false}, {3, "3,5"}}), options{})
@@ -206,11 +206,11 @@ func TestPaddedPairs(t *testing.T) {
 
 func TestLIBSVMFilesToPredict(t *testing.T) {
 	bare := score(t, saved(t, fixture(t, "bare-labels.svm"), options{}), fixture(t, "bare-labels-new.svm"), options{})
-	equal(t, "origins", bare.X.Values, []float64{0, 0})
+	equal(t, "origins", bare.X.(datasets.Points).Values, []float64{0, 0})
 	equal(t, "labels", bare.Labels, []string{"1", "1"})
 	mentions(t, bare.Warnings, "origin", "--format table")
 
 	schema := saved(t, fixture(t, "new-index.svm"), options{})
-	equal(t, "a new index", score(t, schema.Opened(), fixture(t, "new-index-new.svm"), options{}).X.Values, []float64{-1, 3})
+	equal(t, "a new index", score(t, schema.Opened(), fixture(t, "new-index-new.svm"), options{}).X.(datasets.Points).Values, []float64{-1, 3})
 	equal(t, "chosen features stay", saved(t, "1 1:1 2:1\n", options{Features: "2,1"}).Opened().Open, false)
 }

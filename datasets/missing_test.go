@@ -50,9 +50,9 @@ func TestFill(t *testing.T) {
 	equal(t, "error", err, nil)
 	equal(t, "median", scaler.Fill[0], 4)
 	rows := score(t, got.Schema, "x,soil\nNA,peat\n5,\n", options{})
-	equal(t, "filled, then scaled", scaler.Apply(rows.X).Values, []float64{0.375, 0, 0, 0, 0.5, 0, 0, 1})
+	equal(t, "filled, then scaled", scaler.Apply(rows.X.(datasets.Points)).Values, []float64{0.375, 0, 0, 0, 0.5, 0, 0, 1})
 	mentions(t, rows.Warnings, `"peat"`, "line 2")
-	equal(t, "the gap is untouched", slices.ContainsFunc(rows.X.Values, math.IsNaN), true)
+	equal(t, "the gap is untouched", slices.ContainsFunc(rows.X.(datasets.Points).Values, math.IsNaN), true)
 
 	_, err = datasets.FitDataScaler(datasets.Standard, false, got.Points())
 	refused(t, err, "row 2", "NaN")

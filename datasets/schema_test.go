@@ -58,7 +58,7 @@ func TestSchemaReadsTheSameFeatures(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := score(t, schema, c.text, c.o)
-			equal(t, "points", got.X, datasets.Points{Dim: 3, Values: []float64{7, 0, 1, 8.5, 1, 0}})
+			equal[datasets.Data](t, "points", got.X, datasets.Points{Dim: 3, Values: []float64{7, 0, 1, 8.5, 1, 0}})
 			equal(t, "labels", got.Labels, c.labels)
 		})
 	}
@@ -68,9 +68,9 @@ func TestSchemaReadsEverySavedForm(t *testing.T) {
 	want := read(t, tidy, options{})
 	for name, text := range savedTables(t) {
 		t.Run(name, func(t *testing.T) {
-			equal(t, "by its own schema", score(t, saved(t, text, options{}), text, options{}).X, want.Points())
+			equal[datasets.Data](t, "by its own schema", score(t, saved(t, text, options{}), text, options{}).X, want.Points())
 			if name != "pandas' numbered header" && name != "years as names" {
-				equal(t, "by the clean file's", score(t, want.Schema, text, options{}).X, want.Points())
+				equal[datasets.Data](t, "by the clean file's", score(t, want.Schema, text, options{}).X, want.Points())
 			}
 		})
 	}
@@ -105,32 +105,32 @@ func TestSchemaRefusals(t *testing.T) {
 
 func TestSchemaRemembersTheDecimalMark(t *testing.T) {
 	schema := saved(t, "x;class\n1,5;a\n2,25;b\n", options{})
-	equal(t, "comma", score(t, schema, "x;class\n1,125;a\n", options{}).X.Values, []float64{1.125})
-	equal(t, "point", score(t, schema, "x,class\n1.125,a\n", options{}).X.Values, []float64{1.125})
+	equal(t, "comma", score(t, schema, "x;class\n1,125;a\n", options{}).X.(datasets.Points).Values, []float64{1.125})
+	equal(t, "point", score(t, schema, "x,class\n1.125,a\n", options{}).X.(datasets.Points).Values, []float64{1.125})
 }
 
 func TestLIBSVMSchemas(t *testing.T) {
 	fromOne, fromZero := saved(t, "1 1:1 3:1\n2 2:1\n", options{}), saved(t, "1 0:1 2:1\n2 1:1\n", options{})
-	equal(t, "trailing zeros", score(t, fromOne, "1 1:5\n", options{}).X.Values, []float64{5, 0, 0})
-	equal(t, "the origin", score(t, fromOne, "1\n", options{}).X.Values, []float64{0, 0, 0})
-	equal(t, "training base", score(t, fromZero, "1 1:5\n", options{}).X.Values, []float64{0, 5, 0})
+	equal(t, "trailing zeros", score(t, fromOne, "1 1:5\n", options{}).X.(datasets.Points).Values, []float64{5, 0, 0})
+	equal(t, "the origin", score(t, fromOne, "1\n", options{}).X.(datasets.Points).Values, []float64{0, 0, 0})
+	equal(t, "training base", score(t, fromZero, "1 1:5\n", options{}).X.(datasets.Points).Values, []float64{0, 5, 0})
 	equal(t, "no labels", score(t, fromOne, "1:5 2:1\n", options{}).Labels, nil)
 	equal(t, "NaN", score(t, fromOne, "1 1:nan\n2 1:1\n", options{}).Index, []int{-1, 0})
-	equal(t, "chosen", score(t, saved(t, "1 1:1 3:1\n", options{Features: "3,1"}), "1 1:5 2:6 3:7\n", options{}).X.Values, []float64{7, 5})
-	equal(t, "a table", score(t, fromOne, "a,b,c,class\n4,5,6,2\n", options{}).X.Values, []float64{4, 5, 6})
+	equal(t, "chosen", score(t, saved(t, "1 1:1 3:1\n", options{Features: "3,1"}), "1 1:5 2:6 3:7\n", options{}).X.(datasets.Points).Values, []float64{7, 5})
+	equal(t, "a table", score(t, fromOne, "a,b,c,class\n4,5,6,2\n", options{}).X.(datasets.Points).Values, []float64{4, 5, 6})
 
 	narrow := score(t, fromOne, "1 1:5 4:2\n", options{})
-	equal(t, "extra indices", narrow.X.Values, []float64{5, 0, 0})
+	equal(t, "extra indices", narrow.X.(datasets.Points).Values, []float64{5, 0, 0})
 	mentions(t, narrow.Warnings, "4 features", "ignored")
-	equal(t, "for svm-train", score(t, datasets.LIBSVMSchema(2), "+1 1:5 4:2\n", options{}).X, datasets.Points{Dim: 4, Values: []float64{5, 0, 0, 2}})
-	equal(t, "its table", score(t, datasets.LIBSVMSchema(2), "class,a,b,c\n1,4,5,6\n", options{}).X, datasets.Points{Dim: 3, Values: []float64{4, 5, 6}})
+	equal[datasets.Data](t, "for svm-train", score(t, datasets.LIBSVMSchema(2), "+1 1:5 4:2\n", options{}).X, datasets.Points{Dim: 4, Values: []float64{5, 0, 0, 2}})
+	equal[datasets.Data](t, "its table", score(t, datasets.LIBSVMSchema(2), "class,a,b,c\n1,4,5,6\n", options{}).X, datasets.Points{Dim: 3, Values: []float64{4, 5, 6}})
 }
 
 func TestSchemaOfAGeneratedSet(t *testing.T) {
 	schema := datasets.NewSchema(generate(t, "rings", datasets.Recipe{N: 4}))
 	for _, text := range []string{"class,x2,x1\ninner,2,1\n", "1,2,inner\n"} {
 		got := score(t, schema, text, options{})
-		equal(t, "point", got.X.Values, []float64{1, 2})
+		equal(t, "point", got.X.(datasets.Points).Values, []float64{1, 2})
 		equal(t, "labels", got.Labels, []string{"inner"})
 	}
 }
