@@ -92,13 +92,14 @@ func (m *Model) Predict(ctx context.Context, x datasets.Data) (engine.Prediction
 	return m.file.Predict(ctx, x)
 }
 
-// Save writes the model to a file in kernellab's format. If it fails, an earlier file stays as it was.
+// Save writes the model to a file in kernellab's format. It replaces only a model,
+// and if it fails, an earlier file stays as it was.
 func (m *Model) Save(name string) error {
 	data, err := m.file.Encode()
 	if err != nil {
 		return err
 	}
-	return files.Local{}.WriteFile(name, data)
+	return files.Target{Name: name, Kind: files.Model()}.Write(files.Local{}, data)
 }
 
 // Write is [Model.Save] to a writer.

@@ -2,10 +2,8 @@ package tui
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"image"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +13,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
 	"kernellab/internal/base/sched"
@@ -28,7 +27,7 @@ import (
 
 // encoder returns a job that computes the pane afresh at the resolution of paper, for a file of that name.
 // A bare figure has no title and no caption.
-func (l *lab) encoder(name string, bare bool) func(context.Context, *analysis.Workspace) ([]byte, error) {
+func (l *lab) encoder(name string, bare bool) encoder {
 	s := l.Scene()
 	s.Paper, s.Area, s.Theme, s.Mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
 	draw, command := l.Pane().RenderJob(s), l.figureCommand(name)
@@ -109,40 +108,9 @@ func (l *lab) figureCommand(name string) string {
 }
 
 func (l *lab) askExport(bare bool) {
-	l.Ask("export to (.png, .svg, .pdf, .csv)", l.Pane().About().Name+".png", func(name string) error { return l.export(name, bare, false) })
-}
-
-func (l *lab) export(name string, bare, replace bool) error {
-	if err := figure.CheckName(name); err != nil {
-		return err
-	}
-	l.Say(look.Muted, "Writing "+name+"…")
-	encode, refused := l.encoder(name, bare), false
-	return l.write(func(ctx context.Context, w *analysis.Workspace) error {
-		f, err := w.Open(ctx, name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		if refused = err == nil && f.Close() == nil && !replace; refused {
-			return nil
-		}
-		data, err := encode(ctx, w)
-		if err != nil {
-			return err
-		}
-		return w.WriteFile(ctx, name, data)
-	}, func() {
-		if refused {
-			l.confirmExport(name, bare)
-		} else {
-			l.Say(look.Good, "Wrote "+name+".")
-		}
+	l.askToSave("export to (.png, .svg, .pdf, .csv)", l.Pane().About().Name+".png", func(name string) (files.Kind, encoder, error) {
+		return files.Export(name), l.encoder(name, bare), figure.CheckName(name)
 	})
-}
-
-func (l *lab) confirmExport(existing string, bare bool) {
-	l.Say(look.Warn, existing+" exists. Press enter to replace it, or type another name.")
-	l.Ask("export to", existing, func(name string) error { return l.export(name, bare, name == existing) })
 }
 
 // commandLine returns the words that open the lab as it is now.

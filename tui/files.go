@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -13,6 +14,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/base/format"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/look"
 )
@@ -58,24 +60,80 @@ func (l *lab) paste(msg tea.PasteMsg) {
 	}
 }
 
+// Save keeps a pasted table. A file of its name is the same table, perhaps edited since, and so it stays.
 func (l *lab) Save(file string, data []byte) error {
-	return l.write(func(ctx context.Context, w *analysis.Workspace) error { return w.WriteFile(ctx, file, data) },
-		func() { l.Say(look.Good, "The table is saved as "+file+".") })
+	table := func(context.Context, *analysis.Workspace) ([]byte, error) { return data, nil }
+	return l.write(files.Target{Name: file, Kind: files.Table(), Replace: files.Nothing}, table, func(err error) {
+		switch {
+		case err == nil:
+			l.Say(look.Good, "The table is saved as "+file+".")
+		case errors.Is(err, fs.ErrExist):
+			l.Say(look.Muted, "The table was saved before, as "+file+".")
+		default:
+			l.showError(err)
+		}
+	})
 }
 
-// write runs a job that writes a file, unless another is under way. then follows if it succeeds.
-func (l *lab) write(job func(context.Context, *analysis.Workspace) error, then func()) error {
+// encoder makes a file's content, in a job.
+type encoder func(context.Context, *analysis.Workspace) ([]byte, error)
+
+// fileFormat gives the kind and the content of a file of that name, or says why the name will not do.
+type fileFormat func(name string) (files.Kind, encoder, error)
+
+// askToSave asks for a name, and writes the file.
+func (l *lab) askToSave(label, name string, format fileFormat) {
+	l.Ask(label, name, func(name string) error { return l.saveAs(name, files.Nothing, format) })
+}
+
+// saveAs asks before it replaces a file of its own kind. The lab has no --force, so any other file needs another name.
+func (l *lab) saveAs(name string, replace files.Replace, format fileFormat) error {
+	kind, encode, err := format(name)
+	if err != nil {
+		return err
+	}
+	l.Say(look.Muted, "Writing "+name+"…")
+	target := files.Target{Name: name, Kind: kind, Replace: replace, Inputs: []string{l.exp.File}}
+	return l.write(target, encode, func(err error) {
+		switch _, otherKind := errors.AsType[*files.OtherKindError](err); {
+		case err == nil:
+			l.Say(look.Good, "Wrote "+name+".")
+		case otherKind:
+			l.Say(look.Warn, err.Error()+". Type another name.")
+			l.askToSave("write to", name, format)
+		case errors.Is(err, fs.ErrExist):
+			l.Say(look.Warn, name+" exists. Press enter to replace it, or type another name.")
+			l.Ask("write to", name, func(next string) error {
+				if next == name {
+					return l.saveAs(next, files.OwnKind, format)
+				}
+				return l.saveAs(next, files.Nothing, format)
+			})
+		default:
+			l.showError(err)
+		}
+	})
+}
+
+// write runs a job that checks a target, encodes its content and writes it, unless another is under way.
+func (l *lab) write(target files.Target, encode encoder, then func(error)) error {
 	if l.writing {
 		return errors.New("the last file is still being written")
 	}
 	l.writing = true
-	w := l.workspace
-	l.jobs.Once(func(ctx context.Context) error { return job(ctx, w) }, func(err error) {
-		l.writing = false
-		l.showError(err)
-		if err == nil {
-			then()
+	w, folder := l.workspace, l.folder
+	l.jobs.Once(func(ctx context.Context) (err error) {
+		if stopped := sched.Wait(ctx, func() { err = target.Check(folder) }); err != nil || stopped != nil {
+			return cmp.Or(err, stopped)
 		}
+		data, err := encode(ctx, w)
+		if err == nil {
+			_ = sched.Wait(ctx, func() { err = target.Write(folder, data) }) // too late to stop: the file is written
+		}
+		return err
+	}, func(err error) {
+		l.writing = false
+		then(err)
 	})
 	return nil
 }

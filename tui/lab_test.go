@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -40,6 +41,14 @@ func (f *folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	defer f.mu.Unlock()
 	return f.files.ReadDir(name)
 }
+
+func (f *folder) Stat(name string) (fs.FileInfo, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.files.Stat(name)
+}
+
+func (f *folder) CheckWrite(string) error { return nil }
 
 func (f *folder) WriteFile(name string, data []byte) error {
 	f.mu.Lock()
@@ -283,9 +292,29 @@ func TestOpenPreviewPasteAndExport(t *testing.T) {
 	contains(t, term.enter("out.csv"), "Wrote out.csv")
 	term.press("e")
 	contains(t, term.enter("out.csv"), "out.csv exists")
-	contains(t, term.press("esc y"), "kernellab pasted-", "make_pipeline(StandardScaler(), SVC(kernel=\"rbf\", gamma=0.5, C=1))")
+	contains(t, term.press("enter"), "Wrote out.csv")
+	contains(t, term.press("y"), "kernellab pasted-", "make_pipeline(StandardScaler(), SVC(kernel=\"rbf\", gamma=0.5, C=1))")
 	if written := o.Workspace.Folder.(*folder).files["out.csv"].Data; !bytes.Contains(written, []byte("row,u,v,class,predicted")) {
 		t.Errorf("wrote %s", written)
+	}
+}
+
+func TestAnExportReplacesOnlyItsOwnKind(t *testing.T) {
+	o := options(t, "hidden-axis.csv")
+	files := o.Workspace.Folder.(*folder).files
+	files["notes.png"] = &fstest.MapFile{Data: []byte("my notes")}
+	before := maps.Clone(files)
+	term := start(t, o, 120, 36)
+	term.press("e")
+	contains(t, term.enter("./hidden-axis.csv"), "would overwrite the data in use")
+	for name, message := range map[string]string{"hostile.csv": "not a table with the same header", "notes.png": "not a picture"} {
+		term.press("e")
+		contains(t, term.enter(name), message, "Type another name")
+		contains(t, term.press("enter"), message)
+		term.press("esc")
+	}
+	if !maps.Equal(files, before) {
+		t.Error("a refused export changed a file")
 	}
 }
 

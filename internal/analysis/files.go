@@ -56,9 +56,3 @@ func (r *jobReader) Close() error {
 	}
 	return r.file.Close()
 }
-
-// WriteFile gives up the job's processor while the disk works.
-func (w *Workspace) WriteFile(ctx context.Context, name string, data []byte) (err error) {
-	stopped := sched.Wait(ctx, func() { err = w.Folder.WriteFile(name, data) })
-	return errors.Join(err, stopped)
-}

@@ -44,6 +44,9 @@ func TestTheDocsCommandsRun(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
+			if filepath.Base(name) == "README.md" {
+				text += text // a second run finds the files of the first
+			}
 			for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(text, -1) {
 				for _, line := range regexp.MustCompile(`(?m)^ *kernellab\b([^#\n]*)`).FindAllStringSubmatch(block[1], -1) {
 					runDocumented(t, line[1])

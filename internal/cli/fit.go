@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -31,7 +32,7 @@ type fitRequest struct {
 	tolerance   float64
 	cacheMB     int
 	probability bool
-	save        modelNames
+	save        modelFiles
 	flags       *pflag.FlagSet
 }
 
@@ -56,7 +57,7 @@ points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFo
 	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` folds, stratified by class; 0 turns it off")
 	flags.Float64Var(&q.tolerance, "tol", 1e-3, "the solver's tolerance on the optimality conditions")
 	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved; unless given, sparse data and texts may take up to 225")
-	addModelFlags(cmd, &q.save, &q.probability)
+	addModelFlags(cmd, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
 	return cmd
@@ -82,7 +83,7 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default(), q.test); err != nil {
 		return err
 	}
-	if err := s.checkModelNames(cmd, q.save, q.experiment.File, q.test); err != nil {
+	if q.save, err = s.modelFiles(cmd, q.experiment.File, q.test); err != nil {
 		return err
 	}
 	var r *fitReport
@@ -93,7 +94,8 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	if err != nil {
 		return err
 	}
-	return s.print(cmd, r)
+	r.saved, err = s.saveModels(q.save)
+	return errors.Join(err, s.print(cmd, r)) // a failed save must not cost the report too
 }
 
 // exactRows is the size up to which a reader may check the report by hand.
@@ -207,8 +209,8 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	r.Warnings = slices.Concat(r.Warnings, tooRough, q.experiment.UnusedFlags(q.flags))
 	r.explainLabel(q.flags, q.experiment.Machine)
 	r.Probability = q.probability
-	r.saved, err = s.saveModels(ctx, q.save, model, d, &r.choices)
-	return r, err
+	q.save.encode(f, model, &r.choices)
+	return r, nil
 }
 
 func checkFolds(folds int, d *analysis.Data) error {

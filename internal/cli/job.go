@@ -48,7 +48,7 @@ func (s *session) computeWith(ctx context.Context, b *bar, job func(context.Cont
 // stopDelay is how long an interrupted job may take to reach its next checkpoint, before the process leaves without it.
 const stopDelay = 100 * time.Millisecond
 
-// runJob waits for a job. A session that ends with its process need not wait for an interrupted one, except while it writes a file.
+// runJob waits for a job. A session that ends with its process need not wait for an interrupted one.
 func (s *session) runJob(ctx context.Context, job func(context.Context) error) error {
 	if !s.ownsProcess {
 		return s.client.Run(ctx, job)
@@ -64,16 +64,8 @@ func (s *session) runJob(ctx context.Context, job func(context.Context) error) e
 	case err := <-ended:
 		return err
 	case <-time.After(stopDelay):
-		s.writing.Lock() // for good, so that no later write begins
 		return ctx.Err()
 	}
-}
-
-// writeFile is for jobs.
-func (s *session) writeFile(ctx context.Context, name string, data []byte) error {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	return s.workspace.WriteFile(ctx, name, data)
 }
 
 // bar shows a job's progress from a goroutine of its own, so that a slow terminal never holds the job up.

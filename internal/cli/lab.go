@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"kernellab/internal/analysis"
-	"kernellab/internal/base/files"
 	"kernellab/internal/base/tty"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
@@ -90,10 +89,8 @@ func (s *session) resume(ctx context.Context, o *tui.Options) experiment.Experim
 
 // reload is load for a file of an earlier run. Reading a pipe or a terminal again would wait for ever.
 func (s *session) reload(ctx context.Context, e experiment.Experiment) error {
-	if local, ok := s.workspace.Folder.(files.Local); ok {
-		if info, err := local.Stat(e.File); err == nil && !info.Mode().IsRegular() {
-			return fmt.Errorf("%q is not a regular file", e.File)
-		}
+	if info, err := s.workspace.Folder.Stat(e.File); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%q is not a regular file", e.File)
 	}
 	_, err := s.load(ctx, e)
 	return err

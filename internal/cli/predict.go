@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/csv"
 	"fmt"
 	"maps"
 	"slices"
@@ -232,19 +231,20 @@ func (r *predictReport) text() *page {
 func (r *predictReport) writeProbabilities(p *page) {
 	header := []string{"label"}
 	for _, class := range r.Classes {
-		header = append(header, "p("+plain.Line(class)+")")
+		header = append(header, "p("+class+")")
 	}
-	table := [][]string{header}
+	table := plain.NewCSV(p)
+	table.Row(header...)
 	for i, label := range r.Labels {
 		row := slices.Repeat([]string{unscored}, len(header))
 		row[0] = r.unscored
 		if label != nil {
-			row[0] = plain.Cell(*label)
+			row[0] = *label
 			for class, share := range r.Probabilities[i] {
 				row[1+class] = strconv.FormatFloat(float64(share), 'g', 6, 64)
 			}
 		}
-		table = append(table, row)
+		table.Row(row...)
 	}
-	_ = csv.NewWriter(p).WriteAll(table) // writing to a page cannot fail
+	_ = table.Flush() // writing to a page cannot fail
 }

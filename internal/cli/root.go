@@ -27,6 +27,7 @@ standard input.`,
   kernellab fit --data iris`,
 		Version:                    buildVersion(),
 		Args:                       s.fileOrMistypedCommand,
+		PersistentPreRunE:          checkFileFlags,
 		RunE:                       s.runLab,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
@@ -70,7 +71,7 @@ func (s *session) fileOrMistypedCommand(cmd *cobra.Command, args []string) error
 		return nil
 	}
 	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
-		if _, err := s.entry(args[0]); errors.Is(err, fs.ErrNotExist) {
+		if _, err := s.workspace.Folder.Stat(args[0]); errors.Is(err, fs.ErrNotExist) {
 			return usagef("there is no command or file %q: did you mean %s?", args[0], similar[0])
 		}
 	}

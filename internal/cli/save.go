@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -10,18 +9,18 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
 	"kernellab/internal/modelfile"
 )
 
-// modelNames are the files that a model is to be saved in; an empty name asks for none.
-type modelNames struct{ own, libsvm string }
+// modelFiles are the files that a model is to be saved in; nil asks for none.
+type modelFiles struct{ own, libsvm *output }
 
-func addModelFlags(cmd *cobra.Command, names *modelNames, probability *bool) {
-	flags := cmd.Flags()
-	flags.StringVar(&names.own, "save", "", "write the `MODEL`, with its scaling and columns, for predict")
-	flags.StringVar(&names.libsvm, "save-libsvm", "", "write the `MODEL` for LIBSVM's svm-predict")
-	flags.BoolVar(probability, "probability", false, "calibrate probabilities on the folds' values, and save them with the model")
+func addModelFlags(cmd *cobra.Command, probability *bool) {
+	addOutputFlag(cmd, "save", "write the `MODEL`, with its scaling and columns, for predict")
+	addOutputFlag(cmd, "save-libsvm", "write the `MODEL` for LIBSVM's svm-predict")
+	cmd.Flags().BoolVar(probability, "probability", false, "calibrate probabilities on the folds' values, and save them with the model")
 }
 
 // calibrated returns f's model with probabilities, learnt from the values that its cross-validation gave each row.
@@ -33,24 +32,17 @@ func calibrated(f *analysis.Fit, crossed *analysis.Score) (*engine.Model, error)
 	return model, nil
 }
 
-func (s *session) checkModelNames(cmd *cobra.Command, names modelNames, inputs ...string) error {
-	for _, output := range []struct{ flag, name string }{{"save", names.own}, {"save-libsvm", names.libsvm}} {
-		if !cmd.Flags().Changed(output.flag) {
-			continue
-		}
-		if err := s.checkOutput(output.flag, output.name, inputs...); err != nil {
-			return err
-		}
+func (s *session) modelFiles(cmd *cobra.Command, inputs ...string) (m modelFiles, err error) {
+	if m.own, err = s.output(cmd, "save", files.Model(), inputs...); err != nil {
+		return m, err
 	}
-	if names.own != "" && names.libsvm != "" && s.sameFile(names.own, names.libsvm) {
-		return usagef("--save and --save-libsvm need different files")
-	}
-	return nil
+	m.libsvm, err = s.output(cmd, "save-libsvm", files.Model(), inputs...)
+	return m, err
 }
 
 // canHold says, before the fit, why a model of k on d could not be saved.
-func (n modelNames) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Data) error {
-	if n.libsvm == "" {
+func (n modelFiles) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Data) error {
+	if n.libsvm == nil {
 		return nil
 	}
 	if err := cmp.Or(modelfile.CheckLIBSVMApprox(a.Method, len(d.Train.Classes)), modelfile.CheckLIBSVM(k, d.Train.Classes, d.Scaler, d.Schema)); err != nil {
@@ -59,36 +51,39 @@ func (n modelNames) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Da
 	return nil
 }
 
-// saveModels returns a line for each file written, and adds to the report's notes what a user of those must know.
-func (s *session) saveModels(ctx context.Context, names modelNames, model *engine.Model, d *analysis.Data, r *choices) (saved []string, err error) {
+// encode gives the files their data: model, which is f's but for its probabilities.
+// It adds to the report's notes what a user of those files must know.
+func (n modelFiles) encode(f *analysis.Fit, model *engine.Model, r *choices) {
+	d := f.Data
 	m := &modelfile.Model{SVM: model, Scaler: d.Scaler, Schema: d.Schema}
-	for _, output := range []struct {
-		name, reader string
-		encode       func() ([]byte, error)
-	}{
-		{names.own, "kernellab predict", m.Encode},
-		{names.libsvm, "svm-predict", m.EncodeLIBSVM},
-	} {
-		if output.name == "" {
-			continue
+	for o, encode := range map[*output]func() ([]byte, error){n.own: m.Encode, n.libsvm: m.EncodeLIBSVM} {
+		switch {
+		case o == nil:
+		case !f.Converged && o.Replace != files.AnyKind: // its file would bear no mark, and predict nonsense
+			o.refusal = fmt.Errorf("the model is not saved: %s; or add --force to save it as it is", diagnosis(f.Diagnoses()[0]))
+		default:
+			o.data, o.refusal = encode()
 		}
-		data, err := output.encode()
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", output.name, err)
-		}
-		if err := s.writeFile(ctx, output.name, data); err != nil {
-			return nil, err
-		}
-		saved = append(saved, output.name+", for "+output.reader)
 	}
 	switch {
-	case names.libsvm == "" || m.Schema.Format == "libsvm":
+	case n.libsvm == nil || m.Schema.Format == "libsvm":
 	case !d.Train.IsDense():
 		r.Notes = append(slices.Clip(r.Notes), "svm-predict needs each row as 0:1, followed by its kernel values numbered from 1")
 	default:
 		r.Notes = append(r.Notes[:len(r.Notes):len(r.Notes)], "svm-predict needs the features unscaled and numbered from 1: "+numbered(d.Train.Features))
 	}
-	return saved, nil
+}
+
+// saveModels is deliver, and returns a line of the report for each model that was written.
+func (s *session) saveModels(n modelFiles) (saved []string, err error) {
+	err = s.deliver()
+	if s.written(n.own) {
+		saved = append(saved, n.own.Name+", for kernellab predict")
+	}
+	if s.written(n.libsvm) {
+		saved = append(saved, n.libsvm.Name+", for svm-predict")
+	}
+	return saved, err
 }
 
 func numbered(names []string) string {

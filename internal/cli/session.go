@@ -15,6 +15,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/files"
 	"kernellab/internal/base/tty"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
@@ -42,16 +43,15 @@ type session struct {
 	seat     *classroom.Seat
 	dir      string // the working directory, on this machine
 
-	ownsProcess bool       // the process ends when the command does
-	writing     sync.Mutex // held while a job writes a file
-	kernelGiven bool       // by the flags of the present command
+	ownsProcess bool      // the process ends when the command does
+	outputs     []*output // the files that the present command has yet to write
+	kernelGiven bool      // by the flags of the present command
 }
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C ends the process outright
+	folder := files.Local{Busy: new(sync.Mutex)}
+	ctx := untilSignal(folder.Busy)
 	s := &session{
 		stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr,
 		workspace:    analysis.NewWorkspace(),
@@ -59,6 +59,7 @@ func Main() int {
 		client:       engine.NewPool(engine.PoolOptions{}).Client(),
 		showProgress: term.IsTerminal(os.Stderr.Fd()),
 	}
+	s.workspace.Folder = folder
 	if term.IsTerminal(os.Stdout.Fd()) {
 		s.terminal = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}
 		s.colours = colorprofile.Detect(os.Stdout, tty.Environ(os.Environ()))
@@ -70,11 +71,28 @@ func Main() int {
 	return s.run(ctx, os.Args[1:])
 }
 
+// untilSignal returns a context that ends with the first signal to stop. A second one ends
+// the process outright, but not in the middle of a write, which would leave a temporary file.
+func untilSignal(writing *sync.Mutex) context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() {
+		<-signals
+		cancel()
+		<-signals
+		writing.Lock()
+		os.Exit(1)
+	}()
+	return ctx
+}
+
 // run carries out a command line and returns its exit status.
 func (s *session) run(ctx context.Context, args []string) int {
 	if s.remote && asksForCompletion(args) {
 		return s.fail(usagef("shell completion is not available on the server"))
 	}
+	s.outputs = nil
 	root := s.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean the process's arguments
 	root.SetIn(s.stdin)

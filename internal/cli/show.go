@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
+	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
 	"kernellab/tui"
 )
@@ -29,7 +29,7 @@ pane's figure (.png, .svg, .pdf) or its numbers (.csv).`,
 	}
 	addLabFlags(cmd)
 	cmd.Flags().String("size", "120x36", "the screen's `COLUMNSxROWS`")
-	cmd.Flags().String("out", "", "write a `FILE` that ends in .png, .svg, .pdf or .csv")
+	addOutputFlag(cmd, "out", "write a `FILE` that ends in .png, .svg, .pdf or .csv")
 	cmd.Flags().Bool("bare", false, "leave the title and the caption out of the figure")
 	cmd.Flags().Bool("json", false, "print one JSON object")
 	return cmd
@@ -54,7 +54,7 @@ func (s *session) show(cmd *cobra.Command, args []string) error {
 		Out   string   `json:"out,omitempty"`
 	}
 	if printed.Out, _ = cmd.Flags().GetString("out"); cmd.Flags().Changed("out") {
-		err = s.export(cmd.Context(), o, printed.Out)
+		err = s.export(cmd, o, printed.Out)
 	} else {
 		profile := colorprofile.NoTTY
 		if !asJSON {
@@ -75,15 +75,22 @@ func (s *session) show(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-func (s *session) export(ctx context.Context, o tui.Options, name string) error {
-	if err := s.checkOutput("out", name, o.Experiment.File); err != nil {
-		return err
+func (s *session) export(cmd *cobra.Command, o tui.Options, name string) error {
+	inputs := []string{o.Experiment.File}
+	if o.Lesson != "" {
+		l, _ := o.Course.FindStep(o.Lesson)
+		for _, step := range l.Steps {
+			inputs = append(inputs, step.Experiment.File)
+		}
 	}
-	data, err := tui.Export(ctx, o, name)
+	out, err := s.output(cmd, "out", files.Export(name), inputs...)
 	if err != nil {
 		return err
 	}
-	return s.workspace.Folder.WriteFile(name, data)
+	if out.data, err = tui.Export(cmd.Context(), o, name); err != nil {
+		return err
+	}
+	return s.deliver()
 }
 
 func parseSize(text string) (tui.Size, error) {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"kernellab/internal/base/files"
@@ -43,8 +44,12 @@ func (s *session) takeStdin(ctx context.Context, names ...string) error {
 		if r.size > limit {
 			return fmt.Errorf("standard input passes the limit of %d bytes", limit)
 		}
+		var origin fs.FileInfo // so that no output replaces the file behind "< FILE"
+		if file, ok := s.stdin.(fs.File); ok {
+			origin, _ = file.Stat()
+		}
 		workspace := *s.workspace
-		workspace.Folder = files.WithContent(workspace.Folder, stdinName, r.content, r.size)
+		workspace.Folder = files.WithContent(workspace.Folder, stdinName, r.content, r.size, origin)
 		s.workspace = &workspace
 		return nil
 	}

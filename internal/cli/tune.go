@@ -29,7 +29,7 @@ type tuneRequest struct {
 	folds               int // zero for the default
 	nested, nestedGiven bool
 	probability         bool
-	save                modelNames
+	save                modelFiles
 	flags               *pflag.FlagSet
 }
 
@@ -59,7 +59,7 @@ the search did not see: those of --test, or else nested cross-validation.`,
 	flags.IntVar(&q.folds, "cv", usualFolds, "cross-validate over `K` stratified folds")
 	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the best model on")
 	flags.BoolVar(&q.nested, "nested", false, fmt.Sprintf("score the search by nested cross-validation (default up to %d rows, without --test)", autoNestedRows))
-	addModelFlags(cmd, &q.save, &q.probability)
+	addModelFlags(cmd, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
 	flags.Lookup("cost").Hidden = true // the search sets it
@@ -80,7 +80,7 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default(), q.test); err != nil {
 		return err
 	}
-	if err := s.checkModelNames(cmd, q.save, q.experiment.File, q.test); err != nil {
+	if q.save, err = s.modelFiles(cmd, q.experiment.File, q.test); err != nil {
 		return err
 	}
 	var r *tuneReport
@@ -91,7 +91,8 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	if err != nil {
 		return err
 	}
-	return s.print(cmd, r)
+	r.saved, err = s.saveModels(q.save)
+	return errors.Join(err, s.print(cmd, r)) // a failed save must not cost the report too
 }
 
 func (q tuneRequest) wantsNested(d *analysis.Data) bool {
@@ -148,7 +149,7 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 			return nil, err
 		}
 	}
-	if test.Len() == 0 && q.save == (modelNames{}) {
+	if test.Len() == 0 && q.save == (modelFiles{}) {
 		return r, nil
 	}
 	return r, s.refit(sched.WithProgress(ctx, nil), q, test, r)
@@ -192,6 +193,6 @@ func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, r *tun
 			return err
 		}
 	}
-	r.saved, err = s.saveModels(ctx, q.save, model, f.Data, &r.choices)
-	return err
+	q.save.encode(f, model, &r.choices)
+	return nil
 }

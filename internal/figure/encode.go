@@ -2,7 +2,6 @@ package figure
 
 import (
 	"bytes"
-	"encoding/csv"
 	"fmt"
 	"io"
 	"math"
@@ -81,35 +80,31 @@ func written(canvas io.WriterTo) ([]byte, error) {
 }
 
 func (t Table) csv() ([]byte, error) {
-	var records [][]string
+	var text bytes.Buffer
+	out := plain.NewCSV(&text)
 	if len(t.Header) > 0 {
-		header := make([]string, len(t.Header))
-		for j, name := range t.Header {
-			header[j] = plain.Cell(name)
-		}
-		records = append(records, header)
+		out.Row(t.Header...)
 	}
 	for _, row := range t.Rows {
 		record := make([]string, max(len(row), len(t.Header)))
 		for j, cell := range row {
 			record[j] = cell.field()
 		}
-		records = append(records, record)
+		out.Row(record...)
 	}
-	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(records)
-	return out.Bytes(), err
+	err := out.Flush()
+	return text.Bytes(), err
 }
 
 // field spells a cell for CSV, a number with every digit that it needs to be read back.
 func (c Cell) field() string {
 	switch {
 	case !c.numeric:
-		return plain.Cell(c.text)
+		return c.text
 	case math.IsNaN(c.number):
 		return ""
 	case math.IsInf(c.number, 0):
-		return plain.Cell(strings.TrimPrefix(fmt.Sprint(c.number), "+"))
+		return strings.TrimPrefix(fmt.Sprint(c.number), "+")
 	case c.number == math.Trunc(c.number) && math.Abs(c.number) < 1e15:
 		return strconv.FormatInt(int64(c.number), 10)
 	}

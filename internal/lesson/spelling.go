@@ -2,8 +2,6 @@ package lesson
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -37,23 +35,8 @@ func sameFile(ctx context.Context, folder files.Folder, a, b string) (same bool)
 	if firstShared || secondShared {
 		return first == second
 	}
-	stopped := sched.Wait(ctx, func() { same = os.SameFile(fileInfo(folder, a), fileInfo(folder, b)) })
+	stopped := sched.Wait(ctx, func() { same = files.Same(folder, a, b) })
 	return stopped == nil && same
-}
-
-// fileInfo is nil for a file that is missing, or that is not on a disk.
-func fileInfo(folder files.Folder, name string) fs.FileInfo {
-	f, err := folder.Open(name)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = f.Close() }() // nothing was written
-	if file, ok := f.(interface{ Stat() (fs.FileInfo, error) }); ok {
-		if info, err := file.Stat(); err == nil {
-			return info
-		}
-	}
-	return nil
 }
 
 // sameTable reports whether two readings of one file keep the same rows, and use each column in the same way.

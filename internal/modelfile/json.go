@@ -127,7 +127,7 @@ func decode(data []byte) (*Model, error) {
 		return nil, damaged(errors.New("it has no version"))
 	}
 	var d document
-	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder := json.NewDecoder(bytes.NewReader(nullsAsLists(data)))
 	decoder.DisallowUnknownFields() // or a garbled name would silently drop its value
 	if err := decoder.Decode(&d); err != nil {
 		return nil, damaged(explain(err, len(data)))
@@ -153,6 +153,23 @@ func decode(data []byte) (*Model, error) {
 	return &Model{SVM: svm, Scaler: d.Scaler, Schema: d.Schema}, validate(svm)
 }
 
+// nullsAsLists turns each null into an empty list, which is all that we ever write it for.
+// Go's reader would let null stand for a number too, and silently take zero. data is valid JSON.
+func nullsAsLists(data []byte) []byte {
+	data = bytes.Clone(data)
+	for i, quoted := 0, false; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == 'n' && !quoted:
+			copy(data[i:], "[  ]") // as long as null, so that errors name the file's own bytes
+		}
+	}
+	return data
+}
+
 // explain puts the JSON reader's errors in terms of the file, not of Go's types.
 func explain(err error, size int) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
@@ -162,6 +179,9 @@ func explain(err error, size int) error {
 		return fmt.Errorf("byte %d: %w", syntax.Offset, err)
 	}
 	if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if kind.Value == "array" {
+			kind.Value = "null or list"
+		}
 		return fmt.Errorf("%.60q cannot hold the %.40s at byte %d", kind.Field, kind.Value, kind.Offset)
 	}
 	return err

@@ -3,7 +3,9 @@ package modelfile_test
 import (
 	"bytes"
 	"os"
+	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -184,4 +186,29 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%s changes in saving", again)
 		}
 	})
+}
+
+func TestNullIsNoNumber(t *testing.T) {
+	number := regexp.MustCompile(`("\w+":\[*)-?\d[\d.e+-]*`)
+	for _, name := range must(filepath.Glob("../../testdata/models/*.json")) {
+		text, seen := string(must(os.ReadFile(name))), map[string]bool{}
+		for _, at := range number.FindAllStringSubmatchIndex(text, -1) {
+			field := text[at[2]:at[3]]
+			if seen[field] {
+				continue
+			}
+			seen[field] = true
+			if _, err := read(text[:at[3]] + "null" + text[at[1]:]); err == nil || !strings.Contains(err.Error(), "damaged") {
+				t.Errorf("%s with null after %s gives %v", name, field, err)
+			}
+		}
+		if len(seen) < 4 {
+			t.Errorf("%s: only %v were tried", name, seen)
+		}
+	}
+	quoted := table("x,class\n1,null\n2,null\n8,\"a\"\"null\"\n9,\"a\"\"null\"\n", datasets.ReadOptions{NA: "?"})
+	m := fit(t, quoted, "linear", datasets.NoScaling)
+	if got := must(read(string(must(m.Encode())))).SVM.Classes; !slices.Equal(got, []string{`a"null`, "null"}) {
+		t.Errorf("the classes became %q", got)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"testing"
 
 	"kernellab/internal/base/files"
@@ -87,6 +88,45 @@ func TestErrorsNameTheUsersPath(t *testing.T) {
 	for _, err := range []error{openDir, folder.WriteFile("~/sub", nil)} {
 		if err == nil || !strings.HasSuffix(err.Error(), " ~/sub: is a directory") {
 			t.Errorf("error for a directory = %v", err)
+		}
+	}
+}
+
+func TestALinkToNothingIsWrittenThrough(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.Mkdir("sub", 0o700))
+	if os.Symlink("../target", "sub/link") != nil {
+		t.Skip("there are no links here")
+	}
+	must(t, files.Local{}.WriteFile("sub/link", []byte("new")))
+	if got := content(t, "target"); got != "new" {
+		t.Errorf("content = %q", got)
+	}
+}
+
+// Whoever holds Busy, as a process does before it ends on a signal, finds no temporary file.
+func TestBusyIsHeldWhileATemporaryFileExists(t *testing.T) {
+	dir, folder := t.TempDir(), files.Local{Busy: new(sync.Mutex)}
+	written := make(chan error)
+	go func() {
+		target, err := files.Target{Name: filepath.Join(dir, "file"), Kind: files.Table()}, error(nil)
+		for range 20 {
+			err = errors.Join(err, target.Write(folder, []byte("a,b\n")))
+		}
+		written <- err
+	}()
+	for {
+		select {
+		case err := <-written:
+			must(t, err)
+			return
+		default:
+		}
+		folder.Busy.Lock()
+		left, _ := filepath.Glob(filepath.Join(dir, ".*"))
+		folder.Busy.Unlock()
+		if left != nil {
+			t.Errorf("found %v", left)
 		}
 	}
 }

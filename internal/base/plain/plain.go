@@ -1,7 +1,6 @@
 package plain
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 )
@@ -27,15 +26,4 @@ func Lines(s string) string {
 		lines[i] = Line(line)
 	}
 	return strings.Join(lines, "\n")
-}
-
-var number = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
-
-// Cell returns s as a CSV field that no spreadsheet takes for a formula. A plain number stays as it is.
-func Cell(s string) string {
-	s = Line(s)
-	if t := strings.TrimSpace(s); t != "" && strings.ContainsRune("=+-@", rune(t[0])) && !number.MatchString(t) {
-		return "'" + s
-	}
-	return s
 }

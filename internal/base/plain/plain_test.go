@@ -1,6 +1,7 @@
 package plain_test
 
 import (
+	"strings"
 	"testing"
 
 	"kernellab/internal/base/plain"
@@ -30,8 +31,17 @@ func TestLines(t *testing.T) {
 	check(t, plain.Lines, map[string]string{"a\tb\n\n\x1bc\n": "a b\n\n\ufffdc\n"})
 }
 
-func TestCell(t *testing.T) {
-	check(t, plain.Cell, map[string]string{
-		"": "", " ": " ", "a=b": "a=b", "=1+1": "'=1+1", "+x": "'+x", "-x": "'-x", "@SUM(A1)": "'@SUM(A1)", "\t=1": "' =1",
+func TestCSVGuardsFormulasAndKeepsNumbers(t *testing.T) {
+	check(t, func(cell string) string {
+		var text strings.Builder
+		out := plain.NewCSV(&text)
+		out.Row("first", cell)
+		if err := out.Flush(); err != nil {
+			t.Fatal(err)
+		}
+		return strings.TrimSuffix(strings.TrimPrefix(text.String(), "first,"), "\n")
+	}, map[string]string{
+		"": "", "a=b": "a=b", "=1+1": "'=1+1", "+x": "'+x", "-x": "'-x", "@SUM(A1)": "'@SUM(A1)", "\t=1": "' =1", "＝A1": "'＝A1",
+		"-1+1": "'-1+1", "-1.5": "-1.5", "+.5e-3": "+.5e-3", "-1,5": `"-1,5"`, "-3%": "-3%", "a\n=1": "a =1", "\xff": "\ufffd",
 	})
 }

@@ -1,7 +1,6 @@
 package gradebook
 
 import (
-	"encoding/csv"
 	"io"
 	"slices"
 	"strconv"
@@ -13,23 +12,17 @@ import (
 
 // sheet is CSV whose cells a spreadsheet takes as text or numbers, never as formulas.
 type sheet struct {
-	out    *csv.Writer
+	out    *plain.CSV
 	header []string
 }
 
 func newSheet(w io.Writer, header []string) sheet {
-	s := sheet{csv.NewWriter(w), header}
+	s := sheet{plain.NewCSV(w), header}
 	s.add(header)
 	return s
 }
 
-func (s sheet) add(row []string) {
-	cells := make([]string, len(row))
-	for i, cell := range row {
-		cells[i] = plain.Cell(cell)
-	}
-	_ = s.out.Write(cells) // close reports a failure
-}
+func (s sheet) add(row []string) { s.out.Row(row...) }
 
 // addUnreadable gives empty cells and a note, never zeros.
 func (s sheet) addUnreadable(work state.Work) {
@@ -38,10 +31,7 @@ func (s sheet) addUnreadable(work state.Work) {
 	s.add(row)
 }
 
-func (s sheet) close() error {
-	s.out.Flush()
-	return s.out.Error()
-}
+func (s sheet) close() error { return s.out.Flush() }
 
 // pointsCell leaves out the noise of a sum such as 0.1 + 0.2.
 func pointsCell(points float64) string { return strconv.FormatFloat(points, 'g', 12, 64) }

@@ -98,7 +98,7 @@ type reader struct {
 
 func (r reader) Close() error { return named("close", r.name, r.file.Close()) }
 
-// Stat lets a command see that two names are one file.
+// Stat tells a reader how large the file is.
 func (r reader) Stat() (fs.FileInfo, error) {
 	info, err := r.file.Stat()
 	return info, named("find", r.name, err)
@@ -107,6 +107,26 @@ func (r reader) Stat() (fs.FileInfo, error) {
 func (r reader) Read(p []byte) (int, error) {
 	n, err := r.file.Read(p)
 	return n, named("read", r.name, err)
+}
+
+// Stat describes a file or a directory.
+func (f *Folder) Stat(name string) (info fs.FileInfo, err error) {
+	if p, isShared := f.sharedPath(name); isShared {
+		info, err = p.file()
+	} else {
+		_, info, err = f.find(name)
+	}
+	return info, named("find", name, err)
+}
+
+// CheckWrite begins a write and gives it up.
+func (f *Folder) CheckWrite(name string) error {
+	file, err := f.beginWrite(name, writeMode{create: true})
+	if err != nil {
+		return named("write", name, err)
+	}
+	file.changed = false
+	return file.Close()
 }
 
 // WriteFile replaces a file atomically, if the quota allows.

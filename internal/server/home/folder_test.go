@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/pkg/sftp"
+
+	"kernellab/internal/base/files"
 )
 
 func check(t *testing.T, err error) {
@@ -212,4 +214,22 @@ func TestFailedUploadsLeaveTheOldFile(t *testing.T) {
 		t.Errorf("the user was told %q", explained)
 	}
 	wantContent(t, f, "a", "old")
+}
+
+func TestATargetIsCheckedAndAProtectedFileStays(t *testing.T) {
+	dir := t.TempDir()
+	f, err := Open(dir, Quota{Bytes: 100, Entries: 4}, &Shared{})
+	check(t, err)
+	defer func() { check(t, f.Close()) }()
+	check(t, f.WriteFile("data.csv", []byte("a,b\n")))
+	check(t, f.CheckWrite("data.csv"))
+	check(t, f.CheckWrite("new"))
+	wantError(t, files.Target{Name: "data.csv", Kind: files.Model()}.Check(f), "not a model")
+	wantError(t, files.Target{Name: "~/data.csv", Replace: files.AnyKind, Inputs: []string{"data.csv"}}.Check(f), "would overwrite")
+	check(t, os.Chmod(filepath.Join(dir, "data.csv"), 0o400))
+	wantError(t, f.WriteFile("data.csv", nil), "write-protected")
+	data, err := os.ReadFile(filepath.Join(dir, "data.csv"))
+	if entries, _ := os.ReadDir(dir); err != nil || len(entries) != 1 || string(data) != "a,b\n" {
+		t.Errorf("the folder holds %v, and the file %q", entries, data)
+	}
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+
+	"kernellab/internal/base/files"
 )
 
 // pendingFile is a file being written, by one goroutine at a time. It takes its name only when
@@ -46,6 +48,8 @@ func (f *Folder) beginWrite(name string, mode writeMode) (*pendingFile, error) {
 			err = fs.ErrExist
 		case p.old.IsDir():
 			err = errDirectory
+		case files.Protected(p.old):
+			err = deniedError("is write-protected")
 		}
 		if err == nil {
 			p.file, err = f.root.OpenFile(p.temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)

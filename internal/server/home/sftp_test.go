@@ -298,7 +298,7 @@ func TestAttributes(t *testing.T) {
 	client, _ := connect(t, f)
 	then := time.Unix(1_000_000_000, 0)
 	check(t, client.Truncate("a", 4))
-	check(t, client.Chmod("a", 0o444))
+	check(t, client.Chmod("a", 0o644))
 	check(t, client.Chtimes("a", then, then))
 	for _, err := range []error{client.Chown("a", 1, 1), client.Chmod("a", 0), client.Chmod("a", 0o4755), client.Chmod("/", 0o500)} {
 		if !errors.Is(err, fs.ErrPermission) {
@@ -310,7 +310,7 @@ func TestAttributes(t *testing.T) {
 	read, err := io.ReadAll(file)
 	check(t, errors.Join(err, file.Close()))
 	for _, stat := range []func(string) (fs.FileInfo, error){client.Stat, client.Lstat} {
-		if info, err := stat("a"); err != nil || string(read) != "cont" || info.Mode() != 0o444 || !info.ModTime().Equal(then) {
+		if info, err := stat("a"); err != nil || string(read) != "cont" || info.Mode() != 0o644 || !info.ModTime().Equal(then) {
 			t.Errorf("after reading %q, the file is %+v (%v)", read, info, err)
 		}
 	}
