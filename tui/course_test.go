@@ -209,7 +209,7 @@ func TestAWrittenAnswerIsKeptAndCanBeChanged(t *testing.T) {
 }
 
 func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
-	room := classroom.NewRoom(nil)
+	room := classroom.NewRoom()
 	teacherOptions, studentOptions := options(t, "--data spirals --gamma 7"), options(t, "")
 	teacherOptions.Seat, studentOptions.Seat, studentOptions.Lesson = room.Join("teacher1", true), room.Join("student1", false), "1"
 	teacher, student := start(t, teacherOptions, 120, 36), start(t, studentOptions, 120, 36)

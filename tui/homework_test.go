@@ -54,7 +54,7 @@ func openRecord(term *terminal) store.Record {
 }
 
 func TestAnOfferSolvesNoTaskUntilItIsChanged(t *testing.T) {
-	room, o := classroom.NewRoom(nil), atHomework(t, "week1.fit")
+	room, o := classroom.NewRoom(), atHomework(t, "week1.fit")
 	o.Seat, o.Store = room.Join("student1", false), store.Open(t.TempDir())
 	solution := o.Course.Lessons[0].Steps[0].Solution
 	if err := room.Join("teacher1", true).Offer(classroom.Offer{Experiment: solution.Experiment, Pane: solution.Pane}, nil); err != nil {
@@ -102,7 +102,7 @@ func TestAWrittenAnswerIsNeverCutOrLost(t *testing.T) {
 }
 
 func TestAChoiceIsKeptByItsText(t *testing.T) {
-	room, o := classroom.NewRoom(nil), atHomework(t, "week1.shape")
+	room, o := classroom.NewRoom(), atHomework(t, "week1.shape")
 	o.Seat = room.Join("student1", false)
 	term := start(t, o, 80, 24)
 	term.settle()
@@ -127,6 +127,8 @@ func TestTheClassPaneCountsSolvedTasks(t *testing.T) {
 	work.Solve("week1", "fit", "kernellab")
 	work.Finish("week1", "end")
 	o := atHomework(t, "")
-	o.Seat = classroom.NewRoom(map[string]store.State{"student1": work}).Join("teacher1", true)
+	room := classroom.NewRoom()
+	room.Enrol("student1", work)
+	o.Seat = room.Join("teacher1", true)
 	contains(t, start(t, o, 80, 24).press("c"), "steps done tasks solved", "student1 2 1")
 }

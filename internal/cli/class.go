@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kernellab/internal/server"
 	"kernellab/internal/server/gradebook"
 	"kernellab/internal/server/state"
 )
@@ -15,17 +14,18 @@ func (s *session) classCommand() *cobra.Command {
 		Use:   "class",
 		Short: "Mark, manage or rehearse a class that kernellab serve teaches",
 		Example: `  kernellab class report > gradebook.csv
-  kernellab class remove student1 --password
+  kernellab class password student1
   kernellab class rehearse --students 200`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 0 {
-				return usagef("there is no class command %q: choose from report, reload, remove, rehearse", args[0])
+				return usagef("there is no class command %q: choose from report, reload, password, remove, restore, archive, rehearse", args[0])
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(s.reportCommand(), s.reloadCommand(), s.removeCommand(), s.rehearseCommand())
+	cmd.AddCommand(s.reportCommand(), s.reloadCommand(), s.passwordCommand(), s.removeCommand(), s.restoreCommand(), s.archiveCommand(),
+		s.rehearseCommand())
 	return cmd
 }
 
@@ -80,65 +80,4 @@ func (s *session) writeGradebook(cmd *cobra.Command) error {
 		return gradebook.WriteByStep(s.stdout, course, class)
 	}
 	return gradebook.Write(s.stdout, course, class)
-}
-
-func (s *session) reloadCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "reload",
-		Short: "Have the running server read its course and files again",
-		Long: `Have the running server read its course and files again. Nobody is disconnected.
-If the course or its data does not load, the class keeps what it had.`,
-		Args: arguments(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := openClass(cmd)
-			if err != nil {
-				return err
-			}
-			warnings, err := server.Reload(dir)
-			if err != nil {
-				return fmt.Errorf("nothing was reloaded: %w", err)
-			}
-			s.warn(warnings)
-			_, err = fmt.Fprintln(s.stdout, "The class has the new course and files.")
-			return err
-		},
-	}
-	addStateFlag(cmd)
-	return cmd
-}
-
-func (s *session) removeCommand() *cobra.Command {
-	var onlyPassword bool
-	cmd := &cobra.Command{
-		Use:   "remove NAME",
-		Short: "Delete a student's data, or reset a password",
-		Long: `Delete a student's password, progress and files for good. With --password, keep the
-work and print a temporary password instead. A running server closes the student's labs.`,
-		Args: arguments(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			dir, err := openClass(cmd)
-			if err != nil {
-				return err
-			}
-			return s.removeStudent(dir, args[0], onlyPassword)
-		},
-	}
-	addStateFlag(cmd)
-	cmd.Flags().BoolVar(&onlyPassword, "password", false, "reset the password and keep the work")
-	return cmd
-}
-
-func (s *session) removeStudent(dir *state.Dir, name string, onlyPassword bool) error {
-	if !onlyPassword {
-		if err := server.Remove(dir, name); err != nil {
-			return err
-		}
-		_, err := fmt.Fprintf(s.stdout, "Removed %s. A listed key or the class code can still join afresh.\n", name)
-		return err
-	}
-	password, err := server.ResetPassword(dir, name)
-	if err == nil {
-		_, err = fmt.Fprintf(s.stdout, "Temporary password for %s, to be replaced on joining: %s\n", name, password)
-	}
-	return err
 }

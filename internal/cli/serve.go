@@ -65,7 +65,7 @@ password, or is known by a key. In a key file, each key's comment is its owner's
 	flags.BoolVar(&o.Open, "open", false, "admit anyone as a guest, whose work is not kept")
 	flags.StringVar(&o.Lessons, "lessons", "", "`DIR` or file of your own course")
 	flags.StringVar(&o.Files, "files", "", "`DIR` of files that every student can read")
-	flags.StringVar(&o.memory, "memory", "", "the `SIZE` of the server's memory, such as 1500MiB (default GOMEMLIMIT, or 3/4 of the cgroup's or machine's)")
+	flags.StringVar(&o.memory, "memory", "", "the server's memory, a `SIZE` such as 1500MiB (default GOMEMLIMIT, or 3/4 of what there is)")
 	flags.IntVar(&o.Limits.Connections, "connections", o.Limits.Connections, "the most connections of students and guests")
 	flags.DurationVar(&o.Limits.Idle, "idle", o.Limits.Idle, "close a lab after this long without input")
 	flags.BoolVar(&o.tethered, "tethered", false, "stop when standard input ends")
@@ -110,6 +110,7 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	if err != nil {
 		return err
 	}
+	signal.Ignore(syscall.SIGPIPE) // or Go would end the process at the first line of a log that nobody reads any more
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
 	if o.Limits.Memory = memory.WithinAddressLimit(asked); o.Limits.Memory < asked {
 		o.Log.Warn("using " + humanize.IBytes(uint64(o.Limits.Memory)) + " of memory, which is half of what ulimit allows")
@@ -140,7 +141,7 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 		return errors.Join(err, listener.Close())
 	}
 	defer class.Close()
-	defer reloadOnHangup(cmd.Context(), class, o.Log)()
+	defer reloadOnHangup(cmd.Context(), class)()
 	if _, err := io.WriteString(s.stdout, class.Slide(listener.Addr(), o.host)); err != nil {
 		return errors.Join(err, listener.Close())
 	}
@@ -174,15 +175,13 @@ func memoryLimit(text string) (int64, error) {
 }
 
 // reloadOnHangup reloads the course and the files at each SIGHUP, until stop is called.
-func reloadOnHangup(ctx context.Context, class *server.Server, log *slog.Logger) (stop func()) {
+func reloadOnHangup(ctx context.Context, class *server.Server) (stop func()) {
 	hangups := make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
 	var reloading sync.WaitGroup
 	reloading.Go(func() {
 		for range hangups {
-			if _, err := class.Reload(ctx); err != nil {
-				log.Warn("keeping the course and files as last read", "reason", err)
-			}
+			_, _ = class.Reload(ctx) // it logs both
 		}
 	})
 	return func() {

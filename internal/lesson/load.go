@@ -81,6 +81,27 @@ func LoadWith(folder files.Folder, name string, locate Locator) (*Course, error)
 	return c, nil
 }
 
+// IsSource reports whether a file on this machine is a lesson file, whatever it is called: an editor's backup has the answers too.
+func IsSource(path string) bool {
+	if strings.Contains(strings.ToLower(filepath.Base(path)), extension) {
+		return true
+	}
+	f, err := files.Local{}.Open(path)
+	if err != nil {
+		return false
+	}
+	const beginning = 64 << 10 // room for comments
+	data, _ := readText(f, beginning)
+	return startsWithFormat(blocks(path, string(data)))
+}
+
+// readText reads up to most bytes as UTF-8, and closes the file.
+func readText(f io.ReadCloser, most int) ([]byte, error) {
+	decoded := transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+	data, err := io.ReadAll(io.LimitReader(decoded, int64(most)))
+	return data, errors.Join(err, f.Close())
+}
+
 func read(names []string, open func(string) (io.ReadCloser, error)) (*Course, error) {
 	var p parser
 	var sources []string
@@ -90,8 +111,8 @@ func read(names []string, open func(string) (io.ReadCloser, error)) (*Course, er
 		if err != nil {
 			return nil, err
 		}
-		data, err := io.ReadAll(io.LimitReader(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())), int64(room)+1))
-		if err = errors.Join(err, f.Close()); err != nil {
+		data, err := readText(f, room+1)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", plain.Line(name), err)
 		}
 		if room -= len(data); room < 0 {

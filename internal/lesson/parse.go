@@ -49,7 +49,7 @@ func placed(at place, err error) Problem {
 
 func (p *parser) file(name, text string) {
 	all := blocks(name, text)
-	if len(all) == 0 || !strings.HasPrefix(all[0].head(), "@format") {
+	if !startsWithFormat(all) {
 		p.fail(place{name, 1}, "a lesson file starts with the line %q", formatLine(latestFormat))
 		return
 	}
@@ -78,6 +78,10 @@ func (p *parser) file(name, text string) {
 			p.lesson(section[0], section[1:], formatAt[section[0].at])
 		}
 	}
+}
+
+func startsWithFormat(all []block) bool {
+	return len(all) > 0 && strings.HasPrefix(all[0].head(), "@format")
 }
 
 func formatLine(format int) string { return fmt.Sprint("@format ", format) }

@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,6 +10,57 @@ import (
 	"kernellab/internal/server"
 	"kernellab/internal/server/state"
 )
+
+func (c *class) do(action server.Action, name string) error {
+	_, err := server.Administer(c.dir(), server.Request{Action: action, Name: name})
+	return err
+}
+
+func TestARemovedStudentComesBackWhole(t *testing.T) {
+	t.Parallel()
+	config, keys := rosterConfig(t)
+	c := serve(t, config)
+	c.join("student3", signingUp()).put("mine", "first")
+	check(t, c.do(server.Remove, "student3"))
+	check(t, c.do(server.Restore, "Student3"))
+	c.join("", keys[2].auth()).sees("roll", "student3:false: ")
+	c.join("student3", typing(password)).sees("cat mine", "first")
+
+	check(t, c.do(server.Remove, "student3"))
+	c.join("student3", signingUp()).put("mine", "second")
+	wantIn(t, fmt.Sprint(c.do(server.Restore, "student3")), "--force")
+	for _, want := range []string{"first", "second"} {
+		must(server.Administer(c.dir(), server.Request{Action: server.Restore, Name: "student3", Force: true}))(t)
+		c.join("student3", typing(password)).sees("cat mine", want)
+	}
+
+	check(t, c.do(server.Erase, "student3"))
+	wantIn(t, fmt.Sprint(c.do(server.Restore, "student3")), "no student named student3 has been removed")
+	wantIn(t, fmt.Sprint(c.do(server.Erase, "student3")), "no student named student3")
+	if left, _ := filepath.Glob(filepath.Join(c.state, "*", "student3")); left != nil {
+		t.Errorf("%q is left", left)
+	}
+}
+
+func TestArchiveEndsATerm(t *testing.T) {
+	t.Parallel()
+	config, keys := rosterConfig(t)
+	config.State = sample(t)
+	c := serve(t, config)
+	lab, teacher := c.join("", keys[1].auth()).start(true, "wait"), c.join("", keys[2].auth())
+	before := succeed(t, kernellab(t, "class", "report", "--state", c.state))
+	succeed(t, kernellab(t, "class", "archive", "autumn", "--state", c.state))
+	lab.endsWith(t, "the teacher has ended the term")
+	teacher.sees("roll", "")
+	if after := succeed(t, kernellab(t, "class", "report", "--state", c.dir().Archived("autumn"))); after != before {
+		t.Errorf("the archive reports\n%s\nnot\n%s", after, before)
+	}
+	if o := c.join("", keys[1].auth()).run("cat points.csv"); o.status == 0 { // joining checks the host key
+		t.Errorf("the new term has the old file: %+v", o)
+	}
+	wantIn(t, fmt.Sprint(c.do(server.Archive, "autumn")), "already")
+	wantIn(t, fmt.Sprint(c.do(server.Archive, "../autumn")), "cannot name a term")
+}
 
 func TestRemoveOnARunningServer(t *testing.T) {
 	t.Parallel()
@@ -20,7 +72,7 @@ func TestRemoveOnARunningServer(t *testing.T) {
 	lab, other := student.start(true, "wait"), c.join("", keys[0].auth())
 	other.put("mine", "other work")
 
-	check(t, server.Remove(c.dir(), "Student3"))
+	check(t, c.do(server.Remove, "Student3"))
 	lab.endsWith(t, "the teacher has removed your account")
 	if c.dir().Student("student3").Exists() {
 		t.Error("the student's folder is still there")
@@ -32,7 +84,7 @@ func TestRemoveOnARunningServer(t *testing.T) {
 		t.Errorf("the new account has the old file: %+v", o)
 	}
 	for _, name := range []string{"nobody", "..", "../staff/teacher"} {
-		if server.Remove(c.dir(), name) == nil {
+		if c.do(server.Remove, name) == nil {
 			t.Errorf("%s was removed", name)
 		}
 	}
@@ -44,7 +96,7 @@ func TestResetKeepsTheWorkFromClassmates(t *testing.T) {
 	student := c.join("student1", signingUp())
 	student.put("mine", "work")
 	lab := student.start(true, "wait")
-	temporary := must(server.ResetPassword(c.dir(), "student1"))(t)
+	temporary := must(server.Administer(c.dir(), server.Request{Action: server.ResetPassword, Name: "student1"}))(t).Password
 	lab.endsWith(t, "the teacher has reset your password")
 
 	c.refuses("not the password", "student1", signingUp())
@@ -56,7 +108,7 @@ func TestResetKeepsTheWorkFromClassmates(t *testing.T) {
 		t.Error("the log holds the temporary password")
 	}
 	c.stop()
-	check(t, server.Remove(c.dir(), "student1"))
+	check(t, c.do(server.Remove, "student1"))
 	if names := must(c.dir().Students())(t); len(names) > 0 {
 		t.Errorf("removal without a server left %q", names)
 	}

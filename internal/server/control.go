@@ -24,26 +24,10 @@ const (
 
 var errNotListening = errors.New("the server does not answer: it may be starting or stopping")
 
-type action string
-
-const (
-	removeAction  action = "remove"
-	resetAction   action = "reset"
-	reloadAction  action = "reload"
-	measureAction action = "measure"
-)
-
-type request struct {
-	Action  action
-	Name    string
-	Collect bool
-}
-
-type reply struct {
-	Error    string
-	Password string
-	Usage    Usage
-	Warnings []string
+// envelope is a reply on its way through the socket.
+type envelope struct {
+	Reply
+	Error string
 }
 
 // control is the socket by which the class commands reach a running server. It lies in a
@@ -99,99 +83,21 @@ func (c *control) close() {
 func (s *Server) serveControl(conn net.Conn) {
 	defer func() { _ = conn.Close() }()
 	_ = conn.SetDeadline(time.Now().Add(controlTimeout))
-	var q request
+	var q Request
 	if json.NewDecoder(conn).Decode(&q) != nil {
 		return
 	}
-	r, err := s.handleControl(q)
+	ctx, cancel := context.WithTimeout(context.Background(), controlTimeout*9/10) // so that the reply can still be sent
+	defer cancel()
+	r, err := s.administer(ctx, q)
+	sent := envelope{Reply: r}
 	if err != nil {
-		r.Error = err.Error()
+		sent.Error = err.Error()
 	}
-	_ = json.NewEncoder(conn).Encode(r)
+	_ = json.NewEncoder(conn).Encode(sent)
 }
 
-func (s *Server) handleControl(q request) (r reply, err error) {
-	if q.Action == measureAction {
-		r.Usage, err = s.measure(q.Collect)
-		return r, err
-	}
-	if q.Action == reloadAction {
-		ctx, cancel := context.WithTimeout(context.Background(), controlTimeout*9/10)
-		defer cancel()
-		if r.Warnings, err = s.Reload(ctx); err != nil {
-			s.config.Log.Warn("keeping the course and files as last read", "reason", err)
-		}
-		return r, err
-	}
-	if q.Name, err = s.dir.Known(q.Name); err != nil {
-		return r, err
-	}
-	why := errReset
-	if q.Action == removeAction {
-		why = errRemoved
-	}
-	err = s.users.whileOffline(s.dir.Student(q.Name), why, func() (err error) {
-		if r, err = changeAccount(s.dir, q); err != nil {
-			return err
-		}
-		if q.Action == removeAction {
-			s.room.Forget(q.Name)
-		}
-		s.config.Log.Info("account changed", "name", q.Name, "action", q.Action)
-		return nil
-	})
-	return r, err
-}
-
-func changeAccount(dir *state.Dir, q request) (r reply, err error) {
-	switch q.Action {
-	case removeAction:
-		err = dir.Remove(q.Name)
-	case resetAction:
-		r.Password, err = dir.Student(q.Name).ResetPassword()
-	default:
-		err = fmt.Errorf("the server does not know the action %q", q.Action)
-	}
-	return r, err
-}
-
-// Remove deletes a student's account, progress and files. A running server first closes the student's labs.
-func Remove(dir *state.Dir, name string) error {
-	_, err := administer(dir, request{Action: removeAction, Name: name})
-	return err
-}
-
-// ResetPassword returns a student's new, temporary password. A running server first closes the student's labs.
-func ResetPassword(dir *state.Dir, name string) (string, error) {
-	r, err := administer(dir, request{Action: resetAction, Name: name})
-	return r.Password, err
-}
-
-// Reload has the server that runs on dir read its course and files again. See [Server.Reload].
-func Reload(dir *state.Dir) (warnings []string, err error) {
-	r, err := call(dir, request{Action: reloadAction})
-	if errors.Is(err, errNotListening) {
-		err = fmt.Errorf("no server is running on %s: kernellab serve reads the course and files when it starts", dir.Path())
-	}
-	return r.Warnings, err
-}
-
-// administer makes a change itself if no server runs, and otherwise asks the server to.
-func administer(dir *state.Dir, q request) (r reply, err error) {
-	if q.Name, err = dir.Known(q.Name); err != nil {
-		return r, err
-	}
-	unlock, err := dir.Lock()
-	if errors.Is(err, state.ErrBusy) {
-		return call(dir, q)
-	} else if err != nil {
-		return r, err
-	}
-	defer unlock()
-	return changeAccount(dir, q)
-}
-
-func call(dir *state.Dir, q request) (r reply, err error) {
+func call(dir *state.Dir, q Request) (r Reply, err error) {
 	path, err := dir.Control()
 	if err != nil {
 		return r, err
@@ -207,14 +113,15 @@ func call(dir *state.Dir, q request) (r reply, err error) {
 	if err = conn.SetDeadline(time.Now().Add(controlTimeout)); err == nil {
 		err = json.NewEncoder(conn).Encode(q)
 	}
+	var got envelope
 	if err == nil {
-		err = json.NewDecoder(conn).Decode(&r)
+		err = json.NewDecoder(conn).Decode(&got)
 	}
 	if err != nil {
 		return r, fmt.Errorf("the server does not answer: %w", err)
 	}
-	if r.Error != "" {
-		return r, errors.New(r.Error)
+	if got.Error != "" {
+		return r, errors.New(got.Error)
 	}
-	return r, nil
+	return got.Reply, nil
 }

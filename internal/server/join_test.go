@@ -234,7 +234,7 @@ func TestPlainPasswordOpensExistingAccountsOnly(t *testing.T) {
 	c.join("student3", ssh.Password(password), signingUp()) // a client that tries this method first can still sign up
 	c.refuses("not the password", "student3", ssh.Password("wrong horse"))
 	c.join("Student3", ssh.Password(password)).sees("who", "student3 teacher=false kept=true")
-	temporary := must(server.ResetPassword(c.dir(), "student3"))(t)
+	temporary := must(server.Administer(c.dir(), server.Request{Action: server.ResetPassword, Name: "student3"}))(t).Password
 	c.refuses("this password is temporary", "student3", ssh.Password(temporary))
 	if log := c.log.String(); strings.Contains(log, "horse") || strings.Contains(log, temporary) {
 		t.Errorf("the log holds a password:\n%s", log)
@@ -259,5 +259,24 @@ func TestRestrictedKeysGetNoTerminal(t *testing.T) {
 			t.Errorf("with %s, a terminal is granted: %t", options, got)
 		}
 		wantIn(t, p.runIn(session, "echo runs", "").stdout, "runs")
+	}
+}
+
+func TestADefaultCommentDoesNotJoinTwoPeople(t *testing.T) {
+	t.Parallel()
+	for comment, shared := range map[string]bool{
+		"student1": true, "student1@example.edu": true,
+		"user@laptop": false, "me@MacBook-Air.local": false, "root@host.example.edu": false, "rsa-key-20270101": false,
+	} {
+		first, second, config := newKey(t), newKey(t), testConfig(t)
+		config.Roster = writeLines(t, first.line(comment), first.line(comment), second.line(comment))
+		c := serve(t, config)
+		c.join("", first.auth())
+		if _, _, err := c.dial("", second.auth()); shared != (err == nil) {
+			t.Errorf("the second key of %s: %v", comment, err)
+		}
+		if !shared {
+			wantIn(t, c.log.String(), "lines 2 and 3 both have the default comment")
+		}
 	}
 }

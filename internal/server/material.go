@@ -15,6 +15,7 @@ import (
 	"kernellab/internal/server/gradebook"
 	"kernellab/internal/server/home"
 	"kernellab/internal/server/shared"
+	"kernellab/internal/server/state"
 )
 
 // material is what the teacher gives the class: a course, the data that it names, and the class's files.
@@ -51,6 +52,13 @@ func (m material) lacks(name string) bool {
 // Reload reads the course and the class's files again, and returns what lesson check would say of the
 // course, and what the gradebook loses by it. After an error the class keeps what it had. Nobody is disconnected either way.
 func (s *Server) Reload(ctx context.Context) (warnings []string, err error) {
+	if warnings, err = s.load(ctx); err != nil {
+		s.config.Log.Warn("keeping the course and files as last read", "reason", err)
+	}
+	return warnings, err
+}
+
+func (s *Server) load(ctx context.Context) (warnings []string, err error) {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	m, err := readMaterial(s.config)
@@ -117,19 +125,25 @@ func readClassFiles(c Config) (*shared.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	state, err := filepath.EvalSymlinks(c.State)
+	above, err := filepath.EvalSymlinks(c.State)
 	if err == nil {
-		state, err = filepath.Abs(state)
+		above, err = filepath.Abs(above)
 	}
 	if err != nil {
 		return nil, err
 	}
-	for below := ""; state != below; below, state = state, filepath.Dir(state) {
-		if info, err := os.Stat(state); err == nil && os.SameFile(info, dir) {
+	for below := ""; above != below; below, above = above, filepath.Dir(above) {
+		if info, err := os.Stat(above); err == nil && os.SameFile(info, dir) || state.Private(c.Files) {
 			return nil, fmt.Errorf("%s holds the server's own state, with its key and the students' work: choose another folder", c.Files)
 		}
 	}
-	return shared.Read(c.Files, c.Limits.SharedBytes)
+	return shared.Read(c.Files, c.Limits.SharedBytes, func(path string) bool {
+		withheld := state.Private(path) || lesson.IsSource(path)
+		if withheld {
+			c.Log.Warn("left out of the class's files, since it holds answers or the server's state", "file", path)
+		}
+		return withheld
+	})
 }
 
 // locate looks beside the lesson, then among the class's files, then where lesson check would: in the working directory.

@@ -64,6 +64,7 @@ func TestServeRefusesMaterialThatWouldFailOrLeak(t *testing.T) {
 	for want, args := range map[string][]string{
 		"data.lesson:7: sonar.csv is neither beside": {"--lessons", writeFiles(t, t.TempDir(), "data.lesson", dataCourse)},
 		"holds the server's own state":               {"--files", outer},
+		"students holds the server's own state":      {"--files", filepath.Join(sample(t), "students")},
 		"the class's files":                          {"--files", filepath.Join(outer, "absent")},
 		"--memory takes a size":                      {"--memory", "1500"},
 		"--connections must be":                      {"--connections", "0"},
@@ -162,5 +163,21 @@ func TestReloadSaysThatNoServerIsRunning(t *testing.T) {
 	c.stop()
 	for _, path := range []string{c.state, sample(t)} {
 		wantIn(t, finish(t, kernellab(t, "class", "reload", "--state", path)).stderr, "no server is running")
+	}
+}
+
+func TestLessonsAndStateAreNeverClassFiles(t *testing.T) {
+	t.Parallel()
+	config, keys := rosterConfig(t)
+	config.Files = writeFiles(t, t.TempDir(), "data.lesson", dataCourse, "sonar.csv", table,
+		"data.lesson~", "half saved", "old.txt", "\ufeff// last year\n"+dataCourse)
+	config.Lessons = config.Files
+	check(t, os.CopyFS(filepath.Join(config.Files, "last-term"), os.DirFS(sample(t))))
+	_ = os.Symlink(filepath.Join(config.State, "host_key"), filepath.Join(config.Files, "link")) // not every system has links
+	c := serve(t, config)
+	student := c.join("", keys[0].auth())
+	wantIn(t, student.run("cat class/sonar.csv").stdout, table)
+	for _, name := range []string{"data.lesson", "data.lesson~", "old.txt", "link", "last-term/students/student1/password.json"} {
+		wantIn(t, student.run("cat class/"+name).stderr, "does not exist")
 	}
 }

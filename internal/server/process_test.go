@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -222,7 +223,7 @@ func TestRealSSHAndSCP(t *testing.T) {
 	}
 	succeed(t, keyed("scp", "-s", "-r", local, host+":copies"))
 	listed := succeed(t, keyed("sftp", "-b", writeLines(t, "rm points.csv", "rename copies/model kept", "ls -1"), host))
-	wantIn(t, listed, "ls -1\ncopies\nkept\nmodel\n")
+	wantIn(t, listed, "ls -1\ncopies\nkept\nmodel\nprevious\n")
 
 	// ssh puts each prompt to this program, as it would to a student.
 	askpass := writeLines(t, "#!/bin/sh", `case "$1" in *code*) echo `+code+`;; *) echo "$PASSWORD";; esac`)
@@ -235,6 +236,17 @@ func TestRealSSHAndSCP(t *testing.T) {
 	wantFit(t, succeed(t, withPassword(password)), 120)
 	wantFit(t, succeed(t, withPassword(password)), 120)
 	wantIn(t, finish(t, withPassword("wrong horse")).stderr, "kernellab: that is not the password")
+}
+
+func TestTheServerOutlivesItsLog(t *testing.T) {
+	t.Parallel()
+	log, pipe, err := os.Pipe()
+	check(t, err)
+	cmd := kernellab(t, "serve", "--tethered", "--open", "--listen", "127.0.0.1:0")
+	cmd.Stderr = pipe
+	tether := must(cmd.StdinPipe())(t)
+	check(t, errors.Join(log.Close(), cmd.Start(), pipe.Close(), tether.Close()))
+	check(t, cmd.Wait())
 }
 
 func TestShowHasColourOnlyInATerminal(t *testing.T) {

@@ -72,21 +72,21 @@ func New(ctx context.Context, c Config) (*Server, error) {
 	c.Limits.Pool.Log = c.Log
 	s := &Server{
 		config: c, dir: dir, pool: engine.NewPool(c.Limits.Pool), cache: cache.New(0), // each charge sizes it
-		budget: memory.NewBudget(budgetOf(c.Limits.Memory), c.Limits.Pool.JobBytes),
+		room: classroom.NewRoom(), budget: memory.NewBudget(budgetOf(c.Limits.Memory), c.Limits.Pool.JobBytes),
 	}
 	s.handshakes.limit = c.Limits.Handshakes
-	s.users = users{server: s, stores: store.NewGroup(diskWriters), online: map[state.Account]*user{}, changing: map[state.Account]bool{}}
+	s.users = users{server: s, stores: store.NewGroup(diskWriters), online: map[state.Account]*user{}}
 	if s.unlock, err = dir.Lock(); err != nil {
 		return nil, err
 	}
-	if err := s.load(ctx); err != nil {
+	if err := s.start(ctx); err != nil {
 		s.unlock()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Server) load(ctx context.Context) (err error) {
+func (s *Server) start(ctx context.Context) (err error) {
 	c := s.config
 	if s.hostKey, err = s.dir.HostKey(); err != nil {
 		return err
@@ -96,22 +96,14 @@ func (s *Server) load(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	s.auth, err = auth.New(s.dir, auth.Options{Roster: c.Roster, Teachers: c.Teachers, Code: s.code, Open: c.Open, Students: c.Limits.Students}, c.Log)
-	if err != nil {
+	admitted := auth.Options{Roster: c.Roster, Teachers: c.Teachers, Code: s.code, Open: c.Open, Students: c.Limits.Students}
+	if s.auth, err = auth.New(s.dir, admitted, c.Log); err != nil {
 		return err
 	}
-	all, err := s.dir.Work()
-	if err != nil {
+	if err := s.updateRoll(everyStudent); err != nil {
 		return err
 	}
-	known := map[string]store.State{}
-	for _, work := range all {
-		if known[work.Name] = work.State; work.Err != nil {
-			c.Log.Warn("progress unreadable", "name", work.Name, "error", work.Err)
-		}
-	}
-	s.room = classroom.NewRoom(known)
-	if _, err := s.Reload(ctx); err != nil {
+	if _, err := s.load(ctx); err != nil {
 		return err
 	}
 	if err := s.dir.SetLessons(c.Lessons); err != nil {
@@ -181,6 +173,8 @@ func (f closeReason) Error() string { return string(f) }
 const (
 	errStopping closeReason = "the server is stopping"
 	errRemoved  closeReason = "the teacher has removed your account"
+	errRestored closeReason = "the teacher has brought your earlier account back"
+	errArchived closeReason = "the teacher has ended the term"
 	errReset    closeReason = "the teacher has reset your password"
 	errNowKey   closeReason = "this name now joins by its key"
 )

@@ -22,7 +22,7 @@ type Usage struct {
 
 // Measure asks the server that runs on dir. With collect, the server first hands back all the memory it can.
 func Measure(dir *state.Dir, collect bool) (Usage, error) {
-	r, err := call(dir, request{Action: measureAction, Collect: collect})
+	r, err := call(dir, Request{Action: measure, Force: collect})
 	return r.Usage, err
 }
 

@@ -38,12 +38,22 @@ type users struct {
 	server *Server
 	stores store.Group
 
+	changes sync.Mutex // the teacher's changes take turns
+
 	mu          sync.Mutex
 	online      map[state.Account]*user
-	changing    map[state.Account]bool // accounts that the teacher is changing
+	changing    string // the student whose account the teacher is changing, or everyStudent
 	connections int
 	guests      int
 	closed      bool
+}
+
+// everyStudent stands where a student's name may, and can be none.
+const everyStudent = "*"
+
+// affected reports whether the teacher's present change is to this person. The caller holds the lock.
+func (us *users) affected(role auth.Role, name string) bool {
+	return role == auth.Student && (us.changing == everyStudent || us.changing == name)
 }
 
 var errChanged = errors.New("your account has just been changed: connect again")
@@ -56,7 +66,7 @@ func (us *users) add(p auth.Identity, c *connection) (*user, error) {
 	switch {
 	case us.closed:
 		return nil, errStopping
-	case us.changing[account]:
+	case us.affected(p.Role, p.Name):
 		return nil, errChanged
 	case us.connections >= limits.Connections && p.Role != auth.Teacher:
 		return nil, fmt.Errorf("the server is full at %d connections: try again soon", limits.Connections)
@@ -164,23 +174,23 @@ func (us *users) remove(u *user, c *connection) {
 	}
 }
 
-// whileOffline runs change while the person is off the server. A lab saves as it ends, which would undo a removal.
-func (us *users) whileOffline(account state.Account, why closeReason, change func() error) error {
+// whileOffline runs change while a student, or everyStudent, is off the server. A lab saves as it ends, which would undo a removal.
+func (us *users) whileOffline(who string, why closeReason, change func() error) error {
+	us.changes.Lock()
+	defer us.changes.Unlock()
 	us.mu.Lock()
-	if us.changing[account] {
-		us.mu.Unlock()
-		return errors.New("this account is being changed already")
-	}
-	us.changing[account] = true
+	us.changing = who
 	var leaving []*user
-	if u := us.online[account]; u != nil {
-		leaving = append(leaving, u)
+	for _, u := range us.online {
+		if us.affected(u.role, u.name) {
+			leaving = append(leaving, u)
+		}
 	}
 	us.mu.Unlock()
 	defer func() {
 		us.mu.Lock()
 		defer us.mu.Unlock()
-		delete(us.changing, account)
+		us.changing = ""
 	}()
 	if err := us.disconnect(leaving, why); err != nil {
 		return err

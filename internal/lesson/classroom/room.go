@@ -20,13 +20,15 @@ type Room struct {
 	course   *lesson.Course
 }
 
-// NewRoom returns a room that knows the students' saved work.
-func NewRoom(known map[string]store.State) *Room {
-	r := &Room{work: map[string]store.State{}, seats: map[*Seat]struct{}{}}
-	for name, state := range known {
-		r.work[name] = state
-	}
-	return r
+// NewRoom returns an empty room.
+func NewRoom() *Room { return &Room{work: map[string]store.State{}, seats: map[*Seat]struct{}{}} }
+
+// Enrol puts a student's saved work on the roll.
+func (r *Room) Enrol(name string, saved store.State) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.work[name] = saved
+	r.notifyTeachers()
 }
 
 // Join seats one lab. A person with several labs has several seats.
@@ -76,6 +78,14 @@ func (r *Room) Forget(name string) {
 			delete(r.seats, s)
 		}
 	}
+	r.notifyTeachers()
+}
+
+// ForgetAll empties the roll.
+func (r *Room) ForgetAll() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	clear(r.work)
 	r.notifyTeachers()
 }
 

@@ -32,7 +32,8 @@ func wantRoll(t *testing.T, teacher *Seat, want string) {
 }
 
 func TestRollFollowsTheStudents(t *testing.T) {
-	room := NewRoom(map[string]store.State{"student2": {Pane: "rank"}})
+	room := NewRoom()
+	room.Enrol("student2", store.State{Pane: "rank"})
 	teacher := room.Join("teacher", true)
 	first, second := room.Join("student1", false), room.Join("student1", false)
 	notified(teacher)
@@ -52,7 +53,7 @@ func TestRollFollowsTheStudents(t *testing.T) {
 }
 
 func TestForgottenStudentStaysOffTheRoll(t *testing.T) {
-	room := NewRoom(nil)
+	room := NewRoom()
 	teacher, student := room.Join("teacher", true), room.Join("student1", false)
 	room.Forget("student1")
 	student.Report(store.State{Pane: "rank"})
@@ -61,7 +62,7 @@ func TestForgottenStudentStaysOffTheRoll(t *testing.T) {
 }
 
 func TestOfferReachesPresentAndLateStudents(t *testing.T) {
-	room := NewRoom(nil)
+	room := NewRoom()
 	teacher, early := room.Join("teacher", true), room.Join("student1", false)
 	if _, made := early.Offered(); made || notified(early) {
 		t.Fatal("an offer before any was made")
@@ -83,7 +84,7 @@ func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 }
 
 func TestOffersThatAreRefused(t *testing.T) {
-	room := NewRoom(nil)
+	room := NewRoom()
 	teacher, student := room.Join("teacher", true), room.Join("student1", false)
 	if err := student.Offer(Offer{Experiment: experiment.Default()}, files.Local{}); err == nil {
 		t.Error("a student made an offer")
@@ -99,7 +100,7 @@ func TestOffersThatAreRefused(t *testing.T) {
 }
 
 func TestNobodyWaitsForATeacherWhoNeverLooks(t *testing.T) {
-	room := NewRoom(nil)
+	room := NewRoom()
 	teacher := room.Join("teacher", true)
 	var class sync.WaitGroup
 	for i := range 50 {

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -28,8 +29,15 @@ type keyFile struct {
 // keyLine is what the file says of one key.
 type keyLine struct {
 	name       string
+	number     int
 	noTerminal bool
 }
+
+// madeByKeygen matches comments that nobody chose, which two people may well share. An email address is a chosen name.
+var madeByKeygen = regexp.MustCompile(`@[^.]*$` + // the name of a machine has no domain,
+	`|@.*\.(local|localdomain|lan|home|internal|box|arpa)$` + // or a private one
+	`|^(user|root|admin|student|ubuntu|pi|ec2-user)@` + // the accounts that machines come with
+	`|-key-\d{8}$`) // PuTTYgen's
 
 func openKeys(path string, log *slog.Logger) (*keyFile, error) {
 	k := &keyFile{path: path, log: log}
@@ -56,14 +64,14 @@ func (k *keyFile) refresh() error {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
 			continue
 		}
-		if err := k.add(line); err != nil {
+		if err := k.add(line, i+1); err != nil {
 			k.log.Warn("key skipped", "file", k.path, "line", i+1, "reason", err)
 		}
 	}
 	return nil
 }
 
-func (k *keyFile) add(line string) error {
+func (k *keyFile) add(line string, number int) error {
 	words := strings.Fields(line)
 	k.taken[strings.ToLower(words[len(words)-1])] = true
 	key, comment, options, _, err := ssh.ParseAuthorizedKey([]byte(line))
@@ -88,7 +96,15 @@ func (k *keyFile) add(line string) error {
 	if other, listed := k.lines[wire]; listed && other.name != name {
 		return fmt.Errorf("the same key is listed for %s", other.name)
 	}
-	k.lines[wire] = keyLine{name, noTerminal}
+	if madeByKeygen.MatchString(name) {
+		for otherWire, other := range k.lines {
+			if other.name == name && otherWire != wire {
+				return fmt.Errorf("lines %d and %d both have the default comment %s, and may be two people: give each its owner's name",
+					other.number, number, name)
+			}
+		}
+	}
+	k.lines[wire] = keyLine{name, number, noTerminal}
 	return nil
 }
 

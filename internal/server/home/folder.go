@@ -56,7 +56,7 @@ func Open(dir string, quota Quota, shared *Shared) (*Folder, error) {
 		_ = root.Remove(name) // one that stays only counts against the quota
 	}
 	f := &Folder{root: root, quota: quota, shared: shared}
-	f.classDir = f.freeClassDir()
+	f.classDir = f.freeName(classDir)
 	return f, nil
 }
 
@@ -161,12 +161,32 @@ func (f *Folder) readDir(name string) ([]fs.DirEntry, error) {
 		return nil, err
 	}
 	entries, err := fs.ReadDir(f.root.FS(), local)
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return isPending(e.Name()) || !ordinary(e.Type()) })
-	if class := f.shared.Class.Root(); class != nil && local == "." {
-		entries = append(entries, fs.FileInfoToDirEntry(class.Named(f.classDir)))
-		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return reserved(e.Name()) || !ordinary(e.Type()) })
+	if local != "." {
+		return entries, err
 	}
+	if class := f.shared.Class.Root(); class != nil {
+		entries = append(entries, fs.FileInfoToDirEntry(listedAs{class, f.classDir}))
+	}
+	if kept, err := f.root.Lstat(keptDir); err == nil {
+		entries = append(entries, fs.FileInfoToDirEntry(listedAs{kept, f.freeName(previousDir)}))
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, err
+}
+
+// freeName returns the first of name, name-2, name-3, … that hides nothing of the user's.
+func (f *Folder) freeName(name string) string {
+	free := name
+	for n := 2; f.exists(free); n++ {
+		free = fmt.Sprint(name, "-", n)
+	}
+	return free
+}
+
+func (f *Folder) exists(local string) bool {
+	_, err := f.root.Lstat(local)
+	return err == nil
 }
 
 func ordinary(mode fs.FileMode) bool { return mode.IsRegular() || mode.IsDir() }
@@ -180,6 +200,7 @@ func (f *Folder) find(name string) (local string, info fs.FileInfo, err error) {
 	if local, err = resolve(name); err != nil {
 		return "", nil, err
 	}
+	local = f.stored(local)
 	for dir := path.Dir(local); dir != "."; dir = path.Dir(dir) {
 		if _, err := f.lstat(dir); err != nil {
 			return "", nil, err
@@ -191,13 +212,16 @@ func (f *Folder) find(name string) (local string, info fs.FileInfo, err error) {
 
 // findOrNew is find for a name that need not exist, whose info is then nil.
 func (f *Folder) findOrNew(name string) (local string, info fs.FileInfo, err error) {
-	if local, info, err = f.find(name); local != "" && errors.Is(err, fs.ErrNotExist) {
-		if local+"/" == ClassPrefix || local+"/" == CoursePrefix {
-			return "", nil, errSharedName
-		}
-		return local, nil, nil
+	local, info, err = f.find(name)
+	switch {
+	case isKept(local):
+		return "", nil, errKept
+	case local == "" || !errors.Is(err, fs.ErrNotExist):
+		return local, info, err
+	case local+"/" == ClassPrefix || local+"/" == CoursePrefix:
+		return "", nil, errSharedName
 	}
-	return local, info, err
+	return local, nil, nil
 }
 
 func (f *Folder) lstat(local string) (fs.FileInfo, error) {
@@ -216,6 +240,9 @@ func (f *Folder) change(do func() error) error {
 	err := fs.WalkDir(f.root.FS(), ".", func(local string, e fs.DirEntry, err error) error {
 		if err != nil || local == "." {
 			return err
+		}
+		if local == keptDir {
+			return fs.SkipDir
 		}
 		f.used.Entries++
 		if info, err := e.Info(); err == nil && info.Mode().IsRegular() {
@@ -283,7 +310,7 @@ func (f *Folder) remove(name string, wantDir bool) error {
 
 func (f *Folder) rename(from, to string, replace bool) error {
 	return f.change(func() error {
-		source, _, err := f.find(from)
+		source, moved, err := f.find(from)
 		if err != nil {
 			return err
 		}
@@ -293,6 +320,11 @@ func (f *Folder) rename(from, to string, replace bool) error {
 		}
 		if old != nil && !replace {
 			return fs.ErrExist
+		}
+		if isKept(source) {
+			if err := f.fitsRestored(moved, old); err != nil {
+				return err
+			}
 		}
 		return f.root.Rename(source, target)
 	})

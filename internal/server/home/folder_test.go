@@ -171,7 +171,7 @@ func TestSFTPChangesFiles(t *testing.T) {
 	_, err = file.ReadAt(make([]byte, 4), 0)
 	wantError(t, err, "replaced during the download")
 	check(t, client.Remove("b"))
-	if left, err := client.ReadDir("/"); err != nil || len(left) != 0 {
+	if left, err := client.ReadDir("/"); err != nil || len(left) != 1 || left[0].Name() != previousDir {
 		t.Errorf("the folder holds %v (%v)", left, err)
 	}
 }

@@ -33,17 +33,20 @@ func resolve(name string) (string, error) {
 	}
 	local := path.Clean(strings.TrimLeft(name, "/"))
 	switch {
-	case strings.Contains(local, `\`) || strings.ContainsFunc(local, unicode.IsControl) || strings.ContainsRune(plain.Line(local), unicode.ReplacementChar):
+	case strings.ContainsFunc(local, unicode.IsControl), strings.ContainsAny(plain.Line(local), "\\\uFFFD"):
 		return "", errors.New("a name may hold no backslash or control character")
 	case !filepath.IsLocal(local):
 		return "", errOutside
-	case slices.ContainsFunc(strings.Split(local, "/"), isPending):
+	case slices.ContainsFunc(strings.Split(local, "/"), reserved):
 		return "", errors.New("names that start with " + pendingPrefix + " are reserved")
 	}
 	return local, nil
 }
 
-func isPending(name string) bool { return strings.HasPrefix(strings.ToLower(name), pendingPrefix) }
+// reserved ignores case, as some file systems do.
+func reserved(name string) bool {
+	return strings.HasPrefix(strings.ToLower(name), pendingPrefix) || strings.EqualFold(name, keptDir)
+}
 
 // named restates a failure in terms of the name that the user gave. It leaves io.EOF alone.
 func named(op, name string, err error) error {

@@ -29,6 +29,7 @@ type writeMode struct {
 	create    bool // it need not exist
 	exclusive bool // it must not exist
 	keep      bool // its content is the start of the new one
+	upload    bool // what it replaces is kept
 }
 
 var errConflict = errors.New("something else changed it while it was open, and that change is kept: try again")
@@ -172,6 +173,10 @@ func (p *pendingFile) publish() error {
 	}
 	if err != nil {
 		return err
+	}
+	if p.mode.upload && now != nil && now.Size() > 0 {
+		defer f.trimKept()
+		_ = f.keep(local) // the copy is a help, and must not fail an upload
 	}
 	return f.root.Rename(p.temp, local)
 }

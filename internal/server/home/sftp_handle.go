@@ -87,7 +87,7 @@ func (h *handle) openPending(r *sftp.Request) error {
 	if t.pending[h.name] != nil {
 		return errWriting
 	}
-	file, err := t.folder.beginWrite(h.name, writeMode{create: h.flags.Creat, exclusive: h.flags.Excl, keep: !h.flags.Trunc})
+	file, err := t.folder.beginWrite(h.name, writeMode{create: h.flags.Creat, exclusive: h.flags.Excl, keep: !h.flags.Trunc, upload: true})
 	if err != nil {
 		return err
 	}

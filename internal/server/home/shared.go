@@ -1,7 +1,6 @@
 package home
 
 import (
-	"fmt"
 	"io/fs"
 	"path"
 	"strings"
@@ -29,17 +28,6 @@ var (
 type Shared struct {
 	Class  shared.Folder // the teacher's files
 	Course shared.Folder // the data that the course's steps name
-}
-
-// freeClassDir returns the first of class, class-2, class-3, … that hides nothing.
-func (f *Folder) freeClassDir() string {
-	name := classDir
-	for n := 2; ; n++ {
-		if _, err := f.root.Lstat(name); err != nil {
-			return name
-		}
-		name = fmt.Sprint(classDir, "-", n)
-	}
 }
 
 // sharedPath is a name inside one of the shared folders.

@@ -14,8 +14,8 @@ import (
 const maxFiles = 1000
 
 // Read copies a directory's files into memory. It leaves out names that start with a dot,
-// and whatever is not a regular file or a link to one.
-func Read(dir string, maxBytes int64) (*File, error) {
+// whatever is not a regular file or a link to one, and each path that withheld reports.
+func Read(dir string, maxBytes int64, withheld func(path string) bool) (*File, error) {
 	if _, err := os.ReadDir(dir); err != nil {
 		return nil, err
 	}
@@ -34,7 +34,7 @@ func Read(dir string, maxBytes int64) (*File, error) {
 		}
 		path := filepath.Join(dir, name)
 		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() {
+		if err != nil || !info.Mode().IsRegular() || withheld(path) {
 			return err
 		}
 		if left -= info.Size(); left < 0 {

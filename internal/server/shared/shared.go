@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -60,13 +59,6 @@ func (f *File) Entries() []fs.DirEntry {
 		entries = append(entries, fs.FileInfoToDirEntry(f.entries[name]))
 	}
 	return entries
-}
-
-// Named returns the same file under another name.
-func (f *File) Named(name string) *File {
-	renamed := *f
-	renamed.name = path.Base(name)
-	return &renamed
 }
 
 // Version differs between two contents that one path of a Folder has had. It is never zero.

@@ -62,10 +62,16 @@ func (d *Dir) Work() ([]Work, error) {
 	names, err := d.Students()
 	all := make([]Work, len(names))
 	for i, name := range names {
-		all[i].Name = name
-		all[i].State, all[i].Err = store.Peek(d.Student(name).Work())
+		all[i] = d.WorkOf(name)
 	}
 	return all, err
+}
+
+// WorkOf reads one student's saved work.
+func (d *Dir) WorkOf(name string) Work {
+	work := Work{Name: name}
+	work.State, work.Err = store.Peek(d.Student(name).Work())
+	return work
 }
 
 // Known returns the name of a student who has joined, as Name spells it.
@@ -75,13 +81,4 @@ func (d *Dir) Known(given string) (string, error) {
 		err = fmt.Errorf("no student named %s has joined the class in %s", name, d.path)
 	}
 	return name, err
-}
-
-// Remove deletes a student's password, progress and files, in one step as others see it.
-func (d *Dir) Remove(name string) error {
-	removed := string(d.Scratch())
-	if err := os.Rename(string(d.Student(name)), removed); err != nil {
-		return err
-	}
-	return os.RemoveAll(removed)
 }

@@ -1,9 +1,11 @@
 // Package state is the server's folder on disk:
 //
 //	format            the layout's version
-//	host_key, class_code, lessons_path
+//	host_key, class_code, lessons_path, files_path
 //	course.lesson     a copy of the teacher's course as last served
 //	students/NAME/    password.json (absent for a key holder), work/ (a store), files/
+//	removed/NAME/N/   the same, as it was at the student's Nth removal
+//	archive/TERM/     a class of its own, with the students of a term that has ended
 //	staff/NAME/       work/, files/
 //	scratch/          guests' folders and whatever is on its way in or out; emptied at each start
 //
@@ -16,6 +18,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,10 +32,13 @@ const (
 	hostKeyFile = "host_key"
 	codeFile    = "class_code"
 	lessonsFile = "lessons_path"
+	filesFile   = "files_path"
 	courseFile  = "course.lesson"
 	controlFile = "control_path"
 	lockFile    = "serve.lock"
 	studentsDir = "students"
+	removedDir  = "removed"
+	archiveDir  = "archive"
 	staffDir    = "staff"
 	scratchDir  = "scratch"
 )
@@ -90,6 +96,27 @@ func Create(path string) (*Dir, error) {
 		return nil, err
 	}
 	return Open(path)
+}
+
+// Private reports whether a path leads to what any class keeps in its folder, also through links.
+func Private(path string) bool {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return false // then it cannot be read either
+	}
+	own := []string{hostKeyFile, codeFile, courseFile, studentsDir, removedDir, archiveDir, staffDir, scratchDir}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		if !slices.Contains(own, filepath.Base(path)) {
+			continue
+		}
+		if _, err := Open(filepath.Dir(path)); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // Path is the folder's absolute path.
