@@ -20,3 +20,15 @@ func TestSettingsAreWordedThroughAnyWrapping(t *testing.T) {
 		t.Errorf("the cause or the plain wording is lost: %v", inner)
 	}
 }
+
+func TestAQuestionListsItsChoicesThroughAnyWrapping(t *testing.T) {
+	asked := advice.Ask(advice.Text("which label?"), advice.Choose("label", "a", ""), advice.Choose("label", "b", ""))
+	err := fmt.Errorf("a.csv: %w", asked)
+	got := advice.Say(err, func(s advice.Setting) string { return "--" + s.Name + " " + s.Value })
+	if want := "a.csv: which label? Choose --label a, or --label b"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if found, _ := errors.AsType[*advice.Question](err); found != asked {
+		t.Errorf("the question is lost in %v", err)
+	}
+}
