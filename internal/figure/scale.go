@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -54,7 +55,7 @@ func (a Axis) value(share float64) float64 {
 	return a.Min + share*(a.Max-a.Min)
 }
 
-// RoundTicks returns the axis's own ticks, or else up to about most round ones.
+// RoundTicks returns the axis's own ticks, or else up to about most round ones, and at least two.
 func (a Axis) RoundTicks(most int) []Tick {
 	switch {
 	case a.Ticks != nil:
@@ -62,7 +63,13 @@ func (a Axis) RoundTicks(most int) []Tick {
 	case a.Log && a.Max > 8*a.Min:
 		return logTicks(a.Min, a.Max, most+1)
 	}
-	return linearTicks(a.Min, a.Max, most)
+	// One tick alone gives no scale.
+	for ; ; most++ {
+		ticks := slices.DeleteFunc(linearTicks(a.Min, a.Max, most), func(t Tick) bool { return a.Share(t.At) > 1 })
+		if len(ticks) > 1 || most > 10 {
+			return ticks
+		}
+	}
 }
 
 func linearTicks(low, high float64, most int) []Tick {

@@ -1,11 +1,8 @@
 package figure
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -79,66 +76,5 @@ func drawArrowHead(c draw.Canvas, ink Ink, from, tip vg.Point) {
 func strokeClipped(c draw.Canvas, style draw.LineStyle, run []vg.Point) {
 	if len(run) > 1 {
 		c.StrokeLines(style, c.ClipLinesXY(run)...)
-	}
-}
-
-// endLabel is the text beside the last visible point of a series.
-type endLabel struct {
-	text string
-	ink  Ink
-	x, y float64
-}
-
-func (p *panel) endLabels() []endLabel {
-	var labels []endLabel
-	for _, s := range p.Series {
-		for i := s.len() - 1; i >= 0 && s.EndLabel != ""; i-- {
-			if x, y, inside := p.place(s, i); inside {
-				labels = append(labels, endLabel{clip(p.small, s.EndLabel, longestLabel), s.Ink, x, y})
-				break
-			}
-		}
-	}
-	return labels
-}
-
-// endLabelRoom returns how much of the given width the end labels need beyond the data area.
-func (p *panel) endLabelRoom(width vg.Length) vg.Length {
-	var room vg.Length
-	for _, label := range p.endLabels() {
-		need := p.small.Width(label.text) + gap
-		room = max(room, need-vg.Length(1-label.x)*(width-need))
-	}
-	return room
-}
-
-// drawEndLabels moves labels up, and then back down from the top edge, until none overlap.
-func (p *panel) drawEndLabels(c draw.Canvas) {
-	labels, style := p.endLabels(), p.small
-	style.YAlign = text.YCenter
-	slices.SortStableFunc(labels, func(a, b endLabel) int { return cmp.Compare(a.y, b.y) })
-	step := float64(1.15 * style.Font.Size / c.Size().Y)
-	collide := func(a, b endLabel) bool {
-		return c.X(a.x) < c.X(b.x)+style.Width(b.text) && c.X(b.x) < c.X(a.x)+style.Width(a.text)
-	}
-	for k := range labels {
-		for _, below := range labels[:k] {
-			if collide(labels[k], below) {
-				labels[k].y = max(labels[k].y, below.y+step)
-			}
-		}
-	}
-	for k := len(labels) - 1; k >= 0; k-- {
-		label := &labels[k]
-		label.y = min(label.y, 1)
-		for _, above := range labels[k+1:] {
-			if collide(*label, above) {
-				label.y = min(label.y, above.y-step)
-			}
-		}
-		if label.y > -step {
-			style.Color = label.ink.stroke().toward(black, 0.3)
-			c.FillText(style, vg.Point{X: c.X(label.x) + gap, Y: c.Y(label.y)}, label.text)
-		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 type Palette struct {
 	Roles   [roles]color.Color
 	Classes []Shades
+	Regions []color.Color // each class's Near and Beyond, as one scale
 	// Dither says that Near is a grey, to be speckled with Beyond: the 256 colours have no very dark hues.
 	Dither bool
 	// Strong is for a heat map that stands alone, and Quiet for one under curves and points.
@@ -43,6 +44,15 @@ type Shades struct {
 // Class returns the shades of class or curve i.
 func (p *Palette) Class(i int) Shades { return p.Classes[i%len(p.Classes)] }
 
+// Region returns the place in Regions of a class's tint, inside or past its margin.
+func (p *Palette) Region(class int, beyond bool) int {
+	at := 2 * (class % len(p.Classes))
+	if beyond {
+		at++
+	}
+	return at
+}
+
 // hue is a class's colour after Okabe and Ito, and its shades picked by hand for 256 and 16 colours.
 type hue struct {
 	onDark, onLight   string
@@ -69,7 +79,8 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	}
 	complete, side := lipgloss.Complete(profile), lipgloss.LightDark(dark)
 	pick := func(basic, light256, dark256 uint8, light, onDark string) color.Color {
-		return complete(ansi.BasicColor(basic), side(ansi.IndexedColor(light256), ansi.IndexedColor(dark256)), side(lipgloss.Color(light), lipgloss.Color(onDark)))
+		indexed, full := side(ansi.IndexedColor(light256), ansi.IndexedColor(dark256)), side(lipgloss.Color(light), lipgloss.Color(onDark))
+		return complete(ansi.BasicColor(basic), indexed, full)
 	}
 	p := Palette{Dither: dark && profile == colorprofile.ANSI256}
 	p.Roles[Muted] = pick(8, 242, 246, "#666673", "#8e8e9c")
@@ -97,6 +108,9 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 			Ink: shade(0, ink), Faint: shade(1, mix(paper, ink, 0.58)),
 			Near: shade(2, mix(paper, bright, 0.11)), Beyond: shade(3, mix(paper, bright, 0.26)),
 		})
+	}
+	for _, shades := range p.Classes {
+		p.Regions = append(p.Regions, shades.Near, shades.Beyond)
 	}
 	p.OnLow, p.OnHigh = ansi.IndexedColor(231), ansi.IndexedColor(16)
 	p.AccentTint = pick(5, 189, 60, "#ddd2f7", "#393158")

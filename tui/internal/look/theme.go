@@ -7,6 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // Role is what a piece of text is for.
@@ -73,5 +74,5 @@ func (t *Theme) Tint(c color.Color, s string) string {
 	if c == nil {
 		return t.Text(s)
 	}
-	return lipgloss.NewStyle().Foreground(c).Render(t.Text(s))
+	return ansi.Style{}.ForegroundColor(c).Styled(t.Text(s))
 }

@@ -43,26 +43,23 @@ func (d *drawing) yAxis(a yAxis) []string {
 	if a.labels == nil {
 		return nil
 	}
-	t := d.theme
-	d.AxisStyle = pen{fg: t.Palette.Roles[look.Frame]}.style()
-	line, tick := runes.LineVertical, runes.LineVerticalLeft
-	if t.ASCII {
-		line, tick = '|', '+'
-	}
-	filled := d.chart.Regions != nil && t.Tints || d.chart.Heat != nil // the fill's own edge is the axis
-	if !filled {
+	t, frame := d.theme, pen{fg: d.theme.Palette.Roles[look.Frame]}
+	if filled := d.chart.Regions != nil && t.Tints || d.chart.Heat != nil; !filled { // a fill's own edge is the axis
+		d.AxisStyle = *d.style(frame)
 		d.DrawXYAxisAndLabel()
+		d.spellLines(image.Rect(-1, 0, 0, d.h))
+	}
+	tick := runes.LineVerticalLeft
+	if t.ASCII {
+		tick = '+'
 	}
 	prefixes := make([]string, len(a.labels))
 	for row, label := range a.labels {
 		role := look.Muted
 		if row == 0 && a.named {
 			role = look.Plain
-		}
-		if label != "" && role == look.Muted {
-			d.Canvas.SetRuneWithStyle(image.Pt(0, row), tick, d.AxisStyle)
-		} else if t.ASCII && !filled {
-			d.Canvas.SetRuneWithStyle(image.Pt(0, row), line, d.AxisStyle)
+		} else if label != "" {
+			d.set(image.Pt(-1, row), tick, frame)
 		}
 		prefixes[row] = look.Spaces(a.width-1-look.Width(label)) + t.Paint(role, label)
 	}

@@ -89,14 +89,14 @@ func (d *drawing) barColumn(x, base int, part barPart) {
 func (d *drawing) barCell(p image.Point, share float64, part barPart) {
 	with := pen{fg: inkColour(d.theme, part.ink), bg: d.background(p)}
 	coloured := !d.theme.ASCII && d.theme.Palette.Class(0).Ink != nil
-	behind := d.glyphAt(p) == runes.FullBlock
+	behind := d.at(p).glyph == runes.FullBlock
 	if behind && coloured {
-		with.bg = d.foreground(p)
+		with.bg = d.at(p).fg
 	}
 	switch {
 	case !coloured && share >= 0.5:
 		d.set(p, barGlyph(d.theme, part.ink), with)
-	case !coloured && d.glyphAt(p) != 0:
+	case !coloured && d.at(p).glyph != 0:
 	case !coloured && part.height > 0:
 		d.set(p, '.', with)
 	case !coloured:

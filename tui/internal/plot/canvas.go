@@ -3,43 +3,45 @@ package plot
 import (
 	"image"
 	"image/color"
-	"math"
 	"sync"
 
 	"charm.land/lipgloss/v2"
 	"github.com/NimbleMarkets/ntcharts/v2/canvas"
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/graph"
-	"github.com/NimbleMarkets/ntcharts/v2/linechart"
+	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
+	"github.com/NimbleMarkets/ntcharts/v2/heatmap"
 
-	"kernellab/internal/figure"
 	"kernellab/internal/figure/surface"
 	"kernellab/tui/internal/look"
 )
 
-// lineChart is an ntcharts line chart, with the means to draw over a cell's background.
-// Its methods count cells from the top left inside the axes.
+// lineChart is an ntcharts heat map, which is a line chart that can also colour its cells.
+// Its unit is one cell, and its methods count cells from the top left inside the axes.
 type lineChart struct {
-	linechart.Model
-	theme    *look.Theme
-	w, h     int    // inside the axes
-	left     int    // the columns of the y axis: none or one
-	emphasis []bool // whether a row may have a bold or reversed cell
-	last     pen
-	lastCell canvas.Cell    // in the last pen: styles are slow to make, and neighbours are mostly alike
-	raster   surface.Raster // of a chart in space
-	buffer   []byte
-	written  []writtenCell // by row, then column of the canvas
+	heatmap.Model
+	theme *look.Theme
+	w, h  int // inside the axes
+	left  int // the columns of the y axis: none or one
+
+	// A cell of ntcharts takes 656 bytes, and each question to it makes a copy. So we ask only
+	// about the cells that it has drawn in since we last asked, and never write the same again.
+	seen      []seenCell // by row, then column of the canvas
+	last      pen
+	lastStyle lipgloss.Style // of the last pen: styles are slow to make, and neighbours are mostly alike
+
+	// These are kept only for their memory.
+	raster surface.Raster
+	path   []image.Point
+	buffer []byte
 }
 
-// writtenCell is what set has left in a cell, so that the next picture need not write the same again.
-// A cell is large and full of pointers, so a write is slow, and more so while garbage is collected.
-type writtenCell struct {
+type seenCell struct {
 	known bool
 	glyph rune
-	with  pen
+	pen
 }
 
-// pools keep line charts between frames, since a cell takes 656 bytes. A size always goes to the same pool.
+// pools keep charts between frames, since their cells are so large. A size always goes to the same pool.
 var pools [61]sync.Pool
 
 func poolFor(w, h int) *sync.Pool { return &pools[(w+23*h)%len(pools)] }
@@ -54,17 +56,17 @@ func newLineChart(t *look.Theme, inner image.Point, yAxis bool) *lineChart {
 	w, h := left+inner.X, inner.Y
 	c, _ := poolFor(w, h).Get().(*lineChart)
 	if c == nil || c.Width() != w || c.Height() != h {
-		// The chart's own labels are not round numbers, so it is given none to write.
-		noLabel := func(int, float64) string { return "" }
-		c = &lineChart{Model: linechart.New(w, h, 0, 1, 0, 1, linechart.WithXYSteps(0, 0), linechart.WithYLabelFormatter(noLabel))}
-		c.emphasis, c.written = make([]bool, h), make([]writtenCell, w*h)
+		c = &lineChart{Model: heatmap.New(w, h), seen: make([]seenCell, w*h)}
+		// ntcharts measures a label in bytes, which would misplace −1 or 10⁻⁴, so it is given none to write.
+		c.YLabelFormatter = func(int, float64) string { return "" }
+		c.SetXStep(0)
 	}
-	clear(c.emphasis)
 	c.theme, c.w, c.h, c.left = t, inner.X, inner.Y, left
 	c.SetYStep(left)
+	c.SetXYRange(0, float64(c.w), 0, float64(c.h))
+	c.SetViewXYRange(0, float64(c.w), 0, float64(c.h))
 	for y := range left * h {
-		c.Canvas.SetCell(image.Pt(0, y), canvas.Cell{})
-		c.written[y*w].known = false
+		c.set(image.Pt(-1, y), 0, pen{})
 	}
 	return c
 }
@@ -82,25 +84,6 @@ func (c *lineChart) clear() {
 
 func (c *lineChart) size() image.Point { return image.Pt(c.w, c.h) }
 
-// setRanges gives the chart its ranges. ntcharts has no log axis, so for one it is given logarithms.
-func (c *lineChart) setRanges(x, y figure.Axis) {
-	ends := func(a figure.Axis) (low, high float64) {
-		low = plotted(a, a.Min)
-		return low, max(plotted(a, a.Max), math.Nextafter(low, math.Inf(1)))
-	}
-	minX, maxX := ends(x)
-	minY, maxY := ends(y)
-	c.SetXYRange(minX, maxX, minY, maxY)
-	c.SetViewXYRange(minX, maxX, minY, maxY)
-}
-
-func plotted(a figure.Axis, v float64) float64 {
-	if a.Log {
-		return math.Log(v)
-	}
-	return v
-}
-
 // pen is the part of a cell's style that the charts use. A nil colour is the terminal's own.
 type pen struct {
 	fg, bg        color.Color
@@ -114,86 +97,117 @@ func ownAsNil(c color.Color) color.Color {
 	return c
 }
 
-func (p pen) style() (style lipgloss.Style) {
+func (c *lineChart) style(p pen) *lipgloss.Style {
+	if p == c.last {
+		return &c.lastStyle
+	}
+	c.last, c.lastStyle = p, lipgloss.Style{}
 	if p.fg != nil {
-		style = style.Foreground(p.fg)
+		c.lastStyle = c.lastStyle.Foreground(p.fg)
 	}
 	if p.bg != nil {
-		style = style.Background(p.bg)
+		c.lastStyle = c.lastStyle.Background(p.bg)
 	}
-	if p.bold {
-		style = style.Bold(true)
+	if p.bold || p.reverse {
+		c.lastStyle = c.lastStyle.Bold(p.bold).Reverse(p.reverse)
 	}
-	if p.reverse {
-		style = style.Reverse(true)
-	}
-	return style
+	return &c.lastStyle
 }
 
-// onCanvas returns the place of p on the canvas, or one off the canvas if p is outside the axes.
-func (c *lineChart) onCanvas(p image.Point) canvas.Point {
-	if p.X < 0 {
-		return image.Pt(-1, -1)
-	}
-	return image.Pt(c.left+p.X, p.Y)
+func (c *lineChart) onCanvas(p image.Point) canvas.Point { return image.Pt(c.left+p.X, p.Y) }
+
+// inUnits returns a cell as ntcharts' drawing functions count it, from the bottom left of the canvas.
+func (c *lineChart) inUnits(p image.Point) canvas.Float64Point {
+	return canvas.Float64Point{X: float64(c.left + p.X), Y: float64(c.h - 1 - p.Y)}
 }
 
-func (c *lineChart) glyphAt(p image.Point) rune { return c.Canvas.Cell(c.onCanvas(p)).Rune }
-
-// writtenAt returns nil for a place outside the axes.
-func (c *lineChart) writtenAt(p image.Point) *writtenCell {
-	if !p.In(image.Rect(0, 0, c.w, c.h)) {
+// record returns what was last seen at p, or nil off the canvas. The y axis is column −1.
+func (c *lineChart) record(p image.Point) *seenCell {
+	if p.X < -c.left || p.X >= c.w || p.Y < 0 || p.Y >= c.h {
 		return nil
 	}
-	return &c.written[p.Y*(c.left+c.w)+c.left+p.X]
+	return &c.seen[p.Y*(c.left+c.w)+c.left+p.X]
+}
+
+// forget is for the cells in which ntcharts has drawn.
+func (c *lineChart) forget(area image.Rectangle) {
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		for x := area.Min.X; x < area.Max.X; x++ {
+			c.record(image.Pt(x, y)).known = false
+		}
+	}
+}
+
+// at returns what the canvas holds at p.
+func (c *lineChart) at(p image.Point) seenCell {
+	seen := c.record(p)
+	if seen == nil {
+		return seenCell{}
+	}
+	if !seen.known {
+		cell := c.Canvas.Cell(c.onCanvas(p))
+		s := &cell.Style
+		*seen = seenCell{true, cell.Rune, pen{ownAsNil(s.GetForeground()), ownAsNil(s.GetBackground()), s.GetBold(), s.GetReverse()}}
+	}
+	return *seen
 }
 
 func (c *lineChart) set(p image.Point, r rune, with pen) {
-	old, next := c.writtenAt(p), writtenCell{true, r, with}
-	if old == nil {
-		return
-	}
-	c.emphasis[p.Y] = c.emphasis[p.Y] || with.bold || with.reverse
-	if *old == next {
-		return
-	}
-	if with != c.last {
-		c.last, c.lastCell.Style = with, with.style()
-	}
-	*old, c.lastCell.Rune = next, r
-	c.Canvas.SetCell(c.onCanvas(p), c.lastCell)
-}
-
-// addBraille adds dots to those that a cell has.
-func (c *lineChart) addBraille(p image.Point, pattern rune, with pen) {
-	if old := c.writtenAt(p); old != nil {
-		old.known = false
-		graph.DrawBrailleRune(&c.Canvas, c.onCanvas(p), pattern, with.style())
+	if seen, next := c.record(p), (seenCell{true, r, with}); seen != nil && *seen != next {
+		*seen = next
+		c.Canvas.SetRuneWithStyle(c.onCanvas(p), r, *c.style(with))
 	}
 }
 
-func (c *lineChart) foreground(p image.Point) color.Color {
-	return ownAsNil(c.Canvas.Cell(c.onCanvas(p)).Style.GetForeground())
+// useScale gives the heat map its colours, so that the value i + ½ stands for colour i.
+func (c *lineChart) useScale(colours []color.Color) {
+	c.ColorScale = colours
+	c.SetValueRange(0, float64(len(colours)))
+}
+
+// shade has the heat map fill a cell with one of its colours.
+func (c *lineChart) shade(p image.Point, colour int) {
+	old := c.at(p)
+	if old.glyph != 0 || old.pen != (pen{bg: old.bg}) {
+		c.set(p, 0, pen{}) // the heat map changes only the background
+	} else if old.bg == c.ColorScale[colour] {
+		return
+	}
+	place := c.inUnits(p)
+	c.DrawPoint(heatmap.NewHeatPoint(place.X, place.Y, float64(colour)+0.5))
+	c.record(p).known = false
+}
+
+// braille draws dots over a cell's background. They join the dots that are there, if those have the same colour.
+func (c *lineChart) braille(p image.Point, pattern rune, ink color.Color) {
+	with := pen{fg: ink, bg: c.background(p)}
+	if old := c.at(p); runes.IsBraillePattern(old.glyph) && old.fg != ink {
+		c.set(p, 0, with)
+	}
+	graph.DrawBrailleRune(&c.Canvas, c.onCanvas(p), pattern, *c.style(with))
+	c.record(p).known = false
 }
 
 // background returns the colour that a glyph at p would stand on.
 func (c *lineChart) background(p image.Point) color.Color {
-	cell := c.Canvas.Cell(c.onCanvas(p))
-	if cell.Rune == upperHalf || cell.Rune == lowerHalf {
-		return ownAsNil(cell.Style.GetForeground())
+	cell := c.at(p)
+	if cell.glyph == upperHalf || cell.glyph == lowerHalf {
+		return cell.fg
 	}
-	return ownAsNil(cell.Style.GetBackground())
+	return cell.bg
 }
 
 // put writes a glyph over a cell's background.
 func (c *lineChart) put(p image.Point, r rune, fg color.Color) {
-	c.set(p, r, pen{fg: fg, bg: c.background(p)})
+	if p.X >= 0 {
+		c.set(p, r, pen{fg: fg, bg: c.background(p)})
+	}
 }
 
 // write puts text that is one column a character; any other character shows as a question mark.
 func (c *lineChart) write(p image.Point, text string, fg color.Color) {
 	for _, r := range c.theme.Text(text) {
-		if r > 0x7f && look.Width(string(r)) != 1 {
+		if !look.Narrow(r) && look.Width(string(r)) != 1 {
 			r = '?'
 		}
 		c.put(p, r, fg)

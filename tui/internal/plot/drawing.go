@@ -12,6 +12,7 @@ type drawing struct {
 	chart   figure.Chart
 	letters map[figure.Ink]rune
 	labels  []image.Rectangle // the cells that labels have taken
+	marked  []image.Point     // the cells that the marks of named curves have taken
 	box     image.Point       // the cells of one value of a heat map, where they show its number
 }
 
@@ -24,7 +25,6 @@ func (d *drawing) draw() {
 	}
 	c := d.chart
 	d.letters = c.Letters()
-	d.setRanges(c.X, c.Y)
 	if c.Heat == nil && c.Regions == nil && c.Space == nil {
 		d.clear()
 	}
@@ -63,9 +63,7 @@ func (d *drawing) draw() {
 	for _, l := range c.Labels {
 		d.pointLabel(l)
 	}
-	for i := len(c.Series) - 1; i >= 0; i-- {
-		d.endLabel(c.Series[i])
-	}
+	d.endLabels()
 	if c.Title != "" && c.X.Hidden {
 		d.write(image.Point{}, d.theme.Clip(c.Title, d.w), nil)
 	}

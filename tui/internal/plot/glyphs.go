@@ -40,9 +40,6 @@ func glyph(t *look.Theme, s figure.Series) (rune, color.Color) {
 	return []rune(light)[shape], ink
 }
 
-// filling is a class's region where there are no tints.
-func filling(class int) rune { return []rune(".:`,;~^")[class%7] }
-
 // letterOf returns the character for the points of one of many classes: bold for support vectors.
 func letterOf(t *look.Theme, letters map[figure.Ink]rune, s figure.Series) (rune, pen, bool) {
 	if letters[s.Ink] == 0 || s.Mark != figure.Point && s.Mark != figure.Support {

@@ -55,22 +55,28 @@ func ends(h *figure.Heat) (low, high float64) {
 	return h.Min, h.Max
 }
 
-func colourAt(t *look.Theme, h *figure.Heat, share float64) color.Color {
+func ramp(t *look.Theme, h *figure.Heat) []color.Color {
 	ramps := t.Palette.Strong
 	if h.Smooth {
 		ramps = t.Palette.Quiet
 	}
-	ramp := ramps.Rising
-	if h.Diverges() {
-		ramp = ramps.Diverging
+	switch {
+	case h.OwnColours:
+		return t.Palette.Signs
+	case h.Diverges():
+		return ramps.Diverging
 	}
-	if h.OwnColours {
-		ramp = t.Palette.Signs
-	}
+	return ramps.Rising
+}
+
+// step returns which of n evenly spaced steps is nearest to a share.
+func step(share float64, n int) int { return int(share*float64(n-1) + 0.5) }
+
+func colourAt(colours []color.Color, share float64) color.Color {
 	if math.IsNaN(share) {
 		return nil
 	}
-	return ramp[int(share*float64(len(ramp)-1)+0.5)]
+	return colours[step(share, len(colours))]
 }
 
 func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
@@ -87,7 +93,7 @@ func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
 	case t.ASCII:
 		ramp = []rune(" .:-=+%#")
 	}
-	return ramp[int(share*float64(len(ramp)-1)+0.5)]
+	return ramp[step(share, len(ramp))]
 }
 
 // sparseShade leaves every other cell blank, so that curves and points stand out.
@@ -99,7 +105,8 @@ func sparseShade(t *look.Theme, h *figure.Heat, share float64, p image.Point) ru
 }
 
 func (d *drawing) heat() {
-	h := d.chart.Heat
+	h, colours := d.chart.Heat, ramp(d.theme, d.chart.Heat)
+	d.useScale(colours)
 	value := func(x, halfRow int) float64 {
 		v := h.Values[(2*halfRow+1)*h.H/(4*d.h)*h.W+(2*x+1)*h.W/(2*d.w)]
 		if h.Smooth {
@@ -113,11 +120,14 @@ func (d *drawing) heat() {
 	for y := range d.h {
 		for x := range d.w {
 			p, upper := image.Pt(x, y), value(x, 2*y)
-			if d.theme.Tints {
-				d.halves(p, colourAt(d.theme, h, upper), colourAt(d.theme, h, value(x, 2*y+1)))
-			} else if h.Smooth {
+			switch lower := value(x, 2*y+1); {
+			case d.theme.Tints && !math.IsNaN(upper+lower) && step(upper, len(colours)) == step(lower, len(colours)):
+				d.shade(p, step(upper, len(colours)))
+			case d.theme.Tints: // ntcharts' heat map has no half cells
+				d.halves(p, colourAt(colours, upper), colourAt(colours, lower))
+			case h.Smooth:
 				d.set(p, sparseShade(d.theme, h, upper, p), pen{fg: d.theme.Palette.Roles[look.Frame]})
-			} else {
+			default:
 				d.set(p, shadeAt(d.theme, h, upper), pen{})
 			}
 		}
@@ -170,7 +180,7 @@ func (d *drawing) markBox(p image.Point, mark figure.Mark, r rune, ink color.Col
 	}
 	for x := range d.box.X {
 		p := corner.Add(image.Pt(x, 0))
-		d.set(p, d.glyphAt(p), pen{bold: true, reverse: true})
+		d.set(p, d.at(p).glyph, pen{bold: true, reverse: true})
 	}
 }
 
@@ -199,10 +209,11 @@ func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
 	c, muted := newLineChart(t, image.Pt(width, height), false), t.Palette.Roles[look.Muted]
 	defer c.release()
 	c.clear()
+	c.useScale(ramp(t, h))
 	for y := range height {
 		p, place := image.Pt(1, y), 1-float64(y)/float64(max(height-1, 1))
 		if t.Tints {
-			c.set(p, 0, pen{bg: colourAt(t, h, place)})
+			c.shade(p, step(place, len(c.ColorScale)))
 		} else {
 			c.set(p, shadeAt(t, h, place), pen{})
 		}

@@ -32,7 +32,7 @@ func (d *drawing) label(at image.Point, text string, ink color.Color) {
 func (d *drawing) hidden(p image.Point, width int) int {
 	weight := 0
 	for x := range width {
-		switch r := d.glyphAt(p.Add(image.Pt(x, 0))); {
+		switch r := d.at(p.Add(image.Pt(x, 0))).glyph; {
 		case isFill(r):
 		case runes.IsBraillePattern(r):
 			weight++
@@ -49,25 +49,30 @@ func (d *drawing) pointLabel(l figure.Label) {
 	}
 }
 
-func (d *drawing) endLabel(s figure.Series) {
-	if s.EndLabel == "" || len(s.X) == 0 {
-		return
-	}
-	end, ok := Cell(d.chart, d.size(), s.X[len(s.X)-1], s.Y[len(s.Y)-1])
-	if !ok {
-		return
-	}
-	label := d.theme.Clip(s.EndLabel, d.w)
-	width := look.Width(label)
-	shifts := []int{0, 1, -1} // any farther, and it would name another curve
-	end.X += 2
-	if end.X+width > d.w {
-		end.X, shifts = d.w-width, []int{-1, 1}
-	}
-	for _, shift := range shifts {
-		if d.placeLabel(end.Add(image.Pt(0, shift)), label, inkColour(d.theme, s.Ink)) {
-			return
+// endLabels writes each curve's name beside its end. Names that would meet keep the order of their curves.
+func (d *drawing) endLabels() {
+	var labels []figure.EndLabel
+	for _, s := range d.chart.Series {
+		if s.EndLabel == "" || len(s.X) == 0 {
+			continue
 		}
+		x, y := s.X[len(s.X)-1], s.Y[len(s.Y)-1]
+		end, ok := Cell(d.chart, d.size(), x, y)
+		if !ok {
+			continue
+		}
+		text := d.theme.Clip(s.EndLabel, d.w)
+		left, row := end.X+2, d.h-1-end.Y
+		if last := d.w - look.Width(text); left > last {
+			left, row = last, row+1 // over the curve, since it has no room beside it
+		}
+		labels = append(labels, figure.EndLabel{
+			Text: text, Ink: s.Ink, Rank: y, Left: float64(left), Right: float64(left + look.Width(text) + 1), Height: float64(row),
+		})
+	}
+	figure.Spread(labels, 1, float64(d.h-1))
+	for _, l := range labels {
+		d.placeLabel(image.Pt(int(l.Left), d.h-1-int(l.Height)), l.Text, inkColour(d.theme, l.Ink))
 	}
 }
 

@@ -30,7 +30,8 @@ func Sample(t *look.Theme, s figure.Series) string {
 
 // SpaceLegend returns the entries for a scene's plane, and for the curve in which it meets the surface.
 func SpaceLegend(t *look.Theme) (plane, cut string) {
-	plane, cut = Sample(t, figure.Series{Line: figure.Solid, Ink: figure.Accent}), Sample(t, figure.Series{Line: figure.Solid, Ink: figure.Plain})
+	plane = Sample(t, figure.Series{Line: figure.Solid, Ink: figure.Accent})
+	cut = Sample(t, figure.Series{Line: figure.Solid, Ink: figure.Plain})
 	if t.Tints {
 		plane = t.Tint(t.Palette.Plane, "██")
 	} else if t.ASCII {
@@ -117,7 +118,7 @@ func WithoutThinBands(charts []figure.Chart, rows int) []figure.Chart {
 // HeatSample returns a few cells that look like a value of a heat map.
 func HeatSample(t *look.Theme, h *figure.Heat, v float64) string {
 	if t.Tints {
-		return t.Tint(colourAt(t, h, share(h, v)), "██")
+		return t.Tint(colourAt(ramp(t, h), share(h, v)), "██")
 	}
 	return strings.Repeat(string(shadeAt(t, h, share(h, v))), 2)
 }

@@ -3,6 +3,7 @@ package plot
 import (
 	"image"
 	"image/color"
+	"slices"
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
@@ -28,6 +29,9 @@ func (d *drawing) marks(s figure.Series) {
 		case s.Mark == figure.Star && d.chart.Space != nil: // a surface is too busy for a plain star
 			d.set(p, r, pen{fg: ink, bold: true, reverse: true})
 		default:
+			if s.Line != figure.NoLine && s.EndLabel != "" {
+				p = d.beside(p)
+			}
 			d.set(p, r, pen{fg: ink, bg: d.background(p), bold: bold})
 		}
 	}
@@ -38,9 +42,18 @@ func isFill(r rune) bool { return r == 0 || r == upperHalf || r == lowerHalf || 
 
 // cursor highlights the glyph at p, or shows its own where there is none.
 func (d *drawing) cursor(p image.Point, own rune, ink color.Color) {
-	r := d.glyphAt(p)
+	r := d.at(p).glyph
 	if isFill(r) || runes.IsBraillePattern(r) || !d.theme.Styled() {
 		r = own
 	}
 	d.set(p, r, pen{fg: ink, bold: true, reverse: true})
+}
+
+// beside returns p, or the nearest cell to its left that no other curve has marked, so that curves in one row all show.
+func (d *drawing) beside(p image.Point) image.Point {
+	for p.X > 0 && slices.Contains(d.marked, p) {
+		p.X--
+	}
+	d.marked = append(d.marked, p)
+	return p
 }

@@ -1,5 +1,5 @@
-// Package plot draws a figure's charts in terminal cells, with ntcharts: curves on its line chart,
-// regions and heat maps on that chart's canvas. Clipping, round ticks and legends are done here. It knows no kernel.
+// Package plot draws a figure's charts in terminal cells, with ntcharts: regions and heat on its heat map,
+// curves in its braille or its line runes. Clipping, round ticks and legends are done here. It knows no kernel.
 package plot
 
 import (

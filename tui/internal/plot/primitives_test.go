@@ -87,7 +87,7 @@ func TestALineOverABarLeavesTheBarBehindIt(t *testing.T) {
 	defer d.release()
 	d.draw()
 	above, on, beside := image.Pt(5, 0), image.Pt(5, 3), image.Pt(4, 3)
-	if d.glyphAt(on) != d.glyphAt(above) || d.background(on) != d.foreground(beside) || d.background(above) != nil {
-		t.Errorf("the line is %c on %v in the bar, and %c on %v above it", d.glyphAt(on), d.background(on), d.glyphAt(above), d.background(above))
+	if d.at(on).glyph != d.at(above).glyph || d.background(on) != d.at(beside).fg || d.background(above) != nil {
+		t.Errorf("the line is %c on %v in the bar, and %c on %v above it", d.at(on).glyph, d.background(on), d.at(above).glyph, d.background(above))
 	}
 }

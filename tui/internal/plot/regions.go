@@ -5,6 +5,7 @@ import (
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
+	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
 )
 
@@ -63,48 +64,82 @@ func uniform[T comparable](raster []T, columns, rows []int) bool {
 	return true
 }
 
-// regions colours each cell as its middle, and dots the margins.
+// regions has the heat map colour each cell as its middle, and dots the margins.
 func (d *drawing) regions(index rasterIndex) {
-	r := d.chart.Regions
+	r, palette := d.chart.Regions, &d.theme.Palette
 	margins := !d.theme.ASCII && d.w*d.h >= crowded
+	d.useScale(palette.Regions)
 	for y := range d.h {
 		for x := range d.w {
 			p := image.Pt(x, y)
-			class := int(r.Class[index.middle(p)])
-			glyph, with := d.regionCell(p, class, r.Beyond[index.middle(p)])
+			class, beyond := int(r.Class[index.middle(p)]), r.Beyond[index.middle(p)]
+			tint, dots := palette.Region(class, beyond), rune(runes.BrailleBlockOffset)
 			if margins {
-				if dots := edgeDots(r.Beyond, index, p, true); dots != runes.BrailleBlockOffset {
-					glyph, with.fg = dots, d.theme.Palette.Class(class).Faint
+				dots = edgeDots(r.Beyond, index, p, true)
+			}
+			switch {
+			case !d.theme.Tints && dots != runes.BrailleBlockOffset:
+				d.set(p, dots, pen{fg: palette.Class(class).Faint})
+			case !d.theme.Tints:
+				d.set(p, d.pattern(p, class, beyond), pen{fg: palette.Roles[look.Muted]})
+			case dots != runes.BrailleBlockOffset:
+				d.set(p, dots, pen{fg: palette.Class(class).Faint, bg: d.ColorScale[tint]})
+			case palette.Dither && !beyond:
+				d.set(p, lightShade, pen{fg: palette.Class(class).Beyond, bg: d.ColorScale[tint]})
+			default:
+				d.shade(p, tint)
+			}
+		}
+	}
+	if !d.theme.Tints {
+		d.clearAroundPoints()
+	}
+}
+
+// pattern returns what shows a class's region at p where there are no tints. It is thinner inside the margin.
+func (d *drawing) pattern(p image.Point, class int, beyond bool) rune {
+	if d.chart.NoPattern || !beyond && (p.Y%2 == 1 || (p.X+2*p.Y)%8 != 0) || beyond && (p.X+2*p.Y)%4 != 0 {
+		return 0
+	}
+	return rune(".:`,;~^"[class%7])
+}
+
+// clearAroundPoints keeps the pattern away from the points, since both are only characters.
+func (d *drawing) clearAroundPoints() {
+	for _, s := range d.chart.Series {
+		for i, x := range s.X {
+			at, ok := Cell(d.chart, d.size(), x, s.Y[i])
+			for k := 0; k < 15 && ok && s.Mark != figure.NoMark; k++ {
+				if p := at.Add(image.Pt(k%5-2, k/5-1)); !runes.IsBraillePattern(d.at(p).glyph) {
+					d.put(p, 0, nil)
 				}
 			}
-			d.set(p, glyph, with)
 		}
 	}
 }
 
-// regionCell returns what shows a class's region at p: a tint, or else a sparse pattern of characters.
-func (d *drawing) regionCell(p image.Point, class int, beyond bool) (rune, pen) {
-	palette := &d.theme.Palette
-	shades := &palette.Classes[class%len(palette.Classes)]
-	switch {
-	case d.theme.Tints && beyond:
-		return 0, pen{bg: shades.Beyond}
-	case d.theme.Tints && palette.Dither:
-		return lightShade, pen{fg: shades.Beyond, bg: shades.Near}
-	case d.theme.Tints:
-		return 0, pen{bg: shades.Near}
-	case d.chart.NoPattern:
-	case beyond && (p.X+p.Y)%2 == 0, (p.X+2*p.Y)%4 == 0 && p.Y%2 == 0:
-		return filling(class), pen{fg: palette.Roles[look.Muted]}
-	}
-	return 0, pen{}
-}
-
+// boundary draws where the class changes.
 func (d *drawing) boundary(index rasterIndex) {
+	classes := d.chart.Regions.Class
 	for y := range d.h {
 		for x := range d.w {
 			p := image.Pt(x, y)
-			d.dots(p, edgeDots(d.chart.Regions.Class, index, p, false), false, nil)
+			switch dots := edgeDots(classes, index, p, false); {
+			case dots == runes.BrailleBlockOffset:
+			case !d.theme.ASCII:
+				d.braille(p, dots, nil)
+			case arms(classes, index, p) != runes.LineSegments{}:
+				d.put(p, lineInASCII(arms(classes, index, p)), nil)
+			}
 		}
+	}
+}
+
+// arms returns the sides of a cell whose two corners differ. Neighbours share their corners, so the line has no gaps.
+func arms(classes []uint8, index rasterIndex, cell image.Point) runes.LineSegments {
+	top, bottom := classes[index.rows[cell.Y*DotsDown]:], classes[index.rows[(cell.Y+1)*DotsDown]:]
+	left, right := index.columns[cell.X*DotsAcross], index.columns[(cell.X+1)*DotsAcross]
+	return runes.LineSegments{
+		Up: top[left] != top[right], Down: bottom[left] != bottom[right], Left: top[left] != bottom[left], Right: top[right] != bottom[right],
 	}
 }

@@ -28,7 +28,7 @@ func (d *drawing) sketchCell(p image.Point, upper, lower surface.Pixel) {
 	case outline != runes.PatternDots{} && d.theme.ASCII:
 		d.put(p, slant(runes.BraillePatternFromPatternDots(outline)), shades.Ink)
 	case outline != runes.PatternDots{}:
-		d.dots(p, runes.BraillePatternFromPatternDots(outline), false, shades.Ink)
+		d.braille(p, runes.BraillePatternFromPatternDots(outline), shades.Ink)
 	case upper.Surface:
 		d.set(p, shading(d.theme, upper), pen{fg: shades.Faint})
 	case upper.Plane && lower.Plane && d.theme.ASCII && (p.X+p.Y)%2 == 0:
@@ -46,7 +46,7 @@ func shading(t *look.Theme, p surface.Pixel) rune {
 	return ramp[int(p.Light)*len(ramp)/(math.MaxUint8+1)]
 }
 
-// slant returns the ASCII character for a piece of an outline. Unlike stroke, it keeps a gentle slope level.
+// slant returns the ASCII character for a piece of an outline.
 func slant(pattern rune) rune {
 	var rows, sum int
 	for y, mask := range [DotsDown]rune{0x09, 0x12, 0x24, 0xc0} {
@@ -56,7 +56,7 @@ func slant(pattern rune) rune {
 		}
 	}
 	if rows > 2 {
-		return stroke(pattern)
+		return '|'
 	}
 	return rune(`"'--.._`[2*sum/rows])
 }

@@ -14,28 +14,20 @@ import (
 // View styles every cell separately, which takes longer than a frame; this writes runs of one style.
 func (c *lineChart) lines(prefixes []string) []string {
 	out, styled := c.buffer[:0], c.theme.Styled()
-	for y := range c.Height() {
+	for y := range c.h {
 		if prefixes != nil {
 			out = append(out, prefixes[y]...)
 		}
 		var current pen
-		for x := range c.Width() {
-			cell := c.Canvas.Cell(image.Pt(x, y))
-			if styled {
-				// Each question to a style copies it, so only those that matter are asked.
-				next := pen{fg: current.fg, bg: ownAsNil(cell.Style.GetBackground())}
-				if c.emphasis[y] {
-					next.bold, next.reverse = cell.Style.GetBold(), cell.Style.GetReverse()
-				}
-				if cell.Rune != 0 || next.reverse { // a blank need not end a run
-					next.fg = ownAsNil(cell.Style.GetForeground())
-				}
-				if next != current {
-					out = next.appendCode(out)
-					current = next
-				}
+		for x := -c.left; x < c.w; x++ {
+			cell := c.at(image.Pt(x, y))
+			if cell.glyph == 0 && !cell.reverse {
+				cell.fg = current.fg // a blank need not end a run
 			}
-			out = utf8.AppendRune(out, max(cell.Rune, ' '))
+			if styled && cell.pen != current {
+				out, current = cell.appendCode(out), cell.pen
+			}
+			out = utf8.AppendRune(out, max(cell.glyph, ' '))
 		}
 		if current != (pen{}) {
 			out = append(out, ansi.ResetStyle...)
@@ -43,7 +35,7 @@ func (c *lineChart) lines(prefixes []string) []string {
 		out = append(out, '\n')
 	}
 	c.buffer = out
-	return strings.Split(string(out), "\n")[:c.Height()]
+	return strings.Split(string(out), "\n")[:c.h]
 }
 
 // appendCode appends the escape sequence that selects the pen. Unlike ansi.Style, it allocates nothing.

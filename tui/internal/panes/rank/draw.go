@@ -30,8 +30,11 @@ func drawAgainstSize(s view) pane.Picture {
 	}
 	// Beside a lesson's card a long table would take the chart's rows, so the curves carry their last ranks.
 	labelRanks, labelWidth := s.InStep && s.Area.Y < len(r.curves)+13, 16.0
+	if s.Theme.ASCII {
+		labelWidth += 4 // γ is spelled out
+	}
 	if labelRanks {
-		labelWidth = 24
+		labelWidth += 8
 	}
 	chart := figure.Chart{
 		X: figure.Axis{Label: "N", Min: first / 1.1, Max: last * 1.1 * math.Pow(max(last/first, 2), labelWidth/float64(s.Area.X-8)), Log: true},
@@ -60,7 +63,9 @@ func drawAgainstSize(s view) pane.Picture {
 		}
 		if c.Ceiling.Finite != nil {
 			height, _ := c.Ceiling.Finite.Float64()
-			chart.Series = append(chart.Series, figure.Series{Name: "ceiling", X: []float64{chart.X.Min, last * 1.1}, Y: []float64{height, height}, Ink: line.Ink, Line: figure.Dotted})
+			ceiling := figure.Series{Name: "ceiling", X: []float64{chart.X.Min, last * 1.1}, Y: []float64{height, height}}
+			ceiling.Ink, ceiling.Line = line.Ink, figure.Dotted
+			chart.Series = append(chart.Series, ceiling)
 		}
 		if rows = append(rows, row); i == r.own {
 			own = line
@@ -68,7 +73,7 @@ func drawAgainstSize(s view) pane.Picture {
 			chart.Series = append(chart.Series, line)
 		}
 	}
-	chart.Series = append(chart.Series, own) // on top, and first to be labelled
+	chart.Series = append(chart.Series, own) // on top
 	if s.Area.Y < len(rows)+14 {
 		chart.Series = append(chart.Series, figure.Series{X: []float64{chart.X.Min}, Y: []float64{top}, Ink: figure.Muted, EndLabel: "dots: rank = N"})
 	}
@@ -78,7 +83,7 @@ func drawAgainstSize(s view) pane.Picture {
 	case labelRanks:
 	case s.Area.Y >= len(table)+14:
 		p.Below, p.Legend = table, plot.Legend(t, p.Charts)
-	case s.Area.Y >= len(table)+6:
+	case s.Area.Y >= len(table)+10: // with fewer rows, the curves would lie on each other
 		p.Below = table
 	default:
 		// The current kernel's numbers matter most.
