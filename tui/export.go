@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -133,7 +134,11 @@ func (l *lab) settingArgs() (args []string) {
 }
 
 func (l *lab) showCommand() {
-	line := plain.Line(experiment.Quote(l.commandLine()))
+	quote := experiment.Quote
+	if runtime.GOOS == "windows" && !l.remote {
+		quote = experiment.QuoteForWindows
+	}
+	line := plain.Line(quote(l.commandLine()))
 	l.command = tea.SetClipboard(line)
 	l.Open(overlay.Command(line, l.Scene, func(python string) {
 		l.Say(look.Good, "The Python is copied, if your terminal allows that.")

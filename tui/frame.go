@@ -13,19 +13,22 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/plot"
+	"kernellab/tui/internal/wording"
 )
 
 // drawn is what the last frame put where, for the mouse and the f key.
 type drawn struct {
-	tabs []int // the column after each tab
-	plot image.Rectangle
-	fix  *pane.Inapplicable
+	tabs   []int // the column after each tab
+	plot   image.Rectangle
+	charts []plot.Part
+	fix    *pane.Inapplicable
 }
 
 // compose draws the frame that View returns.
 func (l *lab) compose() {
 	t, w, h := l.theme, l.size.X, l.size.Y
-	l.frame.MouseMode, l.drawn.tabs = tea.MouseModeNone, l.drawn.tabs[:0]
+	l.frame.MouseMode, l.drawn.tabs, l.drawn.charts = tea.MouseModeNone, l.drawn.tabs[:0], nil
 	var lines []string
 	switch {
 	case l.tooSmall():
@@ -40,7 +43,7 @@ func (l *lab) compose() {
 		lines, l.frame.MouseMode = l.screen(), tea.MouseModeCellMotion
 	}
 	l.frame.SetContent(strings.Join(lines, "\n"))
-	if !l.jobs.Busy() {
+	if !l.working() {
 		l.frame.WindowTitle = t.Text(plain.Line("kernellab " + l.Pane().About().Name + " " + experiment.Quote(l.exp.Args())))
 	}
 }
@@ -65,14 +68,23 @@ func (l *lab) screen() (lines []string) {
 		lines = lines[:len(lines)-1]
 	}
 	if at.footer {
-		lines = l.withMessage(lines, at.framed || !at.card.Empty())
+		edge := at.framed || !at.card.Empty()
+		l.uncover(len(lines)-len(l.message(edge)), len(lines))
+		lines = l.withMessage(lines, edge)
 	} else {
+		l.uncover(0, len(l.message(false)))
 		copy(lines, l.message(false)) // over the title, since the last rows hold the sentence
 	}
 	if at.footer || l.prompt != nil {
 		lines = append(lines, l.theme.Fit(l.footer(), l.size.X))
 	}
 	return lines
+}
+
+// uncover leaves those charts in cells whose images would hide some rows.
+func (l *lab) uncover(top, bottom int) {
+	rows := image.Rect(0, top, l.size.X, bottom)
+	l.drawn.charts = slices.DeleteFunc(l.drawn.charts, func(p plot.Part) bool { return p.Area.Overlaps(rows) })
 }
 
 // fitPicture draws the pane. If its legend or panel has changed the room for the charts, it asks for them again.
@@ -123,6 +135,9 @@ func (l *lab) workRemark() string {
 	status := l.Pane().Status()
 	if status.Waiting || l.summary.Waiting {
 		return l.theme.Paint(look.Warn, "waiting for memory")
+	}
+	if l.sharp.slot.Err != nil && l.isSharp() {
+		return l.theme.Paint(look.Warn, "no image: "+wording.Clause(l.sharp.slot.Err))
 	}
 	if !status.Running {
 		return ""

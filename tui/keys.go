@@ -36,6 +36,8 @@ func (l *lab) generalBindings() []keys.Binding {
 			l.show((l.at + direction + len(l.tabs)) % len(l.tabs))
 		}),
 		keys.On("P", "", "projector: only the picture and its sentence, or everything again", l.toggleProjector),
+		l.sharpBinding(),
+		keys.On("ctrl+l", "", "draw the screen again", func() { l.command = tea.ClearScreen }),
 		keys.On("u ctrl+z", "undo", "undo", l.undo),
 		keys.On("U ctrl+r", "", "redo", l.redo),
 		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse),
@@ -93,6 +95,10 @@ func (l *lab) activeBindings() []keys.Binding {
 }
 
 func (l *lab) press(key tea.KeyPressMsg) {
+	if key.String() == "ctrl+l" { // it works in a prompt and over a sheet too, and changes nothing
+		l.command = tea.ClearScreen
+		return
+	}
 	l.notice = notice{}
 	switch prompt := l.prompt; {
 	case prompt == nil && l.finder == nil, l.tooSmall(), key.String() == "ctrl+c":

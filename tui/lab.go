@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"hash/maphash"
 	"image"
+	"image/color"
 	"path/filepath"
 	"slices"
 	"time"
@@ -80,6 +82,9 @@ type lab struct {
 	size        image.Point
 	profile     colorprofile.Profile
 	dark, ascii bool
+	themeGiven  bool        // dark is the user's choice, whatever the terminal says
+	background  color.Color // nil unless the terminal has told it
+	sharp       sharp
 	theme       *look.Theme
 	frame       tea.View
 	drawn       drawn
@@ -103,7 +108,8 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 	l := &lab{
 		state:     state{exp: cmp.Or(o.Experiment, experiment.Default())},
 		workspace: o.Workspace, folder: o.Workspace.Folder, client: o.Client, dir: o.Dir, class: classState{seat: o.Seat},
-		size: image.Pt(80, 24), profile: colorprofile.TrueColor, dark: true, ascii: o.ASCII, room: map[string]room{},
+		size: image.Pt(80, 24), profile: colorprofile.TrueColor, ascii: o.ASCII, room: map[string]room{},
+		dark: o.Theme != "light", themeGiven: o.Theme != "", sharp: sharp{wanted: o.Sharp, seed: maphash.MakeSeed()},
 		resting: resting{after: usualRest},
 	}
 	l.ctx, l.stop = context.WithCancel(ctx)
@@ -165,7 +171,10 @@ func (l *lab) close() error {
 	return l.saver.Flush()
 }
 
-func (l *lab) restyle() { l.theme = look.New(l.profile, l.dark, l.ascii) }
+func (l *lab) restyle() {
+	l.theme = look.New(l.profile, l.dark, l.ascii)
+	l.theme.Sharp = l.isSharp()
+}
 
 func (l *lab) showError(err error) {
 	if err != nil {

@@ -2,8 +2,10 @@ package tui
 
 import (
 	"cmp"
+	"fmt"
 	"image"
 	"io"
+	"slices"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -23,7 +25,9 @@ type Options struct {
 	Settings map[string]string // of that pane
 	Lesson   string            // a lesson's ID or number, or one step, such as "2.3"
 	ASCII    bool
-	Bare     bool // Export leaves out the figure's title and caption
+	Theme    string // "dark" or "light"; empty asks the terminal
+	Sharp    bool   // pictures are images, if the terminal draws them
+	Bare     bool   // Export leaves out the figure's title and caption
 	Client   *engine.Client
 	// Data opens the lab on your own points, in place of a built-in set. They are standardised unless Flags say otherwise.
 	Data *datasets.Set
@@ -50,6 +54,9 @@ func (o Options) complete() (_ Options, err error) {
 		o.Workspace = analysis.NewWorkspace()
 	}
 	o.Workspace.Sample = SampleRows
+	if !slices.Contains([]string{"", "dark", "light"}, o.Theme) {
+		return o, fmt.Errorf("the theme is dark or light, not %.40q", o.Theme)
+	}
 	if o.Course == nil {
 		if o.Course, err = lesson.Builtin(); err != nil {
 			return o, err

@@ -22,7 +22,11 @@ func (l *lab) picture(s pane.Scene, p pane.Picture, at layout) []string {
 	l.drawn.plot = image.Rectangle{}
 	if chartRows := rows - len(lines) - len(legend) - len(p.Below); p.Charts != nil && chartRows > 0 {
 		drawing := plot.DrawAll(l.theme, p.Charts, image.Pt(s.Area.X, chartRows))
-		l.drawn.plot = drawing.Area.Add(at.picture.Min).Add(image.Pt(0, len(lines)))
+		corner := at.picture.Min.Add(image.Pt(0, len(lines)))
+		l.drawn.plot, l.drawn.charts = drawing.Area.Add(corner), drawing.Parts
+		for i := range drawing.Parts {
+			l.drawn.charts[i].Area = drawing.Parts[i].Area.Add(corner)
+		}
 		lines = append(lines, drawing.Lines...)
 	}
 	lines = slices.Concat(lines, legend, p.Below, make([]string, rows))

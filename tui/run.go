@@ -20,20 +20,33 @@ import (
 // Run opens a lab and returns when the user quits or ctx is done.
 // By then the terminal is restored, the work is saved and the jobs have ended.
 func Run(ctx context.Context, o Options, t Terminal) error {
+	if tty.IsDumb(t.Environ) {
+		return errors.New("the lab needs a terminal that can move its cursor, and TERM is dumb: kernellab show prints a pane as plain text")
+	}
 	l, err := newLab(ctx, o)
 	if err != nil {
 		return err
 	}
-	l.remote = t.Remote
+	l.suit(t)
 	err = play(ctx, l, t)
 	return errors.Join(err, l.close())
+}
+
+// suit takes in what the terminal's environment says. Its own answers come later, and count for more.
+func (l *lab) suit(t Terminal) {
+	l.remote, l.sharp.barred = t.Remote, tty.BarsImages(t.Environ)
+	if !l.themeGiven && tty.IsLight(t.Environ) {
+		l.dark = false
+		l.restyle()
+	}
 }
 
 func play(ctx context.Context, model tea.Model, t Terminal) (err error) {
 	size := clamp(t.Width, t.Height)
 	t.Environ = tty.Environ(t.Environ)
 	options := []tea.ProgramOption{
-		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(), tea.WithFPS(120), tea.WithWindowSize(size.X, size.Y),
+		tea.WithOutput(t.Out), tea.WithEnvironment(t.Environ), tea.WithoutSignalHandler(),
+		tea.WithFPS(120), tea.WithWindowSize(size.X, size.Y),
 		tea.WithFilter(func(_ tea.Model, msg tea.Msg) tea.Msg {
 			if window, ok := msg.(tea.WindowSizeMsg); ok {
 				size := clamp(window.Width, window.Height)

@@ -25,13 +25,26 @@ const (
 // remoteModel shows a model on a remote.Screen, in a program that has no renderer.
 type remoteModel struct {
 	tea.Model
-	screen *remote.Screen
-	size   image.Point
+	screen  *remote.Screen
+	size    image.Point
+	answers remote.Answers
 }
 
 func (m *remoteModel) Update(msg tea.Msg) (_ tea.Model, command tea.Cmd) {
-	if window, ok := msg.(tea.WindowSizeMsg); ok {
+	switch window := msg.(type) {
+	case tea.WindowSizeMsg:
 		m.size = image.Pt(window.Width, window.Height)
+	case tea.ImageSupportMsg:
+		return m, nil // without its renderer, Bubble Tea has not asked the terminal
+	}
+	switch msg {
+	case tea.ClearScreen():
+		m.screen.Repaint()
+	case tea.RequestImageSupport():
+		m.screen.AskAboutImages()
+	}
+	if support, complete := m.answers.Hear(msg, m.size); complete {
+		msg = support
 	}
 	m.Model, command = m.Model.Update(msg)
 	m.screen.Show(m.View(), m.size)
@@ -55,9 +68,9 @@ func (l *lab) composeInPool() {
 // frameDelay is how long to wait with the next frame. Zero means not at all.
 func (l *lab) frameDelay() time.Duration {
 	switch {
-	case l.jobs.Busy() && l.jobs.Shedding:
+	case l.working() && l.jobs.Shedding:
 		return shedWorkDelay
-	case l.jobs.Busy():
+	case l.working():
 		return workDelay
 	case l.jobs.Shedding:
 		return max(shedFramePeriod-time.Since(l.composed), 0)

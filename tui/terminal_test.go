@@ -82,7 +82,7 @@ func start(t *testing.T, o Options, width, height int) *terminal {
 	if err != nil {
 		t.Fatal(err)
 	}
-	l.resting.after = 0
+	l.resting.after, l.remote = 0, true
 	in, keys := io.Pipe()
 	term := &terminal{t: t, lab: l, emulator: vt.NewSafeEmulator(width, height), keys: keys, resize: make(chan Size), ended: make(chan error, 1), sent: 1}
 	term.changed = sync.NewCond(&term.mu)

@@ -49,7 +49,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		l.press(msg)
-		command, l.command = tea.Batch(l.command, l.awaitRest()), nil
+		command, l.command = tea.Batch(l.command, l.awaitRest(), l.sharp.noteMove()), nil
 	case restMsg:
 		if !l.rest(msg) {
 			return l, nil
@@ -60,6 +60,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		l.point(msg, pane.Press)
 	case tea.MouseMotionMsg:
 		l.point(msg, pane.Drag)
+		command = l.sharp.noteMove()
 	case tea.MouseReleaseMsg:
 		l.point(msg, pane.Release)
 	case tea.WindowSizeMsg:
@@ -67,8 +68,20 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.ColorProfileMsg:
 		l.profile = msg.Profile
 		l.restyle()
+		command = l.askAboutImages()
+	case tea.ImageSupportMsg:
+		l.sharp.support = msg
+		l.settlePictures()
+	case releasedMsg:
+		if !msg.moved.Equal(l.sharp.moved) {
+			return l, nil
+		}
+		l.sharp.held = false
 	case tea.BackgroundColorMsg:
-		l.dark = msg.IsDark()
+		if l.themeGiven && l.dark != msg.IsDark() {
+			return l, nil
+		}
+		l.dark, l.background = msg.IsDark(), msg.Color
 		l.restyle()
 	case jobsMsg:
 		command = l.await(l.jobs.Ready(), jobsMsg{})
@@ -96,6 +109,7 @@ func (l *lab) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tickMsg:
 		l.tickDue = false
 		l.showError(l.Pane().Tick(l))
+		command = l.sharp.noteMove()
 	case frameMsg:
 		if l.stale && (msg.due.IsZero() || msg.due.Equal(l.frameDue)) {
 			l.present()
@@ -121,6 +135,7 @@ func (l *lab) present() {
 	} else {
 		l.compose()
 	}
+	l.layImages()
 	l.savePlace()
 	l.dropIfRevoked()
 }

@@ -29,6 +29,8 @@ func addLabFlags(cmd *cobra.Command) {
 	flags.StringArray("set", nil, "one of the pane's own controls, as `NAME=VALUE`")
 	flags.String("lesson", "", "open a lesson by its `NAME` or number, one step (2.3), or a lesson file or folder")
 	flags.Bool("ascii", false, "draw with ASCII characters only (default on a terminal without UTF-8)")
+	flags.String("theme", "", "colours for a `dark|light` background (default: ask the terminal, or read COLORFGBG)")
+	flags.String("pictures", "cells", "draw the lab's charts as `cells|sharp`; sharp needs a terminal that shows images")
 }
 
 func (s *session) runLab(cmd *cobra.Command, args []string) error {
@@ -57,6 +59,9 @@ func (s *session) runLab(cmd *cobra.Command, args []string) error {
 		o.State.Pane, o.State.Lesson = "", ""
 	} else {
 		base = s.resume(cmd.Context(), &o)
+	}
+	if cmd.Flags().Changed("pane") || changesExperiment(cmd.Flags()) {
+		o.State.Lesson = "" // its card would speak of another picture
 	}
 	if err := s.labOptions(cmd, args, base, &o); err != nil {
 		return err
@@ -128,6 +133,15 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 	o.ASCII, _ = flags.GetBool("ascii")
 	if s.terminal != nil && !flags.Changed("ascii") {
 		o.ASCII = tty.NeedsASCII(s.terminal.Environ)
+	}
+	o.Theme, _ = flags.GetString("theme")
+	pictures, _ := flags.GetString("pictures")
+	o.Sharp = pictures == "sharp"
+	if flags.Changed("theme") && o.Theme != "dark" && o.Theme != "light" {
+		return usagef("--theme takes dark or light, not %.40q", o.Theme)
+	}
+	if !o.Sharp && pictures != "cells" {
+		return usagef("--pictures takes cells or sharp, not %.40q", pictures)
 	}
 	if flags.Changed("pane") {
 		o.Pane, _ = flags.GetString("pane")

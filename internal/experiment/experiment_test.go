@@ -53,3 +53,10 @@ func TestBadFlagsNameTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsAreQuotedForWindows(t *testing.T) {
+	got := QuoteForWindows([]string{`C:\data\a.csv`, "rbf(gamma=2)", "", "a,b", `my dir\`, `say "it's"`})
+	if want := `C:\data\a.csv "rbf(gamma=2)" "" "a,b" "my dir\\" "say ""it's"""`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

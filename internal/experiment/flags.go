@@ -258,6 +258,22 @@ func Quote(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
+var (
+	windowsSafe = regexp.MustCompile(`^[\w./:\\+-]+$`) // a comma parts words there
+	beforeQuote = regexp.MustCompile(`(\\+)("|$)`)
+)
+
+// QuoteForWindows is Quote for cmd.exe and PowerShell, which have only double quotes in common.
+func QuoteForWindows(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !windowsSafe.MatchString(word) {
+			quoted[i] = `"` + strings.ReplaceAll(beforeQuote.ReplaceAllString(word, "$1$1$2"), `"`, `""`) + `"`
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
 // Reading returns the reading flags that were given, for a file that is not the experiment's own.
 func Reading(fs *pflag.FlagSet) datasets.ReadOptions {
 	var e Experiment

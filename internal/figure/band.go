@@ -19,14 +19,14 @@ type Band struct {
 // Len returns the number of places at which the band is given.
 func (b Band) Len() int { return min(len(b.X), len(b.Low), len(b.High)) }
 
-func bandColour(ink Ink) color.Color { return ink.colour().translucent(0.22) }
+func (m medium) bandColour(ink Ink) color.Color { return m.colour(ink).translucent(0.22) }
 
 func (p *panel) drawBand(c draw.Canvas, b Band) {
 	var lower, upper []vg.Point
 	fill := func() {
 		slices.Reverse(upper)
 		if len(lower) > 1 {
-			c.FillPolygon(bandColour(b.Ink), c.ClipPolygonXY(append(lower, upper...)))
+			c.FillPolygon(p.bandColour(b.Ink), c.ClipPolygonXY(append(lower, upper...)))
 		}
 		lower, upper = nil, nil
 	}

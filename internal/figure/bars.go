@@ -76,12 +76,12 @@ func smallestGap(values []float64, most float64) float64 {
 func (p *panel) drawBars(c draw.Canvas, b Bars) {
 	for _, bar := range b.Place(p.X, p.Y) {
 		area := vg.Rectangle{Min: vg.Point{X: c.X(bar.Left), Y: c.Y(bar.Base)}, Max: vg.Point{X: c.X(bar.Right), Y: c.Y(bar.End)}}
-		c.SetColor(barColour(bar.Ink))
+		c.SetColor(p.barColour(bar.Ink))
 		c.Fill(area.Path())
-		c.SetLineStyle(draw.LineStyle{Color: bar.Ink.stroke(), Width: min(0.6, area.Size().X/4)})
+		c.SetLineStyle(draw.LineStyle{Color: p.stroke(bar.Ink), Width: min(0.6, area.Size().X/4)})
 		c.Stroke(area.Path())
 	}
 }
 
 // barColour lets one histogram show through another.
-func barColour(ink Ink) color.Color { return ink.colour().translucent(0.65) }
+func (m medium) barColour(ink Ink) color.Color { return m.colour(ink).translucent(0.65) }

@@ -2,7 +2,6 @@ package figure
 
 import (
 	"image/color"
-	"math"
 )
 
 // rgb is an opaque colour, written 0xRRGGBB.
@@ -11,8 +10,6 @@ type rgb uint32
 const (
 	white     rgb = 0xFFFFFF
 	black     rgb = 0x1A1A1A
-	charcoal  rgb = 0x444444
-	gridGrey  rgb = 0xEBEBEB
 	yellow    rgb = 0xF0E442
 	darkAmber rgb = 0xC4B500
 )
@@ -28,39 +25,83 @@ func (c rgb) translucent(opacity float64) color.Color {
 	return color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: uint8(0xFF * opacity)}
 }
 
+func toRGB(c color.Color) rgb {
+	r, g, b, _ := c.RGBA()
+	return rgb(r>>8<<16 | g>>8<<8 | b>>8)
+}
+
 // toward returns the colour a share t of the way from c to other.
 func (c rgb) toward(other rgb, t float64) rgb {
 	var mixed rgb
 	for shift := 0; shift < 24; shift += 8 {
 		from, to := float64(c>>shift&0xFF), float64(other>>shift&0xFF)
-		mixed |= rgb(math.Round(from+t*(to-from))) << shift
+		mixed |= rgb(from+t*(to-from)+0.5) << shift
 	}
 	return mixed
 }
 
+// medium is what a figure is drawn on: a page, or a terminal's background.
+type medium struct {
+	paper, pen rgb
+	dpi        int
+	scale      ramp // of heat; nil for the page's own scales
+	yield      func()
+}
+
+func (m medium) giveWay() {
+	if m.yield != nil {
+		m.yield()
+	}
+}
+
+func onPaper() medium { return medium{paper: white, pen: black, dpi: 200} }
+
+func (m medium) dark() bool { return m.pen != black }
+
+// pick returns the first value on a light medium, and the second on a dark one.
+func (m medium) pick(light, dark float64) float64 {
+	if m.dark() {
+		return dark
+	}
+	return light
+}
+
+// soft is for frames and small text.
+func (m medium) soft() rgb { return m.pen.toward(m.paper, 0.18) }
+
 // colour gives the classes the palette of Okabe and Ito, which colour-blind readers can tell apart.
-func (ink Ink) colour() rgb {
+func (m medium) colour(ink Ink) rgb {
 	classes := [...]rgb{0x56B4E9, 0xE69F00, 0x009E73, 0xCC79A7, yellow, 0x0072B2, 0xD55E00, 0x999999}
+	if m.dark() {
+		classes[5] = 0x7F96FF // their dark blue is lost there
+	}
 	switch {
 	case ink >= 0:
 		return classes[int(ink)%len(classes)]
 	case ink == Muted:
 		return 0x8C8C8C
+	case ink == Accent && m.dark():
+		return 0xA78BFA
 	case ink == Accent:
 		return 0x6A3D9A
+	case ink == Bad && m.dark():
+		return 0xFF6470
 	case ink == Bad:
 		return 0xC1121F
 	}
-	return black
+	return m.pen
 }
 
-// stroke is the colour for lines and text, where pure yellow would vanish on white.
-func (ink Ink) stroke() rgb {
-	if c := ink.colour(); c != yellow {
+// stroke is the colour for lines, where pure yellow would vanish on white.
+func (m medium) stroke(ink Ink) rgb {
+	if c := m.colour(ink); c != yellow || m.dark() {
 		return c
 	}
 	return darkAmber
 }
+
+// writing is the colour for text, which needs more contrast than a line.
+func (m medium) writing(ink Ink) rgb { return m.stroke(ink).toward(m.pen, 0.3) }
 
 // ramp is a colour scale through evenly spaced stops.
 type ramp []rgb

@@ -17,8 +17,6 @@ import (
 	"kernellab/internal/base/plain"
 )
 
-const dpi = 200
-
 // CheckName returns the error that Encode would give for a file's name.
 func CheckName(name string) error {
 	switch extension(name) {
@@ -55,14 +53,25 @@ func (f Figure) Encode(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if extension(name) == ".png" {
-		canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(dpi))
+	var data []byte
+	switch extension(name) {
+	case ".svg":
+		return p.svg()
+	case ".pdf":
+		data, err = p.pdf()
+	default:
+		canvas := vgimg.NewWith(vgimg.UseWH(p.width, p.height), vgimg.UseDPI(p.dpi))
 		p.draw(draw.New(canvas))
-		return written(vgimg.PngCanvas{Canvas: canvas})
+		data, err = written(vgimg.PngCanvas{Canvas: canvas})
 	}
-	if extension(name) == ".pdf" {
-		return p.pdf()
+	if word := p.lettering.unfit; word != "" {
+		svg := plain.Line(strings.TrimSuffix(name, filepath.Ext(name))) + ".svg"
+		return nil, fmt.Errorf(`the script of "%s" cannot be drawn rightly in PNG or PDF: export to "%s", which shows any script`, word, svg)
 	}
+	return data, err
+}
+
+func (p *page) svg() ([]byte, error) {
 	canvas := vgsvg.New(p.width, p.height)
 	p.draw(draw.New(canvas))
 	svg, err := written(canvas)

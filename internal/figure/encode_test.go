@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"image"
 	"image/color"
 	"image/png"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"sync"
 	"testing"
 
+	"golang.org/x/text/unicode/norm"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -84,7 +86,7 @@ func TestRingsAreRoundAndTinted(t *testing.T) {
 	if got := color.RGBAModel.Convert(img.At(0, 0)); got != white.bytes() {
 		t.Errorf("background = %v", got)
 	}
-	inner := white.toward(Ink(0).colour(), 0.24).bytes()
+	inner := white.toward(onPaper().colour(0), 0.24).bytes()
 	var xs, ys []int
 	for y := range img.Bounds().Dy() {
 		for x := range img.Bounds().Dx() {
@@ -137,7 +139,7 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestTheFontHasTheSignsOfTheFormulas(t *testing.T) {
-	styles, err := newTextStyles()
+	styles, err := newTextStyles(onPaper())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -150,7 +152,7 @@ func TestTheFontHasTheSignsOfTheFormulas(t *testing.T) {
 }
 
 func TestWrapLosesNothingAndFits(t *testing.T) {
-	styles, err := newTextStyles()
+	styles, err := newTextStyles(onPaper())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -206,5 +208,35 @@ func TestConcurrentEncodingsAgree(t *testing.T) {
 			})
 		}
 		group.Wait()
+	}
+}
+
+func TestAScriptIsDrawnRightlyOrSVGIsOffered(t *testing.T) {
+	for word, drawn := range map[string]bool{
+		"größe": true, "высота": true, "ύψος": true, "cafe\u0301": true, "chiều": true,
+		"高さ": false, "높이": false, "ارتفاع": false, "רוחב": false, "ऊँचाई": false, "ความสูง": false, "🙂": false,
+	} {
+		f := Figure{Charts: []Chart{{Y: Axis{Label: word}}}}
+		for _, name := range []string{"f.png", "f.pdf"} {
+			data, err := f.Encode(name)
+			if offered := err != nil && data == nil && strings.Contains(err.Error(), `"f.svg"`); offered == drawn {
+				t.Errorf("%s in %s: %v", word, name, err)
+			}
+		}
+		if texts := svgTexts(t, f); !slices.Contains(texts, norm.NFC.String(word)) {
+			t.Errorf("%s is not among %q", word, texts)
+		}
+	}
+}
+
+func TestAChartFillsItsCellsOnTheTerminalsBackground(t *testing.T) {
+	screen := Screen{Cell: image.Pt(9, 19), Background: color.RGBA{R: 10, G: 20, B: 30, A: 255}, Dark: true}
+	dot := Series{X: []float64{0.25}, Y: []float64{0.75}, Mark: Support}
+	img, err := screen.Inside(Chart{X: Axis{Max: 1}, Y: Axis{Max: 1}, Series: []Series{dot}}, image.Pt(40, 12))
+	if err != nil || img.Bounds().Size() != image.Pt(360, 228) {
+		t.Fatal(img.Bounds(), err)
+	}
+	if img.At(359, 227) != screen.Background || img.At(90, 57) != onPaper().colour(0).bytes() {
+		t.Errorf("the corner is %v, and the point %v", img.At(359, 227), img.At(90, 57))
 	}
 }

@@ -70,7 +70,7 @@ func (p *panel) drawEndLabels(c draw.Canvas) {
 	Spread(labels, step, c.Size().Y.Points())
 	for _, label := range labels {
 		if label.Height > -step {
-			style.Color = label.Ink.stroke().toward(black, 0.3)
+			style.Color = p.writing(label.Ink)
 			c.FillText(style, c.Min.Add(vg.Point{X: vg.Length(label.Left), Y: vg.Length(label.Height)}), label.Text)
 		}
 	}

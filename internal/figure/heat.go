@@ -2,6 +2,7 @@ package figure
 
 import (
 	"image"
+	"image/color"
 	"math"
 
 	"gonum.org/v1/plot"
@@ -13,7 +14,7 @@ import (
 func (h *Heat) scale() Axis { return Axis{Min: h.Min, Max: h.Max}.Usable() }
 
 // painter returns the colour of each value. On a diverging scale, equal magnitudes are equally strong.
-func (h *Heat) painter() func(v float64) rgb {
+func (m medium) painter(h *Heat) func(v float64) rgb {
 	scale, colours := h.scale(), sequential()
 	low, high := scale.Min, scale.Max
 	if h.Diverges() {
@@ -24,35 +25,50 @@ func (h *Heat) painter() func(v float64) rgb {
 		}
 	}
 	return func(v float64) rgb {
-		if math.IsNaN(v) {
-			return white
+		switch share := (v - low) / (high - low); {
+		case math.IsNaN(v):
+			return m.paper
+		case m.scale != nil:
+			return m.scale.at(share)
+		case h.Smooth:
+			return colours.at(share).toward(m.paper, 0.35)
+		default:
+			return colours.at(share)
 		}
-		colour := colours.at((v - low) / (high - low))
-		if h.Smooth {
-			return colour.toward(white, 0.35)
-		}
-		return colour
 	}
 }
 
-func (h *Heat) draw(c draw.Canvas) {
-	paint := h.painter()
+func (p *panel) drawHeat(c draw.Canvas) {
+	h, paint := p.Heat, p.painter(p.Heat)
 	if h.Smooth {
 		const n = 400
-		drawRaster(c, c.Rectangle, n, n, func(x, y int) rgb { return paint(h.At((float64(x)+0.5)/n, (float64(y)+0.5)/n)) })
+		p.drawRaster(c, c.Rectangle, n, n, func(x, y int) rgb { return paint(h.At((float64(x)+0.5)/n, (float64(y)+0.5)/n)) })
 		return
 	}
-	drawRaster(c, c.Rectangle, h.W, h.H, func(x, y int) rgb { return paint(h.Values[y*h.W+x]) })
+	p.drawRaster(c, c.Rectangle, h.W, h.H, func(x, y int) rgb { return paint(h.Values[y*h.W+x]) })
+}
+
+func (m medium) pixels(size vg.Point) (w, h int) {
+	return max(int(size.X.Dots(float64(m.dpi))+0.5), 1), max(int(size.Y.Dots(float64(m.dpi))+0.5), 1)
 }
 
 // drawRaster enlarges the cells itself, since the PNG canvas and SVG viewers would blur them.
-func drawRaster(c draw.Canvas, area vg.Rectangle, w, h int, cell func(x, y int) rgb) {
-	size := area.Size()
-	width, height := max(int(size.X.Dots(dpi)), 1), max(int(size.Y.Dots(dpi)), 1)
+func (m medium) drawRaster(c draw.Canvas, area vg.Rectangle, w, h int, cell func(x, y int) rgb) {
+	width, height := m.pixels(area.Size())
 	img := image.NewRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
+		row, last := (2*y+1)*h/(2*height), -1
+		if y > 0 && row == (2*y-1)*h/(2*height) {
+			copy(img.Pix[y*img.Stride:][:img.Stride], img.Pix[(y-1)*img.Stride:])
+			continue
+		}
+		m.giveWay()
+		var colour color.RGBA
 		for x := range width {
-			img.SetRGBA(x, y, cell((2*x+1)*w/(2*width), (2*y+1)*h/(2*height)).bytes())
+			if column := (2*x + 1) * w / (2 * width); column != last {
+				colour, last = cell(column, row).bytes(), column
+			}
+			img.SetRGBA(x, y, colour)
 		}
 	}
 	c.DrawImage(area, img)
@@ -92,16 +108,16 @@ func (b *colourBar) draw(c draw.Canvas, left vg.Length) {
 	const steps = 256
 	left += 2 * gap
 	area := vg.Rectangle{Min: vg.Point{X: left, Y: c.Min.Y}, Max: vg.Point{X: left + barWidth, Y: c.Max.Y}}
-	scale, paint := b.heat.scale(), b.heat.painter()
-	drawRaster(c, area, 1, steps, func(_, y int) rgb { return paint(scale.Max - (scale.Max-scale.Min)*(float64(y)/(steps-1))) })
-	c.SetLineStyle(frameLine())
+	scale, paint := b.heat.scale(), b.painter(b.heat)
+	b.drawRaster(c, area, 1, steps, func(_, y int) rgb { return paint(scale.Max - (scale.Max-scale.Min)*(float64(y)/(steps-1))) })
+	c.SetLineStyle(b.frameLine())
 	c.Stroke(area.Path())
 
 	style := b.small
 	style.YAlign = text.YCenter
 	for _, tick := range b.ticks(c.Size().Y) {
 		y := c.Y(tick.Value)
-		c.StrokeLine2(frameLine(), area.Max.X, y, area.Max.X+tickLength, y)
+		c.StrokeLine2(b.frameLine(), area.Max.X, y, area.Max.X+tickLength, y)
 		c.FillText(style, vg.Point{X: area.Max.X + gap, Y: y + 0.8}, tick.Label)
 	}
 	style = b.label

@@ -25,7 +25,7 @@ func (p *panel) drawLabels(c draw.Canvas) {
 // drawLabel writes a label beside a point, clear of the boxes that are taken if it can, and returns its own box.
 func (p *panel) drawLabel(c draw.Canvas, label Label, at vg.Point, taken []vg.Rectangle) vg.Rectangle {
 	style := p.label
-	style.Color, style.XAlign, style.YAlign = label.Ink.stroke().toward(black, 0.3), text.XCenter, text.YCenter
+	style.Color, style.XAlign, style.YAlign = p.writing(label.Ink), text.XCenter, text.YCenter
 	words := clip(style, label.Text, 2*longestLabel)
 	half := vg.Point{X: style.Width(words)/2 + 1.5, Y: 0.62 * style.Font.Size}
 	free := func(box vg.Rectangle) bool {
@@ -44,7 +44,7 @@ func (p *panel) drawLabel(c draw.Canvas, label Label, at vg.Point, taken []vg.Re
 			break
 		}
 	}
-	c.SetColor(white.translucent(0.7))
+	c.SetColor(p.paper.translucent(0.7))
 	c.Fill(box.Path())
 	c.FillText(style, box.Min.Add(half).Add(vg.Point{Y: 0.8}), words)
 	return box

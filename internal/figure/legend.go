@@ -12,6 +12,7 @@ import (
 
 // legend is rows of entries below a chart, where they cover no data.
 type legend struct {
+	medium
 	style text.Style
 	width vg.Length
 	rows  [][]entry
@@ -32,10 +33,11 @@ const (
 	longestName vg.Length = 440
 )
 
-func newLegend(chart Chart, style text.Style, width vg.Length) legend {
+func newLegend(chart Chart, styles textStyles, width vg.Length) legend {
+	style := styles.small
 	style.YAlign = text.YCenter
-	l := legend{style: style, width: width}
-	entries, used := legendEntries(chart), width+entryGap
+	l := legend{medium: styles.medium, style: style, width: width}
+	entries, used := l.legendEntries(chart), width+entryGap
 	for _, e := range entries {
 		e.name = clip(style, e.name, min(longestName, width-e.sampleWidth()-gap))
 		if used += l.entryWidth(e); used > width+entryGap {
@@ -46,7 +48,7 @@ func newLegend(chart Chart, style text.Style, width vg.Length) legend {
 	return l
 }
 
-func legendEntries(chart Chart) []entry {
+func (m medium) legendEntries(chart Chart) []entry {
 	var entries []entry
 	add := func(e entry) {
 		if e.name != "" && !slices.ContainsFunc(entries, func(other entry) bool { return other.name == e.name }) {
@@ -57,15 +59,15 @@ func legendEntries(chart Chart) []entry {
 	for _, s := range chart.Series {
 		e := entry{name: s.Name, mark: s.Mark, ink: s.Ink, head: s.Line == Arrow, letter: letters[s.Ink]}
 		if s.Line != NoLine {
-			e.line = s.lineStyle()
+			e.line = m.lineStyle(s)
 		}
 		add(e)
 	}
 	for _, b := range chart.Bars {
-		add(entry{name: b.Name, fill: barColour(b.Ink)})
+		add(entry{name: b.Name, fill: m.barColour(b.Ink)})
 	}
 	for _, b := range chart.Bands {
-		add(entry{name: b.Name, fill: bandColour(b.Ink)})
+		add(entry{name: b.Name, fill: m.bandColour(b.Ink)})
 	}
 	explain := func(name string, line draw.LineStyle) {
 		if !slices.ContainsFunc(entries, func(e entry) bool { return e.line.Width > 0 && strings.HasPrefix(e.name, name) }) {
@@ -73,17 +75,17 @@ func legendEntries(chart Chart) []entry {
 		}
 	}
 	if scene := chart.Space; scene != nil && len(scene.Plane) > 0 {
-		add(entry{name: "plane", fill: bandColour(Accent)})
+		add(entry{name: "plane", fill: m.bandColour(Accent)})
 	}
 	if scene := chart.Space; scene != nil && len(scene.Mesh.Cut()) > 0 {
-		explain("boundary", boundaryLine())
+		explain("boundary", m.boundaryLine())
 	}
 	if r := chart.Regions; r != nil {
 		if slices.Min(r.Class) != slices.Max(r.Class) {
-			explain("boundary", boundaryLine())
+			explain("boundary", m.boundaryLine())
 		}
 		if r.hasMargin() && slices.Contains(r.Beyond, true) && slices.Contains(r.Beyond, false) {
-			explain("margin", marginLine())
+			explain("margin", m.marginLine())
 		}
 	}
 	return entries
@@ -123,16 +125,16 @@ func (l legend) draw(c draw.Canvas, corner vg.Point, centre vg.Length) {
 				c.StrokeLine2(e.line, x, y, x+e.sampleWidth(), y)
 			}
 			if e.head {
-				drawArrowHead(c, e.ink, vg.Point{X: x, Y: y}, vg.Point{X: x + e.sampleWidth() - 1, Y: y})
+				l.drawArrowHead(c, e.ink, vg.Point{X: x, Y: y}, vg.Point{X: x + e.sampleWidth() - 1, Y: y})
 			}
 			if e.fill != nil {
 				c.SetColor(e.fill)
 				c.Fill(vg.Rectangle{Min: vg.Point{X: x, Y: y - 4}, Max: vg.Point{X: x + e.sampleWidth(), Y: y + 4}}.Path())
 			}
 			if middle := (vg.Point{X: x + e.sampleWidth()/2, Y: y}); e.letter != 0 && (e.mark == Point || e.mark == Support) {
-				drawLetter(c, l.style, e.letter, e.mark, e.ink, middle, markRadius)
+				l.drawLetter(c, l.style, e.letter, e.mark, e.ink, middle, markRadius)
 			} else {
-				drawMark(c, e.mark, e.ink, middle, markRadius)
+				l.drawMark(c, e.mark, e.ink, middle, markRadius)
 			}
 			c.FillText(l.style, vg.Point{X: x + e.sampleWidth() + gap/2, Y: y + 0.8}, e.name)
 			x += l.entryWidth(e)

@@ -10,31 +10,31 @@ import (
 
 const markRadius vg.Length = 2.5
 
-func drawMark(c draw.Canvas, mark Mark, ink Ink, at vg.Point, r vg.Length) {
+func (m medium) drawMark(c draw.Canvas, mark Mark, ink Ink, at vg.Point, r vg.Length) {
 	paint := func(shape vg.Path, fill, edge rgb, width vg.Length) {
 		c.SetColor(fill)
 		c.Fill(shape)
 		c.SetLineStyle(draw.LineStyle{Color: edge, Width: width})
 		c.Stroke(shape)
 	}
-	// A white halo keeps a thin mark visible on any background.
+	// A halo keeps a thin mark visible on any background.
 	trace := func(shape vg.Path, width vg.Length) {
-		c.SetLineStyle(draw.LineStyle{Color: white, Width: width + 1})
+		c.SetLineStyle(draw.LineStyle{Color: m.paper, Width: width + 1})
 		c.Stroke(shape)
-		c.SetLineStyle(draw.LineStyle{Color: ink.stroke(), Width: width})
+		c.SetLineStyle(draw.LineStyle{Color: m.stroke(ink), Width: width})
 		c.Stroke(shape)
 	}
-	switch colour := ink.colour(); mark {
+	switch colour := m.colour(ink); mark {
 	case NoMark:
 	case Point:
-		paint(ink.glyph(at, r), colour, colour.toward(black, 0.35), 0.4)
+		paint(ink.glyph(at, r), colour, colour.toward(black, m.pick(0.35, 0.8)), 0.4)
 	case Dot:
 		c.SetColor(colour)
 		c.Fill(disc(at, 0.75*r))
 	case Far:
-		paint(ink.glyph(at, 0.85*r), colour.toward(white, 0.6), colour.toward(white, 0.25), 0.4)
+		paint(ink.glyph(at, 0.85*r), colour.toward(m.paper, 0.6), colour.toward(m.paper, 0.25), 0.4)
 	case Support:
-		paint(ink.glyph(at, 1.35*r), colour, black, 1)
+		paint(ink.glyph(at, 1.35*r), colour, m.pen, 1)
 	case Mistake:
 		var cross vg.Path
 		for _, arm := range []vg.Point{{X: 1.2 * r, Y: 1.2 * r}, {X: 1.2 * r, Y: -1.2 * r}} {
@@ -43,17 +43,17 @@ func drawMark(c draw.Canvas, mark Mark, ink Ink, at vg.Point, r vg.Length) {
 		}
 		trace(cross, 1.3)
 	case Down:
-		paint(polygon(at, -90, 3, 1.45*r), white, ink.stroke(), 0.9)
+		paint(polygon(at, -90, 3, 1.45*r), m.paper, m.stroke(ink), 0.9)
 	case Star:
-		paint(polygon(at, 90, 5, 3*r, 1.25*r), colour, white, 0.8)
+		paint(polygon(at, 90, 5, 3*r, 1.25*r), colour, m.paper, 0.8)
 	case Cursor:
 		trace(disc(at, 2.8*r), 1.2)
 	}
 }
 
 // drawLetter marks a point with its class's character, in a ring for a support vector.
-func drawLetter(c draw.Canvas, style text.Style, letter rune, mark Mark, ink Ink, at vg.Point, r vg.Length) {
-	style.Color, style.XAlign, style.YAlign = ink.stroke().toward(black, 0.3), text.XCenter, text.YCenter
+func (m medium) drawLetter(c draw.Canvas, style text.Style, letter rune, mark Mark, ink Ink, at vg.Point, r vg.Length) {
+	style.Color, style.XAlign, style.YAlign = m.writing(ink), text.XCenter, text.YCenter
 	style.Font.Size = 2.8 * r
 	c.FillText(style, at.Add(vg.Point{Y: 0.3 * r}), string(letter))
 	if mark == Support {

@@ -30,7 +30,7 @@ type placedPanel struct {
 }
 
 func newPage(f Figure) (*page, error) {
-	styles, err := newTextStyles()
+	styles, err := newTextStyles(onPaper())
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func newPanel(chart Chart, styles textStyles, width, tallest vg.Length) *panel {
 	}
 	p := &panel{Chart: chart, textStyles: styles, axes: plot.New(), letters: chart.Letters(), width: width}
 	p.headingLines = wrap(p.heading, chart.Title, width, 2)
-	p.legend = newLegend(chart, p.small, width)
+	p.legend = newLegend(chart, styles, width)
 
 	p.axes.BackgroundColor = nil
 	p.setAxis(&p.axes.X, chart.X, width-60, func(label string) vg.Length { return p.small.Width(label) + gap })
@@ -84,7 +84,7 @@ func (p *panel) setAxis(axis *plot.Axis, a Axis, length vg.Length, extent func(l
 	restyle(&axis.Label.TextStyle, p.label)
 	restyle(&axis.Tick.Label, p.small)
 	axis.Min, axis.Max, axis.Padding, axis.Width = 0, 1, 0, 0
-	axis.Tick.Length, axis.Tick.LineStyle, axis.Label.Padding = tickLength, frameLine(), 4
+	axis.Tick.Length, axis.Tick.LineStyle, axis.Label.Padding = tickLength, p.frameLine(), 4
 	axis.Tick.Marker = plot.ConstantTicks(nil)
 	if a.Hidden {
 		return
@@ -123,7 +123,7 @@ func labelTicks(a Axis, most int, style text.Style, length vg.Length, extent fun
 	return ticks
 }
 
-func frameLine() draw.LineStyle { return draw.LineStyle{Color: charcoal, Width: 0.6} }
+func (m medium) frameLine() draw.LineStyle { return draw.LineStyle{Color: m.soft(), Width: 0.6} }
 
 // room returns what the axes take of an area of the given size.
 func (p *panel) room(size vg.Point) vg.Point {
@@ -144,7 +144,8 @@ func (p *panel) draw(c draw.Canvas, corner vg.Point) {
 	for range 3 {
 		size = p.data.Add(p.room(size))
 	}
-	area := draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: vg.Point{X: left, Y: top - size.Y}, Max: vg.Point{X: left + size.X, Y: top}}}
+	foot := vg.Point{X: left, Y: top - size.Y}
+	area := draw.Canvas{Canvas: c.Canvas, Rectangle: vg.Rectangle{Min: foot, Max: foot.Add(size)}}
 	data := p.axes.DataCanvas(area)
 
 	heading := p.heading
@@ -154,7 +155,7 @@ func (p *panel) draw(c draw.Canvas, corner vg.Point) {
 		x := max(corner.X+half, min(data.Center().X, corner.X+p.width-half))
 		c.FillText(heading, vg.Point{X: x, Y: corner.Y - vg.Length(k)*lineHeight(heading)}, line)
 	}
-	p.drawData(data)
+	p.drawData(data, p.axes.X.Tick.Marker.Ticks(0, 1), p.axes.Y.Tick.Marker.Ticks(0, 1))
 	p.axes.Draw(area)
 	if p.bar != nil {
 		p.bar.draw(data, data.Min.X+p.data.X+p.right-p.bar.width())
@@ -162,28 +163,29 @@ func (p *panel) draw(c draw.Canvas, corner vg.Point) {
 	p.legend.draw(c, vg.Point{X: corner.X, Y: area.Min.Y}, data.Center().X)
 }
 
-func (p *panel) drawData(c draw.Canvas) {
+// drawData draws what lies inside the axes, over a grid through the given ticks.
+func (p *panel) drawData(c draw.Canvas, across, up []plot.Tick) {
 	if p.Space != nil {
 		p.drawSpace(c)
 		return
 	}
 	if p.Regions == nil && p.Heat == nil {
-		grid := draw.LineStyle{Color: gridGrey, Width: 0.5}
-		for _, tick := range p.axes.X.Tick.Marker.Ticks(0, 1) {
+		grid := draw.LineStyle{Color: p.paper.toward(p.pen, 0.09), Width: 0.5}
+		for _, tick := range across {
 			c.StrokeLine2(grid, c.X(tick.Value), c.Min.Y, c.X(tick.Value), c.Max.Y)
 		}
-		for _, tick := range p.axes.Y.Tick.Marker.Ticks(0, 1) {
+		for _, tick := range up {
 			c.StrokeLine2(grid, c.Min.X, c.Y(tick.Value), c.Max.X, c.Y(tick.Value))
 		}
 	}
 	if p.Regions != nil {
-		p.Regions.draw(c)
+		p.drawRegions(c, p.Regions)
 	}
 	if p.Heat != nil {
-		p.Heat.draw(c)
+		p.drawHeat(c)
 	}
-	if !p.X.Hidden || !p.Y.Hidden || p.Regions != nil || p.Heat != nil {
-		c.SetLineStyle(frameLine())
+	if p.axes != nil && (!p.X.Hidden || !p.Y.Hidden || p.Regions != nil || p.Heat != nil) { // a terminal draws its own axes
+		c.SetLineStyle(p.frameLine())
 		c.Stroke(c.Path())
 	}
 	for _, b := range p.Bands {

@@ -7,9 +7,7 @@ import (
 	"image/png"
 	"math"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
 	"codeberg.org/go-fonts/dejavu/dejavusans"
 	"codeberg.org/go-pdf/fpdf"
@@ -37,6 +35,9 @@ func (p *page) pdf() ([]byte, error) {
 	doc.AddPage()
 	doc.SetLineJoinStyle("round")
 	p.draw(draw.NewCanvas(&pdfCanvas{doc: doc, height: p.height}, p.width, p.height))
+	if p.lettering.unfit != "" {
+		return nil, nil // Encode says why. fpdf would panic on some such characters
+	}
 	var out bytes.Buffer
 	err := doc.Output(&out)
 	return out.Bytes(), err
@@ -113,12 +114,7 @@ func (c *pdfCanvas) paint(path vg.Path, style string) {
 func (c *pdfCanvas) FillString(face font.Face, p vg.Point, text string) {
 	x, y := c.at(p)
 	c.doc.SetFont(pdfFont, "", face.Font.Size.Points())
-	c.doc.Text(x, y, strings.Map(func(r rune) rune {
-		if r > math.MaxUint16 { // fpdf has two bytes for a character
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text))
+	c.doc.Text(x, y, text)
 }
 
 func (c *pdfCanvas) DrawImage(area vg.Rectangle, img image.Image) {

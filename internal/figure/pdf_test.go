@@ -11,7 +11,6 @@ import (
 
 func TestAPDFKeepsItsFormulasAsText(t *testing.T) {
 	f := sampleFigure(ringsChart(), heatChart(-1))
-	f.Caption += " 🙂 字"
 	data := encode(t, f, "f.pdf")
 	if !bytes.HasPrefix(data, []byte("%PDF-")) || !bytes.Contains(data, []byte("/Subtype /Image")) {
 		t.Fatalf("not a PDF with an image: %.40q", data)

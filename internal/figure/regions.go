@@ -8,16 +8,16 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 )
 
-func boundaryLine() draw.LineStyle { return draw.LineStyle{Color: black, Width: 1.3} }
+func (m medium) boundaryLine() draw.LineStyle { return draw.LineStyle{Color: m.pen, Width: 1.3} }
 
-func marginLine() draw.LineStyle {
-	return draw.LineStyle{Color: charcoal, Width: 0.7, Dashes: []vg.Length{3.5, 2.5}}
+func (m medium) marginLine() draw.LineStyle {
+	return draw.LineStyle{Color: m.soft(), Width: 0.7, Dashes: []vg.Length{3.5, 2.5}}
 }
 
 func (r *Regions) hasMargin() bool { return covers(len(r.Beyond), r.W, r.H) }
 
-// draw tints each class lightly, and more strongly past its margin, then draws the curves between.
-func (r *Regions) draw(c draw.Canvas) {
+// drawRegions tints each class lightly, and more strongly past its margin, then draws the curves between.
+func (m medium) drawRegions(c draw.Canvas, r *Regions) {
 	const light, strong = 0.1, 0.24
 	classes := tiling{r.W, r.H, func(i int) int { return int(r.Class[i]) }}.outlines(c)
 	if r.hasMargin() {
@@ -30,20 +30,20 @@ func (r *Regions) draw(c draw.Canvas) {
 		}}.outlines(c)
 		margins := beyond[within].borders
 		delete(beyond, within)
-		tint(c, classes, light)
-		tint(c, beyond, strong)
-		c.StrokeLines(marginLine(), margins...)
+		m.tint(c, classes, light)
+		m.tint(c, beyond, strong)
+		c.StrokeLines(m.marginLine(), margins...)
 	} else {
-		tint(c, classes, strong)
+		m.tint(c, classes, strong)
 	}
 	for _, class := range slices.Sorted(maps.Keys(classes)) {
-		c.StrokeLines(boundaryLine(), classes[class].borders...)
+		c.StrokeLines(m.boundaryLine(), classes[class].borders...)
 	}
 }
 
-func tint(c draw.Canvas, areas map[int]outline, strength float64) {
+func (m medium) tint(c draw.Canvas, areas map[int]outline, strength float64) {
 	for _, class := range slices.Sorted(maps.Keys(areas)) {
-		c.SetColor(white.toward(Ink(class).colour(), strength))
+		c.SetColor(m.paper.toward(m.colour(Ink(class)), strength))
 		c.Fill(areas[class].area)
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 func (s Series) len() int { return min(len(s.X), len(s.Y)) }
 
-func (s Series) lineStyle() draw.LineStyle {
-	style := draw.LineStyle{Color: s.Ink.stroke(), Width: 1.5}
+func (m medium) lineStyle(s Series) draw.LineStyle {
+	style := draw.LineStyle{Color: m.stroke(s.Ink), Width: 1.5}
 	if s.Ink == Muted {
 		style.Width = 0.8
 	}
@@ -38,13 +38,13 @@ func (p *panel) drawLine(c draw.Canvas, s Series, style draw.LineStyle) {
 	}
 	strokeClipped(c, style, run)
 	if n := len(run); s.Line == Arrow && n > 1 && c.Contains(run[n-1]) {
-		drawArrowHead(c, s.Ink, run[n-2], run[n-1])
+		p.drawArrowHead(c, s.Ink, run[n-2], run[n-1])
 	}
 }
 
 func (p *panel) drawSeries(c draw.Canvas, s Series) {
 	if s.Line != NoLine {
-		p.drawLine(c, s, s.lineStyle())
+		p.drawLine(c, s, p.lineStyle(s))
 	}
 	radius := markRadius
 	if s.Mark != Cursor && s.Mark != Star && (s.len() > 500 || (s.Line != NoLine && s.len() > 30)) {
@@ -52,17 +52,18 @@ func (p *panel) drawSeries(c draw.Canvas, s Series) {
 	}
 	for i := range s.len() {
 		if x, y, inside := p.place(s, i); inside {
+			p.giveWay()
 			at := vg.Point{X: c.X(x), Y: c.Y(y)}
 			if letter := p.letters[s.Ink]; letter != 0 && (s.Mark == Point || s.Mark == Support) {
-				drawLetter(c, p.small, letter, s.Mark, s.Ink, at, radius)
+				p.drawLetter(c, p.small, letter, s.Mark, s.Ink, at, radius)
 			} else {
-				drawMark(c, s.Mark, s.Ink, at, radius)
+				p.drawMark(c, s.Mark, s.Ink, at, radius)
 			}
 		}
 	}
 }
 
-func drawArrowHead(c draw.Canvas, ink Ink, from, tip vg.Point) {
+func (m medium) drawArrowHead(c draw.Canvas, ink Ink, from, tip vg.Point) {
 	shaft := tip.Sub(from)
 	length := vg.Length(math.Hypot(float64(shaft.X), float64(shaft.Y)))
 	if length == 0 {
@@ -70,7 +71,7 @@ func drawArrowHead(c draw.Canvas, ink Ink, from, tip vg.Point) {
 	}
 	along := shaft.Scale(1 / length)
 	base, across := tip.Sub(along.Scale(7)), vg.Point{X: -along.Y, Y: along.X}.Scale(3.5)
-	c.FillPolygon(ink.stroke(), []vg.Point{tip.Add(along.Scale(2)), base.Add(across), base.Sub(across)})
+	c.FillPolygon(m.stroke(ink), []vg.Point{tip.Add(along.Scale(2)), base.Add(across), base.Sub(across)})
 }
 
 func strokeClipped(c draw.Canvas, style draw.LineStyle, run []vg.Point) {

@@ -16,21 +16,26 @@ import (
 
 // textStyles is the text styles of a page, each anchored at its top left.
 type textStyles struct {
+	medium
 	title, heading, label, small text.Style
+	lettering                    *lettering
 }
 
 // newTextStyles uses DejaVu Sans, since gonum's own fonts lack ⟨ ⟩ and other signs of the formulas.
-func newTextStyles() (textStyles, error) {
+func newTextStyles(m medium) (textStyles, error) {
 	face, err := opentype.Parse(dejavusans.TTF)
 	if err != nil {
 		return textStyles{}, fmt.Errorf("loading the font: %w", err)
 	}
 	name := font.Font{Typeface: "DejaVu", Variant: "Sans"}
-	handler := text.Plain{Fonts: font.NewCache(font.Collection{{Font: name, Face: face}})}
+	handler := &lettering{Plain: text.Plain{Fonts: font.NewCache(font.Collection{{Font: name, Face: face}})}, face: face}
 	style := func(size vg.Length, c color.Color) text.Style {
 		return text.Style{Color: c, Font: font.From(name, size), YAlign: text.YTop, Handler: handler}
 	}
-	return textStyles{title: style(13, black), heading: style(10.5, black), label: style(9.5, black), small: style(8.5, charcoal)}, nil
+	return textStyles{
+		medium: m, lettering: handler,
+		title: style(13, m.pen), heading: style(10.5, m.pen), label: style(9.5, m.pen), small: style(8.5, m.soft()),
+	}, nil
 }
 
 func lineHeight(style text.Style) vg.Length { return 1.4 * style.Font.Size }

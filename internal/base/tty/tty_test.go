@@ -58,3 +58,21 @@ func TestWatchingEndsWithTheTerminal(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestWhatTheEnvironmentSays(t *testing.T) {
+	type facts struct{ ascii, dumb, light, noImages bool }
+	for environ, want := range map[string]facts{
+		"TERM=xterm COLORFGBG=15;0":           {},
+		"TERM=xterm COLORFGBG=0;15":           {light: true},
+		"TERM=rxvt COLORFGBG=0;default;7":     {light: true},
+		"TERM=linux LANG=C.UTF-8":             {ascii: true},
+		"TERM=dumb":                           {ascii: true, dumb: true},
+		"TERM=tmux-256color":                  {noImages: true},
+		"TERM=tmux-256color TMUX=/socket,1,0": {},
+	} {
+		e := strings.Fields(environ)
+		if got := (facts{NeedsASCII(e), IsDumb(e), IsLight(e), BarsImages(e)}); got != want {
+			t.Errorf("%s: got %+v", environ, got)
+		}
+	}
+}

@@ -45,6 +45,9 @@ func signal(to chan<- struct{}) {
 // Busy reports whether any job is running.
 func (r *Runner) Busy() bool { return r.active > 0 }
 
+// Active returns the number of jobs that are running.
+func (r *Runner) Active() int { return r.active }
+
 // Ready signals that there is something to Collect.
 func (r *Runner) Ready() <-chan struct{} { return r.ready }
 

@@ -45,7 +45,7 @@ type job[Q comparable] struct {
 
 // Want says what the slot should come to show. Equal requests stand for the same work.
 func (s *Slot[Q, R]) Want(r *Runner, request Q, work Work[R]) {
-	if s.work != nil && request == s.wanted {
+	if s.Wants(request) {
 		return
 	}
 	if s.runner == nil {
@@ -65,6 +65,9 @@ func (s *Slot[Q, R]) Want(r *Runner, request Q, work Work[R]) {
 		j.cancelLater.Reset(cancelDelay)
 	}
 }
+
+// Wants reports whether request is the last that was wanted.
+func (s *Slot[Q, R]) Wants(request Q) bool { return s.work != nil && request == s.wanted }
 
 // Stop cancels the slot's work, and keeps its result.
 func (s *Slot[Q, R]) Stop() {
@@ -131,7 +134,7 @@ func (s *Slot[Q, R]) setWaiting(j *job[Q], waiting bool) {
 }
 
 func (s *Slot[Q, R]) wants(j *job[Q]) bool {
-	return s.work != nil && !j.expired && j.request == s.wanted
+	return !j.expired && s.Wants(j.request)
 }
 
 func (s *Slot[Q, R]) finish(j *job[Q], err error, cancelled bool) {

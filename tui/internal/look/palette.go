@@ -73,6 +73,11 @@ func hues() []hue {
 	}
 }
 
+// Paper returns the background that the colours are chosen for.
+func Paper(dark bool) color.Color {
+	return lipgloss.LightDark(dark)(lipgloss.Color("#fafafa"), lipgloss.Color("#16161a"))
+}
+
 func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	if profile < colorprofile.ANSI {
 		return Palette{Classes: []Shades{{}}}
@@ -94,7 +99,7 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	p.Roles[Warn] = pick(3, 130, 179, "#9a6200", "#e5b454")
 	p.Roles[Bad] = pick(1, 160, 210, "#d01f3c", "#ff6470")
 
-	paper := side(lipgloss.Color("#fafafa"), lipgloss.Color("#16161a"))
+	paper := Paper(dark)
 	for _, h := range hues() {
 		indexed, ink := h.light256, side(lipgloss.Color(h.onLight), lipgloss.Color(h.onDark))
 		if dark {

@@ -32,6 +32,7 @@ type Theme struct {
 	ASCII bool
 	// Tints says that the terminal can fill a region with a quiet colour. Without, regions are characters.
 	Tints   bool
+	Sharp   bool // images cover the charts
 	Palette Palette
 
 	open, shut [roles]string

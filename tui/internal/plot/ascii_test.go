@@ -29,8 +29,8 @@ func TestTheFillKeepsAwayFromPointsAndTheBoundaryHasNoGaps(t *testing.T) {
 	point := figure.Series{X: []float64{1.5}, Y: []float64{3.5}, Mark: figure.Point}
 	check(t, asciiTheme(), figure.Chart{X: span(0, 10), Y: span(0, 5), Regions: regions, Series: []figure.Series{point}},
 		"    .   . ¦",
-		" o    .   ¦",
-		"    .  .--¦",
+		" o    .  .¦",
+		"    .  .-'¦",
 		"  .  .-'  ¦",
 		".  .-'  : ¦")
 }

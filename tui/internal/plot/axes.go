@@ -26,7 +26,7 @@ func newYAxis(t *look.Theme, c figure.Chart, h, widest int) yAxis {
 		a.labels[row] = text
 		a.width = max(a.width, look.Width(text)+1)
 	}
-	for _, tick := range c.Y.RoundTicks(min(max(h/3, 3), 8)) {
+	for _, tick := range c.Y.Ticks {
 		if row := index(c.Y, tick.At, h); row >= 0 {
 			label(h-1-row, t.Clip(tick.Label, widest))
 		}
@@ -73,7 +73,7 @@ func xAxis(t *look.Theme, c figure.Chart, left, w, whole int) []string {
 		name = " " + t.Text(c.X.Label)
 	}
 	end := max(min(whole, left+w+look.Width(name)+1)-look.Width(name), 0)
-	for _, tick := range c.X.RoundTicks(min(max(w/9, 3), 10)) {
+	for _, tick := range c.X.Ticks {
 		label := t.Clip(tick.Label, max(w/2, 6))
 		column, width := index(c.X, tick.At, w), look.Width(label)
 		start := max(left+column-width/2, 0)

@@ -27,6 +27,8 @@ func glyph(t *look.Theme, s figure.Series) (rune, color.Color) {
 	light, heavy, others := "•+▴▪⋄×∘", "●⊕▲■◆⊗◉", "✗▾★┼"
 	if t.ASCII {
 		light, heavy, others = "o+asdnu", "O#ASDNU", "Xv*@"
+	} else if t.Sharp {
+		light, heavy = "•▴▪⋄▸+◂", "●▲■◆▶⊕◀" // the shapes in an image, so that the legend fits it
 	}
 	shape, ink := max(int(s.Ink), 0)%7, inkColour(t, s.Ink)
 	switch s.Mark {

@@ -55,7 +55,8 @@ func ends(h *figure.Heat) (low, high float64) {
 	return h.Min, h.Max
 }
 
-func ramp(t *look.Theme, h *figure.Heat) []color.Color {
+// Ramp returns a heat map's colours, from its lowest value to its highest.
+func Ramp(t *look.Theme, h *figure.Heat) []color.Color {
 	ramps := t.Palette.Strong
 	if h.Smooth {
 		ramps = t.Palette.Quiet
@@ -105,7 +106,7 @@ func sparseShade(t *look.Theme, h *figure.Heat, share float64, p image.Point) ru
 }
 
 func (d *drawing) heat() {
-	h, colours := d.chart.Heat, ramp(d.theme, d.chart.Heat)
+	h, colours := d.chart.Heat, Ramp(d.theme, d.chart.Heat)
 	d.useScale(colours)
 	value := func(x, halfRow int) float64 {
 		v := h.Values[(2*halfRow+1)*h.H/(4*d.h)*h.W+(2*x+1)*h.W/(2*d.w)]
@@ -209,7 +210,7 @@ func scale(t *look.Theme, h *figure.Heat, width, height int) []string {
 	c, muted := newLineChart(t, image.Pt(width, height), false), t.Palette.Roles[look.Muted]
 	defer c.release()
 	c.clear()
-	c.useScale(ramp(t, h))
+	c.useScale(Ramp(t, h))
 	for y := range height {
 		p, place := image.Pt(1, y), 1-float64(y)/float64(max(height-1, 1))
 		if t.Tints {

@@ -60,7 +60,8 @@ func DrawAll(t *look.Theme, charts []figure.Chart, area image.Point) Picture {
 			used[row] = place.Max.X
 		}
 		all.Area = p.Area.Add(place.Min)
-		all.Areas = append(all.Areas, all.Area)
+		p.Parts[0].Area = all.Area
+		all.Parts = append(all.Parts, p.Parts[0])
 	}
 	return all
 }

@@ -44,14 +44,21 @@ func labelRow(x, y figure.Axis) bool {
 // Picture is a drawn chart.
 type Picture struct {
 	Lines []string
-	Area  image.Rectangle   // the cells inside the axes
-	Areas []image.Rectangle // from DrawAll: the Area of each chart
+	Area  image.Rectangle // the cells inside the axes
+	Parts []Part          // one for each chart
+}
+
+// Part is one chart as it was drawn, with the ticks that its axes got.
+type Part struct {
+	Chart    figure.Chart
+	Area     image.Rectangle
+	Numbered bool // its cells hold a heat map's values as text
 }
 
 // Draw draws c in exactly the given size.
 func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	if size.X < 10 || size.Y < 3 {
-		return Picture{Lines: t.Block(nil, size.X, size.Y)}
+		return Picture{Lines: t.Block(nil, size.X, size.Y), Parts: []Part{{}}}
 	}
 	c.X, c.Y = c.X.Usable(), c.Y.Usable()
 	if c.Space != nil {
@@ -75,6 +82,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	}
 	var axis yAxis
 	if !c.Y.Hidden {
+		c.Y.Ticks = c.Y.RoundTicks(min(max(inner.Y/3, 3), 8))
 		axis = newYAxis(t, c, inner.Y, size.X/3)
 		left = axis.width
 	}
@@ -95,6 +103,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	}
 	var foot []string
 	if !c.X.Hidden {
+		c.X.Ticks = c.X.RoundTicks(min(max(inner.X/9, 3), 10))
 		foot = xAxis(t, c, left, inner.X, size.X)
 	}
 	lines := slices.Concat(t.Block(head, size.X, len(head)), body, t.Block(foot, size.X, size.Y-len(head)-len(body)))
@@ -102,7 +111,8 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 		lines = t.Block(lines, size.X, size.Y)
 	}
 	corner := image.Pt(left, len(head))
-	return Picture{Lines: lines, Area: image.Rectangle{corner, corner.Add(inner)}}
+	area := image.Rectangle{corner, corner.Add(inner)}
+	return Picture{Lines: lines, Area: area, Parts: []Part{{c, area, d.box.X > 0}}}
 }
 
 // index returns which of n equal parts of the axis holds v, or −1.

@@ -58,6 +58,7 @@ func TestTheWriterShowsWhatViewShows(t *testing.T) {
 		for _, ascii := range []bool{false, true} {
 			for i, chart := range sampleCharts() {
 				theme := look.New(profile, true, ascii)
+				chart.Y.Ticks = chart.Y.RoundTicks(3)
 				d := drawing{lineChart: newLineChart(theme, image.Pt(30, 9), true), chart: chart}
 				d.draw()
 				d.yAxis(newYAxis(theme, chart, d.h, 5))

@@ -6,9 +6,9 @@
 package remote
 
 import (
-	"bytes"
 	"image"
 	"io"
+	"reflect"
 	"sync"
 	"time"
 
@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	enterScreen = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap + ansi.SetModeBracketedPaste + ansi.RequestBackgroundColor
+	enterScreen = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.ResetModeAutoWrap + ansi.SetModeBracketedPaste +
+		ansi.RequestBackgroundColor
 	leaveScreen = mouseOff + ansi.ResetModeBracketedPaste + ansi.SetModeAutoWrap + ansi.ResetModeAltScreenSaveCursor + ansi.ShowCursor
 	mouseOn     = ansi.SetModeMouseButtonEvent + ansi.SetModeMouseExtSgr
 	mouseOff    = ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgr
@@ -34,6 +35,9 @@ type frame struct {
 	content, title string
 	mouse          bool
 	size           image.Point
+	images         []placed
+	// These count requests, since a frame that waits may be replaced by the next.
+	repaints, queries int
 }
 
 // Screen writes from a goroutine of its own. A slow terminal holds nobody up, and gets only the latest frame.
@@ -53,10 +57,27 @@ func Open(out io.Writer, profile colorprofile.Profile) *Screen {
 
 // Show is for one goroutine, and never waits.
 func (s *Screen) Show(v tea.View, size image.Point) {
-	next := frame{v.Content, v.WindowTitle, v.MouseMode != tea.MouseModeNone, size}
-	if next == s.last {
-		return
+	next := s.last
+	next.content, next.title, next.mouse = v.Content, v.WindowTitle, v.MouseMode != tea.MouseModeNone
+	next.size, next.images = size, place(v.Images, size)
+	if !reflect.DeepEqual(&next, &s.last) {
+		s.send(next)
 	}
+}
+
+// Repaint draws the last frame again from nothing.
+func (s *Screen) Repaint() {
+	s.last.repaints++
+	s.send(s.last)
+}
+
+// AskAboutImages has the terminal send its [Answers].
+func (s *Screen) AskAboutImages() {
+	s.last.queries++
+	s.send(s.last)
+}
+
+func (s *Screen) send(next frame) {
 	s.last = next
 	select {
 	case <-s.frames:
@@ -77,7 +98,7 @@ func (s *Screen) write(out io.Writer, profile colorprofile.Profile) error {
 		return err
 	}
 	var (
-		d       differ
+		d       = differ{profile: profile}
 		shown   frame
 		buffer  []byte
 		written time.Time
@@ -87,7 +108,10 @@ func (s *Screen) write(out io.Writer, profile colorprofile.Profile) error {
 			time.Sleep(early)
 			next = s.latest(next)
 		}
-		buffer = reduceColours(d.appendFrame(buffer[:0], next.content, next.size), profile)
+		buffer = d.appendFrame(buffer[:0], next)
+		if next.queries != shown.queries {
+			buffer = append(buffer, imageQuery...)
+		}
 		if next.mouse && !shown.mouse {
 			buffer = append(buffer, mouseOn...)
 		} else if shown.mouse && !next.mouse {
@@ -104,7 +128,7 @@ func (s *Screen) write(out io.Writer, profile colorprofile.Profile) error {
 			buffer = nil
 		}
 	}
-	_, err := io.WriteString(out, ansi.SetWindowTitle("")+leaveScreen)
+	_, err := out.Write(append(appendDeletion(nil, d.images), ansi.SetWindowTitle("")+leaveScreen...))
 	return err
 }
 
@@ -117,14 +141,4 @@ func (s *Screen) latest(f frame) frame {
 	default:
 	}
 	return f
-}
-
-// reduceColours is for the few colours, such as a text field's, that do not come from the theme.
-func reduceColours(text []byte, profile colorprofile.Profile) []byte {
-	if profile == colorprofile.TrueColor || profile == colorprofile.ANSI256 && !bytes.Contains(text, []byte("8;2;")) {
-		return text
-	}
-	var reduced bytes.Buffer
-	_, _ = (&colorprofile.Writer{Forward: &reduced, Profile: profile}).Write(text) // a buffer takes anything
-	return reduced.Bytes()
 }
