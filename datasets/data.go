@@ -19,17 +19,33 @@ type Kind string
 
 // The kinds.
 const (
-	KindDense  Kind = ""
+	KindPoints Kind = ""
 	KindSparse Kind = "sparse"
 	KindTexts  Kind = "texts"
 	KindMatrix Kind = "matrix"
 )
 
-// HasCoordinates reports whether the objects are points, dense or sparse.
-func (k Kind) HasCoordinates() bool { return k == KindDense || k == KindSparse }
+// Compared returns the kind as a kernel sees it, to which sparse points are points like any other.
+func (k Kind) Compared() Kind {
+	if k == KindSparse {
+		return KindPoints
+	}
+	return k
+}
 
-// Kind returns [KindDense].
-func (Points) Kind() Kind { return KindDense }
+// String names the objects, for a sentence.
+func (k Kind) String() string {
+	switch k {
+	case KindTexts:
+		return "texts"
+	case KindMatrix:
+		return "the rows of a kernel matrix"
+	}
+	return "points with coordinates"
+}
+
+// Kind returns [KindPoints].
+func (Points) Kind() Kind { return KindPoints }
 
 // Kind returns [KindSparse].
 func (Sparse) Kind() Kind { return KindSparse }

@@ -25,7 +25,7 @@ func TestASchemaRemembersItsEncodingAndSparesUTF8(t *testing.T) {
 		}
 		short := "x,class\n1,red\n2," + word + "\n3,red\n4," + word + "\n"
 		trained, err := datasets.Read(strings.NewReader(encode(short)), datasets.ReadOptions{Encoding: name})
-		if err != nil || !trained.Schema.Extended() {
+		if err != nil || trained.Schema.Encoding == "" {
 			t.Fatalf("%s: the encoding is not kept: %v", name, err)
 		}
 		late := "x,class\n" + strings.Repeat("1,red\n", 30_000) + strings.Repeat("2,"+word+"\n", 10_000)
@@ -39,7 +39,7 @@ func TestASchemaRemembersItsEncodingAndSparesUTF8(t *testing.T) {
 			}
 		}
 	}
-	if got, err := datasets.Read(strings.NewReader("x,class\n1,a\n2,b\n"), datasets.ReadOptions{Encoding: "UTF8"}); err != nil || got.Schema.Extended() {
+	if got, err := datasets.Read(strings.NewReader("x,class\n1,a\n2,b\n"), datasets.ReadOptions{Encoding: "UTF8"}); err != nil || got.Schema.Encoding != "" {
 		t.Errorf("UTF-8 needs a newer model, or fails: %v", err)
 	}
 }

@@ -107,7 +107,7 @@ func FuzzRead(f *testing.F) {
 		if (got.Y != nil && len(got.Y) != got.Len()) || slices.Contains(got.Counts(), 0) || slices.Contains(got.Classes, "") {
 			t.Fatalf("labels disagree: %+v", got)
 		}
-		if (got.Target != nil) != got.Schema.Numeric || len(got.Folds(3, 1)) != got.Len() {
+		if (got.Target != nil) != got.Schema.Numeric || got.MaxFolds("") >= 3 && len(folded(got.Split("", 3, 1))) != got.Len() {
 			t.Fatalf("the target or the folds disagree: %+v", got)
 		}
 		if got.Dropped > 0 && len(got.Warnings) == 0 {

@@ -6,18 +6,6 @@ import (
 	"slices"
 )
 
-// MaxFolds returns the largest number of folds that leaves none empty: that of the groups, or else of the rows.
-func (s Set) MaxFolds() int {
-	if s.Groups == nil {
-		return s.Len()
-	}
-	seen := map[int]bool{}
-	for _, g := range s.Groups {
-		seen[g] = true
-	}
-	return len(seen)
-}
-
 // group is the rows that must share a fold, and how many of them each class has.
 type group struct {
 	rows   []int
@@ -33,7 +21,6 @@ func (s Set) groupFolds(k int, random *rand.Rand) []int {
 	random.Shuffle(len(groups), func(a, b int) { groups[a], groups[b] = groups[b], groups[a] })
 	slices.SortStableFunc(groups, func(a, b group) int { return len(b.rows) - len(a.rows) })
 
-	k = min(k, len(groups))
 	folds, sizes := make([]int, s.Len()), make([]int, k)
 	counts := make([]int, k*len(classes)) // of each class in each fold
 	for _, g := range groups {

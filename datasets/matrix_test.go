@@ -28,9 +28,9 @@ func TestALIBSVMFileOfAPrecomputedKernel(t *testing.T) {
 	lines := slices.Collect(strings.Lines(text))
 	slices.Reverse(lines)
 	reversed := read(t, strings.Join(lines, ""), allowAll())
-	folds := reversed.Folds(3, 1)
+	folds := folded(reversed.Split("", 3, 1))
 	slices.Reverse(folds)
-	equal(t, "folds in any order", folds, got.Folds(3, 1))
+	equal(t, "folds in any order", folds, folded(got.Split("", 3, 1)))
 	equal(t, "some of the rows", values(objects[datasets.Matrix](t, read(t, lines[7]+lines[9], allowAll()).Data())), []float64{0.423, -0.221, -0.221, 0.173})
 
 	schema := saved(t, text, allowAll())

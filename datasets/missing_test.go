@@ -73,7 +73,6 @@ func TestASchemaThatUsesNothingNewHasNoNewField(t *testing.T) {
 	data, err := json.Marshal(got.Schema)
 	equal(t, "error", err, nil)
 	equal(t, "JSON", string(data), `{"format":"table","named":true,"width":3,"label":{"name":"bought","position":1,"categories":["A","B"]},"fields":[{"name":"price","position":3}],"decimal":"point"}`)
-	equal(t, "extended", got.Schema.Extended(), false)
 }
 
 func TestAWordForMissingNumbersIsNoValue(t *testing.T) {

@@ -26,18 +26,12 @@ type Schema struct {
 	ZeroBased bool    `json:"zero_based,omitempty"` // its LIBSVM indices started at 0
 	Open      bool    `json:"open,omitempty"`       // LIBSVM indices past Width become further features
 
-	// A schema that sets any of the fields below needs a reader that knows them: see [Schema.Extended].
 	Fill     bool   `json:"fill,omitempty"`     // gaps are kept, for the model's [Scaler] to fill
 	NA       string `json:"na,omitempty"`       // the words that mean missing, as in [ReadOptions]
 	Numeric  bool   `json:"numeric,omitempty"`  // the label is a number to predict
 	Kind     Kind   `json:"kind,omitempty"`     // a LIBSVM file of sparse points or a matrix needs no Fields: every feature up to Width is used
 	Excluded []int  `json:"excluded,omitempty"` // without Fields: the LIBSVM features left out, from 1 and sorted
 	Encoding string `json:"encoding,omitempty"` // the training file's, for further files that are not UTF-8
-}
-
-// Extended reports whether s holds anything that the first version of the model format lacks.
-func (s Schema) Extended() bool {
-	return s.Fill || s.NA != "" || s.Numeric || s.Kind != "" || len(s.Excluded) > 0 || s.Encoding != ""
 }
 
 // Field is a column of a training file.

@@ -71,7 +71,7 @@ func (s Set) WithData(x Data) Set {
 func (s Set) Kind() Kind { return s.Data().Kind() }
 
 // IsDense reports whether X is [Points].
-func (s Set) IsDense() bool { return s.Kind() == KindDense }
+func (s Set) IsDense() bool { return s.Kind() == KindPoints }
 
 // Points returns X if it is dense, and otherwise no points.
 func (s Set) Points() Points {

@@ -56,7 +56,7 @@ func TestSparseEqualsDense(t *testing.T) {
 		equal(t, "valid", x.Check(), nil)
 		equal(t, "points", x.Dense(), dense.Points())
 		equal(t, "no zeros", x, datasets.NewSparse(dense.Points()))
-		equal(t, "folds", sparse.Folds(5, 1), dense.Folds(5, 1))
+		equal(t, "folds", folded(sparse.Split("", 5, 1)), folded(dense.Split("", 5, 1)))
 		equal(t, "sample", objects[datasets.Sparse](t, sparse.Sample(30, 1).Data()).Dense(), dense.Sample(30, 1).Points())
 		equal(t, "for a model", score(t, saved(t, text, o), text, options{}).Data(), sparse.Data())
 	}

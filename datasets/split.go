@@ -1,69 +1,129 @@
 package datasets
 
 import (
-	"cmp"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 )
 
-// Folds returns the fold, from 0 to k−1, of each row. Fold sizes differ by at most one,
-// overall and within each class. A point's fold does not depend on the order of the rows.
-// With Groups, each group stays whole, and the folds are as even as the groups allow.
-// Folds from [Set.MaxFolds] on are empty.
-func (s Set) Folds(k int, seed uint64) []int {
-	if s.Groups != nil {
-		return s.groupFolds(max(k, 1), stream(seed, forFolds))
+// Folding is a way to divide rows into those that train and those that are scored.
+type Folding string
+
+// The foldings. The empty one leaves the choice to the set: forward for a series in time, and else shuffled.
+const (
+	Shuffled Folding = "shuffled" // each fold keeps the classes' shares
+	Grouped  Folding = "grouped"  // what Shuffled becomes where rows have groups, each of which stays whole
+	Forward  Folding = "forward"  // each fold is forecast from the rows before it: by Times, or else in the rows' order
+)
+
+// Split says which rows of a set train, and which are scored. Every score, search and calibration takes one.
+type Split struct {
+	Folding Folding
+	Folds   int
+	Fold    []int // in which each row is scored, from 0; −1 for a row that only trains
+}
+
+// Folding returns the way in which s is split when the given one is asked for.
+func (s Set) Folding(asked Folding) Folding {
+	switch {
+	case asked == Forward, asked == "" && s.Times != nil:
+		return Forward
+	case s.Groups != nil:
+		return Grouped
 	}
-	folds := make([]int, s.Len())
-	dealt := 0
-	for _, rows := range s.shuffledRows(stream(seed, forFolds)) {
-		for _, i := range rows {
-			folds[i] = dealt % max(k, 1)
-			dealt++
+	return Shuffled
+}
+
+// MaxFolds returns the largest number of folds that leaves none empty.
+func (s Set) MaxFolds(asked Folding) int {
+	switch s.Folding(asked) {
+	case Forward:
+		return len(s.moments()) - 1 // the first is needed to train
+	case Grouped:
+		return len(slices.Compact(slices.Sorted(slices.Values(s.Groups))))
+	}
+	return s.Len()
+}
+
+// Split deals the rows into folds. A row's fold does not depend on the order of the rows, unless that stands for time.
+func (s Set) Split(asked Folding, folds int, seed uint64) (Split, error) {
+	split := Split{Folding: s.Folding(asked), Folds: folds}
+	needs := map[Folding]string{Shuffled: "a row", Grouped: "a group", Forward: "a later time"}[split.Folding]
+	switch most := s.MaxFolds(asked); {
+	case split.Folding == Grouped && most == 1:
+		return split, errors.New("every row is in the same group, so no group can be held out")
+	case folds < 2:
+		return split, fmt.Errorf("cross-validation needs 2 folds or more, not %d", folds)
+	case folds > most:
+		return split, fmt.Errorf("%d folds need %s for each fold, and there are only %d", folds, needs, most)
+	case split.Folding == Forward:
+		split.Fold = s.forwardFolds(folds)
+	case split.Folding == Grouped:
+		split.Fold = s.groupFolds(folds, stream(seed, forFolds))
+	default:
+		split.Fold = s.shuffledFolds(folds, stream(seed, forFolds))
+	}
+	return split, nil
+}
+
+// Rows returns the rows that train for one fold, and those that are scored in it.
+func (s Split) Rows(fold int) (train, scored []int) {
+	for i, own := range s.Fold {
+		switch {
+		case own == fold:
+			scored = append(scored, i)
+		case own < fold || s.Folding != Forward:
+			train = append(train, i)
 		}
+	}
+	return train, scored
+}
+
+// Last returns the split that holds out only the last fold, which is enough to score a large set.
+func (s Split) Last() Split {
+	last := Split{Folding: s.Folding, Folds: 1, Fold: make([]int, len(s.Fold))}
+	for i, fold := range s.Fold {
+		if fold != s.Folds-1 {
+			last.Fold[i] = -1
+		}
+	}
+	return last
+}
+
+// shuffledFolds deals the classes in turn, so that sizes differ by at most one, overall and within each class.
+func (s Set) shuffledFolds(k int, random *rand.Rand) []int {
+	folds := make([]int, s.Len())
+	for dealt, i := range slices.Concat(s.shuffledRows(random)...) {
+		folds[i] = dealt % k
 	}
 	return folds
 }
 
-// Sample returns n rows in their original order, with the classes in proportion, or the whole
-// set if it has no more. Every class keeps a row, even where that takes more than n.
-// With one seed, a larger sample contains a smaller one.
-func (s Set) Sample(n int, seed uint64) Set {
-	if n >= s.Len() {
-		return s
+// forwardFolds cuts the time into k + 1 stretches. The first only trains, and rows of one time stay together.
+func (s Set) forwardFolds(k int) []int {
+	folds, moments := make([]int, s.Len()), s.moments()
+	for i := range folds {
+		at, _ := slices.BinarySearch(moments, s.Time(i))
+		folds[i] = at*(k+1)/len(moments) - 1
 	}
-	// Each class spreads its rows evenly over one queue, and a sample is the head of that queue.
-	type queued struct {
-		place      float64
-		class, row int
-	}
-	var queue []queued
-	present := 0
-	for class, rows := range s.shuffledRows(stream(seed, forSample)) {
-		if len(rows) == 0 {
-			continue
-		}
-		present++
-		queue = append(queue, queued{0, class, rows[0]})
-		for k := 1; k < min(len(rows), n); k++ {
-			queue = append(queue, queued{(float64(k) + 0.5) / float64(len(rows)), class, rows[k]})
-		}
-	}
-	slices.SortFunc(queue, func(a, b queued) int {
-		return cmp.Or(cmp.Compare(a.place, b.place), a.class-b.class)
-	})
-	rows := make([]int, max(n, present))
-	for k := range rows {
-		rows[k] = queue[k].row
-	}
-	slices.Sort(rows)
-	return s.Select(rows)
+	return folds
 }
 
-func (s Set) shuffledRows(r *rand.Rand) [][]int {
-	classes := s.SortedRows()
-	for _, rows := range classes {
-		r.Shuffle(len(rows), func(a, b int) { rows[a], rows[b] = rows[b], rows[a] })
+// Time returns when a row happened. Without Times, the rows' order stands for time.
+func (s Set) Time(row int) float64 {
+	if s.Times == nil {
+		return float64(row)
 	}
-	return classes
+	return s.Times[row]
+}
+
+// moments returns the different times, in order.
+func (s Set) moments() []float64 {
+	times := make([]float64, s.Len())
+	for i := range times {
+		times[i] = s.Time(i)
+	}
+	slices.Sort(times)
+	return slices.Compact(times)
 }

@@ -25,7 +25,7 @@ func TestFolds(t *testing.T) {
 	s := uneven(t)
 	order := rand.New(rand.NewPCG(1, 2)).Perm(s.Len())
 	for _, k := range []int{2, 5, 7} {
-		folds, all := s.Folds(k, 3), len(s.Classes)
+		folds, all := folded(s.Split("", k, 3)), len(s.Classes)
 		sizes := make([][]int, all+1)
 		for class := range sizes {
 			sizes[class] = make([]int, k)
@@ -39,10 +39,10 @@ func TestFolds(t *testing.T) {
 				t.Errorf("uneven folds: %v", sizes)
 			}
 		}
-		for i, fold := range s.Select(order).Folds(k, 3) {
+		for i, fold := range folded(s.Select(order).Split("", k, 3)) {
 			equal(t, "fold after shuffling", fold, folds[order[i]])
 		}
-		equal(t, "same under another seed", slices.Equal(folds, s.Folds(k, 4)), false)
+		equal(t, "same under another seed", slices.Equal(folds, folded(s.Split("", k, 4))), false)
 	}
 }
 
@@ -65,3 +65,6 @@ func TestSample(t *testing.T) {
 	}
 	equal(t, "without labels", generate(t, "circle", datasets.Recipe{N: 50}).Sample(7, 1).Len(), 7)
 }
+
+// folded returns each row's fold, or nil if there is no split.
+func folded(s datasets.Split, _ error) []int { return s.Fold }

@@ -68,8 +68,8 @@ func TestSplitsOfATargetIgnoreRowOrder(t *testing.T) {
 		s.Points().Values[i] = math.Round(v) // so that only the target tells rows apart
 	}
 	order := rand.New(rand.NewPCG(1, 2)).Perm(s.Len())
-	shuffled, folds := s.Select(order), s.Folds(5, 1)
-	for i, fold := range shuffled.Folds(5, 1) {
+	shuffled, folds := s.Select(order), folded(s.Split("", 5, 1))
+	for i, fold := range folded(shuffled.Split("", 5, 1)) {
 		equal(t, "fold", fold, folds[order[i]])
 	}
 	equal(t, "sample", slices.Sorted(slices.Values(shuffled.Sample(9, 1).Target)), slices.Sorted(slices.Values(s.Sample(9, 1).Target)))

@@ -13,7 +13,7 @@ func (m *Model) ApproxSize() int {
 	case m.Waves != nil:
 		return len(m.Waves.Phases)
 	case m.Approx != "":
-		return m.SupportData().Len()
+		return m.Support.Len()
 	}
 	return 0
 }

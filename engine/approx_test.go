@@ -137,7 +137,7 @@ func TestStreamedSpectrumAgreesWithTheFactor(t *testing.T) {
 	x := noisyRings(3*takenIn+5, 2).Points()
 	copy(x.Row(7), []float64{40, 40}) // no first candidate is near it
 	for _, spec := range []string{"rbf(gamma=0.1)", "poly(degree=3)"} {
-		want, err := NewSpectrum(t.Context(), approxKernel(t, spec), x, 0)
+		want, err := SpectrumOf(t.Context(), approxKernel(t, spec), x, 0)
 		if err != nil {
 			t.Fatal(err)
 		}

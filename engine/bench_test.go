@@ -29,7 +29,7 @@ func BenchmarkSVC(b *testing.B) {
 		})
 		b.Run("predict/"+c.name, func(b *testing.B) {
 			for b.Loop() {
-				must(model.Predict(b.Context(), c.set.Points()))
+				must(model.PredictData(b.Context(), c.set.Points()))
 			}
 		})
 	}
@@ -38,7 +38,7 @@ func BenchmarkSVC(b *testing.B) {
 func BenchmarkTune(b *testing.B) {
 	cancer := must(datasets.Embedded("cancer", datasets.ReadOptions{})).Set
 	for name, s := range map[string]datasets.Set{"moons": generate("moons", 500, 0.3), "cancer": cancer} {
-		g := engine.Grid{Cs: []float64{0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000}, Folds: engine.Folds{Scaling: datasets.Standard}}
+		g := engine.Grid{Values: []float64{0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000}, Folds: engine.Folds{Scaling: datasets.Standard}}
 		for _, gamma := range []float64{0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300} {
 			g.Kernels = append(g.Kernels, must(kernel("rbf").WithParam(0, gamma/float64(s.Points().Dim))))
 		}

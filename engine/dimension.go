@@ -1,8 +1,12 @@
 package engine
 
 import (
+	"fmt"
 	"math/big"
 	"slices"
+
+	"kernellab/datasets"
+	"kernellab/internal/base/format"
 )
 
 // Dimension is the size of a kernel's feature space, which caps the rank of its Gram matrices.
@@ -48,7 +52,7 @@ func (t *term) infinite() bool {
 	case constant:
 		return false
 	case t.kind == familyTerm:
-		return t.family.polynomial == nil && t.family.objects == pointKind
+		return t.family.polynomial == nil && t.family.compares == datasets.KindPoints
 	case t.is("*") && slices.ContainsFunc(t.factors(), vanishes):
 		return false
 	case t.is("exp"):
@@ -114,4 +118,18 @@ func raise(a []float64, n int) (power []float64, ok bool) {
 		power, ok = multiply(power, a)
 	}
 	return power, ok
+}
+
+// Brief writes the size of a feature space in a few columns.
+func (d Dimension) Brief() string {
+	switch digits := d.String(); {
+	case d.Infinite:
+		return "∞"
+	case d.Finite == nil:
+		return "?"
+	case len(digits) > 16:
+		return fmt.Sprintf("%s.%se%d", digits[:1], digits[1:3], len(digits)-1)
+	default:
+		return format.Grouped(digits)
+	}
 }

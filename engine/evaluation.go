@@ -20,38 +20,38 @@ type Evaluation struct {
 	Y      []int     // the true classes; one that the model does not have counts as wrong
 	Target []float64 // the true values, for regression
 
+	machine Machine
 	classes int
-	// against has, with more than two classes, each row's f between its true class and every other, laid out as a column of Model.Coef.
+	// unlabelled says that a one-class model's rows count as inside only because nothing else is known.
+	unlabelled bool
+	// against has, with more than two classes, each row's f between its true class and every other.
+	// It is laid out as a column of Model.Coef.
 	against []float64
-	// background has a one-class model's f at as many random points as there are rows.
-	background []float64
+	// naive is each row's class or value by the baseline; see [Evaluation.Against].
+	naive []float64
 }
 
 // Evaluate predicts a set, which must be scaled as the training points were and have the model's classes or a target.
 //
-// For a one-class model every row counts as inside, so Accuracy is the share that it finds there. Balanced accuracy,
-// AUC, Pair and Confusion set the rows against as many points spread evenly over their box, which count as outliers.
+// For a one-class model, a set with the classes −1 and 1 says which rows are outliers. In any other every row
+// counts as inside, so that Accuracy is the share that the model finds there, and no other score has a meaning.
 func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*Evaluation, error) {
 	release, err := sched.ReserveIfBudgeted(ctx, evaluationBytes(s.Len(), len(m.Classes)), "the decision values")
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	return m.evaluate(ctx, s, true, backgroundOf(m.Machine, s.Data(), s.Len(), 0))
+	return m.evaluate(ctx, s, true)
 }
 
-func evaluationBytes(rows, classes int) int64 { return 8 * int64(rows) * int64(classes+2) }
+func evaluationBytes(rows, classes int) int64 { return 8 * int64(rows) * int64(classes+3) }
 
 // evaluate leaves out what only AUC and calibration need, unless withPairs is set.
-func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool, background datasets.Data) (e *Evaluation, err error) {
-	e = &Evaluation{classes: len(m.Classes)}
-	switch m.Machine.Task() {
-	case Classification:
-		e.Y = s.Y
-	case Regression:
-		e.Target = s.Target
-	case Novelty:
-		e.Y = slices.Repeat([]int{1}, s.Len())
+func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool) (e *Evaluation, err error) {
+	s = m.Machine.scored(s)
+	e = &Evaluation{Y: s.Y, Target: s.Target, machine: m.Machine, classes: len(m.Classes)}
+	if m.Machine.Task() == Novelty && s.Y == nil {
+		e.Y, e.unlabelled = slices.Repeat([]int{inside}, s.Len()), true
 	}
 	if len(e.Y)+len(e.Target) != s.Len() {
 		return nil, errors.New("a score needs the right answer for each point")
@@ -63,13 +63,6 @@ func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool, ba
 	}
 	if e.Prediction, err = m.predict(ctx, s.Data(), keep); err != nil {
 		return nil, err
-	}
-	if background != nil {
-		p, err := m.predict(ctx, background, nil)
-		if err != nil {
-			return nil, err
-		}
-		e.background = p.Decision
 	}
 	return e, nil
 }
@@ -87,68 +80,73 @@ func (e *Evaluation) keepPairs(first, end int, f []float64) {
 	}
 }
 
-// Bytes returns about how much memory e takes.
-func (e *Evaluation) Bytes() int {
-	return 8 * (len(e.Class) + len(e.Decision) + len(e.Probabilities.Values) + len(e.Y) + len(e.Target) + len(e.against) + len(e.background))
-}
+// Len returns the number of rows.
+func (e *Evaluation) Len() int { return len(e.Decision) }
 
 // Score returns a score over all the rows, or NaN where it has no meaning.
 func (e *Evaluation) Score(s Score) float64 {
-	switch {
-	case s == RMSE && len(e.Target) > 0:
-		return floats.Distance(e.Decision, e.Target, 2) / math.Sqrt(float64(len(e.Target)))
-	case len(e.Y) == 0:
-	case s == Accuracy:
-		return e.Accuracy(e.Y)
-	case s == BalancedAccuracy:
-		return e.withBackground().meanRecall()
-	case s == AUC:
-		return e.withBackground().meanArea()
-	}
-	return math.NaN()
-}
-
-// Baseline returns the best score that one answer for all the rows can get.
-func (e *Evaluation) Baseline(s Score) float64 {
-	largest, present := 0, 0
-	for _, rows := range e.rowsByClass() {
-		largest = max(largest, len(rows))
-		present += min(len(rows), 1)
-	}
-	switch {
-	case s == RMSE && len(e.Target) > 0:
-		return stat.PopStdDev(e.Target, nil)
-	case present == 0:
-	case s == Accuracy:
-		return ratio(largest, len(e.Y))
-	case s == AUC, s == BalancedAccuracy && e.background != nil:
-		return 0.5
-	case s == BalancedAccuracy:
-		return ratio(1, present)
-	}
-	return math.NaN()
-}
-
-// R2 returns the share of the target's variance that the model explains. It is NaN if there is none.
-func (e *Evaluation) R2() float64 {
-	share := e.Score(RMSE) / e.Baseline(RMSE)
-	if !finite(share) {
+	d := s.definition()
+	if d.of == nil || !d.suits(e.machine.definition()) || e.Len() == 0 || e.unlabelled && s != Accuracy {
 		return math.NaN()
 	}
-	return 1 - share*share
+	return d.of(e)
 }
 
-// Confusion counts the rows by true class, then by predicted class.
-func (e *Evaluation) Confusion() [][]int {
-	e = e.withBackground()
-	counts := make([][]int, e.classes)
-	for class, rows := range e.rowsByClass() {
-		counts[class] = make([]int, e.classes)
-		for _, i := range rows {
-			counts[class][e.Class[i]]++
+// Baseline returns the score of answers that ignore the features: the largest class, or the mean.
+// They come from the training rows where those are known, and otherwise from the scored rows themselves.
+func (e *Evaluation) Baseline(s Score) float64 {
+	if e.unlabelled || e.Len() == 0 {
+		return math.NaN()
+	}
+	b := *e
+	if b.naive == nil {
+		b = *e.Against(datasets.Set{Y: e.Y, Target: e.Target}, datasets.Shuffled)
+	}
+	b.Decision = b.naive
+	if e.Y != nil {
+		b.Class, b.Decision, b.against = make([]int, e.Len()), make([]float64, e.Len()), make([]float64, len(e.against))
+		for i, class := range b.naive {
+			b.Class[i] = int(class)
 		}
 	}
-	return counts
+	return b.Score(s)
+}
+
+// Against returns e with the baseline that some training rows give. A forecast of a number has to beat the last value.
+func (e *Evaluation) Against(train datasets.Set, folding datasets.Folding) *Evaluation {
+	var answer float64
+	switch {
+	case e.machine.Task() == Novelty:
+		answer = inside
+	case e.Y != nil:
+		counts := make([]float64, slices.Max(train.Y)+1)
+		for _, y := range train.Y {
+			counts[y]++
+		}
+		answer = float64(floats.MaxIdx(counts))
+	case folding == datasets.Forward:
+		answer = lastValue(train)
+	default:
+		answer = stat.Mean(train.Target, nil)
+	}
+	with := *e
+	with.naive = slices.Repeat([]float64{answer}, e.Len())
+	return &with
+}
+
+// lastValue is the mean of the targets at the latest time.
+func lastValue(s datasets.Set) float64 {
+	var last []float64
+	latest := math.Inf(-1)
+	for i, v := range s.Target {
+		if s.Time(i) > latest {
+			last, latest = last[:0], s.Time(i)
+		}
+		if s.Time(i) == latest {
+			last = append(last, v)
+		}
+	}
+	return stat.Mean(last, nil)
 }
 
 // Pair returns the f between classes a < b at the rows of those two classes, and which of them are of class b.
@@ -156,7 +154,6 @@ func (e *Evaluation) Pair(a, b int) (f []float64, positive []bool) {
 	if a >= b || !e.hasClass(a) || !e.hasClass(b) {
 		return nil, nil
 	}
-	e = e.withBackground()
 	return e.pair(e.rowsByClass(), a, b)
 }
 
@@ -174,77 +171,57 @@ func (e *Evaluation) pair(rows [][]int, a, b int) (f []float64, positive []bool)
 	return f, positive
 }
 
+// rowsByClass lists the model's classes, and then those that it lacks.
 func (e *Evaluation) rowsByClass() [][]int {
 	rows := make([][]int, e.classes)
 	for i, y := range e.Y {
-		if e.hasClass(y) {
+		for y >= len(rows) {
+			rows = append(rows, nil)
+		}
+		if y >= 0 {
 			rows[y] = append(rows[y], i)
 		}
 	}
 	return rows
 }
 
-// meanRecall counts all the labels that the model lacks as one more class.
-func (e *Evaluation) meanRecall() float64 {
-	right, sizes := make([]int, e.classes+1), make([]int, e.classes+1)
-	for i, y := range e.Y {
-		if !e.hasClass(y) {
-			y = e.classes
-		}
-		sizes[y]++
-		if e.Class[i] == y {
-			right[y]++
-		}
+// Select returns the evaluation of the given rows, in the given order.
+func (e *Evaluation) Select(rows []int) *Evaluation {
+	part, n := *e, e.Len()
+	part.Class, part.Y = selected(e.Class, n, rows), selected(e.Y, n, rows)
+	for _, column := range part.columns() {
+		*column = selected(*column, n, rows)
 	}
-	var recalls []float64
-	for class, size := range sizes {
-		if size > 0 {
-			recalls = append(recalls, ratio(right[class], size))
-		}
-	}
-	return stat.Mean(recalls, nil)
+	return &part
 }
 
-func (e *Evaluation) meanArea() float64 {
-	var areas []float64
-	rows := e.rowsByClass()
-	for _, pair := range classPairs(e.classes) {
-		if a, b := pair[0], pair[1]; len(rows[a]) > 0 && len(rows[b]) > 0 {
-			areas = append(areas, NewCurve(e.pair(rows, a, b)).Area())
+// joined returns the rows of several evaluations of one machine, one after another.
+func joined(parts []*Evaluation) *Evaluation {
+	all := &Evaluation{machine: parts[0].machine, classes: parts[0].classes, unlabelled: parts[0].unlabelled}
+	all.Probabilities.Dim = parts[0].Probabilities.Dim
+	for _, part := range parts {
+		all.Class, all.Y = append(all.Class, part.Class...), append(all.Y, part.Y...)
+		for at, column := range all.columns() {
+			*column = append(*column, *part.columns()[at]...)
 		}
 	}
-	return stat.Mean(areas, nil)
+	return all
 }
 
-// withRows returns an evaluation of n rows that has the same columns as e, all zero.
-func (e *Evaluation) withRows(n int) *Evaluation {
-	rows := len(e.Decision)
-	blank := &Evaluation{classes: e.classes, Y: resized(e.Y, rows, n), Target: resized(e.Target, rows, n), against: resized(e.against, rows, n)}
-	blank.Class, blank.Decision = resized(e.Class, rows, n), make([]float64, n)
-	blank.background = resized(e.background, rows, n)
-	return blank
+// columns lists the fields that hold the same count of numbers for each row.
+func (e *Evaluation) columns() [5]*[]float64 {
+	return [...]*[]float64{&e.Decision, &e.Probabilities.Values, &e.Target, &e.against, &e.naive}
 }
 
-func resized[T int | float64](column []T, rows, n int) []T {
-	if column == nil {
+// selected returns some rows of a column that has n.
+func selected[T int | float64](column []T, n int, rows []int) []T {
+	if len(column) == 0 {
 		return nil
 	}
-	return make([]T, len(column)/rows*n)
-}
-
-// copyRow sets row i of e to row j of another evaluation with the same columns.
-func (e *Evaluation) copyRow(i int, from *Evaluation, j int) {
-	e.Decision[i] = from.Decision[j]
-	if e.Y != nil {
-		e.Class[i], e.Y[i] = from.Class[j], from.Y[j]
+	width := len(column) / n
+	picked := make([]T, 0, width*len(rows))
+	for _, i := range rows {
+		picked = append(picked, column[i*width:][:width]...)
 	}
-	if e.Target != nil {
-		e.Target[i] = from.Target[j]
-	}
-	if e.background != nil {
-		e.background[i] = from.background[j]
-	}
-	if width := e.classes - 1; e.against != nil {
-		copy(e.against[i*width:][:width], from.against[j*width:])
-	}
+	return picked
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/engine/internal/formula"
 	"kernellab/engine/internal/vec"
 )
 
@@ -169,7 +170,7 @@ func applyUnary(name string, values []float64) {
 	case name == "exp" && !slices.ContainsFunc(values, func(v float64) bool { return !(v <= vec.ExpLimit) }):
 		vec.Exp(values, 1)
 	default:
-		f := unary(name)
+		f := formula.Unary(name)
 		for i, v := range values {
 			values[i] = f(v)
 		}
@@ -187,7 +188,7 @@ func applyBinary(name string, left, right []float64) {
 	case "/":
 		floats.Div(left, right)
 	default:
-		f := binary(name)
+		f := formula.Binary(name)
 		for i, v := range left {
 			left[i] = f(v, right[i])
 		}

@@ -22,7 +22,7 @@ func ExampleFit() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	p, err := fit.Model.Predict(context.Background(), heldOut.Points())
+	p, err := fit.Model.PredictData(context.Background(), heldOut.Points())
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -40,7 +40,7 @@ func ExampleNewSpectrum() {
 		if err != nil {
 			log.Fatal(err)
 		}
-		s, err := engine.NewSpectrum(context.Background(), k, points.Points(), 0)
+		s, err := engine.SpectrumOf(context.Background(), k, points.Points(), 0)
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -33,11 +33,15 @@ type family struct {
 	name, alias string
 	params      []ParamSpec // the one that changes the kernel most comes first
 	spellings   []spelling
-	objects     objectKind
+	compares    datasets.Kind
+	// definition is the kernel as a SPEC in its parameters' names. Its text, its NumPy and its many-bit form follow from that.
+	definition func(p []float64) string
+	// caption takes the place of that text where the definition is only a name, as for texts.
+	caption func(p []float64) string
 	// features gives the pieces that a kernel on text counts.
 	features func(p []float64) text.Features
 
-	// The kernel is finish applied to measure.
+	// The fast loop is finish applied to measure. Without one, the definition is computed like a typed formula.
 	measure vec.Measure
 	// ownMeasure takes the place of a distance. It is zero between a point and itself.
 	ownMeasure func(pairs vec.Pairs, out, p []float64)
@@ -46,8 +50,6 @@ type family struct {
 	finish  func(values, p []float64)
 	slow    bool // finish works a value at a time
 	bounded bool // every value is finite
-	formula func(p []float64) string
-	numPy   func(measure string, p []float64) string
 
 	// frequency draws an ω for which the mean of cos(ω·(x − z)) is the kernel, where that depends on x − z alone.
 	frequency func(random *rand.Rand, p, omega []float64)
@@ -86,32 +88,6 @@ func (f *family) paramNames() []string {
 // paramIndex finds a parameter by its name or symbol, or returns −1.
 func (f *family) paramIndex(key string) int {
 	return slices.IndexFunc(f.params, func(s ParamSpec) bool { return key == s.Name || key == s.Symbol })
-}
-
-// KernelNames lists the named kernels on points.
-func KernelNames() []string { return namesOfKind(pointKind) }
-
-// AllKernelNames lists the named kernels on points, then those on texts, then precomputed.
-func AllKernelNames() []string {
-	return slices.Concat(namesOfKind(pointKind), namesOfKind(textKind), namesOfKind(matrixKind))
-}
-
-// KernelNamesFor lists the named kernels that compare data of this kind, which may be empty.
-func KernelNamesFor(data datasets.Data) []string {
-	x, err := objectsOf(data)
-	if err != nil {
-		return nil
-	}
-	return namesOfKind(x.kind())
-}
-
-func namesOfKind(kind objectKind) (names []string) {
-	for _, f := range families() {
-		if f.objects == kind {
-			names = append(names, f.name)
-		}
-	}
-	return names
 }
 
 // DefaultKernel returns the usual kernel for some data: kmer for sequences, words for other
@@ -166,4 +142,14 @@ func namedKernel(name string, values ...float64) (Kernel, error) {
 		}
 	}
 	return Kernel{&term{kind: familyTerm, family: f, params: values}}, nil
+}
+
+// KernelNames lists the named kernels that compare data of the given kinds, or all of them for none.
+func KernelNames(kinds ...datasets.Kind) (names []string) {
+	for _, f := range families() {
+		if kinds == nil || slices.ContainsFunc(kinds, func(kind datasets.Kind) bool { return kind.Compared() == f.compares }) {
+			names = append(names, f.name)
+		}
+	}
+	return names
 }

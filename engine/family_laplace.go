@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -15,13 +14,12 @@ func laplaceFamily() *family {
 	const gamma = 0
 	return &family{
 		name: "laplace", alias: "laplacian",
-		params:    []ParamSpec{gammaParam(func(data objects) float64 { return 1 / float64(data.dim()) })},
-		spellings: []spelling{widthSpelling("")},
-		measure:   vec.L1,
-		bounded:   true,
-		finish:    func(values, p []float64) { vec.Exp(values, -p[gamma]) },
-		formula:   func(p []float64) string { return "exp(−" + gammaText(p[gamma]) + "‖x−z‖₁)" },
-		numPy:     func(l1 string, p []float64) string { return fmt.Sprintf("np.exp(-%s * %s)", exact(p[gamma]), l1) },
+		params:     []ParamSpec{gammaParam(func(data objects) float64 { return 1 / float64(data.dim()) })},
+		spellings:  []spelling{widthSpelling("")},
+		measure:    vec.L1,
+		bounded:    true,
+		finish:     func(values, p []float64) { vec.Exp(values, -p[gamma]) },
+		definition: defined("exp(-gamma*l1)"),
 		frequency: func(random *rand.Rand, p, omega []float64) {
 			for d := range omega {
 				omega[d] = p[gamma] * math.Tan(math.Pi*(random.Float64()-0.5)) // Cauchy

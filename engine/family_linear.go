@@ -10,8 +10,7 @@ func linearFamily() *family {
 		name:       "linear",
 		measure:    vec.Dot,
 		finish:     func(_, _ []float64) {},
-		formula:    func([]float64) string { return "x·z" },
-		numPy:      func(dot string, _ []float64) string { return dot },
+		definition: defined("dot"),
 		proof:      func([]float64) string { return "x·z is an inner product" },
 		polynomial: func([]float64) (float64, float64, int) { return 1, 0, 1 },
 	}

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -13,7 +12,6 @@ import (
 // Matern returns the Matérn kernel for ν = 0.5, 1.5 or 2.5 and a length above zero.
 func Matern(nu, length float64) (Kernel, error) { return namedKernel("matern", length, nu) }
 
-// With r = √(2ν)·‖x−z‖/length, the kernel is exp(−r) times 1, 1 + r or 1 + r + r²/3.
 func maternFamily() *family {
 	const length, nu = 0, 1
 	steps := []float64{0.5, 1.5, 2.5}
@@ -23,21 +21,18 @@ func maternFamily() *family {
 		Default: 1.5, Discrete: true, Min: 0.5, Max: 2.5, Steps: steps, Usual: steps,
 	}
 	rate := func(p []float64) float64 { return math.Sqrt(2*p[nu]) / p[length] }
-	// written puts r into the formula's three forms.
-	written := func(p []float64, r string, forms ...string) string { return fmt.Sprintf(forms[int(p[nu])], r) }
+	definitions := []string{
+		"exp(-1/length*dist)",
+		"(1 + r)*exp(-r); r=sqrt(3)/length*dist",
+		"(1 + r + r^2/3)*exp(-r); r=sqrt(5)/length*dist",
+	}
 	return &family{
 		name: "matern", alias: "matérn",
-		params:  []ParamSpec{lengthParam(typicalDistance), smoothness},
-		measure: vec.Dist2,
-		bounded: true,
-		finish:  func(values, p []float64) { matern(values, min(rate(p), math.MaxFloat64), int(p[nu])) },
-		formula: func(p []float64) string {
-			return written(p, gammaText(rate(p))+"‖x−z‖", "exp(−%s)", "(1 + r)·exp(−r), r = %s", "(1 + r + r²/3)·exp(−r), r = %s")
-		},
-		numPy: func(dist2 string, p []float64) string {
-			r := fmt.Sprintf("(%s * np.sqrt(%s))", exact(rate(p)), dist2)
-			return written(p, r, "np.exp(-%s)", "(lambda r: (1 + r) * np.exp(-r))%s", "(lambda r: (1 + r + r * r / 3) * np.exp(-r))%s")
-		},
+		params:     []ParamSpec{lengthParam(typicalDistance), smoothness},
+		measure:    vec.Dist2,
+		bounded:    true,
+		finish:     func(values, p []float64) { matern(values, min(rate(p), math.MaxFloat64), int(p[nu])) },
+		definition: func(p []float64) string { return definitions[int(p[nu])] },
 		frequency: func(random *rand.Rand, p, omega []float64) {
 			chi := make([]float64, int(2*p[nu])) // Student's t with 2ν degrees of freedom
 			fillNormal(random, 1, chi)

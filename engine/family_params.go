@@ -2,7 +2,6 @@ package engine
 
 import (
 	"math"
-	"strings"
 )
 
 // This file has the parameters that several named kernels share.
@@ -58,24 +57,4 @@ func inverseVariance(data objects) float64 {
 	}
 	// Twelve digits hide the order of summation, and so the order of the rows.
 	return significant(gamma, 12)
-}
-
-// gammaText writes γ as a factor in a formula.
-func gammaText(gamma float64) string {
-	switch gamma {
-	case 0:
-		return "γ "
-	case 1:
-		return ""
-	}
-	return brief(gamma) + " "
-}
-
-// affineText writes γ x·z + c₀.
-func affineText(gamma, coef0 float64) string {
-	text := gammaText(gamma) + "x·z"
-	if coef0 != 0 {
-		text += strings.Replace(" + "+brief(coef0), "+ -", "− ", 1)
-	}
-	return text
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -30,13 +29,8 @@ func periodicFamily() *family {
 		gap: func(p []float64) func(float64) float64 {
 			return func(difference float64) float64 { return squaredSine(difference / p[period]) }
 		},
-		finish: func(values, p []float64) { vec.Exp(values, -min(2/(p[length]*p[length]), math.MaxFloat64)) },
-		formula: func(p []float64) string {
-			return fmt.Sprintf("exp(−%sΣ sin²(π(x−z)/%s))", gammaText(2/(p[length]*p[length])), brief(p[period]))
-		},
-		numPy: func(_ string, p []float64) string {
-			return fmt.Sprintf("np.exp(-2 * (np.sin(np.pi * (X[:, None, :] - Z) / %s) ** 2).sum(axis=2) / %s ** 2)", exact(p[period]), exact(p[length]))
-		},
+		finish:     func(values, p []float64) { vec.Exp(values, -min(2/(p[length]*p[length]), math.MaxFloat64)) },
+		definition: defined("exp(-2/length^2*sum(sin(pi*gap/period)^2))"),
 		frequency: func(random *rand.Rand, p, omega []float64) {
 			// The harmonic is the difference of two Poisson counts. From the cap on, the kernel is as narrow as rounding.
 			count := distuv.Poisson{Lambda: min(0.5/(p[length]*p[length]), 1e30), Src: random}

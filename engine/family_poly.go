@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"fmt"
-
 	"kernellab/engine/internal/vec"
 )
 
@@ -18,13 +16,10 @@ func polyFamily() *family {
 	const degree, gamma, coef0 = 0, 1, 2
 	return &family{
 		name: "poly", alias: "polynomial",
-		params:  []ParamSpec{degreeParam(), gammaParam(nil), coef0Param()},
-		measure: vec.Dot,
-		finish:  func(values, p []float64) { vec.Power(values, p[gamma], p[coef0], int(p[degree])) },
-		formula: func(p []float64) string { return "(" + affineText(p[gamma], p[coef0]) + ")^" + brief(p[degree]) },
-		numPy: func(dot string, p []float64) string {
-			return fmt.Sprintf("((%s * %s + %s) ** %s)", exact(p[gamma]), dot, exact(p[coef0]), exact(p[degree]))
-		},
+		params:     []ParamSpec{degreeParam(), gammaParam(nil), coef0Param()},
+		measure:    vec.Dot,
+		finish:     func(values, p []float64) { vec.Power(values, p[gamma], p[coef0], int(p[degree])) },
+		definition: defined("(gamma*dot + coef0)^degree"),
 		proof: func(p []float64) string {
 			if p[coef0] < 0 {
 				return ""

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 
@@ -20,15 +19,14 @@ func rbfFamily() *family {
 	}
 	return &family{
 		name: "rbf", alias: "gaussian",
-		params:    []ParamSpec{gammaParam(inverseVariance)},
-		spellings: []spelling{widthSpelling("width 1/γ"), sigma},
-		measure:   vec.Dist2,
-		bounded:   true,
-		finish:    func(values, p []float64) { vec.Exp(values, -p[gamma]) },
-		formula:   func(p []float64) string { return "exp(−" + gammaText(p[gamma]) + "‖x−z‖²)" },
-		numPy:     func(dist2 string, p []float64) string { return fmt.Sprintf("np.exp(-%s * %s)", exact(p[gamma]), dist2) },
-		frequency: func(random *rand.Rand, p, omega []float64) { fillNormal(random, math.Sqrt(2*p[gamma]), omega) },
-		gaussian:  func(p []float64) float64 { return p[gamma] },
-		proof:     func([]float64) string { return "the exponential of 2γ x·z, times a weight for each point" },
+		params:     []ParamSpec{gammaParam(inverseVariance)},
+		spellings:  []spelling{widthSpelling("width 1/γ"), sigma},
+		measure:    vec.Dist2,
+		bounded:    true,
+		finish:     func(values, p []float64) { vec.Exp(values, -p[gamma]) },
+		definition: defined("exp(-gamma*dist2)"),
+		frequency:  func(random *rand.Rand, p, omega []float64) { fillNormal(random, math.Sqrt(2*p[gamma]), omega) },
+		gaussian:   func(p []float64) float64 { return p[gamma] },
+		proof:      func([]float64) string { return "the exponential of 2γ x·z, times a weight for each point" },
 	}
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"math"
 
 	"kernellab/engine/internal/vec"
@@ -23,10 +22,7 @@ func sigmoidFamily() *family {
 				values[i] = math.Tanh(scale*v + shift)
 			}
 		},
-		formula: func(p []float64) string { return "tanh(" + affineText(p[gamma], p[coef0]) + ")" },
-		numPy: func(dot string, p []float64) string {
-			return fmt.Sprintf("np.tanh(%s * %s + %s)", exact(p[gamma]), dot, exact(p[coef0]))
-		},
-		proof: func([]float64) string { return "" },
+		definition: defined("tanh(gamma*dot + coef0)"),
+		proof:      func([]float64) string { return "" },
 	}
 }

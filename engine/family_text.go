@@ -2,42 +2,28 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine/internal/text"
 )
 
 // The kernels on text ignore letter case, and are divided by √(k(x, x)·k(z, z)).
 // A text without any piece has k = 0 with every text.
 
-// MaxSubsequenceText is the length, in characters, of the longest text that [Subsequence] takes.
+// MaxSubsequenceText is the length, in characters, of the longest text that the kernel subsequence takes.
 const MaxSubsequenceText = 1000
 
-// Kmer returns the kernel on texts whose features count each run of k characters, for k from 1 to 100.
-func Kmer(k int) (Kernel, error) { return namedKernel("kmer", float64(k)) }
-
-// Words returns the kernel on texts whose features count each run of letters and digits.
-func Words() Kernel { return Kernel{&term{kind: familyTerm, family: familyNamed("words")}} }
-
-// Subsequence returns the kernel on texts with a feature for each k characters in order, gaps allowed. Each
-// occurrence counts decay^(the length that it spans). k is from 1 to 10, and decay above 0 and at most 1.
-func Subsequence(k int, decay float64) (Kernel, error) {
-	return namedKernel("subsequence", float64(k), decay)
-}
-
-func textFamily(name, proof string, features func(p []float64) text.Features, formula func(p []float64) string, params ...ParamSpec) *family {
-	return &family{
-		name: name, objects: textKind, params: params, features: features, formula: formula,
+// textFamily takes what the kernel counts in a text, for its proof, and how it is written.
+func textFamily(name, counts string, features func([]float64) text.Features, caption func([]float64) string, params ...ParamSpec) *family {
+	f := &family{
+		name: name, compares: datasets.KindTexts, params: params, features: features, caption: caption,
 		bounded: true,
 		finish:  func(_, _ []float64) {},
-		numPy: func(_ string, p []float64) string {
-			call := name + "(X, Z"
-			for _, v := range p {
-				call += ", " + exact(v)
-			}
-			return call + ")"
-		},
-		proof: func([]float64) string { return "the inner product of " + proof + ", each scaled to length 1" },
+		proof:   func([]float64) string { return "the inner product of " + counts + ", each scaled to length 1" },
 	}
+	f.definition = defined(name + "(" + strings.Join(f.paramNames(), ", ") + ")")
+	return f
 }
 
 func kmerFamily() *family {

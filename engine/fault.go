@@ -91,5 +91,4 @@ func locate(err error, s datasets.Set, rows []int) error {
 	return err
 }
 
-// unlabelled returns a set of the given objects.
-func unlabelled(data datasets.Data) datasets.Set { return datasets.Set{}.WithData(data) }
+func unlabelled(data datasets.Data) datasets.Set { return datasets.Set{X: data} }

@@ -62,26 +62,8 @@ type Result struct {
 	likelihood float64 // of a Gaussian process
 }
 
-// Fact is a figure that one machine has.
-type Fact struct {
-	Name  string // as an identifier, such as "effective_dimension"
-	Label string // in words
-	Value float64
-}
-
-// Facts returns the figures that only r's machine has. Ridge's take about twice as long as its fit.
-func (r *Result) Facts(ctx context.Context) ([]Fact, error) {
-	if r.Model == nil || r.Model.Machine.definition().facts == nil {
-		return nil, nil
-	}
-	if err := r.Model.prepare(); err != nil {
-		return nil, err
-	}
-	return r.Model.Machine.definition().facts(ctx, r)
-}
-
-// ErrOneClass is the error for a set that has no two classes to separate.
-var ErrOneClass = errors.New("an SVM needs two classes")
+// ErrTooFewClasses is the error for a set that has no two classes to separate.
+var ErrTooFewClasses = errors.New("a classifier needs two classes")
 
 const verdictSample = 400
 
@@ -111,7 +93,7 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if results[0].failure != nil {
 		return nil, results[0].failure
 	}
-	results[0].Model.setSupport(train.Data().Subset(results[0].Rows))
+	results[0].Model.Support = train.X.Subset(results[0].Rows)
 	results[0].Verdict = verdict
 	return results[0], nil
 }

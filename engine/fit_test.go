@@ -46,7 +46,7 @@ func TestXORIsExact(t *testing.T) {
 	if !slices.Equal(r.Model.Coef, []float64{-0.125, -0.125, 0.125, 0.125}) || r.Model.Bias[0] != 0 || r.Gap != 0 || r.Free != 4 {
 		t.Fatalf("%+v, %+v", r, r.Model)
 	}
-	if f := must(r.Model.Predict(t.Context(), datasets.Points{Dim: 2, Values: []float64{3, -0.5}})).Decision[0]; f != -1.5 {
+	if f := must(r.Model.PredictData(t.Context(), datasets.Points{Dim: 2, Values: []float64{3, -0.5}})).Decision[0]; f != -1.5 {
 		t.Errorf("f(3, −0.5) = %v", f)
 	}
 }
@@ -55,7 +55,7 @@ func TestXORIsExact(t *testing.T) {
 func checkOptimal(t *testing.T, s datasets.Set, r *engine.Result, c float64) {
 	t.Helper()
 	coef, bias := r.Model.Pair(0, 1)
-	f := must(r.Model.Predict(t.Context(), s.Points())).Decision
+	f := must(r.Model.PredictData(t.Context(), s.Points())).Decision
 	alpha, norm, hinge := make([]float64, s.Len()), 0.0, 0.0
 	for v, row := range r.Rows {
 		alpha[row] = coef[v] * float64(2*s.Y[row]-1)
@@ -117,7 +117,7 @@ func TestPointsFarFromTheOrigin(t *testing.T) {
 	for _, spec := range []string{"rbf(gamma=0.5)", "linear"} {
 		a := must(engine.Fit(t.Context(), kernel(spec), near, engine.Options{}))
 		b := must(engine.Fit(t.Context(), kernel(spec), far, engine.Options{}))
-		if !slices.Equal(a.Model.Coef, b.Model.Coef) || must(b.Model.Predict(t.Context(), far.Points())).Accuracy(far.Y) != 1 {
+		if !slices.Equal(a.Model.Coef, b.Model.Coef) || must(b.Model.PredictData(t.Context(), far.Points())).Accuracy(far.Y) != 1 {
 			t.Errorf("%s: %v near the origin, %v far from it", spec, a.Model.Coef, b.Model.Coef)
 		}
 	}
@@ -153,11 +153,11 @@ func TestCancellation(t *testing.T) {
 			return err
 		},
 		"spectrum": func(ctx context.Context) error {
-			_, err := engine.NewSpectrum(ctx, kernel("sigmoid"), s.Points().Head(500), 0)
+			_, err := engine.SpectrumOf(ctx, kernel("sigmoid"), s.Points().Head(500), 0)
 			return err
 		},
 		"rank": func(ctx context.Context) error {
-			_, err := engine.Rank(ctx, kernel("rbf"), s.Points(), 0)
+			_, err := engine.RankOf(ctx, kernel("rbf"), s.Points(), 0)
 			return err
 		},
 	} {
@@ -182,13 +182,13 @@ func TestFitErrorsNameTheCause(t *testing.T) {
 			t.Errorf("%s: %v", spec, err)
 		}
 	}
-	if _, err := engine.Fit(t.Context(), kernel("rbf"), s.Select([]int{0, 2}), engine.Options{}); !errors.Is(err, engine.ErrOneClass) {
+	if _, err := engine.Fit(t.Context(), kernel("rbf"), s.Select([]int{0, 2}), engine.Options{}); !errors.Is(err, engine.ErrTooFewClasses) {
 		t.Errorf("one class: %v", err)
 	}
 }
 
 func TestTunePicksAMiddleGamma(t *testing.T) {
-	g := engine.Grid{Cs: []float64{0.1, 1, 10}, Folds: engine.Folds{Scaling: datasets.Standard}}
+	g := engine.Grid{Values: []float64{0.1, 1, 10}, Folds: engine.Folds{Scaling: datasets.Standard}}
 	for _, gamma := range []float64{0.001, 0.01, 0.1, 1, 10, 100, 1000} {
 		g.Kernels = append(g.Kernels, must(kernel("rbf").WithParam(0, gamma)))
 	}
@@ -199,7 +199,7 @@ func TestTunePicksAMiddleGamma(t *testing.T) {
 	if k < 2 || k > 4 || best.Accuracy < cells[0][c].Accuracy+0.03 || best.Accuracy < cells[6][c].Accuracy+0.1 {
 		t.Errorf("best is %+v", best)
 	}
-	alone := must(engine.CrossValidate(t.Context(), best.Kernel, moons, g.Folds, engine.Options{C: best.C}))
+	alone := must(engine.Validate(t.Context(), best.Kernel, moons, g.Folds, engine.Options{C: best.C})).Class
 	if got := (engine.Prediction{Class: alone}).Accuracy(moons.Y); got != best.Accuracy {
 		t.Errorf("the cell alone gives %v, in the grid %v", got, best.Accuracy)
 	}
@@ -207,7 +207,7 @@ func TestTunePicksAMiddleGamma(t *testing.T) {
 
 func TestAFoldMayLackAClass(t *testing.T) {
 	s := twoClasses(1, []int{0, 0, 0, 0, 1}, 0, 1, 2, 3, 9)
-	if got := must(engine.CrossValidate(t.Context(), kernel("linear"), s, engine.Folds{K: 5}, engine.Options{})); !slices.Equal(got, make([]int, 5)) {
+	if got := must(engine.Validate(t.Context(), kernel("linear"), s, engine.Folds{K: 5}, engine.Options{})).Class; !slices.Equal(got, make([]int, 5)) {
 		t.Errorf("predicted %v", got)
 	}
 }

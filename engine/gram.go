@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -16,25 +15,13 @@ import (
 	"kernellab/internal/base/sched"
 )
 
-// Gram returns the matrix of k(xᵢ, xⱼ). A value that is not finite is an error that names the pair.
-func Gram(ctx context.Context, k Kernel, x datasets.Points) (*mat.Dense, error) {
-	return Cross(ctx, k, x, x)
-}
-
-// Cross returns the matrix of k(xᵢ, zⱼ). A γ that is left to the data comes from x.
-func Cross(ctx context.Context, k Kernel, x, z datasets.Points) (*mat.Dense, error) {
-	if x.Len() > 0 && (z.Len() == 0 || z.Dim != x.Dim) {
-		return nil, errors.New("the two sets of points must have the same dimension, and neither may be empty")
-	}
-	return CrossOf(ctx, k, x, z)
-}
-
-// GramOf is [Gram] for any kind of data.
+// GramOf returns the matrix of k(xᵢ, xⱼ). A value that is not finite is an error that names the pair.
 func GramOf(ctx context.Context, k Kernel, x datasets.Data) (*mat.Dense, error) {
 	return CrossOf(ctx, k, x, x)
 }
 
-// CrossOf is [Cross] for any kind of data. Of a precomputed matrix, x must be training objects.
+// CrossOf returns the matrix of k(xᵢ, zⱼ). A γ that is left to the data comes from x.
+// Of a precomputed matrix, x must be training objects.
 func CrossOf(ctx context.Context, k Kernel, x, z datasets.Data) (*mat.Dense, error) {
 	known, err := k.accepts(x)
 	if err == nil {

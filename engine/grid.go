@@ -13,7 +13,7 @@ import (
 // Grid is a search over kernels and values of the machine's first parameter.
 type Grid struct {
 	Kernels []Kernel
-	Cs      []float64 // the values of the machine's first parameter, which is C for the SVC; ascending
+	Values  []float64 // the values of the machine's first parameter, which is C for the SVC; ascending
 	Folds   Folds
 	// Options apply to every fit, except for that parameter and Trace. MaxIterations defaults to the larger
 	// of 100,000 and 100·N here, so that a hopeless corner does not take most of the time.
@@ -43,8 +43,15 @@ func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 			o.Params = append(slices.Clip(o.Params), Param{spec.Name, spec.typical(space)})
 		}
 	}
-	g := Grid{Kernels: []Kernel{k}, Cs: specs[0].search(space), Options: o, Start: k}
-	if len(k.Params()) > 0 {
+	g := Grid{Kernels: []Kernel{k}, Values: specs[0].search(space), Options: o, Start: k}
+	if specs[0].Fixed {
+		values, err := o.values()
+		if err != nil {
+			return Grid{}, err
+		}
+		g.Values = values[:1]
+	}
+	if len(k.Params()) > 0 && o.Machine.CanBeScored(data) {
 		g.Kernels = k.withEach(0, k.ParamSpecs()[0].search(space))
 	}
 	return g, nil
@@ -79,7 +86,7 @@ func (g Grid) check(data datasets.Set) error {
 	if _, err := o.values(); err != nil {
 		return err
 	}
-	for _, c := range g.Cs {
+	for _, c := range g.Values {
 		if err := checkMachineParam(g.Options.Machine.definition().params[0], c); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets"
+	"kernellab/internal/base/format"
 )
 
 // Kernel is a function k(x, z), made by [ParseKernel], [KernelFunc] or a constructor such as [RBF].
@@ -50,20 +51,6 @@ func (k *Kernel) UnmarshalText(spec []byte) (err error) {
 		*k, err = ParseKernel(string(spec))
 	}
 	return err
-}
-
-// Formula returns the kernel as mathematics, with its numbers rounded to three digits.
-func (k Kernel) Formula() string {
-	if k.root == nil {
-		return ""
-	}
-	return k.root.text(func(t *term) string {
-		text := t.family.formula(t.params)
-		if t != k.root && (t.family.polynomial != nil || strings.Contains(text, "=")) {
-			return "(" + text + ")"
-		}
-		return text
-	}) + k.ownParamsText(brief)
 }
 
 // Name returns the name of a kernel that is one named kernel and nothing more, else "".
@@ -144,11 +131,8 @@ func (k Kernel) Conversions() []Conversion {
 	return conversions
 }
 
-// Resolve returns k with every parameter that was left to the data worked out from x.
-// It fails if k names a coordinate that x does not have.
-func (k Kernel) Resolve(x datasets.Points) (Kernel, error) { return k.ResolveOn(x) }
-
-// ResolveOn is [Kernel.Resolve] for any kind of data. It also fails if k does not compare that kind.
+// ResolveOn returns k with every parameter that was left to the data worked out from x.
+// It fails if k does not compare that kind of data, or names a coordinate that x does not have.
 func (k Kernel) ResolveOn(x datasets.Data) (Kernel, error) {
 	points, err := k.accepts(x)
 	if err == nil && k.unresolved() {
@@ -203,40 +187,45 @@ func (k Kernel) accepts(data datasets.Data) (objects, error) {
 	return x, k.checkObjects(x)
 }
 
-// Suits reports whether k compares data of this kind, which may be empty.
-func (k Kernel) Suits(data datasets.Data) bool {
-	x, err := objectsOf(data)
-	return err == nil && k.root != nil && k.unsuitedTerm(x.kind()) == nil
+// Kind returns what k compares. A constant, and a formula that mixes kinds, count as kernels on points.
+func (k Kernel) Kind() datasets.Kind {
+	if leaves := k.root.leaves(); len(leaves) > 0 && k.Suits(leaves[0].compares()) {
+		return leaves[0].compares()
+	}
+	return datasets.KindPoints
 }
 
+// Suits reports whether k compares data of this kind.
+func (k Kernel) Suits(kind datasets.Kind) bool { return k.root != nil && k.unsuitedTerm(kind) == nil }
+
 // unsuitedTerm returns the first term that does not compare a kind of objects, or nil.
-func (k Kernel) unsuitedTerm(kind objectKind) *term {
+func (k Kernel) unsuitedTerm(kind datasets.Kind) *term {
 	for _, t := range k.root.leaves() {
-		if t.objects() != kind {
+		if t.compares() != kind.Compared() {
 			return t
 		}
 	}
 	return nil
 }
 
-// objects returns what a leaf compares.
-func (t *term) objects() objectKind {
+// compares returns what a leaf compares.
+func (t *term) compares() datasets.Kind {
 	if t.kind == familyTerm {
-		return t.family.objects
+		return t.family.compares
 	}
-	return pointKind
+	return datasets.KindPoints
 }
 
 func (k Kernel) checkObjects(x objects) error {
 	if k.root == nil {
 		return errNoKernel
 	}
-	if t := k.unsuitedTerm(x.kind()); t != nil {
-		cause := unsuitableError(fmt.Sprintf("%s compares %s, and these are %s", Kernel{t}, t.objects(), x.kind()))
-		if t.objects() == textKind && x.kind() == pointKind {
+	if t := k.unsuitedTerm(x.Kind().Compared()); t != nil {
+		cause := unsuitableError(fmt.Sprintf("%s compares %s, and these are %s", Kernel{t}, t.compares(), x.Kind().Compared()))
+		if t.compares() == datasets.KindTexts && x.Kind().Compared() == datasets.KindPoints {
 			return advice.Newf("%w: choose one column of text with %s, or another kernel", cause, advice.Setting{Name: "features"})
 		}
-		return advice.Newf("%w: set %s to %s", cause, advice.Setting{Name: "kernel"}, choiceOf(namesOfKind(x.kind())))
+		return advice.Newf("%w: set %s to %s", cause, advice.Setting{Name: "kernel"}, choiceOf(KernelNames(x.Kind().Compared())))
 	}
 	for _, t := range k.root.find(coordinateTerm) {
 		if t.index >= x.dim() {
@@ -265,4 +254,19 @@ func (k Kernel) symmetric() bool {
 	}
 	_, proved := k.Proof()
 	return proved
+}
+
+// Brief writes k in a few columns, such as "rbf γ=0.5".
+func (k Kernel) Brief() string {
+	if k.Name() == "" {
+		return k.String()
+	}
+	name, specs := k.Name(), k.ParamSpecs()
+	for i, p := range k.Params() {
+		leftToData := specs[i].Auto && p.Value == 0
+		if !leftToData && (i == 0 || p.Value != specs[i].Default) {
+			name += " " + specs[i].Short + "=" + format.Brief(p.Value)
+		}
+	}
+	return name
 }

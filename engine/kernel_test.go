@@ -35,7 +35,7 @@ func TestKernelValues(t *testing.T) {
 		"cos(pi*x1) + π":                     math.Pi - 1,
 		"tanh(dist^0.5)":                     math.Tanh(math.Sqrt(5)),
 	} {
-		if got := must(engine.Cross(t.Context(), kernel(spec), x, z)).At(0, 0); math.Abs(got-want) > 1e-14*math.Abs(want) {
+		if got := must(engine.CrossOf(t.Context(), kernel(spec), x, z)).At(0, 0); math.Abs(got-want) > 1e-14*math.Abs(want) {
 			t.Errorf("%s = %v, want %v", spec, got, want)
 		}
 	}
@@ -76,13 +76,13 @@ func TestVerdicts(t *testing.T) {
 		engine.Unrefuted: {"1/(1 + dist2)", "cos(x1 - z1)", "x1*z1 + x1*z2 + x2*z1 + x2*z2"},
 	} {
 		for _, spec := range specs {
-			s := must(engine.NewSpectrum(t.Context(), kernel(spec), x, 0))
+			s := must(engine.SpectrumOf(t.Context(), kernel(spec), x, 0))
 			if s.Verdict != verdict || (s.Asymmetry != nil) != (spec == "x1*z2") {
 				t.Errorf("%s is %s, asymmetry %v", spec, s.Verdict, s.Asymmetry)
 			}
 			if verdict == engine.Refuted {
 				z := mat.NewVecDense(x.Len(), s.Witness)
-				if form := mat.Inner(z, must(engine.Gram(t.Context(), kernel(spec), x)), z); !(form < 0) || math.Abs(form/s.Min()-1) > 1e-6 {
+				if form := mat.Inner(z, must(engine.GramOf(t.Context(), kernel(spec), x)), z); !(form < 0) || math.Abs(form/s.Min()-1) > 1e-6 {
 					t.Errorf("%s: zᵀKz = %g, smallest eigenvalue %g", spec, form, s.Min())
 				}
 			}
@@ -99,7 +99,7 @@ func TestDeepNestingIsJudgedAtOnce(t *testing.T) {
 func TestRoundingDoesNotRefute(t *testing.T) {
 	x := generate("normal", 120, 0).Points()
 	floats.Scale(100, x.Values)
-	if s := must(engine.NewSpectrum(t.Context(), kernel("(dot + 2 - 1)^3"), x, 0)); s.Verdict != engine.Unrefuted || s.Min() > -1e-6 {
+	if s := must(engine.SpectrumOf(t.Context(), kernel("(dot + 2 - 1)^3"), x, 0)); s.Verdict != engine.Unrefuted || s.Min() > -1e-6 {
 		t.Errorf("%s with a smallest eigenvalue of %g", s.Verdict, s.Min())
 	}
 }
@@ -124,12 +124,12 @@ func TestNoProvedKernelIsRefuted(t *testing.T) {
 		if _, proved := k.Proof(); !proved {
 			continue
 		}
-		gram, err := engine.Gram(t.Context(), k, x)
+		gram, err := engine.GramOf(t.Context(), k, x)
 		if err != nil {
 			continue // an overflow
 		}
 		tried++
-		s, size := must(engine.NewSpectrum(t.Context(), k, x, 0)), k.Dimension(2).Finite
+		s, size := must(engine.SpectrumOf(t.Context(), k, x, 0)), k.Dimension(2).Finite
 		if s.Negative > 0 || !mat.EqualApprox(gram, gram.T(), 1e-12) || size != nil && int64(s.Rank) > size.Int64() {
 			t.Fatalf("%s: %d negative eigenvalues, rank %d in dimension %v", k, s.Negative, s.Rank, size)
 		}
@@ -168,7 +168,7 @@ func TestTheMapGivesTheKernel(t *testing.T) {
 		}
 		k, x := kernel(spec), randomSet(rng, 20, dim).Points()
 		phi := must(must(engine.NewFeatureMap(k, dim)).Apply(x))
-		gram := must(engine.Gram(t.Context(), k, x))
+		gram := must(engine.GramOf(t.Context(), k, x))
 		if int64(phi.Dim) != k.Dimension(dim).Finite.Int64() {
 			t.Fatalf("%s: %d coordinates, want %s", k, phi.Dim, k.Dimension(dim))
 		}
@@ -188,11 +188,11 @@ func TestTheMapGivesTheKernel(t *testing.T) {
 func TestRankOnACircleAndAtScale(t *testing.T) {
 	circle, normal := generate("circle", 300, 0).Points(), generate("normal", 4000, 0).Points()
 	for spec, want := range map[string]int{"poly(degree=2)": 5, "poly(degree=3)": 7} {
-		if got := must(engine.Rank(t.Context(), kernel(spec), circle, 0)); got != want {
+		if got := must(engine.RankOf(t.Context(), kernel(spec), circle, 0)); got != want {
 			t.Errorf("%s on a circle: %d, want %d", spec, got, want)
 		}
 	}
-	s := must(engine.NewSpectrum(t.Context(), kernel("rbf(gamma=0.5)"), normal, 0))
+	s := must(engine.SpectrumOf(t.Context(), kernel("rbf(gamma=0.5)"), normal, 0))
 	if trace := floats.Sum(s.Eigenvalues); s.Rank < 200 || s.Rank > 230 || s.Computed > 500 || math.Abs(trace-4000) > 1e-8 {
 		t.Errorf("rank %d from %d columns, trace %v", s.Rank, s.Computed, trace)
 	}
@@ -215,8 +215,8 @@ func FuzzParseKernel(f *testing.F) {
 		if err != nil || again.String() != k.String() || k.Formula() == "" || k.Dimension(2).String() == "" {
 			t.Fatalf("%q became %q, then %q: %v", spec, k, again, err)
 		}
-		a, errA := engine.Gram(t.Context(), k, x)
-		b, errB := engine.Gram(t.Context(), again, x)
+		a, errA := engine.GramOf(t.Context(), k, x)
+		b, errB := engine.GramOf(t.Context(), again, x)
 		if (errA == nil) != (errB == nil) || errA == nil && !mat.Equal(a, b) {
 			t.Fatalf("%q and %q differ: %v, %v", spec, k, errA, errB)
 		}
@@ -225,7 +225,7 @@ func FuzzParseKernel(f *testing.F) {
 
 func TestNumPy(t *testing.T) {
 	for spec, want := range map[string]string{
-		"2*laplace(gamma=3) - dist^2":   `((2 * np.exp(-3 * cdist(X, Z, "cityblock"))) - (cdist(X, Z) ** 2))`,
+		"2*laplace(gamma=3) - dist^2":   `((2 * np.exp(((-3) * cdist(X, Z, "cityblock")))) - (cdist(X, Z) ** 2))`,
 		"dot*min(2,3)^-1 + (-2)^dot/pi": "(((X @ Z.T) * 0.5) + (((-2) ** (X @ Z.T)) / np.pi))",
 		"min(x1, z2)":                   "np.minimum(X[:, [0]], Z[:, 1]) + np.zeros((len(X), len(Z)))",
 	} {
@@ -242,11 +242,11 @@ func TestRoundingDoesNotRefuteOnSmallSamples(t *testing.T) {
 	}
 	for _, x := range samples {
 		for _, spec := range []string{"cos(100*(x1-z1))", "cos(1e7*(x1-z1))", "log(exp(dot/100))", "log(exp(dot/1e9))", "(dot + 1e8) - 1e8", "(x1 + 1e6)*z1 - 1e6*z1"} {
-			if s := must(engine.NewSpectrum(t.Context(), kernel(spec), x, 0)); s.Verdict != engine.Unrefuted || !s.PSD() || s.Witness != nil {
+			if s := must(engine.SpectrumOf(t.Context(), kernel(spec), x, 0)); s.Verdict != engine.Unrefuted || !s.PSD() || s.Witness != nil {
 				t.Errorf("%s on %d points is %s: %g against a margin of %g", spec, x.Len(), s.Verdict, s.Min(), s.Margin)
 			}
 		}
-		if s := must(engine.NewSpectrum(t.Context(), kernel("dot - 1e-6"), x, 0)); s.Verdict != engine.Refuted {
+		if s := must(engine.SpectrumOf(t.Context(), kernel("dot - 1e-6"), x, 0)); s.Verdict != engine.Refuted {
 			t.Errorf("a small but real fault on %d points: %g against a margin of %g", x.Len(), s.Min(), s.Margin)
 		}
 	}

@@ -39,7 +39,7 @@ func mostlyZeros(seed uint64, n, dim int, offset float64) datasets.Set {
 func sparse(s datasets.Set) datasets.Set { return s.WithData(datasets.NewSparse(s.Points())) }
 
 func precomputed(t *testing.T, k engine.Kernel, s datasets.Set) datasets.Set {
-	gram := must(engine.Gram(t.Context(), k, s.Points()))
+	gram := must(engine.GramOf(t.Context(), k, s.Points()))
 	return s.WithData(must(datasets.NewMatrix(points(s.Len(), gram.RawMatrix().Data...))))
 }
 
@@ -52,7 +52,7 @@ func checkClose(t *testing.T, what string, got, want []float64, tolerance float6
 
 func TestSparseGramMatricesEqualDenseOnes(t *testing.T) {
 	kernels := []engine.Kernel{engine.KernelFunc("sum", func(x, z []float64) float64 { return floats.Sum(x) - z[2] })}
-	for _, spec := range append(engine.KernelNames(), "dist + l1*x2 - z3*dot/(1 + dist2)", "3") {
+	for _, spec := range append(engine.KernelNames(datasets.KindPoints), "dist + l1*x2 - z3*dot/(1 + dist2)", "3") {
 		kernels = append(kernels, kernel(spec))
 	}
 	for _, offset := range []float64{0, 1e9} {
@@ -63,7 +63,7 @@ func TestSparseGramMatricesEqualDenseOnes(t *testing.T) {
 			dense := scaler.Apply(s.Points())
 			for _, k := range kernels {
 				what := fmt.Sprint(k, " at ", offset, " ", scaling)
-				want := must(engine.Cross(t.Context(), k, dense.Select(few), dense)).RawMatrix().Data
+				want := must(engine.CrossOf(t.Context(), k, dense.Select(few), dense)).RawMatrix().Data
 				checkClose(t, what, must(engine.CrossOf(t.Context(), k, x.Subset(few), x)).RawMatrix().Data, want, 1e-11)
 				checkClose(t, what+", mixed", must(engine.CrossOf(t.Context(), k, dense.Select(few), x)).RawMatrix().Data, want, 1e-11)
 			}
@@ -79,16 +79,16 @@ func checkSameAnswers(t *testing.T, k engine.Kernel, s datasets.Set, dense engin
 		o, what := engine.Options{Machine: machine, Tolerance: 1e-7}, fmt.Sprint(machine, " with ", dense)
 		got, want := must(engine.Fit(ctx, k, s, o)), must(engine.Fit(ctx, dense, points, o))
 		checkClose(t, what+": objective", []float64{got.Objective}, []float64{want.Objective}, 1e-6)
-		checkClose(t, what, must(got.Model.PredictData(ctx, s.Data())).Decision, must(want.Model.Predict(ctx, points.Points())).Decision, 1e-4)
-		checkClose(t, what+": norm", []float64{must(got.Model.Norm(ctx, 0, 1))}, []float64{must(want.Model.Norm(ctx, 0, 1))}, 1e-4)
-		if machine.HasStd() {
+		checkClose(t, what, must(got.Model.PredictData(ctx, s.Data())).Decision, must(want.Model.PredictData(ctx, points.Points())).Decision, 1e-4)
+		checkClose(t, what+": objective", []float64{got.Objective}, []float64{want.Objective}, 1e-4)
+		if machine.Solution().HasStd {
 			checkClose(t, what+": std", must(got.Model.Std(ctx, s.Data())), must(want.Model.Std(ctx, points.Points())), 1e-8)
 		}
 		if _, matrix := s.X.(datasets.Matrix); !matrix { // its rows have another order, and so other folds
 			checkClose(t, what+": folds", must(engine.Validate(ctx, k, s, folds, o)).Decision, must(engine.Validate(ctx, dense, points, folds, o)).Decision, 1e-4)
 		}
 	}
-	checkClose(t, "spectrum", must(engine.SpectrumOf(ctx, k, s.Data(), 0)).Eigenvalues, must(engine.NewSpectrum(ctx, dense, points.Points(), 0)).Eigenvalues, 1e-9)
+	checkClose(t, "spectrum", must(engine.SpectrumOf(ctx, k, s.Data(), 0)).Eigenvalues, must(engine.SpectrumOf(ctx, dense, points.Points(), 0)).Eigenvalues, 1e-9)
 	components := must(engine.NewComponents(ctx, k, s.Data(), 3))
 	checkClose(t, "components", components.Eigenvalues, must(engine.NewComponents(ctx, dense, points.Points(), 3)).Eigenvalues, 1e-8)
 	checkClose(t, "projection", must(components.Project(ctx, s.Data())).Values, components.Scores.Values, 1e-5)
@@ -107,9 +107,9 @@ func TestAPrecomputedRBFEqualsTheRBFForEveryMachine(t *testing.T) {
 	for seed := range uint64(2) {
 		s := mostlyZeros(seed, 70, 10, 1)
 		matrix := precomputed(t, k, s)
-		checkSameAnswers(t, engine.Precomputed(), matrix, k, s, datasets.NoScaling)
+		checkSameAnswers(t, kernel("precomputed"), matrix, k, s, datasets.NoScaling)
 		folds, o := engine.Folds{K: s.Len()}, engine.Options{Tolerance: 1e-7}
-		checkClose(t, "leaving one out", must(engine.Validate(t.Context(), engine.Precomputed(), matrix, folds, o)).Decision, must(engine.Validate(t.Context(), k, s, folds, o)).Decision, 1e-4)
+		checkClose(t, "leaving one out", must(engine.Validate(t.Context(), kernel("precomputed"), matrix, folds, o)).Decision, must(engine.Validate(t.Context(), k, s, folds, o)).Decision, 1e-4)
 	}
 }
 
@@ -137,18 +137,18 @@ func TestSparseRankInBits(t *testing.T) {
 }
 
 func TestAMatrixIsJudgedWithinTheDigitsOfItsFile(t *testing.T) {
-	gram := must(engine.Gram(t.Context(), engine.Linear(), mostlyZeros(6, 40, 8, 1).Points())).RawMatrix().Data
+	gram := must(engine.GramOf(t.Context(), engine.Linear(), mostlyZeros(6, 40, 8, 1).Points())).RawMatrix().Data
 	for i, v := range gram {
 		gram[i] = must(strconv.ParseFloat(fmt.Sprintf("%.6g", v), 64))
 	}
 	for want, values := range map[engine.Verdict][]float64{engine.Unrefuted: gram, engine.Refuted: {1, 0.9, 0, 0.9, 1, 0.9, 0, 0.9, 1}} {
 		matrix := must(datasets.NewMatrix(points(int(math.Sqrt(float64(len(values)))), values...)))
-		if s := must(engine.SpectrumOf(t.Context(), engine.Precomputed(), matrix, 0)); s.Verdict != want || s.Min() >= 0 {
+		if s := must(engine.SpectrumOf(t.Context(), kernel("precomputed"), matrix, 0)); s.Verdict != want || s.Min() >= 0 {
 			t.Errorf("%s with the eigenvalue %g, want %s", s.Verdict, s.Min(), want)
 		}
 	}
 	fresh := datasets.NewMatrixRows(points(2, 1, 2, 3, 4))
-	if err := errorOf(engine.GramOf(t.Context(), engine.Precomputed(), fresh)); !errors.Is(err, engine.ErrNoOwnValues) {
+	if err := errorOf(engine.GramOf(t.Context(), kernel("precomputed"), fresh)); !errors.Is(err, engine.ErrNoOwnValues) {
 		t.Errorf("new rows with each other: %v", err)
 	}
 }
@@ -212,7 +212,7 @@ func TestMatchedSubsequencesEqualListedOnes(t *testing.T) {
 
 func TestPiecesAddUp(t *testing.T) {
 	ctx, s := t.Context(), must(datasets.Embedded("promoters", datasets.ReadOptions{})).Set
-	shared := must(engine.Words().SharedPieces(ctx, "é to be or not TO", "to go"))
+	shared := must(kernel("words").SharedPieces(ctx, "é to be or not TO", "to go"))
 	if got := fmt.Sprint(len(shared), shared[0].Text, shared[0].Spans); got != "1to[[{2 4} {15 17}] [{0 2}]]" {
 		t.Errorf("shared: %s", got)
 	}

@@ -3,11 +3,9 @@ package engine_test
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -29,13 +27,13 @@ func errorOf[T any](_ T, err error) error { return err }
 // entries calls every function that takes a kernel and points.
 func entries(ctx context.Context, k engine.Kernel, s datasets.Set) map[string]error {
 	return map[string]error{
-		"Gram":          errorOf(engine.Gram(ctx, k, s.Points())),
-		"Cross":         errorOf(engine.Cross(ctx, k, points(1, 1), s.Points())),
-		"NewSpectrum":   errorOf(engine.NewSpectrum(ctx, k, s.Points(), 0)),
-		"Rank":          errorOf(engine.Rank(ctx, k, s.Points(), 0)),
+		"Gram":          errorOf(engine.GramOf(ctx, k, s.Points())),
+		"Cross":         errorOf(engine.CrossOf(ctx, k, points(1, 1), s.Points())),
+		"NewSpectrum":   errorOf(engine.SpectrumOf(ctx, k, s.Points(), 0)),
+		"Rank":          errorOf(engine.RankOf(ctx, k, s.Points(), 0)),
 		"Fit":           errorOf(engine.Fit(ctx, k, s, engine.Options{})),
-		"CrossValidate": errorOf(engine.CrossValidate(ctx, k, s, engine.Folds{}, engine.Options{})),
-		"Tune":          errorOf(engine.Tune(ctx, s, engine.Grid{Kernels: []engine.Kernel{k}, Cs: []float64{1}})),
+		"Validate":      errorOf(engine.Validate(ctx, k, s, engine.Folds{}, engine.Options{})),
+		"Tune":          errorOf(engine.Tune(ctx, s, engine.Grid{Kernels: []engine.Kernel{k}, Values: []float64{1}})),
 		"NewGrid":       errorOf(engine.NewGrid(k, s, engine.Options{})),
 		"NewComponents": errorOf(engine.NewComponents(ctx, k, s.Points(), 1)),
 	}
@@ -48,7 +46,7 @@ func TestPointsThatAreNotFiniteAreRefused(t *testing.T) {
 		for _, spec := range []string{"rbf", "rbf(gamma=1)", "laplace", "linear", "sigmoid"} {
 			k := kernel(spec)
 			errs := entries(ctx, k, bad)
-			errs["Predict"] = errorOf(must(engine.Fit(ctx, k, good, engine.Options{})).Model.Predict(ctx, bad.Points()))
+			errs["Predict"] = errorOf(must(engine.Fit(ctx, k, good, engine.Options{})).Model.PredictData(ctx, bad.Points()))
 			errs["Project"] = errorOf(must(engine.NewComponents(ctx, k, good.Points(), 1)).Project(ctx, bad.Points()))
 			errs["PrincipalAxes"] = errorOf(engine.PrincipalAxes(ctx, bad.Points(), 1))
 			errs["FeatureMap"] = errorOf(must(engine.NewFeatureMap(engine.Linear(), 1)).Apply(bad.Points()))
@@ -59,7 +57,7 @@ func TestPointsThatAreNotFiniteAreRefused(t *testing.T) {
 			}
 		}
 	}
-	if err := errorOf(engine.Gram(ctx, engine.Linear(), points(2, 1, 2, 3))); err == nil {
+	if err := errorOf(engine.GramOf(ctx, engine.Linear(), points(2, 1, 2, 3))); err == nil {
 		t.Error("half a point was accepted")
 	}
 }
@@ -69,12 +67,12 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 	ctx, s := t.Context(), twoClasses(1, []int{0, 0, 1, 1}, 0, 1, 3, 4)
 	errs := entries(ctx, k, s)
 	errs["WithParam"] = errorOf(k.WithParam(0, 1))
-	errs["Resolve"] = errorOf(k.Resolve(s.Points()))
+	errs["Resolve"] = errorOf(k.ResolveOn(s.Points()))
 	errs["NewFeatureMap"] = errorOf(engine.NewFeatureMap(k, 1))
-	errs["Predict"] = errorOf(new(engine.Model).Predict(ctx, s.Points()))
+	errs["Predict"] = errorOf(new(engine.Model).PredictData(ctx, s.Points()))
 	errs["Project"] = errorOf(new(engine.Components).Project(ctx, s.Points()))
 	errs["Apply"] = errorOf(new(engine.FeatureMap).Apply(s.Points()))
-	errs["an unknown scaling"] = errorOf(engine.CrossValidate(ctx, engine.Linear(), s, engine.Folds{Scaling: "zscore"}, engine.Options{}))
+	errs["an unknown scaling"] = errorOf(engine.Validate(ctx, engine.Linear(), s, engine.Folds{Scaling: "zscore"}, engine.Options{}))
 	for name, err := range entries(ctx, engine.Linear(), datasets.Set{}) {
 		errs[name+" without points"] = err
 	}
@@ -92,28 +90,16 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 func TestALinearModelNeedNotBeBalanced(t *testing.T) {
 	for _, spec := range []string{"linear", "dot", "1*linear"} {
 		m := &engine.Model{Kernel: kernel(spec), Classes: []string{"a", "b"}, Support: points(1, 1, 2), Counts: []int{1, 1}, Coef: []float64{1, 1}, Bias: []float64{0}}
-		if f := must(m.Predict(t.Context(), points(1, 3))).Decision[0]; f != 9 {
+		if f := must(m.PredictData(t.Context(), points(1, 3))).Decision[0]; f != 9 {
 			t.Errorf("%s: f(3) = %v", spec, f)
 		}
-	}
-}
-
-func TestAModelSurvivesJSON(t *testing.T) {
-	s := generate("blobs", 60, 1)
-	fitted := must(engine.Fit(t.Context(), kernel("rbf + 0.1*poly"), s, engine.Options{})).Model
-	var loaded engine.Model
-	if err := json.Unmarshal(must(json.Marshal(fitted)), &loaded); err != nil {
-		t.Fatal(err)
-	}
-	if !reflect.DeepEqual(must(loaded.Predict(t.Context(), s.Points())), must(fitted.Predict(t.Context(), s.Points()))) {
-		t.Error("the predictions changed")
 	}
 }
 
 func TestTuneGoesOnPastAKernelThatFails(t *testing.T) {
 	s := generate("moons", 40, 0.1)
 	for spec, want := range map[string]string{"x1*z2": "not symmetric", "x3*z3": "only 2 coordinates", "log(dot)": "not a number"} {
-		cells := must(engine.Tune(t.Context(), s, engine.Grid{Kernels: []engine.Kernel{kernel(spec), kernel("rbf"), {}}, Cs: []float64{1}}))
+		cells := must(engine.Tune(t.Context(), s, engine.Grid{Kernels: []engine.Kernel{kernel(spec), kernel("rbf"), {}}, Values: []float64{1}}))
 		if best, _ := engine.Best(cells); best != 1 || cells[1][0].Accuracy < 0.8 || cells[2][0].Err == nil || !strings.Contains(cells[0][0].Err.Error(), want) {
 			t.Errorf("%s: %+v", spec, cells)
 		}
@@ -140,11 +126,11 @@ func TestAGoFunctionIsAKernel(t *testing.T) {
 	ctx, s := t.Context(), generate("moons", 70, 0.2)
 	own := engine.KernelFunc("bump", func(x, z []float64) float64 { return math.Exp(-floats.Distance(x, z, 2)) })
 	typed := kernel("exp(-dist)")
-	if !mat.EqualApprox(must(engine.Gram(ctx, own, s.Points())), must(engine.Gram(ctx, typed, s.Points())), 1e-14) {
+	if !mat.EqualApprox(must(engine.GramOf(ctx, own, s.Points())), must(engine.GramOf(ctx, typed, s.Points())), 1e-14) {
 		t.Error("the Gram matrices differ")
 	}
 	a, b := must(engine.Fit(ctx, own, s, engine.Options{Tolerance: 1e-9})), must(engine.Fit(ctx, typed, s, engine.Options{Tolerance: 1e-9}))
-	if a.Verdict != engine.Unrefuted || !floats.EqualApprox(must(a.Model.Predict(ctx, s.Points())).Decision, must(b.Model.Predict(ctx, s.Points())).Decision, 1e-7) {
+	if a.Verdict != engine.Unrefuted || !floats.EqualApprox(must(a.Model.PredictData(ctx, s.Points())).Decision, must(b.Model.PredictData(ctx, s.Points())).Decision, 1e-7) {
 		t.Errorf("the fits differ, with verdict %s", a.Verdict)
 	}
 	skewed := engine.KernelFunc("skewed", func(x, z []float64) float64 { return x[0] * z[1] })
@@ -155,7 +141,7 @@ func TestAGoFunctionIsAKernel(t *testing.T) {
 
 func TestParamSpecsDescribeEveryParameter(t *testing.T) {
 	var specs []engine.ParamSpec
-	for _, name := range engine.KernelNames() {
+	for _, name := range engine.KernelNames(datasets.KindPoints) {
 		k := kernel(name)
 		for i, spec := range k.ParamSpecs() {
 			if p := k.Params()[i]; p.Name != spec.Name || p.Value != spec.Default {
@@ -196,8 +182,8 @@ func TestTheGridFollowsTheData(t *testing.T) {
 		"rbf(gamma=7)": {"rbf(gamma=0.0001)", "rbf(gamma=3)"}, "poly": {"poly(degree=1)", "poly(degree=8)"}, "linear": {"linear", "linear"},
 	} {
 		g := must(engine.NewGrid(kernel(spec), s, engine.Options{}))
-		if got := [2]string{g.Kernels[0].String(), g.Kernels[len(g.Kernels)-1].String()}; got != want || g.Cs[0] != 0.03 || g.Cs[9] != 1000 {
-			t.Errorf("%s: %v and %v", spec, got, g.Cs)
+		if got := [2]string{g.Kernels[0].String(), g.Kernels[len(g.Kernels)-1].String()}; got != want || g.Values[0] != 0.03 || g.Values[9] != 1000 {
+			t.Errorf("%s: %v and %v", spec, got, g.Values)
 		}
 	}
 }

@@ -32,7 +32,7 @@ func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(scaled
 func (g Grid) likelihoodCells(ctx context.Context, s datasets.Set, cells [][]Cell) error {
 	var done atomic.Int64
 	return sched.Parallel(sched.WithProgress(ctx, nil), len(g.Kernels), func(own context.Context, i int) (err error) {
-		cells[i], err = likelihoods(own, g.Kernels[i], s, g.Options, g.Cs)
+		cells[i], err = likelihoods(own, g.Kernels[i], s, g.Options, g.Values)
 		sched.Report(ctx, ratio(int(done.Add(1)), len(g.Kernels)))
 		return err
 	})
@@ -47,7 +47,8 @@ func likelihoods(ctx context.Context, k Kernel, s datasets.Set, o Options, path 
 	}
 	cells := make([]Cell, len(path))
 	for at, r := range results {
-		cells[at] = Cell{Kernel: k, C: path[at], Converged: r.Converged, Err: r.failure, ScoreName: Likelihood, Score: r.likelihood}
+		cells[at] = Cell{Kernel: k, C: path[at], Converged: r.Converged, Err: r.failure, ScoreName: Likelihood, Baseline: math.NaN()}
+		cells[at].Score = Likelihood.definition().ofFit(r)
 	}
 	return cells, nil
 }

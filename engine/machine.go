@@ -36,12 +36,12 @@ type Machine struct{ index int }
 
 // machine defines a [Machine].
 type machine struct {
-	name, summary string
-	task          Task
-	maxPoints     int         // zero for no limit
-	dual          bool        // it is solved by SMO
-	params        []ParamSpec // a grid searches the first
-	scores        []Score
+	name, title, summary string
+	task                 Task
+	maxPoints            int         // zero for no limit
+	params               []ParamSpec // a grid searches the first
+	usual                Score       // what a search seeks unless told otherwise
+	solution             Solution
 	// check refuses a set whose targets do not suit the machine.
 	check func(s datasets.Set, o Options) error
 	// fit returns a result for each value of the path, and the same one where nothing changes.
@@ -49,8 +49,6 @@ type machine struct {
 	fit func(ctx context.Context, p *problem) ([]*Result, error)
 	// approximate is fit on explicit features, whose rows are those of p.sorted. It is nil for a machine that has none.
 	approximate func(ctx context.Context, p *problem, x *explicit) ([]*Result, error)
-	// facts is nil where the fields of a Result say it all.
-	facts func(ctx context.Context, r *Result) ([]Fact, error)
 }
 
 // problem is what a machine is given to fit. It holds no points.
@@ -95,8 +93,11 @@ func (m Machine) Summary() string { return m.definition().summary }
 // MaxPoints returns the most points that the machine fits, or zero if it has no limit of its own.
 func (m Machine) MaxPoints() int { return m.definition().maxPoints }
 
-// HasDual reports whether the machine is solved by SMO, and so has steps to trace, a duality gap and bounded support vectors.
-func (m Machine) HasDual() bool { return m.definition().dual }
+// Title names the machine at the head of a picture.
+func (m Machine) Title() string { return m.definition().title }
+
+// Solution describes what a fit of the machine gives.
+func (m Machine) Solution() Solution { return m.definition().solution }
 
 func isMachineParam(name string) bool {
 	return slices.ContainsFunc(machines(), func(m *machine) bool { return indexOfParam(m.params, name) >= 0 })
@@ -173,4 +174,25 @@ func (m Machine) relevant(s datasets.Set) datasets.Set {
 		s.Target = nil
 	}
 	return s
+}
+
+// scored is relevant, but keeps the labels that say which of a one-class model's rows are outliers.
+func (m Machine) scored(s datasets.Set) datasets.Set {
+	if m.Task() == Novelty && slices.Equal(s.Classes, OutlierClasses()) {
+		s.Target = nil
+		return s
+	}
+	return m.relevant(s)
+}
+
+// UsualMachine returns the first machine that has a task.
+func UsualMachine(task Task) Machine {
+	return Machine{slices.IndexFunc(machines(), func(m *machine) bool { return m.task == task })}
+}
+
+// CanBeScored reports whether s has answers that tell a good model from a bad one. A one-class
+// model needs labelled outliers for that: random points are no guide to real ones.
+func (m Machine) CanBeScored(s datasets.Set) bool {
+	s = m.scored(s)
+	return s.Y != nil || s.Target != nil
 }

@@ -13,6 +13,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine/internal/cholesky"
 	"kernellab/engine/internal/vec"
+	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 )
 
@@ -24,28 +25,34 @@ const (
 
 // gpMachine is ridge read as a Gaussian process: the standardised target has the prior k, and noise of variance λ.
 func gpMachine() *machine {
-	return &machine{
-		name: "gp", summary: "Gaussian process regression", task: Regression, maxPoints: ridgeLimit,
-		params: []ParamSpec{lambdaParam("The variance of the noise, as a share of the target's. A small λ trusts each point; a large one smooths over them.")},
-		scores: []Score{Likelihood, RMSE}, check: checkTarget, fit: fitRidge,
-		facts: func(_ context.Context, r *Result) ([]Fact, error) {
-			return []Fact{{"log_marginal_likelihood", "log marginal likelihood", r.likelihood}}, nil
+	solution := closedForm(Fact{
+		Name: Likelihood.Field(), Title: "Likelihood", Label: "log likelihood", Short: "likelihood", Style: format.Logarithm,
+		measure: func(_ context.Context, r *Result) (float64, string, error) {
+			return r.likelihood, fmt.Sprintf("%.8g (log marginal, of the standardised target)", r.likelihood), nil
 		},
+	})
+	solution.HasStd = true
+	solution.Exact = Estimator{
+		[]string{"gaussian_process.GaussianProcessRegressor"},
+		"GaussianProcessRegressor({object}, alpha={lambda}, normalize_y=True, optimizer=None)",
+	}
+	noise := lambdaParam("The variance of the noise, as a share of the target's. A small λ trusts each point; a large one smooths over them.")
+	return &machine{
+		name: "gp", title: "Gaussian process", summary: "Gaussian process regression", task: Regression, maxPoints: ridgeLimit,
+		params: []ParamSpec{noise}, usual: Likelihood, solution: solution,
+		check: checkTarget, fit: fitRidge,
 	}
 }
-
-// HasStd reports whether the machine's models know how sure they are, and so have [Model.Std] and [Model.Draws].
-func (m Machine) HasStd() bool { return slices.Contains(m.definition().scores, Likelihood) }
 
 // gpSources returns the matrices between the training points and x, and among x.
 func (m *Model) gpSources(ctx context.Context, x datasets.Data) (cross, own gramSource, err error) {
 	if err := m.prepare(); err != nil {
 		return nil, nil, err
 	}
-	if !m.Machine.HasStd() {
+	if !m.Machine.Solution().HasStd {
 		return nil, nil, fmt.Errorf("the machine %s gives no uncertainty: only a Gaussian process does", m.Machine)
 	}
-	if cross, err = newCrossSource(ctx, m.Kernel, m.SupportData(), x); err != nil {
+	if cross, err = newCrossSource(ctx, m.Kernel, m.Support, x); err != nil {
 		return nil, nil, err
 	}
 	_, own, err = newGramSource(ctx, m.Kernel, x)

@@ -10,6 +10,12 @@ import (
 	"kernellab/engine/internal/smo"
 )
 
+// OutlierClasses returns the two classes of a one-class model: that of the outliers, and that of the points inside.
+func OutlierClasses() []string { return []string{"-1", "1"} }
+
+// inside is the place of that class in OutlierClasses.
+const inside = 1
+
 // oneClassMachine is the one-class SVM of Schölkopf and others (2001), scaled as in LIBSVM:
 // it minimises ½αᵀKα with 0 ≤ α ≤ 1 and Σα = νN.
 func oneClassMachine() *machine {
@@ -18,18 +24,12 @@ func oneClassMachine() *machine {
 		Name: "nu", Symbol: "ν", Short: "ν", Summary: "the largest share of outliers",
 		Help:    "At most this share of the points are outliers, and at least this share are support vectors.",
 		Default: 0.1, Log: true, Max: 1, Steps: steps, Usual: steps,
-		searched: func(searchSpace) []float64 { return []float64{0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5} },
+		Fixed: true, // it is the rate of false alarms that the user accepts
 	}
 	return &machine{
-		name: "oneclass", summary: "one-class SVM, for finding outliers", task: Novelty, dual: true,
-		params: []ParamSpec{nu}, scores: []Score{BalancedAccuracy, AUC, Accuracy},
+		name: "oneclass", title: "One class", summary: "one-class SVM, for finding outliers", task: Novelty,
+		params: []ParamSpec{nu}, usual: Accuracy, solution: smoSolution("OneClassSVM", "nu={nu}"),
 		check: func(datasets.Set, Options) error { return nil }, fit: fitOneClass,
-		facts: func(_ context.Context, r *Result) ([]Fact, error) {
-			return []Fact{
-				{"support_share", "share of support vectors", ratio(len(r.Rows), r.points)},
-				{"bounded_share", "share with α at its limit", ratio(r.Bounded, r.points)},
-			}, nil
-		},
 	}
 }
 
@@ -55,7 +55,7 @@ func fitOneClass(ctx context.Context, p *problem) ([]*Result, error) {
 			return nil, err
 		}
 		results[at] = singleResult(rows, func(i int) float64 { return dual.Beta[i] }, 1, withFreeInside(solution))
-		results[at].Model.Classes, results[at].Model.Counts = []string{"-1", "1"}, []int{0, len(results[at].Rows)}
+		results[at].Model.Classes, results[at].Model.Counts = OutlierClasses(), []int{0, len(results[at].Rows)}
 	}
 	return results, nil
 }

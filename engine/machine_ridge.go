@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -11,6 +13,7 @@ import (
 	"kernellab/engine/internal/cholesky"
 	"kernellab/engine/internal/eigen"
 	"kernellab/engine/internal/vec"
+	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 )
 
@@ -22,10 +25,28 @@ const (
 
 // ridgeMachine fits f(x) = ȳ + k(x)ᵀ(K + λI)⁻¹(y − ȳ).
 func ridgeMachine() *machine {
+	solution := closedForm(Fact{
+		Name: "effective_dimension", Title: "Dimension", Label: "effective dimension", Short: "eff. dim.", measure: effectiveDimension,
+	})
+	solution.Exact = Estimator{ // KernelRidge does not take the mean off the target by itself
+		[]string{"compose.TransformedTargetRegressor", "kernel_ridge.KernelRidge", "preprocessing.StandardScaler"},
+		"TransformedTargetRegressor(KernelRidge({pairwise}, alpha={lambda}), transformer=StandardScaler(with_std=False))",
+	}
+	solution.OnFeatures = Estimator{[]string{"linear_model.Ridge"}, "Ridge(alpha={lambda})"}
+	lambda := lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")
 	return &machine{
-		name: "ridge", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
-		params: []ParamSpec{lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")},
-		scores: []Score{RMSE}, check: checkTarget, fit: fitRidge, approximate: approximateRidge, facts: ridgeFacts,
+		name: "ridge", title: "Kernel ridge regression", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
+		params: []ParamSpec{lambda}, usual: RMSE, solution: solution,
+		check: checkTarget, fit: fitRidge, approximate: approximateRidge,
+	}
+}
+
+// closedForm is the solution of a machine that solves (K + λI)α = y.
+func closedForm(facts ...Fact) Solution {
+	return Solution{
+		Method: "in closed form", Facts: facts,
+		Cost:   "factorises K, so training grows towards N³, up to its limit of " + format.Count(ridgeLimit) + " points",
+		Weight: func(residual string) string { return "That is its residual, " + residual + ", divided by λ." },
 	}
 }
 
@@ -162,9 +183,9 @@ func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor
 	return use(factor, lambda)
 }
 
-// ridgeFacts finds Σ μ/(μ + λ) over K's eigenvalues as N − λ·trace (K + λI)⁻¹.
-func ridgeFacts(ctx context.Context, r *Result) (facts []Fact, err error) {
-	dimension := r.dimension
+// effectiveDimension finds Σ μ/(μ + λ) over K's eigenvalues as N − λ·trace (K + λI)⁻¹.
+func effectiveDimension(ctx context.Context, r *Result) (dimension float64, text string, err error) {
+	dimension = r.dimension
 	if r.Model.Approx == "" {
 		err = r.Model.withFactor(ctx, func(factor *cholesky.Factor, lambda float64) error {
 			trace, err := factor.InverseTrace(ctx)
@@ -172,8 +193,6 @@ func ridgeFacts(ctx context.Context, r *Result) (facts []Fact, err error) {
 			return err
 		})
 	}
-	if err != nil {
-		return nil, err
-	}
-	return []Fact{{"effective_dimension", "effective dimension", dimension}}, nil
+	most := min(cmp.Or(r.Model.ApproxSize(), r.points), r.points)
+	return dimension, fmt.Sprintf("%.6g effective, of at most %d", dimension, most), err
 }

@@ -18,9 +18,11 @@ import (
 const costName = "C"
 
 func svcMachine() *machine {
+	solution := smoSolution("SVC", "C={C}{weights}")
+	solution.OnFeatures = Estimator{[]string{"svm.LinearSVC"}, "LinearSVC(C={C}{weights})"}
 	return &machine{
-		name: "svc", summary: "support vector classifier", task: Classification, dual: true,
-		params: []ParamSpec{costParam()}, scores: []Score{Accuracy, BalancedAccuracy, AUC},
+		name: "svc", title: "Support vector classifier", summary: "support vector classifier", task: Classification,
+		params: []ParamSpec{costParam()}, usual: Accuracy, solution: solution,
 		check: checkClasses, fit: fitSVC, approximate: approximateSVC,
 	}
 }
@@ -37,15 +39,15 @@ func costParam() ParamSpec {
 func checkClasses(s datasets.Set, o Options) error {
 	switch err := checkLabels(s); {
 	case s.Y == nil && s.Target != nil:
-		return advice.Newf("%w, and the label of these points is a measurement: use %s", ErrOneClass, advice.Setting{Name: "machine", Value: "ridge"})
+		return advice.Newf("%w, and the label of these points is a measurement: use %s", ErrTooFewClasses, advice.Setting{Name: "machine", Value: "ridge"})
 	case s.Y == nil:
-		return fmt.Errorf("%w, and these points have no labels", ErrOneClass)
+		return fmt.Errorf("%w, and these points have no labels", ErrTooFewClasses)
 	case err != nil:
 		return err
 	case o.Trace != nil && len(s.Classes) != 2:
 		return errors.New("the solver can be traced for two classes only")
 	case s.Len() > 0 && slices.Max(s.Counts()) == s.Len():
-		return advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrOneClass, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
+		return advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrTooFewClasses, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
 	}
 	return nil
 }

@@ -21,11 +21,9 @@ func svrMachine() *machine {
 		typical: func(s searchSpace) float64 { return halfDecades(s.targetScale/10, 1)[0] },
 	}
 	return &machine{
-		name: "svr", summary: "support vector regression", task: Regression, dual: true,
-		params: []ParamSpec{cost, tube}, scores: []Score{RMSE}, check: checkTarget, fit: fitSVR,
-		facts: func(_ context.Context, r *Result) ([]Fact, error) {
-			return []Fact{{"inside_tube_share", "share inside the tube", ratio(r.points-len(r.Rows), r.points)}}, nil
-		},
+		name: "svr", title: "Support vector regression", summary: "support vector regression", task: Regression,
+		params: []ParamSpec{cost, tube}, usual: RMSE, solution: smoSolution("SVR", "C={C}, epsilon={epsilon}"),
+		check: checkTarget, fit: fitSVR,
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -137,7 +136,7 @@ func TestTheGPsMeanIsRidgesAndItsVarianceIsNeverNegative(t *testing.T) {
 			s := randomCurve(uint64(seed), 70, 1+seed%3)
 			x := points(s.Points().Dim, slices.Concat(s.Points().Values, randomCurve(99, 500, s.Points().Dim).Points().Values)...)
 			gp, ridge := must(engine.Fit(ctx, kernel(spec), s, with("gp", lambda))).Model, must(engine.Fit(ctx, kernel(spec), s, with("ridge", lambda))).Model
-			if !slices.Equal(must(gp.Predict(ctx, x)).Decision, must(ridge.Predict(ctx, x)).Decision) {
+			if !slices.Equal(must(gp.PredictData(ctx, x)).Decision, must(ridge.PredictData(ctx, x)).Decision) {
 				t.Errorf("%s at λ = %g: the means differ", spec, lambda)
 			}
 			std := must(gp.Std(ctx, x))
@@ -161,7 +160,7 @@ func TestDrawsHaveTheGPsMeanAndVariance(t *testing.T) {
 		draws     [][]float64
 		mean, std []float64
 	}{
-		"posterior": {must(gp.Draws(ctx, x, 4000, 1)), must(gp.Predict(ctx, x)).Decision, must(gp.Std(ctx, x))},
+		"posterior": {must(gp.Draws(ctx, x, 4000, 1)), must(gp.PredictData(ctx, x)).Decision, must(gp.Std(ctx, x))},
 		"prior":     {must(gp.PriorDraws(ctx, x, 4000, 1)), slices.Repeat(gp.Bias, 40), slices.Repeat([]float64{2 * stat.PopStdDev(s.Target, nil)}, 40)},
 	} {
 		for i := range x.Len() {
@@ -185,7 +184,7 @@ func TestNuBoundsBothShares(t *testing.T) {
 			s := randomCurve(uint64(seed), 60+37*seed, 2)
 			r := must(engine.Fit(t.Context(), kernel(spec), s, with("oneclass", nu)))
 			outliers := 1 - must(r.Model.Evaluate(t.Context(), s)).Score(engine.Accuracy)
-			if support := fact(t, r, "support_share"); !r.Converged || outliers > nu+1e-12 || support < nu || math.Abs(floats.Sum(r.Model.Coef)-nu*float64(s.Len())) > 1e-9 {
+			if support := float64(len(r.Rows)) / float64(s.Len()); !r.Converged || outliers > nu+1e-12 || support < nu || math.Abs(floats.Sum(r.Model.Coef)-nu*float64(s.Len())) > 1e-9 {
 				t.Errorf("%s at ν = %v: outliers %v, support vectors %v", spec, nu, outliers, support)
 			}
 		}
@@ -203,7 +202,7 @@ func TestTheSVRsTubeHoldsInAnyUnits(t *testing.T) {
 			for v, row := range r.Rows {
 				coef[row] = r.Model.Coef[v]
 			}
-			for i, f := range must(r.Model.Predict(t.Context(), s.Points())).Decision {
+			for i, f := range must(r.Model.PredictData(t.Context(), s.Points())).Decision {
 				miss := s.Target[i] - f
 				outside := (math.Abs(miss) - tube) / unit
 				if !r.Converged || coef[i]*miss < 0 || outside < -2e-3 && coef[i] != 0 || outside > 2e-3 && math.Abs(coef[i]) != c {
@@ -292,7 +291,7 @@ func TestEveryMachinesCellsEqualTheirOwnFits(t *testing.T) {
 	s := randomCurve(6, 60, 1)
 	for _, name := range []string{"ridge", "gp", "svr", "oneclass"} {
 		g := must(engine.NewGrid(kernel("rbf"), s, with(name)))
-		g.Kernels = []engine.Kernel{g.Kernels[0], g.Kernels[5], kernel("sigmoid")}
+		g.Kernels = []engine.Kernel{g.Kernels[0], g.Kernels[len(g.Kernels)/2], kernel("sigmoid")}
 		for _, cell := range slices.Concat(must(engine.Tune(t.Context(), s, g))...) {
 			o, want := g.Options, 0.0
 			o.Params, o.MaxIterations = append(with(name, cell.C).Params, o.Params...), 100_000
@@ -343,17 +342,28 @@ func TestTheGPReachesThePeakOfItsLikelihood(t *testing.T) {
 		}
 	}
 	g := must(engine.NewGrid(kernel("rbf"), wave, with("gp")))
-	if r2 := must(engine.Nested(t.Context(), wave, g)).R2(); r2 < 0.8 {
+	nested := must(engine.Nested(t.Context(), wave, g))
+	if r2 := nested.R2(nested.Score(engine.RMSE)); r2 < 0.8 {
 		t.Errorf("the nested R² is %v", r2)
 	}
 }
 
-func TestOneClassTuningFindsATightRegion(t *testing.T) {
-	rings := generate("rings", 100, 0.1)
-	choice := choose(t, "rbf", rings, with("oneclass"))
-	m := must(engine.Fit(t.Context(), choice.Kernel, rings, choice.Options)).Model
-	if got := must(m.Predict(t.Context(), points(2, 1, 0, 0, 2, -2, 0, 5, 5))).Class; !reflect.DeepEqual(got, []int{1, 0, 0, 0}) {
-		t.Errorf("%+v gives %v on, between and outside the rings", choice.Cell, got)
+func TestOneClassIsTunedOnlyByLabelledOutliers(t *testing.T) {
+	rings, o := generate("rings", 200, 0.1), with("oneclass", 0.2)
+	if g := must(engine.NewGrid(kernel("rbf"), rings, o)); len(g.Kernels) != 1 || !slices.Equal(g.Values, []float64{0.2}) {
+		t.Errorf("without outliers the grid is %v by %v", g.Kernels, g.Values)
+	}
+	// The outliers lie between the rings, where only a narrow kernel finds them.
+	x, labels := rings.Points(), slices.Repeat([]string{"1"}, rings.Len())
+	for i := range 10 {
+		x.Values, labels = append(x.Values, 2*math.Cos(float64(i)), 2*math.Sin(float64(i))), append(labels, "-1")
+	}
+	s := must(datasets.NewSet(x, labels))
+	g := must(engine.NewGrid(kernel("rbf"), s, o))
+	g.Score = engine.AUC
+	best := must(g.Choose(t.Context(), s, must(engine.Tune(t.Context(), s, g)))).Cell
+	if best.C != 0.2 || best.Score < 0.9 || best.Kernel.Params()[0].Value < 1 {
+		t.Errorf("the search chose %+v", best)
 	}
 }
 
@@ -363,7 +373,7 @@ func TestAFormulasOwnParameters(t *testing.T) {
 		t.Errorf("%s has %v", k, k.Params())
 	}
 	moved, plain := must(k.WithParam(0, 7)), kernel("7*rbf(gamma=2) + exp(-0.5*dist)/7")
-	if _, proved := moved.Proof(); !proved || !mat.Equal(must(engine.Gram(t.Context(), moved, x)), must(engine.Gram(t.Context(), plain, x))) || moved.NumPy() != plain.NumPy() || k.Params()[0].Value != 3 {
+	if _, proved := moved.Proof(); !proved || !mat.Equal(must(engine.GramOf(t.Context(), moved, x)), must(engine.GramOf(t.Context(), plain, x))) || moved.NumPy() != plain.NumPy() || k.Params()[0].Value != 3 {
 		t.Errorf("%s is not %s", moved, plain)
 	}
 	for spec, want := range map[string]string{

@@ -18,7 +18,8 @@ func byHand() datasets.Set {
 func TestTheMarginByHand(t *testing.T) {
 	for _, spec := range []string{"linear", "poly(degree=1)"} {
 		r := must(engine.Fit(t.Context(), kernel(spec), byHand(), engine.Options{C: 1000}))
-		if width := 2 / must(r.Model.Norm(t.Context(), 0, 1)); math.Abs(width-2*math.Sqrt2) > 1e-5 || !slices.Equal(r.Rows, []int{0, 3}) {
+		// Without a point inside the margin, the dual's minimum is −½‖w‖².
+		if width := 2 / math.Sqrt(-2*r.Objective); math.Abs(width-2*math.Sqrt2) > 1e-5 || !slices.Equal(r.Rows, []int{0, 3}) {
 			t.Errorf("%s: width %v with rows %v", spec, width, r.Rows)
 		}
 		w, b, ok := r.Model.Weights(0, 1, datasets.Scaler{})
@@ -34,7 +35,7 @@ func TestWeightsTakeTheFilesOwnUnits(t *testing.T) {
 	scaled.X = scaler.Apply(raw.Points())
 	m := must(engine.Fit(t.Context(), engine.Linear(), scaled, engine.Options{})).Model
 	w, b, _ := m.Weights(0, 1, scaler)
-	for i, f := range must(m.Predict(t.Context(), scaled.Points())).Decision {
+	for i, f := range must(m.PredictData(t.Context(), scaled.Points())).Decision {
 		if got := floats.Dot(w, raw.Points().Row(i)) + b; math.Abs(got-f) > 1e-12 {
 			t.Errorf("row %d: %v, want %v", i, got, f)
 		}
@@ -61,14 +62,14 @@ func TestTiesAreRelativeToTheTerms(t *testing.T) {
 	for _, unit := range []float64{1e-9, 1e-3, 1, 1e3} {
 		s := twoClasses(1, []int{0, 1}, -unit, unit)
 		m := must(engine.Fit(t.Context(), kernel("poly(degree=3, coef0=0)"), s, engine.Options{})).Model
-		if got := must(m.Predict(t.Context(), points(1, -unit, 0, unit/10, unit))).Class; !slices.Equal(got, []int{0, 0, 1, 1}) {
+		if got := must(m.PredictData(t.Context(), points(1, -unit, 0, unit/10, unit))).Class; !slices.Equal(got, []int{0, 0, 1, 1}) {
 			t.Errorf("in units of %v: %v", unit, got)
 		}
 	}
 	// 0.1 + 0.2 − 0.3 is not zero in floating point.
 	for _, size := range []float64{1, 1 << 20} {
 		m := &engine.Model{Kernel: kernel("1 + 0*dot"), Classes: []string{"a", "b"}, Support: points(1, 1, 1), Counts: []int{0, 2}, Coef: []float64{0.1 * size, 0.2 * size}, Bias: []float64{-0.3 * size}}
-		if p := must(m.Predict(t.Context(), points(1, 1))); p.Decision[0] <= 0 || p.Class[0] != 0 {
+		if p := must(m.PredictData(t.Context(), points(1, 1))); p.Decision[0] <= 0 || p.Class[0] != 0 {
 			t.Errorf("terms of size %v: %+v", size, p)
 		}
 	}

@@ -17,27 +17,24 @@ import (
 type Model struct {
 	Kernel  Kernel // with every γ worked out
 	Classes []string
-	Support datasets.Points // the support vectors, a class after another
-	Counts  []int           // how many belong to each class
+	Support datasets.Data // the support vectors, a class after another
+	Counts  []int         // how many belong to each class
 	// Coef holds αᵢyᵢ in len(Classes)−1 rows of one value for each support vector. A vector of
 	// class a has its value against class b in row b if b < a, else in row b−1, as in LIBSVM.
 	Coef []float64
 	Bias []float64 // one for each pair
 	// Platt turns each pair's f into a probability. It is nil unless the model is [Model.Calibrated].
-	Platt []Logistic `json:",omitempty"`
+	Platt []Logistic
 
-	Machine     Machine `json:",omitzero"`
-	Params      []Param `json:",omitempty"` // the machine's, where it is no classifier and they are known
-	TargetScale float64 `json:",omitzero"`  // the standard deviation of the target, for ridge and Gaussian processes
-
-	// Objects holds the support vectors in place of Support, where they are not dense points.
-	Objects datasets.Data `json:",omitempty"`
+	Machine     Machine
+	Params      []Param // the machine's, where it is no classifier and they are known
+	TargetScale float64 // the standard deviation of the target, for ridge and Gaussian processes
 
 	// Approx is the method of a model that was fitted on explicit features. With Nyström's, the support
 	// vectors are the centres, which all pairs share, so Coef has a row for each pair. With Fourier's there are
 	// no support vectors, and Waves holds the functions.
-	Approx Method `json:",omitzero"`
-	Waves  *Waves `json:",omitempty"`
+	Approx Method
+	Waves  *Waves
 
 	prepared sync.Once
 	invalid  error
@@ -50,7 +47,7 @@ type Model struct {
 func (m *Model) Clone() *Model {
 	return &Model{
 		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt,
-		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Objects: m.Objects, Approx: m.Approx, Waves: m.Waves,
+		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Waves: m.Waves,
 	}
 }
 
@@ -64,18 +61,10 @@ func (m *Model) Param(name string) (value float64, known bool) {
 	return 0, false
 }
 
-// SupportData returns the support vectors, whatever their kind.
-func (m *Model) SupportData() datasets.Data {
-	if m.Objects != nil {
-		return m.Objects
-	}
-	return m.Support
-}
-
 // counts is Counts, with a regression laid out like two classes.
 func (m *Model) counts() []int {
 	if m.Machine.Task() == Regression {
-		return []int{0, m.SupportData().Len()}
+		return []int{0, m.Support.Len()}
 	}
 	return m.Counts
 }
@@ -92,7 +81,7 @@ func (m *Model) validateMachine() error {
 		return errors.New("a one-class model has the two classes −1 and 1")
 	case task != Classification && m.Platt != nil:
 		return errors.New("only a classifier has probabilities")
-	case m.Machine.HasStd() && !(hasLambda && m.TargetScale > 0 && finite(m.TargetScale)):
+	case m.Machine.Solution().HasStd && !(hasLambda && m.TargetScale > 0 && finite(m.TargetScale)):
 		return errors.New("a Gaussian process needs its λ and the scale of its target")
 	}
 	_, err := Options{Machine: m.Machine, Params: m.Params}.values()
@@ -101,17 +90,18 @@ func (m *Model) validateMachine() error {
 
 // Validate reports what is wrong with a model that was put together by hand or read from a file.
 func (m *Model) Validate() error {
+	if m.Support == nil {
+		return errNoPoints
+	}
 	if err := m.validateMachine(); err != nil {
 		return err
 	}
-	support, err := objectsOf(m.SupportData())
+	support, err := objectsOf(m.Support)
 	if err != nil {
 		return err
 	}
-	if m.Objects != nil {
-		if err := support.check(); err != nil {
-			return err
-		}
+	if err := support.check(); err != nil {
+		return err
 	}
 	classes, vectors := len(m.counts()), 0
 	for _, n := range m.counts() {
@@ -121,11 +111,11 @@ func (m *Model) Validate() error {
 		vectors += n
 	}
 	switch {
-	case support.kind() == pointKind && support.dim() < 1, vectors != support.Len(), len(m.Support.Values)%max(m.Support.Dim, 1) != 0:
+	case support.Kind().Compared() == datasets.KindPoints && support.dim() < 1, vectors != support.Len():
 		return errors.New("the support vectors do not match their counts")
 	case len(m.Coef) != m.coefRows()*vectors || len(m.Bias) != classes*(classes-1)/2:
 		return errors.New("the coefficients do not match the support vectors and classes")
-	case firstNotFinite(m.Coef) >= 0 || firstNotFinite(m.Bias) >= 0 || firstNotFinite(m.Support.Values) >= 0:
+	case firstNotFinite(m.Coef) >= 0 || firstNotFinite(m.Bias) >= 0:
 		return errors.New("the model holds a value that is not finite")
 	case m.Platt != nil && (len(m.Platt) != len(m.Bias) || slices.ContainsFunc(m.Platt, func(l Logistic) bool { return !finite(l.Slope + l.Offset) })):
 		return errors.New("the model needs a finite probability curve for each pair of classes, or none")
@@ -145,7 +135,7 @@ func (m *Model) Validate() error {
 // Pair returns the decision function between classes a < b: for each support
 // vector its αᵢyᵢ, which is zero outside the two classes, and the bias.
 func (m *Model) Pair(a, b int) (coef []float64, bias float64) {
-	n, first := m.SupportData().Len(), 0
+	n, first := m.Support.Len(), 0
 	coef = make([]float64, n)
 	if pair := pairIndex(a, b, len(m.counts())); m.Approx != "" {
 		copy(coef, m.Coef[pair*n:])
@@ -184,12 +174,15 @@ func (m *Model) prepare() error {
 		if m.invalid = m.Validate(); m.invalid != nil {
 			return
 		}
-		if m.support, m.invalid = objectsOf(m.SupportData()); m.invalid != nil {
+		if m.support, m.invalid = objectsOf(m.Support); m.invalid != nil {
 			return
 		}
 		m.ties = m.findTies()
 		points, ok := m.support.(vectors)
-		if !ok || !m.Kernel.linear() || points.Len() == 0 || m.Objects != nil && len(m.Bias)*points.dim() > max(sparseWeights, m.Objects.Bytes()) {
+		if !ok || !m.Kernel.linear() || points.Len() == 0 {
+			return
+		}
+		if points.Kind() == datasets.KindSparse && len(m.Bias)*points.dim() > max(sparseWeights, points.Bytes()) {
 			return
 		}
 		for _, pair := range classPairs(len(m.counts())) {
@@ -198,12 +191,4 @@ func (m *Model) prepare() error {
 		}
 	})
 	return m.invalid
-}
-
-// setSupport stores the support vectors.
-func (m *Model) setSupport(data datasets.Data) {
-	s := unlabelled(data)
-	if m.Support, m.Objects = s.Points(), nil; !s.IsDense() {
-		m.Objects = s.X
-	}
 }

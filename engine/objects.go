@@ -27,19 +27,6 @@ func objectsOf(data datasets.Data) (objects, error) {
 
 var errNoPoints = errors.New("there are no points")
 
-// objectKind is what a named kernel compares.
-type objectKind uint8
-
-const (
-	pointKind objectKind = iota // dense or sparse
-	textKind
-	matrixKind
-)
-
-func (kind objectKind) String() string {
-	return [...]string{pointKind: "points with coordinates", textKind: "texts", matrixKind: "the rows of a kernel matrix"}[kind]
-}
-
 func errOtherPoints(x, z objects) error {
 	return fmt.Errorf("points of %d coordinates can be compared only with others of their kind, and these have %d", x.dim(), z.dim())
 }
@@ -47,7 +34,6 @@ func errOtherPoints(x, z objects) error {
 // objects is what the engine needs to know about one kind of data.
 type objects interface {
 	datasets.Data
-	kind() objectKind
 	// check refuses values that are not finite. It reads all the data.
 	check() error
 	// dim is the number of coordinates, or zero.

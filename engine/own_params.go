@@ -50,7 +50,7 @@ func checkUsed(root *term, declared []*formula.Expr) error {
 }
 
 func isReserved(name string) bool {
-	_, coordinate := coordinateIndex(name)
+	_, coordinate := formula.Coordinate(name)
 	return coordinate || isFunction(name) || isMeasure(name) || familyNamed(name) != nil || slices.Contains([]string{"pi", "π", "x", "z"}, name)
 }
 

@@ -27,6 +27,7 @@ type ParamSpec struct {
 	Auto     bool // zero leaves the value to the data
 	Whole    bool
 	Discrete bool // only the Steps are valid
+	Fixed    bool // it is the user's choice, and no search varies it
 	// Log says that the value is above zero, and is best varied by factors.
 	Log bool
 	// Min and Max bound the valid values. They are infinite where there is no bound.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"kernellab/engine/internal/formula"
@@ -79,7 +78,7 @@ func (own scope) build(e *formula.Expr) (*term, error) {
 		}
 		t.args = append(t.args, built)
 	}
-	index, isCoordinate := coordinateIndex(e.Name)
+	index, isCoordinate := formula.Coordinate(e.Name)
 	switch {
 	case e.Op == "-" && len(e.Args) == 1:
 		t.kind, t.name = operatorTerm, "neg"
@@ -94,10 +93,10 @@ func (own scope) build(e *formula.Expr) (*term, error) {
 		t.kind, t.name, t.value = numberTerm, "pi", math.Pi
 	case isFunction(e.Name):
 		t.kind = functionTerm
-		if unary(e.Name) != nil && len(e.Args) != 1 {
+		if formula.Unary(e.Name) != nil && len(e.Args) != 1 {
 			return nil, e.Mistake(e.Name + " takes one argument, as in " + e.Name + "(dot)")
 		}
-		if binary(e.Name) != nil && len(e.Args) != 2 {
+		if formula.Binary(e.Name) != nil && len(e.Args) != 2 {
 			return nil, e.Mistake(e.Name + " takes two arguments, as in " + e.Name + "(x1, z1)")
 		}
 	case isCoordinate:
@@ -134,15 +133,7 @@ func unknown(e *formula.Expr) error {
 		return e.Mistake(fmt.Sprintf("%s is a whole point: name a coordinate, as in min(x1,z1), or use dot or dist", e.Name))
 	}
 	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; the functions %s; a parameter of your own needs a value, as in exp(-a*dist); a=3",
-		e.Name, strings.Join(AllKernelNames(), ", "), functionNames))
-}
-
-func coordinateIndex(name string) (int, bool) {
-	if !strings.HasPrefix(name, "x") && !strings.HasPrefix(name, "z") {
-		return 0, false
-	}
-	n, err := strconv.Atoi(name[1:])
-	return n - 1, err == nil && n >= 1
+		e.Name, strings.Join(KernelNames(), ", "), functionNames))
 }
 
 func buildFamily(e *formula.Expr, f *family) (*term, error) {

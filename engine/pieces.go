@@ -29,7 +29,7 @@ var errNoTextKernel = errors.New("only a kernel on text has pieces")
 
 func (k Kernel) textFeatures() (features []text.Features) {
 	for _, t := range k.root.find(familyTerm) {
-		if t.family.objects == textKind {
+		if t.family.compares == datasets.KindTexts {
 			features = append(features, t.family.features(t.params))
 		}
 	}
@@ -118,7 +118,7 @@ func (k Kernel) SharedPieces(ctx context.Context, x, z string) ([]Piece, error) 
 // DecidingPieces returns the pieces of x with their parts of Σ coefᵢ·k(xᵢ, x), which is f less the bias, the largest
 // in size first. coef has a value for each support vector, as from [Model.Pair]. See [Kernel.SharedPieces].
 func (m *Model) DecidingPieces(ctx context.Context, x string, coef []float64) ([]Piece, error) {
-	support, ok := m.SupportData().(datasets.Texts)
+	support, ok := m.Support.(datasets.Texts)
 	if !ok || len(coef) != len(support) {
 		return nil, errors.New("pieces need a model of texts, and a coefficient for each support vector")
 	}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
+	"kernellab/engine/internal/platt"
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/base/sched"
 )
@@ -36,13 +37,8 @@ func (p Prediction) Accuracy(truth []int) float64 {
 	return float64(right) / float64(max(len(p.Class), 1))
 }
 
-// Predict applies the model to x, which must be scaled as the training points were.
-// A linear model predicts from its weight vectors, whatever the number of support vectors.
-func (m *Model) Predict(ctx context.Context, x datasets.Points) (Prediction, error) {
-	return m.predict(ctx, x, nil)
-}
-
-// PredictData is [Model.Predict] for any kind of data. Dense and sparse points suit a model of either.
+// PredictData applies the model to x, which must be scaled as the training points were. Dense and sparse points suit
+// a model of either. A linear model predicts from its weight vectors, whatever the number of support vectors.
 func (m *Model) PredictData(ctx context.Context, x datasets.Data) (Prediction, error) {
 	if x == nil {
 		return Prediction{}, errNoPoints
@@ -80,9 +76,9 @@ func (m *Model) recorder(p Prediction, keep tileUser) tileUser {
 		return func(first, end int, f []float64) { copy(p.Decision[first:end], f) }
 	}
 	votes := make([]int, len(m.Classes)*vec.Lanes)
-	var coupler *coupler
+	var coupler *platt.Coupler
 	if m.Platt != nil {
-		coupler = newCoupler(m.Platt, len(m.Classes))
+		coupler = platt.NewCoupler(m.Platt, classPairs(len(m.Classes)), len(m.Classes))
 	}
 	return func(first, end int, f []float64) {
 		vote(f, m.ties, votes, p.Class[first:end], p.Decision[first:end])
@@ -91,7 +87,7 @@ func (m *Model) recorder(p Prediction, keep tileUser) tileUser {
 		}
 		if coupler != nil {
 			for i := first; i < end; i++ {
-				coupler.probabilities(f[i-first:], p.Probabilities.Row(i))
+				coupler.Probabilities(f[i-first:], p.Probabilities.Row(i))
 			}
 		}
 	}
@@ -113,8 +109,8 @@ func (m *Model) decide(ctx context.Context, data datasets.Data, newUser func() t
 	if n <= 0 {
 		return x.check()
 	}
-	if x.kind() != m.support.kind() {
-		return fmt.Errorf("the model takes %s, not %s", m.support.kind(), x.kind())
+	if x.Kind().Compared() != m.support.Kind().Compared() {
+		return fmt.Errorf("the model takes %s, not %s", m.support.Kind().Compared(), x.Kind().Compared())
 	}
 	if x.dim() != m.support.dim() {
 		return fmt.Errorf("the model takes %d features, not %d", m.support.dim(), x.dim())
@@ -128,7 +124,7 @@ func (m *Model) decide(ctx context.Context, data datasets.Data, newUser func() t
 		perPair = 500
 	}
 	var done atomic.Int64
-	return inTiles(ctx, n, (cost+perPair*len(m.Bias)+8*m.Support.Dim)/4, func(ctx context.Context, begin, end int) error {
+	return inTiles(ctx, n, (cost+perPair*len(m.Bias)+8*denseDim(m.Support))/4, func(ctx context.Context, begin, end int) error {
 		add, use, f := newAdder(), newUser(), make([]float64, len(m.Bias)*vec.Lanes)
 		for first := begin; first < end; first += vec.Lanes {
 			for function, bias := range m.Bias {
@@ -213,3 +209,6 @@ func (m *Model) kernelAdder(source gramSource) tileAdder {
 		return nil
 	}
 }
+
+// denseDim is the number of coordinates that have to be packed for each point.
+func denseDim(x datasets.Data) int { return datasets.Set{X: x}.Points().Dim }

@@ -67,7 +67,7 @@ func NewPreciseGram(ctx context.Context, k Kernel, x datasets.Data, bits int) (*
 	return &PreciseGram{m.N, bits, factors}, nil
 }
 
-// Rank counts the eigenvalues whose magnitude is above N·2^(1−bits)·max|λ|. With 53 bits that is the rule of [Rank].
+// Rank counts the eigenvalues whose magnitude is above N·2^(1−bits)·max|λ|. With 53 bits that is the rule of [RankOf].
 func (g *PreciseGram) Rank(ctx context.Context, bits int) (int, error) {
 	if err := CheckBits(bits); err != nil {
 		return 0, err
@@ -77,9 +77,6 @@ func (g *PreciseGram) Rank(ctx context.Context, bits int) (int, error) {
 	}
 	return g.factors.Count(ctx, math.Ldexp(float64(g.n), 1-bits))
 }
-
-// Bytes returns the memory that g takes.
-func (g *PreciseGram) Bytes() int { return g.factors.Bytes() }
 
 // pairsOf returns a way to get two points with all the coordinates that matter to k.
 func pairsOf(k Kernel, data datasets.Data) (func(i, j int) (x, z []float64), error) {
@@ -99,9 +96,9 @@ func pairsOf(k Kernel, data datasets.Data) (func(i, j int) (x, z []float64), err
 // preciseMatrix returns the symmetric part of a resolved kernel's Gram matrix.
 func preciseMatrix(k Kernel, pair func(i, j int) (x, z []float64), source gramSource) (graded.Matrix, error) {
 	shape := source.shape()
-	f, err := k.root.precise()
-	if err != nil {
-		return graded.Matrix{}, err
+	f := k.root.expr().Precise()
+	if f == nil {
+		return graded.Matrix{}, unsuitableError(fmt.Sprintf("%s has no formula, so it cannot be worked out with more digits", k))
 	}
 	value := func(ctx context.Context, i, j int) (bigfloat.Float, error) {
 		// A cheap kernel can leave the checkpoints to its caller, who has one for each tile.

@@ -83,7 +83,7 @@ func TestRanksInBitsOfKnownFeatureSpaces(t *testing.T) {
 }
 
 // positivePivots counts the eigenvalues of sign·K above tau, by an LDLᵀ of sign·K − τI in math/big.
-func positivePivots(f preciseFunc, x datasets.Points, sign, tau float64) (count int) {
+func positivePivots(f func(x, z []float64) bigfloat.Float, x datasets.Points, sign, tau float64) (count int) {
 	number := func() *big.Float { return new(big.Float).SetPrec(700) }
 	a := make([][]*big.Float, x.Len())
 	for i := range a {
@@ -116,9 +116,9 @@ func TestRanksInBitsAgreeWithTheSignsOfPivots(t *testing.T) {
 	x, precisions := normalPoints(40, 1), []int{24, 90, 256}
 	for _, spec := range []string{"rbf(gamma=0.01)", "sigmoid(gamma=0.01)", "dist2*rbf(gamma=0.01)", "sin(x1*z1/9 + x1)", "poly(degree=30)", "-laplace(gamma=1)"} {
 		k := parsedKernel(t, spec)
-		s, err := NewSpectrum(t.Context(), k, x, 0)
-		f, formulaErr := k.root.precise()
-		if err := errors.Join(err, formulaErr); err != nil {
+		s, err := SpectrumOf(t.Context(), k, x, 0)
+		f := k.root.expr().Precise()
+		if err != nil || f == nil {
 			t.Fatal(err)
 		}
 		for i, got := range ranksInBits(t, spec, x, precisions...) {
@@ -132,9 +132,9 @@ func TestRanksInBitsAgreeWithTheSignsOfPivots(t *testing.T) {
 
 func TestEveryKernelHasItsValuesInHighPrecision(t *testing.T) {
 	x := normalPoints(6, 3)
-	specs := append(KernelNames(), "max(x1, z2) - min(l1, dist)/sqrt(abs(dot))", "tanh(sin(x3))^3 + cos(z1)*log(2 + dist2)^1.5", "exp(-1/dist)")
+	specs := append(KernelNames(datasets.KindPoints), "max(x1, z2) - min(l1, dist)/sqrt(abs(dot))", "tanh(sin(x3))^3 + cos(z1)*log(2 + dist2)^1.5", "exp(-1/dist)")
 	for _, spec := range specs {
-		k, err := parsedKernel(t, spec).Resolve(x)
+		k, err := parsedKernel(t, spec).ResolveOn(x)
 		if err != nil {
 			continue // not a kernel on points
 		}
@@ -147,10 +147,10 @@ func TestEveryKernelHasItsValuesInHighPrecision(t *testing.T) {
 			}
 		}
 		for _, k := range variants {
-			gram, err := Gram(t.Context(), k, x)
-			f, formulaErr := k.root.precise()
-			if err := errors.Join(err, formulaErr); err != nil {
-				t.Fatalf("%v (a new named kernel needs a case in preciseFamily)", err)
+			gram, err := GramOf(t.Context(), k, x)
+			f := k.root.expr().Precise()
+			if err != nil || f == nil {
+				t.Fatal(k, err)
 			}
 			for at, want := range gram.RawMatrix().Data {
 				if got := f(x.Row(at/6), x.Row(at%6)).Float64(); !(math.Abs(got-want) <= 1e-9*(1+math.Abs(want))) {

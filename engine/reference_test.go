@@ -88,7 +88,7 @@ func TestReferenceRanks(t *testing.T) {
 		if k.Name() == "rbf" {
 			slack = 1
 		}
-		for _, got := range []int{must(engine.Rank(t.Context(), k, x, 0)), must(engine.NewSpectrum(t.Context(), k, x, 0)).Rank} {
+		for _, got := range []int{must(engine.RankOf(t.Context(), k, x, 0)), must(engine.SpectrumOf(t.Context(), k, x, 0)).Rank} {
 			if got < want-slack || got > want+slack {
 				t.Errorf("%v: rank %d, want %d", cell, got, want)
 			}
@@ -99,7 +99,7 @@ func TestReferenceRanks(t *testing.T) {
 func TestReferenceSpectra(t *testing.T) {
 	rings := load(t, "reference/rings.csv")
 	for _, want := range expected(t).Spectra {
-		s := must(engine.NewSpectrum(t.Context(), kernel(want.Kernel), rings.Points(), 0))
+		s := must(engine.SpectrumOf(t.Context(), kernel(want.Kernel), rings.Points(), 0))
 		if s.Rank != want.Rank || s.Negative != want.Negative || math.Abs(s.Tolerance/want.Tolerance-1) > 1e-12 ||
 			math.Abs(s.Eigenvalues[0]-want.Max) > want.Tolerance || math.Abs(s.Min()-want.Min) > want.Tolerance {
 			t.Errorf("rank %d, %d negative, %g … %g, tolerance %g; want %+v", s.Rank, s.Negative, s.Min(), s.Eigenvalues[0], s.Tolerance, want)
@@ -128,7 +128,7 @@ func TestReferenceFits(t *testing.T) {
 				t.Errorf("%d support vectors, want about %d", got, want.Support)
 			}
 			check := func(s datasets.Set, accuracy float64) engine.Prediction {
-				p := must(r.Model.Predict(t.Context(), s.Points()))
+				p := must(r.Model.PredictData(t.Context(), s.Points()))
 				if got := p.Accuracy(s.Y); math.Abs(got-accuracy)*float64(s.Len()) > 1.001 {
 					t.Errorf("accuracy %v, want %v", got, accuracy)
 				}

@@ -61,7 +61,10 @@ func TestReferenceScores(t *testing.T) {
 	if math.Abs(e.Score(engine.AUC)-want.AUC) > 2e-4 || math.Abs(e.Score(engine.BalancedAccuracy)-want.Balanced) > 1e-12 {
 		t.Errorf("AUC %v and balanced accuracy %v, want %+v", e.Score(engine.AUC), e.Score(engine.BalancedAccuracy), want)
 	}
-	curve, confusion := engine.NewCurve(e.Pair(0, 1)), e.Confusion()
+	curve, confusion := engine.NewCurve(e.Pair(0, 1)), [2][2]int{}
+	for i, y := range e.Y {
+		confusion[y][e.Class[i]]++
+	}
 	if own := curve[curve.At(0)]; own.TruePositives != confusion[1][1] || own.FalsePositives != confusion[0][1] || own.FalseNegatives != confusion[1][0] {
 		t.Errorf("at zero the curve has %+v, and the model %v", own, confusion)
 	}
@@ -106,7 +109,7 @@ func TestWithoutFreeVectorsTheBiasIsTheMiddle(t *testing.T) {
 				c = 1e-4
 			}
 			r := must(engine.Fit(t.Context(), kernel(spec), s, engine.Options{C: c, Balanced: true}))
-			f := must(r.Model.Predict(t.Context(), s.Points())).Decision
+			f := must(r.Model.PredictData(t.Context(), s.Points())).Decision
 			// Every α is at C, so the interval ends where the first point of either class reaches its margin.
 			room := []float64{math.Inf(1), math.Inf(1)}
 			for i, y := range s.Y {
@@ -128,7 +131,7 @@ func TestEveryCellEqualsItsColdFit(t *testing.T) {
 		{load(t, "reference/rare.csv").Sample(200, 1), []string{"rbf(gamma=0.01)", "rbf(gamma=30)", "linear"}, ""},
 		{generate("blobs", 90, 2), []string{"rbf", "sigmoid", "poly"}, engine.AUC},
 	} {
-		g := engine.Grid{Cs: []float64{0.03, 1, 30, 100, 1000}, Score: c.score, Options: engine.Options{Balanced: true, MaxIterations: 2000}}
+		g := engine.Grid{Values: []float64{0.03, 1, 30, 100, 1000}, Score: c.score, Options: engine.Options{Balanced: true, MaxIterations: 2000}}
 		for _, spec := range c.specs {
 			g.Kernels = append(g.Kernels, kernel(spec))
 		}
@@ -145,7 +148,7 @@ func TestEveryCellEqualsItsColdFit(t *testing.T) {
 func TestBalancedTuningFindsTheRareClass(t *testing.T) {
 	rare := load(t, "reference/rare.csv")
 	g := must(engine.NewGrid(kernel("rbf"), rare, engine.Options{Balanced: true}))
-	g.Kernels, g.Cs = g.Kernels[2:6], g.Cs[:5]
+	g.Kernels, g.Values = g.Kernels[2:6], g.Values[:5]
 	choice := must(g.Choose(t.Context(), rare, must(engine.Tune(t.Context(), rare, g))))
 	r := must(engine.Fit(t.Context(), choice.Kernel, rare, choice.Options))
 	heldOut := must(r.Model.Evaluate(t.Context(), load(t, "reference/rare-test.csv"))).Score(engine.BalancedAccuracy)
@@ -157,7 +160,7 @@ func TestBalancedTuningFindsTheRareClass(t *testing.T) {
 func TestTheSpreadIsOverTheFolds(t *testing.T) {
 	s := generate("moons", 100, 0.4)
 	v, shares := must(engine.Validate(t.Context(), kernel("linear"), s, engine.Folds{}, engine.Options{})), make([]float64, 5)
-	for i, fold := range v.Fold {
+	for i, fold := range v.Split.Fold {
 		if v.Class[i] == s.Y[i] {
 			shares[fold] += 1.0 / 20
 		}
@@ -174,7 +177,7 @@ func TestNestingTakesAwayTheLuckOfTheBestCell(t *testing.T) {
 		noise := randomSet(rng, 40, 3)
 		rng.Shuffle(40, func(a, b int) { noise.Y[a], noise.Y[b] = noise.Y[b], noise.Y[a] })
 		g := must(engine.NewGrid(kernel("rbf"), noise, engine.Options{}))
-		g.Kernels, g.Cs, g.Folds = g.Kernels[3:9], g.Cs[3:8], engine.Folds{K: 4, Seed: seed}
+		g.Kernels, g.Values, g.Folds = g.Kernels[3:9], g.Values[3:8], engine.Folds{K: 4, Seed: seed}
 		best += must(g.Choose(t.Context(), noise, must(engine.Tune(t.Context(), noise, g)))).Cell.Score / 12
 		nested += must(engine.Nested(t.Context(), noise, g)).Score(engine.Accuracy) / 12
 	}
@@ -193,7 +196,7 @@ func TestGroupsStayInOneFold(t *testing.T) {
 		}
 	}
 	grouped := must(engine.Validate(t.Context(), kernel("rbf(gamma=100)"), s, engine.Folds{}, engine.Options{}))
-	if err := errorOf(engine.Validate(t.Context(), kernel("rbf"), s, engine.Folds{K: 41}, engine.Options{})); err == nil || !strings.Contains(err.Error(), "40 groups") {
+	if err := errorOf(engine.Validate(t.Context(), kernel("rbf"), s, engine.Folds{K: 41}, engine.Options{})); err == nil || !strings.Contains(err.Error(), "a group for each fold, and there are only 40") {
 		t.Errorf("more folds than groups: %v", err)
 	}
 	s.Groups = nil
@@ -210,10 +213,10 @@ func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 	}
 	for _, scaling := range []datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax} {
 		v := must(engine.Validate(ctx, kernel("rbf"), s, engine.Folds{Scaling: scaling, Fill: true}, engine.Options{}))
-		for i, fold := range v.Fold {
+		for i, fold := range v.Split.Fold {
 			// A model that is built with the fold's rows gone, and is shown one of them alone, gives the same bits.
 			var kept []int
-			for row, other := range v.Fold {
+			for row, other := range v.Split.Fold {
 				if other != fold {
 					kept = append(kept, row)
 				}
@@ -222,7 +225,7 @@ func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 			scaler := must(datasets.FitDataScaler(scaling, true, train.Points()))
 			train.X = scaler.Apply(train.Points())
 			m := must(engine.Fit(ctx, kernel("rbf"), train, engine.Options{})).Model
-			if f := must(m.Predict(ctx, scaler.Apply(s.Points().Select([]int{i})))).Decision[0]; f != v.Decision[i] {
+			if f := must(m.PredictData(ctx, scaler.Apply(s.Points().Select([]int{i})))).Decision[0]; f != v.Decision[i] {
 				t.Fatalf("%s: row %d has f = %v, and %v without its fold", scaling, i, v.Decision[i], f)
 			}
 		}
@@ -235,7 +238,7 @@ func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 func TestChooseSearchesEveryPartOfASum(t *testing.T) {
 	s, k := generate("spirals", 120, 0.05), kernel("0.001*laplace + rbf(gamma=0.0001)")
 	g := must(engine.NewGrid(k, s, engine.Options{}))
-	g.Kernels, g.Cs = g.Kernels[:2], []float64{10}
+	g.Kernels, g.Values = g.Kernels[:2], []float64{10}
 	cells := must(engine.Tune(t.Context(), s, g))
 	var mu sync.Mutex
 	last := 0.0
@@ -255,12 +258,12 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 	m := calibrate(t, engine.Linear(), randomSet(rand.New(rand.NewPCG(6, 6)), 3000, 1))
 	x := points(1, -1, 0.5, 2)
 	for i, v := range x.Values {
-		if got := must(m.Predict(t.Context(), x)).Probabilities.Row(i); math.Abs(got[1]-1/(1+math.Exp(0.5-v))) > 0.04 || got[0]+got[1] != 1 {
+		if got := must(m.PredictData(t.Context(), x)).Probabilities.Row(i); math.Abs(got[1]-1/(1+math.Exp(0.5-v))) > 0.04 || got[0]+got[1] != 1 {
 			t.Errorf("at %v: %v", v, got)
 		}
 	}
 	iris := load(t, "data/iris.csv")
-	p := must(calibrate(t, kernel("rbf"), iris).Predict(t.Context(), iris.Points()))
+	p := must(calibrate(t, kernel("rbf"), iris).PredictData(t.Context(), iris.Points()))
 	for i, class := range p.Class {
 		if row := p.Probabilities.Row(i); math.Abs(floats.Sum(row)-1) > 1e-12 || floats.Min(row) < 0 || row[class] < 0.3 {
 			t.Fatalf("row %d of class %d has %v", i, class, row)

@@ -19,8 +19,6 @@ import (
 // densePoints is the kind of data whose every coordinate is stored.
 type densePoints struct{ datasets.Points }
 
-func (p densePoints) kind() objectKind { return pointKind }
-
 func (p densePoints) dim() int { return p.Dim }
 
 func (p densePoints) check() error {
@@ -47,8 +45,10 @@ func (p densePoints) gram(ctx context.Context, k Kernel, z objects) (gramSource,
 	if !ok || other.Dim != p.Dim {
 		return nil, errOtherPoints(p, z)
 	}
+	shape := gramShape{bounded: k.bounded(), symmetric: k.symmetric(), linear: k.linear()}
+	k = k.computable()
 	way, coordinates := fastestWay(k, p.Points)
-	shape := gramShape{cost: k.root.cost(coordinates), bounded: k.bounded(), symmetric: k.symmetric(), linear: k.linear()}
+	shape.cost = k.root.cost(coordinates)
 	return &denseSource{kernel: k, traits: shape, way: way, x: p.Points, z: other.Points}, nil
 }
 

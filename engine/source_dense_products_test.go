@@ -40,7 +40,7 @@ func TestEveryWayGivesTheDistancesOfDifferences(t *testing.T) {
 		if way, _ := fastestWay(k, x); way != c.want {
 			t.Errorf("%+v: the way is %d", c, way)
 		}
-		gram, err := Gram(t.Context(), k, x)
+		gram, err := GramOf(t.Context(), k, x)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -78,17 +78,17 @@ func TestWideFitsReachOneOptimumWithAnyCache(t *testing.T) {
 func TestWideCellsEqualTheirColdFits(t *testing.T) {
 	s := wideSet(160, 120, 1)
 	k, _ := ParseKernel("rbf(gamma=0.01)")
-	g := Grid{Kernels: []Kernel{k}, Cs: []float64{0.1, 1, 10, 100}, Folds: Folds{K: 2}}
-	var warm []outcome
-	if err := crossValidate(t.Context(), s, g, true, func(_ int, done []outcome) { warm = done }); err != nil {
+	g := Grid{Kernels: []Kernel{k}, Values: []float64{0.1, 1, 10, 100}, Folds: Folds{K: 2}}
+	var warm []*Validation
+	if err := crossValidate(t.Context(), s, g, true, func(_, _ int, v *Validation, _ error) { warm = append(warm, v) }); err != nil {
 		t.Fatal(err)
 	}
-	for at, c := range g.Cs {
+	for at, c := range g.Values {
 		cold, err := Validate(t.Context(), k, s, g.Folds, Options{C: c})
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.Equal(cold.Decision, warm[at].validation.Decision) {
+		if !slices.Equal(cold.Decision, warm[at].Decision) {
 			t.Errorf("C = %g: the decision values differ", c)
 		}
 	}

@@ -97,8 +97,9 @@ func (l *memberList) pick(places []int) *memberList {
 
 // newLeafSource returns the matrix of k between x and z. cost is the work of a leaf's value, in multiplications.
 func newLeafSource(k Kernel, x, z objects, cost int, leafOf func(*term) (leaf, error)) (*leafSource, error) {
-	shared := &leafKernel{kernel: k, objects: [2]objects{x, z}, terms: k.root.leaves()}
-	shared.traits = gramShape{cost: k.root.cost(cost), bounded: k.bounded(), symmetric: k.symmetric(), byRows: true}
+	shared := &leafKernel{kernel: k.computable(), objects: [2]objects{x, z}}
+	shared.terms = shared.kernel.root.leaves()
+	shared.traits = gramShape{cost: shared.kernel.root.cost(cost), bounded: k.bounded(), symmetric: k.symmetric(), byRows: true}
 	for _, t := range shared.terms {
 		l, err := leafOf(t)
 		if err != nil {

@@ -20,8 +20,6 @@ type matrixObjects struct{ datasets.Matrix }
 // those of a file to predict, and the support vectors of a saved model.
 var ErrNoOwnValues = errors.New("the precomputed rows lack the kernel values of these objects with each other")
 
-func (m matrixObjects) kind() objectKind { return matrixKind }
-
 func (m matrixObjects) dim() int { return 0 }
 
 func (m matrixObjects) moments() (mean, variance float64) { return 0, 0 }
@@ -57,7 +55,7 @@ func (m matrixObjects) gram(_ context.Context, k Kernel, z objects) (gramSource,
 	other, ok := z.(matrixObjects)
 	switch {
 	case !ok:
-		return nil, fmt.Errorf("a kernel matrix cannot be compared with %s", z.kind())
+		return nil, fmt.Errorf("a kernel matrix cannot be compared with %s", z.Kind().Compared())
 	case m.Len() == 0:
 	case slices.Min(m.Columns) < 0 || other.Width() == 0:
 		return nil, ErrNoOwnValues

@@ -16,8 +16,6 @@ import (
 // sparsePoints is the kind of data that stores only the coordinates that are not zero.
 type sparsePoints struct{ datasets.Sparse }
 
-func (p sparsePoints) kind() objectKind { return pointKind }
-
 func (p sparsePoints) dim() int { return p.Dim }
 
 func (p sparsePoints) check() error { return p.Check() }
@@ -59,7 +57,7 @@ func (p sparsePoints) moments() (mean, variance float64) {
 
 // alike returns other points, dense or sparse, as sparse points with p's base.
 func (p sparsePoints) alike(z objects) (sparsePoints, error) {
-	if z.kind() != pointKind || z.dim() != p.Dim {
+	if z.Kind().Compared() != datasets.KindPoints || z.dim() != p.Dim {
 		return p, errOtherPoints(p, z)
 	}
 	if dense, ok := z.(densePoints); ok {

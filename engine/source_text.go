@@ -20,8 +20,6 @@ import (
 // textObjects is the kind of data whose objects are texts or sequences.
 type textObjects struct{ datasets.Texts }
 
-func (t textObjects) kind() objectKind { return textKind }
-
 func (t textObjects) dim() int { return 0 }
 
 func (t textObjects) check() error { return nil }
@@ -46,7 +44,7 @@ func (t textObjects) index(one objects) int {
 func (t textObjects) gram(ctx context.Context, k Kernel, z objects) (gramSource, error) {
 	other, ok := z.(textObjects)
 	if !ok {
-		return nil, fmt.Errorf("texts cannot be compared with %s", z.kind())
+		return nil, fmt.Errorf("texts cannot be compared with %s", z.Kind().Compared())
 	}
 	sides := textSides{texts: t.Texts, split: t.Len()}
 	if !slices.Equal(t.Texts, other.Texts) {

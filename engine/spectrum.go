@@ -60,27 +60,17 @@ const (
 	denseSpectrum = 2000
 )
 
-// NewSpectrum analyses k's Gram matrix on x. The tolerance is relative·max|λ|;
+// SpectrumOf analyses k's Gram matrix on x. The tolerance is relative·max|λ|;
 // a relative of zero stands for N·ε, NumPy's rule.
 //
 // Above 2,000 points a proved kernel's matrix is never formed, and N may be in the hundreds
 // of thousands as long as the rank is low. Other kernels are limited to 8,000 points.
-func NewSpectrum(ctx context.Context, k Kernel, x datasets.Points, relative float64) (*Spectrum, error) {
-	return SpectrumOf(ctx, k, x, relative)
-}
-
-// SpectrumOf is [NewSpectrum] for any kind of data. Of a precomputed matrix, the digits
-// that its values were written with count as rounding.
+// Of a precomputed matrix, the digits that its values were written with count as rounding.
 func SpectrumOf(ctx context.Context, k Kernel, x datasets.Data, relative float64) (*Spectrum, error) {
 	return analyse(ctx, k, x, relative, denseSpectrum)
 }
 
-// Rank returns the Rank of [NewSpectrum], by the fastest way.
-func Rank(ctx context.Context, k Kernel, x datasets.Points, relative float64) (int, error) {
-	return RankOf(ctx, k, x, relative)
-}
-
-// RankOf is [Rank] for any kind of data.
+// RankOf returns the Rank of [SpectrumOf], by the fastest way.
 func RankOf(ctx context.Context, k Kernel, x datasets.Data, relative float64) (int, error) {
 	s, err := analyse(ctx, k, x, relative, 100)
 	if err != nil {

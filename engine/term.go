@@ -1,10 +1,12 @@
 package engine
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"kernellab/engine/internal/formula"
+	"kernellab/internal/base/format"
 )
 
 type termKind uint8
@@ -79,69 +81,14 @@ func (t *term) constant() (float64, bool) {
 		values[i] = v
 	}
 	if len(t.args) == 1 {
-		return unary(t.name)(values[0]), true
+		return formula.Unary(t.name)(values[0]), true
 	}
-	return binary(t.name)(values[0], values[1]), true
+	return formula.Binary(t.name)(values[0], values[1]), true
 }
 
 const functionNames = "exp, log, sqrt, abs, sin, cos, tanh, min, max"
 
-func unary(name string) func(float64) float64 {
-	switch name {
-	case "neg":
-		return func(v float64) float64 { return -v }
-	case "exp":
-		return math.Exp
-	case "log":
-		return math.Log
-	case "sqrt":
-		return math.Sqrt
-	case "abs":
-		return math.Abs
-	case "sin":
-		return math.Sin
-	case "cos":
-		return math.Cos
-	case "tanh":
-		return math.Tanh
-	}
-	return nil
-}
-
-func binary(name string) func(a, b float64) float64 {
-	switch name {
-	case "+":
-		return func(a, b float64) float64 { return a + b }
-	case "-":
-		return func(a, b float64) float64 { return a - b }
-	case "*":
-		return func(a, b float64) float64 { return a * b }
-	case "/":
-		return func(a, b float64) float64 { return a / b }
-	case "^":
-		return math.Pow
-	case "min":
-		return math.Min
-	case "max":
-		return math.Max
-	}
-	return nil
-}
-
-// binding is how tightly a term holds together; looser operands need brackets.
-func (t *term) binding() int {
-	switch t.name {
-	case "+", "-":
-		return 1
-	case "*", "/":
-		return 2
-	case "neg":
-		return 3
-	case "^":
-		return 4
-	}
-	return 5
-}
+func (t *term) binding() int { return formula.Binding(t.name) }
 
 // text writes t, leaving the named kernels to leaf.
 func (t *term) text(leaf func(*term) string) string {
@@ -201,7 +148,4 @@ func exact(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 
 func brief(v float64) string { return exact(significant(v, 3)) }
 
-func significant(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return rounded
-}
+func significant(v float64, digits int) float64 { return format.Round(v, digits) }

@@ -23,32 +23,27 @@ type Cell struct {
 	ScoreName Score
 	Score     float64 // over every row, like Accuracy
 	Spread    float64 // the standard deviation of the score over the folds; zero where no fold has one
+	Baseline  float64 // the score of answers that ignore the features
 }
 
-func (c Cell) merit() float64 {
-	if c.ScoreName == "" {
-		return c.Accuracy
-	}
-	return c.ScoreName.merit(c.Score)
-}
+func (c Cell) merit() float64 { return c.ScoreName.merit(c.Score) }
 
 // Tune cross-validates every cell of the grid on unscaled data, and returns the cells by kernel, then by C.
 // A cell is what [Validate] gives for it alone. Tune fails only if no cell can be fitted.
 func Tune(ctx context.Context, data datasets.Set, g Grid) ([][]Cell, error) {
-	if len(g.Kernels) == 0 || len(g.Cs) == 0 || !slices.IsSorted(g.Cs) {
+	if len(g.Kernels) == 0 || len(g.Values) == 0 || !slices.IsSorted(g.Values) {
 		return nil, errors.New("a grid needs a kernel, and values of C in ascending order")
 	}
 	g.Options.MaxIterations = cmp.Or(g.Options.MaxIterations, max(100_000, 100*data.Len()))
 	g.Options.Trace = nil
 	cells, score := make([][]Cell, len(g.Kernels)), g.score()
 	var err error
-	if score == Likelihood {
+	if score.OnTraining() {
 		err = g.withScaled(ctx, data, func(scaled datasets.Set) error { return g.likelihoodCells(ctx, scaled, cells) })
 	} else {
-		err = crossValidate(ctx, data, g, score == AUC, func(kernel int, done []outcome) {
-			for at, o := range done {
-				cells[kernel] = append(cells[kernel], o.cell(g.Kernels[kernel], g.Cs[at], score))
-			}
+		err = crossValidate(ctx, data, g, score != Accuracy, func(kernel, at int, v *Validation, fault error) {
+			cell := Cell{Kernel: g.Kernels[kernel], C: g.Values[at], Err: fault, ScoreName: score}
+			cells[kernel] = append(cells[kernel], cell.with(v))
 		})
 	}
 	if err != nil {
@@ -58,19 +53,21 @@ func Tune(ctx context.Context, data datasets.Set, g Grid) ([][]Cell, error) {
 	return cells, cells[kernel][c].Err
 }
 
-func (o outcome) cell(k Kernel, c float64, score Score) Cell {
-	cell, v := Cell{Kernel: k, C: c, Err: o.err, ScoreName: score}, o.validation
-	if o.err != nil {
-		return cell
+// with fills in the scores of a cell that could be fitted.
+func (c Cell) with(v *Validation) Cell {
+	if c.Err != nil {
+		return c
 	}
-	cell.Accuracy, cell.Converged, cell.Score = v.Accuracy(v.Y), v.Converged, v.Score(score)
-	if !finite(cell.Score) {
-		return Cell{Kernel: k, C: c, Err: unsuitableError(fmt.Sprintf("the score %s has no finite value here", score)), ScoreName: score}
+	score := v.Score(c.ScoreName)
+	if !finite(score) {
+		c.Err = unsuitableError(fmt.Sprintf("the score %s has no finite value here", c.ScoreName))
+		return c
 	}
-	if spread := v.Spread(score); finite(spread) {
-		cell.Spread = spread
+	c.Accuracy, c.Converged, c.Score, c.Baseline = v.Accuracy(v.Y), v.Converged, score, v.Baseline(c.ScoreName)
+	if spread := v.Spread(c.ScoreName); finite(spread) {
+		c.Spread = spread
 	}
-	return cell
+	return c
 }
 
 // Best returns the place of the cell with the best score, skipping kernels that have none yet. Among
@@ -115,12 +112,15 @@ func (g Grid) Choose(ctx context.Context, data datasets.Set, cells [][]Cell) (Ch
 	if best.Err != nil {
 		return Choice{}, best.Err
 	}
-	if g.score() == Likelihood {
+	if g.score().OnTraining() {
 		err := g.withScaled(ctx, data, func(scaled datasets.Set) (err error) {
 			best, err = g.maximiseLikelihood(ctx, scaled, best)
 			return err
 		})
 		return g.choice(best), err
+	}
+	if !g.Options.Machine.CanBeScored(data) {
+		return g.choice(best), nil
 	}
 	further := best.Kernel.furtherParams()
 	for at, i := range further {
@@ -156,50 +156,4 @@ func (g Grid) bestAlong(ctx context.Context, data datasets.Set, k Kernel, i int)
 	}
 	kernel, c := Best(cells)
 	return cells[kernel][c], nil
-}
-
-// Nested scores a whole search on rows that it never saw. The best cell's own score is too high,
-// because the same rows chose it. Here each fold runs the search on its training rows alone, and
-// the model that it chooses predicts the others. That takes about as long as one [Tune] for each fold.
-func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error) {
-	g.Options.Trace = nil
-	if err := g.check(data); err != nil {
-		return nil, err
-	}
-	p, err := newPartition(g.Options.Machine.relevant(data), g.Folds)
-	if err != nil {
-		return nil, err
-	}
-	var all outcome
-	for fold := range p.held {
-		stage := sched.Stage(ctx, ratio(fold, len(p.held)), ratio(fold+1, len(p.held)))
-		choice, err := g.searchWithin(stage, p, fold)
-		if err != nil {
-			return nil, fmt.Errorf("the search inside fold %d: %w", fold+1, err)
-		}
-		fits, err := p.fit(sched.WithProgress(ctx, nil), fold, choice.Kernel, choice.Options, []float64{choice.Cell.C}, true, new(spareSolvers))
-		if err != nil {
-			return nil, err
-		}
-		if fits[0].err != nil {
-			return nil, fits[0].err
-		}
-		all.add(p, fold, fits[0])
-	}
-	return all.validation, nil
-}
-
-func (g Grid) searchWithin(ctx context.Context, p *partition, fold int) (Choice, error) {
-	release, err := sched.ReserveIfBudgeted(ctx, copyBytes(p.data.Data()), "a fold")
-	if err != nil {
-		return Choice{}, err
-	}
-	defer release()
-	train := p.data.Select(p.kept(fold))
-	g.Folds.K = min(len(p.held), train.MaxFolds())
-	cells, err := Tune(ctx, train, g)
-	if err != nil {
-		return Choice{}, err
-	}
-	return g.Choose(sched.WithProgress(ctx, nil), train, cells)
 }

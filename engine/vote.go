@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/datasets"
 	"kernellab/engine/internal/vec"
 )
 
@@ -45,7 +46,7 @@ func (m *Model) findTies() []float64 {
 // kernelSize returns the largest |k(x, x)| among a few of the support vectors, or 1 if there is none.
 // It is 1 for texts, whose named kernels are, and for a matrix, whose diagonal a saved model lacks.
 func (m *Model) kernelSize() float64 {
-	if m.support.kind() != pointKind || m.support.Len() == 0 {
+	if m.support.Kind().Compared() != datasets.KindPoints || m.support.Len() == 0 {
 		return 1
 	}
 	_, source, err := newGramSource(context.Background(), m.Kernel, m.support.Subset(spreadRows(m.support.Len(), vec.Lanes)))

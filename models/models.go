@@ -3,19 +3,24 @@
 package models
 
 import (
-	"context"
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/base/files"
-	"kernellab/internal/modelfile"
 )
 
-// Model is a fitted model with the way from unscaled points to its own. [New], [Load] and [Read] make one.
-type Model struct{ file *modelfile.Model }
+// Model is a fitted machine together with the way from a file's columns to its points. [New], [Load] and [Read] make one.
+type Model struct {
+	fitted *engine.Model
+	scaler datasets.Scaler
+	schema datasets.Schema
+
+	limits     datasets.Limits
+	descending bool // two classes with the larger first, as svm-train may list them
+}
 
 // New joins a fitted model and the scaler of its training points; the zero scaler is no scaling.
 // schema tells the kernellab program how to read a file for the model: pass that of the
@@ -27,7 +32,7 @@ func New(fitted *engine.Model, scaler datasets.Scaler, schema datasets.Schema) (
 	if err := fitted.Validate(); err != nil {
 		return nil, err
 	}
-	support := datasets.Set{}.WithData(fitted.SupportData())
+	support := datasets.Set{X: fitted.Support}
 	if err := scaler.Check(support.Dim()); err != nil {
 		return nil, err
 	}
@@ -37,12 +42,12 @@ func New(fitted *engine.Model, scaler datasets.Scaler, schema datasets.Schema) (
 	if support.Dim() > 0 && schema.Dim() != support.Dim() {
 		return nil, fmt.Errorf("the schema has %d features, and the model %d", schema.Dim(), support.Dim())
 	}
-	return &Model{&modelfile.Model{SVM: fitted, Scaler: scaler, Schema: schema}}, nil
+	return &Model{fitted: fitted, scaler: scaler, schema: schema}, nil
 }
 
 // byPosition describes a table without a header, with the label after the features.
 func byPosition(m *engine.Model, s datasets.Set) datasets.Schema {
-	names := make([]string, m.Support.Dim)
+	names := make([]string, s.Points().Dim)
 	for j := range names {
 		names[j] = fmt.Sprint("x", j+1)
 	}
@@ -69,49 +74,21 @@ func Load(name string) (*Model, error) {
 	return m, nil
 }
 
-// Read is [Load] from a reader.
-func Read(r io.Reader) (*Model, error) {
-	file, err := modelfile.Read(r, datasets.Limits{})
-	if err != nil {
-		return nil, err
-	}
-	return &Model{file}, nil
-}
-
 // Fitted returns the model itself, which takes scaled points.
-func (m *Model) Fitted() *engine.Model { return m.file.SVM }
+func (m *Model) Fitted() *engine.Model { return m.fitted }
 
 // Scaler returns the scaling of the model's points.
-func (m *Model) Scaler() datasets.Scaler { return m.file.Scaler }
+func (m *Model) Scaler() datasets.Scaler { return m.scaler }
 
 // Schema returns the columns of the training file. Its Read method reads other files alike.
-func (m *Model) Schema() datasets.Schema { return m.file.Schema }
-
-// Predict scales x, which is of the kind that the model was fitted to, and applies the model.
-func (m *Model) Predict(ctx context.Context, x datasets.Data) (engine.Prediction, error) {
-	return m.file.Predict(ctx, x)
-}
+func (m *Model) Schema() datasets.Schema { return m.schema }
 
 // Save writes the model to a file in kernellab's format. It replaces only a model,
 // and if it fails, an earlier file stays as it was.
 func (m *Model) Save(name string) error {
-	data, err := m.file.Encode()
-	if err != nil {
+	var data bytes.Buffer
+	if err := m.Write(&data); err != nil {
 		return err
 	}
-	return files.Target{Name: name, Kind: files.Model()}.Write(files.Local{}, data)
-}
-
-// Write is [Model.Save] to a writer.
-func (m *Model) Write(w io.Writer) error { return write(w, m.file.Encode) }
-
-// WriteLIBSVM writes the model for svm-predict, or says why LIBSVM cannot hold it.
-func (m *Model) WriteLIBSVM(w io.Writer) error { return write(w, m.file.EncodeLIBSVM) }
-
-func write(w io.Writer, encode func() ([]byte, error)) error {
-	data, err := encode()
-	if err == nil {
-		_, err = w.Write(data)
-	}
-	return err
+	return files.Target{Name: name, Kind: files.Model()}.Write(files.Local{}, data.Bytes())
 }

@@ -14,14 +14,6 @@ import (
 	"kernellab/models"
 )
 
-// must panics on an error, which fails the test with the place in its trace.
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func fitIris(t *testing.T, k engine.Kernel) (*engine.Model, datasets.Scaler, *datasets.Table) {
 	iris := must(datasets.Embedded("iris", datasets.ReadOptions{}))
 	scaler, train := datasets.NewScaler(datasets.Standard, iris.Points()), iris.Set
@@ -31,7 +23,7 @@ func fitIris(t *testing.T, k engine.Kernel) (*engine.Model, datasets.Scaler, *da
 
 func TestAModelKeepsItsScaler(t *testing.T) {
 	fitted, scaler, iris := fitIris(t, must(engine.RBF(0)))
-	want := must(fitted.Predict(t.Context(), scaler.Apply(iris.Points())))
+	want := must(fitted.PredictData(t.Context(), scaler.Apply(iris.Points())))
 	for _, schema := range []datasets.Schema{{}, iris.Schema} {
 		name := filepath.Join(t.TempDir(), "iris.json")
 		if err := must(models.New(fitted, scaler, schema)).Save(name); err != nil {

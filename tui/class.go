@@ -7,7 +7,6 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson/classroom"
 	"kernellab/tui/internal/keys"
@@ -101,5 +100,5 @@ func (c classState) offerNotice() notice {
 		return notice{}
 	}
 	e := c.offer.Experiment
-	return notice{look.Accent, fmt.Sprintf("%s offers %s on %s: t takes it, esc hides this.", c.offer.From, format.Kernel(experiment.Kernel(e.Kernel)), e.Name())}
+	return notice{look.Accent, fmt.Sprintf("%s offers %s on %s: t takes it, esc hides this.", c.offer.From, experiment.Kernel(e.Kernel).Brief(), e.Name())}
 }

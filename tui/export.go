@@ -12,7 +12,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/base/format"
@@ -20,6 +19,7 @@ import (
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/internal/report"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"
@@ -74,18 +74,7 @@ func caption(ctx context.Context, w *analysis.Workspace, e experiment.Experiment
 	if err != nil {
 		return p.Note, ctx.Err() // data too small to score still has a figure
 	}
-	where := fmt.Sprintf("in %d-fold cross-validation", score.Folds)
-	if score.Folds == 0 {
-		where = fmt.Sprintf("on %s held-out points", format.Count(score.Set.Len()))
-	}
-	switch e.Machine.Task() {
-	case engine.Regression:
-		r := score.Of(engine.RMSE)
-		return fmt.Sprintf("RMSE %s and R² %s %s; the mean has RMSE %s. %s", r.Figure(), format.R2(score.R2()), where, format.Brief(r.Baseline), p.Note), nil
-	case engine.Novelty:
-		return fmt.Sprintf("%s outliers %s. %s", format.Percent(score.OutlierShare()), where, p.Note), nil
-	}
-	return fmt.Sprintf("%s right %s. %s", format.Percent(score.Accuracy), where, p.Note), nil
+	return report.Caption(e.Machine, score) + " " + p.Note, nil
 }
 
 // sampleNote is empty unless the points are only some of a table's rows.

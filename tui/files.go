@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/base/format"
@@ -159,8 +160,8 @@ func (l *lab) announceData() {
 	} else if d.Raw.Target != nil {
 		facts = append(facts, l.exp.Machine.Name()+" predicts "+l.theme.Clip(name, 16))
 	}
-	if d.Kind() != experiment.Points {
-		facts = append(facts, "kernel "+format.Kernel(s.Kernel))
+	if d.Kind() != datasets.KindPoints {
+		facts = append(facts, "kernel "+s.Kernel.Brief())
 	}
 	if d.Raw.Len() < d.Total && l.exp.Edits == "" {
 		facts = append(facts, "sampled "+format.Count(d.Raw.Len()))

@@ -23,7 +23,7 @@ func (l *lab) openFinder() {
 	for _, set := range experiment.Builtins() {
 		add("data", set.Name, set.Summary, "", func() error { return l.sidebar.SetData(set.Name) })
 	}
-	for _, name := range engine.KernelNamesFor(l.Scene().Objects()) {
+	for _, name := range engine.KernelNames(l.Scene().Kind()) {
 		add("kernel", name, experiment.Kernel(name).Formula(), "", func() error { return pane.SetKernel(l, name) })
 	}
 	for _, name := range experiment.MachineNames() {

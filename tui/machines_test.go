@@ -21,7 +21,7 @@ func withFile(t *testing.T, flags, name, content string) Options {
 func TestAChangeOfMachineSaysWhatElseItChanged(t *testing.T) {
 	term := start(t, options(t, "--data rings --n 40 --kernel laplace"), 120, 36)
 	first := term.press("5 down")
-	contains(t, term.press("right"), "‹ ridge ›", "the data is now wave, not rings", "laplace", "eff. dim.")
+	contains(t, term.press("right"), "‹ ridge ›", "the data is now wave, not rings", "laplace", "effective dimension")
 	contains(t, term.press("right"), "‹ gp ›", "likelihood", "R²")
 	contains(t, term.press("right"), "‹ svr ›", "ε 0.1", "support")
 	contains(t, term.press("right"), "‹ oneclass ›", "set wave", "outliers")
@@ -65,7 +65,7 @@ func TestPanesThatNeedClassesOfferThem(t *testing.T) {
 func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 	for machine, want := range map[string][4]string{
 		"ridge":    {"R² %", "the training mean", "N³", "Effective dimension"},
-		"gp":       {"That is the peak", "Residuals", "N³", "Log marginal likelihood"},
+		"gp":       {"That is the peak", "Residuals", "N³", "(log marginal, of the standardised target)"},
 		"svr":      {"ε = ", "Residuals", "N, svr", "largest errors"},
 		"oneclass": {"ν = ", "random points", "N, oneclass", "training outliers"},
 	} {

@@ -84,7 +84,7 @@ func TestTheScorePaneTakesAnyPairOfClasses(t *testing.T) {
 
 func TestTuneBlamesOnlyWhatIsAtFault(t *testing.T) {
 	screen := shown(t, rareOptions(t, "tune", "--kernel linear --balanced --score accuracy"))
-	contains(t, screen, "no better than the majority baseline 89.8%", "set score to balanced")
+	contains(t, screen, "no better than the majority baseline 89.8%", "try score “balanced”")
 	if strings.Contains(screen, "underfit") {
 		t.Error(screen)
 	}

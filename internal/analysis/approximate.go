@@ -13,9 +13,6 @@ import (
 // ApproxError is how far explicit features are from their kernel.
 type ApproxError struct{ engine.ApproxError }
 
-// Bytes is for the cache.
-func (ApproxError) Bytes() int { return 32 }
-
 // Percent writes the relative error.
 func (e ApproxError) Percent() string { return format.Brief(100*e.Relative) + "%" }
 
@@ -38,9 +35,6 @@ func (w *Workspace) ApproxError(ctx context.Context, e experiment.Experiment) (A
 
 // FitTime is how long a fit takes on one processor.
 type FitTime struct{ time.Duration }
-
-// Bytes is for the cache.
-func (FitTime) Bytes() int { return 8 }
 
 // FitTime times e's fit.
 func (w *Workspace) FitTime(ctx context.Context, e experiment.Experiment) (FitTime, error) {

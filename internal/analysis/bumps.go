@@ -80,7 +80,7 @@ func (w *Workspace) Bumps(ctx context.Context, e experiment.Experiment, line Lin
 	if len(coef) == 0 { // an SVR's tube may hold every point
 		return b, nil
 	}
-	values, err := engine.Cross(ctx, fit.Model.Kernel, fit.Model.Support, points)
+	values, err := engine.CrossOf(ctx, fit.Model.Kernel, fit.Model.Support, points)
 	if err != nil {
 		return nil, err
 	}

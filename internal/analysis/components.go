@@ -22,9 +22,6 @@ type Components struct {
 	Data   *Data
 }
 
-// Bytes is for the cache.
-func (c *Components) Bytes() int { return 16*len(c.Scores.Values) + c.Data.Bytes() }
-
 // ShareOf returns the part of the whole that component i holds.
 func (c *Components) ShareOf(i int) float64 {
 	if c.Eigenvalues[i] <= 0 {

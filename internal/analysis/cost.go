@@ -20,9 +20,6 @@ type Cost struct {
 	Gram, Train, Predict time.Duration
 }
 
-// Bytes is for the cache.
-func (Cost) Bytes() int { return 40 }
-
 // cost times e's kernel on n of its points, or on all if there are fewer.
 func (w *Workspace) cost(ctx context.Context, e experiment.Experiment, n int) (Cost, error) {
 	type key experiment.Experiment
@@ -69,8 +66,7 @@ func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Data) error {
 	if k.String() == "linear" || k.String() == "dot" {
 		k, _ = engine.ParseKernel("poly(degree=1, coef0=0)") // a linear model would skip the entries
 	}
-	all := datasets.Set{}.WithData(x)
-	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Objects: all.X, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
+	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: x, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
 	_, err := sum.PredictData(ctx, x)
 	return err
 }
@@ -98,7 +94,7 @@ func (w *Workspace) CostCurves(ctx context.Context, e experiment.Experiment, siz
 		return nil, err
 	}
 	out := CostCurves{Machine: e.Machine, Kernels: []string{"linear", k.String()}, Sizes: sizes}
-	if d.Kind() != experiment.Points {
+	if d.Kind() != datasets.KindPoints {
 		out.Kernels = out.Kernels[1:]
 	}
 	for _, n := range sizes {

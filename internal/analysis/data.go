@@ -32,14 +32,6 @@ type Data struct {
 	classWarnings []*advice.Message
 }
 
-// Bytes is for the cache.
-func (d *Data) Bytes() int {
-	if !d.Train.IsDense() && d.Scaling == datasets.NoScaling {
-		return setBytes(d.Train) // Raw is the same memory
-	}
-	return 2*setBytes(d.Train) + setBytes(d.HeldOut) + 16*(len(d.Scaler.Offset)+len(d.Columns))
-}
-
 // Data loads, samples, edits, fills and scales s's points. The last two see the training rows only.
 func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error) {
 	s = w.canonical(s)
@@ -48,7 +40,7 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if err != nil {
 			return nil, err
 		}
-		release, err := sched.ReserveIfBudgeted(ctx, int64(2*setBytes(d.Raw)+setBytes(d.HeldOut)), "scaling the data")
+		release, err := sched.ReserveIfBudgeted(ctx, int64(2*d.Raw.Data().Bytes()+d.HeldOut.Data().Bytes()), "scaling the data")
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +55,7 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 			d.Schema.Numeric, d.Schema.Label.Categories = true, nil
 		}
 		if d.Raw.Y == nil && d.Raw.Target == nil && d.NoLabel == nil {
-			d.NoLabel = advice.Newf("%s has no labels, so there is nothing to fit, except with %s", s.Name(), machineSetting("oneclass"))
+			d.NoLabel = advice.Newf("%s has no labels, so there is nothing to fit, except with %s", s.Name(), setting("machine", "oneclass"))
 		}
 		if d.Scaler, err = datasets.FitDataScaler(d.Scaling, d.Schema.Fill, d.Raw.Data()); err != nil {
 			return nil, err

@@ -3,74 +3,20 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/base/sched"
-	"kernellab/internal/experiment"
 )
 
-// Diagnosis is one thing that is wrong with a fit.
-type Diagnosis struct {
-	Problem string
-	Remedy  Remedy
-	// separator stands between the two.
-	separator string
-}
+// setting is a remedy that each front end words in its own way.
+func setting(name, value string) advice.Setting { return advice.Setting{Name: name, Value: value} }
 
-// Remedy is a change that should help. Each front end says how to make it.
-type Remedy uint8
-
-// The remedies.
-const (
-	NoRemedy Remedy = iota
-	Standardise
-	BalanceClasses
-	SimplerProblem
-	LargerC
-	SmallerGamma
-	WiderKernel
-	OtherKernel
-	SmallerC
-	LowerDegree
-	LeaveUnscaled
-	SeekBalanced
-	CheckLabel
-	SmallerEpsilon
-	SmallerLambda
-	ShorterPieces
-)
-
-// String words a remedy without saying how it is set.
-func (r Remedy) String() string {
-	return [...]string{
-		Standardise:    "try standard scaling",
-		BalanceClasses: "try balanced weights",
-		SimplerProblem: "try a smaller C, a lower degree or standard scaling",
-		LargerC:        "try a larger C",
-		SmallerGamma:   "try a smaller gamma",
-		WiderKernel:    "try a wider kernel",
-		OtherKernel:    "try a larger C or another kernel",
-		SmallerC:       "try a smaller C",
-		LowerDegree:    "try a smaller C or a lower degree",
-		LeaveUnscaled:  "try no scaling",
-		SeekBalanced:   "seek balanced accuracy",
-		SmallerEpsilon: "try a smaller epsilon",
-		SmallerLambda:  "try a smaller lambda or another kernel",
-		ShorterPieces:  "try a smaller k",
-		CheckLabel:     "try another kernel, or check the label",
-	}[r]
-}
-
-// Say writes the diagnosis, with a front end's own words for the remedies that it has words for.
-func (d Diagnosis) Say(own map[Remedy]string) string {
-	if d.Remedy == NoRemedy {
-		return d.Problem
-	}
-	return d.Problem + d.separator + cmp.Or(own[d.Remedy], d.Remedy.String())
+func weighClasses() *advice.Message {
+	return advice.Newf("%s weights the classes", setting("balanced", ""))
 }
 
 // findings are the facts behind a diagnosis that take work to find.
@@ -94,53 +40,54 @@ func (w *Workspace) examine(ctx context.Context, f *Fit) (c findings, err error)
 }
 
 // Diagnoses returns what is wrong with the fit, the gravest first.
-func (f *Fit) Diagnoses() []Diagnosis {
-	var stalled, notConvex Diagnosis
+func (f *Fit) Diagnoses() []*advice.Message {
+	var stalled, notConvex *advice.Message
 	unscaled := f.unscaled()
-	if !f.Converged {
-		stalled = Diagnosis{fmt.Sprintf("not converged after %d steps", f.Iterations), f.easierProblem(), ": "}
-		if unscaled.Problem != "" {
-			unscaled.Problem = stalled.Problem + ": " + unscaled.Problem
-			stalled, unscaled = unscaled, Diagnosis{}
-		}
+	switch {
+	case f.Converged:
+	case unscaled != nil:
+		stalled, unscaled = advice.Newf("not converged after %d steps: %w", f.Iterations, unscaled), nil
+	default:
+		stalled = advice.Newf("not converged after %d steps%w", f.Iterations, f.easierProblem())
 	}
-	if f.Verdict == engine.Refuted {
-		notConvex.Problem = "not convex: the Gram matrix has a negative eigenvalue, so this answer may not be the best one"
+	switch {
+	case f.findings.refutedByScaling:
+		notConvex = advice.Newf("not convex: %s, and the points as given show no counterexample; try %s",
+			f.Data.scalingEffect(), setting("scale", "none"))
+	case f.Verdict == engine.Refuted:
+		notConvex = advice.Text("not convex: the Gram matrix has a negative eigenvalue, so this answer may not be the best one")
 	}
-	if f.findings.refutedByScaling {
-		notConvex = Diagnosis{"not convex: " + f.Data.scalingEffect() + ", and the points as given show no counterexample", LeaveUnscaled, "; "}
-	}
-	var all []Diagnosis
+	all := []*advice.Message{stalled, notConvex}
 	switch f.Experiment.Machine.Task() {
 	case engine.Classification:
-		all = []Diagnosis{stalled, notConvex, f.neverPredicted(), unscaled, f.allSupport(), {Problem: f.conflictingLabels()}}
+		all = append(all, f.neverPredicted(), unscaled, f.allSupport(), f.conflictingLabels())
 	case engine.Regression:
-		all = []Diagnosis{stalled, notConvex, unscaled, f.tooNarrow("f falls back to a constant between the points"), f.tooFlat()}
+		all = append(all, unscaled, f.tooNarrow("f falls back to a constant between the points"), f.tooFlat())
 	default:
-		all = []Diagnosis{stalled, notConvex, unscaled, f.tooNarrow("nearly every new point is an outlier")}
+		all = append(all, unscaled, f.tooNarrow("nearly every new point is an outlier"))
 	}
-	return slices.DeleteFunc(all, func(d Diagnosis) bool { return d.Problem == "" })
+	return slices.DeleteFunc(all, func(m *advice.Message) bool { return m == nil })
 }
 
 // easierProblem names only the changes that apply to this kernel and this data.
-func (f *Fit) easierProblem() Remedy {
+func (f *Fit) easierProblem() *advice.Message {
 	switch {
 	case !f.Experiment.HasParam("C"):
-		return NoRemedy
+		return advice.Text("")
 	case !f.hasParam("degree"):
-		return SmallerC
+		return advice.Text(": try a smaller C")
 	case f.Data.Scaling != datasets.NoScaling:
-		return LowerDegree
+		return advice.Text(": try a smaller C or a lower degree")
 	}
-	return SimplerProblem
+	return advice.Newf(": try a smaller C, a lower degree or %s", setting("scale", "standard"))
 }
 
 // closerFit is the remedy for a model that is too weak. No C is enough if the feature space is too small.
-func (f *Fit) closerFit() Remedy {
+func (f *Fit) closerFit() *advice.Message {
 	if f.infiniteFeatures() {
-		return LargerC
+		return advice.Text("try a larger C")
 	}
-	return OtherKernel
+	return advice.Text("try a larger C or another kernel")
 }
 
 func (f *Fit) infiniteFeatures() bool { return f.Model.Kernel.Dimension(f.Data.Train.Dim()).Infinite }
@@ -154,31 +101,30 @@ func (f *Fit) usesEveryPoint() bool {
 	return len(f.Rows) > 10 && len(f.Rows) == f.Data.Train.Len() && !f.Experiment.Approximate()
 }
 
-func (f *Fit) allSupport() Diagnosis {
-	const (
-		problem   = "every point is a support vector: "
-		memorises = problem + "the kernel is so narrow that the model memorises them"
-	)
-	switch {
-	case !f.usesEveryPoint():
-		return Diagnosis{}
-	case f.findings.narrow && f.infiniteFeatures() && f.hasParam("gamma"):
-		return Diagnosis{memorises, SmallerGamma, "; "}
-	case f.findings.narrow && f.Data.Kind() == experiment.Texts && f.hasParam("k"):
-		return Diagnosis{problem + "the texts share so few pieces that the model memorises them", ShorterPieces, "; "}
-	case f.findings.narrow && f.Model.Kernel.Dimension(f.Data.Train.Dim()).Finite == nil:
-		return Diagnosis{memorises, WiderKernel, "; "}
-	case f.Bounded > f.Free:
-		return Diagnosis{problem + "most have α at its bound C", f.closerFit(), "; "}
+func (f *Fit) allSupport() *advice.Message {
+	const problem = "every point is a support vector: "
+	if !f.usesEveryPoint() {
+		return nil
 	}
-	return Diagnosis{Problem: problem + "most lie on the margin, as is usual with few points in many dimensions"}
+	if f.findings.narrow && f.Data.Kind() == datasets.KindTexts && f.hasParam("k") {
+		return advice.Text(problem + "the texts share so few pieces that the model memorises them; try a smaller k")
+	}
+	switch narrow := f.tooNarrow("the model memorises them"); {
+	case !f.Experiment.Machine.Solution().HasSupport: // it always keeps every point
+		return narrow
+	case narrow != nil:
+		return advice.Newf(problem+"%w", narrow)
+	case f.Bounded > f.Free:
+		return advice.Newf(problem+"most have α at its bound C; %w", f.closerFit())
+	}
+	return advice.Text(problem + "most lie on the margin, as is usual with few points in many dimensions")
 }
 
 // unscaled names a column whose range dwarfs another's, or is huge in itself.
-func (f *Fit) unscaled() Diagnosis {
+func (f *Fit) unscaled() *advice.Message {
 	s := f.Data.Train
 	if f.Data.Scaling != datasets.NoScaling || s.Dim() == 0 {
-		return Diagnosis{}
+		return nil
 	}
 	low, high := ranges(s)
 	widest, narrowest := 0, math.Inf(1)
@@ -191,9 +137,10 @@ func (f *Fit) unscaled() Diagnosis {
 		}
 	}
 	if span := high[widest] - low[widest]; span < 10 || span < 100*narrowest && span < 1000 {
-		return Diagnosis{}
+		return nil
 	}
-	return Diagnosis{fmt.Sprintf("column %q is unscaled, running from %.6g to %.6g", s.FeatureName(widest), low[widest], high[widest]), Standardise, "; "}
+	return advice.Newf("column %q is unscaled, running from %.6g to %.6g; try %s",
+		s.FeatureName(widest), low[widest], high[widest], setting("scale", "standard"))
 }
 
 // ranges returns the least and the greatest value of each coordinate of unscaled points.
@@ -226,30 +173,32 @@ func ranges(s datasets.Set) (low, high []float64) {
 	return low, high
 }
 
-func (f *Fit) neverPredicted() Diagnosis {
+func (f *Fit) neverPredicted() *advice.Message {
 	s := f.Data.Train
 	predicted := datasets.Set{Y: f.Train.Class, Classes: s.Classes}.Counts()
 	counts := s.Counts()
 	remedy := f.closerFit()
 	if !f.Experiment.Balanced && Imbalanced(counts) {
-		remedy = BalanceClasses
+		remedy = weighClasses()
 	}
 	for class, n := range predicted {
 		if n > 0 || counts[class] == 0 {
 			continue
 		}
 		if only := slices.Index(predicted, s.Len()); only >= 0 {
-			return Diagnosis{fmt.Sprintf("on the training rows, %q is predicted everywhere, and %q is never predicted", s.Classes[only], s.Classes[class]), remedy, ": "}
+			return advice.Newf("on the training rows, %q is predicted everywhere, and %q is never predicted: %w",
+				s.Classes[only], s.Classes[class], remedy)
 		}
-		return Diagnosis{fmt.Sprintf("class %q is never predicted on the training rows", s.Classes[class]), remedy, ": "}
+		return advice.Newf("class %q is never predicted on the training rows: %w",
+			s.Classes[class], remedy)
 	}
 	return f.rareClassMissed(counts)
 }
 
 // rareClassMissed names a small class most of whose rows the model misses, where weights would help.
-func (f *Fit) rareClassMissed(counts []int) Diagnosis {
+func (f *Fit) rareClassMissed(counts []int) *advice.Message {
 	if f.Experiment.Balanced {
-		return Diagnosis{}
+		return nil
 	}
 	s, found := f.Data.Train, make([]int, len(counts))
 	for i, class := range s.Y {
@@ -259,21 +208,23 @@ func (f *Fit) rareClassMissed(counts []int) Diagnosis {
 	}
 	for class, n := range counts {
 		if 2*n <= slices.Max(counts) && 2*found[class] < n {
-			return Diagnosis{fmt.Sprintf("only %d of the %d training rows of the small class %q are found", found[class], n, s.Classes[class]), BalanceClasses, ": "}
+			return advice.Newf("only %d of the %d training rows of the small class %q are found: %w",
+				found[class], n, s.Classes[class], weighClasses())
 		}
 	}
-	return Diagnosis{}
+	return nil
 }
 
 // conflictingLabels looks for one point with two labels. At least one of them is a mistake, so both are support vectors.
-func (f *Fit) conflictingLabels() string {
+func (f *Fit) conflictingLabels() *advice.Message {
 	s := f.Data.Train
 	rows, data := slices.Clone(f.Rows), s.Data()
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(data.Compare(a, b), a-b) })
 	for i := 1; i < len(rows); i++ {
 		if a, b := rows[i-1], rows[i]; s.Y[a] != s.Y[b] && data.Compare(a, b) == 0 {
-			return fmt.Sprintf("%s and %s are the same point with different labels: no kernel can separate them, so their α rise to C", f.Data.Row(a), f.Data.Row(b))
+			return advice.Newf("%s and %s are the same point with different labels: no kernel can separate them, so their α rise to C",
+				f.Data.Row(a), f.Data.Row(b))
 		}
 	}
-	return ""
+	return nil
 }

@@ -24,15 +24,6 @@ type Dual struct {
 	Margin
 }
 
-// Bytes is for the cache.
-func (d *Dual) Bytes() int {
-	size := 8*(len(d.Alpha)+len(d.Weights)) + 16*d.Steps
-	if d.Fit == nil {
-		return size + d.Data.Bytes()
-	}
-	return size + d.Fit.Bytes()
-}
-
 // Gap is the primal's value less the dual's, at this step.
 func (d *Dual) Gap() float64 { return d.Primal[d.Step] - d.Dual[d.Step] }
 

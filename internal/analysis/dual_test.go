@@ -82,7 +82,7 @@ func TestBumpsAddUpToF(t *testing.T) {
 			if b.Rest != nil {
 				sum += b.Rest[i]
 			}
-			f := must(b.Fit.Model.Predict(t.Context(), datasets.Points{Dim: len(x), Values: x})).Decision[0]
+			f := must(b.Fit.Model.PredictData(t.Context(), datasets.Points{Dim: len(x), Values: x})).Decision[0]
 			within(t, "the sum", sum, f, 1e-9)
 			within(t, "f", b.F[i], f, 1e-9)
 		}

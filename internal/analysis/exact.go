@@ -10,7 +10,7 @@ import (
 // FitExactly solves a small problem until every printed digit is right. A problem that would
 // take too many steps for that gets the fit that o asks for.
 func (w *Workspace) FitExactly(ctx context.Context, e experiment.Experiment, o engine.Options) (*Fit, error) {
-	if e.Machine.HasDual() {
+	if e.Machine.Solution().HasSteps {
 		tight := o
 		tight.Tolerance, tight.MaxIterations = 1e-9, 20_000
 		if fit, err := w.FitWith(ctx, e, tight); err != nil || fit.Converged {
@@ -24,7 +24,7 @@ func (w *Workspace) FitExactly(ctx context.Context, e experiment.Experiment, o e
 func (w *Workspace) fitAsTraced(ctx context.Context, e experiment.Experiment) (*Fit, error) {
 	const mostPoints = 500
 	d, err := w.DataFor(ctx, e)
-	if err != nil || d.Train.Len() > mostPoints || !e.Machine.HasDual() {
+	if err != nil || d.Train.Len() > mostPoints || !e.Machine.Solution().HasSteps {
 		return w.Fit(ctx, e)
 	}
 	type key experiment.Experiment

@@ -32,14 +32,6 @@ type Features struct {
 	KernelTime, MapTime time.Duration
 }
 
-// Bytes is for the cache.
-func (f *Features) Bytes() int {
-	if f.Map == nil {
-		return 0
-	}
-	return 16*len(f.ByMap) + 32*f.Map.Len()
-}
-
 // Features builds a kernel's map for s's dimension, and checks it on s's first points.
 func (w *Workspace) Features(ctx context.Context, s experiment.Source, kernel string) (*Features, error) {
 	type key gramKey
@@ -96,7 +88,7 @@ func (f *Features) check(ctx context.Context, s datasets.Set) (err error) {
 	x := points.Head(f.Rows)
 	z := datasets.Points{Dim: f.Dim, Values: points.Values[(n-f.Columns)*f.Dim : n*f.Dim]}
 	f.KernelTime, err = fastest(ctx, func(ctx context.Context) error {
-		m, err := engine.Cross(ctx, f.Kernel, x, z)
+		m, err := engine.CrossOf(ctx, f.Kernel, x, z)
 		if err == nil {
 			f.ByKernel = m.RawMatrix().Data
 		}
@@ -114,7 +106,7 @@ func (f *Features) check(ctx context.Context, s datasets.Set) (err error) {
 			f.ByMap = make([]float64, len(f.ByKernel))
 			return err
 		}
-		m, err := engine.Cross(ctx, linear, phiX, phiZ)
+		m, err := engine.CrossOf(ctx, linear, phiX, phiZ)
 		if err == nil {
 			f.ByMap = m.RawMatrix().Data
 		}

@@ -17,6 +17,7 @@ type Fit struct {
 	*engine.Result
 	Experiment experiment.Experiment
 	Data       *Data
+	Params     []engine.Param // the machine's
 	Train      engine.Prediction
 	Trained    float64       // the experiment's score on the training points
 	Took       time.Duration // by the solver alone
@@ -25,15 +26,6 @@ type Fit struct {
 
 	evaluation *engine.Evaluation
 	findings   findings
-}
-
-// Bytes is for the cache. A fit keeps its data alive, so that counts too.
-func (f *Fit) Bytes() int {
-	waves := 0
-	if w := f.Model.Waves; w != nil {
-		waves = 8 * (len(w.Frequencies.Values) + len(w.Weights))
-	}
-	return waves + f.Model.SupportData().Bytes() + 8*(len(f.Model.Coef)+len(f.Rows)) + f.evaluation.Bytes() + f.Data.Bytes()
 }
 
 // Accuracy is the share of training points that the model gets right.
@@ -50,9 +42,6 @@ func (w *Workspace) Fit(ctx context.Context, e experiment.Experiment) (*Fit, err
 // Facts is the figures that only one machine has, such as ridge's effective dimension.
 type Facts []engine.Fact
 
-// Bytes is for the cache.
-func (f Facts) Bytes() int { return 48 * len(f) }
-
 // Of returns the figure of that name, or NaN.
 func (f Facts) Of(name string) float64 {
 	if at := slices.IndexFunc(f, func(fact engine.Fact) bool { return fact.Name == name }); at >= 0 {
@@ -60,12 +49,6 @@ func (f Facts) Of(name string) float64 {
 	}
 	return math.NaN()
 }
-
-// The names of the facts that the front ends place.
-const (
-	EffectiveDimension = "effective_dimension"
-	LogLikelihood      = "log_marginal_likelihood"
-)
 
 // Facts returns the figures of e's machine. Ridge's take twice as long as its fit.
 func (w *Workspace) Facts(ctx context.Context, e experiment.Experiment) (Facts, error) {
@@ -89,7 +72,7 @@ func (w *Workspace) Draft(ctx context.Context, e experiment.Experiment) (*Fit, e
 
 func digits(m engine.Machine, tolerance float64) int {
 	const most, usualTolerance = 6, 1e-3
-	if !m.HasDual() {
+	if !m.Solution().HasSteps {
 		return most
 	}
 	return min(max(int(math.Round(-math.Log10(cmp.Or(tolerance, usualTolerance)))), 1), most)
@@ -105,7 +88,7 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 	if f.Result, err = engine.Fit(sched.Stage(ctx, 0, 0.9), k, d.Train, o); err != nil {
 		return nil, err
 	}
-	f.Took = time.Since(start)
+	f.Took, f.Params = time.Since(start), e.Options().Params
 	if f.evaluation, err = f.Model.Evaluate(sched.Stage(ctx, 0.9, 1), d.Train); err != nil {
 		return nil, err
 	}
@@ -125,12 +108,12 @@ func (w *Workspace) labelled(ctx context.Context, e experiment.Experiment) (engi
 	return k, d, nil
 }
 
-// noLabel is a kind of engine.ErrOneClass that keeps the reader's own words.
+// noLabel is a kind of engine.ErrTooFewClasses that keeps the reader's own words.
 type noLabel struct{ error }
 
 func (e noLabel) Unwrap() error { return e.error }
 
-func (noLabel) Is(target error) bool { return target == engine.ErrOneClass }
+func (noLabel) Is(target error) bool { return target == engine.ErrTooFewClasses }
 
 // Alphas returns the α of each of n training points: the largest over its pairs of classes.
 func Alphas(fit *engine.Result, n int) []float64 {

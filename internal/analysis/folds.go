@@ -1,47 +1,38 @@
 package analysis
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/experiment"
 )
 
 // UsualFolds is the number of folds for any but a tiny set.
 const UsualFolds = 5
 
-// DefaultFolds gives a tiny set fewer folds, so that its largest class is still in every one.
-func (d *Data) DefaultFolds() int {
+// Folds is the one way to split d.Raw for e, and to prepare each fold's rows.
+// Zero folds stand for the default, which gives a tiny set fewer, so that its largest class is still in every one.
+func (d *Data) Folds(e experiment.Experiment, folds int) engine.Folds {
 	largest := d.Raw.Len()
 	if d.Raw.Y != nil {
 		largest = slices.Max(d.Raw.Counts())
 	}
-	return max(min(largest, UsualFolds, d.Raw.MaxFolds()), 2)
+	folds = cmp.Or(folds, max(min(largest, UsualFolds, d.Raw.MaxFolds(e.Folding)), 2))
+	return engine.Folds{K: folds, Seed: e.Seed, Folding: e.Folding, Scaling: d.Scaling, Fill: d.Schema.Fill}
 }
 
-// CheckFolds reports why d cannot be split into so many folds.
-func (d *Data) CheckFolds(folds int) error {
-	switch most := d.Raw.MaxFolds(); {
-	case folds <= most:
-		return nil
-	case d.Raw.Groups == nil:
-		return fmt.Errorf("%d folds need a row for each fold, and there are only %d", folds, most)
-	case most == 1:
-		return errors.New("every row is in the same group, so no group can be held out")
-	default:
-		return fmt.Errorf("%d folds need a group for each fold, and there are only %d", folds, most)
-	}
+// CheckFolds reports why d cannot be split so.
+func (d *Data) CheckFolds(f engine.Folds) error {
+	_, err := d.Raw.Split(f.Folding, f.K, f.Seed)
+	return err
 }
 
-// folds is the one way to split d.Raw, which carries the groups, and to prepare each fold's rows.
-func (d *Data) folds(k int, seed uint64) engine.Folds {
-	return engine.Folds{K: k, Seed: seed, Scaling: d.Scaling, Fill: d.Schema.Fill}
-}
-
-// SmallClasses warns of the classes that cannot be in every fold.
-func SmallClasses(s datasets.Set, folds int) (warnings []string) {
+// smallClasses warns of the classes that cannot be in every fold.
+func smallClasses(s datasets.Set, folds int) []*advice.Message {
 	if s.Y == nil {
 		return nil
 	}
@@ -67,16 +58,16 @@ func SmallClasses(s datasets.Set, folds int) (warnings []string) {
 }
 
 // classWarning says one thing of any number of classes, in at most one warning.
-func classWarning(names []string, ofOne, ofSeveral string) []string {
+func classWarning(names []string, ofOne, ofSeveral string) []*advice.Message {
 	switch len(names) {
 	case 0:
 		return nil
 	case 1:
-		return []string{fmt.Sprintf("class %q %s", names[0], ofOne)}
+		return []*advice.Message{advice.Newf("class %q %s", names[0], ofOne)}
 	case 2:
-		return []string{fmt.Sprintf("classes %q and %q %s", names[0], names[1], ofSeveral)}
+		return []*advice.Message{advice.Newf("classes %q and %q %s", names[0], names[1], ofSeveral)}
 	}
-	return []string{fmt.Sprintf("%d classes, such as %q and %q, %s", len(names), names[0], names[1], ofSeveral)}
+	return []*advice.Message{advice.Newf("%d classes, such as %q and %q, %s", len(names), names[0], names[1], ofSeveral)}
 }
 
 func groupsByClass(s datasets.Set) []map[int]bool {

@@ -24,9 +24,6 @@ type Gram struct {
 	Within, Between float64
 }
 
-// Bytes is for the cache.
-func (g *Gram) Bytes() int { return 8*len(g.Rows)*len(g.Rows) + g.Data.Bytes() }
-
 // Gram returns the matrix of at most so many points, evenly spread over the classes.
 func (w *Workspace) Gram(ctx context.Context, s experiment.Source, kernel string, most int) (*Gram, error) {
 	type key struct {

@@ -11,12 +11,7 @@ import (
 )
 
 // Kind returns what a kernel on d must compare.
-func (d *Data) Kind() experiment.Kind { return experiment.KindOf(d.Train.X) }
-
-// Background names what a one-class model must tell some rows from. It is empty for a kernel matrix, which has nothing of the kind.
-func Background(rows datasets.Data) string {
-	return [...]string{experiment.Points: "random points in their box", experiment.Texts: "shuffled texts", experiment.Matrix: ""}[experiment.KindOf(rows)]
-}
+func (d *Data) Kind() datasets.Kind { return d.Train.Kind().Compared() }
 
 // SuitKernel returns e with the usual kernel for its file, if its own is for another kind of data.
 func (w *Workspace) SuitKernel(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
@@ -49,7 +44,7 @@ func (w *Workspace) Dimension(ctx context.Context, s experiment.Source, k engine
 	if err != nil {
 		return engine.Dimension{}, err
 	}
-	if d.Kind() != experiment.Texts {
+	if d.Kind() != datasets.KindTexts {
 		return k.Dimension(d.Train.Dim()), nil
 	}
 	f, err := w.Features(ctx, s, k.String())
@@ -83,37 +78,36 @@ func Describe(s datasets.Set) string {
 	return format.Plural(s.Dim(), "feature")
 }
 
-// ComparedKernels returns four kernels to set side by side on some data.
-func ComparedKernels(data datasets.Data) [4]string {
-	switch data := data.(type) {
-	case datasets.Matrix:
+// ComparedKernels returns four kernels to set side by side on data whose usual kernel is given.
+func ComparedKernels(usual engine.Kernel) [4]string {
+	switch {
+	case usual.Kind() == datasets.KindMatrix:
 		return [4]string{"precomputed", "precomputed^2", "(precomputed + 1)^2", "(precomputed + 1)^3"}
-	case datasets.Texts:
-		if data.AreSequences() {
-			return [4]string{"kmer(k=1)", "kmer(k=3)", "kmer(k=5)", "kmer(k=12)"}
-		}
-		return [4]string{"kmer(k=1)", "kmer(k=3)", "kmer(k=5)", "words"}
+	case usual.Name() == "kmer":
+		return [4]string{"kmer(k=1)", "kmer(k=3)", "kmer(k=5)", "kmer(k=12)"}
+	case usual.Kind() == datasets.KindTexts:
+		return [4]string{"kmer(k=1)", "kmer(k=3)", "kmer(k=5)", usual.String()}
 	}
 	return [4]string{"linear", "poly(degree=2)", "poly(degree=3)", "rbf(gamma=0.5)"}
 }
 
 // RankKernelsFor is [RankKernels] for any kind of data.
-func RankKernelsFor(kind experiment.Kind) []string {
+func RankKernelsFor(kind datasets.Kind) []string {
 	switch kind {
-	case experiment.Texts:
+	case datasets.KindTexts:
 		return []string{"kmer(k=1)", "kmer(k=2)", "kmer(k=3)", "kmer(k=4)", "kmer(k=5)"}
-	case experiment.Matrix:
+	case datasets.KindMatrix:
 		return []string{"precomputed"}
 	}
 	return RankKernels()
 }
 
 // ContrastKernels returns a kernel of low rank and one of high rank, where the kind has such.
-func ContrastKernels(kind experiment.Kind) []string {
+func ContrastKernels(kind datasets.Kind) []string {
 	switch kind {
-	case experiment.Texts:
+	case datasets.KindTexts:
 		return []string{"kmer(k=2)", "kmer(k=5)"}
-	case experiment.Matrix:
+	case datasets.KindMatrix:
 		return nil
 	}
 	return []string{"poly(degree=3)", "rbf(gamma=0.5)"}

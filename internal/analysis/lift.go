@@ -33,9 +33,6 @@ type Lift struct {
 	Share    float64 // of the variance that the components hold
 }
 
-// Bytes is for the cache.
-func (l *Lift) Bytes() int { return 80 * l.Points.Len() }
-
 // Lift lifts e's data, which has two classes. Only components depend on e's kernel, and only they take other than two features.
 func (w *Workspace) Lift(ctx context.Context, e experiment.Experiment, name string) (*Lift, error) {
 	d, err := w.Data(ctx, e.Source)
@@ -100,10 +97,10 @@ func (w *Workspace) fitLift(ctx context.Context, e experiment.Experiment, d *Dat
 		if err != nil {
 			return nil, err
 		}
-		l.Score = &Score{Set: d.HeldOut, Accuracy: p.Accuracy(d.HeldOut.Y)}
+		l.Score = &Score{Set: d.HeldOut, Ratings: []Rating{{Name: engine.Accuracy, Value: p.Accuracy(d.HeldOut.Y)}}}
 	} else if lift.Kernel != "" {
 		e.Kernel = lift.Kernel
-		l.Score, err = w.CrossValidate(ctx, e, d.DefaultFolds(), o)
+		l.Score, err = w.CrossValidate(ctx, e, d.Folds(e, 0), o)
 	}
 	return l, err
 }

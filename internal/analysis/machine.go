@@ -22,7 +22,7 @@ func (d *Data) For(m engine.Machine) *Data {
 			return d
 		}
 		view.NoLabel = advice.Newf("the label %q is a measurement, not classes: %s predicts a number, and %s chooses another column",
-			d.Schema.Label.Name, machineSetting("ridge"), advice.Setting{Name: "label"})
+			d.Schema.Label.Name, setting("machine", "ridge"), advice.Setting{Name: "label"})
 		return &view
 	case engine.Regression:
 		view.useNumbers()
@@ -33,8 +33,6 @@ func (d *Data) For(m engine.Machine) *Data {
 	return &view
 }
 
-func machineSetting(name string) advice.Setting { return advice.Setting{Name: "machine", Value: name} }
-
 func (d *Data) useNumbers() {
 	raw, ok := experiment.AsNumbers(d.Raw)
 	switch {
@@ -44,7 +42,7 @@ func (d *Data) useNumbers() {
 		d.HeldOut, _ = experiment.AsNumbers(d.HeldOut)
 		d.Schema.Numeric, d.Schema.Label.Categories = true, nil
 	case d.Raw.Y != nil:
-		d.NoLabel = advice.Newf("the label %q holds the names of classes, so there is no number to predict: %s tells classes apart", d.Schema.Label.Name, machineSetting("svc"))
+		d.NoLabel = advice.Newf("the label %q holds the names of classes, so there is no number to predict: %s tells classes apart", d.Schema.Label.Name, setting("machine", "svc"))
 	}
 }
 
@@ -79,14 +77,14 @@ func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experi
 	measured := d.Raw.Target != nil && d.NoLabel == nil
 	switch {
 	case e.MachineOpen() && measured:
-		return e.WithMachine(experiment.Machine("ridge")), nil
+		return e.WithMachine(engine.UsualMachine(engine.Regression)), nil
 	case e.Classifies() && e.Score != "" && !slices.Contains(e.Machine.Scores(), e.Score):
-		return e, advice.Newf("the score %s is for a number, and %s has classes: %s takes them as numbers", e.Score, e.Name(), machineSetting("ridge"))
+		return e, advice.Newf("the score %s is for a number, and %s has classes: %s takes them as numbers", e.Score, e.Name(), setting("machine", "ridge"))
 	case e.Classifies():
 	case e.Read.Label != "" || e.Edits != "" || d.Schema.Format == "libsvm" || w.held[e.File] != nil:
 	case e.Regresses() && !measured:
 		e.Read.Label = w.numericLabel(ctx, e.Source, d)
-	case !e.Regresses() && measured && d.Kind() == experiment.Points:
+	case !e.Regresses() && measured && d.Kind() == datasets.KindPoints:
 		e.Read.Label = "none" // a machine without a target has no reason to leave a measurement out
 	}
 	return e, sched.Checkpoint(ctx)

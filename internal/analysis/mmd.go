@@ -34,9 +34,6 @@ type MMD struct {
 	Set      datasets.Set // those rows, with the labels that were tested
 }
 
-// Bytes is for the cache.
-func (m *MMD) Bytes() int { return 8*len(m.Permuted) + 2*m.Data.Bytes() }
-
 // MMD tests two classes by the distance between their means in the feature space.
 func (w *Workspace) MMD(ctx context.Context, r MMDRequest) (*MMD, error) {
 	return Cached(ctx, w, r.Source, r, func() (*MMD, error) {

@@ -121,9 +121,6 @@ func (w *Workspace) emptyCurves(ctx context.Context, r RankRequest) ([]RankCurve
 // Rank is a Gram matrix's size and numerical rank.
 type Rank struct{ N, Rank int }
 
-// Bytes is for the cache.
-func (Rank) Bytes() int { return 16 }
-
 // Rank returns a kernel's rank on n of s's points, or on all if there are fewer. A larger
 // sample extends a smaller one. Pass a resolved kernel, so that γ is the same at every size.
 func (w *Workspace) Rank(ctx context.Context, s experiment.Source, kernel string, n int, relative float64) (Rank, error) {

@@ -4,8 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"kernellab/advice"
+	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 )
 
@@ -15,19 +16,28 @@ type Rating struct {
 	Value    float64 // NaN where the score is not defined, as the AUC of one class
 	Spread   float64 // the standard deviation over the folds; NaN without folds
 	Baseline float64 // of an answer that ignores the features
+	Folding  datasets.Folding
+}
+
+// BaselineName is a word or two for the answer that ignores the features.
+func (r Rating) BaselineName() string {
+	if r.Folding == datasets.Forward && r.Name.IsError() {
+		return "last value"
+	}
+	return r.Name.BaselineName()
 }
 
 // Figure writes the value.
-func (r Rating) Figure() string { return format.Score(r.Name, r.Value) }
+func (r Rating) Figure() string { return r.Name.Text(r.Value) }
 
 // String writes the value and its spread.
 func (r Rating) String() string {
-	return r.Figure() + format.Spread(r.Name, r.Spread)
+	return r.Figure() + r.Name.Style().Spread(r.Spread)
 }
 
 // BaselineText is the like of "majority baseline 50.0%".
 func (r Rating) BaselineText() string {
-	return format.BaselineName(r.Name) + " baseline " + format.Score(r.Name, r.Baseline)
+	return r.BaselineName() + " baseline " + r.Name.Text(r.Baseline)
 }
 
 // Shortfall is "no better than" or "hardly better than" where that is how r stands to its baseline, and else empty.
@@ -35,7 +45,7 @@ func (r Rating) BaselineText() string {
 func (r Rating) Shortfall() string {
 	const rounding = 1e-9
 	gain := r.Value - r.Baseline
-	if r.Name.Better(0, 1) {
+	if r.Name.IsError() {
 		gain = -gain
 	}
 	switch {
@@ -48,24 +58,23 @@ func (r Rating) Shortfall() string {
 	return ""
 }
 
-// TuningFault says that the best cell of e's grid is not clearly better than the baseline. Otherwise it has no Problem.
-func TuningFault(e experiment.Experiment, best Rating, counts []int) Diagnosis {
-	shortfall := best.Shortfall()
-	if shortfall == "" {
-		return Diagnosis{}
+// TuningFault says that the best cell of e's grid is not clearly better than the baseline. Otherwise it is nil.
+func TuningFault(e experiment.Experiment, best Rating, counts []int) *advice.Message {
+	if best.Shortfall() == "" {
+		return nil
 	}
-	d := Diagnosis{"the best cell is " + shortfall + " the " + best.BaselineText(), CheckLabel, ": "}
+	problem := "the best cell is " + best.Shortfall() + " the " + best.BaselineText()
 	switch {
 	case e.Regresses():
 	case !e.Classifies() || slices.Min(counts) < 2:
-		d.Remedy = NoRemedy // only more rows can help
+		return advice.Text(problem) // only more rows can help
 	case !Imbalanced(counts) || best.Name == engine.AUC:
 	case !e.Balanced:
-		d.Remedy = BalanceClasses
+		return advice.Newf("%s: %w", problem, weighClasses())
 	case best.Name == engine.Accuracy:
-		d.Remedy = SeekBalanced
+		return advice.Newf("%s: try %s", problem, setting("score", string(engine.BalancedAccuracy)))
 	}
-	return d
+	return advice.Text(problem + ": try another kernel, or check the label")
 }
 
 // Imbalanced reports whether the largest class has at least twice the rows of the smallest.

@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/base/sched"
@@ -18,18 +18,20 @@ import (
 
 // Score is how a model does on some points: as a rule, on points that it did not see.
 type Score struct {
-	Folds      int          // zero where the points were held out
+	Folds      int // zero where the points were held out
+	Folding    datasets.Folding
 	Set        datasets.Set // the points
 	Evaluation *engine.Evaluation
 	Validation *engine.Validation // nil without folds
 	Ratings    []Rating           // one for each of the machine's scores
 	Sought     Rating             // the experiment's own
-	Accuracy   float64
-	Warnings   []string
+	Warnings   []*advice.Message
 }
 
-// Bytes is for the cache.
-func (s *Score) Bytes() int { return s.Evaluation.Bytes() + 8*s.Set.Len() + setBytes(s.Set) }
+// NewScore rates the answers of e's machine for a set. Its classes start with those of the model.
+func NewScore(e experiment.Experiment, set datasets.Set, answers *engine.Evaluation) *Score {
+	return (&Score{Set: set, Evaluation: answers}).rated(e)
+}
 
 // Method is "held out", or the like of "5-fold CV".
 func (s *Score) Method() string {
@@ -44,21 +46,14 @@ func (s *Score) Of(name engine.Score) Rating {
 	if at := slices.IndexFunc(s.Ratings, func(r Rating) bool { return r.Name == name }); at >= 0 {
 		return s.Ratings[at]
 	}
-	return Rating{name, math.NaN(), math.NaN(), math.NaN()}
+	return Rating{Name: name, Value: math.NaN(), Spread: math.NaN(), Baseline: math.NaN()}
 }
 
 // R2 is the share of the target's variance that a regression explains. It is NaN where the target does not vary.
-func (s *Score) R2() float64 { return s.Evaluation.R2() }
+func (s *Score) R2() float64 { return s.Evaluation.R2(s.Of(engine.RMSE).Value) }
 
-// BaselineR2 is the R² of always answering the training points' mean. It is zero at best.
-func (s *Score) BaselineR2() float64 {
-	spread := s.Evaluation.Baseline(engine.RMSE)
-	if !(spread > 0) {
-		return math.NaN()
-	}
-	share := s.Of(engine.RMSE).Baseline / spread
-	return 1 - share*share
-}
+// BaselineR2 is the R² of the baseline's answers.
+func (s *Score) BaselineR2() float64 { return s.Evaluation.R2(s.Of(engine.RMSE).Baseline) }
 
 // Residuals returns each point's target less its prediction.
 func (s *Score) Residuals() []float64 {
@@ -76,14 +71,15 @@ func (s *Score) LargestErrors() []int {
 }
 
 // Outliers returns the rows that a one-class model puts outside its region, the farthest first.
-func (s *Score) Outliers() (rows []int) {
-	for i, class := range s.Evaluation.Class {
-		if class == 0 {
-			rows = append(rows, i)
-		}
-	}
+func (s *Score) Outliers() []int {
+	rows := rowsWhere(s.Set.Len(), func(i int) bool { return s.Evaluation.Class[i] == 0 })
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(s.Evaluation.Decision[a], s.Evaluation.Decision[b]) })
 	return rows
+}
+
+// Mistakes returns the rows whose class is wrong.
+func (s *Score) Mistakes() []int {
+	return rowsWhere(len(s.Set.Y), func(i int) bool { return s.Set.Y[i] != s.Evaluation.Class[i] })
 }
 
 // OutlierShare is the share of the rows that a one-class model puts outside its region.
@@ -101,45 +97,20 @@ func (s *Score) Confusion() [][]int {
 	return matrix
 }
 
-// rate works out the ratings of a model that was fitted to train.
-func (s *Score) rate(e experiment.Experiment, train datasets.Set) {
+// rated works out the ratings.
+func (s *Score) rated(e experiment.Experiment) *Score {
 	for _, name := range e.Machine.Scores() {
-		if name == engine.Likelihood {
-			continue // it belongs to the training points
+		if name.OnTraining() {
+			continue
 		}
-		r := Rating{name, s.Evaluation.Score(name), math.NaN(), baseline(name, train, s.Set)}
+		r := Rating{name, s.Evaluation.Score(name), math.NaN(), s.Evaluation.Baseline(name), s.Folding}
 		if s.Validation != nil {
 			r.Spread = s.Validation.Spread(name)
 		}
 		s.Ratings = append(s.Ratings, r)
 	}
-	s.Sought, s.Accuracy = s.Of(e.Judged()), s.Of(engine.Accuracy).Value
-}
-
-// baseline is the score on test of always answering train's mean, or its largest class.
-func baseline(name engine.Score, train, test datasets.Set) float64 {
-	switch {
-	case name == engine.RMSE:
-		mean, variance := stat.PopMeanVariance(test.Target, nil)
-		if test.Len() == 1 {
-			variance = 0
-		}
-		return math.Hypot(math.Sqrt(variance), mean-stat.Mean(train.Target, nil))
-	case name == engine.Likelihood, train.Y == nil && name == engine.Accuracy:
-		return math.NaN()
-	case train.Y == nil:
-		return 0.5
-	}
-	trained, counts := train.Counts(), test.Counts()
-	largest := counts[slices.Index(trained, slices.Max(trained))]
-	switch name {
-	case engine.Accuracy:
-		return float64(largest) / float64(test.Len())
-	case engine.BalancedAccuracy:
-		present := slices.DeleteFunc(counts, func(n int) bool { return n == 0 })
-		return float64(min(largest, 1)) / float64(len(present))
-	}
-	return 0.5
+	s.Sought = s.Of(e.Judged())
+	return s
 }
 
 // Score tests e on its held-out points, or by cross-validation where it has none.
@@ -151,7 +122,7 @@ func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score,
 			return nil, err
 		}
 		if f.Data.HeldOut.Len() == 0 {
-			return w.CrossValidate(ctx, e, f.Data.DefaultFolds(), e.Options())
+			return w.CrossValidate(ctx, e, f.Data.Folds(e, 0), e.Options())
 		}
 		return f.HeldOut(ctx)
 	})
@@ -159,33 +130,30 @@ func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score,
 
 // HeldOut tests the model on its data's held-out points.
 func (f *Fit) HeldOut(ctx context.Context) (*Score, error) {
-	evaluation, err := f.Model.Evaluate(ctx, f.Data.HeldOut)
+	answers, err := f.Model.Evaluate(ctx, f.Data.HeldOut)
 	if err != nil {
 		return nil, err
 	}
-	return f.NewScore(f.Data.HeldOut, evaluation), nil
+	return f.Tested(f.Data.HeldOut, answers), nil
 }
 
 // TrainScore scores the model on its own training points.
-func (f *Fit) TrainScore() *Score { return f.NewScore(f.Data.Train, f.evaluation) }
+func (f *Fit) TrainScore() *Score { return NewScore(f.Experiment, f.Data.Train, f.evaluation) }
 
-// NewScore rates the model's answers for test, whose classes start with those of the training set.
-func (f *Fit) NewScore(test datasets.Set, answers *engine.Evaluation) *Score {
-	s := &Score{Set: test, Evaluation: answers}
-	s.rate(f.Experiment, f.Data.Train)
-	return s
+// Tested rates the model's answers for other rows, against the baseline that its training rows give.
+func (f *Fit) Tested(test datasets.Set, answers *engine.Evaluation) *Score {
+	s := &Score{Set: test, Folding: f.Data.Raw.Folding(f.Experiment.Folding)}
+	s.Evaluation = answers.Against(f.Data.Raw, s.Folding)
+	return s.rated(f.Experiment)
 }
 
-// CrossValidate scores e over stratified folds, each filled and scaled on its own training rows.
-func (w *Workspace) CrossValidate(ctx context.Context, e experiment.Experiment, folds int, o engine.Options) (*Score, error) {
+// CrossValidate scores e over folds, each filled and scaled on its own training rows.
+func (w *Workspace) CrossValidate(ctx context.Context, e experiment.Experiment, folds engine.Folds, o engine.Options) (*Score, error) {
 	k, d, err := w.labelled(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.CheckFolds(folds); err != nil {
-		return nil, err
-	}
-	v, err := engine.Validate(ctx, k, d.Raw, d.folds(folds, e.Seed), o)
+	v, err := engine.Validate(ctx, k, d.Raw, folds, o)
 	if err != nil {
 		return nil, err
 	}
@@ -193,7 +161,10 @@ func (w *Workspace) CrossValidate(ctx context.Context, e experiment.Experiment, 
 }
 
 func newValidatedScore(e experiment.Experiment, d *Data, v *engine.Validation) *Score {
-	s := &Score{Folds: v.Folds, Set: d.Raw, Evaluation: &v.Evaluation, Validation: v, Warnings: SmallClasses(d.Raw, v.Folds)}
-	s.rate(e, d.Raw)
-	return s
+	s := &Score{Folds: v.Split.Folds, Folding: v.Split.Folding, Set: d.Raw, Evaluation: &v.Evaluation, Validation: v}
+	if len(v.Rows) < d.Raw.Len() {
+		s.Set = d.Raw.Select(v.Rows)
+	}
+	s.Warnings = smallClasses(d.Raw, s.Folds)
+	return s.rated(e)
 }

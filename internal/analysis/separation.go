@@ -23,9 +23,6 @@ type Separation struct {
 	MeanAUC               float64 // over all pairs of classes
 }
 
-// Bytes is for the cache.
-func (s *Separation) Bytes() int { return 8*(len(s.Values[0])+len(s.Values[1])) + 40*len(s.Curve) }
-
 // AnyClass leaves the choice of a class to Separation.
 const AnyClass = -1
 
@@ -34,7 +31,6 @@ func (d *Data) ClassOrAny(name string) int { return max(slices.Index(d.Train.Cla
 
 // Separation compares two classes on e's unseen rows. Left to choose, it takes the pair that is hardest
 // to tell apart, and looks for the rarer class. It returns nil if the rows have no such pair.
-// For a one-class model it compares the rows with random points in their box.
 func (w *Workspace) Separation(ctx context.Context, e experiment.Experiment, positive, negative int) (*Separation, error) {
 	score, err := w.Score(ctx, e)
 	if err != nil {
@@ -48,11 +44,6 @@ func (w *Workspace) Separation(ctx context.Context, e experiment.Experiment, pos
 		positive, negative int
 	}
 	s, err := Cached(ctx, w, e.Source, key{e, positive, negative}, func() (*Separation, error) {
-		if e.Machine.Task() == engine.Novelty {
-			inside := score.separation(1, 0)
-			inside.Classes = []string{"random", "data"}
-			return inside, nil
-		}
 		return score.hardestPair(ctx, positive, negative)
 	})
 	if err != nil || s.Curve == nil {

@@ -20,9 +20,6 @@ type Spectrum struct {
 	Rounded string
 }
 
-// Bytes is for the cache.
-func (s *Spectrum) Bytes() int { return 8 * (len(s.Eigenvalues) + len(s.Witness)) }
-
 type gramKey struct {
 	source   experiment.Source
 	kernel   string

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 
+	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
@@ -17,7 +18,7 @@ type Summary struct {
 	Verdict    engine.Verdict
 	Fit        *Fit
 	Finished   bool // the fit is no draft
-	Diagnoses  []Diagnosis
+	Diagnoses  []*advice.Message
 	Score      *Score
 	Facts      Facts
 	Unfitted   error
@@ -47,7 +48,7 @@ func (w *Workspace) Summary(ctx context.Context, asked experiment.Experiment, sh
 	if s.Unfitted == nil {
 		s.Finished, s.Diagnoses = true, s.Fit.Diagnoses()
 		s.Score, s.Unfitted = w.Score(ctx, e)
-		if !e.Classifies() && s.Unfitted == nil {
+		if s.Unfitted == nil {
 			s.Facts, s.Unfitted = w.Facts(ctx, e)
 		}
 	} else {

@@ -21,9 +21,6 @@ type Table struct {
 	NoLabel error
 }
 
-// Bytes is for the cache.
-func (t *Table) Bytes() int { return setBytes(t.Set) + setBytes(t.HeldOut) + 200*len(t.Columns) }
-
 type tableKey struct {
 	data, file string
 	read       datasets.ReadOptions

@@ -22,9 +22,6 @@ type Trace struct {
 	Converged bool
 }
 
-// Bytes is for the cache.
-func (t *Trace) Bytes() int { return 64 * len(t.Steps) }
-
 // Trace follows the solver from its start, until the primal and the dual agree to three digits,
 // and b has its final three.
 // The usual tolerance would not do: the gap that it leaves grows with C.

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 
 	"kernellab/engine"
@@ -20,7 +19,7 @@ func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, folds int
 	o := e.Options()
 	o.MaxIterations = sweepSteps(d.Train.Len())
 	g, err := engine.NewGrid(k, d.Train, o)
-	g.Score, g.Folds = e.Sought(), d.folds(cmp.Or(folds, d.DefaultFolds()), e.Seed)
+	g.Score, g.Folds = e.Sought(), d.Folds(e, folds)
 	return g, d, err
 }
 
@@ -48,6 +47,11 @@ type Tuning struct {
 	Chosen  engine.Cell           // which may lie off the grid
 	// Best is the cross-validation of Adopted, as a fit makes it: without the search's cap on the solver's steps.
 	Best *Score
+
+	// The rest is nil unless it was asked for.
+	Nested    *Score      // of the whole search
+	Final     *Assessment // of Adopted, fitted to every row
+	Roughness *Roughness
 }
 
 // Tune cross-validates every cell of e's grid, and chooses the best.
@@ -66,7 +70,7 @@ func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, folds int
 		return nil, err
 	}
 	t.Adopted, t.Chosen = adopt(e, choice), choice.Cell
-	t.Best, err = w.CrossValidate(sched.Stage(ctx, search, 1), t.Adopted, g.Folds.K, t.Adopted.Options())
+	t.Best, err = w.CrossValidate(sched.Stage(ctx, search, 1), t.Adopted, g.Folds, t.Adopted.Options())
 	return t, err
 }
 

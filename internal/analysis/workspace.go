@@ -41,7 +41,7 @@ type scoped[K comparable] struct {
 }
 
 // Cached returns the result for key, which depends on source, and computes it if need be.
-func Cached[K comparable, V cache.Value](ctx context.Context, w *Workspace, source experiment.Source, key K, compute func() (V, error)) (V, error) {
+func Cached[K comparable, V any](ctx context.Context, w *Workspace, source experiment.Source, key K, compute func() (V, error)) (V, error) {
 	scope := scoped[K]{key: key}
 	if source.File != "" {
 		if file, isShared := files.Shared(w.Folder, source.File); isShared {
@@ -65,8 +65,4 @@ func (w *Workspace) canonical(s experiment.Source) experiment.Source {
 		s.File, s.Revision = file.Name, 0
 	}
 	return s
-}
-
-func setBytes(s datasets.Set) int {
-	return s.Data().Bytes() + 8*(len(s.Y)+len(s.Target)+len(s.Lines)) + 32*len(s.Features)
 }

@@ -19,7 +19,7 @@ func TestAnApproximateModelIsSavedWhole(t *testing.T) {
 		if got := *ask(t, "predict", model, penguinsFile).Accuracy; got != fit.Train || got < 0.9 {
 			t.Errorf("%s: the saved model gets %v, and the fit got %v", method, got, fit.Train)
 		}
-		mentions(t, contentOf(t, model), `"version":2`, `"approx":"`+method+`"`)
+		mentions(t, contentOf(t, model), `"version":3`, `"approx":"`+method+`"`)
 		refuses(t, 1, []string{"fit", "--data", "blobs", "--approx", method, "--save-libsvm", scratch(t, "model")}, "--approx none")
 	}
 }

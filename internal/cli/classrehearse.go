@@ -2,13 +2,17 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"kernellab/advice"
+	"kernellab/internal/base/format"
 	"kernellab/internal/base/memory"
+	"kernellab/internal/report"
 	"kernellab/internal/server"
 	"kernellab/internal/server/rehearsal"
 )
@@ -84,63 +88,63 @@ func (s *session) rehearse(cmd *cobra.Command, o rehearseOptions) error {
 	if err != nil {
 		return err
 	}
-	return s.print(cmd, newRehearsalReport(plan, result))
+	return s.print(cmd, newRehearsalReport(plan, result).report())
 }
 
 type rehearsalReport struct {
-	Students   int         `json:"students"`
-	Processors int         `json:"processors"`
-	Lone       waitsReport `json:"lone"`
-	Class      waitsReport `json:"class"`
-	Loaded     waitsReport `json:"class_with_heavy_jobs"`
-	Dropped    int         `json:"dropped"`
-	StudentMB  number      `json:"mb_per_student"`
-	CacheMB    number      `json:"cache_mb"`
-	ServerMB   number      `json:"server_mb"`
-	IdleCPU    number      `json:"idle_cpu"`
-	PeakMB     number      `json:"peak_mb"`
-	MemoryMB   number      `json:"memory_mb"`
-	Wide       *wideReport `json:"wide_tables"`
-	warned
+	Students   int           `json:"students"`
+	Processors int           `json:"processors"`
+	Lone       waitsReport   `json:"lone"`
+	Class      waitsReport   `json:"class"`
+	Loaded     waitsReport   `json:"class_with_heavy_jobs"`
+	Dropped    int           `json:"dropped"`
+	StudentMB  report.Number `json:"mb_per_student"`
+	CacheMB    report.Number `json:"cache_mb"`
+	ServerMB   report.Number `json:"server_mb"`
+	IdleCPU    report.Number `json:"idle_cpu"`
+	PeakMB     report.Number `json:"peak_mb"`
+	MemoryMB   report.Number `json:"memory_mb"`
+	Wide       *wideReport   `json:"wide_tables"`
 
-	keyRounds bool
+	keyRounds    bool
+	firstDropped error
 }
 
 type wideReport struct {
-	Pictures int    `json:"pictures"`
-	Searches int    `json:"searches"`
-	Waiting  int    `json:"waiting"`
-	Refused  int    `json:"refused"`
-	PeakMB   number `json:"peak_mb"`
+	Pictures int           `json:"pictures"`
+	Searches int           `json:"searches"`
+	Waiting  int           `json:"waiting"`
+	Refused  int           `json:"refused"`
+	PeakMB   report.Number `json:"peak_mb"`
 }
 
 type waitsReport struct {
-	Keys   int    `json:"keys"`
-	Median number `json:"median_ms"`
-	P95    number `json:"p95_ms"`
-	Ratio  number `json:"p95_over_lone_median"`
+	Keys   int           `json:"keys"`
+	Median report.Number `json:"median_ms"`
+	P95    report.Number `json:"p95_ms"`
+	Ratio  report.Number `json:"p95_over_lone_median"`
 }
 
 func newRehearsalReport(plan rehearsal.Options, r rehearsal.Result) *rehearsalReport {
 	waits := func(w rehearsal.Waits) waitsReport {
 		if w.Keys == 0 {
-			return waitsReport{0, absent(), absent(), absent()}
+			return waitsReport{0, report.Number(math.NaN()), report.Number(math.NaN()), report.Number(math.NaN())}
 		}
-		return waitsReport{w.Keys, number(w.Median.Seconds() * 1000), number(w.P95.Seconds() * 1000), number(w.P95) / number(r.Lone.Median)}
+		return waitsReport{w.Keys, report.Number(w.Median.Seconds() * 1000), report.Number(w.P95.Seconds() * 1000), report.Number(w.P95) / report.Number(r.Lone.Median)}
 	}
-	report := &rehearsalReport{
+	out := &rehearsalReport{
 		Students: plan.Students, Processors: runtime.GOMAXPROCS(0), Dropped: len(r.Dropped),
 		Lone: waits(r.Lone), Class: waits(r.Class), Loaded: waits(r.Loaded),
-		StudentMB: number(r.StudentBytes) / 1e6, CacheMB: number(r.CacheBytes) / 1e6, ServerMB: number(r.LoadedBytes) / 1e6,
-		IdleCPU: number(r.IdleCPU), PeakMB: number(r.PeakBytes) / 1e6, MemoryMB: number(plan.Memory) / 1e6, keyRounds: plan.KeyRounds,
+		StudentMB: report.Number(r.StudentBytes) / 1e6, CacheMB: report.Number(r.CacheBytes) / 1e6, ServerMB: report.Number(r.LoadedBytes) / 1e6,
+		IdleCPU: report.Number(r.IdleCPU), PeakMB: report.Number(r.PeakBytes) / 1e6, MemoryMB: report.Number(plan.Memory) / 1e6, keyRounds: plan.KeyRounds,
 	}
 	if w := r.Wide; plan.WideRound {
-		report.Wide = &wideReport{w.Pictures, w.Searches, w.MostWaiting, w.Refused, number(w.PeakBytes) / 1e6}
+		out.Wide = &wideReport{w.Pictures, w.Searches, w.MostWaiting, w.Refused, report.Number(w.PeakBytes) / 1e6}
 	}
 	if len(r.Dropped) > 0 {
-		report.Warnings = append(report.Warnings, "the first student dropped: "+r.Dropped[0].Error())
+		out.firstDropped = r.Dropped[0]
 	}
-	return report
+	return out
 }
 
 func verdict(target string, met bool) string {
@@ -150,39 +154,43 @@ func verdict(target string, met bool) string {
 	return "target " + target + ": MISSED"
 }
 
-func (r *rehearsalReport) text() *page {
-	p := new(page)
-	p.line(plural(r.Students, "student") + " on " + plural(r.Processors, "processor") + ", which their clients share")
-	p.field("dropped", "%d (%s)", r.Dropped, verdict("0", r.Dropped == 0))
+func (r *rehearsalReport) report() *report.Report {
+	p := new(report.Report)
+	report.Set(p, "", r)
+	if r.firstDropped != nil {
+		p.Warn(advice.Newf("the first student dropped: %w", r.firstDropped))
+	}
+	p.Print(format.Counted(r.Students, "student") + " on " + format.Counted(r.Processors, "processor") + ", which their clients share")
+	p.Say("dropped", "%d (%s)", r.Dropped, verdict("0", r.Dropped == 0))
 	if r.keyRounds {
 		r.describeKeys(p)
 	}
 	if w := r.Wide; w != nil {
-		p.heading(fmt.Sprintf("Everyone on a table of %d rows and %d features", rehearsal.WideRows, rehearsal.WideFeatures))
-		p.field("refused", "%d for memory (%s)", w.Refused, verdict("0", w.Refused == 0))
-		p.field("memory", "%s", r.peak(w.PeakMB))
-		p.field("done in time", "%d labs and %d searches; up to %d jobs waited their turn", w.Pictures, w.Searches, w.Waiting)
+		p.Gap()
+		p.Print(fmt.Sprintf("Everyone on a table of %d rows and %d features", rehearsal.WideRows, rehearsal.WideFeatures))
+		p.Say("refused", "%d for memory (%s)", w.Refused, verdict("0", w.Refused == 0))
+		p.Say("memory", "%s", r.peak(w.PeakMB))
+		p.Say("done in time", "%d labs and %d searches; up to %d jobs waited their turn", w.Pictures, w.Searches, w.Waiting)
 	}
 	return p
 }
 
-func (r *rehearsalReport) peak(megabytes number) string {
+func (r *rehearsalReport) peak(megabytes report.Number) string {
 	return fmt.Sprintf("%.0f MB at most, of %.0f MB given (%s)", megabytes, r.MemoryMB, verdict(fmt.Sprint(targetMegabytes, " MB"), megabytes <= targetMegabytes))
 }
 
-func (r *rehearsalReport) describeKeys(p *page) {
+func (r *rehearsalReport) describeKeys(p *report.Report) {
 	row := func(name string, w waitsReport) []string {
 		return []string{name, fmt.Sprint(w.Keys), fmt.Sprintf("%.1f ms", w.Median), fmt.Sprintf("%.1f ms", w.P95), fmt.Sprintf("%.1fx", w.Ratio)}
 	}
-	p.heading("From a key to its picture")
-	p.table(1, [][]string{
+	p.Table("From a key to its picture", report.Table{Left: 1, Rows: [][]string{
 		{"", "keys", "median", "95th", "95th / lone median"},
 		row("a lone student", r.Lone), row("the class", r.Class), row("beside 5 heavy jobs", r.Loaded),
-	})
-	p.line("")
+	}})
+	p.Gap()
 	worst, target := max(r.Class.P95, r.Loaded.P95), max(targetMillis, targetRatio*r.Lone.Median)
-	p.field("95th percentile", "%.0f ms at worst (%s)", worst, verdict(fmt.Sprintf("%.0f ms", target), worst <= target))
-	p.field("memory", "%s", r.peak(r.PeakMB))
-	p.field("", "%.1f MB a student, and %.0f MB in the cache", r.StudentMB, r.CacheMB)
-	p.field("idle", "%.1f%% of a processor (%s)", 100*r.IdleCPU, verdict("0%", r.IdleCPU < targetIdleCPU))
+	p.Say("95th percentile", "%.0f ms at worst (%s)", worst, verdict(fmt.Sprintf("%.0f ms", target), worst <= target))
+	p.Say("memory", "%s", r.peak(r.PeakMB))
+	p.Say("", "%.1f MB a student, and %.0f MB in the cache", r.StudentMB, r.CacheMB)
+	p.Say("idle", "%.1f%% of a processor (%s)", 100*r.IdleCPU, verdict("0%", r.IdleCPU < targetIdleCPU))
 }

@@ -20,7 +20,7 @@ func completeFlags(cmd *cobra.Command) {
 	}
 	for flag, values := range map[string][]string{
 		"data":      sets,
-		"kernel":    engine.AllKernelNames(),
+		"kernel":    engine.KernelNames(),
 		"machine":   append([]string{experiment.AutoMachine}, experiment.MachineNames()...),
 		"score":     scoreNames(),
 		"scale":     experiment.Scales(),

@@ -8,8 +8,10 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/base/plain"
+	"kernellab/internal/experiment"
 )
 
 // usageError is a mistake in the command line itself, which exits with status 2.
@@ -51,4 +53,9 @@ func (s *session) warn(warnings []string) {
 	for _, w := range warnings {
 		s.say("warning: " + plain.Line(w))
 	}
+}
+
+// advise warns with the flags for the messages' settings.
+func (s *session) advise(warnings ...*advice.Message) {
+	s.warn(advice.SayAll(warnings, experiment.Flag))
 }

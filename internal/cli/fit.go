@@ -2,17 +2,17 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report"
 )
 
 const (
@@ -86,7 +86,7 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	if q.save, err = s.modelFiles(cmd, q.experiment.File, q.test); err != nil {
 		return err
 	}
-	var r *fitReport
+	var r *report.Report
 	err = s.computeFits(cmd.Context(), "fitting", q.experiment, func(ctx context.Context) (err error) {
 		r, err = s.fit(ctx, q)
 		return err
@@ -94,8 +94,7 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 	if err != nil {
 		return err
 	}
-	r.saved, err = s.saveModels(q.save)
-	return errors.Join(err, s.print(cmd, r)) // a failed save must not cost the report too
+	return s.saveAndPrint(cmd, q.save, r)
 }
 
 // exactRows is the size up to which a reader may check the report by hand.
@@ -121,7 +120,7 @@ func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
 	case d.Train.Len() > autoCVRows:
 		return 0, fmt.Sprintf("above %d rows nothing is held out unasked: add --cv %d or --test FILE", autoCVRows, usualFolds)
 	}
-	return d.DefaultFolds(), ""
+	return d.Folds(q.experiment, 0).K, ""
 }
 
 // prepare settles e, and returns its kernel and data if its machine can be fitted to that.
@@ -154,13 +153,13 @@ func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probabi
 }
 
 // fit checks everything that can be checked before it starts the solver.
-func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
+func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error) {
 	k, d, err := s.prepare(ctx, &q.experiment, q.probability)
 	if err != nil {
 		return nil, err
 	}
 	folds, hint := q.foldsFor(d)
-	if err := checkFolds(folds, d); err != nil {
+	if err := checkFolds(q.experiment, folds, d); err != nil {
 		return nil, err
 	}
 	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
@@ -176,45 +175,40 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*fitReport, error) {
 	if d.Train.Len() <= exactRows && !q.flags.Changed("tol") {
 		fit = s.workspace.FitExactly
 	}
-	f, err := fit(sched.Stage(ctx, 0, share), q.experiment, q.options())
-	if err != nil {
+	a := new(analysis.Assessment)
+	if a.Fit, err = fit(sched.Stage(ctx, 0, share), q.experiment, q.options()); err != nil {
 		return nil, err
 	}
-	var tested, crossed *analysis.Score
-	if test.Len() > 0 {
-		if tested, err = test.score(ctx, f); err != nil {
-			return nil, err
-		}
+	if a.Tested, err = test.score(ctx, a.Fit); err != nil {
+		return nil, err
 	}
 	if folds > 0 {
-		if crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, folds, q.options()); err != nil {
+		a.Crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, d.Folds(q.experiment, folds), q.options())
+		if err != nil {
 			return nil, fmt.Errorf("cross-validation (--cv 0 skips it): %w", err)
 		}
 	}
-	model := f.Model
 	if q.probability {
-		if model, err = calibrated(f, crossed); err != nil {
+		if a.Calibrated, err = calibrated(a.Fit, a.Crossed); err != nil {
 			return nil, err
 		}
 	}
-	facts, err := f.Facts(sched.WithProgress(ctx, nil))
-	if err != nil {
+	if a.Facts, err = a.Fit.Facts(sched.WithProgress(ctx, nil)); err != nil {
 		return nil, err
 	}
-	r := newFitReport(f, facts, tested, crossed, hint)
-	var tooRough []string
-	if r.kernelErrorReport, tooRough, err = s.measureApprox(ctx, q.experiment, d); err != nil {
+	if a.Roughness, err = s.workspace.Roughness(ctx, q.experiment, d); err != nil {
 		return nil, err
 	}
-	r.Warnings = slices.Concat(r.Warnings, tooRough, q.experiment.UnusedFlags(q.flags))
-	r.explainLabel(q.flags, q.experiment.Machine)
-	r.Probability = q.probability
-	q.save.encode(f, model, &r.choices)
-	return r, nil
+	r := report.Fit(a)
+	if hint != "" {
+		r.Warn(advice.Text(hint))
+	}
+	r.Warn(q.experiment.UnusedFlags(q.flags)...)
+	return r, q.save.encode(a, r)
 }
 
-func checkFolds(folds int, d *analysis.Data) error {
-	if err := d.CheckFolds(folds); err != nil {
+func checkFolds(e experiment.Experiment, folds int, d *analysis.Data) error {
+	if err := d.CheckFolds(d.Folds(e, folds)); err != nil && folds > 0 {
 		return fmt.Errorf("--cv %d: %w", folds, err)
 	}
 	return nil

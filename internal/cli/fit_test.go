@@ -107,7 +107,7 @@ func TestTestFileIsMatchedByName(t *testing.T) {
 func TestTextListsOnlyTheFirstMistakes(t *testing.T) {
 	args := []string{"fit", "--data", "rings", "--kernel", "linear"}
 	text, all := succeed(t, args...).stdout, len(ask(t, args...).Misclassified)
-	if mentions(t, text, fmt.Sprintf("and %d more", all-shownMistakes)); strings.Count(text, "\n  row ") != shownMistakes {
+	if mentions(t, text, fmt.Sprintf("and %d more", all-20)); strings.Count(text, "\n  row ") != 20 {
 		t.Error(text)
 	}
 }

@@ -6,9 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report"
 )
 
 // experiment returns base as changed by cmd's flags and optional FILE. It takes in standard
@@ -42,8 +44,8 @@ func (s *session) suitKernel(ctx context.Context, e *experiment.Experiment) erro
 }
 
 // printAnalysis makes a report in a job, with a kernel that suits e's data, and prints it.
-func (s *session) printAnalysis(cmd *cobra.Command, doing string, e experiment.Experiment, analyse func(context.Context, experiment.Experiment) (report, error)) error {
-	var r report
+func (s *session) printAnalysis(cmd *cobra.Command, doing string, e experiment.Experiment, analyse func(context.Context, experiment.Experiment) (*report.Report, error)) error {
+	var r *report.Report
 	err := s.compute(cmd.Context(), doing, func(ctx context.Context) (err error) {
 		if err = s.suitKernel(ctx, &e); err == nil {
 			r, err = analyse(ctx, e)
@@ -103,7 +105,7 @@ func namesData(cmd *cobra.Command, args []string) bool {
 func (s *session) oneKernelExperiment(cmd *cobra.Command, args []string, base experiment.Experiment, otherFiles ...string) (experiment.Experiment, error) {
 	e, err := s.experiment(cmd, args, base, otherFiles...)
 	if specs, _ := cmd.Flags().GetStringArray("kernel"); err == nil && len(specs) > 1 {
-		s.warn([]string{fmt.Sprintf("%s takes one kernel, and uses the last of the %d given", cmd.Name(), len(specs))})
+		s.advise(advice.Newf("%s takes one kernel, and uses the last of the %d given", cmd.Name(), len(specs)))
 	}
 	return e, err
 }

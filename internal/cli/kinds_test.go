@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kernellab/engine"
+	"kernellab/internal/report"
 )
 
 const messages = "id,message,kind\n1,Win a free prize now,spam\n2,See you at lunch,ham\n3,Free entry: call now,spam\n4,Call me after lunch,ham\n5,Your prize is free,spam\n6,Lunch with you soon,ham\n"
@@ -49,7 +50,7 @@ func TestEveryMachineSavesAndPredictsEveryKind(t *testing.T) {
 			model := scratch(t, "model")
 			fitted := ask(t, "fit", file, "--machine", machine.Name(), "--test", file, "--save", model)
 			lines := strings.Fields(succeed(t, "predict", model, file).stdout)
-			if len(lines) != fitted.N || slices.Contains(lines, unscored) {
+			if len(lines) != fitted.N || slices.Contains(lines, report.Unscored) {
 				t.Errorf("%s on %s predicts %v", machine, file, lines)
 			}
 		}

@@ -125,8 +125,8 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 		return err
 	}
 	if cmd.HasParent() { // the lab itself says this on the screen
-		if s.warn(worded(d.For(o.Experiment.Machine).Warnings)); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
-			s.warn(worded(d.Notes[len(d.Notes)-1:]))
+		if s.advise(d.For(o.Experiment.Machine).Warnings...); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
+			s.advise(d.Notes[len(d.Notes)-1:]...)
 		}
 	}
 	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course

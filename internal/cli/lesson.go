@@ -11,8 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
+	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
+	"kernellab/internal/report"
 	"kernellab/tui"
 )
 
@@ -106,9 +109,8 @@ func listLessons(_ context.Context, _ *analysis.Workspace, c *lesson.Course) (st
 		tasks, questions := countExercises(l)
 		rows = append(rows, []string{strconv.Itoa(i + 1), l.ID, l.Title, strconv.Itoa(len(l.Steps)), strconv.Itoa(tasks), strconv.Itoa(questions)})
 	}
-	var p page
-	p.table(3, rows)
-	lines := strings.SplitAfter(p.String(), "\n") // one table, so that the parts' columns line up
+	table := report.Report{Lines: []report.Line{{Table: &report.Table{Rows: rows, Left: 3}}}}
+	lines := strings.SplitAfter(table.Text(experiment.Flag), "\n") // one table, so that the parts' columns line up
 	for i, l := range c.Lessons {
 		if l.Part != "" {
 			lines[i+1] = "\n" + plain.Line(l.Part) + "\n" + lines[i+1]
@@ -145,7 +147,7 @@ func checkCourse(ctx context.Context, w *analysis.Workspace, c *lesson.Course) (
 		every = unchecked + "In the other steps, every"
 	}
 	return fmt.Sprintf("No mistakes in %s, with %s and %s.\n%s figure computes, and every task starts unsolved, passes with its solution and fails with its near misses.\n",
-		plural(len(c.Lessons), "lesson"), plural(tasks, "task"), plural(questions, "question"), every), nil
+		format.Counted(len(c.Lessons), "lesson"), format.Counted(tasks, "task"), format.Counted(questions, "question"), every), nil
 }
 
 // uncheckedSteps has a line for each step that needs a student's own file.

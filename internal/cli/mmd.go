@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report"
 )
 
 func (s *session) mmdCommand() *cobra.Command {
@@ -41,54 +39,14 @@ func (s *session) runMMD(cmd *cobra.Command, args []string, q analysis.MMDReques
 	if err != nil {
 		return err
 	}
-	return s.printAnalysis(cmd, "shuffling", e, func(ctx context.Context, e experiment.Experiment) (report, error) {
+	return s.printAnalysis(cmd, "shuffling", e, func(ctx context.Context, e experiment.Experiment) (*report.Report, error) {
 		q.Source, q.Kernel = e.Source, e.Kernel
 		m, err := s.workspace.MMD(ctx, q)
 		if err != nil {
 			return nil, err
 		}
-		r := newMMDReport(q, m)
-		r.Warnings = append(r.Warnings, s.invalidKernel(ctx, e)...)
+		r := report.MMD(q, m)
+		r.Warn(s.invalidKernel(ctx, e))
 		return r, nil
 	})
-}
-
-type mmdReport struct {
-	Kernel string `json:"kernel"`
-	choices
-	Classes      [2]string `json:"classes"`
-	Sizes        [2]int    `json:"sizes"`
-	MMD2         number    `json:"mmd2"`
-	PValue       number    `json:"p_value"`
-	Permutations int       `json:"permutations"`
-	warned
-
-	kernel engine.Kernel
-}
-
-func newMMDReport(q analysis.MMDRequest, m *analysis.MMD) *mmdReport {
-	r := &mmdReport{
-		Kernel: m.Resolved.String(), choices: newChoices(q.Source, m.Data),
-		MMD2: number(m.MMD2), PValue: number(m.PValue), Permutations: len(m.Permuted),
-		warned: warned{worded(m.Data.Warnings)}, kernel: m.Resolved,
-	}
-	for side, class := range m.Pair {
-		r.Classes[side], r.Sizes[side] = m.Set.Classes[class], m.Set.Counts()[class]
-	}
-	if n := len(m.Set.Classes); n > 2 && slices.Contains(q.Classes[:], "") {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("of the %d classes, %q and %q are compared: --first and --second choose others", n, r.Classes[0], r.Classes[1]))
-	}
-	return r
-}
-
-func (r *mmdReport) text() *page {
-	p := new(page)
-	r.write(p)
-	writeKernel(p, r.kernel)
-	p.field("Samples", "%s (%d) and %s (%d)", r.Classes[0], r.Sizes[0], r.Classes[1], r.Sizes[1])
-	p.line("")
-	p.field("MMD²", "%.6g, the unbiased estimate", r.MMD2)
-	p.field("p-value", "%.4g, from %s of the labels", r.PValue, plural(r.Permutations, "shuffle"))
-	p.field("", "a small p says that the two differ; a large one does not prove that they are alike")
-	return p
 }

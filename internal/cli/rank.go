@@ -5,13 +5,16 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
+	"kernellab/advice"
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report"
 )
 
 const (
@@ -123,7 +126,7 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	}
 	q.source = e.Resized(e.N)
 
-	var r *rankReport
+	var r *report.Report
 	err = s.compute(cmd.Context(), "ranking", func(ctx context.Context) (err error) {
 		r, err = s.rank(ctx, q)
 		return err
@@ -132,12 +135,12 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 		return err
 	}
 	if e.Edits != "" {
-		r.Warnings = append(r.Warnings, "rank draws samples of its own, so --edits is left out")
+		r.Warn(advice.Text("rank draws samples of its own, so --edits is left out"))
 	}
 	return s.print(cmd, r)
 }
 
-func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) {
+func (s *session) rank(ctx context.Context, q rankRequest) (*report.Report, error) {
 	d, err := s.workspace.Data(ctx, q.source)
 	if err != nil {
 		return nil, err
@@ -145,26 +148,23 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 	if q.kernels == nil {
 		q.kernels = analysis.RankKernelsFor(d.Kind())
 	}
-	r := &rankReport{choices: newChoices(q.source, d), Relative: absent(), warned: warned{worded(d.Warnings)}}
-	if q.relative > 0 {
-		r.Relative = number(q.relative)
-	}
+	name, n := q.source.Name(), d.Train.Len()
 	if q.bits != 0 {
-		if d.Kind() != experiment.Points {
-			return nil, usagef("--bits works the kernel out anew from coordinates, and the rows of %s have none: leave out --bits", r.Data)
+		if d.Kind() != datasets.KindPoints {
+			return nil, usagef("--bits works the kernel out anew from coordinates, and the rows of %s have none: leave out --bits", name)
 		}
-		if r.N > engine.MaxBitsPoints {
-			return nil, usagef("--bits is limited to %d points, and %s has %s: take a sample with --n %[1]d", engine.MaxBitsPoints, r.Data, plural(r.N, "row"))
+		if n > engine.MaxBitsPoints {
+			return nil, usagef("--bits is limited to %d points, and %s has %s: take a sample with --n %[1]d", engine.MaxBitsPoints, name, format.Counted(n, "row"))
 		}
-		r.Bits = q.bits
 	}
 	sizes := q.sizes
 	if len(sizes) == 0 {
-		sizes = analysis.RankSizes(r.N)
+		sizes = analysis.RankSizes(n)
 	}
-	if past := slices.IndexFunc(sizes, func(n int) bool { return n > r.N }); past >= 0 {
-		r.Warnings = append(r.Warnings, fmt.Sprintf("the sizes %v are past the %s of %s, so the curves end at %d", sizes[past:], plural(r.N, "row"), r.Data, r.N))
-		sizes = slices.Compact(append(sizes[:past:past], r.N))
+	var cut *advice.Message
+	if past := slices.IndexFunc(sizes, func(size int) bool { return size > n }); past >= 0 {
+		cut = advice.Newf("the sizes %v are past the %s of %s, so the curves end at %d", sizes[past:], format.Counted(n, "row"), name, n)
+		sizes = slices.Compact(append(sizes[:past:past], n))
 	}
 	request := analysis.RankRequest{Source: q.source, Sizes: sizes, Relative: q.relative, Bits: q.bits}
 	for _, spec := range q.kernels {
@@ -175,55 +175,10 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*rankReport, error) 
 		request.Kernels = append(request.Kernels, k)
 	}
 	curves, err := s.workspace.RankCurves(ctx, request)
-	for _, c := range curves {
-		printed := curve{Kernel: c.Kernel.String(), Dimension: c.Ceiling.String()}
-		for _, rank := range c.Ranks {
-			printed.Sizes, printed.Ranks = append(printed.Sizes, rank.N), append(printed.Ranks, rank.Rank)
-		}
-		r.Curves = append(r.Curves, printed)
+	if err != nil {
+		return nil, err
 	}
-	return r, err
-}
-
-type rankReport struct {
-	Curves   []curve `json:"curves"`
-	Relative number  `json:"relative_tolerance"`
-	Bits     int     `json:"bits,omitempty"`
-	choices
-	warned
-}
-
-type curve struct {
-	Kernel    string `json:"kernel"`
-	Dimension string `json:"feature_dimension"`
-	Sizes     []int  `json:"sizes"`
-	Ranks     []int  `json:"ranks"`
-}
-
-func (r *rankReport) text() *page {
-	p := new(page)
-	r.write(p)
-	switch {
-	case r.Bits != 0:
-		p.field("Precision", "%d bits", r.Bits)
-		p.field("Tolerance", "N · 2^−%d · max|λ|", r.Bits-1)
-	case r.Relative.known():
-		p.field("Tolerance", "%g · max|λ|", r.Relative)
-	default:
-		p.field("Tolerance", "N · ε · max|λ|")
-	}
-	row := func(cells []string, values []int) []string {
-		for _, v := range values {
-			cells = append(cells, strconv.Itoa(v))
-		}
-		return cells
-	}
-	rows := [][]string{row([]string{"kernel", "M"}, r.Curves[0].Sizes)}
-	rows[0][2] = "N = " + rows[0][2]
-	for _, c := range r.Curves {
-		rows = append(rows, row([]string{c.Kernel, c.Dimension}, c.Ranks))
-	}
-	p.heading("Numerical rank of the Gram matrix, which the feature dimension M caps")
-	p.table(1, rows)
-	return p
+	r := report.Ranks(request, d, curves)
+	r.Warn(cut)
+	return r, nil
 }

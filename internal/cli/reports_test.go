@@ -24,21 +24,13 @@ func housesFile(t *testing.T, area string) string {
 func TestAModelReadsFurtherFilesInItsEncodingOrUTF8(t *testing.T) {
 	legacy, modern, model := housesFile(t, "Fl\xe4che"), housesFile(t, "Fläche"), scratch(t, "model.json")
 	succeed(t, "fit", legacy, "--encoding", "latin1", "--label", "type", "--test", modern, "--save", model)
-	mentions(t, contentOf(t, model), `"version":2`, `"encoding":"windows-1252"`)
+	mentions(t, contentOf(t, model), `"version":3`, `"encoding":"windows-1252"`)
 	if a, b := succeed(t, "predict", model, legacy), succeed(t, "predict", model, modern); a != b {
 		t.Errorf("%+v differs from %+v", a, b)
 	}
 	refuses(t, 1, []string{"predict", fileWith(t, strings.Replace(contentOf(t, model), "windows-1252", "nothing", 1)), legacy}, "damaged")
 	succeed(t, "fit", modern, "--encoding", "utf-8", "--label", "type", "--save", model)
-	mentions(t, contentOf(t, model), `"version":1`)
-}
-
-func TestALabelChosenForTheMachineIsNotPutDownToTheUser(t *testing.T) {
-	file := housesFile(t, "area")
-	for _, args := range [][]string{{"fit", file, "--machine", "svr"}, {"tune", file, "--machine", "ridge", "--nested=false"}} {
-		mentions(t, succeed(t, args...).stdout, `the label is "price": the likeliest number for `+args[3])
-		mentions(t, succeed(t, append(args, "--label", "price")...).stdout, "chosen with --label")
-	}
+	mentions(t, contentOf(t, model), `"version":3`)
 }
 
 func TestOnlyARisingEdgeOfTheGridIsNoted(t *testing.T) {
@@ -46,13 +38,13 @@ func TestOnlyARisingEdgeOfTheGridIsNoted(t *testing.T) {
 		kernels []string
 		name    engine.Score
 		scores  [][]float64
-		want    []gridEdge
+		want    []analysis.Edge
 	}{
-		{[]string{"linear"}, engine.Accuracy, [][]float64{{0.5, 0.6, 0.7}}, []gridEdge{{"C", true}}},
-		{[]string{"linear"}, engine.RMSE, [][]float64{{0.5, 0.6, 0.7}}, []gridEdge{{"C", false}}},
+		{[]string{"linear"}, engine.Accuracy, [][]float64{{0.5, 0.6, 0.7}}, []analysis.Edge{{Param: "C", Largest: true}}},
+		{[]string{"linear"}, engine.RMSE, [][]float64{{0.5, 0.6, 0.7}}, []analysis.Edge{{Param: "C", Largest: false}}},
 		{[]string{"linear"}, engine.Accuracy, [][]float64{{0.5, 0.7, 0.6}}, nil},
 		{[]string{"linear"}, engine.Accuracy, [][]float64{{0.7, 0.7}}, nil},
-		{[]string{"rbf(gamma=1)", "rbf(gamma=2)"}, engine.Accuracy, [][]float64{{0.5, 0.9, 0.5}, {0.5, 0.6, 0.5}}, []gridEdge{{"gamma", false}}},
+		{[]string{"rbf(gamma=1)", "rbf(gamma=2)"}, engine.Accuracy, [][]float64{{0.5, 0.9, 0.5}, {0.5, 0.6, 0.5}}, []analysis.Edge{{Param: "gamma", Largest: false}}},
 		{[]string{"poly(degree=1)", "poly(degree=2)"}, engine.Accuracy, [][]float64{{0.5, 0.9, 0.5}, {0.5, 0.6, 0.5}}, nil},
 	} {
 		tuning := &analysis.Tuning{Adopted: experiment.Default(), Cells: make([][]engine.Cell, len(c.kernels))}
@@ -63,7 +55,7 @@ func TestOnlyARisingEdgeOfTheGridIsNoted(t *testing.T) {
 		}
 		row, column := engine.Best(tuning.Cells)
 		tuning.Chosen = tuning.Cells[row][column]
-		if got := gridEdges(tuning); !slices.Equal(got, c.want) {
+		if got := tuning.Edges(); !slices.Equal(got, c.want) {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

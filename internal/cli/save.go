@@ -1,17 +1,21 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
-	"slices"
+	"io"
 
 	"github.com/spf13/cobra"
 
+	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
-	"kernellab/internal/modelfile"
+	"kernellab/internal/report"
+	"kernellab/models"
 )
 
 // modelFiles are the files that a model is to be saved in; nil asks for none.
@@ -45,45 +49,54 @@ func (n modelFiles) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Da
 	if n.libsvm == nil {
 		return nil
 	}
-	if err := cmp.Or(modelfile.CheckLIBSVMApprox(a.Method, len(d.Train.Classes)), modelfile.CheckLIBSVM(k, d.Train.Classes, d.Scaler, d.Schema)); err != nil {
+	if err := cmp.Or(models.CheckLIBSVMApprox(a.Method, len(d.Train.Classes)), models.CheckLIBSVM(k, d.Train.Classes, d.Scaler, d.Schema)); err != nil {
 		return fmt.Errorf("--save-libsvm: %w (--save can hold any model)", err)
 	}
 	return nil
 }
 
-// encode gives the files their data: model, which is f's but for its probabilities.
-// It adds to the report's notes what a user of those files must know.
-func (n modelFiles) encode(f *analysis.Fit, model *engine.Model, r *choices) {
-	d := f.Data
-	m := &modelfile.Model{SVM: model, Scaler: d.Scaler, Schema: d.Schema}
-	for o, encode := range map[*output]func() ([]byte, error){n.own: m.Encode, n.libsvm: m.EncodeLIBSVM} {
+// encode gives the files their data. It adds to the report's notes what a user of those files must know.
+func (n modelFiles) encode(a *analysis.Assessment, r *report.Report) error {
+	if n == (modelFiles{}) {
+		return nil
+	}
+	f, d := a.Fit, a.Fit.Data
+	m, err := models.New(cmp.Or(a.Calibrated, f.Model), d.Scaler, d.Schema)
+	if err != nil {
+		return err
+	}
+	for o, write := range map[*output]func(io.Writer) error{n.own: m.Write, n.libsvm: m.WriteLIBSVM} {
 		switch {
 		case o == nil:
 		case !f.Converged && o.Replace != files.AnyKind: // its file would bear no mark, and predict nonsense
-			o.refusal = fmt.Errorf("the model is not saved: %s; or add --force to save it as it is", diagnosis(f.Diagnoses()[0]))
+			o.refusal = fmt.Errorf("the model is not saved: %w; or add --force to save it as it is", f.Diagnoses()[0])
 		default:
-			o.data, o.refusal = encode()
+			var data bytes.Buffer
+			o.refusal = write(&data)
+			o.data = data.Bytes()
 		}
 	}
-	switch {
-	case n.libsvm == nil || m.Schema.Format == "libsvm":
-	case !d.Train.IsDense():
-		r.Notes = append(slices.Clip(r.Notes), "svm-predict needs each row as 0:1, followed by its kernel values numbered from 1")
-	default:
-		r.Notes = append(r.Notes[:len(r.Notes):len(r.Notes)], "svm-predict needs the features unscaled and numbered from 1: "+numbered(d.Train.Features))
+	if n.libsvm == nil || d.Schema.Format == "libsvm" {
+		return nil
 	}
+	note := advice.Text("svm-predict needs each row as 0:1, followed by its kernel values numbered from 1")
+	if d.Train.IsDense() {
+		note = advice.Newf("svm-predict needs the features unscaled and numbered from 1: %s", numbered(d.Train.Features))
+	}
+	r.Note(note)
+	return nil
 }
 
-// saveModels is deliver, and returns a line of the report for each model that was written.
-func (s *session) saveModels(n modelFiles) (saved []string, err error) {
-	err = s.deliver()
+// saveAndPrint writes the models, and prints the report with a line for each. A failed save must not cost the report too.
+func (s *session) saveAndPrint(cmd *cobra.Command, n modelFiles, r *report.Report) error {
+	err := s.deliver()
 	if s.written(n.own) {
-		saved = append(saved, n.own.Name+", for kernellab predict")
+		r.Insert("Saved", n.own.Name+", for kernellab predict")
 	}
 	if s.written(n.libsvm) {
-		saved = append(saved, n.libsvm.Name+", for svm-predict")
+		r.Insert("Saved", n.libsvm.Name+", for svm-predict")
 	}
-	return saved, err
+	return errors.Join(err, s.print(cmd, r))
 }
 
 func numbered(names []string) string {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"kernellab/engine"
+	"kernellab/internal/report"
 )
 
 func TestJSONFields(t *testing.T) {
@@ -35,7 +36,7 @@ func TestJSONFields(t *testing.T) {
 			}
 		}
 	}
-	if got, err := json.Marshal(numbers([]float64{math.NaN(), math.Inf(-1), 0.5})); string(got) != "[null,null,0.5]" {
+	if got, err := json.Marshal([]report.Number{report.Number(math.NaN()), report.Number(math.Inf(-1)), 0.5}); string(got) != "[null,null,0.5]" {
 		t.Errorf("%s, %v", got, err)
 	}
 }

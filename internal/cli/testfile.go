@@ -3,21 +3,22 @@ package cli
 import (
 	"context"
 	"fmt"
-	"math"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
-	"kernellab/internal/modelfile"
+	"kernellab/models"
 )
 
 // testSet is the labelled rows that a model is tested on.
 type testSet struct {
 	datasets.Set
 	fromFile bool // otherwise they are the data's held-out points
-	warnings []string
+	warnings []*advice.Message
 }
 
 // testRows reads the file of --test. Without one it returns d's held-out points, which may be none.
@@ -32,10 +33,15 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 	if err != nil {
 		return test, err
 	}
-	for _, w := range worded(rows.WarningMessages) {
-		test.warnings = append(test.warnings, fileTitle(name)+": "+w)
+	for _, w := range rows.WarningMessages {
+		test.warnings = append(test.warnings, advice.Newf("%s: %w", fileTitle(name), w))
 	}
-	if test.Set = scoredRows(rows, e.Machine, d.Train.Classes); test.Len() == 0 {
+	classes := d.Train.Classes
+	if e.Machine.Task() == engine.Novelty {
+		classes = engine.OutlierClasses()
+	}
+	set, known := analysis.Answers(rows, e.Machine, classes)
+	if test.Set = set.Select(known); test.Len() == 0 {
 		return test, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(name), d.Schema.Label.Name)
 	}
 	test.fromFile = true
@@ -47,8 +53,8 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 		return test, err
 	}
 	if n := sharedGroups(d.Raw.Groups, trained.GroupNames, rows.GroupNames); n > 0 {
-		test.warnings = append(test.warnings, fmt.Sprintf("%s shares %s with the training rows, so its score is too high for new groups: keep each group in one file",
-			fileTitle(name), plural(n, "group")))
+		test.warnings = append(test.warnings, advice.Newf("%s shares %s with the training rows, so its score is too high for new groups: keep each group in one file",
+			fileTitle(name), format.Counted(n, "group")))
 	}
 	return test, nil
 }
@@ -69,37 +75,25 @@ func sharedGroups(groups []int, names, tested []string) (n int) {
 	return n
 }
 
-// scoredRows returns those of the rows that have the answer which a machine needs to be scored.
-func scoredRows(rows *datasets.Rows, m engine.Machine, classes []string) datasets.Set {
-	set := datasets.Set{X: rows.X, Lines: rows.Lines}
-	switch m.Task() {
-	case engine.Classification:
-		return labelledRows(rows, classes)
-	case engine.Novelty:
-		return set
-	}
-	var known []int
-	for i, target := range rows.Target {
-		if !math.IsNaN(target) {
-			known = append(known, i)
-		}
-	}
-	set.Target = rows.Target
-	return set.Select(known)
-}
-
+// score is nil where there are no rows.
 func (t testSet) score(ctx context.Context, f *analysis.Fit) (*analysis.Score, error) {
 	ctx = sched.WithProgress(ctx, nil)
+	if t.Len() == 0 {
+		return nil, nil
+	}
 	if !t.fromFile {
 		return f.HeldOut(ctx)
 	}
 	// The rows go the way that predict would take them.
-	m := modelfile.Model{SVM: f.Model, Scaler: f.Data.Scaler, Schema: f.Data.Schema}
+	m, err := models.New(f.Model, f.Data.Scaler, f.Data.Schema)
+	if err != nil {
+		return nil, err
+	}
 	answers, err := m.Evaluate(ctx, t.Set)
 	if err != nil {
 		return nil, fmt.Errorf("testing the model: %w", err)
 	}
-	tested := f.NewScore(t.Set, answers)
+	tested := f.Tested(t.Set, answers)
 	tested.Warnings = t.warnings
 	return tested, nil
 }

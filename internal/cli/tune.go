@@ -5,14 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report"
 )
 
 // Nested cross-validation repeats the search for each fold. Up to these sizes that is quick enough to do unasked.
@@ -83,7 +86,7 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	if q.save, err = s.modelFiles(cmd, q.experiment.File, q.test); err != nil {
 		return err
 	}
-	var r *tuneReport
+	var r *report.Report
 	err = s.computeFits(cmd.Context(), "searching", q.experiment, func(ctx context.Context) (err error) {
 		r, err = s.tune(ctx, q)
 		return err
@@ -91,15 +94,14 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	if err != nil {
 		return err
 	}
-	r.saved, err = s.saveModels(q.save)
-	return errors.Join(err, s.print(cmd, r)) // a failed save must not cost the report too
+	return s.saveAndPrint(cmd, q.save, r)
 }
 
 func (q tuneRequest) wantsNested(d *analysis.Data) bool {
 	if q.nestedGiven {
 		return q.nested
 	}
-	if q.experiment.Sought() == engine.Likelihood {
+	if q.experiment.Sought().OnTraining() {
 		return false // the search does not look at the folds, so its best cell has little luck in it
 	}
 	n := d.Train.Len()
@@ -107,7 +109,7 @@ func (q tuneRequest) wantsNested(d *analysis.Data) bool {
 }
 
 // tune checks everything that can be checked before it starts the search.
-func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) {
+func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, error) {
 	k, d, err := s.prepare(ctx, &q.experiment, q.probability)
 	if err == nil && !q.flags.Changed("epsilon") {
 		q.experiment, err = s.workspace.ScaledToTarget(ctx, q.experiment)
@@ -116,9 +118,9 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 		return nil, err
 	}
 	if q.folds == 0 {
-		q.folds = d.DefaultFolds()
+		q.folds = d.Folds(q.experiment, 0).K
 	}
-	if err := checkFolds(q.folds, d); err != nil {
+	if err := checkFolds(q.experiment, q.folds, d); err != nil {
 		return nil, err
 	}
 	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
@@ -137,62 +139,52 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*tuneReport, error) 
 	if err != nil {
 		return nil, err
 	}
-	r := newTuneReport(t, d, q.probability)
-	var tooRough []string
-	if r.kernelErrorReport, tooRough, err = s.measureSearch(ctx, t, d); err != nil {
+	if t.Roughness, err = s.workspace.SearchRoughness(ctx, t, d); err != nil {
 		return nil, err
 	}
-	r.Warnings = slices.Concat(r.Warnings, tooRough, q.experiment.UnusedFlags(q.flags))
-	r.explainLabel(q.flags, q.experiment.Machine)
+	var notNested *advice.Message
 	if q.wantsNested(d) {
-		if err := s.addNested(sched.Stage(ctx, share, 1), q, r); err != nil {
+		if notNested, err = s.nest(sched.Stage(ctx, share, 1), q, t); err != nil {
 			return nil, err
 		}
 	}
-	if test.Len() == 0 && q.save == (modelFiles{}) {
-		return r, nil
+	if test.Len() > 0 || q.save != (modelFiles{}) {
+		if t.Final, err = s.refit(sched.WithProgress(ctx, nil), q, test, t); err != nil {
+			return nil, err
+		}
 	}
-	return r, s.refit(sched.WithProgress(ctx, nil), q, test, r)
+	command := slices.Concat([]string{"kernellab", "fit"}, t.Adopted.Args(), []string{"--cv", strconv.Itoa(q.folds)})
+	if q.probability {
+		command = append(command, "--probability")
+	}
+	r := report.Tune(t, d, experiment.Quote(command))
+	r.Warn(append(q.experiment.UnusedFlags(q.flags), notNested)...)
+	return r, q.save.encode(t.Final, r)
 }
 
-// addNested lets a set that is too small to split twice keep the rest of its report, unless nesting was asked for.
-func (s *session) addNested(ctx context.Context, q tuneRequest, r *tuneReport) error {
-	nested, err := s.workspace.Nested(ctx, q.experiment, q.folds)
-	if errors.Is(err, engine.ErrOneClass) {
+// nest lets a set that is too small to split twice keep the rest of its report, unless nesting was asked for.
+func (s *session) nest(ctx context.Context, q tuneRequest, t *analysis.Tuning) (warning *advice.Message, err error) {
+	t.Nested, err = s.workspace.Nested(ctx, q.experiment, q.folds)
+	if errors.Is(err, engine.ErrTooFewClasses) {
 		err = errors.New("a class has too few rows, or groups, to be split twice")
 	}
 	switch {
 	case err == nil:
-		r.setNested(nested.Sought)
+		return nil, nil
 	case q.nestedGiven || ctx.Err() != nil:
-		return fmt.Errorf("nested cross-validation: %w", err)
-	default:
-		r.Warnings = append(r.Warnings, "there is no nested score: "+errorText(err))
+		return nil, fmt.Errorf("nested cross-validation: %w", err)
 	}
-	return sched.Checkpoint(ctx)
+	return advice.Newf("there is no nested score: %w", err), sched.Checkpoint(ctx)
 }
 
-// refit fits the best cell to every row, tests that model and saves it.
-func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, r *tuneReport) error {
-	best := r.tuning.Adopted
-	f, err := s.workspace.FitWith(ctx, best, best.Options())
-	if err != nil {
-		return err
+// refit fits the best cell to every row, and tests that model.
+func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, t *analysis.Tuning) (a *analysis.Assessment, err error) {
+	a = new(analysis.Assessment)
+	if a.Fit, err = s.workspace.FitWith(ctx, t.Adopted, t.Adopted.Options()); err != nil {
+		return nil, err
 	}
-	r.Warnings = append(r.Warnings, diagnoses(f)...)
-	if test.Len() > 0 {
-		tested, err := test.score(ctx, f)
-		if err != nil {
-			return err
-		}
-		r.setTested(tested)
+	if a.Tested, err = test.score(ctx, a.Fit); err == nil && q.probability {
+		a.Calibrated, err = calibrated(a.Fit, t.Best)
 	}
-	model := f.Model
-	if q.probability {
-		if model, err = calibrated(f, r.tuning.Best); err != nil {
-			return err
-		}
-	}
-	q.save.encode(f, model, &r.choices)
-	return nil
+	return a, err
 }

@@ -43,7 +43,8 @@ type Experiment struct {
 	Approx   Approx
 	// OnlyClasses says that the SVC was asked for on a file, so that a measurement is refused and not left to ridge.
 	OnlyClasses bool
-	Score       engine.Score // empty for the default, which Sought gives
+	Folding     datasets.Folding // empty leaves it to the data
+	Score       engine.Score     // empty for the default, which Sought gives
 }
 
 // Default returns the experiment that no flags give.

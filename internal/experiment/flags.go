@@ -69,7 +69,8 @@ func AddFlags(fs *pflag.FlagSet) {
 	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
 	addApproxFlags(fs)
-	fs.String("score", "", "what a model is judged and tuned by: accuracy, balanced or auc, or rmse for a number (default accuracy; balanced with --balanced)")
+	fs.String("score", "", fmt.Sprintf("what a model is judged and tuned by, one of %s (default the machine's own; balanced with --balanced)",
+		engine.Scores()))
 	for _, f := range fields() {
 		fs.Var(f.value(new(Experiment)), f.name, f.usage)
 	}
@@ -131,8 +132,8 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 		return e, err
 	}
 	e.Kernel = kernels[len(kernels)-1]
-	kind, newFile := KernelKind(Kernel(e.Kernel)), e.File != before.File && fs.Changed("kernel")
-	if newFile || e.Kernel != before.Kernel && kind != KernelKind(Kernel(before.Kernel)) {
+	kind, newFile := Kernel(e.Kernel).Kind(), e.File != before.File && fs.Changed("kernel")
+	if newFile || e.Kernel != before.Kernel && kind != Kernel(before.Kernel).Kind() {
 		e = e.readingFor(kind)
 	}
 	return e, e.Check()

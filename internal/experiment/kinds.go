@@ -7,48 +7,17 @@ import (
 	"kernellab/engine"
 )
 
-// Kind is what a kernel compares.
-type Kind uint8
-
-// The kinds.
-const (
-	Points Kind = iota // dense or sparse
-	Texts
-	Matrix
-)
-
-// KindOf returns the kind of some data.
-func KindOf(data datasets.Data) Kind {
-	switch data.(type) {
-	case datasets.Texts:
-		return Texts
-	case datasets.Matrix:
-		return Matrix
-	}
-	return Points
-}
-
-// KernelKind returns what k compares. A constant, and a formula that mixes kinds, count as kernels on points.
-func KernelKind(k engine.Kernel) Kind {
-	for _, kind := range []Kind{Points, Texts, Matrix} {
-		if k.Suits(kind.Example()) {
-			return kind
-		}
-	}
-	return Points
-}
-
-// Example returns a little data of the kind.
-func (kind Kind) Example() datasets.Data {
-	return [...]datasets.Data{Points: datasets.Points{}, Texts: datasets.Texts{"acgt"}, Matrix: datasets.Matrix{}}[kind]
-}
-
-// Suiting returns e with the usual kernel for some data, if its own is for another kind. It also drops a scaling that the data cannot take.
+// Suiting returns e with the usual kernel for some data, if its own is for another kind.
+// It also drops a scaling that the data cannot take.
 func (e Experiment) Suiting(data datasets.Data) Experiment {
-	if e.Kernel != "" && !Kernel(e.Kernel).Suits(data) {
-		e.Kernel = engine.DefaultKernel(data).String()
+	return e.suiting(engine.DefaultKernel(data))
+}
+
+func (e Experiment) suiting(usual engine.Kernel) Experiment {
+	if e.Kernel != "" && !Kernel(e.Kernel).Suits(usual.Kind()) {
+		e.Kernel = usual.String()
 	}
-	if KindOf(data) != Points && e.Scale != string(datasets.NoScaling) {
+	if usual.Kind() != datasets.KindPoints && e.Scale != string(datasets.NoScaling) {
 		e.Scale = "auto"
 	}
 	return e
@@ -60,11 +29,11 @@ func (e Experiment) SuitingBuiltin() Experiment {
 	case e.File != "":
 		return e
 	case e.Builtin().Text:
-		return e.Suiting(Texts.Example())
+		return e.suiting(Kernel("kmer"))
 	case e.Builtin().Matrix:
-		return e.Suiting(Matrix.Example())
+		return e.Suiting(datasets.Matrix{})
 	}
-	return e.Suiting(Points.Example())
+	return e.Suiting(datasets.Points{})
 }
 
 // impliedKernel returns e's kernel, or the kernel on text that a parameter's flag asks for.
@@ -81,9 +50,9 @@ func (e Experiment) impliedKernel(fs *pflag.FlagSet) string {
 }
 
 // readingFor returns e with its file read as its kernel calls for.
-func (e Experiment) readingFor(kind Kind) Experiment {
+func (e Experiment) readingFor(kind datasets.Kind) Experiment {
 	if e.File != "" {
-		e.Read.WantsText, e.Read.Precomputed = kind == Texts, kind == Matrix
+		e.Read.WantsText, e.Read.Precomputed = kind == datasets.KindTexts, kind == datasets.KindMatrix
 	}
 	return e
 }

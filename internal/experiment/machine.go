@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"kernellab/advice"
 	"kernellab/engine"
 )
 
@@ -34,7 +35,9 @@ func (e Experiment) Classifies() bool { return e.Machine.Task() == engine.Classi
 func (e Experiment) Regresses() bool { return e.Machine.Task() == engine.Regression }
 
 // MachineOpen reports whether the machine is still left to a file that has not been read. Until then it is the SVC.
-func (e Experiment) MachineOpen() bool { return e.File != "" && e.Classifies() && !e.OnlyClasses }
+func (e Experiment) MachineOpen() bool {
+	return e.File != "" && e.Machine == engine.Machine{} && !e.OnlyClasses
+}
 
 // WithMachine returns e with another machine, and without the choices that only the old one had.
 func (e Experiment) WithMachine(m engine.Machine) Experiment {
@@ -66,7 +69,7 @@ func (e Experiment) WithSource(s Source) Experiment {
 
 func (s Source) usualMachine() engine.Machine {
 	if s.Builtin().Numeric {
-		return Machine("ridge")
+		return engine.UsualMachine(engine.Regression)
 	}
 	return engine.Machine{}
 }
@@ -86,7 +89,7 @@ func (e Experiment) withMachineNamed(name string) (Experiment, error) {
 
 // machineArgs is empty for the SVC, unless that was asked for on a file.
 func (e Experiment) machineArgs() []string {
-	if e.Classifies() && !e.OnlyClasses && !e.Builtin().Numeric {
+	if e.Machine == (engine.Machine{}) && !e.OnlyClasses && !e.Builtin().Numeric {
 		return nil
 	}
 	return []string{"--machine", e.Machine.Name()}
@@ -111,15 +114,15 @@ func machinesWith(param string) string {
 }
 
 // UnusedFlags warns of each given flag that belongs to other machines than e's.
-func (e Experiment) UnusedFlags(fs *pflag.FlagSet) (warnings []string) {
+func (e Experiment) UnusedFlags(fs *pflag.FlagSet) (warnings []*advice.Message) {
 	for _, spec := range MachineParams() {
 		long, _ := paramFlag(spec)
 		if fs.Changed(long) && !e.HasParam(spec.Name) && !hasParam(Kernel(e.Kernel).ParamSpecs(), spec.Name) {
-			warnings = append(warnings, fmt.Sprintf("%s has no effect on %s: it is for --machine %s", usualFlag(spec), e.Machine, machinesWith(spec.Name)))
+			warnings = append(warnings, advice.Newf("%s has no effect on %s: it is for --machine %s", usualFlag(spec), e.Machine, machinesWith(spec.Name)))
 		}
 	}
 	if balanced, _ := fs.GetBool("balanced"); balanced && !e.Classifies() {
-		warnings = append(warnings, fmt.Sprintf("--balanced has no effect on %s, which has no classes", e.Machine))
+		warnings = append(warnings, advice.Newf("--balanced has no effect on %s, which has no classes", e.Machine))
 	}
 	return warnings
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"sync"
 
+	"kernellab/datasets"
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 )
 
 // Params holds the machines' parameters that differ from their defaults, as sorted words such as "C=10".
@@ -88,7 +90,7 @@ func paramFlag(spec engine.ParamSpec) (long, short string) {
 // kernelParams is looked into for each key, and never changes.
 var kernelParams = sync.OnceValue(func() []engine.ParamSpec {
 	specs := engine.KernelParams()
-	for _, name := range engine.KernelNames() {
+	for _, name := range engine.KernelNames(datasets.KindPoints) {
 		for _, spec := range Kernel(name).ParamSpecs() {
 			if !hasParam(specs, spec.Name) {
 				specs = append(specs, spec)
@@ -100,3 +102,12 @@ var kernelParams = sync.OnceValue(func() []engine.ParamSpec {
 
 // KernelParams lists each distinct parameter of the named kernels, those that share a name with a machine's too.
 func KernelParams() []engine.ParamSpec { return slices.Clone(kernelParams()) }
+
+// ParamsText writes the machine's parameters, such as "C = 10, ε = 0.1".
+func (e Experiment) ParamsText() string {
+	var parts []string
+	for _, spec := range e.Machine.Params() {
+		parts = append(parts, spec.Short+" = "+format.Brief(e.Params.Get(spec)))
+	}
+	return strings.Join(parts, ", ")
+}

@@ -14,10 +14,11 @@ func (e Experiment) Sought() engine.Score { return cmp.Or(e.Score, e.Options().D
 
 // Judged returns the score that e gets on unseen points. It is Sought, unless that is the likelihood of the training points.
 func (e Experiment) Judged() engine.Score {
-	if e.Sought() == engine.Likelihood {
-		return engine.RMSE
+	if !e.Sought().OnTraining() {
+		return e.Sought()
 	}
-	return e.Sought()
+	scores := e.Machine.Scores()
+	return scores[slices.IndexFunc(scores, func(s engine.Score) bool { return !s.OnTraining() })]
 }
 
 // ScoreNames lists the values that --score takes with e's machine.
@@ -37,7 +38,7 @@ func parseScore(name string) engine.Score {
 }
 
 func (e Experiment) checkScore() error {
-	if e.Score == "" || e.MachineOpen() && slices.Contains(Machine("ridge").Scores(), e.Score) || slices.Contains(e.Machine.Scores(), e.Score) {
+	if e.Score == "" || e.MachineOpen() && slices.Contains(engine.UsualMachine(engine.Regression).Scores(), e.Score) || slices.Contains(e.Machine.Scores(), e.Score) {
 		return nil
 	}
 	return fmt.Errorf("the score %.40q does not apply to this machine: choose from %s", e.Score, strings.Join(e.ScoreNames(), ", "))

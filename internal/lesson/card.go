@@ -94,18 +94,6 @@ func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error)
 	return c, f.failures
 }
 
-// Bytes is for the cache.
-func (c *Card) Bytes() int {
-	n := 300 + len(c.Text) + len(c.Prediction) + len(c.After) + len(c.wrong)
-	for _, text := range slices.Concat(c.Hints, c.Choices, c.reasons) {
-		n += 16 + len(text)
-	}
-	for _, number := range c.numbers {
-		n += 64 + len(number.reason)
-	}
-	return n
-}
-
 // Judge marks an answer: a choice's number from 1, or a typed number. The error is for
 // input that is no answer at all, and so should not count as a try.
 func (c *Card) Judge(answer string) (right bool, reason string, err error) {

@@ -48,11 +48,8 @@ func figures() []figure {
 		{name: "margin", label: "margin", measure: ofFit(func(f *analysis.Fit) reading { return decimal(f.Margin().Width()) })},
 		{name: "machine", label: "machine", words: experiment.MachineNames(), measure: machine},
 		{name: "train_rmse", label: "train RMSE", measure: needing(engine.Regression, ofFit(func(f *analysis.Fit) reading { return decimal(f.Trained) }))},
-		{name: "rmse", label: "RMSE", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return decimal(s.Of(engine.RMSE).Value) })},
 		{name: "mean_rmse", label: "the mean's RMSE", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return decimal(s.Of(engine.RMSE).Baseline) })},
-		{name: "r2", label: "R²", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return reading{s.R2(), format.R2(s.R2())} })},
-		{name: "effective_dimension", label: "effective dimension", measure: ofMachine("ridge", analysis.EffectiveDimension)},
-		{name: "log_marginal_likelihood", label: "likelihood", measure: ofMachine("gp", analysis.LogLikelihood)},
+		{name: "r2", label: "R²", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return reading{s.R2(), format.Explained.Text(s.R2())} })},
 		{name: "outliers", label: "outliers", share: true, measure: needing(engine.Novelty, ofFit(func(f *analysis.Fit) reading { return share(f.TrainScore().OutlierShare()) }))},
 		{name: "held_out_outliers", label: "held-out outliers", share: true, measure: ofScore(engine.Novelty, func(s *analysis.Score) reading { return share(s.OutlierShare()) })},
 		{name: "shift", label: "change in f", measure: shift},
@@ -69,11 +66,11 @@ func figures() []figure {
 			name: "verdict", label: "verdict", words: []string{string(engine.Proved), string(engine.Refuted), string(engine.Unrefuted)},
 			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return reading{text: string(s.Verdict)} }),
 		},
-		{name: "family", label: "kernel", words: append(engine.AllKernelNames(), "formula"), measure: family},
-		{name: "same_as", label: "acts like", words: append(engine.AllKernelNames(), noNamedKernel), measure: sameAs},
+		{name: "family", label: "kernel", words: append(engine.KernelNames(), "formula"), measure: family},
+		{name: "same_as", label: "acts like", words: append(engine.KernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
-	}, functionFigures(), paneFigures(), scoreFigures(), gramFigures())
+	}, functionFigures(), machineFigures(), paneFigures(), scoreFigures(), gramFigures())
 }
 
 func ofData(pick func(*analysis.Data) reading) measure {
@@ -111,7 +108,7 @@ func heldOut(ctx context.Context, s subject) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	return share(score.Accuracy), nil
+	return share(score.Of(engine.Accuracy).Value), nil
 }
 
 // shift is the most that the edits changed f at any of the original points.

@@ -18,7 +18,7 @@ func functionFigures() []figure {
 	return []figure{
 		{name: "norm", label: "norm ‖f‖", measure: norm},
 		{name: "f", takesName: true, measure: atPlace(func(ctx context.Context, m *engine.Model, x datasets.Points) ([]float64, error) {
-			answers, err := m.Predict(ctx, x)
+			answers, err := m.PredictData(ctx, x)
 			return answers.Decision, err
 		})},
 		{name: "std", takesName: true, measure: atPlace(func(ctx context.Context, m *engine.Model, x datasets.Points) ([]float64, error) {
@@ -62,15 +62,20 @@ func ofScore(task engine.Task, pick func(*analysis.Score) reading) measure {
 	})
 }
 
-// ofMachine reads a fact that only the named machine has.
-func ofMachine(name, fact string) measure {
-	return func(ctx context.Context, s subject) (reading, error) {
-		if s.Machine.Name() != name {
-			return reading{}, fmt.Errorf("this figure needs the machine %s, not %s", name, s.Machine)
+// machineFigures are the facts that the machines declare.
+func machineFigures() (all []figure) {
+	for _, m := range engine.Machines() {
+		for _, fact := range m.Solution().Facts {
+			all = append(all, figure{name: fact.Name, label: fact.Label, measure: func(ctx context.Context, s subject) (reading, error) {
+				if s.Machine != m {
+					return reading{}, fmt.Errorf("this figure needs the machine %s, not %s", m, s.Machine)
+				}
+				facts, err := s.workspace.Facts(ctx, s.Experiment)
+				return decimal(facts.Of(fact.Name)), err
+			}})
 		}
-		facts, err := s.workspace.Facts(ctx, s.Experiment)
-		return decimal(facts.Of(fact)), err
 	}
+	return all
 }
 
 // oneFunction returns the fit, unless it has an f for each of several pairs of classes.
@@ -141,7 +146,7 @@ func kernelValue(ctx context.Context, s subject) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	gram, err := engine.Gram(ctx, k, pair)
+	gram, err := engine.GramOf(ctx, k, pair)
 	if err != nil {
 		return reading{}, err
 	}

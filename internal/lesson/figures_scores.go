@@ -3,7 +3,9 @@ package lesson
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
@@ -13,10 +15,8 @@ import (
 // scoreFigures are those of the Score and Tune panes.
 func scoreFigures() []figure {
 	classes := func(pick func(*analysis.Score) reading) measure { return ofScore(engine.Classification, pick) }
-	return []figure{
+	all := []figure{
 		{name: "majority", label: "majority", share: true, measure: classes(func(s *analysis.Score) reading { return share(s.Of(engine.Accuracy).Baseline) })},
-		{name: "balanced", label: "balanced accuracy", share: true, measure: classes(func(s *analysis.Score) reading { return share(s.Of(engine.BalancedAccuracy).Value) })},
-		{name: "auc", label: "AUC", measure: classes(func(s *analysis.Score) reading { return rated(s.Of(engine.AUC)) })},
 		{name: "found", label: "found", measure: atThreshold(func(c engine.Threshold) reading { return count(c.TruePositives) })},
 		{name: "missed", label: "missed", measure: atThreshold(func(c engine.Threshold) reading { return count(c.FalseNegatives) })},
 		{name: "false_alarms", label: "false alarms", measure: atThreshold(func(c engine.Threshold) reading { return count(c.FalsePositives) })},
@@ -25,12 +25,31 @@ func scoreFigures() []figure {
 		{name: "best_cell", label: "best cell", measure: bestCell},
 		{name: "nested", label: "nested CV", measure: nested},
 	}
+	for _, name := range engine.Scores() {
+		if !name.OnTraining() && name != engine.Accuracy { // that is held_out
+			all = append(all, figure{name: string(name), label: name.Title(), share: name.Style() == format.Share, measure: unseen(name)})
+		}
+	}
+	return all
+}
+
+// unseen reads a score on rows that the model did not see.
+func unseen(name engine.Score) measure {
+	return func(ctx context.Context, s subject) (reading, error) {
+		if !slices.Contains(s.Machine.Scores(), name) {
+			return reading{}, fmt.Errorf("this figure needs a machine that has the score %s, not %s", name, s.Machine)
+		}
+		return ofScore(s.Machine.Task(), func(score *analysis.Score) reading { return rated(score.Of(name)) })(ctx, s)
+	}
 }
 
 // rated writes a score as the lab does.
 func rated(r analysis.Rating) reading {
-	if format.IsShare(r.Name) && r.Name != engine.AUC {
+	switch r.Name.Style() {
+	case format.Share:
 		return share(r.Value)
+	case format.Number:
+		return decimal(r.Value)
 	}
 	return reading{r.Value, r.Figure()}
 }
@@ -65,7 +84,7 @@ func bestCell(ctx context.Context, s subject) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	return rated(sweep.Rating(sweep.Choice.Cell)), nil
+	return rated(sweep.Rating(*sweep.Choice)), nil
 }
 
 func nested(ctx context.Context, s subject) (reading, error) {

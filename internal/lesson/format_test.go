@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 )
@@ -45,7 +46,7 @@ func TestVersionOneStillOpens(t *testing.T) {
 		t.Errorf("steps inherit wrongly: %+v, %+v, %+v", look, bend, count)
 	}
 	score := must(workspace.Score(t.Context(), look.Experiment))(t)
-	want := fmt.Sprintf("A line gets %.3g%% of fresh points right. A quadratic gets 100%%.", 100*score.Accuracy)
+	want := fmt.Sprintf("A line gets %.3g%% of fresh points right. A quadratic gets 100%%.", 100*score.Of(engine.Accuracy).Value)
 	if got := must(look.Card(t.Context(), workspace))(t).Text; got != want {
 		t.Errorf("text = %q, want %q", got, want)
 	}

@@ -32,7 +32,7 @@ func sameAs(ctx context.Context, s subject) (reading, error) {
 	}
 	values := g.K.RawMatrix().Data
 	for _, call := range kernelCall.FindAllStringSubmatch(s.Kernel, -1) {
-		if !slices.Contains(engine.AllKernelNames(), call[1]) {
+		if !slices.Contains(engine.KernelNames(), call[1]) {
 			continue
 		}
 		part, err := s.workspace.Gram(ctx, s.Source, call[0], sameAsPoints)

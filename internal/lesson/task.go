@@ -24,9 +24,6 @@ type Condition struct {
 	Met  bool
 }
 
-// Bytes is for the cache.
-func (o Outcome) Bytes() int { return 48 + 128*len(o.Conditions) + len(o.After) }
-
 // Check holds live to the task's goals. A change to something that the task keeps fixed adds an
 // unmet condition, and a figure that cannot be computed, as for a kernel that overflows, is unmet too.
 func (s *Step) Check(ctx context.Context, w *analysis.Workspace, live Setup) (Outcome, error) {

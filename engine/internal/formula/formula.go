@@ -1,21 +1,16 @@
-// Package formula turns the text of a SPEC into a syntax tree. It gives the names no meaning.
+// Package formula is the syntax tree of a kernel. From that one tree follow the
+// kernel's text as mathematics, its NumPy, and its value with many bits.
 package formula
 
 import (
-	"errors"
-	"fmt"
-	"strconv"
-	"strings"
-	"unicode/utf8"
-
-	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
+	"math"
+	"slices"
 )
 
-// MaxBytes bounds a SPEC, and with it the parser's depth.
-const MaxBytes = 512
-
 // Expr is a number, a name with or without arguments, or an operator with its operands.
+//
+// The names that look at the two points are dot, dist, dist2, l1 and the coordinates x1, z1, and so on.
+// A named kernel's definition may also use sum(…), which adds up over the coordinates, and in it gap, for x − z.
 type Expr struct {
 	Column int
 	Op     string // one of + - * / ^, where - may have one operand; empty otherwise
@@ -24,152 +19,124 @@ type Expr struct {
 	Called bool   // Name is followed by brackets
 	Key    string // the name before =, where this is an argument
 	Args   []*Expr
+
+	// Symbol is the name that this stood under, before [Expr.With] put it in.
+	Symbol string
+	// Units, for gap, has a factor for each coordinate, or is nil.
+	Units []float64
 }
 
-// Error is a mistake at a place in the SPEC.
-type Error struct {
-	Column  int // from 1
-	Message string
-}
+// Parameter returns the value of a parameter. NaN stands for one that is not known yet.
+func Parameter(symbol string, value float64) *Expr { return &Expr{Number: value, Symbol: symbol} }
 
-func (e *Error) Error() string { return fmt.Sprintf("column %d: %s", e.Column, e.Message) }
-
-// Mistake returns an error that points at e.
-func (e *Expr) Mistake(message string) error { return &Error{e.Column, message} }
-
-type whole struct {
-	Body   *sum        `parser:"@@"`
-	Params []*argument `parser:"((';' | ',') @@)*"`
-}
-
-type sum struct {
-	First *product `parser:"@@"`
-	Rest  []struct {
-		Pos     lexer.Position
-		Op      string   `parser:"@('+' | '-')"`
-		Operand *product `parser:"@@"`
-	} `parser:"@@*"`
-}
-
-type product struct {
-	First *factor `parser:"@@"`
-	Rest  []struct {
-		Pos     lexer.Position
-		Op      string  `parser:"@('*' | '/')"`
-		Operand *factor `parser:"@@"`
-	} `parser:"@@*"`
-}
-
-type factor struct {
-	Pos      lexer.Position
-	Sign     string  `parser:"  @('-' | '+')"`
-	Signed   *factor `parser:"  @@"`
-	Base     *atom   `parser:"| @@"`
-	Exponent *factor `parser:"  ('^' @@)?"`
-}
-
-type atom struct {
-	Pos    lexer.Position
-	Number string      `parser:"  @Number"`
-	Group  *sum        `parser:"| '(' @@ ')'"`
-	Name   string      `parser:"| @Name"`
-	Called bool        `parser:"  (@'('"`
-	Args   []*argument `parser:"   (@@ (',' @@)*)? ')')?"`
-}
-
-type argument struct {
-	Pos   lexer.Position
-	Key   string `parser:"@Key?"`
-	Value *sum   `parser:"@@"`
-}
-
-// The parser is built once and never changes.
-var parser = participle.MustBuild[whole](
-	participle.Lexer(lexer.MustSimple([]lexer.SimpleRule{
-		{Name: "Number", Pattern: `(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?`},
-		{Name: "Key", Pattern: `\pL[\pL\d_]*\s*=`},
-		{Name: "Name", Pattern: `\pL[\pL\d_]*`},
-		{Name: "space", Pattern: `\s+`},
-		{Name: "Other", Pattern: `.`},
-	})),
-	participle.UseLookahead(0),
-)
-
-// Parse reads a SPEC: an expression, and the arguments that follow it after a semicolon. Its errors are of type *Error.
-func Parse(spec string) (body *Expr, params []*Expr, err error) {
-	if len(spec) > MaxBytes {
-		return nil, nil, &Error{MaxBytes + 1, fmt.Sprintf("a kernel is limited to %d bytes", MaxBytes)}
+// With returns e with some of its names replaced.
+func (e *Expr) With(values map[string]*Expr) *Expr {
+	if value := values[e.Name]; value != nil && !e.Called {
+		return value
 	}
-	if e := parseSimple(spec); e != nil {
-		return e, nil, nil
+	replaced := *e
+	replaced.Args = make([]*Expr, len(e.Args))
+	for i, arg := range e.Args {
+		replaced.Args[i] = arg.With(values)
 	}
-	// What the lab prints, and Python's power, can be typed back. Each keeps its width in columns.
-	spec = strings.NewReplacer("−", "-", "·", "*", "×", "*", "**", "^ ", "\n", " ").Replace(spec)
-	tree, err := parser.ParseString("", spec)
-	if err == nil {
-		return tree.Body.expr(), arguments(tree.Params), nil
-	}
-	var at participle.Error
-	if !errors.As(err, &at) {
-		return nil, nil, &Error{1, err.Error()}
-	}
-	column, rest := at.Position().Column, spec[min(at.Position().Offset, len(spec)):]
-	switch next, _ := utf8.DecodeRuneInString(rest); {
-	case rest != "":
-		return nil, nil, &Error{column, "unexpected " + strconv.QuoteRune(next)}
-	case strings.Count(spec, "(") > strings.Count(spec, ")"):
-		return nil, nil, &Error{column, "the kernel ends before its closing bracket"}
-	}
-	return nil, nil, &Error{column, "expected a kernel, a term or a number"}
+	return &replaced
 }
 
-func (s *sum) expr() *Expr {
-	e := s.First.expr()
-	for _, next := range s.Rest {
-		e = &Expr{Column: next.Pos.Column, Op: next.Op, Args: []*Expr{e, next.Operand.expr()}}
+func (e *Expr) isNumber() bool { return e.Op == "" && e.Name == "" }
+
+// operation is the key of e in [Unary] or [Binary], if it has operands.
+func (e *Expr) operation() string {
+	if e.Op == "-" && len(e.Args) == 1 {
+		return "neg"
 	}
-	return e
+	return e.Op + e.Name
 }
 
-func (p *product) expr() *Expr {
-	e := p.First.expr()
-	for _, next := range p.Rest {
-		e = &Expr{Column: next.Pos.Column, Op: next.Op, Args: []*Expr{e, next.Operand.expr()}}
-	}
-	return e
-}
-
-func (f *factor) expr() *Expr {
+// constant returns e's value if it depends on neither point.
+func (e *Expr) constant() (float64, bool) {
 	switch {
-	case f.Sign == "+":
-		return f.Signed.expr()
-	case f.Sign == "-":
-		return &Expr{Column: f.Pos.Column, Op: "-", Args: []*Expr{f.Signed.expr()}}
-	case f.Exponent != nil:
-		return &Expr{Column: f.Pos.Column, Op: "^", Args: []*Expr{f.Base.expr(), f.Exponent.expr()}}
+	case e.isNumber():
+		return e.Number, true
+	case e.Name == "pi":
+		return math.Pi, true
 	}
-	return f.Base.expr()
-}
-
-func (a *atom) expr() *Expr {
-	if a.Group != nil {
-		return a.Group.expr()
-	}
-	e := &Expr{Column: a.Pos.Column, Name: strings.ToLower(a.Name), Called: a.Called}
-	if a.Number != "" {
-		e.Number, _ = strconv.ParseFloat(a.Number, 64) // too large a number is +Inf, which the caller refuses
-	}
-	e.Args = arguments(a.Args)
-	return e
-}
-
-func arguments(args []*argument) (values []*Expr) {
-	for _, arg := range args {
-		value := arg.Value.expr()
-		if arg.Key != "" {
-			value.Key, value.Column = strings.ToLower(strings.TrimSpace(strings.TrimSuffix(arg.Key, "="))), arg.Pos.Column
+	var values []float64
+	for _, arg := range e.Args {
+		v, ok := arg.constant()
+		if !ok {
+			return 0, false
 		}
-		values = append(values, value)
+		values = append(values, v)
 	}
-	return values
+	if f := Unary(e.operation()); f != nil {
+		return f(values[0]), true
+	}
+	if f := Binary(e.operation()); f != nil {
+		return f(values[0], values[1]), true
+	}
+	return 0, false
+}
+
+// has reports whether any part of e passes a test.
+func (e *Expr) has(test func(*Expr) bool) bool {
+	return test(e) || slices.ContainsFunc(e.Args, func(arg *Expr) bool { return arg.has(test) })
+}
+
+// Binding is how tightly an operation holds together. Looser operands need brackets.
+func Binding(operation string) int {
+	switch operation {
+	case "+", "-":
+		return 1
+	case "*", "/":
+		return 2
+	case "neg":
+		return 3
+	case "^":
+		return 4
+	}
+	return 5
+}
+
+// Unary returns the function of one number that has this name, or nil.
+func Unary(name string) func(float64) float64 {
+	switch name {
+	case "neg":
+		return func(v float64) float64 { return -v }
+	case "exp":
+		return math.Exp
+	case "log":
+		return math.Log
+	case "sqrt":
+		return math.Sqrt
+	case "abs":
+		return math.Abs
+	case "sin":
+		return math.Sin
+	case "cos":
+		return math.Cos
+	case "tanh":
+		return math.Tanh
+	}
+	return nil
+}
+
+// Binary returns the operator or function of two numbers that has this name, or nil.
+func Binary(name string) func(a, b float64) float64 {
+	switch name {
+	case "+":
+		return func(a, b float64) float64 { return a + b }
+	case "-":
+		return func(a, b float64) float64 { return a - b }
+	case "*":
+		return func(a, b float64) float64 { return a * b }
+	case "/":
+		return func(a, b float64) float64 { return a / b }
+	case "^":
+		return math.Pow
+	case "min":
+		return math.Min
+	case "max":
+		return math.Max
+	}
+	return nil
 }

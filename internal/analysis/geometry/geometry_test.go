@@ -1,6 +1,7 @@
 package geometry_test
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -37,7 +38,7 @@ func TestTheLiftedPlaneIsTheKernelFit(t *testing.T) {
 		train, heldOut := generate(name, 0.3)
 		o := engine.Options{C: 10, Tolerance: 1e-6}
 		byPlane := must(must(geometry.Squares().Separate(t.Context(), train, o)).Classify(t.Context(), heldOut.Points()))
-		byKernel := must(fit(t, "poly(degree=2, coef0=0)", train, o).Model.Predict(t.Context(), heldOut.Points()))
+		byKernel := must(fit(t, "poly(degree=2, coef0=0)", train, o).Model.PredictData(t.Context(), heldOut.Points()))
 		if !slices.Equal(byPlane.Class, byKernel.Class) || !floats.EqualApprox(byPlane.Decision, byKernel.Decision, 1e-3) {
 			t.Errorf("%s: decisions differ by %g", name, floats.Distance(byPlane.Decision, byKernel.Decision, math.Inf(1)))
 		}
@@ -48,7 +49,7 @@ func TestALiftsKernelIsItsInnerProduct(t *testing.T) {
 	train, _ := generate("moons", 0.3)
 	for _, lift := range []geometry.Lift{geometry.Squares(), geometry.Radius(), geometry.Product()} {
 		lifted := must(lift.Apply(t.Context(), train.Points()))
-		gram := must(engine.Gram(t.Context(), must(engine.ParseKernel(lift.Kernel)), train.Points()))
+		gram := must(engine.GramOf(t.Context(), must(engine.ParseKernel(lift.Kernel)), train.Points()))
 		for i := range 20 {
 			if got, want := gram.At(0, i), floats.Dot(lifted.Row(0), lifted.Row(i)); math.Abs(got-want) > 1e-12 {
 				t.Errorf("%s is %v, and the inner product %v", lift.Kernel, got, want)
@@ -104,7 +105,7 @@ func TestTheProbesTermsAddUp(t *testing.T) {
 	for name, spec := range map[string]string{"moons": "rbf(gamma=2)", "blobs": "linear", "spirals": "exp(-dist) + poly"} {
 		train, heldOut := generate(name, 0.4)
 		r := fit(t, spec, train, engine.Options{})
-		want := must(r.Model.Predict(t.Context(), heldOut.Points()))
+		want := must(r.Model.PredictData(t.Context(), heldOut.Points()))
 		for i := range 50 {
 			p := must(geometry.NewProbe(t.Context(), r, heldOut.Points().Select([]int{i})))
 			sum := p.Bias
@@ -133,7 +134,8 @@ func TestRegionsAgreeWithEveryDot(t *testing.T) {
 	}
 	for _, spec := range []string{"linear", "poly(degree=5)", "rbf(gamma=1)", "rbf(gamma=30)", "rbf(gamma=1000)"} {
 		m := fit(t, spec, train, engine.Options{C: 10, MaxIterations: 10_000}).Model
-		regions, want, wrong := must(geometry.Regions(t.Context(), m.Predict, plane, window, places)), must(m.Predict(t.Context(), dots)), 0
+		predict := func(ctx context.Context, x datasets.Points) (engine.Prediction, error) { return m.PredictData(ctx, x) }
+		regions, want, wrong := must(geometry.Regions(t.Context(), predict, plane, window, places)), must(m.PredictData(t.Context(), dots)), 0
 		for dot, class := range want.Class {
 			if int(regions.Class[dot]) != class || regions.Beyond[dot] != (math.Abs(want.Decision[dot]) >= 1) {
 				wrong++

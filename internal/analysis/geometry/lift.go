@@ -82,9 +82,9 @@ func (l Lift) Separate(ctx context.Context, s datasets.Set, o engine.Options) (_
 	}
 	m := lifted.Fit.Model
 	for v, c := range m.Coef {
-		floats.AddScaled(lifted.W[:], c, m.Support.Row(v))
+		floats.AddScaled(lifted.W[:], c, datasets.Set{X: m.Support}.Points().Row(v))
 	}
-	lifted.Prediction, err = m.Predict(ctx, s.Points())
+	lifted.Prediction, err = m.PredictData(ctx, s.Points())
 	return lifted, err
 }
 
@@ -94,5 +94,5 @@ func (l *Lifted) Classify(ctx context.Context, x datasets.Points) (engine.Predic
 	if err != nil {
 		return engine.Prediction{}, err
 	}
-	return l.Fit.Model.Predict(ctx, x)
+	return l.Fit.Model.PredictData(ctx, x)
 }

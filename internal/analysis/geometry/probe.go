@@ -39,7 +39,7 @@ func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe,
 		return nil, advice.Newf("a model on Fourier features has no terms from single points to show: use %s", advice.Setting{Name: "approx", Value: "nystrom"})
 	}
 	var values []float64
-	if support := m.SupportData(); support.Len() > 0 {
+	if support := m.Support; support.Len() > 0 {
 		k, err := engine.CrossOf(ctx, m.Kernel, x, support)
 		if err != nil {
 			return nil, err

@@ -34,9 +34,6 @@ type Path struct{ Flat, Lifted r3.Vec }
 // At returns the place after a share of the way.
 func (p Path) At(rise float64) r3.Vec { return surface.Between(p.Flat, p.Lifted, rise) }
 
-// Bytes returns about the memory that s holds.
-func (s *Solid) Bytes() int { return 56*len(s.mesh) + 48*(len(s.Points)+len(s.Marks)) }
-
 // Solid lifts the page on which the points x lie, and some further points to mark on it.
 func (l *Lifted) Solid(ctx context.Context, x, marks datasets.Points) (*Solid, error) {
 	all := datasets.Points{Dim: x.Dim, Values: slices.Concat(x.Values, marks.Values)}

@@ -6,11 +6,9 @@ import (
 	"context"
 	"sync"
 
+	"kernellab/internal/base/memory"
 	"kernellab/internal/base/sched"
 )
-
-// Value is a result that knows roughly how much memory it holds.
-type Value interface{ Bytes() int }
 
 // entryBytes is what an entry costs beside its value.
 const entryBytes = 512
@@ -26,7 +24,7 @@ type Cache struct {
 type entry struct {
 	done   chan struct{}
 	id     *byte // names the value to the memory budget, without keeping it alive
-	value  Value // nil until computed, and for ever after a failure
+	value  any   // nil until computed, and for ever after a failure
 	bytes  int
 	place  *list.Element
 	forget func()
@@ -45,7 +43,7 @@ func (c *Cache) Bytes() int {
 // Get returns key's value, computing it if need be. Callers who want the same key at
 // once share one computation; if that fails or is cancelled, the next tries for itself.
 // The value counts against the memory budget for as long as the job, or its lab, holds it.
-func Get[K comparable, V Value](ctx context.Context, c *Cache, key K, compute func() (V, error)) (value V, err error) {
+func Get[K comparable, V any](ctx context.Context, c *Cache, key K, compute func() (V, error)) (value V, err error) {
 	for {
 		c.mu.Lock()
 		e, found := c.entries[key]
@@ -53,13 +51,14 @@ func Get[K comparable, V Value](ctx context.Context, c *Cache, key K, compute fu
 			e = &entry{done: make(chan struct{}), id: new(byte), forget: func() { delete(c.entries, key) }}
 			c.entries[key] = e
 			c.mu.Unlock()
-			var finished Value
-			defer func() { c.finish(e, finished) }()
+			var finished any
+			size := 0
+			defer func() { c.finish(e, finished, size) }()
 			if value, err = compute(); err != nil {
 				return value, err
 			}
-			finished = value
-			return value, sched.Hold(ctx, e.id, int64(value.Bytes()))
+			finished, size = value, memory.Size(value)
+			return value, sched.Hold(ctx, e.id, int64(size))
 		}
 		if e.value != nil {
 			c.recent.MoveToFront(e.place)
@@ -82,12 +81,12 @@ func Get[K comparable, V Value](ctx context.Context, c *Cache, key K, compute fu
 	}
 }
 
-func (c *Cache) finish(e *entry, value Value) {
+func (c *Cache) finish(e *entry, value any, size int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer close(e.done)
 	if value != nil {
-		e.value, e.bytes = value, value.Bytes()+entryBytes
+		e.value, e.bytes = value, size+entryBytes
 	}
 	if value == nil || e.bytes > c.budget {
 		e.forget()

@@ -9,9 +9,7 @@ import (
 	"testing"
 )
 
-type sized int
-
-func (s sized) Bytes() int { return int(s) }
+type sized []byte
 
 func TestTheLeastRecentlyUsedGoesFirst(t *testing.T) {
 	c := New(25_000)
@@ -19,7 +17,7 @@ func TestTheLeastRecentlyUsedGoesFirst(t *testing.T) {
 	for _, key := range []string{"a", "b", "a", "c", "a", "b"} {
 		_, err := Get(t.Context(), c, key, func() (sized, error) {
 			computed = append(computed, key)
-			return 10_000, nil
+			return make(sized, 10_000), nil
 		})
 		if err != nil || c.Bytes() > 25_000 {
 			t.Fatalf("%v, %d bytes", err, c.Bytes())
@@ -38,13 +36,13 @@ func TestCallersShareAComputationButNotItsFailure(t *testing.T) {
 		all.Go(func() {
 			v, err := Get(t.Context(), c, 1, func() (sized, error) {
 				if calls.Add(1) == 1 {
-					return 0, context.Canceled
+					return make(sized, 0), context.Canceled
 				}
-				return 7, nil
+				return make(sized, 7), nil
 			})
 			if errors.Is(err, context.Canceled) {
 				failures.Add(1)
-			} else if v != 7 {
+			} else if len(v) != 7 {
 				t.Errorf("got %d, %v", v, err)
 			}
 		})

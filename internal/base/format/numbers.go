@@ -1,4 +1,4 @@
-// Package format writes numbers, kernels and tables, in one way for the lab, the commands and the lessons.
+// Package format writes numbers, monomials and tables, in one way for the lab, the commands and the lessons.
 package format
 
 import (
@@ -101,3 +101,6 @@ func inUnits(v float64, units ...string) string {
 	}
 	return fmt.Sprint(Brief(v), " ", units[0])
 }
+
+// Counted is Plural without commas between thousands, so that a script can read the number.
+func Counted(n int, noun string) string { return fmt.Sprint(n, " ", Noun(n, noun)) }

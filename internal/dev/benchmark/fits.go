@@ -14,7 +14,7 @@ import (
 )
 
 func (b *bench) task(work string, set datasets.Set) task {
-	return task{Work: work, Kernel: "rbf", X: set.Points().Values, Dim: set.Points().Dim, Y: set.Y, Cs: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
+	return task{Work: work, Kernel: "rbf", X: set.Points().Values, Dim: set.Points().Dim, Y: set.Y, Values: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
 }
 
 // targets is the least ratios to the fastest peer.
@@ -36,7 +36,7 @@ func (b *bench) fitAndPredict(title string, least targets, load func() (problem,
 		ours := func() ([]timing, error) { return fitAndPredictData(ctx, k, p.Set, o) }
 		peer := func(name, work string) runner {
 			t := b.task(work, p.Set)
-			t.Kernel, t.Gammas, t.Cs = cmp.Or(p.kernel, t.Kernel), []float64{p.gamma}, []float64{o.C}
+			t.Kernel, t.Gammas, t.Values = cmp.Or(p.kernel, t.Kernel), []float64{p.gamma}, []float64{o.C}
 			return b.python.runner(ctx, name, t)
 		}
 		return b.race([]goal{{"Fit " + title, least.fit}, {"Predict " + title, least.predict}}, ours,
@@ -54,7 +54,8 @@ func (b *bench) gridSearch(ctx context.Context) ([]row, error) {
 	}
 	g.Folds.Scaling, g.Options = datasets.NoScaling, b.options()
 	t := b.task("grid_search", d.Train)
-	t.Cs, t.Folds = g.Cs, d.Train.Folds(g.Folds.K, g.Folds.Seed)
+	split, _ := d.Train.Split("", g.Folds.K, g.Folds.Seed) // the search reports a mistake
+	t.Values, t.Folds = g.Values, split.Fold
 	for _, k := range g.Kernels {
 		t.Gammas = append(t.Gammas, k.Params()[0].Value)
 	}
@@ -70,9 +71,9 @@ func (b *bench) gridSearch(ctx context.Context) ([]row, error) {
 				best, sum = max(best, c.Accuracy), sum+c.Accuracy
 			}
 		}
-		return []timing{{took, fmt.Sprintf("best %s, mean %s", percent(best), percent(sum/float64(len(g.Kernels)*len(g.Cs))))}}, nil
+		return []timing{{took, fmt.Sprintf("best %s, mean %s", percent(best), percent(sum/float64(len(g.Kernels)*len(g.Values))))}}, nil
 	}
-	work := fmt.Sprintf("Grid search on cancer, %d × %d, %d folds", len(g.Kernels), len(g.Cs), g.Folds.K)
+	work := fmt.Sprintf("Grid search on cancer, %d × %d, %d folds", len(g.Kernels), len(g.Values), g.Folds.K)
 	return b.race([]goal{{work, 5}}, ours, b.python.runner(ctx, "GridSearchCV", t))
 }
 

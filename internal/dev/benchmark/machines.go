@@ -73,7 +73,7 @@ func (b *bench) fitMachine(g goal, machine string, n int, params []engine.Param,
 				return nil, err
 			}
 			took := since(start)
-			first, err := result.Model.Predict(ctx, set.Points().Select([]int{0}))
+			first, err := result.Model.PredictData(ctx, set.Points().Select([]int{0}))
 			if err != nil {
 				return nil, err
 			}
@@ -102,9 +102,10 @@ func (b *bench) machineTrials() []trial {
 func (b *bench) ridgeGrid(ctx context.Context) ([]row, error) {
 	set := friedman(500)
 	t := b.machineTask("ridge_grid", set)
-	t.Gammas, t.Cs = floats.LogSpan(make([]float64, 10), 0.001, 1), floats.LogSpan(make([]float64, 10), 1e-5, 10)
-	g := engine.Grid{Cs: t.Cs, Folds: engine.Folds{K: 5}}
-	t.Folds = set.Folds(g.Folds.K, g.Folds.Seed)
+	t.Gammas, t.Values = floats.LogSpan(make([]float64, 10), 0.001, 1), floats.LogSpan(make([]float64, 10), 1e-5, 10)
+	g := engine.Grid{Values: t.Values, Folds: engine.Folds{K: 5}}
+	split, _ := set.Split("", g.Folds.K, g.Folds.Seed) // the search reports a mistake
+	t.Folds = split.Fold
 	var err error
 	if g.Options, err = b.machineOptions("ridge"); err != nil {
 		return nil, err

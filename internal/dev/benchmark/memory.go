@@ -103,7 +103,7 @@ func rankOfMany(ctx context.Context, n int) (answer string, dataBytes int64, err
 	if err != nil {
 		return "", 0, err
 	}
-	rank, err := engine.Rank(ctx, k, set.Points(), 0)
+	rank, err := engine.RankOf(ctx, k, set.Points(), 0)
 	return fmt.Sprint("rank ", rank), int64(8 * len(set.Points().Values)), err
 }
 

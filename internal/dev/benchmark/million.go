@@ -65,7 +65,7 @@ func (b *bench) fitOfMillion(ctx context.Context) (answer string, dataBytes int6
 	if err != nil {
 		return "", 0, err
 	}
-	predicted, err := result.Model.Predict(ctx, test.Points())
+	predicted, err := result.Model.PredictData(ctx, test.Points())
 	answer = fmt.Sprintf("%d centres, converged %t, %.2f%% of %d held out", len(result.Rows), result.Converged, 100*predicted.Accuracy(test.Y), heldOut)
 	return answer, int64(8 * (len(p.Points().Values) + len(p.Y))), err
 }

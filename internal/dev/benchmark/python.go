@@ -28,7 +28,7 @@ type task struct {
 	Target    []float64          `json:"target"`
 	Kernel    string             `json:"kernel"`
 	Params    map[string]float64 `json:"params"`
-	Cs        []float64          `json:"cs"`
+	Values    []float64          `json:"cs"`
 	Gammas    []float64          `json:"gammas"`
 	Tolerance float64            `json:"tolerance"`
 	CacheMB   int                `json:"cache_mb"`

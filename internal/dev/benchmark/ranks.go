@@ -45,7 +45,7 @@ func (b *bench) ranks(ctx context.Context, work string, goals []goal, specs []st
 		ranks, start := make([]int, len(kernels)*len(sizes)), time.Now()
 		err := sched.Parallel(ctx, len(ranks), func(ctx context.Context, cell int) (err error) {
 			n := sizes[len(sizes)-1-cell/len(kernels)] // the largest first, as in the rank command
-			ranks[cell], err = engine.Rank(ctx, kernels[cell%len(kernels)], set.Points().Head(n), 0)
+			ranks[cell], err = engine.RankOf(ctx, kernels[cell%len(kernels)], set.Points().Head(n), 0)
 			return err
 		})
 		took, sum := since(start), 0

@@ -56,7 +56,7 @@ func (b *bench) sparseText(ctx context.Context) ([]row, error) {
 		peer := func(name, work string) runner {
 			t := b.task(work, set)
 			t.Sparse, t.Dim = &sparseRows{x.Starts, x.Indices, x.Values}, x.Dim
-			t.Cs, t.Gammas, t.Kernel = []float64{c.cost}, []float64{1}, k.Name()
+			t.Values, t.Gammas, t.Kernel = []float64{c.cost}, []float64{1}, k.Name()
 			return b.python.runner(ctx, name, t)
 		}
 		title := fmt.Sprintf("sms, %s, C = %g", k, c.cost)

@@ -100,7 +100,7 @@ func (b *bench) productShare(ctx context.Context) ([]row, error) {
 	t := task{Work: "matrix_product", Dim: p.Points().Dim, X: p.Points().Row(0), Sizes: []int{len(result.Rows), p.Len()}}
 	ours := func() ([]timing, error) {
 		start := time.Now()
-		_, err := result.Model.Predict(ctx, p.Points())
+		_, err := result.Model.PredictData(ctx, p.Points())
 		took := since(start)
 		return []timing{{took, fmt.Sprintf("%.1f GFLOPS", 2*float64(len(result.Rows)*p.Len())*float64(p.Points().Dim)/took/1e9)}}, err
 	}
@@ -113,7 +113,7 @@ func (b *bench) wideGrid(ctx context.Context) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := engine.Grid{Cs: floats.LogSpan(make([]float64, 10), 0.1, 3000), Options: b.options()}
+	g := engine.Grid{Values: floats.LogSpan(make([]float64, 10), 0.1, 3000), Options: b.options()}
 	if g.Kernels, err = rbfs(floats.LogSpan(make([]float64, 10), 1e-5, 0.3)); err != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 	for _, a := range across {
 		points.Values = plane.Point(points.Values, a, 0)
 	}
-	answers, err := p.Fit.Model.Predict(ctx, points)
+	answers, err := p.Fit.Model.PredictData(ctx, points)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 		return nil
 	}
 	p.setFrame(plane, at, x, y)
-	if p.key.Prior && p.Fit.Experiment.Machine.HasStd() {
+	if p.key.Prior && p.Fit.Experiment.Machine.Solution().HasStd {
 		return p.drawPrior(ctx, across, points)
 	}
 	if epsilon, ok := p.Tube(); ok {
@@ -58,7 +58,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 		p.chart.Series = append(p.chart.Series, p.heldOutSeries("held out", heldOut)...)
 	}
 	p.chart.Series = append(p.chart.Series, p.scatter()...)
-	if p.Fit.Experiment.Machine.HasStd() {
+	if p.Fit.Experiment.Machine.Solution().HasStd {
 		if err := p.drawPosterior(ctx, across, points, answers.Decision); err != nil {
 			return err
 		}

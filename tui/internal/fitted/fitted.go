@@ -69,18 +69,6 @@ type Plot struct {
 	columns []column // a Curve's numbers
 }
 
-// Bytes is for the cache.
-func (p *Plot) Bytes() int {
-	size := p.Frame.Bytes() + p.Fit.Bytes() + 8*curveSamples*len(p.columns)
-	for _, s := range p.chart.Series {
-		size += 16 * len(s.X)
-	}
-	if p.chart.Heat != nil {
-		size += 8 * len(p.chart.Heat.Values)
-	}
-	return size
-}
-
 // Chart returns what there is to draw. The caller may add to its lists.
 func (p *Plot) Chart() figure.Chart {
 	c := p.chart

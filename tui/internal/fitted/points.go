@@ -48,7 +48,7 @@ func (p *Plot) Outliers() (rows []int) {
 // scatter returns the training points, then the support vectors, then the outliers, so that the rarer lie on top.
 func (p *Plot) scatter() []figure.Series {
 	const plain, support, outlier = 0, 1, 2
-	group, dual := make([]int, len(p.Places.X)), p.Fit.Experiment.Machine.HasDual()
+	group, dual := make([]int, len(p.Places.X)), p.Fit.Experiment.Machine.Solution().HasSupport
 	if dual {
 		for _, row := range p.Fit.Rows {
 			group[row] = support

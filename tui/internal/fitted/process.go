@@ -40,7 +40,7 @@ func (p *Plot) drawPrior(ctx context.Context, across []float64, points datasets.
 	if err != nil {
 		return err
 	}
-	gram, err := engine.Gram(ctx, m.Kernel, points)
+	gram, err := engine.GramOf(ctx, m.Kernel, points)
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func (p *Plot) drawSurface(ctx context.Context, w *analysis.Workspace) error {
 	frame.Data = p.Fit.Data
 	p.Frame, p.chart = &frame, frame.Chart()
 
-	std := p.key.Std && p.Fit.Experiment.Machine.HasStd()
+	std := p.key.Std && p.Fit.Experiment.Machine.Solution().HasStd
 	function := p.values
 	if std {
 		function = p.Fit.Model.Std

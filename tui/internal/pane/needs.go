@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
@@ -95,7 +96,7 @@ func Model(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
 		return ToMachine(wording.Error(d.NoLabel)+others, "oneclass")
 	}
 	if only := slices.Index(d.Train.Counts(), d.Train.Len()); only >= 0 {
-		return ToMachine(fmt.Sprintf("An SVM needs two classes, and every row has the label %q. Press o to choose another label column.", d.Train.Classes[only])+others, "oneclass")
+		return ToMachine(fmt.Sprintf("A classifier needs two classes, and every row has the label %q. Press o to choose another label column.", d.Train.Classes[only])+others, "oneclass")
 	}
 	return nil
 }
@@ -117,10 +118,11 @@ func Classes(what string) Need {
 // Dual needs a machine that solves a dual with bounds on α, and so has support vectors. what starts the sentence that says so.
 func Dual(what string) Need {
 	return func(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
-		if e.Machine.HasDual() {
+		if e.Machine.Solution().HasSteps {
 			return nil
 		}
-		return ToMachine(fmt.Sprintf("%s, and %s has none: it solves one linear system, in which every point has a weight.", what, e.Machine), "svr")
+		return ToMachine(fmt.Sprintf("%s, and %s has none: it is solved %s, and every point has a weight.",
+			what, e.Machine, e.Machine.Solution().Method), stepped(e.Machine.Task()))
 	}
 }
 
@@ -153,7 +155,7 @@ func Approximable(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
 	if e.Approx.Method != engine.Fourier || experiment.Kernel(e.Kernel).HasFourier() {
 		return nil
 	}
-	reason := "Random Fourier features need a named kernel of x − z, such as rbf, and " + format.Kernel(experiment.Kernel(e.Kernel)) + " is not one."
+	reason := "Random Fourier features need a named kernel of x − z, such as rbf, and " + experiment.Kernel(e.Kernel).Brief() + " is not one."
 	return ToFlags(reason, "use Nyström features", "--approx", string(engine.Nystrom))
 }
 
@@ -182,23 +184,23 @@ func CheckValid(ctx context.Context, w *analysis.Workspace, s experiment.Source,
 	if w.Verdict(ctx, s, kernel) != engine.Refuted {
 		return nil
 	}
-	reason := format.Kernel(experiment.Kernel(kernel)) + " is not a valid kernel, so it has no feature space to look into."
-	switch experiment.KernelKind(experiment.Kernel(kernel)) {
-	case experiment.Texts:
+	reason := experiment.Kernel(kernel).Brief() + " is not a valid kernel, so it has no feature space to look into."
+	switch experiment.Kernel(kernel).Kind() {
+	case datasets.KindTexts:
 		return ToFlags(reason, "switch to the kernel kmer", "--kernel", "kmer")
-	case experiment.Matrix:
+	case datasets.KindMatrix:
 		return ToPane(reason, "see its negative eigenvalues in Spectrum", "spectrum")
-	case experiment.Points:
+	case datasets.KindPoints:
 	}
 	return ToFlags(reason, "switch to the RBF kernel", "--kernel", "rbf")
 }
 
 // Scorable needs a score that can tell a good model from a bad one.
 func Scorable(e experiment.Experiment, d *analysis.Data) *Inapplicable {
-	if e.Machine.Task() != engine.Novelty || analysis.Background(d.Train.X) != "" {
+	if e.Machine.CanBeScored(d.Raw) {
 		return nil
 	}
-	const reason = "A one-class model is scored against random points, and a kernel matrix has no values for such points."
+	const reason = "Without labelled outliers (the classes −1 and 1), no score tells a good one-class model from a bad one."
 	switch {
 	case d.HasClasses && !d.OneClass:
 		return ToMachine(reason, "svc")
@@ -206,4 +208,10 @@ func Scorable(e experiment.Experiment, d *analysis.Data) *Inapplicable {
 		return ToMachine(reason, "ridge")
 	}
 	return ToPane(reason, "see its outliers in Boundary", "boundary")
+}
+
+// stepped names the machine for a task whose solver has steps to follow.
+func stepped(task engine.Task) string {
+	all := engine.Machines()
+	return all[slices.IndexFunc(all, func(m engine.Machine) bool { return m.Task() == task && m.Solution().HasSteps })].Name()
 }

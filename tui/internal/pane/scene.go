@@ -74,16 +74,21 @@ func (s Scene) Data() *analysis.Data {
 	return s.Summary.Data
 }
 
-// Objects returns the experiment's training objects. While they are loading, it returns others of the kind that its kernel compares.
-func (s Scene) Objects() datasets.Data {
+// UsualKernel returns the default kernel for the data. While that is loading, the experiment's own stands in.
+func (s Scene) UsualKernel() engine.Kernel {
 	if d := s.Data(); d != nil {
-		return d.Train.Data()
+		return engine.DefaultKernel(d.Train.X)
 	}
-	return experiment.KernelKind(s.Typed).Example()
+	return s.Typed
 }
 
-// Kind returns the kind of [Scene.Objects].
-func (s Scene) Kind() experiment.Kind { return experiment.KindOf(s.Objects()) }
+// Kind returns what a kernel on the data must compare. While that is loading, it is what the experiment's kernel compares.
+func (s Scene) Kind() datasets.Kind {
+	if d := s.Data(); d != nil {
+		return d.Kind()
+	}
+	return s.Typed.Kind()
+}
 
 // Kernel returns the experiment's kernel, with γ worked out if that is known yet.
 func (s Scene) Kernel() engine.Kernel {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kernellab/datasets"
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/sched"
@@ -44,7 +45,10 @@ func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (
 	if faithful < 1 && k.Placing != InSlice {
 		return byDecision(ctx, w, fit, k)
 	}
-	m, err := frame.Classify(ctx, fit.Model.Predict, fit.Rows, fit.Train.Class)
+	predict := func(ctx context.Context, x datasets.Points) (engine.Prediction, error) {
+		return fit.Model.PredictData(ctx, x)
+	}
+	m, err := frame.Classify(ctx, predict, fit.Rows, fit.Train.Class)
 	m.Agreement, m.centres = faithful, fit.Experiment.Approximate()
 	return m, err
 }
@@ -64,7 +68,7 @@ func (s *Frame) faithful(ctx context.Context, fit *analysis.Fit) (float64, error
 	for i, a := range s.Places.X {
 		moved.Values = s.Plane.Point(moved.Values, a, s.Places.Y[i])
 	}
-	there, err := fit.Model.Predict(sched.WithProgress(ctx, nil), moved)
+	there, err := fit.Model.PredictData(sched.WithProgress(ctx, nil), moved)
 	return there.Accuracy(fit.Train.Class), err
 }
 

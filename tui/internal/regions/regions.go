@@ -36,9 +36,6 @@ type Key struct {
 	Placing Placing
 }
 
-// Bytes is for the cache.
-func (s *Frame) Bytes() int { return 16*len(s.Places.X) + s.Data.Bytes() }
-
 // Build returns the frame.
 func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 	return analysis.Cached(ctx, w, k.Source, k, func() (_ *Frame, err error) {
@@ -121,9 +118,6 @@ type Map struct {
 	// InComponents says that the axes are two kernel principal components.
 	InComponents bool
 }
-
-// Bytes is for the cache.
-func (f *Map) Bytes() int { return 2*len(f.Regions.Class) + f.Frame.Bytes() }
 
 // Classify returns the regions of any classifier. support and predicted are for the training points.
 func (s *Frame) Classify(ctx context.Context, classify geometry.Classifier, support, predicted []int) (*Map, error) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
@@ -34,11 +35,13 @@ type Sidebar struct {
 	kernels map[string]string
 	// With these, a change of machine returns to the data that was left for lack of a suitable label.
 	classData, numericData experiment.Source
-	lastOfKind             [experiment.Matrix + 1]string // the kernel that was last used on each kind of data
+	lastOfKind             map[datasets.Kind]string // the kernel that was last used on each kind of data
 }
 
 // New returns a sidebar with the cursor on the kernel's first parameter.
-func New(h Host) *Sidebar { return &Sidebar{host: h, kernels: map[string]string{}} }
+func New(h Host) *Sidebar {
+	return &Sidebar{host: h, kernels: map[string]string{}, lastOfKind: map[datasets.Kind]string{}}
+}
 
 const typedKernel = "typed"
 

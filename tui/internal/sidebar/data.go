@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
@@ -65,7 +66,7 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 		}
 		return seed.set(strconv.FormatUint(e.Seed+uint64(direction), 10))
 	}
-	if s.Kind() != experiment.Points {
+	if s.Kind() != datasets.KindPoints {
 		return append(controls, seed)
 	}
 	scale := b.flagControl("scale", "scale", "Brings the features to one range, from the training rows only. Auto standardises tables.")
@@ -111,7 +112,7 @@ func (b *Sidebar) stepData(direction int) error {
 	if name := pane.Cycle(names, e.Data, direction); name == file {
 		e.Source = b.file.Source
 		e = e.WithMachine(b.file.Machine)
-		if experiment.KernelKind(experiment.Kernel(e.Kernel)) != experiment.KernelKind(experiment.Kernel(b.file.Kernel)) {
+		if experiment.Kernel(e.Kernel).Kind() != experiment.Kernel(b.file.Kernel).Kind() {
 			e.Kernel = b.file.Kernel
 		}
 	} else {

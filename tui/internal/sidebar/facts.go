@@ -2,13 +2,13 @@ package sidebar
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
+	"kernellab/internal/report"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )
@@ -22,11 +22,6 @@ type fact struct {
 
 func newFact(name, label, value string, w weight) fact {
 	return fact{Fact: pane.Fact{Name: name, Label: label, Value: value}, weight: w}
-}
-
-func (f fact) inFull(label string) fact {
-	f.full = label
-	return f
 }
 
 func (b drawing) selected(facts []fact) []fact {
@@ -65,7 +60,10 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 		}
 		return []fact{newFact("train", "", t.Paint(look.Muted, "not fitted"), needed)}
 	}
-	facts := slices.Concat(b.scoreFacts(s), machineFacts(s))
+	var facts []fact
+	for _, f := range slices.Concat(report.Scores(s.Fit, s.Score), report.Solution(s.Fit, s.Facts)) {
+		facts = append(facts, b.figure(f))
+	}
 	if s.Fit.Verdict == engine.Refuted {
 		facts = append(facts, newFact("train", "", t.Paint(look.Warn, "! not convex"), needed))
 	}
@@ -75,62 +73,12 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 	return facts
 }
 
-func (b drawing) scoreFacts(s *analysis.Summary) []fact {
-	if s.Experiment.Machine.Task() == engine.Novelty {
-		return outlierFacts(s)
+func (b drawing) figure(f report.Figure) fact {
+	shown := fact{Fact: pane.Fact{Name: f.Name, Label: f.Label, Value: f.Text}, weight: []weight{needed, useful, minor, spare}[f.Detail], full: f.Long}
+	if whole := b.Theme.Text(f.Text + f.Spread); len(f.Label)+look.Width(whole) < b.SideWidth && f.Spread != "" {
+		shown.Value = whole
 	}
-	name, method, score, baseline, r2 := s.Experiment.Judged(), "held out", "…", "…", "…"
-	if s.Score != nil {
-		r := s.Score.Sought
-		method, score, baseline = s.Score.Method(), format.Score(name, r.Value), format.Score(name, r.Baseline)
-		r2 = format.R2(s.Score.R2())
-		if whole := b.Theme.Text(r.String()); len(method)+look.Width(whole) < b.SideWidth {
-			score = whole
-		}
-	}
-	facts := []fact{
-		newFact("train", "train", format.Score(name, s.Fit.Trained), needed),
-		newFact("held_out", method, score, needed),
-		newFact("majority", format.BaselineName(name), baseline, minor),
-	}
-	if s.Experiment.Regresses() {
-		facts[0].Label, facts[2].Label = "train RMSE", "by the mean"
-		facts = append(facts, newFact("r2", "R²", r2, useful))
-	}
-	return facts
-}
-
-func outlierFacts(s *analysis.Summary) []fact {
-	method, share := "held out", "…"
-	if s.Score != nil {
-		method, share = s.Score.Method(), format.Percent(s.Score.OutlierShare())
-	}
-	return []fact{
-		newFact("train", "outliers", format.Percent(s.Fit.TrainScore().OutlierShare()), needed),
-		newFact("held_out", method, share, needed).inFull("outliers, " + method),
-	}
-}
-
-func machineFacts(s *analysis.Summary) []fact {
-	own := func(name, label string, write func(float64) string) fact {
-		if s.Facts == nil {
-			return newFact(name, label, "…", needed)
-		}
-		return newFact(name, label, write(s.Facts.Of(name)), needed)
-	}
-	switch m := s.Experiment.Machine; {
-	case m.HasStd():
-		write := func(v float64) string { return format.Score(engine.Likelihood, v) }
-		return []fact{own(analysis.LogLikelihood, "likelihood", write).inFull("log likelihood")}
-	case !m.HasDual():
-		return []fact{own(analysis.EffectiveDimension, "eff. dim.", format.Brief)}
-	case s.Experiment.Approximate():
-		return []fact{newFact("support", "features", fmt.Sprint(s.Fit.Model.ApproxSize()), needed)}
-	}
-	return []fact{
-		newFact("support", "support", fmt.Sprintf("%d / %d", len(s.Fit.Rows), s.Data.Train.Len()), needed),
-		newFact("bounded", "at bound", fmt.Sprint(s.Fit.Bounded), spare),
-	}
+	return shown
 }
 
 func (b drawing) verdict(k engine.Kernel) string {
@@ -138,7 +86,7 @@ func (b drawing) verdict(k engine.Kernel) string {
 	if _, proved := k.Proof(); proved {
 		if d := b.Data(); d != nil {
 			if size := k.Dimension(d.Train.Dim()); size.Infinite || size.Finite != nil {
-				return t.Paint(look.Good, "✓ proved · dim. "+format.Dimension(size))
+				return t.Paint(look.Good, "✓ proved · dim. "+size.Brief())
 			}
 		}
 		return t.Paint(look.Good, "✓ proved valid")

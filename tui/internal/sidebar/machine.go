@@ -70,7 +70,7 @@ func (b *Sidebar) withOtherData(e experiment.Experiment, last experiment.Source,
 
 // suitsOneFeature is false for a formula that names a second coordinate.
 func suitsOneFeature(k engine.Kernel) bool {
-	_, err := k.Resolve(datasets.Points{Dim: 1, Values: []float64{0}})
+	_, err := k.ResolveOn(datasets.Points{Dim: 1, Values: []float64{0}})
 	return err == nil
 }
 
@@ -87,9 +87,9 @@ func (b *Sidebar) changeData(e experiment.Experiment) error {
 	was := b.host.Scene().Experiment
 	if e.Kernel != was.Kernel {
 		// Passing through data of another kind does not lose the kernel.
-		b.lastOfKind[experiment.KernelKind(experiment.Kernel(was.Kernel))] = was.Kernel
+		b.lastOfKind[experiment.Kernel(was.Kernel).Kind()] = was.Kernel
 		if e.File == "" {
-			e.Kernel = cmp.Or(b.lastOfKind[experiment.KernelKind(experiment.Kernel(e.Kernel))], e.Kernel)
+			e.Kernel = cmp.Or(b.lastOfKind[experiment.Kernel(e.Kernel).Kind()], e.Kernel)
 		}
 		b.host.Say(look.Accent, wording.KernelChange(e))
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
@@ -48,11 +49,11 @@ func withBriefNumbers(formula string) string {
 	})
 }
 
-func formulaExamples(kind experiment.Kind) string {
-	return [...]string{
-		experiment.Points: "0.5*rbf(gamma=2) + linear or exp(-dist)",
-		experiment.Texts:  "kmer(k=3) + kmer(k=5) or exp(words)",
-		experiment.Matrix: "(precomputed + 1)^2",
+func formulaExamples(kind datasets.Kind) string {
+	return map[datasets.Kind]string{
+		datasets.KindPoints: "0.5*rbf(gamma=2) + linear or exp(-dist)",
+		datasets.KindTexts:  "kmer(k=3) + kmer(k=5) or exp(words)",
+		datasets.KindMatrix: "(precomputed + 1)^2",
 	}[kind]
 }
 
@@ -73,9 +74,9 @@ func paramControl(spec engine.ParamSpec, v float64, auto bool, set func(string) 
 
 func (b *Sidebar) stepKernel(direction int) error {
 	s := b.host.Scene()
-	names := engine.KernelNamesFor(s.Objects())
+	names := engine.KernelNames(s.Kind())
 	b.Remember(s.Experiment)
-	if experiment.Kernel(b.kernels[typedKernel]).Suits(s.Objects()) {
+	if experiment.Kernel(b.kernels[typedKernel]).Suits(s.Kind()) {
 		names = append(names, typedKernel)
 	}
 	name := pane.Cycle(names, cmp.Or(s.Typed.Name(), typedKernel), direction)
@@ -145,11 +146,7 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 }
 
 func (b *Sidebar) scoreControl(e experiment.Experiment) control {
-	c := control{name: "score", label: "score", value: string(e.Sought()),
-		help: "Balanced accuracy is the mean of the classes' recalls. AUC is the chance that f puts two rows of different classes in the right order."}
-	if !e.Classifies() {
-		c.help = "Likelihood is how probable the kernel and the noise make the training targets. RMSE is the typical error on unseen points."
-	}
+	c := control{name: "score", label: "score", value: string(e.Sought()), help: e.Sought().Help()}
 	c.step = func(direction int) error {
 		return pane.ChangeBy(b.host, "--score", pane.Cycle(e.ScoreNames()[1:], c.value, direction))
 	}

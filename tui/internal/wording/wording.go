@@ -9,9 +9,8 @@ import (
 	"unicode/utf8"
 
 	"kernellab/advice"
+	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/analysis"
-	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 )
 
@@ -29,7 +28,7 @@ func Sentence(text string) string {
 }
 
 func isMathematics(word string) bool {
-	return slices.Contains(engine.AllKernelNames(), word) || slices.Contains(experiment.MachineNames(), word) ||
+	return slices.Contains(engine.KernelNames(), word) || slices.Contains(experiment.MachineNames(), word) ||
 		slices.ContainsFunc(engine.KernelParams(), func(p engine.ParamSpec) bool { return p.Name == word && p.Symbol != word })
 }
 
@@ -47,16 +46,6 @@ func Messages(messages []*advice.Message) (sentences []string) {
 	return sentences
 }
 
-// Diagnosis returns d as a sentence.
-func Diagnosis(d analysis.Diagnosis) string {
-	return Sentence(d.Say(map[analysis.Remedy]string{
-		analysis.Standardise:    "set scale to standard",
-		analysis.LeaveUnscaled:  "set scale to none",
-		analysis.SeekBalanced:   "set score to balanced",
-		analysis.BalanceClasses: "set weights, below C, to balanced",
-	}))
-}
-
 func control(s advice.Setting) string {
 	switch {
 	case s.Name == "scale" && s.Value == "none":
@@ -67,6 +56,10 @@ func control(s advice.Setting) string {
 		return "the machine " + s.Value
 	case s.Name == "kernel" && s.Value == "precomputed":
 		return "content “matrix” (key o)"
+	case s.Name == "balanced":
+		return "setting weights to balanced"
+	case s.Name == "epsilon" && s.Value == "", s.Name == "lambda" && s.Value == "":
+		return s.Name
 	case s.Name == "n":
 		return "the points control"
 	case s.Name == "exclude" && s.Value != "":
@@ -97,6 +90,6 @@ func MachineChange(e experiment.Experiment) string {
 // KernelChange says why new data has brought another kernel.
 func KernelChange(e experiment.Experiment) string {
 	k := experiment.Kernel(e.Kernel)
-	content := [...]string{experiment.Points: "has points", experiment.Texts: "has texts", experiment.Matrix: "is a kernel matrix"}[experiment.KernelKind(k)]
-	return fmt.Sprintf("%s %s, so the kernel is now %s.", e.Name(), content, format.Kernel(k))
+	content := map[datasets.Kind]string{datasets.KindPoints: "has points", datasets.KindTexts: "has texts", datasets.KindMatrix: "is a kernel matrix"}[k.Kind()]
+	return fmt.Sprintf("%s %s, so the kernel is now %s.", e.Name(), content, k.Brief())
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/analysis/geometry"
@@ -87,14 +88,14 @@ func hidesModel(s view) bool {
 }
 
 func bindings(h handle) []keys.Binding {
-	hasDual := func() bool { return h.Scene().Experiment.Machine.HasDual() }
-	hasDraws := func() bool { return h.Scene().Experiment.Machine.HasStd() && features(h.View()) == 1 }
+	hasSteps := func() bool { return h.Scene().Experiment.Machine.Solution().HasSteps }
+	hasDraws := func() bool { return h.Scene().Experiment.Machine.Solution().HasStd && features(h.View()) == 1 }
 	return slices.Concat([]keys.Binding{
 		keys.Try("p", "probe", "probe f(x) at a cursor, and edit points; or click", edit(h, editor.start)),
 		keys.On("r", "replay", "replay the solver step by step", func() {
 			h.SetMode(replayMode)
 			*h.State = state{step: 1}
-		}).Only(hasDual),
+		}).Only(hasSteps),
 		keys.Try("d", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).Only(classifies(h)),
 		keys.Try("d", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).Only(hasDraws),
 	}, textBindings(h), probeBindings(h), replayBindings(h))
@@ -117,7 +118,7 @@ type request struct {
 type result struct {
 	*regions.Map
 	fit       *analysis.Fit
-	diagnoses []analysis.Diagnosis
+	diagnoses []*advice.Message
 	function  *fitted.Plot // of a machine without classes; the Map then has no regions
 	prior     bool         // the function shows a Gaussian process's prior
 	density   *geometry.Density
@@ -206,15 +207,15 @@ func draw(s view) pane.Picture {
 		p.Legend = regions.Legend(s.Theme, p.Charts[0], true)
 	}
 	if len(r.diagnoses) > 0 {
-		p.Warning, p.Note = true, wording.Diagnosis(r.diagnoses[0])
+		p.Warning, p.Note = true, wording.Error(r.diagnoses[0])
 		if r.Held() != "" && r.function == nil {
 			p.Note += " " + r.sliceNotice()
 		}
 	}
 	if e := r.fit.Experiment; s.Paper && r.function != nil {
-		p.Note = fmt.Sprintf("The model is %s with %s. %s", format.Kernel(r.fit.Model.Kernel), format.Params(e.Machine, e.Params.Get), p.Note)
+		p.Note = fmt.Sprintf("The model is %s with %s. %s", r.fit.Model.Kernel.Brief(), e.ParamsText(), p.Note)
 	} else if s.Paper {
-		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s", format.Kernel(r.fit.Model.Kernel), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
+		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s", r.fit.Model.Kernel.Brief(), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
 	}
 	switch {
 	case (s.Mode == probeMode || typedText(s) != "") && r.probe != nil:

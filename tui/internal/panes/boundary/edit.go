@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"kernellab/datasets"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
@@ -72,7 +73,7 @@ func edit(h handle, action func(editor) error) func() error {
 }
 
 func probeBindings(h handle) []keys.Binding {
-	hasCoordinates := func() bool { return h.Scene().Kind() == experiment.Points }
+	hasCoordinates := func() bool { return h.Scene().Kind() == datasets.KindPoints }
 	// Where these keys are refused, the footer leaves them out, and they still say why.
 	add, move := "add", "move"
 	if h.Result != nil && (editor{shown: h.Result}).movable() != nil {

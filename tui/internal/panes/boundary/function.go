@@ -1,7 +1,6 @@
 package boundary
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -26,7 +25,7 @@ func features(s view) int {
 // functionSettings are for the machines that have no classes.
 func functionSettings(s view) []pane.Setting {
 	e, curve := s.Experiment, features(s) == 1
-	process := e.Machine.HasStd()
+	process := e.Machine.Solution().HasStd
 	return []pane.Setting{
 		{Name: "draws", Label: "draws", Options: []string{"none", "prior", "posterior"}, Hidden: !process || !curve,
 			Help: "Random functions from the Gaussian process, before it has seen the points or after."},
@@ -61,7 +60,7 @@ func (r request) functionPicture(ctx context.Context, w *analysis.Workspace, fit
 		return nil, err
 	}
 	out := functionResult(p)
-	out.prior = r.function.Prior && p.Kind == fitted.Curve && fit.Experiment.Machine.HasStd()
+	out.prior = r.function.Prior && p.Kind == fitted.Curve && fit.Experiment.Machine.Solution().HasStd
 	if r.mode == probeMode || r.typed != "" {
 		out.probe, err = newProbe(ctx, fit, p.Frame, r.state.cursor, r.typed)
 	}
@@ -91,8 +90,7 @@ func (r *result) drawFunction(s view) pane.Picture {
 
 func (r *result) functionTitle() string {
 	f := r.function
-	what := map[string]string{"ridge": "Kernel ridge regression", "gp": "Gaussian process", "svr": "Support vector regression"}[r.fit.Experiment.Machine.Name()]
-	switch what = cmp.Or(what, "One class"); {
+	switch what := r.fit.Experiment.Machine.Title(); {
 	case r.prior:
 		return what + ": the prior"
 	case f.Kind == fitted.Predictions:
@@ -105,8 +103,9 @@ func (r *result) functionTitle() string {
 		return what + ": how unsure it is"
 	case f.Novelty():
 		return what + ": its region and its outliers"
+	default:
+		return what
 	}
-	return what
 }
 
 func (r *result) functionNotice() string {
@@ -134,5 +133,9 @@ func (r *result) functionNotice() string {
 	case f.Std[1] > 0:
 		return fmt.Sprintf("The process knows how sure it is of f. Its standard deviation (std), without the noise, runs from %s to %s here.", format.Prose(f.Std[0]), format.Prose(f.Std[1]))
 	}
-	return fmt.Sprintf("All %s points have a weight in f, which misses them by %s (RMSE). A smaller λ follows them more closely, and a larger one gives a smoother f.", format.Count(n), trained)
+	note := fmt.Sprintf("%s points have a weight in f, which misses them by %s (RMSE).", format.Count(len(r.fit.Rows)), trained)
+	if r.fit.Experiment.HasParam("lambda") {
+		return "All " + note + " A smaller λ follows them more closely, and a larger one gives a smoother f."
+	}
+	return note
 }

@@ -12,7 +12,6 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
-	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
@@ -33,7 +32,7 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at curso
 	var x datasets.Data
 	p, train := &probe{row: at.row}, s.Data.Train
 	switch {
-	case typed != "" && s.Data.Kind() == experiment.Texts:
+	case typed != "" && s.Data.Kind() == datasets.KindTexts:
 		x, p.row = datasets.Texts{typed}, -1
 	case p.row >= 0 && p.row < train.Len():
 		x = train.Data().Subset([]int{p.row})
@@ -47,7 +46,7 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at curso
 	if p.Probe, err = geometry.NewProbe(ctx, fit.Result, x); err != nil {
 		return nil, err
 	}
-	if p.text, err = newProbedText(ctx, fit.Model, x, p.Classes); err != nil || !fit.Experiment.Machine.HasStd() {
+	if p.text, err = newProbedText(ctx, fit.Model, x, p.Classes); err != nil || !fit.Experiment.Machine.Solution().HasStd {
 		return p, err
 	}
 	std, err := fit.Model.Std(ctx, x)
@@ -100,7 +99,7 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 		line(look.Muted, format.Plural(len(probe.Terms)-shown, "other"), format.Signed(rest)),
 		line(look.Muted, "bias b", format.Signed(probe.shownBias())),
 		line(look.Strong, "f(x)", t.Paint(look.Strong, format.Signed(probe.F))))
-	if r.fit.Experiment.Machine.HasStd() {
+	if r.fit.Experiment.Machine.Solution().HasStd {
 		lines = append(lines, line(look.Muted, "std", format.Brief(probe.std)))
 	}
 	if s.Mode == probeMode {

@@ -11,7 +11,6 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
-	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
@@ -29,7 +28,7 @@ func checkText(text string) (string, error) {
 
 // typedText returns the text that the probe is on, if any.
 func typedText(s view) string {
-	if s.Kind() != experiment.Texts || s.Mode == replayMode || s.Mode != probeMode && (hidesModel(s) || showsDensity(s)) {
+	if s.Kind() != datasets.KindTexts || s.Mode == replayMode || s.Mode != probeMode && (hidesModel(s) || showsDensity(s)) {
 		return ""
 	}
 	return s.Get(textSetting)
@@ -37,7 +36,7 @@ func typedText(s view) string {
 
 // textRows is the room below the chart for a probed text and its pieces.
 func textRows(s view) int {
-	if s.Kind() != experiment.Texts || s.Mode != probeMode && typedText(s) == "" {
+	if s.Kind() != datasets.KindTexts || s.Mode != probeMode && typedText(s) == "" {
 		return 0
 	}
 	return min(max(s.Area.Y/8, 1), 3) + 1
@@ -52,7 +51,7 @@ func textBindings(h handle) []keys.Binding {
 			h.SetMode(probeMode)
 			return nil
 		})
-	}).Only(func() bool { return h.Scene().Kind() == experiment.Texts })
+	}).Only(func() bool { return h.Scene().Kind() == datasets.KindTexts })
 	inProbe := ask
 	inProbe.Mode = probeMode
 	return []keys.Binding{ask, inProbe}
@@ -67,7 +66,7 @@ type probedText struct {
 // newProbedText returns nil unless x is a text, and the kernel looks at it.
 func newProbedText(ctx context.Context, m *engine.Model, x datasets.Data, classes [2]int) (*probedText, error) {
 	texts, ok := x.(datasets.Texts)
-	if !ok || experiment.KernelKind(m.Kernel) != experiment.Texts {
+	if !ok || m.Kernel.Kind() != datasets.KindTexts {
 		return nil, nil
 	}
 	if len(m.Coef) == 0 {

@@ -4,10 +4,10 @@ package compare
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -40,7 +40,7 @@ func slotName(i int) string { return "kernel" + strconv.Itoa(i+1) }
 
 func settings(s view) []pane.Setting {
 	settings := []pane.Setting{{Name: "slot", Label: "slot", Options: []string{"1", "2", "3", "4"}, Help: "s pins the current kernel into this slot, and m makes the slot's kernel current."}}
-	for i, spec := range analysis.ComparedKernels(s.Objects()) {
+	for i, spec := range analysis.ComparedKernels(s.UsualKernel()) {
 		settings = append(settings, pane.Setting{Name: slotName(i), Initial: spec, Parse: pane.Kernel, Hidden: true})
 	}
 	return settings
@@ -48,10 +48,10 @@ func settings(s view) []pane.Setting {
 
 // slotKernel passes over a kernel that was pinned on another kind of data.
 func slotKernel(s view, i int) string {
-	if spec := s.Get(slotName(i)); experiment.Kernel(spec).Suits(s.Objects()) {
+	if spec := s.Get(slotName(i)); experiment.Kernel(spec).Suits(s.Kind()) {
 		return spec
 	}
-	return analysis.ComparedKernels(s.Objects())[i]
+	return analysis.ComparedKernels(s.UsualKernel())[i]
 }
 
 func chosenSlot(s view) string { return slotName(int(s.Number("slot")) - 1) }
@@ -142,7 +142,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 			if at.err == nil && (final || at.fit.Converged && at.fit.Data.HeldOut.Len() > 0) {
 				at.score, at.err = w.Score(ctx, e)
 			}
-			if at.err == nil && final && !e.Machine.HasDual() {
+			if at.err == nil && final {
 				at.facts, at.err = w.Facts(ctx, e)
 			}
 			if err := sched.Checkpoint(ctx); err != nil {
@@ -194,12 +194,12 @@ func draw(s view) pane.Picture {
 		return pane.Failure(s.Scene, r.entries[0].err)
 	}
 	first := r.usable()
-	exp, size := first.fit.Experiment, measureOf(first.fit.Experiment)
+	exp, size := first.fit.Experiment, first.size()
 	out := pane.Picture{Title: first.title(), Note: r.notice(), Table: r.table}
 	if out.Fix = r.scalingOffer(); out.Fix != nil {
 		out.Note = out.Fix.Reason + " Press f to " + out.Fix.Offer + "."
 	}
-	rows := [][]string{{"  kernel", "train", "held out", size.label}}
+	rows := [][]string{{"  kernel", "train", "held out", size.Label}}
 	if exp.Regresses() {
 		rows[0][1] = "train RMSE"
 	}
@@ -207,7 +207,7 @@ func draw(s view) pane.Picture {
 		name := strconv.Itoa(i+1) + " " + e.name()
 		chart, row := first.frame.Chart(), []string{"  " + name, "failed", "", ""}
 		if e.err == nil {
-			chart, row = e.chart, []string{row[0], format.Score(exp.Judged(), e.fit.Trained), "…", size.text(&e)}
+			chart, row = e.chart, []string{row[0], exp.Judged().Text(e.fit.Trained), "…", e.size().Text}
 		}
 		if e.err == nil && e.score != nil {
 			rows[0][2], row[2] = e.score.Method(), e.score.Sought.Figure()
@@ -219,7 +219,7 @@ func draw(s view) pane.Picture {
 			chart.Title += ": " + row[2] + " " + e.score.Method()
 		} else if tableRows(s) == 0 {
 			chart.Title += " " + row[2]
-			if longer := chart.Title + ", " + size.label + " " + row[3]; s.InStep && look.Width(longer) <= first.frame.Cells().X {
+			if longer := chart.Title + ", " + size.Label + " " + row[3]; s.InStep && look.Width(longer) <= first.frame.Cells().X {
 				chart.Title = longer
 			}
 		}
@@ -229,7 +229,7 @@ func draw(s view) pane.Picture {
 				{Name: "slot", Label: "slot " + strconv.Itoa(i+1), Value: e.name()},
 				{Name: "train", Label: rows[0][1], Value: row[1]},
 				{Name: "held_out", Label: rows[0][2], Value: row[2]},
-				{Name: size.name, Label: size.label, Value: row[3]},
+				{Name: strings.TrimSuffix(size.Name, "_vectors"), Label: size.Label, Value: row[3]},
 			}
 		}
 		out.Charts, rows = append(out.Charts, chart), append(rows, row)

@@ -12,62 +12,39 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
-	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/internal/report"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/wording"
 )
 
-// measure is the figure that stands beside a machine's scores.
-type measure struct{ name, label, column string }
-
-const supportName = "support"
-
-func measureOf(e experiment.Experiment) measure {
-	switch {
-	case e.Machine.HasDual():
-		return measure{supportName, "support", "support_vectors"}
-	case e.Machine.HasStd():
-		return measure{analysis.LogLikelihood, "likelihood", analysis.LogLikelihood}
+// size is the figure that stands beside a machine's scores.
+func (e *entry) size() report.Figure {
+	figures := report.Solution(e.fit, e.facts)
+	if figures == nil || figures[0].Name == "support" {
+		kept := float64(len(e.fit.Rows))
+		label := map[bool]string{true: "support", false: "points"}[figures != nil]
+		return report.Figure{Name: "support_vectors", Label: label, Value: kept, Text: format.Whole.Text(kept)}
 	}
-	return measure{analysis.EffectiveDimension, "eff. dim.", analysis.EffectiveDimension}
-}
-
-func (m measure) value(e *entry) float64 {
-	if m.name == supportName {
-		return float64(len(e.fit.Rows))
-	}
-	return e.facts.Of(m.name)
-}
-
-func (m measure) text(e *entry) string {
-	switch {
-	case m.name == supportName:
-		return format.Count(len(e.fit.Rows))
-	case e.facts == nil:
-		return "…"
-	case m.name == analysis.LogLikelihood:
-		return format.Score(engine.Likelihood, m.value(e))
-	}
-	return format.Brief(m.value(e))
+	return figures[0]
 }
 
 // name writes a precomputed matrix as K within a formula, so that the part that differs stays in sight.
 func (e *entry) name() string {
 	if e.kernel.Name() != "" {
-		return format.Kernel(e.kernel)
+		return e.kernel.Brief()
 	}
-	return strings.ReplaceAll(format.Kernel(e.kernel), "precomputed", "K")
+	return strings.ReplaceAll(e.kernel.Brief(), "precomputed", "K")
 }
 
 func (e *entry) title() string {
 	exp := e.fit.Experiment
-	title := "Four kernels, one set, " + format.Params(exp.Machine, exp.Params.Get)
+	title := "Four kernels, one set, " + exp.ParamsText()
 	switch {
 	case e.frame.Plane != nil:
 		return title
 	case exp.Regresses():
-		return "Four kernels, " + format.Params(exp.Machine, exp.Params.Get) + "; f against true"
+		return "Four kernels, " + exp.ParamsText() + "; f against true"
 	case !exp.Classifies():
 		return title + "; f, sorted"
 	case len(e.frame.Data.Train.Classes) == 2:
@@ -84,7 +61,7 @@ func (e *entry) beats(other *entry) bool {
 
 // alike reports whether two scores are within two points, or two errors within a twentieth of each other.
 func alike(best, worst analysis.Rating) bool {
-	if best.Name == engine.RMSE {
+	if best.Name.IsError() {
 		return worst.Value <= 1.05*best.Value
 	}
 	return best.Value-worst.Value < 0.02
@@ -128,30 +105,31 @@ func (r *result) notice() string {
 	case alike(good, bad):
 		return fmt.Sprintf("All four do about as well on unseen points, from %s to %s, so choose the simplest.", bad.Figure(), good.Figure())
 	case exp.Regresses():
-		return fmt.Sprintf("On unseen points %s has the smallest error, an RMSE of %s, and %s has the largest, %s. The mean alone has %s.",
-			format.Kernel(best.kernel), good.Figure(), format.Kernel(worst.kernel), bad.Figure(), format.Brief(good.Baseline))
-	case !exp.Classifies() && (good.Name == engine.Accuracy || analysis.Background(best.score.Set.X) == ""):
+		return fmt.Sprintf("On unseen points %s has the smallest error, an %s of %s, and %s has the largest, %s. The %s alone has %s.",
+			best.kernel.Brief(), good.Name.Title(), good.Figure(), worst.kernel.Brief(), bad.Figure(),
+			good.BaselineName(), format.Brief(good.Baseline))
+	case !exp.Machine.CanBeScored(best.score.Set):
 		return fmt.Sprintf("%s keeps the most unseen points inside its region, %s, and %s the fewest, %s.",
-			format.Kernel(best.kernel), good.Figure(), format.Kernel(worst.kernel), bad.Figure())
-	case !exp.Classifies():
-		return fmt.Sprintf("%s is best at telling unseen points from random ones, with %s %s. %s gets %s.",
-			format.Kernel(best.kernel), format.ScoreName(good.Name), good.Figure(), format.Kernel(worst.kernel), bad.Figure())
+			best.kernel.Brief(), good.Figure(), worst.kernel.Brief(), bad.Figure())
+	case !exp.Classifies() || !exp.Machine.Solution().HasSupport:
+		return fmt.Sprintf("On unseen points %s does best, with %s %s. %s gets %s.",
+			best.kernel.Brief(), good.Name.Title(), good.Figure(), worst.kernel.Brief(), bad.Figure())
 	}
 	return fmt.Sprintf("On unseen points %s does best, %s from %d support vectors, while %s needs %d and gets %s.",
-		format.Kernel(best.kernel), good.Figure(), len(best.fit.Rows), format.Kernel(worst.kernel), len(worst.fit.Rows), bad.Figure())
+		best.kernel.Brief(), good.Figure(), len(best.fit.Rows), worst.kernel.Brief(), len(worst.fit.Rows), bad.Figure())
 }
 
 func (r *result) table() figure.Table {
 	exp := r.usable().fit.Experiment
-	score, size := exp.Judged(), measureOf(exp)
+	score := exp.Judged()
 	if exp.Classifies() {
 		score = engine.Accuracy
 	}
-	t := figure.Table{Header: []string{"kernel", "train_" + string(score), "held_out_" + string(score), size.column}}
+	t := figure.Table{Header: []string{"kernel", "train_" + string(score), "held_out_" + string(score), r.usable().size().Name}}
 	for _, e := range r.entries {
 		numbers := [3]float64{math.NaN(), math.NaN(), math.NaN()}
 		if e.err == nil {
-			numbers = [3]float64{e.fit.TrainScore().Of(score).Value, e.score.Of(score).Value, size.value(&e)}
+			numbers = [3]float64{e.fit.TrainScore().Of(score).Value, e.score.Of(score).Value, e.size().Value}
 		}
 		t.Rows = append(t.Rows, pane.Row(e.kernel.String(), numbers[:]...))
 	}

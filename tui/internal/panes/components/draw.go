@@ -31,10 +31,10 @@ func (r *result) eigenvalue(i int) float64 {
 
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
-	p := pane.Picture{Title: "Kernel PCA with " + format.Kernel(r.Kernel), Note: r.note(), Table: r.table}
+	p := pane.Picture{Title: "Kernel PCA with " + r.Kernel.Brief(), Note: r.note(), Table: r.table}
 	share := "share of spread"
 	if r.mercer {
-		p.Title, share = "Mercer's eigenfunctions of "+format.Kernel(r.Kernel), "share of Σλ"
+		p.Title, share = "Mercer's eigenfunctions of "+r.Kernel.Brief(), "share of Σλ"
 	}
 	p.Facts = []pane.Fact{
 		{Name: "eigenvalue", Label: "eigenvalue", Value: format.Brief(r.eigenvalue(r.chosen))},

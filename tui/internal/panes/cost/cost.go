@@ -126,7 +126,7 @@ func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	own := len(r.Kernels) - 1 // the linear model comes first, if the data has one
 	kernel, reached := experiment.Kernel(r.Kernels[own]), r.Costs[own][len(r.Costs[own])-1]
-	models := []model{{"linear", "linear", figure.Dotted, figure.Far}, {format.Kernel(kernel), cmp.Or(kernel.Name(), "typed"), figure.Solid, figure.Support}}[1-own:]
+	models := []model{{"linear", "linear", figure.Dotted, figure.Far}, {kernel.Brief(), cmp.Or(kernel.Name(), "typed"), figure.Solid, figure.Support}}[1-own:]
 	chart := figure.Chart{
 		X: figure.Axis{Label: "N", Min: float64(r.Sizes[0]) / 1.1, Max: float64(r.Sizes[len(r.Sizes)-1]) * 1.1, Log: true},
 		Y: figure.Axis{Label: "time", Min: math.Inf(1), Log: true},
@@ -168,10 +168,10 @@ func draw(s view) pane.Picture {
 	}
 	p.Note = fmt.Sprintf("K would take %s here, and %s at N = 100,000. A prediction visits %s%s.",
 		memoryFor(reached.N), memoryFor(100_000), format.Plural(reached.Support, "support vector"), contrast)
-	if !r.Machine.HasDual() {
+	if !r.Machine.Solution().HasSupport {
 		p.Facts = []pane.Fact{{Name: "support", Label: "points kept", Value: format.Count(reached.N)}}
-		p.Note = fmt.Sprintf("%s factorises K, so training grows towards N³, up to its limit of %s points. K takes %s here, and a prediction visits every point.",
-			r.Machine, format.Count(r.Machine.MaxPoints()), memoryFor(reached.N))
+		p.Note = fmt.Sprintf("%s %s. K takes %s here, and a prediction visits every point.",
+			r.Machine, cmp.Or(r.Machine.Solution().Cost, "is solved "+r.Machine.Solution().Method), memoryFor(reached.N))
 	}
 	return p
 }

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
@@ -93,11 +92,11 @@ func (r *result) functionFacts(chosen int) []pane.Fact {
 	if chosen >= 0 {
 		facts = append(facts, fact("alpha", fmt.Sprint("α of row ", chosen+1), number(alpha[chosen])))
 	}
-	if r.exp.Machine.HasDual() {
+	if r.exp.Machine.Solution().HasSupport {
 		facts = append(facts, fact("support", "support", fmt.Sprintf("%d / %d", len(fit.Rows), len(alpha))))
 	}
 	if r.exp.Regresses() {
-		facts = append(facts, fact("train", "train RMSE", format.Score(engine.RMSE, fit.Trained)))
+		facts = append(facts, fact("train", "train "+r.exp.Judged().Title(), r.exp.Judged().Text(fit.Trained)))
 	}
 	if r.score != nil {
 		facts = append(facts, fact("held_out", r.score.Method(), r.score.Sought.Figure()))
@@ -110,14 +109,15 @@ func (r *result) functionNotice(chosen int) string {
 	switch {
 	case chosen >= 0 && alpha[chosen] == 0:
 		return fmt.Sprintf("Row %d has α = 0, so it adds nothing to f.", chosen+1)
-	case chosen >= 0 && !r.exp.Machine.HasDual():
+	case chosen >= 0 && r.exp.Machine.Solution().Weight != nil:
 		residual := b.Fit.Data.Train.Target[chosen] - b.Fit.Train.Decision[chosen]
-		return fmt.Sprintf("Row %d adds the bump α·k, with α = %s. That is its residual, %s, divided by λ.", chosen+1, number(alpha[chosen]), number(residual))
+		return fmt.Sprintf("Row %d adds the bump α·k, with α = %s. %s",
+			chosen+1, number(alpha[chosen]), r.exp.Machine.Solution().Weight(number(residual)))
 	case chosen >= 0:
 		return fmt.Sprintf("Row %d adds the bump α·k, with α = %s.", chosen+1, number(alpha[chosen]))
 	}
 	noun, some := "point", ""
-	if r.exp.Machine.HasDual() {
+	if r.exp.Machine.Solution().HasSupport {
 		noun = "support vector"
 	}
 	if b.Rest != nil {

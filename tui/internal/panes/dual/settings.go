@@ -45,7 +45,7 @@ func settings(s view) []pane.Setting {
 
 // usualView is the bumps for a machine that has no solver to follow.
 func usualView(s view) string {
-	if s.Experiment.Machine.HasDual() {
+	if s.Experiment.Machine.Solution().HasSteps {
 		return solverView
 	}
 	return bumpsView

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
@@ -38,7 +39,7 @@ type (
 
 // ownDim is the dimension of the pane's own points, or zero for the experiment's data.
 func ownDim(s view) int {
-	if s.Kind() != experiment.Points {
+	if s.Kind() != datasets.KindPoints {
 		return 0
 	}
 	return int(s.Number("dim"))
@@ -46,10 +47,10 @@ func ownDim(s view) int {
 
 func settings(s view) []pane.Setting {
 	return []pane.Setting{{
-		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000), Hidden: s.Kind() != experiment.Points,
+		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000), Hidden: s.Kind() != datasets.KindPoints,
 		Help: "The current data, or normal points with this many coordinates. Maps are built up to 250,000 terms.",
 	}, {
-		Name: "view", Label: "view", Options: []string{"map", "growth"}, Hidden: s.Kind() != experiment.Points,
+		Name: "view", Label: "view", Options: []string{"map", "growth"}, Hidden: s.Kind() != datasets.KindPoints,
 		Help: "The map, checked against the kernel on pairs of points, or how its size grows with the dimension D.",
 	}}
 }
@@ -100,7 +101,7 @@ func draw(s view) pane.Picture {
 	if r.Texts != nil {
 		return r.drawPieces(s)
 	}
-	p := pane.Picture{Title: "Feature map of " + format.Kernel(r.Kernel) + " at D = " + format.Count(r.Dim), Table: r.table}
+	p := pane.Picture{Title: "Feature map of " + r.Kernel.Brief() + " at D = " + format.Count(r.Dim), Table: r.table}
 	sizes := dimensionTable(t, w)
 	size := pane.Fact{Name: "size", Label: "features", Value: format.Grouped(r.Dimension.String())}
 	if growth := s.Get("view") == "growth"; growth || r.Map == nil {
@@ -159,11 +160,11 @@ func (r result) unbuilt(s view, p *pane.Picture) []string {
 		return append(t.Wrap(look.Plain, text, s.Area.X), "")
 	}
 	p.Fix = &pane.Inapplicable{
-		Reason: format.Kernel(r.Kernel) + " is not a polynomial in x·z with non-negative weights, so no map can be written out.",
+		Reason: r.Kernel.Brief() + " is not a polynomial in x·z with non-negative weights, so no map can be written out.",
 		Offer:  "switch to a quadratic kernel", Args: []string{"--kernel", "poly(degree=2)"},
 	}
 	if r.Dimension.Infinite {
-		p.Fix.Reason = format.Kernel(r.Kernel) + " has infinitely many features, so its map cannot be written out. A few features can come close: press : and choose Approximate."
+		p.Fix.Reason = r.Kernel.Brief() + " has infinitely many features, so its map cannot be written out. A few features can come close: press : and choose Approximate."
 	}
 	return append(t.Wrap(look.Plain, p.Fix.Reason, s.Area.X), t.Paint(look.Accent, "Press f to "+p.Fix.Offer+"."), "")
 }

@@ -18,14 +18,14 @@ import (
 // drawPieces counts the coordinates of a kernel on text, and those that it avoids.
 func (r result) drawPieces(s view) pane.Picture {
 	first := r.Texts[0]
-	p := pane.Picture{Title: "Coordinates of " + format.Kernel(r.Kernel), Note: piecesNotice(first), Table: r.piecesTable}
+	p := pane.Picture{Title: "Coordinates of " + r.Kernel.Brief(), Note: piecesNotice(first), Table: r.piecesTable}
 	if len(r.growth) > 0 {
 		p.Charts = []figure.Chart{piecesChart(r.growth, first)}
 		p.Legend = plot.Legend(s.Theme, p.Charts)
 	}
 	if s.InStep {
 		p.Facts = []pane.Fact{
-			{Name: "size", Label: "possible", Value: format.Dimension(first.Dimension())},
+			{Name: "size", Label: "possible", Value: first.Dimension().Brief()},
 			{Name: "used", Label: "occur", Value: format.Count(first.Used)},
 			{Name: "per-text", Label: "in one text", Value: format.Brief(first.PerText)},
 		}
@@ -33,7 +33,7 @@ func (r result) drawPieces(s view) pane.Picture {
 	}
 	rows := [][]string{{"pieces", "possible", "occur", "a text"}}
 	for _, space := range r.Texts[:min(len(r.Texts), 4)] {
-		rows = append(rows, []string{format.Kernel(space.Kernel), format.Dimension(space.Dimension()), format.Count(space.Used), format.Brief(space.PerText)})
+		rows = append(rows, []string{space.Kernel.Brief(), space.Dimension().Brief(), format.Count(space.Used), format.Brief(space.PerText)})
 	}
 	p.Below = s.Theme.Table(rows, 1, s.Area.X)
 	return p
@@ -45,11 +45,11 @@ func piecesNotice(s engine.TextSpace) string {
 	case s.Possible == nil:
 		return fmt.Sprintf("Every possible word is a coordinate, and they have no end. These texts use %s, and the kernel visits only the %s or so of one text.", format.Count(s.Used), own)
 	case s.Gapped:
-		return fmt.Sprintf("Each of the %s subsequences is a coordinate, and dynamic programming needs no list of them. The other counts leave out pieces with gaps.", format.Dimension(s.Dimension()))
+		return fmt.Sprintf("Each of the %s subsequences is a coordinate, and dynamic programming needs no list of them. The other counts leave out pieces with gaps.", s.Dimension().Brief())
 	}
 	avoided := engine.Dimension{Finite: new(big.Int).Sub(s.Possible, big.NewInt(int64(math.Round(s.PerText))))}
 	return fmt.Sprintf("%s make %s possible pieces, each a coordinate. The kernel visits the %s or so in one text, and avoids the other %s.",
-		format.Plural(s.Alphabet, "character"), format.Dimension(s.Dimension()), own, format.Dimension(avoided))
+		format.Plural(s.Alphabet, "character"), s.Dimension().Brief(), own, avoided.Brief())
 }
 
 func possible(s engine.TextSpace) float64 {

@@ -90,7 +90,7 @@ func newRequest(s view) request {
 	if s.Paper {
 		r.most = onPaper
 	}
-	if s.Kind() == experiment.Texts {
+	if s.Kind() == datasets.KindTexts {
 		r.cursor, r.inMode, r.pair = s.State, s.Mode == cursorMode, s.Get("pair")
 	}
 	return r

@@ -107,7 +107,7 @@ type sharedPieces struct {
 func (r *result) sharedAt(ctx context.Context, kernel string, at cursor) (_ *sharedPieces, err error) {
 	k := experiment.Kernel(kernel)
 	texts, ok := r.Data.Train.X.(datasets.Texts)
-	if !ok || experiment.KernelKind(k) != experiment.Texts {
+	if !ok || k.Kind() != datasets.KindTexts {
 		return nil, nil
 	}
 	shared := &sharedPieces{at: at, texts: [2]string{texts[r.Rows[at.row]], texts[r.Rows[at.column]]}, gapped: strings.Contains(kernel, "subsequence")}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
@@ -67,7 +68,7 @@ func (r *result) facts() []pane.Fact {
 	}
 	add("train", "train", format.Percent(r.Accuracy))
 	if r.Score != nil {
-		add("held_out", r.Score.Method(), format.Percent(r.Score.Accuracy))
+		add("held_out", r.Score.Method(), r.Score.Of(engine.Accuracy).Figure())
 	}
 	if gap := r.heightGap(); r.Graph && gap > 0 {
 		add("gap", "gap in height", format.Brief(gap))
@@ -80,9 +81,9 @@ func (r *result) facts() []pane.Fact {
 func (r *result) note() string {
 	right := "The plane gets " + format.Percent(r.Accuracy) + " of these points right"
 	if r.Score != nil && r.Score.Folds == 0 {
-		right += ", and " + format.Percent(r.Score.Accuracy) + " of the held-out ones"
+		right += ", and " + r.Score.Of(engine.Accuracy).Figure() + " of the held-out ones"
 	} else if r.Score != nil {
-		right += ", and " + format.Percent(r.Score.Accuracy) + " in cross-validation"
+		right += ", and " + r.Score.Of(engine.Accuracy).Figure() + " in cross-validation"
 	}
 	switch {
 	case r.Name == analysis.SquaresLift:

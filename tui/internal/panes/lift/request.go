@@ -8,7 +8,6 @@ import (
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/analysis/geometry"
-	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/pane"
@@ -29,14 +28,6 @@ type result struct {
 	kernel     string // as it is called, for components
 	markLabels []string
 	markPlaces geometry.Places // on the page
-}
-
-func (r *result) Bytes() int {
-	total := r.Lift.Bytes() + r.solid.Bytes() + r.train.Data().Bytes()
-	if r.page != nil {
-		total += r.page.Bytes()
-	}
-	return total
 }
 
 func newRequest(s view) request {
@@ -104,5 +95,5 @@ func (q request) validKernel(ctx context.Context, w *analysis.Workspace) (string
 	if err != nil {
 		return "", err
 	}
-	return format.Kernel(k), pane.CheckValid(ctx, w, q.exp.Source, q.exp.Kernel)
+	return k.Brief(), pane.CheckValid(ctx, w, q.exp.Source, q.exp.Kernel)
 }

@@ -36,7 +36,7 @@ func draw(s view) pane.Picture {
 		p.Charts = append(p.Charts, r.shuffleChart(bins))
 	}
 	if s.Paper {
-		p.Note += " The kernel is " + format.Kernel(r.Resolved) + "."
+		p.Note += " The kernel is " + r.Resolved.Brief() + "."
 		r.addPaperKey(&p.Charts[0])
 	}
 	p.Legend = plot.Legend(t, p.Charts)

@@ -144,8 +144,8 @@ func (r *filePreview) draw(s view) pane.Picture {
 	if table.Target != nil {
 		p.Note = fmt.Sprintf("%s, %s and a number to predict. Press enter to use them.", format.Plural(table.Len(), "row"), analysis.Describe(table.Set))
 	}
-	if experiment.KindOf(table.X) != experiment.Points {
-		p.Note += " The kernel will be " + format.Kernel(experiment.Kernel(s.Experiment.Suiting(table.X).Kernel)) + "."
+	if table.Kind().Compared() != datasets.KindPoints {
+		p.Note += " The kernel will be " + experiment.Kernel(s.Experiment.Suiting(table.X).Kernel).Brief() + "."
 	}
 	if len(table.Classes) < 2 && table.Target == nil {
 		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum, Gram and the machine oneclass would work. Choose another label, or press enter.", format.Plural(table.Len(), "row"))

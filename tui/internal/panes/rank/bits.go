@@ -8,7 +8,6 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/wording"
@@ -59,7 +58,7 @@ func drawAgainstBits(s view) pane.Picture {
 	for i, c := range r.curves {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support}
 		if s.Paper {
-			line.Name = format.Kernel(c.Kernel)
+			line.Name = c.Kernel.Brief()
 		}
 		line.X, line.Y = coordinates(r.bits, c)
 		// A low ceiling lies too near zero to be read off the axis.
@@ -104,7 +103,7 @@ func (r *result) bitsNotice() (note string, warning bool) {
 		if i > 0 {
 			note += ", while "
 		}
-		note += format.Kernel(c.Kernel) + " " + r.progress(c, rank)
+		note += c.Kernel.Brief() + " " + r.progress(c, rank)
 		switch {
 		case c.Ceiling.Finite != nil:
 		case rank == r.points() && c.Ranks[0].Rank < rank:

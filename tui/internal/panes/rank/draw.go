@@ -52,7 +52,7 @@ func drawAgainstSize(s view) pane.Picture {
 	rows := [][]string{header}
 	var own figure.Series
 	for i, c := range r.curves {
-		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: format.Kernel(c.Kernel)}
+		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Support, EndLabel: c.Kernel.Brief()}
 		line.X, line.Y = coordinates(r.sizes, c)
 		if labelRanks && len(c.Ranks) > 0 {
 			line.EndLabel += ": " + format.Count(c.Ranks[len(c.Ranks)-1].Rank)
@@ -107,7 +107,7 @@ func (r *result) rowStart(t *look.Theme, i int, line figure.Series) []string {
 	if i == r.own {
 		role = look.Accent
 	}
-	return []string{plot.Sample(t, line) + " " + t.Paint(role, format.Kernel(c.Kernel)), format.Dimension(c.Ceiling)}
+	return []string{plot.Sample(t, line) + " " + t.Paint(role, c.Kernel.Brief()), c.Ceiling.Brief()}
 }
 
 func rankCell(t *look.Theme, c analysis.RankCurve, at int) string {
@@ -130,7 +130,7 @@ func (r *result) facts() []pane.Fact {
 	}
 	return []pane.Fact{
 		{Name: "rank", Label: "rank", Value: value},
-		{Name: "ceiling", Label: "ceiling", Value: format.Dimension(c.Ceiling)},
+		{Name: "ceiling", Label: "ceiling", Value: c.Ceiling.Brief()},
 	}
 }
 
@@ -152,7 +152,7 @@ func (r *result) notice() (note string, warning bool) {
 	if len(c.Ranks) < len(r.sizes) {
 		return "The curves fill in as the ranks arrive.", false
 	}
-	name, n, rank := format.Kernel(c.Kernel), r.sizes[len(r.sizes)-1], c.Ranks[len(c.Ranks)-1].Rank
+	name, n, rank := c.Kernel.Brief(), r.sizes[len(r.sizes)-1], c.Ranks[len(c.Ranks)-1].Rank
 	_, proved := c.Kernel.Proof()
 	switch ceiling := c.Ceiling.Finite; {
 	case rank == n:
@@ -160,7 +160,7 @@ func (r *result) notice() (note string, warning bool) {
 	case ceiling != nil && ceiling.IsInt64() && ceiling.Int64() == int64(rank):
 		note = fmt.Sprintf("%s stops at rank %d however many points are added: its feature space has just %d dimensions.", name, rank, rank)
 	case ceiling != nil:
-		note = fmt.Sprintf("%s reaches rank %d, under its ceiling of %s: at this tolerance these points do not fill its feature space.", name, rank, format.Dimension(c.Ceiling))
+		note = fmt.Sprintf("%s reaches rank %d, under its ceiling of %s: at this tolerance these points do not fill its feature space.", name, rank, c.Ceiling.Brief())
 	case c.Ceiling.Infinite:
 		note = fmt.Sprintf("%s has no ceiling, yet only %d of %s eigenvalues are above the tolerance. Raise the bits to see more of them.", name, rank, format.Count(n))
 	case proved:

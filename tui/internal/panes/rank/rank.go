@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -31,7 +32,7 @@ func New() pane.Pane {
 type view = pane.View[pane.None, result]
 
 // usesData reports whether the sample is the experiment's data. A kernel on anything but points has no other.
-func usesData(s view) bool { return s.Get("sample") == "data" || s.Kind() != experiment.Points }
+func usesData(s view) bool { return s.Get("sample") == "data" || s.Kind() != datasets.KindPoints }
 
 func settings(s view) []pane.Setting {
 	inBits := s.Number("bits") > 0
@@ -50,7 +51,7 @@ func settings(s view) []pane.Setting {
 	tolerance := pane.ToleranceSetting()
 	tolerance.Hidden = inBits
 	return []pane.Setting{
-		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Hidden: s.Kind() != experiment.Points, Help: "Standard-normal points, or the current data."},
+		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Hidden: s.Kind() != datasets.KindPoints, Help: "Standard-normal points, or the current data."},
 		{Name: "dim", Label: "dimension", Options: strings.Fields("1 2 3 4 5 10 20"), Initial: "2", Parse: pane.WholeBetween(1, 100),
 			Hidden: usesData(s), Help: "The coordinates of each point. A polynomial's ceiling rises with it."},
 		{Name: "largest", Label: "largest N", Options: strings.Fields("100 200 400 800 1600 3200 4000 20000 100000"), Initial: "800", Parse: pane.WholeBetween(10, 100_000),
@@ -72,7 +73,7 @@ func needs(s view) []pane.Need {
 		return nil
 	}
 	return []pane.Need{func(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
-		if d.Kind() == experiment.Points {
+		if d.Kind() == datasets.KindPoints {
 			return nil
 		}
 		reason := "More bits need coordinates, from which to work the kernel out anew, and the rows of " + e.Name() + " have none."
@@ -112,7 +113,7 @@ func newRequest(s view) request {
 }
 
 // kernels returns the SPECs of the curves.
-func (r request) kernels(own string, kind experiment.Kind) (specs []string) {
+func (r request) kernels(own string, kind datasets.Kind) (specs []string) {
 	switch {
 	case r.others && r.bits > 0:
 		specs = analysis.ContrastKernels(kind)
@@ -141,7 +142,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 	}
 	bits := bitsUpTo(r.bits)
 	sample := r.source.Name()
-	if d.Kind() == experiment.Points {
+	if d.Kind() == datasets.KindPoints {
 		sample += fmt.Sprintf(" points, D = %d", d.Train.Dim())
 	}
 	with := func(curves []analysis.RankCurve) *result {

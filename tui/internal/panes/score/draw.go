@@ -49,7 +49,7 @@ func draw(v view) pane.Picture {
 	p.Below = d.confusionLines()
 	rows := (v.Area.Y - len(p.Below)) * 13 / 20
 	if rows < 8 { // the curves have no room for their titles
-		p.Title += ", AUC " + format.Score(engine.AUC, d.AUC)
+		p.Title += ", AUC " + engine.AUC.Text(d.AUC)
 	}
 	p.Above = plot.DrawAll(v.Theme, []figure.Chart{d.rocChart(), d.precisionChart()}, image.Pt(v.Area.X, rows)).Lines
 	if v.Spaced() {
@@ -72,7 +72,7 @@ func (d drawing) facts() []pane.Fact {
 		{Name: "false_alarms", Label: "false alarms", Value: format.Count(c.FalsePositives)},
 		{Name: "precision", Label: "precision", Value: precision},
 		{Name: "balanced_accuracy", Label: "balanced", Value: format.Percent(balancedAccuracy(c))},
-		{Name: "auc", Label: "AUC", Value: format.Score(engine.AUC, d.AUC)},
+		{Name: "auc", Label: "AUC", Value: engine.AUC.Text(d.AUC)},
 	}
 }
 
@@ -98,7 +98,7 @@ func (d drawing) curveChart(curve figure.Series, chance [2]float64, x, y float64
 
 func (d drawing) rocChart() figure.Chart {
 	c := d.curveChart(d.roc, [2]float64{0, 1}, d.counts.FalsePositiveRate(), d.counts.Recall())
-	c.Title, c.X, c.Y = "ROC, AUC "+format.Score(engine.AUC, d.AUC), d.shareAxis("false positive rate"), d.shareAxis("recall")
+	c.Title, c.X, c.Y = "ROC, AUC "+engine.AUC.Text(d.AUC), d.shareAxis("false positive rate"), d.shareAxis("recall")
 	switch {
 	case d.Area.X < tightWidth:
 		c.X.Label, c.Y.Label = "FPR", "rec."
@@ -114,9 +114,9 @@ func (d drawing) precisionChart() figure.Chart {
 	if !d.callsAny() {
 		c.Series = c.Series[:2] // there is no precision to mark
 	}
-	c.Title, c.X, c.Y = "Average precision "+format.Score(engine.AUC, d.AveragePrecision), d.shareAxis("recall"), d.shareAxis("precision")
+	c.Title, c.X, c.Y = "Average precision "+engine.AUC.Text(d.AveragePrecision), d.shareAxis("recall"), d.shareAxis("precision")
 	if d.Area.X < tightWidth {
-		c.Title, c.X.Label, c.Y.Label = "Avg. precision "+format.Score(engine.AUC, d.AveragePrecision), "rec.", "pre."
+		c.Title, c.X.Label, c.Y.Label = "Avg. precision "+engine.AUC.Text(d.AveragePrecision), "rec.", "pre."
 	}
 	return c
 }
@@ -187,10 +187,6 @@ func (d drawing) confusionChart() figure.Chart {
 
 func (d drawing) notice() (note string, warning bool) {
 	c, side := d.counts, ">"
-	if d.background != "" {
-		return fmt.Sprintf("f > %s holds %s of the unseen points, and %s of %s. A good region holds many of the first and few of the second.",
-			format.Prose(d.threshold), format.Percent(c.Recall()), format.Percent(c.FalsePositiveRate()), d.background), d.AUC <= 0.5
-	}
 	if d.Sign() < 0 {
 		side = "≤"
 	}
@@ -205,7 +201,7 @@ func (d drawing) notice() (note string, warning bool) {
 	case d.AUC <= 0.5:
 		return note + " f orders these rows no better than chance.", true
 	case len(d.Classes) > 2:
-		note += fmt.Sprintf(" The mean AUC over all %d pairs is %s.", len(d.Classes)*(len(d.Classes)-1)/2, format.Score(engine.AUC, d.MeanAUC))
+		note += fmt.Sprintf(" The mean AUC over all %d pairs is %s.", len(d.Classes)*(len(d.Classes)-1)/2, engine.AUC.Text(d.MeanAUC))
 	case best > balancedAccuracy(c)+0.1 && !d.Paper:
 		note += fmt.Sprintf(" Press m: balanced accuracy on these rows rises from %s to %s.", format.Percent(balancedAccuracy(c)), format.Percent(best))
 	default:

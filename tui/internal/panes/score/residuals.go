@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
@@ -55,8 +56,8 @@ func (r *residuals) draw(s pane.Scene) pane.Picture {
 	rmse := r.Of(engine.RMSE)
 	p.Below = s.Theme.Table([][]string{
 		{"on " + format.Plural(len(r.values), "point"), "RMSE", "R²"},
-		{"this model", rmse.String(), format.R2(r.R2())},
-		{"the training mean", format.Brief(rmse.Baseline), format.R2(r.BaselineR2())},
+		{"this model", rmse.String(), format.Explained.Text(r.R2())},
+		{baselineName(rmse), format.Brief(rmse.Baseline), format.Explained.Text(r.BaselineR2())},
 	}, 1, s.Area.X)
 	return p
 }
@@ -103,7 +104,7 @@ func (r *residuals) notice() (note string, warning bool) {
 	note = fmt.Sprintf("The largest miss is %s, at %s.", format.Prose(r.values[r.worst]), analysis.RowName(r.Set, r.worst))
 	switch shortfall := rmse.Shortfall(); {
 	case shortfall != "":
-		return "The model is " + shortfall + " always answering the mean. " + note, true
+		return "The model is " + shortfall + " always answering the " + rmse.BaselineName() + ". " + note, true
 	case mean > rmse.Value/2:
 		return fmt.Sprintf("f is too low, by %s on average. %s", format.Prose(mean), note), false
 	case mean < -rmse.Value/2:
@@ -118,4 +119,11 @@ func (r *residuals) table() figure.Table {
 		t.Rows = append(t.Rows, pane.Row(analysis.RowName(r.Set, i), r.Evaluation.Target[i], r.Evaluation.Decision[i], residual))
 	}
 	return t
+}
+
+func baselineName(r analysis.Rating) string {
+	if r.Folding == datasets.Forward {
+		return "the " + r.BaselineName()
+	}
+	return "the training " + r.BaselineName()
 }

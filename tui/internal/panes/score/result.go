@@ -18,8 +18,7 @@ type result struct {
 	histograms      [2]figure.Bars // in per cent of each class: the negative one, then the positive
 	low, high, step float64        // the axis of f, and the threshold's step along it
 	steps           []string
-	best            int    // the place on the curve with the highest balanced accuracy
-	background      string // what a one-class model's rows are set against; empty for classes
+	best            int // the place on the curve with the highest balanced accuracy
 
 	residuals *residuals // a regression has only these
 }

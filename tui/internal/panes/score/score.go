@@ -131,9 +131,5 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	case s == nil:
 		return nil, pane.ToRings("A curve needs rows of two classes.")
 	}
-	out := newResult(s, r.bins)
-	if !r.exp.Classifies() {
-		out.background = analysis.Background(d.Train.X)
-	}
-	return out, nil
+	return newResult(s, r.bins), nil
 }

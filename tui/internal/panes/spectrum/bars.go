@@ -15,7 +15,7 @@ func barChart(s *analysis.Spectrum, symbol string) figure.Chart {
 		X: figure.Axis{Min: 0.5, Max: float64(n) + 0.5},
 		Y: figure.Axis{Label: symbol, Min: min(s.Min(), -size/8), Max: 1.05 * size}.Usable(),
 	}
-	others := figure.Bars{Name: format.Kernel(s.Kernel), Ink: figure.Muted}
+	others := figure.Bars{Name: s.Kernel.Brief(), Ink: figure.Muted}
 	negative := figure.Bars{Name: "negative", Ink: figure.Bad}
 	for i, v := range s.Eigenvalues {
 		x, bars := float64(i+1), &others

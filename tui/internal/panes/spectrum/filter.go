@@ -79,7 +79,7 @@ func (f *filter) draw(s view, p *pane.Picture) {
 func (f *filter) facts() []pane.Fact {
 	return []pane.Fact{
 		{Name: "above", Label: "above λ", Value: format.Count(f.above)},
-		{Name: analysis.EffectiveDimension, Label: "eff. dim.", Value: format.Brief(floats.Sum(f.kept))},
+		{Name: "effective_dimension", Label: "eff. dim.", Value: format.Brief(floats.Sum(f.kept))},
 	}
 }
 

@@ -25,7 +25,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info: pane.Info{
 			Name: "spectrum", Title: "Spectrum", Summary: "eigenvalues, and whether the kernel is valid",
-			Facts: []string{"rank", "null", "smallest", "negative", "finding", "above", analysis.EffectiveDimension},
+			Facts: []string{"rank", "null", "smallest", "negative", "finding", "above", "effective_dimension"},
 		},
 		Settings: settings, Bindings: bindings,
 		Request: newRequest, Run: request.run, Draw: draw,
@@ -182,7 +182,7 @@ func draw(s view) pane.Picture {
 func eigenSeries(s *analysis.Spectrum, ink figure.Ink, floor float64) []figure.Series {
 	values := slices.Clone(s.Eigenvalues[:s.Computed])
 	slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(math.Abs(b), math.Abs(a)) })
-	line := figure.Series{Name: format.Kernel(s.Kernel), Ink: ink, Line: figure.Solid}
+	line := figure.Series{Name: s.Kernel.Brief(), Ink: ink, Line: figure.Solid}
 	marks := figure.Series{Ink: ink, Mark: figure.Point}
 	negative := figure.Series{Name: "negative", Ink: figure.Bad, Mark: figure.Down}
 	for i, v := range values {

@@ -24,9 +24,9 @@ func (r *result) parameter() engine.ParamSpec {
 
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
-	p := pane.Picture{Title: fmt.Sprintf("%d-fold %s by %s", r.Grid.Folds.K, format.ScoreName(r.Grid.Score), r.parameter().Short), Table: r.table}
+	p := pane.Picture{Title: fmt.Sprintf("%d-fold %s by %s", r.Grid.Folds.K, r.Grid.Score.Title(), r.parameter().Short), Table: r.table}
 	scored := "validated"
-	if r.Grid.Score == engine.Likelihood {
+	if r.Grid.Score.OnTraining() {
 		p.Title, scored = "Log likelihood by "+r.parameter().Short, "likelihood"
 	}
 	if len(r.Grid.Kernels) > 1 {
@@ -38,7 +38,7 @@ func draw(s view) pane.Picture {
 	if r.nested != nil {
 		p.Note = fmt.Sprintf("Best: %s, at %s. On rows that each search did not see, the score is %s: report that one.", r.describe(r.best()), r.Rating(r.best()), r.nested.Sought)
 	}
-	if s.Get("search") == "nested" && r.Grid.Score != engine.Likelihood {
+	if s.Get("search") == "nested" && !r.Grid.Score.OnTraining() {
 		p.Facts = r.facts()
 	}
 	if s.Mode == pickMode {
@@ -47,7 +47,7 @@ func draw(s view) pane.Picture {
 		if !math.IsNaN(c.Score) {
 			score = r.Rating(c).String()
 		}
-		p.Panel = &look.Box{Title: "Cell", Lines: []string{format.Kernel(c.Kernel), s.Fact(r.mainName(), format.Brief(c.C)), s.Fact(scored, score)}}
+		p.Panel = &look.Box{Title: "Cell", Lines: []string{c.Kernel.Brief(), s.Fact(r.mainName(), format.Brief(c.C)), s.Fact(scored, score)}}
 		if !c.Converged {
 			p.Panel.Lines = append(p.Panel.Lines, t.Paint(look.Warn, "! not converged"))
 		}
@@ -77,7 +77,7 @@ func (r *result) curveChart(s view) figure.Chart {
 	first, last, low, room := train.X[0], train.X[len(train.X)-1], scores.Min, 0.22*(scores.Max-scores.Min)
 	chart := figure.Chart{X: figure.Axis{Label: r.parameter().Short, Min: first / 1.3, Max: last * 1.3, Log: true}, Y: figure.Axis{Label: scores.Label, Min: low - room, Max: scores.Max + room/1.5}}
 	labelled := low - 0.9*room // where the zones are marked
-	if r.Grid.Score == engine.RMSE {
+	if r.Grid.Score.IsError() {
 		chart.Y.Min, chart.Y.Max, labelled = 0, scores.Max+1.5*room, scores.Max+room/2 // an error is never negative
 	}
 	if !r.parameter().Log {
@@ -91,12 +91,12 @@ func (r *result) curveChart(s view) figure.Chart {
 		now = params[0].Value
 	}
 	chart.Series = []figure.Series{{Name: "now", X: []float64{now, now}, Y: []float64{low, chart.Y.Max}, Ink: figure.Accent, Line: figure.Dotted}, train, validated}
-	if r.Grid.Score == engine.Likelihood {
+	if r.Grid.Score.OnTraining() {
 		validated.Name = "log marginal likelihood"
 		chart.Series = []figure.Series{chart.Series[0], validated}
 	}
 	if baseline := r.plotted(r.Baseline); baseline >= low {
-		chart.Series = slices.Insert(chart.Series, 1, figure.Series{Name: format.BaselineName(r.Grid.Score), X: []float64{first, last}, Y: []float64{baseline, baseline}, Ink: figure.Muted, Line: figure.Dotted})
+		chart.Series = slices.Insert(chart.Series, 1, figure.Series{Name: r.Rating(engine.Cell{}).BaselineName(), X: []float64{first, last}, Y: []float64{baseline, baseline}, Ink: figure.Muted, Line: figure.Dotted})
 	}
 	zones, y := r.zones(), labelled
 	for _, z := range zones {
@@ -105,8 +105,8 @@ func (r *result) curveChart(s view) figure.Chart {
 			figure.Series{X: []float64{z.from / 1.2}, Y: []float64{y + min(room/2, 7*room/float64(min(s.Area.Y, 40)))}, Ink: figure.Bad, EndLabel: string(z.fault)})
 	}
 	if s.Paper {
-		chart.Series, chart.Y.Label = chart.Series[1:], format.ScoreName(r.Grid.Score)
-		if format.IsShare(r.Grid.Score) {
+		chart.Series, chart.Y.Label = chart.Series[1:], r.Grid.Score.Title()
+		if r.Grid.Score.IsShare() {
 			chart.Y.Label += ", %"
 		}
 		if zones != nil && chart.X.Log {
@@ -117,7 +117,7 @@ func (r *result) curveChart(s view) figure.Chart {
 }
 
 func (r *result) heatChart(s view) figure.Chart {
-	w, h := len(r.Grid.Kernels), len(r.Grid.Cs)
+	w, h := len(r.Grid.Kernels), len(r.Grid.Values)
 	heat, shown := r.newHeat()
 	chart := figure.Chart{X: figure.Axis{Max: float64(w), Ticks: []figure.Tick{}}, Y: figure.Axis{Label: r.mainName(), Max: float64(h)}, Heat: heat}
 	for i, k := range r.Grid.Kernels {
@@ -131,7 +131,7 @@ func (r *result) heatChart(s view) figure.Chart {
 			}
 		}
 	}
-	for j, c := range r.Grid.Cs {
+	for j, c := range r.Grid.Values {
 		chart.Y.Ticks = append(chart.Y.Ticks, figure.Tick{At: float64(j) + 0.5, Label: format.Brief(c)})
 	}
 	mark := func(name string, m figure.Mark, ink figure.Ink, i, j int) {

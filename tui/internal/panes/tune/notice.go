@@ -30,7 +30,7 @@ type zone struct {
 // faults judges each point of the curve. Where even the best is not clearly above the baseline, none is at fault.
 func (r *result) faults() []fault {
 	faults, best := make([]fault, len(r.Curve)), r.Curve[0]
-	if r.Grid.Score == engine.Likelihood || r.Experiment.Machine.Task() == engine.Novelty {
+	if r.Grid.Score.OnTraining() {
 		return faults
 	}
 	for _, p := range r.Curve {
@@ -42,7 +42,7 @@ func (r *result) faults() []fault {
 	if r.Rating(engine.Cell{Score: top, Spread: best.Spread}).Shortfall() != "" {
 		return faults
 	}
-	if r.Grid.Score == engine.RMSE {
+	if r.Grid.Score.IsError() {
 		return r.errorFaults(best)
 	}
 	// A difference within the sampling error of the folds is no sign of either.
@@ -97,7 +97,7 @@ func (z zone) describe(parameter string, score engine.Score) string {
 	}
 	switch {
 	case z.fault != overfit:
-	case score == engine.RMSE:
+	case score.IsError():
 		text += " (the error stays low only on the training points)"
 	default:
 		text += " (train stays high, validation falls)"
@@ -120,8 +120,8 @@ func (r *result) notice() (note string, warning bool) {
 	if aside := r.aside(); aside != "" {
 		return note + " " + aside, false
 	}
-	if d := analysis.TuningFault(r.Experiment, rating, r.Counts); d.Problem != "" {
-		return note + " " + wording.Diagnosis(d), true
+	if d := analysis.TuningFault(r.Experiment, rating, r.Counts); d != nil {
+		return note + " " + wording.Error(d), true
 	}
 	var faults []string
 	for _, z := range r.zones() {
@@ -139,15 +139,11 @@ func (r *result) notice() (note string, warning bool) {
 
 // aside explains a score that has no baseline to beat.
 func (r *result) aside() string {
-	switch novelty := r.Experiment.Machine.Task() == engine.Novelty; {
-	case r.Grid.Score == engine.Likelihood && r.Choice == nil:
+	switch {
+	case r.Grid.Score.OnTraining() && r.Choice == nil:
 		return "The search now climbs over every named parameter."
-	case r.Grid.Score == engine.Likelihood:
+	case r.Grid.Score.OnTraining():
 		return "That is the peak over λ and all the kernel's parameters. Δ is a cell less the best cell."
-	case novelty && r.Grid.Score == engine.Accuracy:
-		return "This is the share of unseen points inside, so it favours a large region."
-	case novelty:
-		return "With no labels, it scores unseen points against " + r.Background + "."
 	}
 	return ""
 }

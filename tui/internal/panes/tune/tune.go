@@ -10,7 +10,6 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
-	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
@@ -35,7 +34,7 @@ type (
 const pickMode = "pick"
 
 func settings(s view) []pane.Setting {
-	hidden := s.Experiment.Sought() == engine.Likelihood
+	hidden := s.Experiment.Sought().OnTraining()
 	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20), Hidden: hidden,
 		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. Auto is 5, or fewer for a tiny set."}, {
 		Name: "search", Label: "search", Options: []string{"plain", "nested"}, Hidden: hidden,
@@ -71,7 +70,7 @@ func bindings(h handle) []keys.Binding {
 func point(h handle, c pane.Click) error {
 	g := h.Result.Grid
 	h.SetMode(pickMode)
-	*h.State = cursor{c.Cell.X * len(g.Kernels) / c.Size.X, (c.Size.Y - 1 - c.Cell.Y) * len(g.Cs) / c.Size.Y}
+	*h.State = cursor{c.Cell.X * len(g.Kernels) / c.Size.X, (c.Size.Y - 1 - c.Cell.Y) * len(g.Values) / c.Size.Y}
 	return nil
 }
 
@@ -106,10 +105,10 @@ type result struct {
 func newRequest(s view) request {
 	e := s.Experiment
 	// A formula's grid follows its values, and the likelihood is climbed from them.
-	if k, err := s.Typed.WithParam(0, 1); err == nil && k.Name() != "" && e.Sought() != engine.Likelihood {
+	if k, err := s.Typed.WithParam(0, 1); err == nil && k.Name() != "" && !e.Sought().OnTraining() {
 		e.Kernel = k.String()
 	}
-	return request{e, int(s.Number("folds")), s.Get("search") == "nested" && e.Sought() != engine.Likelihood}
+	return request{e, int(s.Number("folds")), s.Get("search") == "nested" && !e.Sought().OnTraining()}
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
@@ -123,26 +122,26 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 }
 
 func (r *result) clamp(i, j int) (int, int) {
-	return min(max(i, 0), len(r.Grid.Kernels)-1), min(max(j, 0), len(r.Grid.Cs)-1)
+	return min(max(i, 0), len(r.Grid.Kernels)-1), min(max(j, 0), len(r.Grid.Values)-1)
 }
 
 // best returns the search's answer, or the best cell so far.
 func (r *result) best() engine.Cell {
 	if r.Choice != nil {
-		return r.Choice.Cell
+		return *r.Choice
 	}
 	return r.cell(engine.Best(r.Cells))
 }
 
 func (r *result) describe(c engine.Cell) string {
 	e := r.Experiment.WithMainValue(c.C)
-	return format.Kernel(c.Kernel) + " with " + format.Params(e.Machine, e.Params.Get)
+	return c.Kernel.Brief() + " with " + e.ParamsText()
 }
 
 // cell returns a place of the grid, with a score of NaN until that is known.
 func (r *result) cell(i, j int) engine.Cell {
 	if i, j = r.clamp(i, j); r.Cells[i] == nil {
-		return engine.Cell{Kernel: r.Grid.Kernels[i], C: r.Grid.Cs[j], Accuracy: math.NaN(), Score: math.NaN(), Converged: true}
+		return engine.Cell{Kernel: r.Grid.Kernels[i], C: r.Grid.Values[j], Accuracy: math.NaN(), Score: math.NaN(), Converged: true}
 	}
 	c := r.Cells[i][j]
 	if c.Err != nil {

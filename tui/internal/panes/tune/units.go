@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
 )
 
@@ -15,7 +15,7 @@ func (r *result) mainName() string { return r.Experiment.MainParam().Short }
 
 // plotted is a score as the curve shows it.
 func (r *result) plotted(score float64) float64 {
-	if format.IsShare(r.Grid.Score) {
+	if r.Grid.Score.IsShare() {
 		return 100 * score
 	}
 	return score
@@ -30,11 +30,11 @@ func (r *result) scoreAxis() figure.Axis {
 	known = slices.DeleteFunc(known, math.IsNaN)
 	slices.Sort(known)
 	switch {
-	case format.IsShare(r.Grid.Score):
+	case r.Grid.Score.IsShare():
 		return figure.Axis{Label: "%", Min: slices.Min(append(known, 90)), Max: 100}
-	case r.Grid.Score == engine.RMSE:
+	case r.Grid.Score.IsError():
 		highest := max(r.Baseline, min(slices.Max(append(known, 0)), 1.5*r.Baseline))
-		return figure.Axis{Label: "RMSE", Max: cmp.Or(highest, 1)}
+		return figure.Axis{Label: r.Grid.Score.Title(), Max: cmp.Or(highest, 1)}
 	case len(known) == 0:
 		return figure.Axis{Label: "logL", Min: -100}
 	}
@@ -44,13 +44,16 @@ func (r *result) scoreAxis() figure.Axis {
 
 // newHeat returns an empty map, and what it shows for a score. That is brighter where the score is better, and has two digits.
 func (r *result) newHeat() (*figure.Heat, func(score float64) float64) {
-	w, h := len(r.Grid.Kernels), len(r.Grid.Cs)
+	w, h := len(r.Grid.Kernels), len(r.Grid.Values)
 	heat := &figure.Heat{W: w, H: h, Values: make([]float64, w*h), Min: 100, Label: "%", Sequential: true}
-	switch r.Grid.Score {
-	case engine.RMSE:
+	switch {
+	case r.Grid.Score.IsError():
 		heat.Label = "R² %"
+		if r.Grid.Score != engine.RMSE || r.Folding == datasets.Forward {
+			heat.Label = "gain %" // over the baseline, of the squared error
+		}
 		return heat, func(rmse float64) float64 { return 100 * max(1-rmse*rmse/(r.Baseline*r.Baseline), 0) }
-	case engine.Likelihood:
+	case r.Grid.Score.OnTraining():
 		const farthest = 99
 		top := r.cell(engine.Best(r.Cells)).Score
 		heat.Label = "Δ"

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"kernellab/datasets"
+	"kernellab/internal/base/sched"
+)
+
+// partition is the folds of one set.
+type partition struct {
+	data  datasets.Set
+	folds Folds
+	split datasets.Split
+	// rows lists the scored rows, ascending, and places where each comes when the folds are laid end to end.
+	rows, places []int
+}
+
+// partition checks the search, and splits its data.
+func (g Grid) partition(data datasets.Set) (*partition, error) {
+	if err := g.check(data); err != nil {
+		return nil, err
+	}
+	p := &partition{data: g.Options.Machine.scored(data), folds: g.Folds}
+	var err error
+	if p.split, err = g.Folds.split(p.data); err != nil {
+		return nil, err
+	}
+	next := make([]int, p.split.Folds+1) // first each fold's size, then its next place
+	for i, fold := range p.split.Fold {
+		if fold >= 0 {
+			p.rows = append(p.rows, i)
+			next[fold+1]++
+		}
+	}
+	for fold := range p.split.Folds {
+		next[fold+1] += next[fold]
+	}
+	for _, i := range p.rows {
+		p.places = append(p.places, next[p.split.Fold[i]])
+		next[p.split.Fold[i]]++
+	}
+	return p, nil
+}
+
+// scaled learns the filling and scaling from train alone, and applies them.
+func (f Folds) scaled(train datasets.Set) (datasets.Set, datasets.Scaler, error) {
+	scaler, err := datasets.FitDataScaler(cmp.Or(f.Scaling, datasets.NoScaling), f.Fill, train.Data())
+	if err == nil {
+		train, err = transformed(train, scaler)
+	}
+	return train, scaler, err
+}
+
+func transformed(s datasets.Set, scaler datasets.Scaler) (_ datasets.Set, err error) {
+	s.X, err = scaler.TransformData(s.X, datasets.Limits{})
+	return s, err
+}
+
+// foldFit is what one model of a fold says about the rows that it did not see.
+type foldFit struct {
+	evaluation *Evaluation
+	converged  bool
+	err        error // a fault of the kernel
+}
+
+// fit returns a fold's answer for each value of the path.
+func (p *partition) fit(
+	ctx context.Context, fold int, k Kernel, o Options, path []float64, withPairs bool, spare *spareSolvers,
+) ([]foldFit, error) {
+	release, err := sched.ReserveIfBudgeted(ctx, 2*copyBytes(p.data.X), "a fold") // its rows, and those scaled
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	kept, scored := p.split.Rows(fold)
+	train, scaler, err := p.folds.scaled(o.Machine.relevant(p.data.Select(kept)))
+	if err != nil {
+		return nil, err
+	}
+	o.Trace = nil
+	results, err := fitUnjudged(ctx, k, train, o, path, spare)
+	if bad, ok := errors.AsType[*asymmetryError](err); ok {
+		bad.Rows = [2]int{kept[bad.Rows[0]], kept[bad.Rows[1]]}
+	}
+	if isKernelFault(err) {
+		return slices.Repeat([]foldFit{{err: locate(err, train, kept)}}, len(path)), nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	test, err := transformed(p.data.Select(scored), scaler)
+	if err != nil {
+		return nil, err
+	}
+	fits := make([]foldFit, len(path))
+	for at, r := range results {
+		if at > 0 && r == results[at-1] {
+			fits[at] = fits[at-1]
+			continue
+		}
+		fits[at] = foldFit{converged: r.Converged, err: r.failure}
+		if r.failure != nil {
+			continue
+		}
+		r.Model.Support = train.X.Subset(r.Rows)
+		answers, err := r.Model.evaluate(ctx, test, withPairs)
+		r.Model = nil // so that only one copy of the support vectors lives at a time
+		switch {
+		case isKernelFault(err):
+			fits[at].err = err
+		case err != nil:
+			return nil, err
+		case p.split.Folding == datasets.Forward || p.split.Folds == 1:
+			fits[at].evaluation = answers.Against(train, p.split.Folding)
+		default: // every row is scored, so the baseline can come from them all
+			fits[at].evaluation = answers
+		}
+	}
+	return fits, nil
+}
+
+// validation joins the folds of one cell. It fails as the first fold that failed.
+func (p *partition) validation(of func(fold int) foldFit) (*Validation, error) {
+	v := &Validation{Split: p.split, Rows: p.rows, Converged: true}
+	for fold := range p.split.Folds {
+		fit := of(fold)
+		if fit.err != nil {
+			return nil, fit.err
+		}
+		v.parts, v.Converged = append(v.parts, fit.evaluation), v.Converged && fit.converged
+	}
+	v.Evaluation = *joined(v.parts).Select(p.places)
+	return v, nil
+}

@@ -1,0 +1,140 @@
+// Package python writes the scikit-learn code that fits an experiment's model.
+package python
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kernellab/datasets"
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
+)
+
+// script is a Python program that fits a pipeline.
+type script struct {
+	imports     []string
+	definitions []string
+	steps       []string
+}
+
+// Code returns the program that fits the same model to X and y. X may be sparse, as scikit-learn
+// reads a LIBSVM file. k is e's kernel with γ worked out. d may be nil while the data is loading.
+func Code(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
+	var s script
+	solution, onPoints := e.Machine.Solution(), k.Kind() == datasets.KindPoints
+	estimator := solution.Exact
+	switch {
+	case e.Approximate() && onPoints:
+		estimator = solution.OnFeatures
+		estimator.Code = s.features(e, k) + ", " + estimator.Code
+	case e.Approximate():
+		s.define("# This is the exact model, which the explicit features come close to.")
+	}
+	if estimator.Imports == nil {
+		return fmt.Sprintf("# scikit-learn has nothing like this %s.\n", e.Machine.Summary())
+	}
+	machine := s.machine(e, k, estimator)
+	if d != nil && onPoints {
+		s.prepare(d, strings.Contains(estimator.Code, "{object}"))
+	}
+	s.steps = append(s.steps, machine)
+
+	model, fitted := strings.Join(s.steps, ", "), "X, y"
+	if len(s.steps) > 1 || e.Approximate() && onPoints {
+		s.use("pipeline.make_pipeline")
+		model = "make_pipeline(" + model + ")"
+	}
+	if e.Machine.Task() == engine.Novelty {
+		fitted = "X"
+	}
+	if strings.Contains(machine, precomputed) {
+		fitted = "kernel(X, X)" + fitted[1:]
+	}
+	parts := append([]string{strings.Join(s.imports, "\n")}, s.definitions...)
+	return strings.Join(parts, "\n\n") + "\n\nmodel = " + model + ".fit(" + fitted + ")\n"
+}
+
+// use imports names of scikit-learn, each after its module.
+func (s *script) use(names ...string) {
+	for _, name := range names {
+		at := strings.LastIndex(name, ".")
+		s.addImports("from sklearn." + name[:at] + " import " + name[at+1:])
+	}
+}
+
+func (s *script) addImports(lines ...string) {
+	for _, line := range lines {
+		if !slices.Contains(s.imports, line) {
+			s.imports = append(s.imports, line)
+		}
+	}
+}
+
+func (s *script) define(code string) {
+	if !slices.Contains(s.definitions, code) {
+		s.definitions = append(s.definitions, code)
+	}
+}
+
+var placeholder = regexp.MustCompile(`\{\w+\}`)
+
+// machine fills in an estimator's code.
+func (s *script) machine(e experiment.Experiment, k engine.Kernel, estimator engine.Estimator) string {
+	s.use(estimator.Imports...)
+	return placeholder.ReplaceAllStringFunc(estimator.Code, func(name string) string {
+		switch name = strings.Trim(name, "{}"); {
+		case name == "weights" && e.Balanced:
+			return `, class_weight="balanced"`
+		case name == "object":
+			return s.kernelObject(k)
+		case name == "kernel", name == "pairwise":
+			return s.kernelArguments(k, name == "pairwise")
+		}
+		for _, spec := range e.Machine.Params() {
+			if spec.Name == name {
+				return fmt.Sprint(e.Params.Get(spec))
+			}
+		}
+		return ""
+	})
+}
+
+// features returns the step that makes explicit features.
+func (s *script) features(e experiment.Experiment, k engine.Kernel) string {
+	s.define("# scikit-learn draws other features and has another solver, so the model is close, but not the same.")
+	if e.Approx.Method == engine.Fourier && k.Name() == "rbf" && k.Params()[0].Value > 0 {
+		s.use("kernel_approximation.RBFSampler")
+		return fmt.Sprintf("RBFSampler(gamma=%v, n_components=%d)", k.Params()[0].Value, e.Approx.Size)
+	}
+	s.use("kernel_approximation.Nystroem")
+	return fmt.Sprintf("Nystroem(%s, n_components=%d)", s.formulaObject(k), e.Approx.Size)
+}
+
+// prepare adds the steps that come before the machine.
+func (s *script) prepare(d *analysis.Data, needsDense bool) {
+	if d.Schema.Fill {
+		s.addStep("impute", "SimpleImputer", `strategy="median", keep_empty_features=True`)
+	}
+	scaler := map[datasets.Scaling]string{datasets.Standard: "StandardScaler", datasets.MinMax: "MinMaxScaler"}[d.Scaling]
+	switch {
+	case d.Schema.Format != "libsvm":
+	case scaler != "" || needsDense: // these refuse sparse rows
+		s.defineDense()
+		s.addStep("preprocessing", "FunctionTransformer", "dense")
+	case !slices.Contains(s.definitions, dense): // an SVM refuses the 64-bit indices that load_svmlight_file may give
+		s.addImports("from scipy.sparse import csr_matrix")
+		s.define("def small_indices(X):\n    X = csr_matrix(X)\n    return csr_matrix((X.data, X.indices, X.indptr), X.shape)")
+		s.addStep("preprocessing", "FunctionTransformer", "small_indices")
+	}
+	if scaler != "" {
+		s.addStep("preprocessing", scaler, "")
+	}
+}
+
+func (s *script) addStep(module, class, args string) {
+	s.use(module + "." + class)
+	s.steps = append(s.steps, class+"("+args+")")
+}

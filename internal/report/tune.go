@@ -1,0 +1,191 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"kernellab/advice"
+	"kernellab/engine"
+	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
+	"kernellab/internal/experiment"
+)
+
+// Tune is the account of a search. command fits its best cell.
+func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
+	e, best := t.Adopted, t.Best.Sought
+	r := about(e.Source, d)
+	r.Warn(t.Best.Warnings...)
+	Set(r, "machine", e.Machine)
+	Set(r, "score", e.Sought())
+	Set(r, "judged_by", best.Name) // what the scores on unseen rows measure
+	Set(r, "cv_folds", t.Best.Folds)
+	Set(r, "command", command)
+	r.setNumber("baseline", t.Best.Of(engine.Accuracy).Baseline)
+	r.setNumber("score_baseline", best.Baseline)
+	if d.Train.Y != nil || d.Train.Target != nil {
+		r.Say("Label", "%s", d.Schema.Label.Name)
+	}
+	if e.Machine != (engine.Machine{}) {
+		r.Say("Machine", "%s (%s)", e.Machine, e.Machine.Summary())
+	}
+	chosen := bestCell(t)
+	r.addGrid(t, chosen)
+	r.Gap()
+	r.addBest(t, chosen)
+	r.Warn(analysis.TuningFault(e, best, d.Raw.Counts()))
+	r.addRoughness(t.Roughness)
+	r.addHonestScores(t)
+	r.resultEnd = len(r.Lines)
+	r.Say("Adopt it with", "%s", command)
+	return r
+}
+
+// bestCell has the figures of its full cross-validation.
+func bestCell(t *analysis.Tuning) engine.Cell {
+	c := t.Chosen
+	if !c.ScoreName.OnTraining() {
+		c.Score, c.Spread = t.Best.Sought.Value, t.Best.Sought.Spread
+		c.Accuracy, c.Converged = t.Best.Of(engine.Accuracy).Value, t.Best.Validation.Converged
+	}
+	return c
+}
+
+func isSame(a, b engine.Cell) bool { return a.C == b.C && a.Kernel.String() == b.Kernel.String() }
+
+// cellFields takes from e the parameters that the grid does not vary.
+func cellFields(e experiment.Experiment, c engine.Cell) *Report {
+	r := new(Report)
+	Set(r, "kernel", c.Kernel.String())
+	r.setParams(e.WithMainValue(c.C).Options().Params)
+	r.setNull("cv_score", "cv_std", "cv_accuracy")
+	Set(r, "converged", c.Converged)
+	if c.Err != nil {
+		c.Score, c.Spread, c.Accuracy = math.NaN(), math.NaN(), math.NaN()
+	}
+	r.setNumber("cv_score", c.Score)
+	if c.ScoreName.OnTraining() {
+		r.setNumber(c.ScoreName.Field(), c.Score)
+	} else {
+		r.setNumber("cv_std", c.Spread)
+	}
+	if e.Classifies() {
+		r.setNumber("cv_accuracy", c.Accuracy)
+	}
+	return r
+}
+
+func (r *Report) addGrid(t *analysis.Tuning, best engine.Cell) {
+	name := func(k engine.Kernel) (title, value string) {
+		if params := k.Params(); len(params) > 0 {
+			return params[0].Name, fmt.Sprint(params[0].Value)
+		}
+		return "kernel", k.String()
+	}
+	title, _ := name(t.Cells[0][0].Kernel)
+	rows := [][]string{{title + ` \ ` + t.Adopted.MainParam().Name}}
+	for _, c := range t.Cells[0] {
+		rows[0] = append(rows[0], fmt.Sprint(c.C, " "))
+	}
+	var fields []*Report
+	legend, stalled := "  the search went on from the best of these cells", ""
+	for _, cells := range t.Cells {
+		_, value := name(cells[0].Kernel)
+		row := []string{value}
+		for _, c := range cells {
+			mark := " "
+			if isSame(c, best) {
+				c, mark, legend = best, "*", "  * best"
+			} else if !c.Converged && c.Err == nil {
+				mark, stalled = "?", "   ? not converged in every fold"
+			}
+			row, fields = append(row, cellText(c)+mark), append(fields, cellFields(t.Adopted, c))
+		}
+		rows = append(rows, row)
+		if at := slices.IndexFunc(cells, func(c engine.Cell) bool { return c.Err != nil }); at >= 0 {
+			r.Warn(advice.Newf("%s could not be fitted: %w", cells[at].Kernel, cells[at].Err))
+		}
+	}
+	Set(r, "grid", fields)
+	heading := t.Best.Method() + " " + best.ScoreName.Title()
+	switch {
+	case best.ScoreName.OnTraining():
+		heading = capital(best.ScoreName.Title())
+	case best.ScoreName.Style() == format.Share:
+		heading += ", %"
+	}
+	r.Table(heading, Table{Rows: rows, Left: 1})
+	r.Print(legend + stalled)
+}
+
+func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+// cellText has a fixed number of decimals, for a column.
+func cellText(c engine.Cell) string {
+	switch {
+	case c.Err != nil:
+		return "-"
+	case c.ScoreName.Style() == format.Share:
+		return format.Percentage(c.Score)
+	}
+	return c.ScoreName.Text(c.Score)
+}
+
+func (r *Report) addBest(t *analysis.Tuning, best engine.Cell) {
+	Set(r, "best", cellFields(t.Adopted, best))
+	r.Say("Best", "%s with %s", best.Kernel, new(Report).setParams(t.Adopted.Options().Params))
+	if best.ScoreName.OnTraining() {
+		r.Say("Likelihood", "%.8g, maximised over lambda and the kernel's named parameters", best.Score)
+		if best.Kernel.Name() == "" {
+			r.Say("", "a formula's plain numbers stay as typed: to tune one, name it, as in 'exp(-a*dist); a=3'")
+		}
+	}
+	var names []string
+	for _, edge := range t.Edges() {
+		end, beyond := "smallest", "smaller"
+		if edge.Largest {
+			end, beyond = "largest", "larger"
+		}
+		r.Say("", "%s is the grid's %s, and a %s one may be better: try it with fit", edge.Param, end, beyond)
+		names = append(names, edge.Param)
+	}
+	setList(r, "best_on_edge", names)
+	if !best.Converged {
+		r.Warn(advice.Text("the best cell did not converge in every fold"))
+	}
+}
+
+func (r *Report) addHonestScores(t *analysis.Tuning) {
+	best := t.Best.Sought
+	name, tested := best.Name.Title(), cmp.Or(t.Final, new(analysis.Assessment)).Tested
+	r.setNull("nested_score", "nested_std", "test_score")
+	r.Say(t.Best.Method(), "%s %s (%s)", name, best, best.BaselineText())
+	switch cells := len(t.Cells) * len(t.Cells[0]); {
+	case t.Nested == nil && tested == nil && t.Chosen.ScoreName.OnTraining():
+		r.Say("", "the parameters were chosen on these rows: add --nested or --test FILE")
+	case t.Nested == nil && tested == nil:
+		r.Say("", "the best of %d cells is often too good: add --nested or --test FILE", cells)
+	case !t.Chosen.ScoreName.OnTraining():
+		r.Say("", "the best of %d cells is often too good: report the score below", cells)
+	}
+	if t.Nested != nil {
+		nested := t.Nested.Sought
+		r.setNumber("nested_score", nested.Value)
+		r.setNumber("nested_std", nested.Spread)
+		r.Say("Nested CV", "%s %s, on rows that each search did not see", name, nested)
+		if nested.Shortfall() != "" && best.Shortfall() == "" {
+			r.Warn(advice.Newf("the nested score is %s the %s, so the best cell may be luck", nested.Shortfall(), nested.BaselineText()))
+		}
+	}
+	if t.Final != nil {
+		r.Warn(t.Final.Fit.Diagnoses()...)
+	}
+	if tested != nil {
+		r.setNumber("test_score", tested.Sought.Value)
+		r.Say("Held out", "%s %s on %s (%s)", name, tested.Sought, format.Counted(tested.Set.Len(), "row"), tested.Sought.BaselineText())
+		r.Warn(tested.Warnings...)
+	}
+}
