@@ -64,7 +64,7 @@ func TestPanesThatNeedClassesOfferThem(t *testing.T) {
 
 func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 	for machine, want := range map[string][4]string{
-		"ridge":    {"R² %", "the training mean", "N³", "Effective dimension"},
+		"ridge":    {"R² %", "the training mean", "N³", "effective, of at most"},
 		"gp":       {"That is the peak", "Residuals", "N³", "(log marginal, of the standardised target)"},
 		"svr":      {"ε = ", "Residuals", "N, svr", "largest errors"},
 		"oneclass": {"ν = ", "random points", "N, oneclass", "training outliers"},
