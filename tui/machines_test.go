@@ -66,8 +66,8 @@ func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 	for machine, want := range map[string][4]string{
 		"ridge":    {"R² %", "the training mean", "N³", "effective, of at most"},
 		"gp":       {"That is the peak", "Residuals", "N³", "(log marginal, of the standardised target)"},
-		"svr":      {"ε = ", "Residuals", "N, svr", "largest errors"},
-		"oneclass": {"ν = ", "random points", "N, oneclass", "training outliers"},
+		"svr":      {"ε = ", "Residuals", "N, svr", "Largest errors"},
+		"oneclass": {"ν = ", "random points", "N, oneclass", "Outliers, training rows"},
 	} {
 		term := start(t, options(t, "--data wave --n 30 --machine "+machine), 120, 36)
 		term.lab.values = pane.Values{"cost": {"largest": "80"}}
