@@ -91,6 +91,11 @@ func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, w
 	if relative == 0 {
 		relative = float64(x.Len()) * epsilon
 	}
+	release, err := sched.ReserveIfBudgeted(ctx, copyBytes(x), "the spectrum") // to read whole rows, a source lays its points out again
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	_, proved := k.Proof()
 	if proved && x.Len() > wholeUpTo {
 		s, err = factoredSpectrum(ctx, k, source, relative)

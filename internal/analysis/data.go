@@ -40,16 +40,16 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if err != nil {
 			return nil, err
 		}
-		release, err := sched.ReserveIfBudgeted(ctx, int64(2*d.Raw.Data().Bytes()+d.HeldOut.Data().Bytes()), "scaling the data")
+		if s.Scale != "auto" {
+			d.Scaling = datasets.Scaling(s.Scale)
+		}
+		release, err := sched.ReserveIfBudgeted(ctx, d.preparingBytes(s), "scaling the data")
 		if err != nil {
 			return nil, err
 		}
 		defer release()
 		if d.Raw, err = s.Edits.Apply(d.Raw); err != nil {
 			return nil, err
-		}
-		if s.Scale != "auto" {
-			d.Scaling = datasets.Scaling(s.Scale)
 		}
 		if d.Raw.Target != nil { // an edit may have turned classes into numbers
 			d.Schema.Numeric, d.Schema.Label.Categories = true, nil
@@ -78,6 +78,16 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 	return d, w.allow(d.Train.Len(), d.Train.Points().Dim)
 }
 
+// preparingBytes counts a copy of the points for each step that changes them.
+func (d *Data) preparingBytes(s experiment.Source) (bytes int64) {
+	for _, copies := range []bool{s.Edits != "", d.Schema.Fill, d.Scaling != datasets.NoScaling} {
+		if copies {
+			bytes += int64(d.Raw.Data().Bytes() + d.HeldOut.Data().Bytes())
+		}
+	}
+	return bytes
+}
+
 func (w *Workspace) allow(n, dim int) error {
 	if w.MaxPoints > 0 && n > w.MaxPoints {
 		return advice.Newf("the limit here is %d points, not %d: choose a sample with %s", w.MaxPoints, n, advice.Setting{Name: "n"})
@@ -93,6 +103,11 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 		if err := w.allow(max(s.N, s.HeldOut), max(s.Dim, 2)); err != nil {
 			return nil, err
 		}
+		release, err := sched.ReserveIfBudgeted(ctx, 8*int64(s.N+s.HeldOut)*int64(max(s.Dim, 2)+1), "the points")
+		if err != nil {
+			return nil, err
+		}
+		defer release()
 		train, heldOut, err := datasets.Generate(s.Data, datasets.Recipe{N: s.N, HeldOut: s.HeldOut, Noise: s.Noise, Seed: s.Seed, Classes: s.Classes, Dim: s.Dim})
 		return &Data{Raw: train, HeldOut: heldOut, Scaling: datasets.NoScaling, Schema: datasets.NewSchema(train), Total: train.Len()}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 
@@ -16,6 +17,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
+	"kernellab/internal/base/memory"
 	"kernellab/internal/base/tty"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
@@ -48,6 +50,10 @@ type session struct {
 	kernelGiven bool      // by the flags of the present command
 }
 
+// largestData is the largest table with its scaled copy. A cache without room for it would make it again
+// at each use, beside the last one. The heap empties the cache when a job needs the room.
+const largestData = 1700 << 20
+
 // Main runs the process's command line and returns its exit status.
 func Main() int {
 	folder := files.Local{Busy: new(sync.Mutex)}
@@ -60,6 +66,10 @@ func Main() int {
 		showProgress: term.IsTerminal(os.Stderr.Fd()),
 	}
 	s.workspace.Folder = folder
+	limit := memory.OwnLimit()
+	debug.SetMemoryLimit(limit)
+	s.workspace.Cache.Resize(int(min(limit, largestData)))
+	ctx = memory.WithHeap(ctx, memory.NewHeap(limit, s.workspace.Cache.Clear))
 	if term.IsTerminal(os.Stdout.Fd()) {
 		s.terminal = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}
 		s.colours = colorprofile.Detect(os.Stdout, tty.Environ(os.Environ()))

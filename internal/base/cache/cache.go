@@ -94,7 +94,7 @@ func (c *Cache) finish(e *entry, value any, size int) {
 	}
 	e.place = c.recent.PushFront(e)
 	c.used += e.bytes
-	c.evict()
+	c.evictTo(c.budget)
 }
 
 // Resize changes the budget.
@@ -102,11 +102,18 @@ func (c *Cache) Resize(budget int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.budget = budget
-	c.evict()
+	c.evictTo(budget)
 }
 
-func (c *Cache) evict() {
-	for c.used > c.budget {
+// Clear drops every finished result.
+func (c *Cache) Clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.evictTo(0)
+}
+
+func (c *Cache) evictTo(bytes int) {
+	for c.used > bytes {
 		oldest := c.recent.Remove(c.recent.Back()).(*entry)
 		c.used -= oldest.bytes
 		oldest.forget()

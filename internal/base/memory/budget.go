@@ -3,7 +3,7 @@
 // What stays for long, such as a connection or the class's files, is a Charge, and is refused
 // if it does not fit. The rest is divided again whenever the charges change: half for the
 // Claims of running jobs, a quarter for the cache, and a quarter for the results that labs hold
-// under a Lease. The budget reaches a job through its context. Without one, nothing is counted.
+// under a Lease. The budget reaches a job through its context. A process with one user has a Heap in its place.
 package memory
 
 import (

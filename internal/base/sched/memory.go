@@ -33,6 +33,13 @@ func (w *worker) jobBytes() int64 {
 // Allowance returns the working memory that the job may still reserve.
 func Allowance(ctx context.Context) int64 {
 	w := workerOf(ctx)
+	if w != nil && w.heap != nil {
+		return w.heap.Room(w.unreserved())
+	}
+	return w.unreserved()
+}
+
+func (w *worker) unreserved() int64 {
 	if w == nil {
 		return DefaultJobBytes
 	}
@@ -42,25 +49,32 @@ func Allowance(ctx context.Context) int64 {
 // Reserve comes before any allocation that grows with the data, and release after its last use,
 // in the same goroutine. Reservations may be nested, up to the Allowance.
 //
-// Under a memory.Budget it never waits. If the memory is not free, it cancels the job, and Run
-// starts the job again when it is. So the caller only has to return the error.
+// Under a memory.Budget or Heap, if others hold the memory, it cancels the job, and Run
+// starts the job again when it is free. So the caller only has to return the error.
 func Reserve(ctx context.Context, bytes int64, what string) (release func(), err error) {
 	w := workerOf(ctx)
-	if left := Allowance(ctx); bytes > left {
+	if left := w.unreserved(); bytes > left {
 		if w != nil && w.budget != nil {
 			w.budget.CountRefusal()
 		}
-		const roundUp = 1<<20 - 1
 		limit := w.jobBytes()
-		return nil, fmt.Errorf("%s would need %d MB, and the limit for one job is %d MB: try fewer points", what, (limit-left+bytes+roundUp)>>20, limit>>20)
+		return nil, fmt.Errorf("%s would need %d MB, and the limit for one job is %d MB: try fewer points",
+			what, megabytes(limit-left+bytes), limit>>20)
 	}
 	if w == nil {
 		return func() {}, nil
 	}
-	if w.budget == nil && bytes > unqueuedBytes && !w.queued {
+	if w.budget == nil && w.heap == nil && bytes > unqueuedBytes && !w.queued {
 		return w.reserveInQueue(ctx, bytes)
 	}
-	release = func() { w.setReserved(w.reserved - bytes) }
+	give, err := w.takeFromHeap(bytes, what)
+	if err != nil {
+		return nil, err
+	}
+	release = func() {
+		give()
+		w.setReserved(w.reserved - bytes)
+	}
 	if !w.setReserved(w.reserved + bytes) {
 		release()
 		return nil, w.deny()
@@ -68,11 +82,14 @@ func Reserve(ctx context.Context, bytes int64, what string) (release func(), err
 	return release, nil
 }
 
+// megabytes rounds up, so that a need never reads as equal to the limit that it passes.
+func megabytes(bytes int64) int64 { return (bytes + 1<<20 - 1) >> 20 }
+
 // ReserveIfBudgeted is Reserve for copies of the data and the like, which a server must count
 // and which on the user's own machine have no limit but the machine's.
 func ReserveIfBudgeted(ctx context.Context, bytes int64, what string) (release func(), err error) {
 	if w := workerOf(ctx); w == nil || w.budget == nil {
-		return func() {}, nil
+		return w.takeFromHeap(bytes, what)
 	}
 	return Reserve(ctx, bytes, what)
 }

@@ -81,9 +81,10 @@ type job struct {
 	used    time.Duration
 	expired atomic.Bool
 
-	// These are nil without a budget.
+	// A server's job has a budget and a claim, a command's has a heap, and a library's has neither.
 	budget *memory.Budget
 	claim  *memory.Claim
+	heap   *memory.Heap
 	cancel context.CancelCauseFunc
 }
 
@@ -98,6 +99,8 @@ type worker struct {
 	reserved int64         // by this goroutine, and by the one that it helps before it began
 	queued   bool          // one of those reservations is in Scheduler.memory
 	borrowed *memory.Claim // a helper's own, under a budget
+	taken    int64         // from the heap, by this goroutine
+	watched  time.Time     // when it last looked at the heap
 }
 
 type workerKey struct{}
@@ -108,13 +111,16 @@ func workerOf(ctx context.Context) *worker {
 }
 
 // Run waits for a slot and calls f, whose context belongs to the calling goroutine alone.
-// A panic in f becomes a *PanicError. If ctx has a memory.Budget, f may be cancelled and called again: see Reserve.
+// A panic in f becomes a *PanicError. If ctx has a memory.Budget or Heap, f may be cancelled and called again: see Reserve.
 func (c *Client) Run(ctx context.Context, f func(context.Context) error) error {
 	if ctx.Value(urgentKey{}) != nil {
 		return c.start(ctx, &job{Client: c.s.Client(), urgent: true}, f)
 	}
 	if budget := memory.BudgetOf(ctx); budget != nil {
 		return c.runWithin(ctx, budget, f)
+	}
+	if heap := memory.HeapOf(ctx); heap != nil {
+		return c.runOnHeap(ctx, heap, f)
 	}
 	return c.start(ctx, &job{Client: c}, f)
 }
@@ -285,6 +291,9 @@ func Checkpoint(ctx context.Context) error {
 	if err := ctx.Err(); err != nil || w == nil || time.Since(w.since) < tick && !w.expired.Load() {
 		return err
 	}
+	if err := w.watchHeap(); err != nil {
+		return err
+	}
 	s := w.s
 	s.mu.Lock()
 	w.charge()
@@ -315,7 +324,10 @@ func Wait(ctx context.Context, block func()) error {
 	}
 	w.release()
 	block()
-	return w.acquire(ctx)
+	if err := w.acquire(ctx); err != nil {
+		return err
+	}
+	return w.watchHeap()
 }
 
 // Time returns how long f ran, without the time for which it gave way to others.
