@@ -46,7 +46,7 @@ func TestFill(t *testing.T) {
 	mentions(t, got.Notes, "2 missing numbers", "median")
 	mentions(t, got.Warnings, `"big"`, "line 6")
 
-	scaler, err := datasets.FitDataScaler(datasets.MinMax, true, got.Points())
+	scaler, err := (datasets.Set{X: got.Points()}).FitScaler(datasets.MinMax, true)
 	equal(t, "error", err, nil)
 	equal(t, "median", scaler.Fill[0], 4)
 	rows := score(t, got.Schema, "x,soil\nNA,peat\n5,\n", options{})
@@ -54,14 +54,14 @@ func TestFill(t *testing.T) {
 	mentions(t, rows.Warnings, `"peat"`, "line 2")
 	equal(t, "the gap is untouched", slices.ContainsFunc(rows.X.(datasets.Points).Values, math.IsNaN), true)
 
-	_, err = datasets.FitDataScaler(datasets.Standard, false, got.Points())
+	_, err = (datasets.Set{X: got.Points()}).FitScaler(datasets.Standard, false)
 	refused(t, err, "row 2", "NaN")
 	equal(t, "LIBSVM", fmt.Sprint(read(t, fixture(t, "nan.svm"), options{Missing: "fill"}).Len()), "4")
 }
 
 func TestMedians(t *testing.T) {
 	nan := math.NaN()
-	scaler, err := datasets.FitDataScaler(datasets.NoScaling, true, datasets.Points{Dim: 3, Values: []float64{4, nan, 1e308, 1, nan, nan, nan, nan, 1.5e308}})
+	scaler, err := (datasets.Set{X: datasets.Points{Dim: 3, Values: []float64{4, nan, 1e308, 1, nan, nan, nan, nan, 1.5e308}}}).FitScaler(datasets.NoScaling, true)
 	equal(t, "error", err, nil)
 	equal(t, "medians", scaler.Fill, []float64{2.5, 0, 1.25e308})
 	_, err = scaler.Transform(datasets.Points{Dim: 1, Values: []float64{nan}})

@@ -9,12 +9,23 @@ import (
 	"kernellab/advice"
 )
 
-// FitDataScaler fits a scaling to any kind of data. Sparse points give the scaler that their
+// FitScaler fits a scaling to any kind of data. Indicators stay 0 and 1: standardised, a rare
+// category would weigh more than any measurement. Sparse points give the scaler that their
 // dense form would. Data without coordinates takes no scaling but [NoScaling].
 //
 // With fill, it first learns the median of each coordinate of dense points as the value for gaps,
 // and fits the scaling to the filled points. Without fill, it refuses gaps.
-func FitDataScaler(scaling Scaling, fill bool, d Data) (Scaler, error) {
+func (s Set) FitScaler(scaling Scaling, fill bool) (Scaler, error) {
+	scaler, err := fitScaler(scaling, fill, s.Data())
+	for j := range min(len(s.Indicators), len(scaler.Offset)) {
+		if s.Indicators[j] {
+			scaler.Offset[j], scaler.Divisor[j] = 0, 1
+		}
+	}
+	return scaler, err
+}
+
+func fitScaler(scaling Scaling, fill bool, d Data) (Scaler, error) {
 	if p, dense := d.(Points); dense {
 		return fitDenseScaler(scaling, fill, p)
 	}

@@ -98,7 +98,7 @@ func TestScalingSparsePoints(t *testing.T) {
 	for _, negative := range []bool{false, true} {
 		dense := read(t, sparseText(50, 30, negative), options{}).Points()
 		for _, scaling := range []datasets.Scaling{datasets.NoScaling, datasets.Standard, datasets.MinMax} {
-			scaler, err := datasets.FitDataScaler(scaling, false, datasets.NewSparse(dense))
+			scaler, err := (datasets.Set{X: datasets.NewSparse(dense)}).FitScaler(scaling, false)
 			equal(t, "error", err, nil)
 			equal(t, "scaler", scaler, datasets.NewScaler(scaling, dense))
 			got, err := scaler.TransformData(datasets.NewSparse(dense), datasets.Limits{})
@@ -115,7 +115,7 @@ func TestScalingSparsePoints(t *testing.T) {
 	equal(t, "a column far from zero", objects[datasets.Sparse](t, got).Dense(), far.Apply(rows))
 	_, tooMany := far.TransformData(datasets.NewSparse(rows), datasets.Limits{Cells: 2})
 	refused(t, tooMany, "zeros", "--scale none")
-	_, err := datasets.FitDataScaler(datasets.Standard, false, datasets.Texts{"a"})
+	_, err := (datasets.Set{X: datasets.Texts{"a"}}).FitScaler(datasets.Standard, false)
 	refused(t, err, "no coordinates", "--scale none")
 }
 

@@ -1,6 +1,9 @@
 package datasets
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Texts is a list of texts or sequences. Those from a file are each one line of printable text.
 type Texts []string
@@ -23,13 +26,28 @@ func (t Texts) Bytes() int {
 	return size
 }
 
-// AreSequences reports whether the texts are runs of symbols, such as DNA, and not words: most have no space.
+// AreSequences reports whether spaces do not part the texts' words: most have no space, as DNA,
+// or are mostly in a script that is written without them.
 func (t Texts) AreSequences() bool {
-	spaced := 0
-	for _, text := range t {
-		if strings.Contains(text, " ") {
-			spaced++
+	const sampled = 1000
+	unspaced := []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan}
+	balance := 0
+	for i := 0; i < len(t); i += len(t)/sampled + 1 {
+		letters, joined := 0, 0
+		for _, r := range t[i][:min(len(t[i]), sampled)] {
+			switch {
+			case r > unicode.MaxLatin1 && unicode.IsOneOf(unspaced, r):
+				joined++
+			case unicode.IsLetter(r):
+				letters++
+			}
+		}
+		if joined > letters || !strings.Contains(t[i], " ") {
+			balance++
+		} else {
+			balance--
 		}
 	}
-	return 2*spaced < len(t)
+	return balance > 0
 }

@@ -42,6 +42,9 @@ func randomWaves(k Kernel, dim, size int, random *rand.Rand) Waves {
 	w := Waves{Frequencies: datasets.Points{Dim: dim, Values: make([]float64, size*dim)}, Phases: make([]float64, size)}
 	for j := 0; j < size; j += 2 {
 		k.root.family.frequency(random, k.root.params, w.Frequencies.Row(j))
+		for d, factor := range k.root.learned.Units {
+			w.Frequencies.Row(j)[d] *= factor
+		}
 		w.Phases[j] = 2 * math.Pi * random.Float64()
 		if j+1 < size {
 			copy(w.Frequencies.Row(j+1), w.Frequencies.Row(j))

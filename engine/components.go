@@ -45,6 +45,28 @@ func leadingFunctions(ctx context.Context, k Kernel, x datasets.Data, count int,
 	if err := checkComponents(count); err != nil {
 		return nil, err
 	}
+	known, err := k.accepts(x)
+	if err == nil {
+		err = known.check()
+	}
+	if err != nil {
+		return nil, err
+	}
+	// In an order that follows the rows' content, nothing depends on the file's order: not even the signs.
+	order := unlabelled(x).SortedRows()[0]
+	c, err := sortedFunctions(ctx, k, x.Subset(order), count, centre)
+	if err != nil {
+		return nil, locate(err, unlabelled(x), nil)
+	}
+	places := make([]int, len(order))
+	for place, row := range order {
+		places[row] = place
+	}
+	c.Scores = c.Scores.Select(places)
+	return c, nil
+}
+
+func sortedFunctions(ctx context.Context, k Kernel, x datasets.Data, count int, centre bool) (*Components, error) {
 	k, source, err := newGramSource(ctx, k, x)
 	if err != nil {
 		return nil, err
@@ -59,7 +81,7 @@ func leadingFunctions(ctx context.Context, k Kernel, x datasets.Data, count int,
 	}
 	gram, _, err := lowerGram(ctx, source)
 	if err != nil {
-		return nil, locate(err, unlabelled(x), nil)
+		return nil, err
 	}
 	var means []float64
 	if centre {

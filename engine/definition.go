@@ -39,6 +39,7 @@ func (t *term) definition() *formula.Expr {
 			values[spec.Name].Number = math.NaN()
 		}
 	}
+	values["gap"] = &formula.Expr{Name: "gap", Units: t.learned.Units}
 	for _, part := range parts {
 		named := *part.With(values)
 		named.Key, named.Symbol = "", part.Key

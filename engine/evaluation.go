@@ -27,6 +27,8 @@ type Evaluation struct {
 	// against has, with more than two classes, each row's f between its true class and every other.
 	// It is laid out as a column of Model.Coef.
 	against []float64
+	// pairs has each row's f for every pair of classes, if probabilities are to choose the class.
+	pairs []float64
 	// naive is each row's class or value by the baseline; see [Evaluation.Against].
 	naive []float64
 }
@@ -41,13 +43,21 @@ func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*Evaluation, erro
 		return nil, err
 	}
 	defer release()
-	return m.evaluate(ctx, s, true)
+	return m.evaluate(ctx, s, ownPairs)
 }
 
 func evaluationBytes(rows, classes int) int64 { return 8 * int64(rows) * int64(classes+3) }
 
-// evaluate leaves out what only AUC and calibration need, unless withPairs is set.
-func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool) (e *Evaluation, err error) {
+// detail is how many of a classifier's decision values an evaluation keeps for each row.
+type detail uint8
+
+const (
+	noPairs  detail = iota
+	ownPairs        // those of its true class, for AUC and calibration
+	allPairs
+)
+
+func (m *Model) evaluate(ctx context.Context, s datasets.Set, kept detail) (e *Evaluation, err error) {
 	s = m.Machine.scored(s)
 	e = &Evaluation{Y: s.Y, Target: s.Target, machine: m.Machine, classes: len(m.Classes)}
 	if m.Machine.Task() == Novelty && s.Y == nil {
@@ -56,12 +66,13 @@ func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool) (e
 	if len(e.Y)+len(e.Target) != s.Len() {
 		return nil, errors.New("a score needs the right answer for each point")
 	}
-	var keep tileUser
-	if withPairs && e.classes > 2 {
+	if kept >= ownPairs && e.classes > 2 {
 		e.against = make([]float64, s.Len()*(e.classes-1))
-		keep = e.keepPairs
 	}
-	if e.Prediction, err = m.predict(ctx, s.Data(), keep); err != nil {
+	if kept == allPairs {
+		e.pairs = make([]float64, s.Len()*len(m.Bias))
+	}
+	if e.Prediction, err = m.predict(ctx, s.Data(), e.keepPairs); err != nil {
 		return nil, err
 	}
 	return e, nil
@@ -70,7 +81,13 @@ func (m *Model) evaluate(ctx context.Context, s datasets.Set, withPairs bool) (e
 func (e *Evaluation) hasClass(y int) bool { return y >= 0 && y < e.classes }
 
 func (e *Evaluation) keepPairs(first, end int, f []float64) {
-	for i := first; i < end; i++ {
+	count := len(f) / vec.Lanes
+	for i := first; i < end && e.pairs != nil; i++ {
+		for pair := range count {
+			e.pairs[i*count+pair] = f[pair*vec.Lanes+i-first]
+		}
+	}
+	for i := first; i < end && e.against != nil; i++ {
 		if !e.hasClass(e.Y[i]) {
 			continue
 		}
@@ -209,8 +226,8 @@ func joined(parts []*Evaluation) *Evaluation {
 }
 
 // columns lists the fields that hold the same count of numbers for each row.
-func (e *Evaluation) columns() [5]*[]float64 {
-	return [...]*[]float64{&e.Decision, &e.Probabilities.Values, &e.Target, &e.against, &e.naive}
+func (e *Evaluation) columns() [6]*[]float64 {
+	return [...]*[]float64{&e.Decision, &e.Probabilities.Values, &e.Target, &e.against, &e.pairs, &e.naive}
 }
 
 // selected returns some rows of a column that has n.

@@ -77,7 +77,7 @@ func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
 		fill(out, t.params[0])
 	case familyTerm:
 		if own := t.family.ownMeasure; own != nil {
-			own(p, out, t.params)
+			own(p, out, t.params, t.learned.Units)
 		} else {
 			p.Measure(t.family.measure, out)
 		}

@@ -22,6 +22,7 @@ var families = sync.OnceValue(func() []*family {
 		periodicFamily(),
 		kmerFamily(),
 		wordsFamily(),
+		tfidfFamily(),
 		subsequenceFamily(),
 		precomputedFamily(),
 	}
@@ -37,14 +38,16 @@ type family struct {
 	// definition is the kernel as a SPEC in its parameters' names. Its text, its NumPy and its many-bit form follow from that.
 	definition func(p []float64) string
 	// caption takes the place of that text where the definition is only a name, as for texts.
-	caption func(p []float64) string
+	caption     func(p []float64) string
+	inUnits     bool // its differences are in the file's units, not the scaled ones
+	weighsWords bool // a word counts by its rarity in the training texts
 	// features gives the pieces that a kernel on text counts.
 	features func(p []float64) text.Features
 
 	// The fast loop is finish applied to measure. Without one, the definition is computed like a typed formula.
 	measure vec.Measure
 	// ownMeasure takes the place of a distance. It is zero between a point and itself.
-	ownMeasure func(pairs vec.Pairs, out, p []float64)
+	ownMeasure func(pairs vec.Pairs, out, p, units []float64)
 	// gap is what one coordinate adds to ownMeasure, as an even function of the difference.
 	gap     func(p []float64) func(difference float64) float64
 	finish  func(values, p []float64)
@@ -90,7 +93,7 @@ func (f *family) paramIndex(key string) int {
 	return slices.IndexFunc(f.params, func(s ParamSpec) bool { return key == s.Name || key == s.Symbol })
 }
 
-// DefaultKernel returns the usual kernel for some data: kmer for sequences, words for other
+// DefaultKernel returns the usual kernel for some data: kmer where spaces do not part words, tfidf for other
 // texts, precomputed for a matrix, and the RBF for points.
 func DefaultKernel(data datasets.Data) Kernel {
 	name := "rbf"
@@ -98,7 +101,7 @@ func DefaultKernel(data datasets.Data) Kernel {
 	case datasets.Matrix:
 		name = "precomputed"
 	case datasets.Texts:
-		name = "words"
+		name = "tfidf"
 		if data.AreSequences() {
 			name = "kmer"
 		}

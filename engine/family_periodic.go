@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"kernellab/engine/internal/cycles"
 	"kernellab/engine/internal/vec"
 )
 
@@ -17,15 +18,17 @@ func periodicFamily() *family {
 	const length, period = 0, 1
 	repeat := ParamSpec{
 		Name: "period", Symbol: "period", Short: "T", Summary: "the kernel's period",
-		Help:    "The distance after which the functions repeat, in the units of the points after scaling.",
-		Default: 1, Log: true, Max: math.Inf(1), Steps: decades(-6, 6), Usual: decades(-2, 2),
+		Help:    "The distance after which the functions repeat, in the file's own units (days, for dates).",
+		Default: 1, Log: true, Max: math.Inf(1), Steps: decades(-6, 6), Usual: decades(-2, 3),
+		found: true, searched: likelyPeriods,
 	}
 	return &family{
 		name:       "periodic",
 		params:     []ParamSpec{lengthParam(func(objects) float64 { return 1 }), repeat},
 		measure:    vec.Dist2,
 		bounded:    true,
-		ownMeasure: func(pairs vec.Pairs, out, p []float64) { sumSquaredSines(pairs, out, p[period]) },
+		inUnits:    true,
+		ownMeasure: func(pairs vec.Pairs, out, p, units []float64) { sumSquaredSines(pairs, out, p[period], units) },
 		gap: func(p []float64) func(float64) float64 {
 			return func(difference float64) float64 { return squaredSine(difference / p[period]) }
 		},
@@ -42,13 +45,14 @@ func periodicFamily() *family {
 	}
 }
 
-func sumSquaredSines(p vec.Pairs, out []float64, period float64) {
+func sumSquaredSines(p vec.Pairs, out []float64, period float64, units []float64) {
 	clear(out)
 	for c := range p.Count {
 		sums := tileOf(out, c)
 		for d, x := range p.Rows[c*p.RowStep:][:p.Dim] {
+			scaled := period / unit(units, d)
 			for lane, z := range tileOf(p.Tiles[c*p.TileStep:], d) {
-				sums[lane] += squaredSine((x - z) / period)
+				sums[lane] += squaredSine((x - z) / scaled)
 			}
 		}
 	}
@@ -61,4 +65,20 @@ func squaredSine(turns float64) float64 {
 	}
 	sine := math.Sin(math.Pi * (turns - math.RoundToEven(turns)))
 	return sine * sine
+}
+
+// likelyPeriods looks along each of the first few coordinates of dense points.
+func likelyPeriods(s searchSpace) (periods []float64) {
+	const mostCoordinates = 4
+	points, _ := s.data.(densePoints)
+	for d := 0; d < min(points.Dim, mostCoordinates) && s.target != nil; d++ {
+		x := make([]float64, points.Len())
+		for i := range x {
+			x[i] = points.Row(i)[d] * unit(s.units, d)
+		}
+		for _, period := range cycles.Periods(x, s.target, max(4/points.Dim, 2)) {
+			periods = append(periods, significant(period, 4))
+		}
+	}
+	return periods
 }

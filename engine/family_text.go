@@ -69,3 +69,11 @@ func pieceLengthParam(valid float64, stepped, searched int) ParamSpec {
 		searched: func(searchSpace) []float64 { return steps[:searched] },
 	}
 }
+
+func tfidfFamily() *family {
+	f := textFamily("tfidf", "two lists of weighted word counts",
+		func([]float64) text.Features { return text.Features{} },
+		defined("cos(words in x, z; rare ones weigh more)"))
+	f.weighsWords = true
+	return f
+}

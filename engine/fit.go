@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/base/sched"
@@ -21,7 +23,9 @@ type Options struct {
 	C      float64 // the parameter C, the price of a margin violation, unless Params sets it; default 1
 	// Balanced multiplies each class's C by N/(classes · its size), so that all classes weigh the same.
 	// Only the SVC uses it.
-	Balanced      bool
+	Balanced bool
+	// Probability says that the model is to be [Model.Calibrated], so cross-validations give the classes that it would.
+	Probability   bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
 	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is wide or not dense
@@ -56,10 +60,11 @@ type Result struct {
 	// problem is not convex, and even a converged answer may be only a local optimum.
 	Verdict Verdict
 
-	failure    error   // why one value of a path gave no model
-	points     int     // in the training set
-	dimension  float64 // the effective one, of ridge on explicit features
-	likelihood float64 // of a Gaussian process
+	train     datasets.Data // until the result is complete
+	failure   error         // why one value of a path gave no model
+	points    int           // in the training set
+	dimension float64       // the effective one, of ridge on explicit features
+	evidence  evidence      // of a Gaussian process
 }
 
 // ErrTooFewClasses is the error for a set that has no two classes to separate.
@@ -70,11 +75,7 @@ const verdictSample = 400
 // Fit trains the machine of o; the SVC solves the soft-margin dual for every pair of classes.
 // The order of the rows does not matter. An asymmetric kernel is an error, and so is a kernel value that is not finite.
 func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result, error) {
-	values, err := o.values()
-	if err == nil {
-		err = o.check(train)
-	}
-	if err != nil {
+	if err := o.check(train); err != nil {
 		return nil, err
 	}
 	train = o.Machine.relevant(train)
@@ -86,20 +87,23 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 	if err != nil {
 		return nil, locate(err, train, nil)
 	}
-	results, err := fitPath(ctx, k, source, train, o, values[:1], new(spareSolvers))
+	results, err := fitPath(ctx, k, source, train, o, nil, new(spareSolvers))
 	if err != nil {
 		return nil, locate(err, train, nil)
 	}
 	if results[0].failure != nil {
 		return nil, results[0].failure
 	}
-	results[0].Model.Support = train.X.Subset(results[0].Rows)
+	results[0].complete()
 	results[0].Verdict = verdict
 	return results[0], nil
 }
 
 // check refuses options or targets with which no kernel could be fitted.
 func (o Options) check(s datasets.Set) error {
+	if _, err := o.values(s.Target); err != nil {
+		return err
+	}
 	switch limit := o.Machine.MaxPoints(); {
 	case o.checkApprox() != nil:
 		return o.checkApprox()
@@ -115,18 +119,36 @@ func (o Options) check(s datasets.Set) error {
 	return o.Machine.definition().check(s, o)
 }
 
-// fitPath returns a result for each of the ascending values of the machine's first parameter.
-// source is the Gram matrix of s.
-// The caller gives each model its support vectors, since all of them at once would be a copy of s each.
+// fitPath returns a result for each of the ascending values of the machine's first parameter, or for o's own where path is nil.
+// source is the Gram matrix of s. The caller completes each result, since all of them at once would hold a copy of s each.
 func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *spareSolvers) ([]*Result, error) {
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
 	o.CacheBytes = cmp.Or(o.CacheBytes, defaultCacheBytes(ctx, source.shape()))
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))
-	params, err := o.withFirstParam(path[0]).values()
+	first := o
+	if path != nil {
+		first = o.withFirstParam(path[0])
+	}
+	params, err := first.values(s.Target)
 	if err != nil {
 		return nil, err
 	}
+	if path == nil {
+		path = params[:1]
+	}
+	var centre []float64
+	if o.Machine.definition().centres && k.linear() {
+		if s.X, centre, err = centredPoints(s.X); err != nil {
+			return nil, err
+		}
+		if _, source, err = newGramSource(ctx, k, s.X); err != nil {
+			return nil, err
+		}
+	}
 	p := &problem{source: source, classes: s.Classes, target: s.Target, sorted: s.SortedRows(), options: o, params: params, path: path, spare: spare}
+	if o.Machine.definition().countsCopiesOnce {
+		p.sorted[0] = withoutCopies(s, p.sorted[0])
+	}
 	release, err := sched.ReserveIfBudgeted(ctx, fitBytes(s, o, len(path))+source.shape().bytes, "the fit")
 	if err != nil {
 		return nil, err
@@ -151,7 +173,7 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 			r.failure = indefinite.about(k, known)
 		}
 		if r.failure == nil {
-			r.points = s.Len()
+			r.points, r.train, r.Model.Centre = s.Len(), s.X, centre
 			r.Model.Kernel, r.Model.Machine, r.Model.Params = k, o.Machine, p.modelParams(at)
 		}
 	}
@@ -200,4 +222,36 @@ func judge(ctx context.Context, k Kernel, source gramSource, s datasets.Set) (Ve
 		return "", &asymmetryError{k, Asymmetry{[2]int{rows[a.Rows[0]], rows[a.Rows[1]]}, a.Values}}
 	}
 	return spectrum.Verdict, nil
+}
+
+// complete gives the model its support vectors.
+func (r *Result) complete() {
+	m := r.Model
+	m.Support, r.train = r.train.Subset(r.Rows), nil
+	if support, _ := objectsOf(m.Support); m.Centre != nil && support.Len() > 0 {
+		m.Bias[0] -= floats.Dot(support.(vectors).weightVector(m.Coef), m.Centre) // so that f takes points where they are
+	}
+}
+
+// centredPoints moves points to their mean, and returns that too.
+func centredPoints(x datasets.Data) (datasets.Data, []float64, error) {
+	scaler, err := datasets.Set{X: x}.FitScaler(datasets.Standard, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	x, err = moved(x, scaler.Offset)
+	return x, scaler.Offset, err
+}
+
+// moved returns points less a centre, which may be nil.
+func moved(x datasets.Data, centre []float64) (datasets.Data, error) {
+	return datasets.Scaler{Offset: centre, Divisor: slices.Repeat([]float64{1}, len(centre))}.TransformData(x, datasets.Limits{})
+}
+
+// withoutCopies keeps one of each run of sorted rows that are the same point, with the same target, in the same group.
+// Rows without a group are equal only by chance.
+func withoutCopies(s datasets.Set, sorted []int) []int {
+	return slices.CompactFunc(sorted, func(i, j int) bool {
+		return s.Groups != nil && s.Groups[i] == s.Groups[j] && s.Target[i] == s.Target[j] && s.X.Compare(i, j) == 0
+	})
 }

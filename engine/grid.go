@@ -27,7 +27,7 @@ func (g Grid) score() Score { return cmp.Or(g.Score, g.Options.DefaultScore()) }
 
 // NewGrid returns the usual search: the machine's first parameter against the kernel's first, if it has one.
 // Its cells do not depend on the values that these two have now. They follow the size of the points, so pass them as
-// the kernel will see them, after scaling. The SVR's C follows the target, and so does its ε unless o.Params sets it.
+// the kernel will see them, after scaling. The SVR's C follows the target.
 // The caller sets Folds.
 func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 	x, err := k.accepts(data.Data())
@@ -37,15 +37,10 @@ func NewGrid(k Kernel, data datasets.Set, o Options) (Grid, error) {
 	if err != nil {
 		return Grid{}, err
 	}
-	specs, space := o.Machine.definition().params, searchSpace{x, targetScale(data.Target)}
-	for _, spec := range specs {
-		if spec.typical != nil && !slices.ContainsFunc(o.Params, func(p Param) bool { return p.Name == spec.Name }) {
-			o.Params = append(slices.Clip(o.Params), Param{spec.Name, spec.typical(space)})
-		}
-	}
+	specs, space := o.Machine.definition().params, searchSpace{data: x, target: data.Target}
 	g := Grid{Kernels: []Kernel{k}, Values: specs[0].search(space), Options: o, Start: k}
 	if specs[0].Fixed {
-		values, err := o.values()
+		values, err := o.values(data.Target)
 		if err != nil {
 			return Grid{}, err
 		}
@@ -82,16 +77,15 @@ func (k Kernel) furtherParams() (places []int) {
 // check refuses a search in which no kernel could be fitted.
 func (g Grid) check(data datasets.Set) error {
 	o := g.Options
-	o.C = 0 // the grid has its own
-	if _, err := o.values(); err != nil {
-		return err
+	if g.Values != nil {
+		o.C = 0 // the grid has its own
 	}
 	for _, c := range g.Values {
 		if err := checkMachineParam(g.Options.Machine.definition().params[0], c); err != nil {
 			return err
 		}
 	}
-	if err := g.Options.check(data); err != nil {
+	if err := o.check(data); err != nil {
 		return err
 	}
 	if scores := g.Options.Machine.Scores(); !slices.Contains(scores, g.score()) {

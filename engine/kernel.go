@@ -6,6 +6,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets"
+	"kernellab/engine/internal/text"
 	"kernellab/internal/base/format"
 )
 
@@ -145,6 +146,9 @@ func (k Kernel) ResolveOn(x datasets.Data) (Kernel, error) {
 }
 
 func (k Kernel) resolved(x objects) Kernel {
+	if texts, ok := x.(textObjects); ok && k.lacksRarity() {
+		k = k.WithLearned(Learned{Rarity: text.NewRarity(texts.Texts)})
+	}
 	if !k.unresolved() {
 		return k
 	}
@@ -169,6 +173,9 @@ func (k Kernel) openParam() string {
 				return spec.Name
 			}
 		}
+	}
+	if k.lacksRarity() {
+		return "the rarity of words"
 	}
 	return ""
 }

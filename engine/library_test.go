@@ -160,7 +160,7 @@ func TestParamSpecsDescribeEveryParameter(t *testing.T) {
 		if slices.Contains([]string{spec.Symbol, spec.Short, spec.Summary, spec.Help}, "") || !slices.IsSorted(spec.Steps) || len(spec.Usual) < 2 {
 			t.Errorf("incomplete: %+v", spec)
 		}
-		if spec.Check(math.NaN()) == nil || (spec.Check(spec.Default) != nil) != spec.Auto {
+		if spec.Check(math.NaN()) == nil || spec.Check(spec.Default) != nil && !spec.Auto {
 			t.Errorf("%s accepts NaN or refuses its default", spec.Name)
 		}
 		for _, v := range spec.Usual {

@@ -12,7 +12,7 @@ import (
 )
 
 // withScaled calls use with all the data, filled and scaled.
-func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(scaled datasets.Set) error) error {
+func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(datasets.Set, datasets.Scaler) error) error {
 	if err := g.check(data); err != nil {
 		return err
 	}
@@ -21,54 +21,70 @@ func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(scaled
 		return err
 	}
 	defer release()
-	scaled, _, err := g.Folds.scaled(g.Options.Machine.relevant(data))
+	scaled, scaler, err := g.Folds.scaled(g.Options.Machine.relevant(data))
 	if err != nil {
 		return err
 	}
-	return use(scaled)
+	return use(scaled, scaler)
 }
 
-// likelihoodCells fills in each kernel's row of cells, from fits to all the rows.
-func (g Grid) likelihoodCells(ctx context.Context, s datasets.Set, cells [][]Cell) error {
+// likelihoodSearch maximises the likelihood over the noise, the amplitude and every parameter of a kernel.
+type likelihoodSearch struct {
+	set     datasets.Set
+	scaler  datasets.Scaler
+	options Options
+}
+
+func (g Grid) withLikelihood(ctx context.Context, data datasets.Set, use func(likelihoodSearch) error) error {
+	return g.withScaled(ctx, data, func(scaled datasets.Set, scaler datasets.Scaler) error {
+		return use(likelihoodSearch{scaled, scaler, g.Options})
+	})
+}
+
+// fill fills in each kernel's row of cells, from fits to all the rows.
+func (s likelihoodSearch) fill(ctx context.Context, g Grid, cells [][]Cell) error {
 	var done atomic.Int64
 	return sched.Parallel(sched.WithProgress(ctx, nil), len(g.Kernels), func(own context.Context, i int) (err error) {
-		cells[i], err = likelihoods(own, g.Kernels[i], s, g.Options, g.Values)
+		cells[i], err = s.cells(own, g.Kernels[i], g.Values)
 		sched.Report(ctx, ratio(int(done.Add(1)), len(g.Kernels)))
 		return err
 	})
 }
 
-func likelihoods(ctx context.Context, k Kernel, s datasets.Set, o Options, path []float64) ([]Cell, error) {
-	results, err := fitUnjudged(ctx, k, s, o, path, new(spareSolvers))
+// cells has each λ at its best amplitude.
+func (s likelihoodSearch) cells(ctx context.Context, k Kernel, path []float64) ([]Cell, error) {
+	results, err := fitUnjudged(ctx, k.InUnits(s.scaler), s.set, s.options, path, new(spareSolvers))
 	if isKernelFault(err) {
-		results = slices.Repeat([]*Result{{failure: locate(err, s, nil)}}, len(path))
+		results = slices.Repeat([]*Result{{failure: locate(err, s.set, nil)}}, len(path))
 	} else if err != nil {
 		return nil, err
 	}
 	cells := make([]Cell, len(path))
 	for at, r := range results {
 		cells[at] = Cell{Kernel: k, C: path[at], Converged: r.Converged, Err: r.failure, ScoreName: Likelihood, Baseline: math.NaN()}
-		cells[at].Score = Likelihood.definition().ofFit(r)
+		cells[at].Score, cells[at].Amplitude = Likelihood.definition().ofFit(r), r.evidence.bestAmplitude()
 	}
 	return cells, nil
 }
 
-// likelihoodSearch maximises the likelihood over the noise and every parameter of a kernel.
-type likelihoodSearch struct {
-	set     datasets.Set
-	options Options
+func (g Grid) climb(ctx context.Context, data datasets.Set, best Cell) (Cell, error) {
+	err := g.withLikelihood(ctx, data, func(s likelihoodSearch) (err error) {
+		best, err = g.maximiseLikelihood(ctx, s, best)
+		return err
+	})
+	return best, err
 }
 
 // maximiseLikelihood climbs from two places, since there may be several peaks: from where the
 // user stands, and from the best cell after each further parameter has been tried at its usual steps.
-func (g Grid) maximiseLikelihood(ctx context.Context, scaled datasets.Set, best Cell) (Cell, error) {
-	search, quiet := likelihoodSearch{scaled, g.Options}, sched.WithProgress(ctx, nil)
+func (g Grid) maximiseLikelihood(ctx context.Context, search likelihoodSearch, best Cell) (Cell, error) {
+	quiet := sched.WithProgress(ctx, nil)
 	scanned, err := search.scan(quiet, best)
 	if err != nil {
 		return Cell{}, err
 	}
 	starts := []Cell{scanned}
-	if values, err := g.Options.values(); err == nil && g.Start.root != nil {
+	if values, err := g.Options.values(nil); err == nil && g.Start.root != nil {
 		starts = append(starts, Cell{Kernel: g.Start, C: values[0]})
 	}
 	for at, start := range starts {
@@ -77,21 +93,14 @@ func (g Grid) maximiseLikelihood(ctx context.Context, scaled datasets.Set, best 
 		if err != nil {
 			return Cell{}, err
 		}
-		best = likelier(best, peak)
+		best = better(best, peak)
 	}
 	sched.Report(ctx, 1)
 	return best, nil
 }
 
-func likelier(a, b Cell) Cell {
-	if b.Err == nil && (a.Err != nil || b.Score > a.Score) {
-		return b
-	}
-	return a
-}
-
 func (s likelihoodSearch) cell(ctx context.Context, k Kernel, lambda float64) (Cell, error) {
-	cells, err := likelihoods(ctx, k, s.set, s.options, []float64{lambda})
+	cells, err := s.cells(ctx, k, []float64{lambda})
 	if err != nil {
 		return Cell{}, err
 	}
@@ -100,7 +109,7 @@ func (s likelihoodSearch) cell(ctx context.Context, k Kernel, lambda float64) (C
 
 func (s likelihoodSearch) scan(ctx context.Context, best Cell) (Cell, error) {
 	for i, spec := range best.Kernel.ParamSpecs() {
-		if i == 0 { // the grid has done it
+		if i == 0 || spec.found { // those have been searched
 			continue
 		}
 		for _, k := range best.Kernel.withEach(i, spec.Usual) {
@@ -108,7 +117,7 @@ func (s likelihoodSearch) scan(ctx context.Context, best Cell) (Cell, error) {
 			if err != nil {
 				return Cell{}, err
 			}
-			best = likelier(best, tried)
+			best = better(best, tried)
 		}
 	}
 	return best, nil
@@ -146,7 +155,7 @@ func (s likelihoodSearch) climbSteps(ctx context.Context, best Cell, i int, valu
 		if err != nil {
 			return Cell{}, err
 		}
-		if likelier(best, tried) == best {
+		if better(best, tried) == best {
 			break
 		}
 		best = tried
@@ -170,7 +179,7 @@ func (s likelihoodSearch) climbSmooth(ctx context.Context, k Kernel, lambda floa
 		if err != nil || tried.Err != nil {
 			return math.Inf(1), err
 		}
-		best = likelier(best, tried)
+		best = better(best, tried)
 		return -tried.Score, nil
 	}
 	// A simplex can flatten before it reaches the peak, so it starts afresh until that brings nothing.

@@ -42,6 +42,10 @@ type machine struct {
 	params               []ParamSpec // a grid searches the first
 	usual                Score       // what a search seeks unless told otherwise
 	solution             Solution
+	// centres says that the points of a linear kernel are moved to their mean first. Then their offset costs no penalty.
+	centres bool
+	// countsCopiesOnce says that a row which its file repeats is no further evidence.
+	countsCopiesOnce bool
 	// check refuses a set whose targets do not suit the machine.
 	check func(s datasets.Set, o Options) error
 	// fit returns a result for each value of the path, and the same one where nothing changes.
@@ -122,14 +126,19 @@ func (m *Machine) UnmarshalText(name []byte) error {
 	return nil
 }
 
-// values returns the machine's parameters as o sets them, in the order of [Machine.Params].
-func (o Options) values() ([]float64, error) {
+// values returns the machine's parameters as o sets them for a target, in the order of [Machine.Params].
+func (o Options) values(target []float64) ([]float64, error) {
 	specs := o.Machine.definition().params
 	values := make([]float64, len(specs))
 	for i, spec := range specs {
-		values[i] = spec.Default
-		if spec.Name == costName && o.C != 0 {
+		switch {
+		case spec.Name == costName && o.C != 0:
 			values[i] = o.C
+		case spec.Auto:
+			// Twelve digits hide the order of summation, and so the order of the rows.
+			values[i] = significant(spec.ofTarget*targetScale(target), 12)
+		default:
+			values[i] = spec.Default
 		}
 	}
 	for _, p := range o.Params {
@@ -147,9 +156,21 @@ func (o Options) values() ([]float64, error) {
 	return values, nil
 }
 
+// ParamsFor returns all of the machine's parameters, with those that are left to the data worked out for s.
+func (o Options) ParamsFor(s datasets.Set) (params []Param, err error) {
+	values, err := o.values(s.Target)
+	for i, v := range values {
+		params = append(params, Param{o.Machine.definition().params[i].Name, v})
+	}
+	return params, err
+}
+
 // withFirstParam returns o with the machine's first parameter set to v.
 func (o Options) withFirstParam(v float64) Options {
-	name := o.Machine.definition().params[0].Name
+	return o.with(o.Machine.definition().params[0].Name, v)
+}
+
+func (o Options) with(name string, v float64) Options {
 	o.Params = slices.DeleteFunc(slices.Clone(o.Params), func(p Param) bool { return p.Name == name })
 	o.Params = append(o.Params, Param{name, v})
 	if name == costName {

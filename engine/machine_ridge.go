@@ -36,7 +36,7 @@ func ridgeMachine() *machine {
 	lambda := lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")
 	return &machine{
 		name: "ridge", title: "Kernel ridge regression", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
-		params: []ParamSpec{lambda}, usual: RMSE, solution: solution,
+		params: []ParamSpec{lambda}, usual: RMSE, solution: solution, centres: true,
 		check: checkTarget, fit: fitRidge, approximate: approximateRidge,
 	}
 }
@@ -105,7 +105,7 @@ func ridgeResult(rows []int, y target, coef []float64, logDeterminant float64) *
 	return &Result{
 		Model: &Model{Coef: coef, Bias: []float64{y.mean}, TargetScale: y.scale},
 		Rows:  rows, Free: len(rows), Objective: -fit / 2, Converged: true,
-		likelihood: -(fit/y.scale/y.scale + logDeterminant + n*math.Log(2*math.Pi)) / 2,
+		evidence: evidence{fit / y.scale / y.scale, logDeterminant, n},
 	}
 }
 

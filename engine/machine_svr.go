@@ -12,13 +12,20 @@ import (
 func svrMachine() *machine {
 	cost := costParam()
 	cost.Help = "The price of a point outside the tube. A large C follows the points; a small one keeps the function flat."
-	cost.searched = func(s searchSpace) []float64 { return halfDecades(s.targetScale/30, 10) }
+	// Three standard deviations span the targets, so no point needs a larger α (Cherkassky and Ma, 2004).
+	cost.Auto, cost.Default, cost.ofTarget, cost.Steps = true, 0, 3, decades(-9, 12)
+	cost.searched = func(s searchSpace) []float64 {
+		values := halfDecades(1.0/30, 10)
+		for i, v := range values {
+			values[i] = significant(v*targetScale(s.target), 3)
+		}
+		return values
+	}
 	tube := ParamSpec{
 		Name: "epsilon", Symbol: "ε", Short: "ε", Summary: "half the width of the tube, in the target's units",
-		Help:    "Half the width of the tube, in the target's units. Points inside it cost nothing, and are no support vectors.",
-		Default: 0.1, Max: math.Inf(1),
+		Help: "Half the width of the tube, in the target's units. Points inside it cost nothing, and are no support vectors.",
+		Auto: true, ofTarget: 0.1, Max: math.Inf(1),
 		Steps: append([]float64{0}, decades(-6, 6)...), Usual: append([]float64{0}, decades(-3, 2)...),
-		typical: func(s searchSpace) float64 { return halfDecades(s.targetScale/10, 1)[0] },
 	}
 	return &machine{
 		name: "svr", title: "Support vector regression", summary: "support vector regression", task: Regression,
@@ -40,11 +47,13 @@ func fitSVR(ctx context.Context, p *problem) ([]*Result, error) {
 	defer p.spare.put(solver)
 	solver.matrix.twice = true
 
-	// The solver expects gradients of about 1. A power of two changes no digit.
-	unit := math.Ldexp(1, math.Ilogb(y.scale))
+	// The solver expects gradients of about 1. In this unit it also takes the same steps, whatever the target's units.
+	unit := y.scale
 	dual := p.newDual(2 * n)
-	// LIBSVM's tolerance is in the target's units. That is too loose for a small target, and needlessly tight for a huge one.
-	dual.Tolerance *= min(max(1/unit, 1e-3), 1)
+	if len(p.options.Params) == len(p.params) {
+		// With both parameters in the target's units, the answer must be as exact as LIBSVM's, whose tolerance is in them too.
+		dual.Tolerance *= min(max(1/unit, 1e-3), 1)
+	}
 	for i, v := range y.values {
 		dual.Linear[i], dual.Linear[n+i] = (v-tube)/unit, (v+tube)/unit
 	}
@@ -64,7 +73,7 @@ func fitSVR(ctx context.Context, p *problem) ([]*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		results[at] = singleResult(rows, func(i int) float64 { return coefficient(dual.Beta, i) }, c, inUnits(solution))
+		results[at] = singleResult(rows, func(i int) float64 { return coefficient(dual.Beta, i) }, dual.High[0]*unit, inUnits(solution))
 		if !solution.Limited { // a larger C would take the same steps
 			copy(results[at:], slices.Repeat(results[at:at+1], len(results)))
 			break

@@ -112,7 +112,9 @@ func TestLinearRidgeIsRidgeOnTheWeights(t *testing.T) {
 	for seed, n := range []int{1, 5, 32, 33, 200} {
 		const dim, lambda = 4, 0.3
 		s := randomCurve(uint64(seed), n, dim)
-		x, y, mean := mat.NewDense(n, dim, s.Points().Values), slices.Clone(s.Target), stat.Mean(s.Target, nil)
+		scaler := datasets.NewScaler(datasets.Standard, s.Points())
+		scaler.Divisor = slices.Repeat([]float64{1}, dim)
+		x, y, mean := mat.NewDense(n, dim, scaler.Apply(s.Points()).Values), slices.Clone(s.Target), stat.Mean(s.Target, nil)
 		floats.AddConst(-mean, y)
 		var normal mat.Dense
 		var right, want mat.VecDense
@@ -123,7 +125,7 @@ func TestLinearRidgeIsRidgeOnTheWeights(t *testing.T) {
 			t.Fatal(err)
 		}
 		w, b, _ := must(engine.Fit(t.Context(), engine.Linear(), s, with("ridge", lambda))).Model.Weights(0, 1, datasets.Scaler{})
-		if !floats.EqualApprox(w, want.RawVector().Data, 1e-10) || math.Abs(b-mean) > 1e-12 {
+		if !floats.EqualApprox(w, want.RawVector().Data, 1e-10) || math.Abs(b+floats.Dot(w, scaler.Offset)-mean) > 1e-12 {
 			t.Errorf("n = %d: w = %v and b = %v, want %v and %v", n, w, b, want.RawVector().Data, mean)
 		}
 	}
@@ -301,6 +303,7 @@ func TestEveryMachinesCellsEqualTheirOwnFits(t *testing.T) {
 			}
 			if cell.ScoreName == engine.Likelihood {
 				var r *engine.Result
+				o.Params = append(o.Params, engine.Param{Name: "amplitude", Value: cell.Amplitude})
 				if r, err = engine.Fit(t.Context(), cell.Kernel, s, o); err == nil {
 					want = fact(t, r, "log_marginal_likelihood")
 				}
@@ -333,8 +336,8 @@ func TestTuningFollowsTheTargetsScale(t *testing.T) {
 
 func TestTheGPReachesThePeakOfItsLikelihood(t *testing.T) {
 	wave := loadNumbers("reference/wave.csv")
-	// The peaks are scikit-learn's, with restarts.
-	for spec, want := range map[string]float64{"rbf": -29.9452, "a*rbf; a=1": -29.6255, "matern(nu=0.5)": -31.6977} {
+	// The peaks are scikit-learn's, with restarts, for a constant times the kernel plus noise.
+	for spec, want := range map[string]float64{"rbf": -29.6255, "a*rbf; a=1": -29.6255, "matern(nu=0.5)": -31.5102} {
 		choice := choose(t, spec, wave, with("gp"))
 		again := must(engine.Fit(t.Context(), kernel(choice.Kernel.String()), wave, choice.Options))
 		if got := fact(t, again, "log_marginal_likelihood"); math.Abs(got-want) > 0.01 || math.Abs(got-choice.Cell.Score) > 1e-9 {

@@ -25,10 +25,14 @@ type Model struct {
 	Bias []float64 // one for each pair
 	// Platt turns each pair's f into a probability. It is nil unless the model is [Model.Calibrated].
 	Platt []Logistic
+	// Likeliest says that the class is the one with the highest probability, and not the one with most votes.
+	Likeliest bool
 
 	Machine     Machine
 	Params      []Param // the machine's, where it is no classifier and they are known
 	TargetScale float64 // the standard deviation of the target, for ridge and Gaussian processes
+	// Centre, unless it is nil, was taken off the support vectors of a linear regression. Bias makes up for that.
+	Centre []float64
 
 	// Approx is the method of a model that was fitted on explicit features. With Nyström's, the support
 	// vectors are the centres, which all pairs share, so Coef has a row for each pair. With Fourier's there are
@@ -46,7 +50,8 @@ type Model struct {
 // Clone returns a model with the same fields, which may be set anew before its first prediction. It shares m's slices.
 func (m *Model) Clone() *Model {
 	return &Model{
-		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias, Platt: m.Platt,
+		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias,
+		Platt: m.Platt, Likeliest: m.Likeliest, Centre: m.Centre,
 		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Waves: m.Waves,
 	}
 }
@@ -79,12 +84,14 @@ func (m *Model) validateMachine() error {
 		return errors.New("a model needs two classes or more, and a count for each")
 	case task == Novelty && len(m.Classes) != 2:
 		return errors.New("a one-class model has the two classes −1 and 1")
+	case m.Likeliest && m.Platt == nil, m.Centre != nil && len(m.Centre) != datasets.Set{X: m.Support}.Dim():
+		return errors.New("the probabilities or the centre do not match the rest of the model")
 	case task != Classification && m.Platt != nil:
 		return errors.New("only a classifier has probabilities")
 	case m.Machine.Solution().HasStd && !(hasLambda && m.TargetScale > 0 && finite(m.TargetScale)):
 		return errors.New("a Gaussian process needs its λ and the scale of its target")
 	}
-	_, err := Options{Machine: m.Machine, Params: m.Params}.values()
+	_, err := Options{Machine: m.Machine, Params: m.Params}.values(nil)
 	return err
 }
 

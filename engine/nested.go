@@ -23,7 +23,8 @@ func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error)
 		if err != nil {
 			return nil, fmt.Errorf("the search inside fold %d: %w", fold+1, err)
 		}
-		path, err := p.fit(sched.WithProgress(ctx, nil), fold, choice.Kernel, choice.Options, []float64{choice.Cell.C}, true, new(spareSolvers))
+		quiet := sched.WithProgress(ctx, nil)
+		path, err := p.fit(quiet, fold, choice.Kernel, choice.Options, nil, g.Options.detail(), new(spareSolvers))
 		if err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ type ParamSpec struct {
 	Help    string // a sentence or two on what it does
 
 	Default  float64
-	Auto     bool // zero leaves the value to the data
+	Auto     bool // the value is left to the data unless it is given. A kernel's is then zero
 	Whole    bool
 	Discrete bool // only the Steps are valid
 	Fixed    bool // it is the user's choice, and no search varies it
@@ -39,13 +39,16 @@ type ParamSpec struct {
 	title    string                      // its name in a sentence, where that is not Name
 	fromData func(objects) float64       // the value where Auto
 	searched func(searchSpace) []float64 // what a grid tries
-	typical  func(searchSpace) float64   // what a grid takes for a parameter that it does not vary
+	ofTarget float64                     // the value of a machine's parameter where Auto, in standard deviations of the target
+	// found says that searched looks at the data, and has to come before the grid can mean anything.
+	found bool
 }
 
 // searchSpace is what a grid's values may follow.
 type searchSpace struct {
-	data        objects
-	targetScale float64
+	data   objects
+	target []float64
+	units  []float64 // of the coordinates; see [Learned]
 }
 
 func indexOfParam(specs []ParamSpec, name string) int {

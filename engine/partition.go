@@ -12,9 +12,10 @@ import (
 
 // partition is the folds of one set.
 type partition struct {
-	data  datasets.Set
-	folds Folds
-	split datasets.Split
+	data     datasets.Set
+	folds    Folds
+	split    datasets.Split
+	balanced bool
 	// rows lists the scored rows, ascending, and places where each comes when the folds are laid end to end.
 	rows, places []int
 }
@@ -24,7 +25,7 @@ func (g Grid) partition(data datasets.Set) (*partition, error) {
 	if err := g.check(data); err != nil {
 		return nil, err
 	}
-	p := &partition{data: g.Options.Machine.scored(data), folds: g.Folds}
+	p := &partition{data: g.Options.Machine.scored(data), folds: g.Folds, balanced: g.Options.Balanced}
 	var err error
 	if p.split, err = g.Folds.split(p.data); err != nil {
 		return nil, err
@@ -48,7 +49,7 @@ func (g Grid) partition(data datasets.Set) (*partition, error) {
 
 // scaled learns the filling and scaling from train alone, and applies them.
 func (f Folds) scaled(train datasets.Set) (datasets.Set, datasets.Scaler, error) {
-	scaler, err := datasets.FitDataScaler(cmp.Or(f.Scaling, datasets.NoScaling), f.Fill, train.Data())
+	scaler, err := train.FitScaler(cmp.Or(f.Scaling, datasets.NoScaling), f.Fill)
 	if err == nil {
 		train, err = transformed(train, scaler)
 	}
@@ -69,7 +70,7 @@ type foldFit struct {
 
 // fit returns a fold's answer for each value of the path.
 func (p *partition) fit(
-	ctx context.Context, fold int, k Kernel, o Options, path []float64, withPairs bool, spare *spareSolvers,
+	ctx context.Context, fold int, k Kernel, o Options, path []float64, detail detail, spare *spareSolvers,
 ) ([]foldFit, error) {
 	release, err := sched.ReserveIfBudgeted(ctx, 2*copyBytes(p.data.X), "a fold") // its rows, and those scaled
 	if err != nil {
@@ -82,12 +83,12 @@ func (p *partition) fit(
 		return nil, err
 	}
 	o.Trace = nil
-	results, err := fitUnjudged(ctx, k, train, o, path, spare)
+	results, err := fitUnjudged(ctx, k.InUnits(scaler), train, o, path, spare)
 	if bad, ok := errors.AsType[*asymmetryError](err); ok {
 		bad.Rows = [2]int{kept[bad.Rows[0]], kept[bad.Rows[1]]}
 	}
 	if isKernelFault(err) {
-		return slices.Repeat([]foldFit{{err: locate(err, train, kept)}}, len(path)), nil
+		return slices.Repeat([]foldFit{{err: locate(err, train, kept)}}, max(len(path), 1)), nil
 	}
 	if err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func (p *partition) fit(
 	if err != nil {
 		return nil, err
 	}
-	fits := make([]foldFit, len(path))
+	fits := make([]foldFit, len(results))
 	for at, r := range results {
 		if at > 0 && r == results[at-1] {
 			fits[at] = fits[at-1]
@@ -106,8 +107,8 @@ func (p *partition) fit(
 		if r.failure != nil {
 			continue
 		}
-		r.Model.Support = train.X.Subset(r.Rows)
-		answers, err := r.Model.evaluate(ctx, test, withPairs)
+		r.complete()
+		answers, err := r.Model.evaluate(ctx, test, detail)
 		r.Model = nil // so that only one copy of the support vectors lives at a time
 		switch {
 		case isKernelFault(err):
@@ -125,7 +126,7 @@ func (p *partition) fit(
 
 // validation joins the folds of one cell. It fails as the first fold that failed.
 func (p *partition) validation(of func(fold int) foldFit) (*Validation, error) {
-	v := &Validation{Split: p.split, Rows: p.rows, Converged: true}
+	v := &Validation{Split: p.split, Rows: p.rows, Converged: true, balanced: p.balanced}
 	for fold := range p.split.Folds {
 		fit := of(fold)
 		if fit.err != nil {
@@ -134,5 +135,11 @@ func (p *partition) validation(of func(fold int) foldFit) (*Validation, error) {
 		v.parts, v.Converged = append(v.parts, fit.evaluation), v.Converged && fit.converged
 	}
 	v.Evaluation = *joined(v.parts).Select(p.places)
+	if v.pairs != nil {
+		curves := v.curves()
+		for _, e := range append(slices.Clip(v.parts), &v.Evaluation) {
+			e.takeLikeliest(curves)
+		}
+	}
 	return v, nil
 }

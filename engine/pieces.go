@@ -30,7 +30,7 @@ var errNoTextKernel = errors.New("only a kernel on text has pieces")
 func (k Kernel) textFeatures() (features []text.Features) {
 	for _, t := range k.root.find(familyTerm) {
 		if t.family.compares == datasets.KindTexts {
-			features = append(features, t.family.features(t.params))
+			features = append(features, t.features())
 		}
 	}
 	return features
@@ -160,7 +160,7 @@ func (k Kernel) TextSpaces(ctx context.Context, texts datasets.Texts) ([]TextSpa
 	}
 	var spaces []TextSpace
 	for _, t := range k.root.find(familyTerm) {
-		f := t.family.features(t.params)
+		f := t.features()
 		counts, err := text.NewCounter(f).Count(ctx, texts)
 		if err != nil {
 			return nil, err

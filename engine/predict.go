@@ -22,7 +22,7 @@ type Prediction struct {
 	// any other class, signed so that positive favours the winner.
 	Decision []float64
 	// Probabilities has a row for each point and a column for each class, if the model is calibrated.
-	// Close to a boundary, the likeliest class may differ from Class.
+	// Class is then the likeliest, unless the classes were balanced: see [Model.Likeliest].
 	Probabilities datasets.Points
 }
 
@@ -87,7 +87,10 @@ func (m *Model) recorder(p Prediction, keep tileUser) tileUser {
 		}
 		if coupler != nil {
 			for i := first; i < end; i++ {
-				coupler.Probabilities(f[i-first:], p.Probabilities.Row(i))
+				coupler.Probabilities(f[i-first:], vec.Lanes, p.Probabilities.Row(i))
+				if m.Likeliest {
+					p.Class[i] = floats.MaxIdx(p.Probabilities.Row(i))
+				}
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package engine
 import (
 	"errors"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kernellab/engine/internal/platt"
 )
 
@@ -14,14 +16,29 @@ type Logistic = platt.Curve
 //
 // Each pair gets the logistic curve.
 // Its slope is never negative, so with two classes the probability never falls as f rises.
+// The class is then the likeliest. Balanced classes keep their votes, since their weights chose that threshold.
 func (m *Model) Calibrated(v *Validation) (*Model, error) {
 	if v == nil || m.Machine.Task() != Classification || v.classes < 2 || v.classes != len(m.Classes) {
 		return nil, errors.New("probabilities need a classifier, and a cross-validation with its classes")
 	}
-	calibrated, rows := m.Clone(), v.rowsByClass()
-	calibrated.Platt = nil
-	for _, pair := range classPairs(v.classes) {
-		calibrated.Platt = append(calibrated.Platt, platt.Fit(v.pair(rows, pair[0], pair[1])))
-	}
+	calibrated := m.Clone()
+	calibrated.Platt, calibrated.Likeliest = v.curves(), !v.balanced
 	return calibrated, calibrated.Validate()
+}
+
+func (e *Evaluation) curves() (curves []Logistic) {
+	rows := e.rowsByClass()
+	for _, pair := range classPairs(e.classes) {
+		curves = append(curves, platt.Fit(e.pair(rows, pair[0], pair[1])))
+	}
+	return curves
+}
+
+// takeLikeliest gives each row the class that a model with these curves would.
+func (e *Evaluation) takeLikeliest(curves []Logistic) {
+	coupler, shares := platt.NewCoupler(curves, classPairs(e.classes), e.classes), make([]float64, e.classes)
+	for i := range e.Class {
+		coupler.Probabilities(e.pairs[i*len(curves):], 1, shares)
+		e.Class[i] = floats.MaxIdx(shares)
+	}
 }

@@ -32,7 +32,7 @@ func likelihoodScore() score {
 		name: Likelihood, title: "log marginal likelihood", field: "log_marginal_likelihood", style: format.Logarithm,
 		help:  "Likelihood is how probable the kernel and the noise make the training targets.",
 		suits: func(m *machine) bool { return m.solution.HasStd },
-		ofFit: func(r *Result) float64 { return r.likelihood },
+		ofFit: func(r *Result) float64 { return r.evidence.at(r.evidence.bestAmplitude()) },
 	}
 }
 

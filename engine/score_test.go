@@ -222,7 +222,7 @@ func TestFillingAndScalingNeverSeeHeldOutRows(t *testing.T) {
 				}
 			}
 			train := s.Select(kept)
-			scaler := must(datasets.FitDataScaler(scaling, true, train.Points()))
+			scaler := must((datasets.Set{X: train.Points()}).FitScaler(scaling, true))
 			train.X = scaler.Apply(train.Points())
 			m := must(engine.Fit(ctx, kernel("rbf"), train, engine.Options{})).Model
 			if f := must(m.PredictData(ctx, scaler.Apply(s.Points().Select([]int{i})))).Decision[0]; f != v.Decision[i] {

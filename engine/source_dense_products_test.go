@@ -80,7 +80,7 @@ func TestWideCellsEqualTheirColdFits(t *testing.T) {
 	k, _ := ParseKernel("rbf(gamma=0.01)")
 	g := Grid{Kernels: []Kernel{k}, Values: []float64{0.1, 1, 10, 100}, Folds: Folds{K: 2}}
 	var warm []*Validation
-	if err := crossValidate(t.Context(), s, g, true, func(_, _ int, v *Validation, _ error) { warm = append(warm, v) }); err != nil {
+	if err := crossValidate(t.Context(), s, g, ownPairs, func(_, _ int, v *Validation, _ error) { warm = append(warm, v) }); err != nil {
 		t.Fatal(err)
 	}
 	for at, c := range g.Values {

@@ -111,6 +111,15 @@ func sparseLeaf(t *term, x, z sparsePoints) leaf {
 		return pairLeaf(func(i, _ int) float64 { return x.coordinate(i, t.index) })
 	case t.is("z"):
 		return pairLeaf(func(_, j int) float64 { return z.coordinate(j, t.index) })
+	case t.learned.Units != nil:
+		return pairLeaf(func(i, j int) float64 {
+			a, b := x.Select([]int{i}).Dense(), z.Select([]int{j}).Dense()
+			gap, sum := t.family.gap(t.params), 0.0
+			for d, v := range a.Values {
+				sum += gap((v - b.Values[d]) * unit(t.learned.Units, d))
+			}
+			return sum
+		})
 	case t.kind == familyTerm && t.family.gap != nil:
 		return newDistanceLeaf(points, t.family.gap(t.params))
 	case t.measure() == vec.Dot:

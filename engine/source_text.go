@@ -52,7 +52,7 @@ func (t textObjects) gram(ctx context.Context, k Kernel, z objects) (gramSource,
 	}
 	var held int64
 	source, err := newLeafSource(k, t, other, sides.texts.Bytes()/max(len(sides.texts), 1), func(term *term) (leaf, error) {
-		bytes, build, err := sides.plan(ctx, term.family.features(term.params))
+		bytes, build, err := sides.plan(ctx, term.features())
 		if err != nil {
 			return nil, err
 		}

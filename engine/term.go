@@ -30,6 +30,7 @@ type term struct {
 	index    int     // of a coordinate, from zero
 	family   *family
 	params   []float64 // of a named kernel, or the one value of a paramTerm
+	learned  Learned
 	function *goFunction
 	args     []*term
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"kernellab/datasets"
-	"kernellab/internal/base/sched"
 )
 
 // Cell is the cross-validation of one kernel at one value of the machine's first parameter.
@@ -23,6 +22,7 @@ type Cell struct {
 	ScoreName Score
 	Score     float64 // over every row, like Accuracy
 	Spread    float64 // the standard deviation of the score over the folds; zero where no fold has one
+	Amplitude float64 // the best one for a Gaussian process; zero where it is not known
 	Baseline  float64 // the score of answers that ignore the features
 }
 
@@ -39,9 +39,13 @@ func Tune(ctx context.Context, data datasets.Set, g Grid) ([][]Cell, error) {
 	cells, score := make([][]Cell, len(g.Kernels)), g.score()
 	var err error
 	if score.OnTraining() {
-		err = g.withScaled(ctx, data, func(scaled datasets.Set) error { return g.likelihoodCells(ctx, scaled, cells) })
+		err = g.withLikelihood(ctx, data, func(s likelihoodSearch) error { return s.fill(ctx, g, cells) })
 	} else {
-		err = crossValidate(ctx, data, g, score != Accuracy, func(kernel, at int, v *Validation, fault error) {
+		kept := ownPairs
+		if score == Accuracy || score == BalancedAccuracy {
+			kept = noPairs
+		}
+		err = crossValidate(ctx, data, g, kept, func(kernel, at int, v *Validation, fault error) {
 			cell := Cell{Kernel: g.Kernels[kernel], C: g.Values[at], Err: fault, ScoreName: score}
 			cells[kernel] = append(cells[kernel], cell.with(v))
 		})
@@ -91,69 +95,4 @@ func Best(cells [][]Cell) (kernel, c int) {
 		}
 	}
 	return kernel, c
-}
-
-// Choice is the answer of a search: what to fit, and the score that it got.
-type Choice struct {
-	Kernel  Kernel
-	Options Options
-	Cell    Cell
-}
-
-// Choose takes the [Best] of the cells that [Tune] gave for g on the same data. It then searches what a
-// grid leaves out, one parameter at a time: the first of each further named kernel, and a formula's own.
-// The likelihood is cheaper, so it is maximised over all of the kernel's parameters and λ together.
-func (g Grid) Choose(ctx context.Context, data datasets.Set, cells [][]Cell) (Choice, error) {
-	kernel, c := Best(cells)
-	if len(cells) == 0 || len(cells[kernel]) == 0 {
-		return Choice{}, errors.New("there is no cell to choose")
-	}
-	best := cells[kernel][c]
-	if best.Err != nil {
-		return Choice{}, best.Err
-	}
-	if g.score().OnTraining() {
-		err := g.withScaled(ctx, data, func(scaled datasets.Set) (err error) {
-			best, err = g.maximiseLikelihood(ctx, scaled, best)
-			return err
-		})
-		return g.choice(best), err
-	}
-	if !g.Options.Machine.CanBeScored(data) {
-		return g.choice(best), nil
-	}
-	further := best.Kernel.furtherParams()
-	for at, i := range further {
-		stage := sched.Stage(ctx, ratio(at, len(further)), ratio(at+1, len(further)))
-		found, err := g.bestAlong(stage, data, best.Kernel, i)
-		if err != nil && !isKernelFault(err) {
-			return Choice{}, err
-		}
-		if err == nil && found.merit() > best.merit() {
-			best = found
-		}
-	}
-	return g.choice(best), nil
-}
-
-func (g Grid) choice(c Cell) Choice { return Choice{c.Kernel, g.Options.withFirstParam(c.C), c} }
-
-// bestAlong searches parameter i of k against the machine's first.
-func (g Grid) bestAlong(ctx context.Context, data datasets.Set, k Kernel, i int) (Cell, error) {
-	err := g.withScaled(ctx, data, func(scaled datasets.Set) error {
-		x, err := objectsOf(scaled.Data())
-		if err == nil {
-			g.Kernels = k.withEach(i, k.ParamSpecs()[i].search(searchSpace{data: x}))
-		}
-		return err
-	})
-	if err != nil {
-		return Cell{}, err
-	}
-	cells, err := Tune(ctx, data, g)
-	if err != nil {
-		return Cell{}, err
-	}
-	kernel, c := Best(cells)
-	return cells[kernel][c], nil
 }

@@ -40,7 +40,8 @@ type Validation struct {
 	Rows      []int // the scored rows of the set, ascending
 	Converged bool  // in every fold
 
-	parts []*Evaluation // of each fold
+	parts    []*Evaluation // of each fold
+	balanced bool
 }
 
 // Spread returns the standard deviation of a score over the folds in which it has a meaning. One fold has none.
@@ -62,27 +63,23 @@ func (v *Validation) Spread(s Score) float64 {
 
 // Validate cross-validates one kernel on unscaled data.
 func Validate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o Options) (v *Validation, err error) {
-	values, err := o.values()
-	if err != nil {
-		return nil, err
-	}
-	g := Grid{Kernels: []Kernel{k}, Values: values[:1], Folds: folds, Options: o}
-	failure := crossValidate(ctx, data, g, true, func(_, _ int, only *Validation, fault error) { v, err = only, fault })
+	g := Grid{Kernels: []Kernel{k}, Folds: folds, Options: o}
+	failure := crossValidate(ctx, data, g, o.detail(), func(_, _ int, only *Validation, fault error) { v, err = only, fault })
 	return v, cmp.Or(failure, err)
 }
 
 // crossValidate calls finished for each of a kernel's cells in turn, as soon as all its folds are done.
-// A cell has either a validation or a fault of its kernel.
-func crossValidate(ctx context.Context, data datasets.Set, g Grid, withPairs bool, finished func(kernel, at int, v *Validation, fault error)) error {
+// A cell has either a validation or a fault of its kernel. Without Values, the one cell has the options' own.
+func crossValidate(
+	ctx context.Context, data datasets.Set, g Grid, kept detail, finished func(kernel, at int, v *Validation, fault error),
+) error {
 	p, err := g.partition(data)
 	if err != nil {
 		return err
 	}
-	perCell := evaluationBytes(data.Len(), 1)
-	if withPairs {
-		perCell = evaluationBytes(data.Len(), len(data.Classes))
-	}
-	release, err := sched.ReserveIfBudgeted(ctx, 2*perCell*int64(len(g.Values)), "the decision values")
+	classes, cells := len(data.Classes), max(len(g.Values), 1)
+	perCell := evaluationBytes(data.Len(), [...]int{noPairs: 1, ownPairs: classes, allPairs: classes * (classes + 1) / 2}[kept])
+	release, err := sched.ReserveIfBudgeted(ctx, 2*perCell*int64(cells), "the decision values")
 	if err != nil {
 		return err
 	}
@@ -93,7 +90,7 @@ func crossValidate(ctx context.Context, data datasets.Set, g Grid, withPairs boo
 	done := 0
 	return sched.Parallel(sched.WithProgress(ctx, nil), len(fits), func(own context.Context, task int) error {
 		kernel, fold := task/count, task%count
-		path, err := p.fit(own, fold, g.Kernels[kernel], g.Options, g.Values, withPairs, spare)
+		path, err := p.fit(own, fold, g.Kernels[kernel], g.Options, g.Values, kept, spare)
 		if err != nil {
 			return err
 		}
@@ -107,11 +104,19 @@ func crossValidate(ctx context.Context, data datasets.Set, g Grid, withPairs boo
 			return nil
 		}
 		paths := fits[kernel*count:][:count]
-		for at := range g.Values {
+		for at := range cells {
 			v, fault := p.validation(func(fold int) foldFit { return paths[fold][at] })
 			finished(kernel, at, v, fault)
 		}
 		clear(paths)
 		return nil
 	})
+}
+
+// detail is what a validation has to keep of each row.
+func (o Options) detail() detail {
+	if o.Probability && !o.Balanced && o.Machine.Task() == Classification {
+		return allPairs
+	}
+	return ownPairs
 }

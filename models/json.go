@@ -44,6 +44,11 @@ type document struct {
 	Probability []curve            `json:"probability,omitempty"`
 	Approx      engine.Method      `json:"approx,omitempty"`
 	Waves       *waves             `json:"waves,omitempty"`
+
+	// The rest is from version 3.
+	Learned   engine.Learned `json:"learned,omitzero"`
+	Centre    []float64      `json:"centre,omitempty"`
+	Likeliest bool           `json:"likeliest,omitempty"`
 }
 
 // curve is an [engine.Logistic] in a file.
@@ -65,6 +70,7 @@ func (m *Model) Write(w io.Writer) error {
 		Counts: fitted.Counts, Bias: fitted.Bias,
 		Coef:    split(fitted.Coef, coefficientRows(fitted)),
 		Machine: fitted.Machine, TargetScale: fitted.TargetScale, Approx: fitted.Approx, Waves: newWaves(fitted),
+		Learned: fitted.Kernel.Learned(), Centre: fitted.Centre, Likeliest: fitted.Likeliest,
 		support: newSupport(fitted.Support),
 	}
 	if len(fitted.Params) > 0 {
@@ -126,11 +132,15 @@ func decode(data []byte) (*Model, error) {
 		return nil, damaged(err)
 	}
 	fitted := &engine.Model{
-		Kernel: k, Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
+		Centre: d.Centre, Likeliest: d.Likeliest,
+		Kernel: k.WithLearned(d.Learned), Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
 		Machine: d.Machine, TargetScale: d.TargetScale, Approx: d.Approx, Waves: d.Waves.model(d.Schema.Dim()),
 	}
 	fitted.Support = d.data(d.Schema.Dim())
-	for _, name := range slices.Sorted(maps.Keys(d.Params)) {
+	place := func(name string) int {
+		return slices.IndexFunc(d.Machine.Params(), func(spec engine.ParamSpec) bool { return spec.Name == name })
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(d.Params), func(a, b string) int { return place(a) - place(b) }) {
 		fitted.Params = append(fitted.Params, engine.Param{Name: name, Value: d.Params[name]})
 	}
 	for _, c := range d.Probability {
@@ -193,6 +203,8 @@ func (d *document) check() error {
 		return errors.New("the scaler does not match the features")
 	case slices.ContainsFunc(d.Scaler.Divisor, func(v float64) bool { return v <= 0 }):
 		return errors.New("the scaler has a divisor that is not above zero")
+	case d.Learned.Units != nil && !slices.Equal(d.Learned.Units, d.Scaler.Divisor):
+		return errors.New("the units of the period do not match the scaler")
 	case d.Machine.Task() == engine.Classification && !slices.Equal(d.Schema.Label.Categories, d.Classes):
 		return errors.New("the classes do not match those of the label column")
 	}

@@ -55,7 +55,7 @@ func fitKind(t *testing.T, text, spec, machine string, scaling datasets.Scaling)
 	if data.IsDense() {
 		t.Fatalf("the file for %s was read as dense points", spec)
 	}
-	scaler := must(datasets.FitDataScaler(scaling, false, data.X))
+	scaler := must((datasets.Set{X: data.X}).FitScaler(scaling, false))
 	scaled := data.WithData(must(scaler.TransformData(data.X, datasets.Limits{})))
 	return must(models.New(must(engine.Fit(t.Context(), must(engine.ParseKernel(spec)), scaled, o)).Model, scaler, data.Schema))
 }

@@ -174,10 +174,14 @@ func (m *Model) unscaled() *engine.Model {
 		folded.Support = datasets.NewSparse(points)
 	}
 	x, points := folded.Support.(datasets.Sparse)
-	if !points || !changes(m.scaler) {
+	if !points {
 		return folded
 	}
 	x = withoutBase(folded, x)
+	folded.Support = x
+	if !changes(m.scaler) {
+		return folded
+	}
 	atOffset := make([]float64, x.Len())
 	for i := range atOffset {
 		coordinates, values := x.Row(i)
@@ -186,7 +190,7 @@ func (m *Model) unscaled() *engine.Model {
 			atOffset[i] += values[k] * m.scaler.Offset[j]
 		}
 	}
-	folded.Support, folded.Bias = x, slices.Clone(folded.Bias)
+	folded.Bias = slices.Clone(folded.Bias)
 	pair, classes := 0, coefficientRows(folded)+1
 	for a := range classes {
 		for b := a + 1; b < classes; b++ {

@@ -47,7 +47,7 @@ func fit(t *testing.T, data *datasets.Table, spec string, scaling datasets.Scali
 }
 
 func calibrated(t *testing.T, data *datasets.Table, folds engine.Folds) *models.Model {
-	k, scaler, set := must(engine.RBF(0)), must(datasets.FitDataScaler(folds.Scaling, folds.Fill, data.Points())), data.Set
+	k, scaler, set := must(engine.RBF(0)), must((datasets.Set{X: data.Points()}).FitScaler(folds.Scaling, folds.Fill)), data.Set
 	set.X = scaler.Apply(set.Points())
 	v := must(engine.Validate(t.Context(), k, data.Set, folds, engine.Options{}))
 	model := must(must(engine.Fit(t.Context(), k, set, engine.Options{})).Model.Calibrated(v))

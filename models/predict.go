@@ -39,13 +39,13 @@ func (m *Model) Evaluate(ctx context.Context, s datasets.Set) (*engine.Evaluatio
 	return fitted.Evaluate(ctx, s.WithData(x))
 }
 
-// Std is Predict for a Gaussian process's standard deviation.
-func (m *Model) Std(ctx context.Context, x datasets.Data) ([]float64, error) {
+// Doubt is Predict for how unsure a Gaussian process is.
+func (m *Model) Doubt(ctx context.Context, x datasets.Data) (engine.Doubt, error) {
 	fitted, x, err := m.prepare(x)
 	if err != nil {
-		return nil, err
+		return engine.Doubt{}, err
 	}
-	return fitted.Std(ctx, x)
+	return fitted.Doubt(ctx, x)
 }
 
 // prepare returns x scaled, and a model with as many features as x has.
@@ -70,6 +70,9 @@ func (m *Model) prepare(x datasets.Data) (*engine.Model, datasets.Data, error) {
 // widened pads the support vectors with the zeros that a sparse file leaves out.
 func widened(m *engine.Model, dim int) *engine.Model {
 	wide := m.Clone()
+	if m.Centre != nil {
+		wide.Centre = slices.Concat(m.Centre, make([]float64, dim-len(m.Centre)))
+	}
 	wide.Waves = widenedWaves(m.Waves, dim)
 	if sparse, ok := m.Support.(datasets.Sparse); ok {
 		if sparse.Base != nil {

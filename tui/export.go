@@ -32,10 +32,19 @@ func (l *lab) encoder(name string, bare bool) encoder {
 	s := l.Scene()
 	s.Paper, s.Area, s.Theme, s.Mode = true, image.Pt(246, 91), look.New(colorprofile.NoTTY, false, false), ""
 	draw, command := l.Pane().RenderJob(s), l.figureCommand(name)
-	scope := l.Pane().Scope(s)
+	scope, aboutScores := l.Pane().Scope(s), l.Pane().About().Scores
 	return func(ctx context.Context, w *analysis.Workspace) ([]byte, error) {
 		p, err := draw(ctx, w)
 		if err != nil {
+			return nil, err
+		}
+		// A figure of a model must agree with the command fit. Where all the rows pass a limit, the caption names the sample.
+		if (p.Scored || aboutScores) && sampleNote(ctx, w, s.Experiment.Source) != "" {
+			if whole, err := draw(ctx, w.WithEveryRow()); err == nil && whole.Fix == nil {
+				p, w = whole, w.WithEveryRow()
+			}
+		}
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		f := figure.Figure{Charts: p.Charts}

@@ -65,7 +65,7 @@ func TestTheKernelFollowsTheData(t *testing.T) {
 	}
 	contains(t, find("promoters"), "the kernel is now kmer k=3", "Decision regions")
 	term.lab.sidebar.Focus = "kernel"
-	for _, want := range []string{"words", "subsequence(k=3)", "kmer(k=3)"} {
+	for _, want := range []string{"words", "tfidf", "subsequence(k=3)", "kmer(k=3)"} {
 		term.press("right")
 		kernel(want)
 	}

@@ -23,7 +23,7 @@ func TestAChangeOfMachineSaysWhatElseItChanged(t *testing.T) {
 	first := term.press("5 down")
 	contains(t, term.press("right"), "‹ ridge ›", "the data is now wave, not rings", "laplace", "effective dimension")
 	contains(t, term.press("right"), "‹ gp ›", "likelihood", "R²")
-	contains(t, term.press("right"), "‹ svr ›", "ε 0.1", "support")
+	contains(t, term.press("right"), "‹ svr ›", "ε auto", "support")
 	contains(t, term.press("right"), "‹ oneclass ›", "set wave", "outliers")
 	contains(t, term.press("right"), "‹ svc ›", "the data is now rings, not wave")
 	if back := term.press("u u u u u"); back != first {
@@ -64,10 +64,9 @@ func TestPanesThatNeedClassesOfferThem(t *testing.T) {
 
 func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 	for machine, want := range map[string][4]string{
-		"ridge":    {"R² %", "the training mean", "N³", "effective, of at most"},
-		"gp":       {"That is the peak", "Residuals", "N³", "(log marginal, of the standardised target)"},
-		"svr":      {"ε = ", "Residuals", "N, svr", "Largest errors"},
-		"oneclass": {"ν = ", "random points", "N, oneclass", "Outliers, training rows"},
+		"ridge": {"R² %", "the training mean", "N³", "effective, of at most"},
+		"gp":    {"That is the peak", "Residuals", "N³", "(log marginal, of the standardised target)"},
+		"svr":   {"C = ", "Residuals", "N, svr", "Largest errors"},
 	} {
 		term := start(t, options(t, "--data wave --n 30 --machine "+machine), 120, 36)
 		term.lab.values = pane.Values{"cost": {"largest": "80"}}
@@ -84,4 +83,13 @@ func TestAFormulasParametersAreControls(t *testing.T) {
 	contains(t, term.press("5 right"), "nu ‹ 5 ›", "ν 1.5", "γ' 2", "ν 0.1")
 	contains(t, term.press("down down right"), "ν ‹ 2.5 ›", "ν 0.1")
 	contains(t, term.press("down down down down right"), "ν 2.5", "ν ‹ 0.15 ›")
+}
+
+func TestOneClassWithoutLabelsSaysWhyItHasNoScore(t *testing.T) {
+	term := start(t, options(t, "--data wave --n 30 --machine oneclass"), 120, 36)
+	term.lab.values = pane.Values{"cost": {"largest": "80"}}
+	contains(t, term.press("8"), "Without labelled outliers")
+	contains(t, term.press(find("score")), "Without labelled outliers")
+	contains(t, term.press("9"), "N, oneclass")
+	contains(t, term.press("w"), "Outliers, training rows")
 }

@@ -57,7 +57,7 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if d.Raw.Y == nil && d.Raw.Target == nil && d.NoLabel == nil {
 			d.NoLabel = advice.Newf("%s has no labels, so there is nothing to fit, except with %s", s.Name(), setting("machine", "oneclass"))
 		}
-		if d.Scaler, err = datasets.FitDataScaler(d.Scaling, d.Schema.Fill, d.Raw.Data()); err != nil {
+		if d.Scaler, err = d.Raw.FitScaler(d.Scaling, d.Schema.Fill); err != nil {
 			return nil, err
 		}
 		_, d.HasNumbers = experiment.AsNumbers(d.Raw)

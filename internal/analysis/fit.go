@@ -88,7 +88,7 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 	if f.Result, err = engine.Fit(sched.Stage(ctx, 0, 0.9), k, d.Train, o); err != nil {
 		return nil, err
 	}
-	f.Took, f.Params = time.Since(start), e.Options().Params
+	f.Took, f.Params = time.Since(start), d.Params(e)
 	if f.evaluation, err = f.Model.Evaluate(sched.Stage(ctx, 0.9, 1), d.Train); err != nil {
 		return nil, err
 	}

@@ -11,18 +11,23 @@ import (
 	"kernellab/internal/experiment"
 )
 
+// MostCrossedRows is the size of the largest set whose every fold is scored unasked.
+const MostCrossedRows = 5000
+
 // UsualFolds is the number of folds for any but a tiny set.
 const UsualFolds = 5
 
 // Folds is the one way to split d.Raw for e, and to prepare each fold's rows.
 // Zero folds stand for the default, which gives a tiny set fewer, so that its largest class is still in every one.
+// Of a large set it holds out only one.
 func (d *Data) Folds(e experiment.Experiment, folds int) engine.Folds {
 	largest := d.Raw.Len()
 	if d.Raw.Y != nil {
 		largest = slices.Max(d.Raw.Counts())
 	}
+	single := folds == 0 && d.Raw.Len() > MostCrossedRows
 	folds = cmp.Or(folds, max(min(largest, UsualFolds, d.Raw.MaxFolds(e.Folding)), 2))
-	return engine.Folds{K: folds, Seed: e.Seed, Folding: e.Folding, Scaling: d.Scaling, Fill: d.Schema.Fill}
+	return engine.Folds{K: folds, Seed: e.Seed, Folding: e.Folding, Single: single, Scaling: d.Scaling, Fill: d.Schema.Fill}
 }
 
 // CheckFolds reports why d cannot be split so.

@@ -14,7 +14,10 @@ func (w *Workspace) Kernel(ctx context.Context, e experiment.Experiment) (engine
 		return k, nil, err
 	}
 	d, err := w.Data(ctx, e.Source)
-	return k, d, err
+	if err != nil {
+		return k, d, err
+	}
+	return k.InUnits(d.Scaler), d, nil
 }
 
 // Resolve returns a kernel with γ worked out from s's training points, and those points.

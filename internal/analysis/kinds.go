@@ -33,7 +33,7 @@ func kernelNote(data datasets.Data) *advice.Message {
 	}
 	what := "are made of words"
 	if texts.AreSequences() {
-		what = "are sequences without spaces"
+		what = "have no spaces between words"
 	}
 	return advice.Newf("the texts %s, so the kernel is %s unless %s chooses another", what, engine.DefaultKernel(texts), advice.Setting{Name: "kernel"})
 }

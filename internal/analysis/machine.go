@@ -48,8 +48,11 @@ func (d *Data) useNumbers() {
 
 // dropLabels keeps the label's column in the schema, so that other files are read without it too.
 func (d *Data) dropLabels() {
-	for _, s := range []*datasets.Set{&d.Raw, &d.Train, &d.HeldOut} {
-		s.Y, s.Classes, s.Target = nil, nil, nil
+	saysOutliers := slices.Equal(d.Raw.Classes, engine.OutlierClasses()) && d.Raw.Lines != nil // a file's; they only score the model
+	for _, s := range []*datasets.Set{&d.Train, &d.HeldOut, &d.Raw} {
+		if s != &d.Raw || !saysOutliers {
+			s.Y, s.Classes, s.Target = nil, nil, nil
+		}
 	}
 	d.NoLabel, d.Schema.Label.Categories = nil, nil
 }
@@ -106,4 +109,10 @@ func LabelOption(s datasets.Schema) string {
 		return s.Label.Name
 	}
 	return strconv.Itoa(s.Label.Position)
+}
+
+// Params returns the parameters of e's machine, with those that are left to the data worked out.
+func (d *Data) Params(e experiment.Experiment) []engine.Param {
+	params, _ := e.Options().ParamsFor(d.Train) // e has been checked
+	return params
 }

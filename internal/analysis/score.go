@@ -35,10 +35,18 @@ func NewScore(e experiment.Experiment, set datasets.Set, answers *engine.Evaluat
 
 // Method is "held out", or the like of "5-fold CV".
 func (s *Score) Method() string {
-	if s.Folds == 0 {
+	switch {
+	case s.Folds < 2:
 		return "held out"
+	case s.Folding == datasets.Forward:
+		return "forecast"
 	}
 	return fmt.Sprintf("%d-fold CV", s.Folds)
+}
+
+// Interval returns the 95% interval of the score that the experiment seeks.
+func (s *Score) Interval() engine.Interval {
+	return s.Evaluation.Interval(s.Sought.Name, engine.NewBlocks(s.Set, s.Folding, s.Folds > 1))
 }
 
 // Of returns one of the ratings. Its figures are NaN if the machine has no such score.
@@ -165,6 +173,8 @@ func newValidatedScore(e experiment.Experiment, d *Data, v *engine.Validation) *
 	if len(v.Rows) < d.Raw.Len() {
 		s.Set = d.Raw.Select(v.Rows)
 	}
-	s.Warnings = smallClasses(d.Raw, s.Folds)
+	if e.Classifies() {
+		s.Warnings = smallClasses(d.Raw, s.Folds)
+	}
 	return s.rated(e)
 }

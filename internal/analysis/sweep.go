@@ -33,14 +33,11 @@ type CurvePoint struct{ X, Train, Validated, Spread, baseline float64 }
 // Sweep is Tune for a viewer: it passes each state to show, the curve first and then the grid
 // a column at a time. Each piece is cached, so an interrupted sweep loses little.
 func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds int, show func(*Sweep)) (*Sweep, error) {
-	e, err := w.ScaledToTarget(ctx, e)
+	g, d, err := w.Grid(ctx, e, Search{Folds: folds})
 	if err != nil {
 		return nil, err
 	}
-	g, d, err := w.Grid(ctx, e, folds)
-	if err != nil {
-		return nil, err
-	}
+	e = d.Seeking(e).WithParams(d.Params(e)[0]) // the curve needs a value
 	g.Folds.K = max(min(g.Folds.K, d.Raw.MaxFolds(e.Folding)), 2)
 	if err := d.CheckFolds(g.Folds); err != nil {
 		return nil, err
@@ -97,11 +94,7 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 func (w *Workspace) NestedSweep(ctx context.Context, e experiment.Experiment, folds int) (*Score, error) {
 	type key sweepKey
 	return Cached(ctx, w, e.Source, key{experiment: e, folds: folds}, func() (*Score, error) {
-		scaled, err := w.ScaledToTarget(ctx, e)
-		if err != nil {
-			return nil, err
-		}
-		return w.Nested(ctx, scaled, folds)
+		return w.Nested(ctx, e, Search{Folds: folds}, false)
 	})
 }
 

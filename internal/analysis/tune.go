@@ -3,41 +3,43 @@ package analysis
 import (
 	"context"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 )
 
+// Search is what a command adds to the search of an experiment.
+type Search struct {
+	Folds       int  // zero for the default
+	Probability bool // the model is to have probabilities, which then choose its classes
+}
+
 // Grid returns the search around e, and its data: the machine's first parameter against the kernel's,
 // or alone for a kernel that has none. The cells do not depend on the values that e gives these two.
-// Zero folds stands for the default.
-func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, folds int) (engine.Grid, *Data, error) {
+func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, s Search) (engine.Grid, *Data, error) {
 	k, d, err := w.labelled(ctx, e)
 	if err != nil {
 		return engine.Grid{}, nil, err
 	}
 	o := e.Options()
-	o.MaxIterations = sweepSteps(d.Train.Len())
-	g, err := engine.NewGrid(k, d.Train, o)
-	g.Score, g.Folds = e.Sought(), d.Folds(e, folds)
+	o.MaxIterations, o.Probability = sweepSteps(d.Train.Len()), s.Probability
+	g, err := engine.NewGrid(k, d.Raw.WithData(d.Train.X), o)
+	g.Score, g.Folds = d.Seeking(e).Sought(), d.Folds(e, s.Folds)
+	g.Folds.Single = false
 	return g, d, err
 }
 
-// ScaledToTarget returns e with its machine's further parameters, such as the SVR's ε, at a size that suits the target.
-// It leaves those that are not at their defaults.
-func (w *Workspace) ScaledToTarget(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
-	k, d, err := w.labelled(ctx, e)
-	if err != nil || len(e.Machine.Params()) == 1 {
-		return e, err
+// Seeking returns e with the score that a search on d should seek, unless one was chosen.
+func (d *Data) Seeking(e experiment.Experiment) experiment.Experiment {
+	switch {
+	case e.Score != "":
+	case e.Sought().OnTraining() && d.Raw.Folding(e.Folding) == datasets.Forward:
+		e.Score = e.Judged() // the likeliest model fills gaps well, but may forecast nothing
+	case e.Machine.Task() == engine.Novelty && e.Machine.CanBeScored(d.Raw):
+		e.Score = engine.AUC // outliers are rare, so accuracy would favour finding none
 	}
-	o := engine.Options{Machine: e.Machine}
-	for _, spec := range e.Machine.Params() {
-		if value := e.Params.Get(spec); value != spec.Default {
-			o.Params = append(o.Params, engine.Param{Name: spec.Name, Value: value})
-		}
-	}
-	g, err := engine.NewGrid(k, d.Train, o)
-	return withParams(e, g.Options.Params), err
+	return e
 }
 
 // Tuning is a finished search.
@@ -55,9 +57,9 @@ type Tuning struct {
 }
 
 // Tune cross-validates every cell of e's grid, and chooses the best.
-func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, folds int) (*Tuning, error) {
+func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, s Search) (*Tuning, error) {
 	const grid, search = 0.7, 0.97
-	g, d, err := w.Grid(ctx, e, folds)
+	g, d, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err
 	}
@@ -69,38 +71,37 @@ func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, folds int
 	if err != nil {
 		return nil, err
 	}
-	t.Adopted, t.Chosen = adopt(e, choice), choice.Cell
-	t.Best, err = w.CrossValidate(sched.Stage(ctx, search, 1), t.Adopted, g.Folds, t.Adopted.Options())
+	t.Adopted, t.Chosen = adopt(d.Seeking(e), choice), choice.Cell
+	o := t.Adopted.Options()
+	o.Probability = s.Probability
+	t.Best, err = w.CrossValidate(sched.Stage(ctx, search, 1), t.Adopted, g.Folds, o)
 	return t, err
 }
 
 func adopt(e experiment.Experiment, choice engine.Choice) experiment.Experiment {
 	e.Kernel = choice.Kernel.String()
-	return withParams(e, choice.Options.Params)
-}
-
-func withParams(e experiment.Experiment, params []engine.Param) experiment.Experiment {
-	for _, spec := range e.Machine.Params() {
-		for _, p := range params {
-			if p.Name == spec.Name {
-				e.Params = e.Params.With(spec, p.Value)
-			}
-		}
-	}
-	return e
+	return e.WithParams(choice.Options.Params...)
 }
 
 // Nested scores the whole search: each fold is predicted by the best cell of a search on the other folds.
-func (w *Workspace) Nested(ctx context.Context, e experiment.Experiment, folds int) (*Score, error) {
-	g, d, err := w.Grid(ctx, e, folds)
+// With single, only one fold is.
+func (w *Workspace) Nested(ctx context.Context, e experiment.Experiment, s Search, single bool) (*Score, error) {
+	g, d, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err
 	}
+	g.Folds.Single = single
 	v, err := engine.Nested(ctx, d.Raw, g)
 	if err != nil {
 		return nil, err
 	}
-	return newValidatedScore(e, d, v), nil
+	return newValidatedScore(d.Seeking(e), d, v), nil
+}
+
+// NestsOnce reports whether repeating a search for each fold would take too long to do unasked.
+func (d *Data) NestsOnce(s Search) bool {
+	const mostRows, mostValues, mostFolds = 1000, 200_000, 10
+	return d.Train.Len() > mostRows || d.Train.X.Bytes()/8 > mostValues || s.Folds > mostFolds
 }
 
 // sweepSteps caps each fit of a sweep, so that a hopeless corner does not take most of its time.

@@ -3,6 +3,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"weak"
 
@@ -27,7 +28,8 @@ type Workspace struct {
 	// Sample is how many rows of a larger table are used when the experiment names no number; zero means all.
 	Sample int
 
-	held map[string]*datasets.Table // by the file name that each stands for
+	held  map[string]*datasets.Table // by the file name that each stands for
+	owner *Workspace                 // whose results this one shares, if it is not its own
 }
 
 // NewWorkspace returns a workspace for one user of this machine's files.
@@ -47,7 +49,7 @@ func Cached[K comparable, V any](ctx context.Context, w *Workspace, source exper
 		if file, isShared := files.Shared(w.Folder, source.File); isShared {
 			scope.shared = file
 		} else {
-			scope.owner = weak.Make(w)
+			scope.owner = weak.Make(cmp.Or(w.owner, w))
 		}
 	}
 	if !source.Builtin().Generated {
@@ -65,4 +67,11 @@ func (w *Workspace) canonical(s experiment.Source) experiment.Source {
 		s.File, s.Revision = file.Name, 0
 	}
 	return s
+}
+
+// WithEveryRow returns a workspace like w that takes no sample unasked.
+func (w *Workspace) WithEveryRow() *Workspace {
+	whole := *w
+	whole.Sample, whole.owner = 0, w
+	return &whole
 }

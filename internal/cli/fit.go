@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/sched"
@@ -16,9 +15,7 @@ import (
 )
 
 const (
-	usualFolds = analysis.UsualFolds
-	// autoCVRows is the largest table that is cross-validated unasked.
-	autoCVRows   = 5000
+	usualFolds   = analysis.UsualFolds
 	usualCacheMB = 32
 	maxCacheMB   = 1 << 20
 )
@@ -43,7 +40,7 @@ func (s *session) fitCommand() *cobra.Command {
 		Short: "Fit a machine and report how well it does",
 		Long: fmt.Sprintf(`Fit a machine on every row of FILE or of a built-in set, and report how well it
 does on points that it has not seen: those of --test, a built-in set's held-out
-points, or else %d-fold cross-validation for a table of up to %d rows.`, usualFolds, autoCVRows),
+points, or else %d-fold cross-validation. Above %d rows, one fold is enough.`, usualFolds, analysis.MostCrossedRows),
 		Example: `  kernellab fit penguins.csv
   kernellab fit --data rings --kernel 'poly(degree=2)' -C 10
   kernellab fit train.csv --test test.csv --save model.json
@@ -102,25 +99,19 @@ const exactRows = 100
 
 func (q fitRequest) options() engine.Options {
 	o := q.experiment.Options()
-	o.Tolerance = q.tolerance
+	o.Tolerance, o.Probability = q.tolerance, q.probability
 	if q.flags.Changed("cache-mb") {
 		o.CacheBytes = q.cacheMB << 20
 	}
 	return o
 }
 
-// foldsFor settles how many folds d gets, and has a hint where it is too large to get any unasked.
-func (q fitRequest) foldsFor(d *analysis.Data) (folds int, hint string) {
-	switch {
-	case q.foldsGiven:
-		return q.folds, ""
-	case q.probability:
-	case q.test != "" || q.experiment.Builtin().Generated || d.HeldOut.Len() > 0:
-		return 0, ""
-	case d.Train.Len() > autoCVRows:
-		return 0, fmt.Sprintf("above %d rows nothing is held out unasked: add --cv %d or --test FILE", autoCVRows, usualFolds)
+// isSplit reports whether d's own rows are scored.
+func (q fitRequest) isSplit(d *analysis.Data) bool {
+	if q.foldsGiven {
+		return q.folds > 0
 	}
-	return d.Folds(q.experiment, 0).K, ""
+	return q.probability || q.test == "" && d.HeldOut.Len() == 0 && d.Raw.MaxFolds(q.experiment.Folding) > 1
 }
 
 // prepare settles e, and returns its kernel and data if its machine can be fitted to that.
@@ -158,8 +149,8 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	folds, hint := q.foldsFor(d)
-	if err := checkFolds(q.experiment, folds, d); err != nil {
+	folds := d.Folds(q.experiment, q.folds)
+	if err := checkFolds(q.experiment, q.folds, d); err != nil {
 		return nil, err
 	}
 	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
@@ -170,7 +161,12 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 		return nil, err
 	}
 
-	share := 1 / float64(max(folds, 1))
+	share := 1.0
+	if q.isSplit(d) && folds.Single {
+		share = 0.6
+	} else if q.isSplit(d) {
+		share = 1 / float64(folds.K)
+	}
 	fit := s.workspace.FitWith
 	if d.Train.Len() <= exactRows && !q.flags.Changed("tol") {
 		fit = s.workspace.FitExactly
@@ -179,11 +175,8 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	if a.Fit, err = fit(sched.Stage(ctx, 0, share), q.experiment, q.options()); err != nil {
 		return nil, err
 	}
-	if a.Tested, err = test.score(ctx, a.Fit); err != nil {
-		return nil, err
-	}
-	if folds > 0 {
-		a.Crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, d.Folds(q.experiment, folds), q.options())
+	if q.isSplit(d) {
+		a.Crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, folds, q.options())
 		if err != nil {
 			return nil, fmt.Errorf("cross-validation (--cv 0 skips it): %w", err)
 		}
@@ -193,6 +186,9 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 			return nil, err
 		}
 	}
+	if a.Tested, err = test.score(ctx, a); err != nil {
+		return nil, err
+	}
 	if a.Facts, err = a.Fit.Facts(sched.WithProgress(ctx, nil)); err != nil {
 		return nil, err
 	}
@@ -200,9 +196,6 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 		return nil, err
 	}
 	r := report.Fit(a)
-	if hint != "" {
-		r.Warn(advice.Text(hint))
-	}
 	r.Warn(q.experiment.UnusedFlags(q.flags)...)
 	return r, q.save.encode(a, r)
 }

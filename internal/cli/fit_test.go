@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"kernellab/internal/analysis"
 )
 
 func TestPenguinsNeedNoFlags(t *testing.T) {
@@ -72,7 +74,7 @@ func TestFitsMatchTheReference(t *testing.T) {
 }
 
 func TestWhatIsHeldOut(t *testing.T) {
-	large := fileWith(t, "x,class\n"+strings.Repeat("0,a\n1,b\n", autoCVRows/2+1))
+	large := fileWith(t, "x,class\n"+strings.Repeat("0,a\n1,b\n", analysis.MostCrossedRows/2+1))
 	for _, c := range []struct {
 		args  []string
 		test  bool
@@ -84,13 +86,13 @@ func TestWhatIsHeldOut(t *testing.T) {
 		{[]string{"--data", "iris", "--cv", "0"}, false, 0},
 		{[]string{"--data", "iris", "--test", realSets + "iris.csv"}, true, 0},
 		{[]string{awkward + "xor4.svm"}, false, 2},
-		{[]string{large}, false, 0},
+		{[]string{large}, false, 1},
 	} {
 		if a := ask(t, append([]string{"fit"}, c.args...)...); (a.Test != nil) != c.test || (a.CV != nil) != (c.folds > 0) || a.Folds != c.folds {
 			t.Errorf("%q: test %v, CV %v over %d folds", c.args, a.Test, a.CV, a.Folds)
 		}
 	}
-	mentions(t, succeed(t, "fit", large).stderr, "add --cv 5")
+	mentions(t, succeed(t, "fit", large, "--json").stdout, `"scored_on": "split"`, `"score_interval": [`)
 }
 
 func TestTestFileIsMatchedByName(t *testing.T) {

@@ -38,7 +38,7 @@ func TestFitPrintsOnlyTheDigitsThatItsToleranceSupports(t *testing.T) {
 }
 
 func TestFitPrintsTheObjectiveAsFarAsTheGapAllows(t *testing.T) {
-	args := []string{"fit", "--data", "gap", "--n", "200", "--machine", "svr", "--cv", "0"}
+	args := []string{"fit", "--data", "gap", "--n", "200", "--machine", "svr", "-C", "1", "--epsilon", "0.1", "--cv", "0"}
 	exact := parse[struct {
 		Objective float64 `json:"dual_objective"`
 	}](t, succeed(t, append(args, "--tol", "1e-9", "--json")...).stdout)

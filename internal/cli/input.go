@@ -79,7 +79,7 @@ func fileTitle(name string) string { return experiment.Source{File: name}.Name()
 // takes the solver's, so that one experiment's flags serve every command.
 func addUnfittedFlags(cmd *cobra.Command) {
 	experiment.AddFlags(cmd.Flags())
-	for _, name := range []string{"cost", "lambda", "epsilon", "balanced", "score", "held-out", "approx", "approx-size"} {
+	for _, name := range []string{"cost", "lambda", "amplitude", "epsilon", "folds", "balanced", "score", "held-out", "approx", "approx-size"} {
 		cmd.Flags().Lookup(name).Hidden = true
 	}
 	cmd.Flags().Lookup("machine").Usage = "with a regression machine, a file's numeric target is left out of the points"

@@ -80,7 +80,7 @@ func TestASquareTableIsJudgedAsAMatrix(t *testing.T) {
 
 func TestTextsGetAKernelAndSayWhich(t *testing.T) {
 	file := fileWith(t, messages)
-	mentions(t, strings.Join(ask(t, "fit", file).Notes, "\n"), "the kernel is words")
+	mentions(t, strings.Join(ask(t, "fit", file).Notes, "\n"), "the kernel is tfidf")
 	for want, flags := range map[string][]string{"kmer(k=2)": {"--k", "2"}, "subsequence(k=3, decay=0.2)": {"--decay", "0.2"}} {
 		if got := ask(t, append([]string{"fit", file}, flags...)...).Kernel; got != want {
 			t.Errorf("%v gives %s", flags, got)

@@ -184,13 +184,13 @@ func TestTheSVRsGridFollowsTheTargetsUnits(t *testing.T) {
 	}
 	file := fileWith(t, text)
 	best := askMachine(t, "tune", file, "--machine", "svr", "--nested=false").Best
-	if *best.Epsilon != 1e4 || best.CVScore > 1.5e4 {
+	if math.Abs(*best.Epsilon-6926) > 1 || best.CVScore > 1.5e4 {
 		t.Errorf("ε = %g gave an RMSE of %g", *best.Epsilon, best.CVScore)
 	}
 	if given := askMachine(t, "tune", waveFile, "--machine", "svr", "--epsilon", "0.1", "--nested=false").Best; *given.Epsilon != 0.1 {
 		t.Errorf("a given ε became %g", *given.Epsilon)
 	}
-	mentions(t, succeed(t, "fit", file, "--machine", "svr").stderr, "small beside the target's spread")
+	mentions(t, succeed(t, "fit", file, "--machine", "svr", "-C", "1").stderr, "small beside the target's spread")
 	mentions(t, succeed(t, "fit", waveFile, "--machine", "svr", "--epsilon", "5").stderr, "smaller --epsilon")
 }
 
@@ -198,7 +198,7 @@ func TestPredictPrintsValuesAndOutliers(t *testing.T) {
 	model := scratch(t, "model.json")
 	succeed(t, "fit", hillsFile, "--machine", "gp", "--cv", "0", "--save", model)
 	o := succeed(t, "predict", model, fileWith(t, "x1,x2,x3,x4,x5\n0.5,0.5,0.5,0.5,0.5\n1,,1,1,1\n"), "--std")
-	if !regexp.MustCompile(`^value,std\n1\d\.\d+,0\.\d+\nNA,NA\n$`).MatchString(o.stdout) {
+	if !regexp.MustCompile(`^value,std,low,high\n14\.\d+,0\.\d+,12\.\d+,17\.\d+\nNA,NA,NA,NA\n$`).MatchString(o.stdout) {
 		t.Errorf("got %q", o.stdout)
 	}
 	mentions(t, succeed(t, "predict", model, hillsFile).stderr, "RMSE", "300 labelled rows")
@@ -249,7 +249,7 @@ func TestACaptionQuotesARegressionsError(t *testing.T) {
 	mentions(t, contentOf(t, out), "RMSE 0.219", "--machine ridge")
 }
 
-func TestASearchByLikelihoodSaysHowToGetAnHonestScore(t *testing.T) {
+func TestASearchByLikelihoodHasAnHonestScore(t *testing.T) {
 	table := fileWith(t, "x,y\n1,0.84\n2,0.91\n3,0.14\n4,-0.76\n5,-0.96\n6,-0.28\n7,0.66\n8,0.99\n9,0.41\n10,-0.54\n")
-	mentions(t, succeed(t, "tune", table, "--label", "y", "--machine", "gp").stdout, "chosen on these rows: add --nested")
+	mentions(t, succeed(t, "tune", table, "--label", "y", "--machine", "gp").stdout, "Nested CV", "95% interval")
 }

@@ -31,7 +31,7 @@ name. Where FILE has labels, the accuracy or the error is given too.`,
 	}
 	addJSONFlag(cmd)
 	cmd.Flags().Bool("probability", false, "print a CSV table of each row's label and its probability for each class")
-	cmd.Flags().Bool("std", false, "print a CSV table of each row's value and a Gaussian process's standard deviation")
+	cmd.Flags().Bool("std", false, "print a CSV table with a Gaussian process's standard deviation of f, and its 95% interval for a new target")
 	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
 	experiment.AddFlags(all)
 	for _, name := range []string{"label", "missing", "na", "format", "delimiter", "decimal", "header", "encoding"} {
@@ -87,7 +87,7 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 
 	var noStd *advice.Message // the JSON keeps its values where only the deviations fail
 	if withStd || wantsJSON(cmd) && hasStd {
-		if p.Std, err = m.Std(ctx, set.X); err != nil && (withStd || ctx.Err() != nil) {
+		if p.Doubt, err = m.Doubt(ctx, set.X); err != nil && (withStd || ctx.Err() != nil) {
 			return nil, err
 		} else if err != nil {
 			noStd = advice.Newf("there is no std: %w", err)

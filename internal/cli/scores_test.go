@@ -120,8 +120,8 @@ func TestNestingTakesTheLuckOutOfASearch(t *testing.T) {
 	}
 	mentions(t, succeed(t, "tune", awkward+"tiny-class.svm").stderr, "no nested score", "too few rows")
 	refuses(t, 1, []string{"tune", awkward + "tiny-class.svm", "--nested"}, "too few rows")
-	mentions(t, succeed(t, "tune", "--n", "30").stdout, "Nested CV", "Held out", "±")
-	mentions(t, succeed(t, "tune", "--data", "iris", "--n", "30", "--nested=false").stdout, "add --nested or --test")
+	mentions(t, succeed(t, "tune", "--n", "30").stdout, "Nested CV", "Held out", "95% interval")
+	mentions(t, succeed(t, "tune", "--data", "iris", "--n", "30", "--nested=false").stdout, "often too good")
 }
 
 // speakers has rows that cluster by speaker, with labels that depend on nothing else.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -75,21 +76,21 @@ func sharedGroups(groups []int, names, tested []string) (n int) {
 	return n
 }
 
-// score is nil where there are no rows.
-func (t testSet) score(ctx context.Context, f *analysis.Fit) (*analysis.Score, error) {
-	ctx = sched.WithProgress(ctx, nil)
+// score tests the model as it would be saved. It is nil where there are no rows.
+func (t testSet) score(ctx context.Context, a *analysis.Assessment) (*analysis.Score, error) {
 	if t.Len() == 0 {
 		return nil, nil
 	}
+	f, scaler := a.Fit, a.Fit.Data.Scaler
 	if !t.fromFile {
-		return f.HeldOut(ctx)
+		scaler = datasets.Scaler{} // held-out points are kept scaled
 	}
 	// The rows go the way that predict would take them.
-	m, err := models.New(f.Model, f.Data.Scaler, f.Data.Schema)
+	m, err := models.New(cmp.Or(a.Calibrated, f.Model), scaler, f.Data.Schema)
 	if err != nil {
 		return nil, err
 	}
-	answers, err := m.Evaluate(ctx, t.Set)
+	answers, err := m.Evaluate(sched.WithProgress(ctx, nil), t.Set)
 	if err != nil {
 		return nil, fmt.Errorf("testing the model: %w", err)
 	}

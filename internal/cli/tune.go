@@ -18,13 +18,6 @@ import (
 	"kernellab/internal/report"
 )
 
-// Nested cross-validation repeats the search for each fold. Up to these sizes that is quick enough to do unasked.
-const (
-	autoNestedRows  = 1000
-	autoNestedCells = 200_000
-	autoNestedFolds = 10
-)
-
 // tuneRequest is what the flags of tune ask for.
 type tuneRequest struct {
 	experiment          experiment.Experiment
@@ -61,7 +54,7 @@ the search did not see: those of --test, or else nested cross-validation.`,
 	flags := cmd.Flags()
 	flags.IntVar(&q.folds, "cv", usualFolds, "cross-validate over `K` stratified folds")
 	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the best model on")
-	flags.BoolVar(&q.nested, "nested", false, fmt.Sprintf("score the search by nested cross-validation (default up to %d rows, without --test)", autoNestedRows))
+	flags.BoolVar(&q.nested, "nested", false, "repeat the search for every fold to score it (default up to 1000 rows, and for one fold above; not with --test)")
 	addModelFlags(cmd, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
@@ -97,23 +90,22 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	return s.saveAndPrint(cmd, q.save, r)
 }
 
-func (q tuneRequest) wantsNested(d *analysis.Data) bool {
+func (q tuneRequest) search() analysis.Search {
+	return analysis.Search{Folds: q.folds, Probability: q.probability}
+}
+
+// nesting says whether the search is repeated to score it, and whether for only one fold.
+func (q tuneRequest) nesting(d *analysis.Data, test testSet) (nests, once bool) {
 	if q.nestedGiven {
-		return q.nested
+		return q.nested, false
 	}
-	if q.experiment.Sought().OnTraining() {
-		return false // the search does not look at the folds, so its best cell has little luck in it
-	}
-	n := d.Train.Len()
-	return q.test == "" && n <= autoNestedRows && d.Train.Data().Bytes()/8 <= autoNestedCells && q.folds <= autoNestedFolds
+	once = d.NestsOnce(q.search())
+	return q.test == "" && !(once && test.Len() > 0), once
 }
 
 // tune checks everything that can be checked before it starts the search.
 func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, error) {
 	k, d, err := s.prepare(ctx, &q.experiment, q.probability)
-	if err == nil && !q.flags.Changed("epsilon") {
-		q.experiment, err = s.workspace.ScaledToTarget(ctx, q.experiment)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -131,11 +123,14 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, erro
 		return nil, err
 	}
 
+	nests, once := q.nesting(d, test)
 	share := 1.0
-	if q.wantsNested(d) {
+	if nests && once {
+		share = 0.6
+	} else if nests {
 		share = 1 / float64(q.folds)
 	}
-	t, err := s.workspace.Tune(sched.Stage(ctx, 0, share), q.experiment, q.folds)
+	t, err := s.workspace.Tune(sched.Stage(ctx, 0, share), q.experiment, q.search())
 	if err != nil {
 		return nil, err
 	}
@@ -143,8 +138,8 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, erro
 		return nil, err
 	}
 	var notNested *advice.Message
-	if q.wantsNested(d) {
-		if notNested, err = s.nest(sched.Stage(ctx, share, 1), q, t); err != nil {
+	if nests {
+		if notNested, err = s.nest(sched.Stage(ctx, share, 1), q, t, once); err != nil {
 			return nil, err
 		}
 	}
@@ -163,8 +158,8 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, erro
 }
 
 // nest lets a set that is too small to split twice keep the rest of its report, unless nesting was asked for.
-func (s *session) nest(ctx context.Context, q tuneRequest, t *analysis.Tuning) (warning *advice.Message, err error) {
-	t.Nested, err = s.workspace.Nested(ctx, q.experiment, q.folds)
+func (s *session) nest(ctx context.Context, q tuneRequest, t *analysis.Tuning, once bool) (warning *advice.Message, err error) {
+	t.Nested, err = s.workspace.Nested(ctx, q.experiment, q.search(), once)
 	if errors.Is(err, engine.ErrTooFewClasses) {
 		err = errors.New("a class has too few rows, or groups, to be split twice")
 	}
@@ -183,8 +178,11 @@ func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, t *ana
 	if a.Fit, err = s.workspace.FitWith(ctx, t.Adopted, t.Adopted.Options()); err != nil {
 		return nil, err
 	}
-	if a.Tested, err = test.score(ctx, a.Fit); err == nil && q.probability {
-		a.Calibrated, err = calibrated(a.Fit, t.Best)
+	if q.probability {
+		if a.Calibrated, err = calibrated(a.Fit, t.Best); err != nil {
+			return nil, err
+		}
 	}
+	a.Tested, err = test.score(ctx, a)
 	return a, err
 }

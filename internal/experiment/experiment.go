@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -140,9 +141,12 @@ func (e Experiment) Check() error {
 	case e.takesDim() && (e.Dim < 1 || e.Dim > maxDim):
 		return fmt.Errorf("the dimension must be from 1 to %d, not %d", maxDim, e.Dim)
 	}
+	if !slices.Contains([]datasets.Folding{"", datasets.Shuffled, datasets.Forward}, e.Folding) {
+		return fmt.Errorf("there are no folds %.40q: choose from auto, %s, %s", e.Folding, datasets.Shuffled, datasets.Forward)
+	}
 	for _, spec := range e.Machine.Params() {
-		if err := spec.Check(e.Params.Get(spec)); err != nil {
-			return err
+		if value := e.Params.Get(spec); !(spec.Auto && math.IsNaN(value)) && spec.Check(value) != nil {
+			return spec.Check(value)
 		}
 	}
 	_, kernelErr := engine.ParseKernel(e.Kernel)

@@ -54,11 +54,11 @@ func fields() []field {
 // AddFlags defines the experiment's flags. WithFlags reads them.
 func AddFlags(fs *pflag.FlagSet) {
 	fs.String("data", "", "built-in set: "+strings.Join(DataNames(), ", "))
-	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf; kmer or words for text)")
+	fs.StringArray("kernel", nil, "kernel `SPEC`, such as 'rbf(gamma=0.5)' or 'exp(-dist)' (default rbf; tfidf or kmer for text)")
 	fs.String("machine", "", AutoMachine+", "+strings.Join(MachineNames(), ", ")+" (default auto: svc for classes, ridge for a measurement)")
 	for _, spec := range MachineParams() {
 		long, short := paramFlag(spec)
-		fs.VarP(paramValue(spec), long, short, fmt.Sprintf("%s, for %s (default %g)", spec.Summary, machinesWith(spec.Name), spec.Default))
+		fs.VarP(paramValue(spec), long, short, paramUsage(spec))
 	}
 	for _, spec := range KernelParams() {
 		if shared := fs.Lookup(spec.Name); shared != nil {
@@ -68,6 +68,7 @@ func AddFlags(fs *pflag.FlagSet) {
 		fs.Var(paramValue(spec), spec.Name, spec.Summary)
 	}
 	fs.Bool("balanced", false, "weight the classes so that each counts the same")
+	fs.String("folds", "", "auto, shuffled or forward (default auto: forward for a series in time, which is scored as a forecast)")
 	addApproxFlags(fs)
 	fs.String("score", "", fmt.Sprintf("what a model is judged and tuned by, one of %s (default the machine's own; balanced with --balanced)",
 		engine.Scores()))
@@ -114,6 +115,9 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 	}
 	for _, spec := range MachineParams() {
 		if long, _ := paramFlag(spec); fs.Changed(long) && (e.HasParam(spec.Name) || !hasParam(KernelParams(), spec.Name)) {
+			if own := slices.IndexFunc(e.Machine.Params(), func(s engine.ParamSpec) bool { return s.Name == spec.Name }); own >= 0 {
+				spec = e.Machine.Params()[own] // its default may differ
+			}
 			e.Params = e.Params.With(spec, givenNumber(fs, long))
 		}
 	}
@@ -123,6 +127,9 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 	}
 	if fs.Changed("score") {
 		e.Score = parseScore(fs.Lookup("score").Value.String())
+	}
+	if folds, _ := fs.GetString("folds"); fs.Changed("folds") {
+		e.Folding = datasets.Folding(strings.TrimPrefix(folds, "auto"))
 	}
 	kernels, err := e.Kernels(fs)
 	if err != nil {
@@ -234,7 +241,7 @@ func (e Experiment) Args() []string {
 		}
 	}
 	args = slices.Concat(args, []string{"--kernel", e.Kernel}, e.machineArgs())
-	for _, spec := range e.Machine.Params() {
+	for _, spec := range e.chosenParams() {
 		args = append(args, usualFlag(spec), fmt.Sprint(e.Params.Get(spec)))
 	}
 	if e.Balanced {
@@ -242,6 +249,9 @@ func (e Experiment) Args() []string {
 	}
 	if e.Score != "" {
 		args = append(args, "--score", string(e.Score))
+	}
+	if e.Folding != "" {
+		args = append(args, "--folds", string(e.Folding))
 	}
 	return append(args, e.Approx.Args()...)
 }

@@ -1,7 +1,9 @@
 package experiment
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,7 +18,7 @@ import (
 // They are kept by name, so that one which two machines share survives a change of machine.
 type Params string
 
-// Get returns a parameter's value.
+// Get returns a parameter's value, or NaN for one that is left to the data.
 func (p Params) Get(spec engine.ParamSpec) float64 {
 	for word := range strings.FieldsSeq(string(p)) {
 		if text, found := strings.CutPrefix(word, spec.Name+"="); found {
@@ -24,13 +26,16 @@ func (p Params) Get(spec engine.ParamSpec) float64 {
 			return value
 		}
 	}
+	if spec.Auto {
+		return math.NaN()
+	}
 	return spec.Default
 }
 
-// With returns p with a parameter changed.
+// With returns p with a parameter changed. NaN leaves one to the data, if it can be.
 func (p Params) With(spec engine.ParamSpec, value float64) Params {
 	words := slices.DeleteFunc(strings.Fields(string(p)), func(word string) bool { return strings.HasPrefix(word, spec.Name+"=") })
-	if value != spec.Default {
+	if usual := value == spec.Default && !spec.Auto || spec.Auto && math.IsNaN(value); !usual {
 		words = append(words, fmt.Sprint(spec.Name, "=", value))
 	}
 	slices.Sort(words)
@@ -65,7 +70,9 @@ func (e Experiment) WithMainValue(value float64) Experiment {
 func (e Experiment) Options() engine.Options {
 	o := engine.Options{Machine: e.Machine, Balanced: e.Balanced, Approx: e.Approximation()}
 	for _, spec := range e.Machine.Params() {
-		o.Params = append(o.Params, engine.Param{Name: spec.Name, Value: e.Params.Get(spec)})
+		if value := e.Params.Get(spec); !spec.Auto || !math.IsNaN(value) {
+			o.Params = append(o.Params, engine.Param{Name: spec.Name, Value: value})
+		}
 	}
 	return o
 }
@@ -103,11 +110,45 @@ var kernelParams = sync.OnceValue(func() []engine.ParamSpec {
 // KernelParams lists each distinct parameter of the named kernels, those that share a name with a machine's too.
 func KernelParams() []engine.ParamSpec { return slices.Clone(kernelParams()) }
 
+// WithParams returns e with some of its machine's parameters changed.
+func (e Experiment) WithParams(params ...engine.Param) Experiment {
+	for _, spec := range e.Machine.Params() {
+		for _, p := range params {
+			if p.Name == spec.Name {
+				e.Params = e.Params.With(spec, p.Value)
+			}
+		}
+	}
+	return e
+}
+
+// chosenParams lists the machine's parameters that are worth writing: the first, and any other that
+// is not at its default. It leaves out those that are left to the data.
+func (e Experiment) chosenParams() []engine.ParamSpec {
+	return slices.DeleteFunc(e.Machine.Params(), func(spec engine.ParamSpec) bool {
+		value := e.Params.Get(spec)
+		return math.IsNaN(value) || value == spec.Default && !spec.Auto && spec.Name != e.MainParam().Name
+	})
+}
+
 // ParamsText writes the machine's parameters, such as "C = 10, ε = 0.1".
 func (e Experiment) ParamsText() string {
 	var parts []string
-	for _, spec := range e.Machine.Params() {
+	for _, spec := range e.chosenParams() {
 		parts = append(parts, spec.Short+" = "+format.Brief(e.Params.Get(spec)))
 	}
-	return strings.Join(parts, ", ")
+	return cmp.Or(strings.Join(parts, ", "), e.MainParam().Short+" from the target")
+}
+
+func paramUsage(spec engine.ParamSpec) string {
+	usual := fmt.Sprint(spec.Default)
+	for _, m := range engine.Machines() {
+		if slices.ContainsFunc(m.Params(), func(own engine.ParamSpec) bool { return own.Name == spec.Name && own.Auto }) {
+			usual += "; for " + m.Name() + ", from the target's spread"
+		}
+	}
+	if spec.Auto {
+		usual = "from the target's spread"
+	}
+	return fmt.Sprintf("%s, for %s (default %s)", spec.Summary, machinesWith(spec.Name), usual)
 }

@@ -85,7 +85,7 @@ func TestMistakesAreFoundOnTheirLine(t *testing.T) {
 		{">= 100%", ">= 100", 14, "percentage"},
 		{"{support} <= 8", "{support} about 8", 15, "write a goal like"},
 		{"{support} <= 8", "{verdict} = good", 15, "proved, refuted"},
-		{"@keep C", "@keep gamma", 16, "none of kernel, machine, C, lambda, epsilon, nu"},
+		{"@keep C", "@keep gamma", 16, "none of kernel, machine, C, lambda, amplitude, epsilon, nu"},
 		{"@hint", "@hnit", 17, `no keyword "@hnit"`},
 		{"@hint", "@right", 17, "belongs in a number step"},
 		{"@after", "@solution", 19, "this is another"},

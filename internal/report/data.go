@@ -98,13 +98,13 @@ func (r *Report) addVerdict(k engine.Kernel, v engine.Verdict) {
 	}
 }
 
-// setParams adds the machine's parameters to the JSON, and returns them as text with all their digits.
+// setParams adds the machine's parameters to the JSON, and returns them as text.
 func (r *Report) setParams(params []engine.Param) string {
 	r.setNull("c")
 	var parts []string
 	for _, p := range params {
 		r.setNumber(strings.ToLower(p.Name), p.Value)
-		parts = append(parts, fmt.Sprintf("%s = %g", p.Name, p.Value))
+		parts = append(parts, fmt.Sprintf("%s = %.6g", p.Name, p.Value))
 	}
 	return strings.Join(parts, ", ")
 }
@@ -119,4 +119,38 @@ func (r *Report) addRoughness(rough *analysis.Roughness) {
 	if !math.IsNaN(rough.Relative) {
 		r.Say("Error in K", "%s, which is ‖K − ΦΦᵀ‖ / ‖K‖ on %s", rough.Percent(), format.Plural(rough.Rows, "point"))
 	}
+}
+
+// addFolding says how the rows are split, where that is not simply at random.
+func (r *Report) addFolding(e experiment.Experiment, d *analysis.Data, s *analysis.Score) {
+	folding := d.Raw.Folding(e.Folding)
+	Set(r, "folds", folding)
+	switch {
+	case s == nil:
+	case folding == datasets.Forward:
+		r.Say("Folds", "forward in time: each part is forecast from the rows before it (%s scores the filling of gaps)",
+			advice.Setting{Name: "folds", Value: string(datasets.Shuffled)})
+	case folding == datasets.Grouped:
+		r.Say("Folds", "grouped: each of the %d groups stays within one fold", d.Raw.MaxFolds(folding))
+	default:
+		r.Say("Folds", "shuffled, with seed %d", e.Seed)
+	}
+}
+
+// addInterval takes the honest score, or nil where there is none.
+func (r *Report) addInterval(s *analysis.Score) {
+	r.setNull("score_interval")
+	if s == nil {
+		return
+	}
+	ends, name := s.Interval(), s.Sought.Name
+	if math.IsNaN(ends[0]) {
+		return
+	}
+	Set(r, "score_interval", numbers(ends[:]))
+	if len(s.Evaluation.Y) > 0 && s.Set.Y == nil { // a one-class model without labels, of which the line above gives the outliers
+		r.Say("95% interval", "%s to %s of such rows are outliers", name.Text(1-ends[1]), name.Text(1-ends[0]))
+		return
+	}
+	r.Say("95% interval", "%s from %s to %s", name.Title(), name.Text(ends[0]), name.Text(ends[1]))
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
@@ -79,7 +80,10 @@ func Solution(f *analysis.Fit, facts analysis.Facts) (figures []Figure) {
 // Caption says in a sentence how a model does on rows that it did not see.
 func Caption(m engine.Machine, s *analysis.Score) string {
 	where := fmt.Sprintf("in %d-fold cross-validation", s.Folds)
-	if s.Folds == 0 {
+	switch {
+	case s.Folding == datasets.Forward && s.Folds > 0:
+		where = fmt.Sprintf("in forecasts of %s points", format.Count(s.Set.Len()))
+	case s.Folds < 2:
 		where = fmt.Sprintf("on %s held-out points", format.Count(s.Set.Len()))
 	}
 	switch r := s.Ratings[0]; m.Task() {

@@ -37,11 +37,10 @@ func Fit(a *analysis.Assessment) *Report {
 		r.Say("Machine", "%s (%s)", e.Machine, e.Machine.Summary())
 		r.Say("", "%s%s", params, weighted)
 	}
+	r.addFolding(e, f.Data, a.Crossed)
 	r.Gap()
 	scores := r.addScores(a)
-	if a.Calibrated != nil {
-		r.Say("Probabilities", "calibrated on the values of %d folds", a.Crossed.Folds)
-	}
+	r.addProbabilities(a.Calibrated)
 	r.addSolution(a)
 	r.resultEnd = len(r.Lines)
 	// Another machine answers all the other warnings, so that advice comes last, where it is seen.
@@ -191,4 +190,19 @@ func Summary(s *analysis.Summary) *Report {
 		r.Warn(advice.Newf("%w", s.Unfitted))
 	}
 	return r
+}
+
+// addProbabilities takes nil for a model without them.
+func (r *Report) addProbabilities(m *engine.Model) {
+	r.setNull("probability_threshold")
+	switch {
+	case m == nil:
+	case m.Likeliest:
+		r.Say("Probabilities", "calibrated on held-out rows; the label is the likeliest class")
+	case len(m.Classes) == 2:
+		r.setNumber("probability_threshold", m.Platt[0].At(0))
+		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes the label is %q from p = %.3g", m.Classes[1], m.Platt[0].At(0))
+	default:
+		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes a rare one is the label at a lower p")
+	}
 }

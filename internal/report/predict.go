@@ -23,9 +23,9 @@ type Predictions struct {
 	Model *engine.Model
 	Rows  *datasets.Rows
 	engine.Prediction
-	Std   []float64       // nil unless it was worked out
-	Score *analysis.Score // on the rows that have the right answer
-	Took  time.Duration
+	engine.Doubt                 // zero unless it was worked out
+	Score        *analysis.Score // on the rows that have the right answer
+	Took         time.Duration
 }
 
 // Predict is the account of some predictions. Its body has one answer for each row, or asTable all that is known of each.
@@ -42,6 +42,8 @@ func Predict(p *Predictions, asTable bool) *Report {
 	setByRow(r, "probabilities", p, p.Probabilities.Len() > 0, func(i int) []Number { return numbers(p.Probabilities.Row(i)) })
 	setByRow(r, "values", p, regresses, func(i int) Number { return Number(p.Decision[i]) })
 	setByRow(r, "std", p, p.Std != nil, func(i int) Number { return Number(p.Std[i]) })
+	setByRow(r, "low", p, p.Std != nil, func(i int) Number { return Number(p.Decision[i] - p.Reach[i]) })
+	setByRow(r, "high", p, p.Std != nil, func(i int) Number { return Number(p.Decision[i] + p.Reach[i]) })
 	r.setScores(p.Score)
 	r.setNumber("predict_seconds", p.Took.Seconds())
 
@@ -107,7 +109,10 @@ type column struct {
 // columns lists what is known beside the answer.
 func (p *Predictions) columns() (columns []column) {
 	if p.Std != nil {
-		columns = append(columns, column{"std", func(at int) string { return format.Exact(p.Std[at]) }})
+		columns = append(columns,
+			column{"std", func(at int) string { return format.Exact(p.Std[at]) }},
+			column{"low", func(at int) string { return format.Exact(p.Decision[at] - p.Reach[at]) }},
+			column{"high", func(at int) string { return format.Exact(p.Decision[at] + p.Reach[at]) }})
 	}
 	for class := range p.Probabilities.Dim {
 		share := func(at int) string { return strconv.FormatFloat(p.Probabilities.Row(at)[class], 'g', 6, 64) }

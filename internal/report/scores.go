@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -26,7 +27,11 @@ func (r *Report) addScores(a *analysis.Assessment) []namedScore {
 	Set(r, "cv_folds", 0)
 	Set(r, "score", e.Judged())
 	if s := a.Crossed; s != nil {
-		scores = append(scores, namedScore{s, "cv", s.Method(), s.Method()})
+		crossed := namedScore{s, "cv", capital(s.Method()), s.Method()}
+		if s.Folds == 1 {
+			crossed.key, crossed.points = "split", "held-out rows"
+		}
+		scores = append(scores, crossed)
 		Set(r, "cv_folds", s.Folds)
 		r.setNumber("cv_score", s.Sought.Value)
 		r.setNumber("cv_std", s.Sought.Spread)
@@ -38,10 +43,11 @@ func (r *Report) addScores(a *analysis.Assessment) []namedScore {
 		r.Warn(s.Warnings...)
 		r.addScore(s, e.Machine.Task(), s.key != "train" || len(scores) == 1)
 		if e.Classifies() {
-			r.setNumber(s.key+"_accuracy", s.Of(engine.Accuracy).Value)
+			r.setNumber(strings.Replace(s.key, "split", "cv", 1)+"_accuracy", s.Of(engine.Accuracy).Value)
 		}
 	}
 	last := scores[len(scores)-1]
+	r.addInterval(cmp.Or(a.Tested, a.Crossed))
 	Set(r, "scored_on", last.key)
 	r.setScores(last.Score)
 	r.setNumber("train_rmse", scores[0].Of(engine.RMSE).Value)
@@ -64,20 +70,22 @@ func (r *Report) setScores(s *analysis.Score) {
 // addScore shows the figure that everyone knows for the task, and in full the other scores too.
 func (r *Report) addScore(s namedScore, task engine.Task, full bool) {
 	rows, first := format.Counted(s.Set.Len(), "row"), s.Ratings[0]
-	spread := first.Name.Style().Spread(first.Spread)
 	switch task {
 	case engine.Classification:
-		r.Say(s.title, "%6s%s of %s (majority baseline %s)", percent(first.Value), spread, rows, percent(first.Baseline))
+		r.Say(s.title, "%6s of %s (majority baseline %s)", percent(first.Value), rows, percent(first.Baseline))
 	case engine.Regression:
-		r.Say(s.title, "RMSE %.5g%s and R² %s on %s (the %s: %.5g and %s)", first.Value, spread,
+		r.Say(s.title, "RMSE %.5g and R² %s on %s (the %s: %.5g and %s)", first.Value,
 			format.Explained.Text(s.R2()), rows, first.BaselineName(), first.Baseline, format.Explained.Text(s.BaselineR2()))
 	default:
 		r.Say(s.title, "%6s of %s are outliers", percent(s.OutlierShare()), rows)
 	}
 	var others []string
+	if task == engine.Novelty && s.Set.Y != nil {
+		others = []string{"against the labels: accuracy " + first.Figure()}
+	}
 	for _, rating := range s.Ratings[1:] {
 		if !math.IsNaN(rating.Value) {
-			others = append(others, rating.Name.Title()+" "+rating.String())
+			others = append(others, rating.Name.Title()+" "+rating.Figure())
 		}
 	}
 	if full && others != nil {

@@ -32,10 +32,17 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	if e.Machine != (engine.Machine{}) {
 		r.Say("Machine", "%s (%s)", e.Machine, e.Machine.Summary())
 	}
+	r.addFolding(e, d, t.Best)
 	chosen := bestCell(t)
-	r.addGrid(t, chosen)
+	if e.Machine.CanBeScored(d.Raw) {
+		r.addGrid(t, d, chosen)
+	} else {
+		Set(r, "grid", []*Report{cellFields(e, d, chosen)})
+		r.Say("Search", "none: without labelled outliers (the classes −1 and 1) no score tells a good model from a bad one")
+		r.Say("", "so the kernel stays as it is, and nu is your rate of false alarms")
+	}
 	r.Gap()
-	r.addBest(t, chosen)
+	r.addBest(t, d, chosen)
 	r.Warn(analysis.TuningFault(e, best, d.Raw.Counts()))
 	r.addRoughness(t.Roughness)
 	r.addHonestScores(t)
@@ -57,10 +64,13 @@ func bestCell(t *analysis.Tuning) engine.Cell {
 func isSame(a, b engine.Cell) bool { return a.C == b.C && a.Kernel.String() == b.Kernel.String() }
 
 // cellFields takes from e the parameters that the grid does not vary.
-func cellFields(e experiment.Experiment, c engine.Cell) *Report {
+func cellFields(e experiment.Experiment, d *analysis.Data, c engine.Cell) *Report {
 	r := new(Report)
 	Set(r, "kernel", c.Kernel.String())
-	r.setParams(e.WithMainValue(c.C).Options().Params)
+	if c.Amplitude != 0 {
+		e = e.WithParams(engine.Param{Name: "amplitude", Value: c.Amplitude})
+	}
+	r.setParams(d.Params(e.WithMainValue(c.C)))
 	r.setNull("cv_score", "cv_std", "cv_accuracy")
 	Set(r, "converged", c.Converged)
 	if c.Err != nil {
@@ -78,7 +88,7 @@ func cellFields(e experiment.Experiment, c engine.Cell) *Report {
 	return r
 }
 
-func (r *Report) addGrid(t *analysis.Tuning, best engine.Cell) {
+func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell) {
 	name := func(k engine.Kernel) (title, value string) {
 		if params := k.Params(); len(params) > 0 {
 			return params[0].Name, fmt.Sprint(params[0].Value)
@@ -102,7 +112,7 @@ func (r *Report) addGrid(t *analysis.Tuning, best engine.Cell) {
 			} else if !c.Converged && c.Err == nil {
 				mark, stalled = "?", "   ? not converged in every fold"
 			}
-			row, fields = append(row, cellText(c)+mark), append(fields, cellFields(t.Adopted, c))
+			row, fields = append(row, cellText(c)+mark), append(fields, cellFields(t.Adopted, d, c))
 		}
 		rows = append(rows, row)
 		if at := slices.IndexFunc(cells, func(c engine.Cell) bool { return c.Err != nil }); at >= 0 {
@@ -110,7 +120,7 @@ func (r *Report) addGrid(t *analysis.Tuning, best engine.Cell) {
 		}
 	}
 	Set(r, "grid", fields)
-	heading := t.Best.Method() + " " + best.ScoreName.Title()
+	heading := capital(t.Best.Method()) + " " + best.ScoreName.Title()
 	switch {
 	case best.ScoreName.OnTraining():
 		heading = capital(best.ScoreName.Title())
@@ -134,11 +144,11 @@ func cellText(c engine.Cell) string {
 	return c.ScoreName.Text(c.Score)
 }
 
-func (r *Report) addBest(t *analysis.Tuning, best engine.Cell) {
-	Set(r, "best", cellFields(t.Adopted, best))
-	r.Say("Best", "%s with %s", best.Kernel, new(Report).setParams(t.Adopted.Options().Params))
+func (r *Report) addBest(t *analysis.Tuning, d *analysis.Data, best engine.Cell) {
+	Set(r, "best", cellFields(t.Adopted, d, best))
+	r.Say("Best", "%s with %s", best.Kernel, new(Report).setParams(d.Params(t.Adopted)))
 	if best.ScoreName.OnTraining() {
-		r.Say("Likelihood", "%.8g, maximised over lambda and the kernel's named parameters", best.Score)
+		r.Say("Likelihood", "%.8g, maximised over lambda, the amplitude and the kernel's named parameters", best.Score)
 		if best.Kernel.Name() == "" {
 			r.Say("", "a formula's plain numbers stay as typed: to tune one, name it, as in 'exp(-a*dist); a=3'")
 		}
@@ -159,33 +169,44 @@ func (r *Report) addBest(t *analysis.Tuning, best engine.Cell) {
 }
 
 func (r *Report) addHonestScores(t *analysis.Tuning) {
-	best := t.Best.Sought
-	name, tested := best.Name.Title(), cmp.Or(t.Final, new(analysis.Assessment)).Tested
+	best, final := t.Best.Sought, cmp.Or(t.Final, new(analysis.Assessment))
+	say := func(label string, s *analysis.Score, rows string) {
+		if math.IsNaN(s.Sought.Baseline) {
+			r.Say(label, "%s outliers%s", format.Percent(s.OutlierShare()), rows)
+			return
+		}
+		r.Say(label, "%s %s%s (%s)", s.Sought.Name.Title(), s.Sought.Figure(), rows, s.Sought.BaselineText())
+	}
 	r.setNull("nested_score", "nested_std", "test_score")
-	r.Say(t.Best.Method(), "%s %s (%s)", name, best, best.BaselineText())
+	say(capital(t.Best.Method()), t.Best, "")
 	switch cells := len(t.Cells) * len(t.Cells[0]); {
-	case t.Nested == nil && tested == nil && t.Chosen.ScoreName.OnTraining():
-		r.Say("", "the parameters were chosen on these rows: add --nested or --test FILE")
-	case t.Nested == nil && tested == nil:
-		r.Say("", "the best of %d cells is often too good: add --nested or --test FILE", cells)
-	case !t.Chosen.ScoreName.OnTraining():
-		r.Say("", "the best of %d cells is often too good: report the score below", cells)
+	case cells == 1:
+	case t.Nested == nil && final.Tested == nil:
+		r.Say("", "these rows also chose the parameters, so that score is often too good")
+	default:
+		r.Say("", "these rows also chose the parameters, so report the score below")
 	}
 	if t.Nested != nil {
 		nested := t.Nested.Sought
 		r.setNumber("nested_score", nested.Value)
 		r.setNumber("nested_std", nested.Spread)
-		r.Say("Nested CV", "%s %s, on rows that each search did not see", name, nested)
+		if t.Nested.Folds > 1 {
+			say("Nested CV", t.Nested, ", on rows that each search did not see")
+		} else {
+			say("Held out", t.Nested, " on "+format.Counted(t.Nested.Set.Len(), "row")+" that a second search did not see")
+		}
 		if nested.Shortfall() != "" && best.Shortfall() == "" {
 			r.Warn(advice.Newf("the nested score is %s the %s, so the best cell may be luck", nested.Shortfall(), nested.BaselineText()))
 		}
 	}
-	if t.Final != nil {
-		r.Warn(t.Final.Fit.Diagnoses()...)
+	if final.Tested != nil {
+		r.setNumber("test_score", final.Tested.Sought.Value)
+		say("Held out", final.Tested, " on "+format.Counted(final.Tested.Set.Len(), "row"))
+		r.Warn(final.Tested.Warnings...)
 	}
-	if tested != nil {
-		r.setNumber("test_score", tested.Sought.Value)
-		r.Say("Held out", "%s %s on %s (%s)", name, tested.Sought, format.Counted(tested.Set.Len(), "row"), tested.Sought.BaselineText())
-		r.Warn(tested.Warnings...)
+	r.addInterval(cmp.Or(final.Tested, t.Nested))
+	r.addProbabilities(final.Calibrated)
+	if final.Fit != nil {
+		r.Warn(final.Fit.Diagnoses()...)
 	}
 }

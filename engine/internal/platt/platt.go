@@ -7,8 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-
-	"kernellab/engine/internal/vec"
 )
 
 // Curve turns a pair's f into the probability of its later class, 1/(1 + exp(−Slope·f − Offset)).
@@ -116,10 +114,10 @@ func NewCoupler(platt []Curve, pairs [][2]int, classes int) *Coupler {
 	return &Coupler{platt, pairs, q, make([]float64, classes)}
 }
 
-// Probabilities fills p from the pairs' decision values, which lie a tile apart in f.
-func (c *Coupler) Probabilities(f, p []float64) {
+// Probabilities fills p from the pairs' decision values, which lie a step apart in f.
+func (c *Coupler) Probabilities(f []float64, step int, p []float64) {
 	later := func(pair int) float64 {
-		return min(max(c.platt[pair].At(f[pair*vec.Lanes]), leastProbability), 1-leastProbability)
+		return min(max(c.platt[pair].At(f[pair*step]), leastProbability), 1-leastProbability)
 	}
 	if len(p) == 2 {
 		p[0], p[1] = 1-later(0), later(0)
@@ -139,11 +137,11 @@ func (c *Coupler) Probabilities(f, p []float64) {
 	}
 	for round := 0; round < max(100, len(p)) && !c.settled(p); round++ {
 		for class := range p {
-			step := (floats.Dot(p, c.qp) - c.qp[class]) / c.q[class][class]
-			p[class] += step
-			floats.AddScaled(c.qp, step, c.q[class])
-			floats.Scale(1/(1+step), p)
-			floats.Scale(1/(1+step), c.qp)
+			move := (floats.Dot(p, c.qp) - c.qp[class]) / c.q[class][class]
+			p[class] += move
+			floats.AddScaled(c.qp, move, c.q[class])
+			floats.Scale(1/(1+move), p)
+			floats.Scale(1/(1+move), c.qp)
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (c *Counter) Len() int { return len(c.numbers) }
 const checkpointPieces = 4096
 
 // Count returns how often each piece occurs in each text. The counts are whole numbers, so
-// their products are exact, and do not depend on how the pieces were numbered.
+// their products are exact, and do not depend on how the pieces were numbered. With a Rarity they become weights.
 func (c *Counter) Count(ctx context.Context, texts []string) (datasets.Sparse, error) {
 	counts := datasets.Sparse{Starts: make([]int, 1, len(texts)+1)}
 	var found []int32
@@ -49,6 +49,9 @@ func (c *Counter) Count(ctx context.Context, texts []string) (datasets.Sparse, e
 		counts.Starts = append(counts.Starts, len(counts.Values))
 	}
 	counts.Dim = c.Len()
+	if c.features.Rarity != nil {
+		c.features.Rarity.weigh(counts, c.numbers)
+	}
 	return counts, nil
 }
 

@@ -12,6 +12,8 @@ type Features struct {
 	Length int // of a piece, in characters
 	// Decay above zero allows gaps within a piece. Each character that is skipped multiplies the weight by it.
 	Decay float64
+	// Rarity, unless it is nil, weighs each word. An emoji is then a word too.
+	Rarity *Rarity
 }
 
 // Gapped reports whether the pieces are subsequences.
@@ -28,7 +30,7 @@ func Fold(s string) string {
 // Runs yields the pieces of a folded text that have no gaps, with their places.
 func (f Features) Runs(s string) iter.Seq2[string, Span] {
 	if f.Length == 0 {
-		return words(s)
+		return words(s, f.Rarity != nil)
 	}
 	return func(yield func(string, Span) bool) {
 		starts, count := make([]int, f.Length), 0 // the bytes at which the last characters start, as a ring
@@ -43,7 +45,7 @@ func (f Features) Runs(s string) iter.Seq2[string, Span] {
 	}
 }
 
-func words(s string) iter.Seq2[string, Span] {
+func words(s string, withEmoji bool) iter.Seq2[string, Span] {
 	return func(yield func(string, Span) bool) {
 		start, length, count := 0, 0, 0
 		for at, r := range s + " " {
@@ -60,6 +62,9 @@ func words(s string) iter.Seq2[string, Span] {
 				}
 				length = 0
 			}
+			if withEmoji && unicode.Is(unicode.So, r) && !yield(string(r), Span{count, count + 1}) {
+				return
+			}
 			count++
 		}
 	}
@@ -75,7 +80,7 @@ func (f Features) Weigher(s string) func(piece string) float64 {
 	for piece := range f.Runs(s) {
 		counts[piece]++
 	}
-	return func(piece string) float64 { return counts[piece] }
+	return func(piece string) float64 { return f.Rarity.weight(piece, counts[piece]) }
 }
 
 // Square returns the sum of the squared weights of all the pieces of a folded text.
@@ -83,9 +88,12 @@ func (f Features) Square(s string) (sum float64) {
 	if f.Gapped() {
 		return NewMatcher(f).Product([]rune(s), []rune(s))
 	}
-	weight := f.Weigher(s)
+	weight, seen := f.Weigher(s), map[string]bool{}
 	for piece := range f.Runs(s) {
-		sum += weight(piece)
+		if !seen[piece] {
+			seen[piece] = true
+			sum += weight(piece) * weight(piece)
+		}
 	}
 	return sum
 }

@@ -48,7 +48,7 @@ func (b *bench) fitAndPredict(title string, least targets, load func() (problem,
 func (b *bench) gridSearch(ctx context.Context) ([]row, error) {
 	e := experiment.Default()
 	e.Source = e.WithData("cancer")
-	g, d, err := analysis.NewWorkspace().Grid(ctx, e, 5)
+	g, d, err := analysis.NewWorkspace().Grid(ctx, e, analysis.Search{Folds: 5})
 	if err != nil {
 		return nil, err
 	}

@@ -36,6 +36,9 @@ func Code(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
 	if estimator.Imports == nil {
 		return fmt.Sprintf("# scikit-learn has nothing like this %s.\n", e.Machine.Summary())
 	}
+	if d != nil {
+		e = e.WithParams(d.Params(e)...)
+	}
 	machine := s.machine(e, k, estimator)
 	if d != nil && onPoints {
 		s.prepare(d, strings.Contains(estimator.Code, "{object}"))

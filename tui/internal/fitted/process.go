@@ -3,13 +3,11 @@ package fitted
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
-	"kernellab/engine"
 	"kernellab/internal/figure"
 )
 
@@ -40,14 +38,11 @@ func (p *Plot) drawPrior(ctx context.Context, across []float64, points datasets.
 	if err != nil {
 		return err
 	}
-	gram, err := engine.GramOf(ctx, m.Kernel, points)
+	doubt, err := m.Doubt(ctx, points)
 	if err != nil {
 		return err
 	}
-	mean, std := slices.Repeat(m.Bias, len(across)), make([]float64, len(across))
-	for i := range std {
-		std[i] = m.TargetScale * math.Sqrt(max(gram.At(i, i), 0))
-	}
+	mean, std := slices.Repeat([]float64{m.PriorMean()}, len(across)), doubt.Prior
 	p.columns[1].values = mean
 	reach := 3 * slices.Max(std)
 	p.setFrame(p.Plane, p.Places, p.chart.X, around(p.chart.Y.Label, 0, []float64{mean[0] - reach, mean[0] + reach}))

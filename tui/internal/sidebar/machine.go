@@ -3,6 +3,7 @@ package sidebar
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -97,4 +98,14 @@ func (b *Sidebar) changeData(e experiment.Experiment) error {
 		b.host.Say(look.Accent, wording.MachineChange(e))
 	}
 	return b.host.Change(e)
+}
+
+func (b *Sidebar) setMachineParam(spec engine.ParamSpec, text string) (err error) {
+	value := math.NaN()
+	if text != "auto" || !spec.Auto {
+		if value, err = experiment.ParseNumber(text); err != nil {
+			return err
+		}
+	}
+	return b.host.Change(b.host.Scene().Experiment.WithParams(engine.Param{Name: spec.Name, Value: value}))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -111,16 +112,17 @@ func (b *Sidebar) setParam(i int, text string) error {
 func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 	e := s.Experiment
 	controls = append(controls, b.machineControl(e))
-	for _, spec := range e.Machine.Params() {
-		controls = append(controls, paramControl(spec, e.Params.Get(spec), false, func(text string) error {
-			v, err := experiment.ParseNumber(text)
-			if err != nil {
-				return err
-			}
-			next := b.host.Scene().Experiment
-			next.Params = next.Params.With(spec, v)
-			return b.host.Change(next)
-		}))
+	for i, spec := range e.Machine.Params() {
+		value := e.Params.Get(spec)
+		auto := math.IsNaN(value)
+		if d := s.Data(); auto && d != nil {
+			value = d.Params(e)[i].Value
+		} else if auto {
+			value = 0
+		}
+		c := paramControl(spec, value, auto, func(text string) error { return b.setMachineParam(spec, text) })
+		c.minor = i > 0 && value == spec.Default && !spec.Auto
+		controls = append(controls, c)
 	}
 	controls = append(controls, b.approxControls(s)...)
 	if !e.Classifies() {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
@@ -24,7 +25,11 @@ func (r *result) parameter() engine.ParamSpec {
 
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
-	p := pane.Picture{Title: fmt.Sprintf("%d-fold %s by %s", r.Grid.Folds.K, r.Grid.Score.Title(), r.parameter().Short), Table: r.table}
+	method := fmt.Sprint(r.Grid.Folds.K, "-fold")
+	if r.Folding == datasets.Forward {
+		method = "Forecast"
+	}
+	p := pane.Picture{Title: fmt.Sprintf("%s %s by %s", method, r.Grid.Score.Title(), r.parameter().Short), Table: r.table}
 	scored := "validated"
 	if r.Grid.Score.OnTraining() {
 		p.Title, scored = "Log likelihood by "+r.parameter().Short, "likelihood"
@@ -86,7 +91,7 @@ func (r *result) curveChart(s view) figure.Chart {
 			chart.X.Ticks = append(chart.X.Ticks, figure.Tick{At: degree, Label: format.Brief(degree)})
 		}
 	}
-	now := s.Experiment.MainValue()
+	now := r.Experiment.MainValue()
 	if params := s.Kernel().Params(); len(params) > 0 {
 		now = params[0].Value
 	}

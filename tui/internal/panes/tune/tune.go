@@ -80,6 +80,9 @@ func adopt(h handle, c engine.Cell) error {
 		return c.Err
 	}
 	e, searched := h.Scene().Experiment, h.Result.Experiment.WithMainValue(c.C)
+	if c.Amplitude != 0 {
+		searched = searched.WithParams(engine.Param{Name: "amplitude", Value: c.Amplitude})
+	}
 	if e.Machine != searched.Machine {
 		return errors.New("the grid of this machine is still on its way")
 	}
