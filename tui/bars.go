@@ -83,7 +83,7 @@ func (l *lab) withMessage(lines []string, edge bool) []string {
 
 // message draws the notice, if there is one.
 func (l *lab) message(edge bool) []string {
-	t, w, n := l.theme, l.size.X, cmp.Or(l.notice, l.class.offerNotice())
+	t, w, n := l.theme, l.size.X, cmp.Or(l.notice, l.offerNotice())
 	if n.text == "" {
 		return nil
 	}

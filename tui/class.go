@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
@@ -28,12 +29,13 @@ type classState struct {
 func (l *lab) teaching() bool { return l.class.seat != nil && l.class.seat.Teacher() }
 
 func (l *lab) classTab() tab {
-	return tab{"c", class.New(l.course.Course, func() []classroom.Student { return l.class.roll })}
+	return tab{"c", class.New(l.course, func() []classroom.Student { return l.class.roll })}
 }
 
 func (l *lab) classBindings() []keys.Binding {
+	offered := func() bool { return l.class.heard > 0 }
 	return []keys.Binding{
-		keys.Try("t", "take offer", "take the experiment that the teacher offers; u undoes it", l.takeOffer).Only(func() bool { return l.class.heard > 0 }),
+		keys.Try("t", "take offer", "take the experiment that the teacher offers; u undoes it", l.takeOffer).Only(offered),
 		keys.Try("T", "offer", "teachers: offer this experiment and pane to everyone", l.makeOffer).Only(l.teaching),
 		keys.Try("c", "", "teachers: the Class pane", func() error { return l.setView(class.Name, nil) }).Only(l.teaching),
 	}
@@ -50,10 +52,9 @@ func (l *lab) awaitClass() tea.Cmd {
 
 // receiveClassUpdate reports whether the update shows on the screen.
 func (l *lab) receiveClassUpdate() bool {
-	taught := l.class.seat.Course()
-	reloaded := taught != nil && taught != l.course.Course()
+	l.course.SetEntries(l.class.seat.Entries())
+	reloaded := l.course.SetCourse(l.class.seat.Course())
 	if reloaded {
-		l.course.SetCourse(taught)
 		l.Reread()
 	}
 	if l.teaching() {
@@ -78,7 +79,7 @@ func (l *lab) makeOffer() error {
 		name = l.tabs[0].About().Name
 	}
 	l.Say(look.Good, offeredText)
-	return l.class.seat.Offer(classroom.Offer{Experiment: l.exp, Pane: name, Settings: l.values[name]}, l.folder)
+	return l.class.seat.Offer(classroom.Offer{Setup: lesson.Setup{Experiment: l.exp, Pane: name, Settings: l.values[name]}}, l.folder)
 }
 
 func (l *lab) takeOffer() error {
@@ -87,18 +88,24 @@ func (l *lab) takeOffer() error {
 	if !stands {
 		return errors.New("the offer was withdrawn, since its file is no longer among the class's files")
 	}
+	l.course.MarkTask() // the learner's own solution may be waiting for the keys to rest
 	l.remember(true)
-	l.state = state{exp: offer.Experiment, offered: true}
+	l.state = state{exp: offer.Experiment, offer: &offer.Setup}
 	l.Say(look.Good, "This is the teacher's experiment. u takes you back to yours.")
 	return l.setView(offer.Pane, offer.Settings)
 }
 
-func (l *lab) Offered() bool { return l.offered }
+func (l *lab) Offer() *lesson.Setup { return l.offer }
 
-func (c classState) offerNotice() notice {
-	if c.offer == nil {
+func (l *lab) offerNotice() notice {
+	offer := l.class.offer
+	if offer == nil {
 		return notice{}
 	}
-	e := c.offer.Experiment
-	return notice{look.Accent, fmt.Sprintf("%s offers %s on %s: t takes it, esc hides this.", c.offer.From, experiment.Kernel(e.Kernel).Brief(), e.Name())}
+	kernel := experiment.Kernel(offer.Experiment.Kernel).Brief()
+	text := fmt.Sprintf("%s offers %s on %s: t takes it, esc hides this.", offer.From, kernel, offer.Experiment.Name())
+	if l.course.PointsAtStake() {
+		text += " If it solves your task, that earns no points."
+	}
+	return notice{look.Accent, text}
 }

@@ -11,8 +11,8 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
-	"kernellab/tui/internal/progress"
 )
 
 func TestALessonByKeysAcrossARestart(t *testing.T) {
@@ -49,7 +49,7 @@ func TestALessonByKeysAcrossARestart(t *testing.T) {
 	}
 	contains(t, term.settle(), "Lesson complete", "✓ done")
 	term.quit()
-	if state, _, _ := saved.Load(); progress.SummaryOf(state, first).Done != len(first.Steps) {
+	if state, _, _ := saved.Load(); (marks.Student{State: state}).Total(first).Done != len(first.Steps) {
 		t.Errorf("saved %+v", state.Progress)
 	}
 }
@@ -145,9 +145,8 @@ func TestDigitsAnswerAndFeedbackStaysBesideTheQuestion(t *testing.T) {
 
 func TestATaskWaitsForItsPredictionAndPraisesOnlyWhatIsShown(t *testing.T) {
 	term := atStep(t, "kernel.grow")
-	step := term.lab.course.Step()
 	term.press("right right right")
-	if r := progress.Record(term.lab.course.Progress(), step); r.Done {
+	if r := openRecord(term); r.Done {
 		t.Fatalf("solved with no prediction: %+v", r)
 	}
 	term.press("left")
@@ -156,8 +155,8 @@ func TestATaskWaitsForItsPredictionAndPraisesOnlyWhatIsShown(t *testing.T) {
 	screen := term.press("right")
 	contains(t, screen, "○ features = 21 (now 28)")
 	lacks(t, screen, "Solved")
-	r := progress.Record(term.lab.course.Progress(), step)
-	if !r.Done || r.FirstRight || r.Answer != "7" || !strings.Contains(r.Solution, "degree=5") || r.Time.IsZero() {
+	r := openRecord(term)
+	if !r.Done || r.Latest().Right || r.Latest().Text != "7" || !strings.Contains(r.Solution, "degree=5") || r.Time.IsZero() {
 		t.Errorf("recorded %+v", r)
 	}
 }
@@ -186,13 +185,13 @@ func TestALessonFinishedBeforeItGrewStaysDone(t *testing.T) {
 	o := options(t, "")
 	for _, step := range course.Find("lift").Steps {
 		if step.Added.IsZero() {
-			o.State.Finish("lift", step.ID)
+			o.State.Progress.Edit("lift", step.ID, func(r *store.Record) { r.Done = true })
 		}
 	}
 	contains(t, start(t, o, 80, 24).press("0"), "Lift the data 1 new ✓ done")
 	late := course.Find("lift").Steps[0]
 	o.State.Progress["lift"][late.ID] = store.Record{Done: true, Time: time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC)}
-	if progress.SummaryOf(o.State, late.Lesson).Finished {
+	if (marks.Student{State: o.State}).Finished(late.Lesson) {
 		t.Error("a learner who skips a step that was there counts as finished")
 	}
 }
@@ -203,7 +202,7 @@ func TestAWrittenAnswerIsKeptAndCanBeChanged(t *testing.T) {
 	contains(t, term.enter("Flat"), "You wrote: Flat", "✓ Saved.")
 	term.press("a")
 	contains(t, term.enter("ter"), "You wrote: Flatter")
-	if r := progress.Record(term.lab.course.Progress(), term.lab.course.Step()); !r.Done || r.Answer != "Flatter" || r.Missed() {
+	if r := openRecord(term); len(r.Answers) != 2 || r.Latest().Text != "Flatter" {
 		t.Errorf("recorded %+v", r)
 	}
 }

@@ -44,6 +44,8 @@ func (l *lab) paste(msg tea.PasteMsg) {
 	switch limit := cmp.Or(l.workspace.Limits.Bytes, 64<<20); {
 	case l.finder != nil:
 		l.finder.Paste(msg)
+	case l.course.Writing():
+		l.showError(l.course.Paste(text))
 	case l.prompt != nil:
 		l.prompt.Paste(msg)
 	case int64(len(text)) > limit:

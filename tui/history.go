@@ -31,7 +31,7 @@ func (l *lab) adopt(next state) error {
 	if next.exp != l.exp || !next.values.Equal(l.values) {
 		l.remember(false)
 		l.sidebar.Remember(l.exp)
-		l.state = next
+		l.exp, l.values = next.exp, next.values
 	}
 	return nil
 }

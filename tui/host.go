@@ -82,11 +82,6 @@ func (l *lab) AskAfter(label, typed string, accept func(string) error) {
 	l.prompt.Paste(tea.PasteMsg{Content: typed})
 }
 
-func (l *lab) AskText(label, typed string, accept func(string) error, leave func(string)) {
-	l.AskAfter(label, typed, accept)
-	l.prompt.Leave = leave
-}
-
 func (l *lab) Open(s pane.Sheet) { l.sheet = &overlay.Sheet{Sheet: s} }
 
 func (l *lab) CloseDialog() { l.show(l.at) }

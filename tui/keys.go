@@ -61,7 +61,7 @@ func (l *lab) quitBinding() keys.Binding {
 
 func (l *lab) commonKeyGroups() (everywhere, inLesson, inClass overlay.KeyGroup) {
 	return overlay.KeyGroup{Heading: "Everywhere", Bindings: slices.Concat(l.controlBindings(), l.generalBindings())},
-		overlay.KeyGroup{Heading: "In a lesson", Bindings: slices.Concat(l.course.Bindings(), l.course.AnswerBindings())},
+		overlay.KeyGroup{Heading: "In a lesson", Bindings: slices.Concat(l.course.Bindings(), l.course.AnswerBindings(), l.course.EditorBindings())},
 		overlay.KeyGroup{Heading: "In a class", Bindings: l.classBindings()}
 }
 
@@ -80,6 +80,8 @@ func (l *lab) activeBindings() []keys.Binding {
 	switch {
 	case l.tooSmall():
 		return []keys.Binding{l.quitBinding()}
+	case l.course.Writing():
+		return append(l.course.EditorBindings(), keys.On("ctrl+c", "quit", "quit", func() { l.command = tea.Quit }))
 	case l.sheet != nil:
 		return append(l.sheet.Bindings(l.size.Y, func() { l.sheet = nil }), l.quitBinding())
 	}
@@ -101,8 +103,10 @@ func (l *lab) press(key tea.KeyPressMsg) {
 	}
 	l.notice = notice{}
 	switch prompt := l.prompt; {
-	case prompt == nil && l.finder == nil, l.tooSmall(), key.String() == "ctrl+c":
+	case prompt == nil && l.finder == nil && !l.course.Writing(), l.tooSmall(), key.String() == "ctrl+c":
 		l.showError(keys.Press(l.activeBindings(), key.String()))
+	case l.course.Writing():
+		l.showError(l.course.Type(key))
 	case l.finder != nil:
 		l.pressInFinder(key)
 	default:
@@ -141,7 +145,7 @@ func (l *lab) backOut() {
 }
 
 func (l *lab) point(event tea.MouseMsg, action pane.Action) {
-	if l.prompt != nil || l.sheet != nil || l.finder != nil || l.tooSmall() {
+	if l.prompt != nil || l.sheet != nil || l.finder != nil || l.tooSmall() || l.course.Writing() {
 		return
 	}
 	at := image.Pt(event.Mouse().X, event.Mouse().Y)

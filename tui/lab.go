@@ -3,6 +3,7 @@ package tui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"image"
@@ -18,6 +19,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/course"
 	"kernellab/tui/internal/jobs"
@@ -34,8 +36,7 @@ import (
 type state struct {
 	exp    experiment.Experiment
 	values pane.Values
-	// offered says that this is a teacher's offer, in which the student has changed nothing.
-	offered bool
+	offer  *lesson.Setup // the teacher's, from which the experiment was made; nil for none
 }
 
 // lab is the Bubble Tea model.
@@ -115,7 +116,7 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 	l.ctx, l.stop = context.WithCancel(ctx)
 	l.jobs = jobs.NewRunner(l.ctx, o.Client)
 	l.saver = progress.NewSaver(o.State, o.Store, o.Seat, l.jobs.Post, func(text string) { l.Say(look.Warn, text) })
-	l.sidebar, l.opener, l.course = sidebar.New(l), open.New(l), course.New(l, o.Course, l.saver)
+	l.sidebar, l.opener, l.course = sidebar.New(l), open.New(l), course.New(l, o.Course, o.Student, l.saver, o.Clock)
 	l.tabs = panes(l.course)
 	if l.teaching() {
 		l.class.roll = o.Seat.Roll()
@@ -124,7 +125,7 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 	l.restyle()
 	if err := cmp.Or(l.begin(o), l.exp.Check()); err != nil {
 		l.stop()
-		return nil, err
+		return nil, errors.Join(err, l.saver.Close())
 	}
 	return l, nil
 }
@@ -132,9 +133,12 @@ func newLab(ctx context.Context, o Options) (*lab, error) {
 // begin opens the lesson and pane that were asked for, or else those that were left open.
 func (l *lab) begin(o Options) error {
 	if o.Lesson != "" {
-		found, step := o.Course.FindStep(o.Lesson)
+		found, step := l.course.Course().FindStep(o.Lesson)
 		if found == nil {
 			return fmt.Errorf("there is no lesson %q: kernellab lesson list names them", o.Lesson)
+		}
+		if err := l.course.View().CheckOpened(found); err != nil {
+			return err
 		}
 		if step == nil {
 			l.showError(l.course.OpenLesson(found))
@@ -148,7 +152,9 @@ func (l *lab) begin(o Options) error {
 		l.exp = left
 	}
 	l.history = history{}
-	l.offered = o.State.Offered && slices.Equal(l.exp.Args(), o.State.Experiment)
+	if o.State.Offered && slices.Equal(l.exp.Args(), o.State.Experiment) {
+		l.offer = &lesson.Setup{Experiment: l.exp, Pane: l.paneName()}
+	}
 	switch {
 	case o.Notice != "":
 		l.Say(look.Warn, o.Notice)
@@ -164,11 +170,11 @@ func (l *lab) begin(o Options) error {
 // close waits for the jobs to end and the work to be saved.
 func (l *lab) close() error {
 	l.course.MarkTask()
-	l.course.CountTime()
+	l.course.Leave()
 	l.savePlace()
 	l.stop()
 	l.jobs.Wait()
-	return l.saver.Flush()
+	return l.saver.Close()
 }
 
 func (l *lab) restyle() {
@@ -190,7 +196,7 @@ type place struct {
 }
 
 func (l *lab) savePlace() {
-	now := place{exp: l.exp, pane: l.paneName(), offered: l.offered}
+	now := place{exp: l.exp, pane: l.paneName(), offered: l.offer != nil && l.offer.Experiment == l.exp}
 	now.lesson, now.step = l.course.Place()
 	if now == l.saved {
 		return
@@ -208,7 +214,7 @@ func (l *lab) savePlace() {
 		}
 	}
 	if l.remote && sameStep {
-		l.saver.SaveLater(change) // a write for each key would take much of a class's processor time
+		l.saver.SavePlace(change) // a write for each key would take much of a class's processor time
 	} else {
 		l.saver.Save(change, nil)
 	}

@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"slices"
+	"time"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -13,6 +14,7 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 )
 
@@ -42,6 +44,8 @@ type Options struct {
 	State      store.State     // as loaded; its open lesson is resumed
 	Dir        string          // makes file names absolute in what is saved
 	Seat       *classroom.Seat // nil outside a class
+	Student    marks.Student   // the name and the teacher's entries, in a class
+	Clock      func() time.Time
 	Notice     string
 }
 
@@ -49,6 +53,9 @@ type Options struct {
 func (o Options) complete() (_ Options, err error) {
 	if o.Client == nil {
 		o.Client = engine.NewPool(engine.PoolOptions{}).Client()
+	}
+	if o.Clock == nil {
+		o.Clock = time.Now
 	}
 	if o.Workspace == nil {
 		o.Workspace = analysis.NewWorkspace()

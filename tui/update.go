@@ -177,6 +177,7 @@ func (l *lab) receive() bool {
 // submit asks for what the screen needs now, and stops the rest.
 func (l *lab) submit() {
 	l.restoring.dropped = false
+	l.course.Advance()
 	e, w := l.exp, l.workspace
 	l.summary.Want(l.jobs, e, func(ctx context.Context, show func(*analysis.Summary)) (*analysis.Summary, error) {
 		return w.Summary(ctx, e, show)

@@ -8,16 +8,14 @@ import (
 	"kernellab/internal/server"
 )
 
-// adminCommand is a class command that takes as many arguments as use shows.
-func (s *session) adminCommand(use, short, long string, count int, run func(*cobra.Command, []string) error) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Long: long, Args: arguments(count, count), RunE: run}
-	addStateFlag(cmd)
-	return cmd
+// adminCommand is a class command that takes so many arguments.
+func adminCommand(use, short, long string, count int, run func(*cobra.Command, []string) error) *cobra.Command {
+	return &cobra.Command{Use: use, Short: short, Long: long, Args: arguments(count, count), RunE: run}
 }
 
 // administer carries out a request, and prints what done says of it.
 func (s *session) administer(cmd *cobra.Command, q server.Request, done string) error {
-	dir, err := openClass(cmd)
+	dir, err := s.openClass(cmd)
 	if err != nil {
 		return err
 	}
@@ -31,7 +29,7 @@ func (s *session) administer(cmd *cobra.Command, q server.Request, done string) 
 }
 
 func (s *session) reloadCommand() *cobra.Command {
-	return s.adminCommand("reload", "Have the running server read its course and files again",
+	return adminCommand("reload", "Have the running server read its course and files again",
 		`Have the running server read its course and files again. Nobody is disconnected.
 If the course or its data does not load, the class keeps what it had.`, 0,
 		func(cmd *cobra.Command, _ []string) error {
@@ -43,7 +41,7 @@ If the course or its data does not load, the class keeps what it had.`, 0,
 }
 
 func (s *session) passwordCommand() *cobra.Command {
-	return s.adminCommand("password NAME", "Give a student a temporary password",
+	return adminCommand("password NAME", "Give a student a temporary password",
 		"Close a student's labs, and print a temporary password, which the student replaces on joining.", 1, s.resetPassword)
 }
 
@@ -54,7 +52,7 @@ func (s *session) resetPassword(cmd *cobra.Command, args []string) error {
 
 func (s *session) removeCommand() *cobra.Command {
 	var onlyPassword, forever bool
-	cmd := s.adminCommand("remove NAME", "Put a student's account aside",
+	cmd := adminCommand("remove NAME", "Put a student's account aside",
 		`Close a student's labs, and put the password, work, marks and files aside, from where
 class restore brings them back. A listed key or the class code can still join afresh.`, 1,
 		func(cmd *cobra.Command, args []string) error {
@@ -77,7 +75,7 @@ class restore brings them back. A listed key or the class code can still join af
 
 func (s *session) restoreCommand() *cobra.Command {
 	var force bool
-	cmd := s.adminCommand("restore NAME", "Bring a removed student back", "", 1, func(cmd *cobra.Command, args []string) error {
+	cmd := adminCommand("restore NAME", "Bring a removed student back", "", 1, func(cmd *cobra.Command, args []string) error {
 		return s.administer(cmd, server.Request{Action: server.Restore, Name: args[0], Force: force}, "Restored "+args[0]+".")
 	})
 	cmd.Flags().BoolVar(&force, "force", false, "if the name has joined afresh, remove that account in exchange")
@@ -85,12 +83,12 @@ func (s *session) restoreCommand() *cobra.Command {
 }
 
 func (s *session) archiveCommand() *cobra.Command {
-	return s.adminCommand("archive NAME", "End a term, and put its students and marks aside",
+	return adminCommand("archive NAME", "End a term, and put its students and marks aside",
 		`Close every student's labs, and move all students, with their work, marks and files, to
 archive/NAME in the class's folder. That is a --state of its own, on which the reports work.
 The host key, the class code, the teachers and the course stay.`, 1,
 		func(cmd *cobra.Command, args []string) error {
-			dir, err := openClass(cmd)
+			dir, err := s.openClass(cmd)
 			if err != nil {
 				return err
 			}

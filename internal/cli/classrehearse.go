@@ -176,7 +176,8 @@ func (r *rehearsalReport) report() *report.Report {
 }
 
 func (r *rehearsalReport) peak(megabytes report.Number) string {
-	return fmt.Sprintf("%.0f MB at most, of %.0f MB given (%s)", megabytes, r.MemoryMB, verdict(fmt.Sprint(targetMegabytes, " MB"), megabytes <= targetMegabytes))
+	met := verdict(fmt.Sprint(targetMegabytes, " MB"), megabytes <= targetMegabytes)
+	return fmt.Sprintf("%.0f MB at most, of %.0f MB given (%s)", megabytes, r.MemoryMB, met)
 }
 
 func (r *rehearsalReport) describeKeys(p *report.Report) {

@@ -17,6 +17,7 @@ import (
 	"kernellab/internal/base/tty"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 	"kernellab/tui"
 )
@@ -130,6 +131,7 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 		}
 	}
 	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course
+	o.Student, o.Clock = s.student, s.clock
 	o.ASCII, _ = flags.GetBool("ascii")
 	if s.terminal != nil && !flags.Changed("ascii") {
 		o.ASCII = tty.NeedsASCII(s.terminal.Environ)
@@ -173,7 +175,7 @@ func changesExperiment(flags *pflag.FlagSet) (changes bool) {
 }
 
 func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
-	if o.Course, err = s.courseAt(nil, s.course, ""); err != nil {
+	if o.Course, err = s.courseAt(nil, ""); err != nil {
 		return err
 	}
 	if found, _ := o.Course.FindStep(name); found != nil {
@@ -192,14 +194,14 @@ func (s *session) chooseLesson(name string, o *tui.Options) (err error) {
 	}
 	if s.remote {
 		// A student's own file could copy the course's names, and so write marks into the gradebook.
-		o.Store, o.Seat, o.State, o.Notice = nil, nil, store.State{}, "Progress in a lesson file of your own is not kept on the server."
+		o.Store, o.Seat, o.State, o.Student = nil, nil, store.State{}, marks.Student{}
+		o.Notice = "Progress in a lesson file of your own is not kept on the server."
 	}
 	o.Lesson = firstUnfinished(o.Course, o.State).ID
 	return nil
 }
 
 func firstUnfinished(c *lesson.Course, state store.State) *lesson.Lesson {
-	return c.Lessons[max(slices.IndexFunc(c.Lessons, func(l *lesson.Lesson) bool {
-		return slices.ContainsFunc(l.Steps, func(step *lesson.Step) bool { return !state.Progress[l.ID][step.ID].Done })
-	}), 0)]
+	learner := marks.Student{State: state}
+	return c.Lessons[max(slices.IndexFunc(c.Lessons, func(l *lesson.Lesson) bool { return !learner.Finished(l) }), 0)]
 }

@@ -30,7 +30,7 @@ func TestLessonCheckNamesEveryMistake(t *testing.T) {
 	name := fileWith(t, broken)
 	refuses(t, 1, []string{"lesson", "check", name}, name+":7: ", name+":18: the solution does not pass: support ≤ 1", name+":33: ")
 	refuses(t, 1, []string{"lesson", "key", "missing.lesson"}, "missing.lesson")
-	refuses(t, 2, []string{"lesson", "chek"}, "choose from list, check")
+	refuses(t, 2, []string{"lesson", "chek"}, "choose from check, handout")
 }
 
 func TestHandoutKeepsTheAnswersForTheKey(t *testing.T) {
@@ -52,8 +52,8 @@ func TestLessonCommandsUseTheCourseThatIsTaught(t *testing.T) {
 	}
 	var out strings.Builder
 	s := testSession("")
-	s.stdout = &out
-	cmd := s.lessonCommand(course)
+	s.stdout, s.course = &out, course
+	cmd := s.lessonCommand()
 	cmd.SetArgs([]string{"list"})
 	if err := cmd.ExecuteContext(t.Context()); err != nil {
 		t.Fatal(err)

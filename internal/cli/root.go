@@ -48,11 +48,13 @@ standard input.`,
 		s.mmdCommand(),
 		s.tuneCommand(),
 		s.showCommand(),
-		s.lessonCommand(s.course),
+		s.lessonCommand(),
 	)
 	if !s.remote {
 		root.AddCommand(s.serveCommand(), s.classCommand())
 		completeFlags(root)
+	} else if s.class != nil {
+		root.AddCommand(s.classCommand())
 	}
 	return root
 }

@@ -21,7 +21,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"kernellab/internal/base/memory"
-	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/store"
 	"kernellab/internal/server"
 )
@@ -63,7 +62,7 @@ password, or is known by a key. In a key file, each key's comment is its owner's
 	flags.StringVar(&o.Teachers, "teachers", "", "`FILE` of teachers' public keys")
 	flags.BoolVar(&o.KeysOnly, "keys-only", false, "take no class code and no passwords")
 	flags.BoolVar(&o.Open, "open", false, "admit anyone as a guest, whose work is not kept")
-	flags.StringVar(&o.Lessons, "lessons", "", "`DIR` or file of your own course")
+	flags.StringVar(&o.Lessons, "lessons", "", "`DIR` or file of your own course (default the one last served; '' for the built-in one)")
 	flags.StringVar(&o.Files, "files", "", "`DIR` of files that every student can read")
 	flags.StringVar(&o.memory, "memory", "", "the server's memory, a `SIZE` such as 1500MiB (default GOMEMLIMIT, or 3/4 of what there is)")
 	flags.IntVar(&o.Limits.Connections, "connections", o.Limits.Connections, "the most connections of students and guests")
@@ -120,14 +119,18 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	}
 	o.Limits.Students = max(o.Limits.Students, o.Limits.Connections)
-	if o.Lessons != "" {
-		if o.Lessons, err = filepath.Abs(o.Lessons); err != nil {
-			return err
+	o.BuiltIn = cmd.Flags().Changed("lessons")
+	for _, path := range []*string{&o.Lessons, &o.Files} { // a restart may be in another directory
+		if *path != "" && err == nil {
+			*path, err = filepath.Abs(*path)
 		}
+	}
+	if err != nil {
+		return err
 	}
 	o.Limits.Pool.Workers = runtime.GOMAXPROCS(0)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(o.Limits.Pool.Workers + spareThreads))
-	o.Run = runRemote
+	o.Run = RunRemote
 	if runtime.GOOS == "windows" {
 		o.Log.Warn("the server is not made for Windows: use Linux, macOS or WSL for a real class")
 	}
@@ -191,31 +194,17 @@ func reloadOnHangup(ctx context.Context, class *server.Server) (stop func()) {
 	}
 }
 
-// courseIn returns the course at a path, or the built-in one for none.
-func (s *session) courseIn(path string) (*lesson.Course, error) {
-	if path == "" {
-		return lesson.Builtin()
-	}
-	return lesson.Load(s.workspace.Folder, path)
-}
-
-func runRemote(ctx context.Context, v server.Session) int {
+// RunRemote carries out the command line of someone on a server.
+func RunRemote(ctx context.Context, v server.Session) int {
 	s := &session{
 		stdin: v.Stdin, stdout: v.Stdout, stderr: v.Stderr,
 		workspace: v.Workspace, client: v.Client,
 		course: v.Course, spool: v.Spool, store: v.Store, seat: v.Seat, terminal: v.Terminal,
+		student: v.Student, class: v.Class, clock: v.Clock,
 		remote: true, showProgress: v.Terminal != nil,
 	}
 	if v.Terminal != nil {
 		s.colours = colorprofile.Env(v.Terminal.Environ)
 	}
-	if !v.Teacher && s.printsAnswers(v.Args) {
-		return s.fail(usagef("on the server, only a teacher may print a course's answers"))
-	}
 	return s.run(ctx, v.Args)
-}
-
-func (s *session) printsAnswers(args []string) bool {
-	cmd, _, err := s.rootCommand().Find(args)
-	return err == nil && cmd.HasParent() && cmd.Parent().Name() == "lesson" && (cmd.Name() == "key" || cmd.Name() == "source")
 }

@@ -10,6 +10,7 @@ import (
 	"runtime/debug"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/term"
@@ -21,7 +22,9 @@ import (
 	"kernellab/internal/base/tty"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
+	"kernellab/internal/server/state"
 	"kernellab/tui"
 )
 
@@ -45,6 +48,11 @@ type session struct {
 	seat     *classroom.Seat
 	dir      string // the working directory, on this machine
 
+	// On a server.
+	student marks.Student    // has no name for a teacher
+	class   *state.Dir       // nil for anyone but a teacher
+	clock   func() time.Time // nil for the system's
+
 	ownsProcess bool      // the process ends when the command does
 	outputs     []*output // the files that the present command has yet to write
 	kernelGiven bool      // by the flags of the present command
@@ -53,6 +61,13 @@ type session struct {
 // largestData is the largest table with its scaled copy. A cache without room for it would make it again
 // at each use, beside the last one. The heap empties the cache when a job needs the room.
 const largestData = 1700 << 20
+
+func (s *session) now() time.Time {
+	if s.clock == nil {
+		return time.Now()
+	}
+	return s.clock()
+}
 
 // Main runs the process's command line and returns its exit status.
 func Main() int {

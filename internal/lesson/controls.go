@@ -45,7 +45,10 @@ func points(e experiment.Experiment) string {
 // modelControls are free unless a task keeps them.
 func modelControls() []control {
 	type e = experiment.Experiment
-	controls := []control{{name: "kernel", value: func(e e) string { return e.Kernel }}, {name: "machine", value: func(e e) string { return e.Machine.Name() }}}
+	controls := []control{
+		{name: "kernel", value: func(e e) string { return e.Kernel }},
+		{name: "machine", value: func(e e) string { return e.Machine.Name() }},
+	}
 	for _, spec := range experiment.MachineParams() {
 		controls = append(controls, control{name: spec.Name, value: func(e e) string { return fmt.Sprint(e.Params.Get(spec)) }})
 	}
@@ -118,7 +121,8 @@ func (s *Step) unreachable() string {
 // changedControl says how to restore the first fixed control that live has changed, if any.
 func (s *Step) changedControl(folder files.Folder, live experiment.Experiment) (advice string) {
 	// A machine with another task could meet a goal on its support vectors without doing the task.
-	if task := live.Machine.Task(); task != s.Experiment.Machine.Task() && task != s.Solution.Experiment.Machine.Task() && live.Source == s.Experiment.Source {
+	task := live.Machine.Task()
+	if task != s.Experiment.Machine.Task() && task != s.Solution.Experiment.Machine.Task() && live.Source == s.Experiment.Source {
 		return "put machine back to " + s.Experiment.Machine.Name()
 	}
 	for _, c := range s.kept {

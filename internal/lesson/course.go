@@ -33,7 +33,12 @@ type Lesson struct {
 	Format             int    // of its file
 	Steps              []*Step
 
-	at place
+	Graded     bool      // answers can be changed until it is due, and have no verdict before that
+	Opens, Due time.Time // zero for none
+	Varies     bool      // each student gets a seed of their own
+
+	at    place
+	shift uint64 // what was added to the seeds, in a student's copy
 }
 
 // Kind is what a step asks of the learner.
@@ -56,6 +61,7 @@ type Step struct {
 	Kind         Kind
 	Title        string
 	Points       float64   // earned once it is done
+	Tries        int       // how many answers to its question can earn them
 	StatesPoints bool      // its file has @points
 	Added        time.Time // the day on which it joined its lesson, if that was not at the start
 	Setup
@@ -77,9 +83,12 @@ type Step struct {
 	choices []choice
 
 	answer       template
-	within       amount
+	within       *amount
 	right, wrong template
 	mistakes     []mistake
+	changes      string     // the text of the lesson's @set lines so far
+	keyID        string     // changes with the definition of the key
+	writtenKey   *numberKey // nil if the key is computed
 
 	ownFiles []string
 }
@@ -99,6 +108,9 @@ func (s *Step) Question() Kind {
 
 // Judged reports whether the step asks a question that has a right answer.
 func (s *Step) Judged() bool { return s.Question() == Choice || s.Question() == Number }
+
+// HasModelAnswer reports whether a written step shows a text of the teacher's after the learner's.
+func (s *Step) HasModelAnswer() bool { return s.Kind == Written && s.after.parts != nil }
 
 type choice struct {
 	text, reason template

@@ -46,8 +46,8 @@ func TestBuiltinCourse(t *testing.T) {
 					}
 				}
 				if card.Answer != "" {
-					if right, reason, err := card.Judge(card.Answer); !right || reason == "" || err != nil {
-						t.Errorf("Judge(%q) = %v, %q, %v", card.Answer, right, reason, err)
+					if a, err := card.Judge(card.Answer); !a.Right || !s.Right(a) || card.Reason(a) == "" || err != nil {
+						t.Errorf("Judge(%q) = %+v, %v", card.Answer, a, err)
 					}
 				}
 			})

@@ -16,61 +16,52 @@ import (
 // Locator returns the name under which a lab opens a data file that a lesson file names.
 type Locator func(lessonFile, name string) (string, error)
 
-// Beside returns the path of a data file that lies beside a lesson file.
-func Beside(lessonFile, name string) string {
+// beside returns the path of a data file that lies beside a lesson file.
+func beside(lessonFile, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
 	return path.Join(path.Dir(filepath.ToSlash(lessonFile)), filepath.ToSlash(name))
 }
 
-// besideFirst leaves a file that is not beside its lesson to the learner's folder.
-func besideFirst(folder files.Folder) Locator {
-	return func(lessonFile, name string) (string, error) {
-		beside := Beside(lessonFile, name)
-		if f, err := folder.Open(beside); err == nil {
-			return beside, f.Close()
-		}
-		return name, nil
+// Locate looks for a data file as a server does: beside the lesson, then in classDir, the folder of the class's files,
+// then in the working directory. It returns the file's path here, and the name under which students open it.
+func Locate(folder files.Folder, classDir, lessonFile, name string) (here, served string) {
+	clean := path.Clean(filepath.ToSlash(name))
+	own := files.CoursePrefix + clean
+	if !fs.ValidPath(clean) {
+		own = files.CoursePrefix + path.Base(clean) // students are not to see this machine's paths
 	}
+	exists := func(name string) bool {
+		_, err := folder.Stat(name)
+		return err == nil
+	}
+	if beside := beside(lessonFile, name); exists(beside) {
+		return beside, own
+	}
+	for _, prefix := range []string{"", "class/", files.ClassPrefix} {
+		rest, found := strings.CutPrefix(clean, prefix)
+		if inClass := path.Join(filepath.ToSlash(classDir), rest); found && classDir != "" && exists(inClass) {
+			return inClass, files.ClassPrefix + rest
+		}
+	}
+	return name, own
 }
 
-// LoadForClass looks for data where a server does: beside the lesson, then in dir, the folder of the class's files.
-// The course's handout names the data as students on that server do.
-func LoadForClass(folder files.Folder, coursePath, dir string) (*Course, error) {
-	served := map[string]string{}
+// LoadForClass is Load for a class whose files are in classDir. The course's handout names the data as its students do.
+func LoadForClass(folder files.Folder, coursePath, classDir string) (*Course, error) {
+	names := map[string]string{}
 	c, err := LoadWith(folder, coursePath, func(lessonFile, name string) (string, error) {
-		type place struct{ here, served string }
-		own := path.Clean(filepath.ToSlash(name))
-		if !fs.ValidPath(own) {
-			own = path.Base(own)
+		here, served := Locate(folder, classDir, lessonFile, name)
+		if classDir != "" {
+			names[here] = strings.Replace(served, files.ClassPrefix, "class/", 1) // scp and sftp know only this name
 		}
-		places := []place{{Beside(lessonFile, name), "~course/" + own}}
-		for _, inClass := range ClassNames(name) {
-			places = append(places, place{path.Join(filepath.ToSlash(dir), inClass), "class/" + inClass})
-		}
-		for _, p := range append(places, place{name, "~course/" + own}) {
-			if f, err := folder.Open(p.here); err == nil {
-				served[p.here] = p.served
-				return p.here, f.Close()
-			}
-		}
-		return name, nil
+		return here, nil
 	})
 	if err == nil {
-		c.servedNames = served
+		c.servedNames = names
 	}
 	return c, err
-}
-
-// ClassNames returns the names among a class's files that a lesson may mean by name, the likeliest first.
-func ClassNames(name string) (names []string) {
-	for _, prefix := range []string{"", "class/", "~class/"} {
-		if rest, found := strings.CutPrefix(path.Clean(filepath.ToSlash(name)), prefix); found {
-			names = append(names, rest)
-		}
-	}
-	return names
 }
 
 // OwnFiles returns the files that the learner must bring to the step.
@@ -92,7 +83,8 @@ func (c *Course) FindData(ctx context.Context, w *analysis.Workspace) error {
 		if f, err := w.Open(ctx, file.name); err == nil {
 			_ = f.Close() // nothing was written
 		} else if errors.Is(err, fs.ErrNotExist) {
-			problems = append(problems, file.at.problem("%s is not found: put it beside the lesson, or in the folder of the class's files and name that with --files", file.name))
+			const advice = "put it beside the lesson, or in the folder of the class's files and name that with --files"
+			problems = append(problems, file.at.problem("%s is not found: %s", file.name, advice))
 		}
 	}
 	return errors.Join(problems...)

@@ -10,7 +10,7 @@ import (
 )
 
 func TestVersionTwoOpens(t *testing.T) {
-	course, workspace := must(Load(files.Local{}, latestSamplePath))(t), analysis.NewWorkspace()
+	course, workspace := must(Load(files.Local{}, secondSamplePath))(t), analysis.NewWorkspace()
 	if problems := course.Verify(t.Context(), workspace, nil); problems != nil {
 		t.Fatal(problems)
 	}
@@ -54,7 +54,7 @@ func TestMistakesOfVersionTwo(t *testing.T) {
 		{"--pane features", "--pane nowhere", "37: no such view"},
 		{"{support} <= 8", "{setting smoothing} <= 8", `22: {setting} cannot be computed`},
 	} {
-		course, err := loadText(strings.Replace(readSample(t, latestSamplePath), tc.old, tc.broken, 1))
+		course, err := loadText(strings.Replace(readSample(t, secondSamplePath), tc.old, tc.broken, 1))
 		if err == nil {
 			if problems := course.Verify(t.Context(), analysis.NewWorkspace(), checkView); problems != nil {
 				err = problems[0]

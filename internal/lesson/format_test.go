@@ -18,7 +18,7 @@ import (
 
 const (
 	samplePath       = "../../testdata/lessons/v1.lesson"
-	latestSamplePath = "../../testdata/lessons/v2.lesson"
+	secondSamplePath = "../../testdata/lessons/v2.lesson"
 )
 
 func sample(t *testing.T) string { return readSample(t, samplePath) }
@@ -65,7 +65,7 @@ func TestMistakesAreFoundOnTheirLine(t *testing.T) {
 		message     string
 	}{
 		{"@format 1", "", 1, "starts with"},
-		{"@format 1", "@format 3", 1, "later kernellab"},
+		{"@format 1", "@format 4", 1, "later kernellab"},
 		{"# circles: Circles", "# Circles", 3, "# id: Title"},
 		{"A short lesson", "@set -C 2 ", 4, "start a step first"},
 		{"## task bend", "## tusk bend", 12, "no kind of step"},
@@ -184,7 +184,10 @@ func FuzzLoad(f *testing.F) {
 
 func TestTheReferenceIsComplete(t *testing.T) {
 	page := strings.ReplaceAll(string(must(os.ReadFile("../../docs/lessons.md"))(t)), "\r\n", "\n")
-	wanted := []string{readSample(t, latestSamplePath)}
+	wanted := []string{strings.Replace(readSample(t, secondSamplePath), "@format 2", formatLine(latestFormat), 1)}
+	for name := range lessonKeywords() {
+		wanted = append(wanted, "`"+name)
+	}
 	for _, k := range keywords() {
 		wanted = append(wanted, "`"+k.name+" ")
 	}

@@ -8,26 +8,67 @@ import (
 	"time"
 )
 
-// lessonKeywords are the lines that start with @ between a lesson's heading and its first step.
-func lessonKeywords() map[string]func(*Lesson, []string) error {
-	return map[string]func(*Lesson, []string) error{"@part": (*Lesson).readPart, "@added": (*Lesson).readAdded}
+// lessonKeyword is a line that starts with @ between a lesson's heading and its first step.
+type lessonKeyword struct {
+	since   int // the first format that has it
+	repeats bool
+	read    func(l *Lesson, words []string) error
+}
+
+func lessonKeywords() map[string]lessonKeyword {
+	date := func(field func(*Lesson) *time.Time) lessonKeyword {
+		return lessonKeyword{since: 3, read: func(l *Lesson, words []string) (err error) {
+			*field(l), err = ParseDate(strings.Join(words, " "), time.Local)
+			return err
+		}}
+	}
+	return map[string]lessonKeyword{
+		"@part":   {since: 2, repeats: true, read: (*Lesson).readPart},
+		"@added":  {since: 2, repeats: true, read: (*Lesson).readAdded},
+		"@graded": {since: 3, read: (*Lesson).readGraded},
+		"@vary":   {since: 3, read: (*Lesson).readVary},
+		"@opens":  date(func(l *Lesson) *time.Time { return &l.Opens }),
+		"@due":    date(func(l *Lesson) *time.Time { return &l.Due }),
+	}
 }
 
 // summary reads what stands under a lesson's heading, once its steps are known.
 func (p *parser) summary(l *Lesson, body []block) {
+	given := map[string]place{}
 	for _, b := range body {
 		fields := strings.Fields(b.String())
-		switch read := lessonKeywords()[fields[0]]; {
-		case read != nil && l.Format < 2:
-			p.needsFormat(b.at, fields[0])
-		case read != nil:
-			p.report(b.at, read(l, fields[1:]))
+		name := fields[0]
+		switch k, known := lessonKeywords()[name]; {
+		case known && l.Format < k.since:
+			p.needsFormat(b.at, name)
+		case known && !k.repeats && given[name] != place{}:
+			p.fail(b.at, "a lesson has one %s, and this is another", name)
+		case known:
+			given[name] = b.at
+			p.report(b.at, k.read(l, fields[1:]))
 		case isMarked(b.head()):
 			p.fail(b.at, `start a step first, with "## kind id: Title"`)
 		default:
 			l.Summary = strings.TrimSpace(l.Summary + " " + b.String())
 		}
 	}
+	if !l.Due.IsZero() && !l.Opens.Before(l.Due) {
+		p.fail(given["@due"], "the lesson must open before it is due")
+	}
+}
+
+func (l *Lesson) readGraded(words []string) error {
+	if l.Graded = true; len(words) > 0 {
+		return errors.New("@graded stands alone: give the date with @due")
+	}
+	return nil
+}
+
+func (l *Lesson) readVary(words []string) error {
+	if l.Varies = slices.Equal(words, []string{"seed"}); !l.Varies {
+		return errors.New(`write "@vary seed": only the seed can vary`)
+	}
+	return nil
 }
 
 func (l *Lesson) readPart(title []string) error {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kernellab/internal/experiment"
@@ -27,7 +28,8 @@ type scope struct {
 
 func (in scope) has(s *Step) bool { return in.holds == nil || in.holds(s) }
 
-const maxPoints = 1000
+// Far more than these is a slip of the fingers.
+const maxPoints, maxTries = 1000, 1000
 
 // keywords lists them in the order in which they are read: a solution builds on @set, and an answer follows @predict.
 func keywords() []keyword {
@@ -47,6 +49,7 @@ func keywords() []keyword {
 		{name: "@show", since: 2, read: (*Step).readShow},
 		{name: "@draw", since: 2, repeats: true, read: (*Step).readDrawing},
 		{name: "@points", since: 2, read: (*Step).readPoints},
+		{name: "@tries", in: question, since: 3, read: (*Step).readTries},
 		{name: "@hint", repeats: true, read: (*Step).readHint},
 		{name: "@predict", in: task, since: 2, read: text(func(s *Step) *template { return &s.prediction })},
 		{name: "@goal", in: task, required: true, repeats: true, read: (*Step).readGoal},
@@ -60,7 +63,7 @@ func keywords() []keyword {
 		{name: "@within", in: number, read: (*Step).readWithin},
 		{name: "@right", in: number, required: true, read: text(func(s *Step) *template { return &s.right })},
 		{name: "@wrong", in: number, required: true, read: text(func(s *Step) *template { return &s.wrong })},
-		{name: "@if", in: number, repeats: true, read: (*Step).readSlip},
+		{name: "@if", in: number, repeats: true, read: (*Step).readMistake},
 	}
 }
 
@@ -73,7 +76,9 @@ func (p *parser) keywords(s *Step, lines []block) {
 	given := map[string][]block{}
 	for _, b := range lines {
 		name, _, _ := strings.Cut(b.head(), " ")
-		if !slices.Contains(names, name) {
+		if _, ofLesson := lessonKeywords()[name]; ofLesson {
+			p.fail(b.at, "%s belongs under a lesson's heading, before its first step", name)
+		} else if !slices.Contains(names, name) {
 			p.fail(b.at, "there is no keyword %.40q: choose from %s", name, strings.Join(names, ", "))
 		}
 		given[name] = append(given[name], b.without(len(name)))
@@ -112,6 +117,7 @@ func (s *Step) readSet(b block) error {
 		s.paneAt = b.at
 	}
 	s.Setup, s.setAt = next, b.at
+	s.changes += b.String() + "\n"
 	return err
 }
 
@@ -153,14 +159,22 @@ func (s *Step) readHint(b block) error {
 	return err
 }
 
-func (s *Step) readWithin(b block) (err error) {
-	if s.within, err = parseAmount(b.String()); err == nil && s.within.value < 0 {
-		err = errors.New("@within cannot be negative")
+func (s *Step) readTries(b block) (err error) {
+	if s.Tries, err = strconv.Atoi(b.String()); err != nil || s.Tries < 1 || s.Tries > maxTries {
+		return fmt.Errorf("@tries takes a whole number from 1 to %d, not %.40q", maxTries, b)
+	}
+	return nil
+}
+
+func (s *Step) readWithin(b block) error {
+	within, err := parseAmount(b.String())
+	if s.within = &within; within.value < 0 {
+		return errors.New("@within cannot be negative")
 	}
 	return err
 }
 
-func (s *Step) readSlip(b block) error {
+func (s *Step) readMistake(b block) error {
 	value, _, ok := strings.Cut(b.head(), ": ")
 	if !ok {
 		return errors.New(`write "@if NUMBER: reason"`)

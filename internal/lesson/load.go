@@ -46,7 +46,7 @@ func openBuiltin(name string) (io.ReadCloser, error) { return builtin.Open(name)
 // glossary gets the built-in one. The error joins a Problem for each mistake in the text.
 // A data file that the course names is looked for beside the lesson first.
 func Load(folder files.Folder, name string) (*Course, error) {
-	return LoadWith(folder, name, besideFirst(folder))
+	return LoadForClass(folder, name, "")
 }
 
 // LoadWith is Load with another way to find the course's data files.

@@ -11,10 +11,10 @@ import (
 )
 
 // Handout returns the course as Markdown for students: every step with the command that shows
-// its experiment, no answers, and the glossary.
-func Handout(ctx context.Context, w *analysis.Workspace, c *Course) (string, error) {
+// its experiment, no answers, and the glossary. It has the steps only of the lessons that are shown.
+func Handout(ctx context.Context, w *analysis.Workspace, c *Course, shown func(*Lesson) bool) (string, error) {
 	p := page{folder: w.Folder, servedNames: c.servedNames}
-	if err := c.write(ctx, w, &p, func(*Step) bool { return true }, p.question); err != nil {
+	if err := c.write(ctx, w, &p, func(s *Step) bool { return shown(s.Lesson) }, p.question); err != nil {
 		return "", err
 	}
 	p.paragraph("# Glossary")
@@ -38,6 +38,9 @@ func (c *Course) write(ctx context.Context, w *analysis.Workspace, p *page, want
 	for i, l := range c.Lessons {
 		p.paragraph(fmt.Sprintf("# %d. %s", i+1, escape(l.Title)))
 		p.paragraph(escape(l.Summary))
+		if !l.Due.IsZero() {
+			p.paragraph("Due " + FormatDate(l.Due) + ".")
+		}
 		for j, s := range l.Steps {
 			if !wanted(s) {
 				continue
@@ -112,13 +115,19 @@ func (p *page) question(s *Step, c *Card) {
 	for i, text := range c.Choices {
 		p.item(fmt.Sprint(i+1, "."), escape(text))
 	}
-	if s.Question() == Number || s.Question() == Written {
-		p.paragraph("Answer: " + strings.Repeat(`\_`, 10))
+	if blank := strings.Repeat(`\_`, 10); s.Question() == Number {
+		p.paragraph("Answer (" + c.Precision + "): " + blank)
+	} else if s.Question() == Written {
+		p.paragraph("Answer: " + blank)
 	}
 	if s.Kind == Task {
 		p.task(s, c)
 	}
-	if s.Kind != Recall {
+	switch {
+	case s.Kind == Recall:
+	case s.Lesson.Varies && s.Lesson.shift == 0: // the reader's seed is another
+		p.paragraph("In the lab: `kernellab --lesson " + s.Lesson.ID + "." + s.ID + "`")
+	default:
 		p.command("In the lab:", s.Setup)
 	}
 }
@@ -131,7 +140,7 @@ func (p *page) answer(s *Step, c *Card) {
 		}
 		p.item(fmt.Sprint(i+1, "."), text+" — "+escape(c.reasons[i]))
 	}
-	for i, n := range c.numbers {
+	for i, n := range c.numbers.known {
 		if i == 0 {
 			p.paragraph("Answer: **" + n.text + "**. " + escape(n.reason))
 		} else {

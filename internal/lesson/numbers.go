@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"kernellab/internal/base/format"
@@ -35,6 +36,36 @@ func yesNo(yes bool) reading {
 type amount struct {
 	value   float64
 	percent bool
+	// unit is the worth of its last digit. Those are so many decimals or, where that says nothing, significant digits.
+	unit             float64
+	decimals, digits int
+}
+
+// usualDigits is how many significant digits a figure is written with, before its last zeros are dropped.
+const usualDigits = 3
+
+// spelled returns v with the precision that its spelling shows.
+func spelled(v float64, spelling string, percent bool) amount {
+	a := amount{value: v, percent: percent}
+	mantissa, exponent, scientific := strings.Cut(spelling, "e")
+	_, decimals, _ := strings.Cut(mantissa, ".")
+	power, _ := strconv.Atoi(exponent)
+	a.unit = math.Pow10(power - len(decimals))
+	switch {
+	case scientific:
+		a.digits = len(strings.TrimLeft(strings.Replace(mantissa, ".", "", 1), "+-0"))
+	case decimals == "" && !percent:
+		a.unit = min(usualUnit(v), 1) // a small whole number is exact: 0.6 is no answer for 1
+	default:
+		a.decimals = len(decimals)
+	}
+	return a
+}
+
+func usualUnit(v float64) float64 {
+	_, exponent, _ := strings.Cut(strconv.FormatFloat(v, 'e', usualDigits-1, 64), "e")
+	power, _ := strconv.Atoi(exponent)
+	return math.Pow10(power - usualDigits + 1)
 }
 
 // plain returns 0.975 for 97.5%.
@@ -70,7 +101,7 @@ func meanings(text string) []amount {
 	var all []amount
 	for _, spelling := range spellings {
 		if v, err := experiment.ParseNumber(spelling); err == nil {
-			all = append(all, amount{v, percent})
+			all = append(all, spelled(v, spelling, percent))
 		}
 	}
 	return all
@@ -84,7 +115,7 @@ func fraction(above, below string, percent bool) (all []amount) {
 	for _, a := range meanings(above) {
 		for _, b := range meanings(below) {
 			if v := a.plain() / b.plain(); !math.IsNaN(v) && !math.IsInf(v, 0) {
-				all = append(all, amount{v, percent})
+				all = append(all, amount{value: v, percent: percent, unit: usualUnit(v), digits: usualDigits})
 			}
 		}
 	}
@@ -97,22 +128,6 @@ func parseAmount(text string) (amount, error) {
 		return amount{}, fmt.Errorf("%.40q is not a number", text)
 	}
 	return all[0], nil
-}
-
-// accepts reports whether typed is a, give or take within. A percentage may be typed as 97.5%,
-// 97.5 or 0.975. A within in percent is of a's size, unless a is itself a percentage.
-func (a amount) accepts(typed, within amount) bool {
-	slack := within.value
-	if within.percent && !a.percent {
-		slack = math.Abs(a.value) * within.plain()
-	}
-	near := func(v float64) bool {
-		return equal(v, a.value) || !math.IsInf(a.value, 0) && math.Abs(v-a.value) <= slack*(1+1e-9)
-	}
-	if a.percent {
-		return near(typed.value) || !typed.percent && near(100*typed.value)
-	}
-	return near(typed.plain())
 }
 
 // equal forgives the rounding in the likes of 97.3/100.

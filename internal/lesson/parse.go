@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	latestFormat = 2
+	latestFormat = 3
 	maxChoices   = 9 // one key each
 )
 
@@ -163,7 +163,7 @@ func (p *parser) step(heading block, body []block, previous *Step) *Step {
 	}
 	s := &Step{
 		Kind: Kind(m[1]), ID: m[2], Title: m[3], at: heading.at, setAt: heading.at,
-		Lesson: previous.Lesson, Setup: previous.Setup, paneAt: previous.paneAt,
+		Lesson: previous.Lesson, Setup: previous.Setup, paneAt: previous.paneAt, changes: previous.changes,
 	}
 	if !slices.Contains([]Kind{Explain, Task, Choice, Number, Written, Recall}, s.Kind) {
 		p.fail(s.at, "there is no kind of step %.40q: choose from explain, task, choice, number, written, recall", s.Kind)
@@ -178,6 +178,8 @@ func (p *parser) step(heading block, body []block, previous *Step) *Step {
 	if s.Kind == Task || s.Judged() {
 		s.Points = 1
 	}
+	// With more tries, guessing would find a choice. A number leaves room for a slip of the fingers.
+	s.Tries = map[Kind]int{Choice: 1, Number: 3}[s.Kind]
 	if s.Kind == Task {
 		s.kept = dataControls()
 	}
@@ -199,6 +201,9 @@ func (p *parser) step(heading block, body []block, previous *Step) *Step {
 		p.fail(s.at, "this step has no text")
 	}
 	p.keywords(s, keyed)
+	if s.Question() == Number {
+		s.readKey()
+	}
 	if s.Question() == Choice {
 		p.report(s.at, s.checkChoices())
 	} else if s.choices != nil {

@@ -76,5 +76,6 @@ func (p *placeholder) read(ctx context.Context, w *analysis.Workspace, on Setup)
 	if err != nil {
 		return reading{}, err
 	}
-	return p.measure(ctx, subject{workspace: w, Experiment: on.Experiment, settings: on.Settings, tolerance: tolerance, argument: p.argument})
+	measured := subject{workspace: w, Experiment: on.Experiment, settings: on.Settings, tolerance: tolerance, argument: p.argument}
+	return p.measure(ctx, measured)
 }

@@ -58,7 +58,7 @@ func TestATaskKnowsItsTableUnderAnyName(t *testing.T) {
 		if got := outcome.list(false); got != c.advice {
 			t.Errorf("%+v gives %q", c, got)
 		}
-		if handout := must(Handout(t.Context(), w, course))(t); c.classDir == "class" && !strings.Contains(handout, "kernellab class/soil.csv") {
+		if handout := must(Handout(t.Context(), w, course, func(*Lesson) bool { return true }))(t); c.classDir == "class" && !strings.Contains(handout, "kernellab class/soil.csv") {
 			t.Errorf("the handout is\n%s", handout)
 		}
 	}

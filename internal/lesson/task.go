@@ -3,10 +3,12 @@ package lesson
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
 )
 
 const conditionWidth = 44
@@ -35,6 +37,19 @@ func (s *Step) Check(ctx context.Context, w *analysis.Workspace, live Setup) (Ou
 		return Outcome{}, err
 	}
 	return o, nil
+}
+
+// SolvedBy reports whether a teacher's offer, as its Command, meets the task's goals.
+func (s *Step) SolvedBy(ctx context.Context, w *analysis.Workspace, command string) (bool, error) {
+	offer, unreadable := Setup{Experiment: experiment.Default()}.with(strings.TrimPrefix(command, "kernellab "))
+	if unreadable != nil {
+		return false, ctx.Err() // it solves nothing, and must not keep the learner from the task
+	}
+	if s.Lesson.Varies {
+		offer.Experiment.Seed = s.Experiment.Seed // putting the seed back is no work of the learner's own
+	}
+	o, err := s.Check(ctx, w, offer)
+	return o.Passed, err
 }
 
 // check also returns why any figure could not be computed.

@@ -10,8 +10,9 @@ import (
 
 // template is text with placeholders for figures.
 type template struct {
-	at    place
-	parts []part
+	at     place
+	source string
+	parts  []part
 }
 
 // part is some text, and perhaps a figure after it.
@@ -23,7 +24,7 @@ type part struct {
 var braces = regexp.MustCompile(`\{\{|\}\}|\{[^{}]*\}|[{}]`)
 
 func parseTemplate(b block) (template, error) {
-	t, text, done := template{at: b.at}, b.String(), 0
+	t, text, done := template{at: b.at, source: b.String()}, b.String(), 0
 	for _, m := range braces.FindAllStringIndex(text, -1) {
 		next, token, at := part{text: text[done:m[0]]}, text[m[0]:m[1]], b.lineAt(m[0])
 		switch token {

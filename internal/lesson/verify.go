@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,35 +14,56 @@ import (
 // compute, a task that starts solved, whose solution fails or whose near miss passes, and a view that
 // checkView, if given, rejects. If ctx ends first, the last problem says so. Of a step that has
 // OwnFiles, only the views are checked.
-func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView func(pane string, settings map[string]string) error) []Problem {
+func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView ViewCheck) []Problem {
 	var problems []Problem
 	for _, l := range c.Lessons {
-		var viewed place
-		for _, s := range l.Steps {
-			var found []error
-			if s.ownFiles == nil {
-				found = s.verify(ctx, w)
+		for _, trial := range l.Trials() {
+			found := trial.Verify(ctx, w, checkView)
+			if problems = append(problems, found...); found != nil {
+				break // other seeds would mostly repeat it
 			}
-			if err := ctx.Err(); err != nil {
-				return append(problems, s.at.problem("the check stopped here: %v", err))
-			}
-			if checkView != nil {
-				found = append(found, s.verifyViews(checkView, s.paneAt == viewed)...)
-			}
-			viewed = s.paneAt
-			var here []Problem
-			for _, err := range found {
-				here = append(here, placed(s.at, err))
-			}
-			slices.SortStableFunc(here, func(a, b Problem) int { return a.Line - b.Line })
-			problems = append(problems, slices.Compact(here)...)
+		}
+		if ctx.Err() != nil {
+			break
 		}
 	}
 	return problems
 }
 
+// ViewCheck refuses a pane, or settings, that the lab does not have.
+type ViewCheck func(pane string, settings map[string]string) error
+
+// Verify is the course's, for one of a lesson's trials.
+func (l *Lesson) Verify(ctx context.Context, w *analysis.Workspace, checkView ViewCheck) (problems []Problem) {
+	var viewed place
+	for _, s := range l.Steps {
+		var found []error
+		if s.ownFiles == nil {
+			found = s.verify(ctx, w)
+		}
+		if err := ctx.Err(); err != nil {
+			return append(problems, s.at.problem("the check stopped here: %v", err))
+		}
+		if checkView != nil && l.shift == 0 {
+			found = append(found, s.verifyViews(checkView, s.paneAt == viewed)...)
+		}
+		viewed = s.paneAt
+		var here []Problem
+		for _, err := range found {
+			problem := placed(s.at, err)
+			if l.shift != 0 {
+				problem.Message = fmt.Sprintf("for a student who gets --seed %d, %s", s.Experiment.Seed, problem.Message)
+			}
+			here = append(here, problem)
+		}
+		slices.SortStableFunc(here, func(a, b Problem) int { return a.Line - b.Line })
+		problems = append(problems, slices.Compact(here)...)
+	}
+	return problems
+}
+
 // verifyViews leaves a mistake in an inherited view to the step that made it.
-func (s *Step) verifyViews(checkView func(pane string, settings map[string]string) error, inherited bool) (found []error) {
+func (s *Step) verifyViews(checkView ViewCheck, inherited bool) (found []error) {
 	if err := checkView(s.Pane, s.Settings); err != nil {
 		withoutShow := maps.Clone(s.Settings)
 		delete(withoutShow, showSetting)
@@ -91,7 +113,7 @@ func (s *Step) verifyAnswers(c *Card) (found []error) {
 		}
 	}
 	for i, mistake := range s.mistakes {
-		if n := c.numbers[i+1]; c.numbers[0].accepts(n.amount, c.within) {
+		if n := c.numbers.known[i+1]; c.numbers.right(n.text) {
 			found = append(found, mistake.value.at.problem("%s counts as the right answer, so this reason is never shown", n.text))
 		}
 	}

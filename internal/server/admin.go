@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"kernellab/internal/server/state"
 )
@@ -21,6 +22,7 @@ const (
 
 // The actions on the class.
 const (
+	Enter   Action = "enter"   // store marks and extensions
 	Archive Action = "archive" // end a term
 	Reload  Action = "reload"  // see [Server.Reload]
 	measure Action = "measure"
@@ -28,9 +30,10 @@ const (
 
 // Request is an action, and what it needs.
 type Request struct {
-	Action Action
-	Name   string // of a student, or of a term
-	Force  bool   // Restore may displace an account; measure first hands back all the memory it can
+	Action  Action
+	Name    string         // of a student, or of a term
+	Changes []state.Change // for Enter
+	Force   bool           // Restore may displace an account; measure first hands back all the memory it can
 }
 
 // Reply is what an action gave.
@@ -38,6 +41,8 @@ type Reply struct {
 	Password string
 	Usage    Usage
 	Warnings []string
+
+	entered []string // the students whose entries have changed
 }
 
 // Administer carries out a request on the class in dir: itself if no server runs, and otherwise through the server.
@@ -69,6 +74,10 @@ func (q *Request) check(dir *state.Dir) (err error) {
 		}
 	case Archive:
 		err = dir.CheckArchive(q.Name)
+	case Enter:
+		for i := 0; i < len(q.Changes) && err == nil; i++ {
+			q.Changes[i].Student, err = dir.Known(q.Changes[i].Student)
+		}
 	default:
 	}
 	return err
@@ -87,6 +96,8 @@ func (q *Request) apply(dir *state.Dir) (r Reply, err error) {
 		r.Password, err = dir.Student(q.Name).ResetPassword()
 	case Archive:
 		err = dir.Archive(q.Name)
+	case Enter:
+		r.entered, err = dir.Enter(q.Changes)
 	case Reload, measure:
 		err = fmt.Errorf("no server is running on %s: kernellab serve reads the course and files when it starts", dir.Path())
 	default:
@@ -96,6 +107,9 @@ func (q *Request) apply(dir *state.Dir) (r Reply, err error) {
 }
 
 func (s *Server) administer(ctx context.Context, q Request) (r Reply, err error) {
+	if q.Action == Enter {
+		return s.enter(q)
+	}
 	if err := q.check(s.dir); err != nil {
 		return r, err
 	}
@@ -125,12 +139,33 @@ func (s *Server) administer(ctx context.Context, q Request) (r Reply, err error)
 	return r, err
 }
 
+// enter disconnects nobody: open labs show the entries at once.
+func (s *Server) enter(q Request) (r Reply, err error) {
+	s.users.changes.Lock()
+	defer s.users.changes.Unlock()
+	for _, c := range q.Changes {
+		// A student who is late may not have joined at all. Without a key, an account that is made here could never be opened.
+		if name, err := state.Name(c.Student); err == nil && s.auth.OnRoster(name) {
+			_ = os.Mkdir(string(s.dir.Student(name)), 0o700) // check reports a missing account
+		}
+	}
+	if err := q.check(s.dir); err != nil {
+		return r, err
+	}
+	r, err = q.apply(s.dir)
+	for _, name := range r.entered {
+		s.room.Enrol(s.dir.WorkOf(name).Student)
+	}
+	s.config.Log.Info("class changed", "students", len(r.entered), "action", q.Action)
+	return r, err
+}
+
 // updateRoll reads the work of one student again, or of everyStudent.
 func (s *Server) updateRoll(who string) error {
 	if who != everyStudent {
 		s.room.Forget(who)
 		if s.dir.Student(who).Exists() {
-			s.room.Enrol(who, s.dir.WorkOf(who).State)
+			s.room.Enrol(s.dir.WorkOf(who).Student)
 		}
 		return nil
 	}
@@ -140,7 +175,7 @@ func (s *Server) updateRoll(who string) error {
 		if work.Err != nil {
 			s.config.Log.Warn("progress unreadable", "name", work.Name, "error", work.Err)
 		}
-		s.room.Enrol(work.Name, work.State)
+		s.room.Enrol(work.Student)
 	}
 	return err
 }

@@ -82,11 +82,13 @@ func testConfig(t *testing.T) server.Config {
 
 func (c *class) open(config server.Config) *server.Server {
 	c.state, c.log, c.ended = config.State, new(transcript), make(chan string, 100)
-	config.Log, config.Run = slog.New(slog.NewTextHandler(c.log, nil)), c.probe
+	if config.Log = slog.New(slog.NewTextHandler(c.log, nil)); config.Run == nil {
+		config.Run = c.probe
+	}
 	return must(server.New(c.Context(), config))(c.T)
 }
 
-// serve runs a server whose commands are probes.
+// serve runs a server whose commands are probes, unless the configuration has others.
 func serve(t *testing.T, config server.Config) *class {
 	c := &class{T: t}
 	s := c.open(config)

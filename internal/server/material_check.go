@@ -8,7 +8,6 @@ import (
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/cache"
-	"kernellab/internal/base/memory"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
 	"kernellab/internal/server/home"
@@ -18,24 +17,31 @@ import (
 // checkCacheBytes is the cache of one check, whose results are not the class's yet.
 const checkCacheBytes = 32 << 20
 
-// check tries a course as a new student would meet it, under the server's limits. Data that does
-// not load is an error, since its steps fail for everyone. Any other mistake is a warning.
-func (s *Server) check(ctx context.Context, m material) (warnings []string, err error) {
+// trialWorkspace is that of a new student, with material that may not be the class's yet.
+func (s *Server) trialWorkspace(m material) (w *analysis.Workspace, done func(), err error) {
 	var candidate home.Shared
 	m.publish(&candidate)
 	scratch := string(s.dir.Scratch())
 	folder, err := home.Open(scratch, home.Quota{}, &candidate)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	defer func() { err = errors.Join(err, folder.Close(), os.RemoveAll(scratch)) }()
-	w := s.workspace(folder)
+	w = s.workspace(folder)
 	w.Cache, w.Sample = cache.New(checkCacheBytes), analysis.SampleRows
-	ctx, client := memory.WithBudget(ctx, s.budget), s.pool.Client()
+	return w, func() {
+		// Nothing was written, and the next start clears what is left.
+		_ = folder.Close()
+		_ = os.RemoveAll(scratch)
+	}, nil
+}
 
+// check tries a course under the server's limits. Data that does not load is an
+// error, since its steps fail for everyone. Any other mistake is a warning.
+func (s *Server) check(ctx context.Context, w *analysis.Workspace, course *lesson.Course) (warnings []string, err error) {
+	client := s.pool.Client()
 	var failures []error
 	tried := map[experiment.Source]bool{}
-	for _, l := range m.course.Lessons {
+	for _, l := range course.Lessons {
 		for _, step := range l.Steps {
 			source := step.Experiment.Source
 			if source.File == "" || lesson.LearnersOwn(source.File) || tried[source] {
@@ -54,14 +60,16 @@ func (s *Server) check(ctx context.Context, m material) (warnings []string, err 
 	if len(failures) > 0 {
 		return nil, errors.Join(failures...)
 	}
-	for _, l := range m.course.Lessons {
+	for _, l := range course.Lessons {
 		var problems []lesson.Problem
-		err := client.Run(ctx, func(ctx context.Context) error {
-			problems = (&lesson.Course{Lessons: []*lesson.Lesson{l}}).Verify(ctx, w, tui.CheckView)
-			return ctx.Err()
-		})
-		if err != nil {
-			return nil, err
+		for trials := l.Trials(); len(trials) > 0 && problems == nil; trials = trials[1:] { // a job each, as a job's time is limited
+			err := client.Run(ctx, func(ctx context.Context) error {
+				problems = trials[0].Verify(ctx, w, tui.CheckView)
+				return ctx.Err()
+			})
+			if err != nil {
+				return nil, err
+			}
 		}
 		for _, problem := range problems {
 			warnings = append(warnings, problem.Error())

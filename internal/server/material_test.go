@@ -139,7 +139,9 @@ func TestTheReportMarksTheCourseAsServed(t *testing.T) {
 	course := writeFiles(t, t.TempDir(), "data.lesson", dataCourse, "more.lesson", later, "sonar.csv", table)
 	c, _ := launch(t, config, "--lessons", course)
 	c.join("", keys[0].auth())
-	_, err := store.Open(c.dir().Student("student1").Work()).Update(func(s *store.State) { s.Finish("data", "look") })
+	_, err := store.Open(c.dir().Student("student1").Work()).Update(func(s *store.State) {
+		s.Progress.Edit("data", "look", func(r *store.Record) { r.Done = true })
+	})
 	check(t, err)
 
 	writeFiles(t, course, "data.lesson", "broken")

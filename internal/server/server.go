@@ -32,10 +32,12 @@ type Config struct {
 	ClassCode        string // replaces the saved code
 	KeysOnly         bool   // no class code and no passwords
 	Open             bool   // admit guests, and take passwords only if ClassCode is given
-	Lessons          string // the course's file or directory; empty for the built-in one
+	Lessons          string // the course's file or directory; empty for the one last served
+	BuiltIn          bool   // without Lessons, serve the built-in course whatever was served before
 	Files            string // a directory that everyone can read; empty for none
 	Limits           Limits
 	Log              *slog.Logger
+	Clock            func() time.Time // by which lessons open and close; nil for the system's
 	// Run carries out one command line and returns its exit status. It must return soon after ctx ends.
 	Run func(ctx context.Context, v Session) int
 }
@@ -103,10 +105,7 @@ func (s *Server) start(ctx context.Context) (err error) {
 	if err := s.updateRoll(everyStudent); err != nil {
 		return err
 	}
-	if _, err := s.load(ctx); err != nil {
-		return err
-	}
-	if err := s.dir.SetLessons(c.Lessons); err != nil {
+	if err := s.loadFirst(ctx); err != nil {
 		return err
 	}
 	s.control, err = s.listenForControl()

@@ -16,15 +16,19 @@ import (
 	"kernellab/internal/base/files"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/auth"
+	"kernellab/internal/server/state"
 	"kernellab/tui"
 )
 
 // Session is one command line of one person, with all that it may touch.
 type Session struct {
 	Args           []string
-	Teacher        bool
+	Student        marks.Student // without the state; the zero value for a teacher
+	Class          *state.Dir    // nil for anyone but a teacher
+	Clock          func() time.Time
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Workspace      *analysis.Workspace
@@ -41,7 +45,7 @@ type Session struct {
 const resizePause = 50 * time.Millisecond
 
 func (ch *channel) runCommand(q sessionRequest) int {
-	args, err := split(q.command)
+	args, err := split(q.command, ch.conn.user.role)
 	if err != nil {
 		ch.tell(err.Error())
 		return statusUsage
@@ -49,8 +53,14 @@ func (ch *channel) runCommand(q sessionRequest) int {
 	s, user := ch.conn.server, ch.conn.user
 	limits := s.config.Limits
 	session := Session{
-		Args: args, Teacher: user.role == auth.Teacher, Stdout: ch.stdout, Stderr: ch.stderr, Client: user.client, Store: user.store,
+		Args: args, Clock: s.config.Clock, Stdout: ch.stdout, Stderr: ch.stderr, Client: user.client, Store: user.store,
 		Workspace: s.workspace(user.folder), Course: s.room.Course(), Spool: ch.spool,
+	}
+	teacher := user.role == auth.Teacher
+	if teacher {
+		session.Class = s.dir
+	} else {
+		session.Student = marks.Student{Name: user.name, Entries: s.room.Entries(user.name)}
 	}
 	if q.window == nil {
 		session.Stdin = ch.readInput(nil)
@@ -59,7 +69,7 @@ func (ch *channel) runCommand(q sessionRequest) int {
 	if user.role == auth.Guest {
 		ch.tell("you are a guest, so your work is not kept")
 	}
-	session.Seat = s.room.Join(user.name, session.Teacher)
+	session.Seat = s.room.Join(user.name, teacher)
 	defer session.Seat.Leave()
 	resize := make(chan tui.Size)
 	go ch.forwardSizes(q.resized, resize)
@@ -92,7 +102,7 @@ func (ch *channel) spool(r io.Reader) (io.ReaderAt, int64, error) {
 }
 
 // split reads a command line as a POSIX shell would, but expands nothing.
-func split(command string) ([]string, error) {
+func split(command string, role auth.Role) ([]string, error) {
 	if len(command) > maxCommand {
 		return nil, fmt.Errorf("a command line has at most %d bytes here, not %d", maxCommand, len(command))
 	}
@@ -108,8 +118,10 @@ func split(command string) ([]string, error) {
 	}
 	switch {
 	case len(args) == 0:
-	case slices.Contains([]string{"serve", "class"}, args[0]):
-		return nil, fmt.Errorf("%s is not available over SSH", args[0])
+	case args[0] == "serve":
+		return nil, errors.New("serve is not available over SSH")
+	case args[0] == "class" && role != auth.Teacher:
+		return nil, errors.New("class is not available to students")
 	case slices.Contains([]string{"scp", "rsync"}, args[0]):
 		return nil, errors.New("files travel by SFTP here: use sftp, or the scp of OpenSSH 9 or later without -O")
 	}

@@ -227,6 +227,17 @@ func (us *users) disconnect(people []*user, why closeReason) error {
 	return nil
 }
 
+// storeOf returns the store that a student's open labs watch, if there are any.
+func (us *users) storeOf(name string) *store.Store {
+	us.mu.Lock()
+	defer us.mu.Unlock()
+	account := us.server.dir.Student(name)
+	if u := us.online[account]; u != nil {
+		return u.store
+	}
+	return us.stores.Open(account.Work())
+}
+
 func (us *users) count() int {
 	us.mu.Lock()
 	defer us.mu.Unlock()

@@ -1,5 +1,12 @@
 package files
 
+// These prefixes name a server's shared files in every user's folder. Nothing new may take such a name.
+// A user's own file that has it already is reached with ./ before it.
+const (
+	ClassPrefix  = "~class/"
+	CoursePrefix = "~course/"
+)
+
 // SharedFile identifies a read-only file that is the same for every user of a server.
 type SharedFile struct {
 	Name    string // opens it in any user's folder

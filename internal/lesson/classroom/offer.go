@@ -6,16 +6,14 @@ import (
 	"maps"
 
 	"kernellab/internal/base/files"
-	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
 )
 
 // Offer is a teacher's screen, for any student to take.
 type Offer struct {
-	Serial     int    // rises with each offer, from 1; the room sets it
-	From       string // the teacher's name; the room sets it
-	Experiment experiment.Experiment
-	Pane       string
-	Settings   map[string]string
+	Serial int    // rises with each offer, from 1; the room sets it
+	From   string // the teacher's name; the room sets it
+	lesson.Setup
 
 	withdrawn bool
 }
@@ -28,7 +26,8 @@ func (s *Seat) Offer(o Offer, folder files.Folder) error {
 	if o.Experiment.File != "" {
 		file, isShared := files.Shared(folder, o.Experiment.File)
 		if !isShared {
-			return fmt.Errorf("students cannot open %s, which is in your private folder: offer an experiment on a built-in set or on the class's files", o.Experiment.Name())
+			const advice = "offer an experiment on a built-in set or on the class's files"
+			return fmt.Errorf("students cannot open %s, which is in your private folder: %s", o.Experiment.Name(), advice)
 		}
 		o.Experiment.File, o.Experiment.Revision = file.Name, 0
 	}

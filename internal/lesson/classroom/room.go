@@ -7,13 +7,13 @@ import (
 	"sync"
 
 	"kernellab/internal/lesson"
-	"kernellab/internal/lesson/store"
+	"kernellab/internal/lesson/marks"
 )
 
 // Room is one class. It is safe for concurrent use.
 type Room struct {
 	mu       sync.Mutex
-	work     map[string]store.State // each student's latest state, never changed in place
+	work     map[string]marks.Student
 	seats    map[*Seat]struct{}
 	teachers []*Seat // those of the seats
 	offer    Offer
@@ -21,14 +21,25 @@ type Room struct {
 }
 
 // NewRoom returns an empty room.
-func NewRoom() *Room { return &Room{work: map[string]store.State{}, seats: map[*Seat]struct{}{}} }
+func NewRoom() *Room { return &Room{work: map[string]marks.Student{}, seats: map[*Seat]struct{}{}} }
 
-// Enrol puts a student's saved work on the roll.
-func (r *Room) Enrol(name string, saved store.State) {
+// Enrol puts a student on the roll as saved, and tells the student's labs.
+func (r *Room) Enrol(saved marks.Student) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.work[name] = saved
-	r.notifyTeachers()
+	r.work[saved.Name] = saved
+	for s := range r.seats {
+		if s.teacher || s.name == saved.Name {
+			s.notify()
+		}
+	}
+}
+
+// Entries returns what the teacher has entered for a student.
+func (r *Room) Entries(name string) marks.Entries {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.work[name].Entries
 }
 
 // Join seats one lab. A person with several labs has several seats.
@@ -42,11 +53,9 @@ func (r *Room) Join(name string, teacher bool) *Seat {
 		return s
 	}
 	if _, known := r.work[name]; !known {
-		r.work[name] = store.State{}
+		r.work[name] = marks.Student{Name: name}
 	}
-	if r.offer.Serial > 0 {
-		s.notify()
-	}
+	s.notify() // of an offer, and of what has changed while the lab was starting
 	r.notifyTeachers()
 	return s
 }

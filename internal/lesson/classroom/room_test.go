@@ -8,6 +8,8 @@ import (
 
 	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 )
 
@@ -33,10 +35,11 @@ func wantRoll(t *testing.T, teacher *Seat, want string) {
 
 func TestRollFollowsTheStudents(t *testing.T) {
 	room := NewRoom()
-	room.Enrol("student2", store.State{Pane: "rank"})
+	room.Enrol(marks.Student{Name: "student2", State: store.State{Pane: "rank"}})
 	teacher := room.Join("teacher", true)
 	first, second := room.Join("student1", false), room.Join("student1", false)
 	notified(teacher)
+	notified(second)
 	first.Report(store.State{Pane: "tune"})
 	if !notified(teacher) || notified(second) {
 		t.Error("a report must wake the teacher and no student")
@@ -64,12 +67,13 @@ func TestForgottenStudentStaysOffTheRoll(t *testing.T) {
 func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 	room := NewRoom()
 	teacher, early := room.Join("teacher", true), room.Join("student1", false)
-	if _, made := early.Offered(); made || notified(early) {
+	if _, made := early.Offered(); made || !notified(early) {
 		t.Fatal("an offer before any was made")
 	}
 	settings := map[string]string{"largest": "400"}
 	for _, pane := range []string{"gram", "rank"} {
-		if err := teacher.Offer(Offer{Experiment: experiment.Default(), Pane: pane, Settings: settings}, files.Local{}); err != nil {
+		offered := lesson.Setup{Experiment: experiment.Default(), Pane: pane, Settings: settings}
+		if err := teacher.Offer(Offer{Setup: offered}, files.Local{}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -86,12 +90,13 @@ func TestOfferReachesPresentAndLateStudents(t *testing.T) {
 func TestOffersThatAreRefused(t *testing.T) {
 	room := NewRoom()
 	teacher, student := room.Join("teacher", true), room.Join("student1", false)
-	if err := student.Offer(Offer{Experiment: experiment.Default()}, files.Local{}); err == nil {
+	if err := student.Offer(Offer{}, files.Local{}); err == nil {
 		t.Error("a student made an offer")
 	}
 	private := experiment.Default()
 	private.Source = private.WithFile("marks.csv")
-	if err := teacher.Offer(Offer{Experiment: private}, files.Local{}); err == nil || !strings.Contains(err.Error(), "marks.csv") {
+	err := teacher.Offer(Offer{Setup: lesson.Setup{Experiment: private}}, files.Local{})
+	if err == nil || !strings.Contains(err.Error(), "marks.csv") {
 		t.Errorf("offering a private file: %v", err)
 	}
 	if _, made := student.Offered(); made {

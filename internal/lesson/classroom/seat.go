@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 )
 
@@ -22,7 +23,7 @@ func (s *Seat) Name() string { return s.name }
 // Teacher reports whether the lab is a teacher's.
 func (s *Seat) Teacher() bool { return s.teacher }
 
-// Changed is a channel that holds one signal. It tells a student of an offer, one made before
+// Changed is a channel that holds one signal. It tells a student of new entries and of an offer, one made before
 // the student joined included, a teacher of any change in the roll, and both of a new course. It is never closed.
 func (s *Seat) Changed() <-chan struct{} { return s.changed }
 
@@ -51,22 +52,29 @@ func (s *Seat) Leave() {
 	}
 }
 
-// Report puts a student's state on the roll. The caller must not change its maps afterwards.
+// Report puts a student's state on the roll.
 func (s *Seat) Report(state store.State) {
 	r := s.room
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if _, seated := r.seats[s]; seated && !s.teacher {
-		r.work[s.name] = state
+		r.work[s.name] = marks.Student{Name: s.name, State: state, Entries: r.work[s.name].Entries}
 		r.notifyTeachers()
 	}
 }
 
-// Student is one line of the roll. Its state's maps are shared, and only to be read.
+// Entries returns what the teacher has entered for the seat's student.
+func (s *Seat) Entries() marks.Entries {
+	if s.teacher {
+		return marks.Entries{} // a student may have the same name
+	}
+	return s.room.Entries(s.name)
+}
+
+// Student is one line of the roll.
 type Student struct {
-	Name   string
+	marks.Student
 	Online bool
-	State  store.State
 }
 
 // Roll lists the students by name. It is nil for anyone but a teacher.
@@ -83,8 +91,8 @@ func (s *Seat) Roll() []Student {
 		}
 	}
 	roll := make([]Student, 0, len(r.work))
-	for name, state := range r.work {
-		roll = append(roll, Student{name, online[name], state})
+	for name, student := range r.work {
+		roll = append(roll, Student{student, online[name]})
 	}
 	r.mu.Unlock()
 	slices.SortFunc(roll, func(a, b Student) int { return strings.Compare(a.Name, b.Name) })

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	version   = 2
+	version   = 3
 	stateName = "state.json"
 	lockName  = "state.lock"
 	// A lab suspended while it holds the lock must not hang the others for ever.
@@ -35,6 +35,10 @@ type Store struct {
 	dir   string
 	mu    sync.Mutex // queues this Store's callers, which would otherwise poll the file lock
 	group Group
+
+	polled   bool // other processes may write it
+	watching sync.Mutex
+	watchers map[*Watcher]bool
 }
 
 // Group is stores that take turns at the disk. Each write blocks a thread of the system, and
@@ -45,7 +49,9 @@ type Group struct{ writers chan struct{} }
 func NewGroup(writers int) Group { return Group{make(chan struct{}, writers)} }
 
 // Open returns the group's store in dir.
-func (g Group) Open(dir string) *Store { return &Store{dir: dir, group: g} }
+func (g Group) Open(dir string) *Store {
+	return &Store{dir: dir, group: g, watchers: map[*Watcher]bool{}}
+}
 
 func (g Group) inTurn(work func() error) error {
 	g.writers <- struct{}{}
@@ -54,7 +60,11 @@ func (g Group) inTurn(work func() error) error {
 }
 
 // Open returns the store in dir. The folder is made by the first Update.
-func Open(dir string) *Store { return NewGroup(1).Open(dir) }
+func Open(dir string) *Store {
+	s := NewGroup(1).Open(dir)
+	s.polled = true
+	return s
+}
 
 // Load returns the saved state, which is empty when there is no file. A damaged file is
 // set aside under a fresh name that the notice gives. A file from a newer version is an error.
@@ -70,15 +80,33 @@ func (s *Store) Load() (state State, notice string, err error) {
 }
 
 // Update applies change to the state as it is now on disk, and returns once the result is saved.
-func (s *Store) Update(change func(*State)) (State, error) {
+func (s *Store) Update(change func(*State)) (State, error) { return s.update(dated(change), nil) }
+
+// Amend is Update for a change that is not the learner's, and so leaves the time of the last save.
+func (s *Store) Amend(change func(*State)) error {
+	_, err := s.update(change, nil)
+	return err
+}
+
+func dated(change func(*State)) func(*State) {
+	return func(state *State) {
+		change(state)
+		state.Updated = inSeconds(time.Now())
+	}
+}
+
+// update tells every watcher but writer.
+func (s *Store) update(change func(*State), writer *Watcher) (State, error) {
 	var state State
 	err := s.locked(func() (err error) {
 		var notice string
 		if state, notice, err = s.read(); err != nil {
 			return err
 		}
+		s.look(nil) // or this save would hide one that no poll has found yet
+		defer s.look(writer)
 		change(&state)
-		state.Version, state.Updated, state.Notice = version, inSeconds(time.Now()), notice
+		state.Version, state.Notice = version, notice
 		data, err := json.MarshalIndent(state, "", "  ")
 		if err != nil {
 			return err
@@ -90,6 +118,9 @@ func (s *Store) Update(change func(*State)) (State, error) {
 	}
 	return state, nil
 }
+
+// Peek is the package's, for this store.
+func (s *Store) Peek() (State, error) { return Peek(s.dir) }
 
 // Peek returns the state in dir and changes nothing there, so a damaged file is an error.
 func Peek(dir string) (State, error) {
@@ -103,7 +134,9 @@ func Peek(dir string) (State, error) {
 	}
 	// A newer file may not fit State at all, so its version outranks a decoding error.
 	var state State
-	err = json.Unmarshal(data, &state)
+	if err = json.Unmarshal(data, &state); err == nil && state.Version < version {
+		err = state.upgrade(data)
+	}
 	switch {
 	case state.Version > version:
 		return State{}, fmt.Errorf("%s is in format %d and this kernellab reads format %d: upgrade it, or move the file away",

@@ -1,6 +1,8 @@
 package store_test
 
 import (
+	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -29,15 +31,19 @@ func holding(t *testing.T, content string) (dir, path string) {
 	return dir, path
 }
 
-func finishOne(s *store.State) { s.Finish("l", "s") }
+func finishOne(s *store.State) { s.Progress.Edit("l", "s", func(r *store.Record) { r.Done = true }) }
+
+func answer(s *store.State, lesson, step, text string) {
+	s.Progress.Edit(lesson, step, func(r *store.Record) { r.Add(store.Answer{Text: text}, time.Now()) })
+}
 
 func TestVersionOneStillOpens(t *testing.T) {
 	state, err := store.Peek("../../../testdata/state/v1")
 	must(t, err)
 	want := map[string]store.Record{
 		"welcome":       {Done: true},
-		"predict-rings": {Done: true, Tries: 2, Wrong: 1, Answer: "3"},
-		"why-xor":       {Done: true, Tries: 1, Answer: "1", FirstRight: true},
+		"predict-rings": {Done: true, Answers: []store.Answer{{Text: "3", Right: true, Seen: true, Skipped: 1, Old: true}}},
+		"why-xor":       {Done: true, Answers: []store.Answer{{Text: "1", Right: true, Seen: true, Old: true}}},
 		"bend":          {Hints: 1},
 	}
 	if !reflect.DeepEqual(state.Progress["line"], want) || state.Lesson != "line" || state.Step != "bend" ||
@@ -50,26 +56,53 @@ func TestVersionTwoHoldsHowEachStepWent(t *testing.T) {
 	state, err := store.Peek("../../../testdata/state/v2")
 	must(t, err)
 	at := func(minute, second int) time.Time { return time.Date(2026, 12, 20, 10, minute, second, 0, time.UTC) }
-	var want store.State
-	want.Work("circles", "look", at(19, 48), at(20, 0))
-	want.Finish("circles", "look")
-	want.Work("circles", "look", at(25, 0), at(26, 0)) // a second look costs no time
-	want.Work("circles", "bend", at(20, 0), at(20, 30))
-	want.Predict("circles", "bend", store.Reply{Answer: "2", Choice: "A line"})
-	want.TakeOffer("circles", "bend")
-	want.Predict("circles", "bend", store.Reply{Answer: "1", Right: true}) // the first prediction stands
-	want.Hint("circles", "bend")
-	want.Work("circles", "bend", at(20, 30), at(22, 0))
-	want.Solve("circles", "bend", "kernellab --data rings --kernel 'poly(degree=2)' -C 10 --pane boundary")
-	want.Solve("circles", "bend", "a later solution")
-	if !want.Progress["circles"]["bend"].Missed() {
-		t.Error("a wrong prediction does not count as missed")
+	want := map[string]store.Record{
+		"look": {Done: true, Time: at(20, 0), Seconds: 12},
+		"bend": {
+			Done: true, Hints: 1, RightLater: true, AfterOffer: true, Time: at(22, 0), Seconds: 120,
+			Answers:  []store.Answer{{Text: "2", Choice: "A line", Seen: true, Old: true, Time: at(22, 0)}},
+			Solution: "kernellab --data rings --kernel 'poly(degree=2)' -C 10 --pane boundary",
+		},
+		"why": {
+			Done: true, Time: at(30, 0), Seconds: 45,
+			Answers: []store.Answer{{Text: "It has the squares as features.", Right: true, Seen: true, Old: true, Time: at(30, 0)}},
+		},
 	}
-	want.Review("circles", "bend")
-	want.Work("circles", "why", at(29, 15), at(30, 0))
-	want.Write("circles", "why", "It has the squares as features.", at(30, 0))
-	if !reflect.DeepEqual(state.Progress, want.Progress) {
-		t.Errorf("the sample holds\n%+v\nand the same work gives\n%+v", state.Progress, want.Progress)
+	if !reflect.DeepEqual(state.Progress["circles"], want) {
+		t.Errorf("the sample holds\n%+v\nnot\n%+v", state.Progress, want)
+	}
+}
+
+func TestEveryVersionIsSavedAgainWhole(t *testing.T) {
+	for _, version := range []string{"v1", "v2", "v3"} {
+		dir := t.TempDir()
+		must(t, os.CopyFS(dir, os.DirFS("../../../testdata/state/"+version)))
+		before, err := store.Peek(dir)
+		must(t, err)
+		must(t, store.Open(dir).Amend(func(*store.State) {}))
+		after, err := store.Peek(dir)
+		must(t, err)
+		if before.Version = 3; !reflect.DeepEqual(before, after) {
+			t.Errorf("%s held\n%+v\nand now holds\n%+v", version, before, after)
+		}
+	}
+}
+
+func TestVersionThreeHasNoFieldThatIsNotRead(t *testing.T) {
+	f, err := os.Open("../../../testdata/state/v3/state.json")
+	must(t, err)
+	decoder := json.NewDecoder(f)
+	decoder.DisallowUnknownFields()
+	must(t, errors.Join(decoder.Decode(new(store.State)), f.Close()))
+}
+
+func TestARecordKeepsItsFirstAndLastAnswers(t *testing.T) {
+	var s store.State
+	for i := range 500 {
+		answer(&s, "l", "s", strconv.Itoa(i))
+	}
+	if all := s.Progress["l"]["s"].Answers; len(all) != 100 || all[49].Text != "49" || all[50].Skipped != 400 || all[50].Text != "450" {
+		t.Errorf("it holds %+v", all)
 	}
 }
 
@@ -82,20 +115,12 @@ func TestUpdateIsWhatTheNextLoadSees(t *testing.T) {
 	}
 	saved, err := store.Open(dir).Update(func(s *store.State) {
 		s.Experiment = []string{"--data", "xor"}
-		s.Hint("l", "q")
-		s.Answer("l", "q", store.Reply{Answer: "1"})
-		s.Answer("l", "q", store.Reply{Answer: "2", Right: true})
-		s.Answer("l", "q", store.Reply{Answer: "3"}) // reading another reason costs nothing
-		s.Answer("l", "r", store.Reply{Answer: "7", Right: true})
+		answer(s, "l", "q", "1")
 	})
 	must(t, err)
 	state, _, err = store.Open(dir).Load()
 	must(t, err)
-	want := map[string]store.Record{
-		"q": {Done: true, Tries: 2, Wrong: 1, Hints: 1, Answer: "2"},
-		"r": {Done: true, Tries: 1, Answer: "7", FirstRight: true},
-	}
-	if !reflect.DeepEqual(state, saved) || !reflect.DeepEqual(state.Progress["l"], want) {
+	if !reflect.DeepEqual(state, saved) || state.Progress["l"]["q"].Latest().Text != "1" {
 		t.Errorf("saved %+v, loaded %+v", saved, state)
 	}
 }
@@ -109,8 +134,8 @@ func TestTwoStoresLoseNoAnswers(t *testing.T) {
 		wg.Go(func() {
 			for i := range each {
 				_, err := stores[w%2].Update(func(s *store.State) {
-					s.Answer("own", strconv.Itoa(w*each+i), store.Reply{Answer: "1", Right: true})
-					s.Answer("shared", "q", store.Reply{Answer: "2"})
+					answer(s, "own", strconv.Itoa(w*each+i), "1")
+					answer(s, "shared", "q", "2")
 				})
 				if err != nil {
 					t.Error(err)
@@ -121,7 +146,7 @@ func TestTwoStoresLoseNoAnswers(t *testing.T) {
 	wg.Wait()
 	state, err := store.Peek(dir)
 	must(t, err)
-	if own, shared := len(state.Progress["own"]), state.Progress["shared"]["q"].Tries; own != writers*each || shared != own {
+	if own, shared := len(state.Progress["own"]), len(state.Progress["shared"]["q"].Answers); own != writers*each || shared != own {
 		t.Errorf("kept %d and %d of %d answers", own, shared, writers*each)
 	}
 }
@@ -158,12 +183,12 @@ func TestEveryDamagedFileIsKept(t *testing.T) {
 }
 
 func TestNewerFileIsLeftAlone(t *testing.T) {
-	const content = `{"progress": ["another shape"], "version": 3}`
+	const content = `{"progress": ["another shape"], "version": 4}`
 	dir, path := holding(t, content)
 	_, _, loadErr := store.Open(dir).Load()
 	_, updateErr := store.Open(dir).Update(finishOne)
 	for _, err := range []error{loadErr, updateErr} {
-		if err == nil || !strings.Contains(err.Error(), "format 3") {
+		if err == nil || !strings.Contains(err.Error(), "format 4") {
 			t.Errorf("error = %v", err)
 		}
 	}
@@ -172,14 +197,13 @@ func TestNewerFileIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestCloneSharesNothing(t *testing.T) {
-	state := store.State{Experiment: []string{"a"}}
-	state.Hint("l", "s")
-	clone := state.Clone()
-	clone.Experiment[0] = "b"
-	clone.Finish("l", "s")
-	clone.Finish("m", "s")
-	if state.Experiment[0] != "a" || state.Progress["l"]["s"].Done || len(state.Progress) != 1 {
+func TestAnEditLeavesCopiesAlone(t *testing.T) {
+	var state store.State
+	answer(&state, "l", "s", "1")
+	edited := state
+	answer(&edited, "m", "s", "2")
+	edited.Progress.Edit("l", "s", (*store.Record).See)
+	if state.Progress["l"]["s"].Latest().Seen || len(state.Progress) != 1 {
 		t.Errorf("the original became %+v", state)
 	}
 }

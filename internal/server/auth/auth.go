@@ -160,6 +160,9 @@ func (a *attempt) keyOwner(key ssh.PublicKey) (Identity, error) {
 	return Identity{}, errNotListed
 }
 
+// OnRoster reports whether the students' key file has a name.
+func (au *Authenticator) OnRoster(name string) bool { return au.roster.lists(name) }
+
 func (au *Authenticator) needsKey(name string) bool {
 	return au.roster.lists(name) || au.teachers.lists(name)
 }

@@ -218,7 +218,7 @@ func (f *Folder) findOrNew(name string) (local string, info fs.FileInfo, err err
 		return "", nil, errKept
 	case local == "" || !errors.Is(err, fs.ErrNotExist):
 		return local, info, err
-	case local+"/" == ClassPrefix || local+"/" == CoursePrefix:
+	case local+"/" == files.ClassPrefix || local+"/" == files.CoursePrefix:
 		return "", nil, errSharedName
 	}
 	return local, nil, nil

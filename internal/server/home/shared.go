@@ -9,13 +9,6 @@ import (
 	"kernellab/internal/server/shared"
 )
 
-// These prefixes name the shared files in every user's folder. Nothing new may take such a name.
-// A user's own file that has it already is reached with ./ before it.
-const (
-	ClassPrefix  = "~class/"
-	CoursePrefix = "~course/"
-)
-
 // classDir is where a listing shows the class's files, unless the user has stored something under that name.
 const classDir = "class"
 
@@ -38,7 +31,7 @@ type sharedPath struct {
 
 func (f *Folder) sharedPath(name string) (sharedPath, bool) {
 	class, course := f.shared.Class.Root(), f.shared.Course.Root()
-	for _, p := range []sharedPath{{root: class, prefix: ClassPrefix}, {root: course, prefix: CoursePrefix}} {
+	for _, p := range []sharedPath{{root: class, prefix: files.ClassPrefix}, {root: course, prefix: files.CoursePrefix}} {
 		if rest, found := strings.CutPrefix(name+"/", p.prefix); found && p.root != nil {
 			p.rest = path.Clean(rest)
 			return p, true
@@ -46,7 +39,7 @@ func (f *Folder) sharedPath(name string) (sharedPath, bool) {
 	}
 	local, err := resolve(name)
 	rest, found := strings.CutPrefix(local+"/", f.classDir+"/")
-	return sharedPath{class, ClassPrefix, path.Clean(rest)}, found && err == nil && class != nil
+	return sharedPath{class, files.ClassPrefix, path.Clean(rest)}, found && err == nil && class != nil
 }
 
 func (p sharedPath) file() (*shared.File, error) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 )
 
@@ -52,9 +53,8 @@ func (d *Dir) Students() ([]string, error) {
 
 // Work is what one student has saved, or why it cannot be read.
 type Work struct {
-	Name  string
-	State store.State
-	Err   error
+	marks.Student
+	Err error
 }
 
 // Work reads every student's saved work, sorted by name.
@@ -69,9 +69,9 @@ func (d *Dir) Work() ([]Work, error) {
 
 // WorkOf reads one student's saved work.
 func (d *Dir) WorkOf(name string) Work {
-	work := Work{Name: name}
-	work.State, work.Err = store.Peek(d.Student(name).Work())
-	return work
+	saved, errSaved := store.Peek(d.Student(name).Work())
+	entries, errEntries := d.Student(name).Entries()
+	return Work{marks.Student{Name: name, State: saved, Entries: entries}, errors.Join(errSaved, errEntries)}
 }
 
 // Known returns the name of a student who has joined, as Name spells it.

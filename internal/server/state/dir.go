@@ -3,7 +3,7 @@
 //	format            the layout's version
 //	host_key, class_code, lessons_path, files_path
 //	course.lesson     a copy of the teacher's course as last served
-//	students/NAME/    password.json (absent for a key holder), work/ (a store), files/
+//	students/NAME/    password.json (absent for a key holder), entries.json (the teacher's), work/ (a store), files/
 //	removed/NAME/N/   the same, as it was at the student's Nth removal
 //	archive/TERM/     a class of its own, with the students of a term that has ended
 //	staff/NAME/       work/, files/
@@ -143,21 +143,35 @@ func (d *Dir) Lock() (unlock func(), err error) {
 	return unlock, nil
 }
 
-// Lessons returns the path of the course that was last served; empty for the built-in one.
-// That is the class's copy, or the teacher's own folder if the server kept none.
-func (d *Dir) Lessons() (string, error) {
-	path, err := d.read(lessonsFile)
-	if _, noCopy := os.Stat(d.join(courseFile)); path != "" && noCopy == nil {
-		return d.join(courseFile), err
-	}
-	return path, err
+// Served is where the course and the class's files were last read from. The paths are empty for the built-in course, and for no files.
+type Served struct {
+	Lessons, Files string
+	// Text is the class's copy of the course, or Lessons if the server kept none.
+	Text string
 }
 
-// SetCourse keeps a copy of the teacher's course, for the gradebook.
-func (d *Dir) SetCourse(source string) error { return writePrivate(d.join(courseFile), []byte(source)) }
+// Served returns what was last served.
+func (d *Dir) Served() (s Served, err error) {
+	if s.Lessons, err = d.read(lessonsFile); err != nil || s.Lessons == "" {
+		return s, err
+	}
+	s.Text = d.join(courseFile)
+	if _, noCopy := os.Stat(s.Text); noCopy != nil {
+		s.Text = s.Lessons
+	}
+	s.Files, err = d.read(filesFile)
+	return s, err
+}
 
-// SetLessons records the folder of the course, for the gradebook.
-func (d *Dir) SetLessons(path string) error { return d.write(lessonsFile, path) }
+// SetServed keeps a copy of the course, so that neither a report nor a restart depends on lesson files that are being edited.
+func (d *Dir) SetServed(lessons, files, source string) error {
+	if lessons != "" {
+		if err := writePrivate(d.join(courseFile), []byte(source)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(d.write(lessonsFile, lessons), d.write(filesFile, files))
+}
 
 // Control returns the path of the running server's control socket.
 func (d *Dir) Control() (string, error) { return d.read(controlFile) }

@@ -1,84 +1,125 @@
 package course
 
 import (
-	"cmp"
 	"errors"
-	"strings"
-	"time"
 
-	"kernellab/internal/base/plain"
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/marks"
 	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/wording"
 )
 
-const (
-	answerMode  = "answer"
-	answerLabel = "your answer"
-)
+const answerMode = "answer"
 
 func (p *Player) choosing() bool { return p.host.Mode() == answerMode }
 
 // asking reports whether the card waits for a choice or a number.
-func (p *Player) asking() bool { return p.lesson != nil && p.Step().Judged() && !p.closed }
+func (p *Player) asking() bool { return p.lesson != nil && p.Step().Judged() && !p.settled }
 
 // QuestionOpen reports whether the card asks something that the picture must not give away yet.
 func (p *Player) QuestionOpen() bool { return p.asking() && !p.outcomeShown() }
 
 // outcomeShown is true after any choice, but only after the right number, which the learner could else read off.
 func (p *Player) outcomeShown() bool {
-	return p.closed || p.answer != "" && p.Step().Question() != lesson.Number
+	return !p.sealed() && (p.settled || p.answer != nil && p.Step().Question() != lesson.Number)
 }
 
-func (p *Player) beginAnswer() {
-	p.scroll = 0
-	switch p.Step().Question() {
+// checkAnswerable says why the step takes no answer now. The clock is read afresh, since typing takes time.
+func (p *Player) checkAnswerable() error {
+	p.now = p.clock()
+	view, step := p.View(), p.Step()
+	switch {
+	case view.Closed(step.Lesson):
+		return errors.New("this lesson is closed: it was due " + lesson.FormatDate(view.Due(step.Lesson)))
+	case p.sealed() && step.Kind != lesson.Task && p.mark().Seen:
+		return errors.New("you have seen the outcome of your answer, so it stands")
+	}
+	return nil
+}
+
+func (p *Player) beginAnswer() error {
+	if err := p.checkAnswerable(); err != nil {
+		return err
+	}
+	switch p.scroll = 0; p.Step().Question() {
 	case lesson.Choice:
 		p.host.SetMode(answerMode)
 	case lesson.Number:
-		p.host.Ask(answerLabel, "", p.submitAnswer)
+		return p.beginNumber("")
 	default:
-		p.host.AskText(answerLabel, cmp.Or(p.drafts[p.stepKey()], p.record().Answer), p.submitText, p.keepDraft)
+		p.beginWriting()
 	}
+	return nil
+}
+
+func (p *Player) beginNumber(typed string) error {
+	if err := p.checkAnswerable(); err != nil {
+		return err
+	}
+	label := "your answer"
+	if r := p.openCard(); r != nil {
+		label += " (" + r.card.Precision + ")"
+	}
+	p.host.AskAfter(label, typed, p.submitAnswer)
+	return nil
 }
 
 // submitAnswer shows the mark only once the answer is saved.
-func (p *Player) submitAnswer(text string) error {
+func (p *Player) submitAnswer(typed string) error {
 	r := p.openCard()
 	if r == nil {
 		return errors.New("the question is still being prepared")
 	}
-	right, _, err := r.card.Judge(text)
+	if err := p.checkAnswerable(); err != nil {
+		return err
+	}
+	answer, err := r.card.Judge(typed)
 	if err != nil {
 		return err
 	}
 	p.host.SetMode("")
-	reply := store.Reply{Answer: text, Right: right}
-	if r.card.Choices != nil {
-		reply.Choice = answerText(r.card, text)
-	}
-	isTask, madeUp := r.step.Kind == lesson.Task, right && p.reviewing() && p.answer == ""
-	p.save(func(s *store.State, lessonID, stepID string) {
-		if isTask {
-			s.Predict(lessonID, stepID, reply)
-		} else {
-			s.Answer(lessonID, stepID, reply)
+	step, now := r.step, p.now
+	answer.Seen = !p.sealed()
+	madeUp := answer.Right && p.reviewing() && p.answer == nil
+	p.saving++
+	p.save(func(r *store.Record) {
+		r.RightLater = r.RightLater || madeUp
+		if countsAsTry(step, *r, answer) {
+			r.Add(answer, now)
 		}
-		if madeUp {
-			s.Review(lessonID, stepID)
-		}
-	}, func() { p.showMark(reply) })
+	}, func() { p.showMark(answer) })
 	return nil
 }
 
-func (p *Player) showMark(reply store.Reply) {
-	if p.onTask() && p.closed {
-		return // the first prediction stands
+// countsAsTry goes by the record on disk, which another window may have changed.
+func countsAsTry(step *lesson.Step, r store.Record, answer store.Answer) bool {
+	m := marks.Of(step, r, marks.Entry{})
+	switch {
+	case step.Kind == lesson.Task:
+		return m.Version == 0 && !r.Done // the outcome is known after the first prediction
+	case !answer.Seen:
+		return !m.Seen
 	}
-	shown := p.outcomeShown()
-	p.answer, p.chosen, p.closed = plain.Line(reply.Answer), reply.Choice, p.closed || reply.Right || p.onTask()
+	return !m.Right // later answers are a look at the other reasons
+}
+
+func (p *Player) showMark(answer store.Answer) {
+	p.saving = max(p.saving-1, 0)
 	p.hintShown, p.dismissed, p.scroll = false, false, toLatest
+	switch {
+	case p.onTask() && p.settled: // the first prediction stands
+	case p.onTask():
+		p.answer, p.settled = &answer, true
+	case answer.Seen:
+		p.reveal(answer, answer.Right)
+	}
+}
+
+// reveal puts an answer's verdict on the card, and its outcome in the picture if that may be seen now.
+func (p *Player) reveal(answer store.Answer, settled bool) {
+	shown := p.outcomeShown()
+	p.answer, p.settled = &answer, p.settled || settled
 	if outcome := p.outcome(); outcome != nil && !shown && p.outcomeShown() {
 		if err := p.host.SetUp(*outcome); err != nil {
 			p.host.Say(look.Bad, wording.Error(err))
@@ -94,30 +135,20 @@ func (p *Player) outcome() *lesson.Setup {
 	return p.Step().Reveal
 }
 
-func (p *Player) stepKey() stepKey {
-	lessonID, stepID := p.Place()
-	return stepKey{lessonID, stepID}
-}
-
-func (p *Player) keepDraft(text string) {
-	if p.lesson == nil {
-		return // a new course took the step away
+// Advance reads the clock, and shows or hides a graded answer's verdict by it. One frame is drawn for one time.
+// A question without an answer stays secret, so that an extension is still of use.
+func (p *Player) Advance() {
+	if p.now = p.clock(); p.lesson == nil || p.onTask() || !p.Step().Lesson.Graded {
+		return
 	}
-	delete(p.drafts, p.stepKey())
-	if strings.TrimSpace(text) != "" && text != p.record().Answer {
-		p.drafts[p.stepKey()] = text
-		p.host.Say(look.Warn, "Not saved yet. Press a to go on with your draft.")
+	if p.sealed() {
+		p.answer, p.settled = nil, false
+		return
 	}
-}
-
-func (p *Player) submitText(text string) error {
-	if text = strings.TrimSpace(plain.Line(text)); text == "" {
-		return errors.New("type a sentence or two, or press esc")
+	if m := p.mark(); p.answer == nil && m.Version > 0 && p.closed() && p.cardShown() {
+		if !p.record().Latest().Seen {
+			p.save((*store.Record).See, nil)
+		}
+		p.reveal(m.Answer, true)
 	}
-	delete(p.drafts, p.stepKey())
-	now := time.Now()
-	p.save(func(s *store.State, lessonID, stepID string) { s.Write(lessonID, stepID, text, now) }, func() {
-		p.answer, p.hintShown, p.dismissed = text, false, false
-	})
-	return nil
 }

@@ -8,8 +8,8 @@ import (
 
 	"kernellab/internal/base/format"
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/marks"
 	"kernellab/tui/internal/look"
-	"kernellab/tui/internal/progress"
 )
 
 // The card's frame takes this much of its size.
@@ -28,7 +28,8 @@ func (p *Player) CardHeight(t *look.Theme, width int) int {
 func (p *Player) Card(t *look.Theme, size image.Point) []string {
 	box := look.Box{Role: look.Accent, Title: p.cardTitle(), Remark: t.Paint(look.Muted, p.cardWorth()+p.cardPlace(size.X))}
 	switch {
-	case !p.record().Done || p.feedbackShown() || p.reviewing():
+	case !p.mark().Done || p.feedbackShown() || p.reviewing():
+	case p.Step().Lesson.Graded && p.Step().Kind != lesson.Task: // a tick would pass for a verdict
 	case p.onTask() && !p.passing():
 		box.Remark = t.Paint(look.Muted, "solved earlier, ") + box.Remark
 	default:
@@ -36,10 +37,10 @@ func (p *Player) Card(t *look.Theme, size image.Point) []string {
 	}
 	rows := size.Y - frameRows
 	lines, latest := p.cardLines(t, size.X-frameColumns)
-	if p.choosing() || p.scroll == toLatest {
+	if p.choosing() || p.Writing() || p.scroll == toLatest {
 		p.scroll = latest
 	}
-	if box.Lines, box.Footer = t.Scrolled(lines, &p.scroll, rows, "space"); box.Footer == "" {
+	if box.Lines, box.Footer = t.Scrolled(lines, &p.scroll, rows, "space"); box.Footer == "" || p.Writing() {
 		box.Footer = t.Paint(look.Accent, p.cardAdvice())
 	}
 	return t.Box(box, size.X, size.Y)
@@ -66,16 +67,23 @@ func (p *Player) cardTitle() string {
 	return kind + ": " + step.Title
 }
 
-// cardWorth gives the points that the step states, to go before its place.
+// cardWorth gives the step's points where they are news, to go before its place.
 func (p *Player) cardWorth() string {
-	switch step := p.Step(); {
-	case !step.StatesPoints || p.reviewing():
-		return ""
-	case step.Points == 1:
-		return "1 point, "
-	default:
-		return fmt.Sprintf("%g points, ", step.Points)
+	step, m := p.Step(), p.mark()
+	worth := marks.Points(step.Points) + " points, "
+	if step.Points == 1 {
+		worth = "1 point, "
 	}
+	stated := step.StatesPoints || step.Lesson.Graded && step.Points > 0
+	decided := m.Entry.Points != nil || (m.Done || p.closed()) && !m.Unread && !p.sealed()
+	switch {
+	case p.reviewing() || !p.ShowsPoints():
+	case decided && (stated || m.Points != step.Points || m.Entry.Points != nil):
+		return marks.Points(m.Points) + " of " + worth
+	case stated:
+		return worth
+	}
+	return ""
 }
 
 func (p *Player) cardPlace(width int) string {
@@ -92,24 +100,59 @@ func (p *Player) cardPlace(width int) string {
 // cardAdvice says what to press next.
 func (p *Player) cardAdvice() string {
 	switch step := p.Step(); {
+	case p.Writing():
+		return p.writingAdvice()
+	case p.closed():
 	case p.choosing():
 		return "↑↓ or a digit, then enter"
-	case p.asking() && p.answer != "":
-		return "try again, or n goes on"
-	case p.asking() && step.Question() == lesson.Choice:
-		return "a digit answers"
 	case p.asking():
-		return "type a number"
+		return p.askingAdvice()
 	case p.onTask() && !p.solved:
 		return "checks itself as you go"
-	case step.Kind == lesson.Written && !p.record().Done:
+	case step.Kind == lesson.Written && p.record().Draft != "":
+		return "a goes on with your draft"
+	case step.Kind == lesson.Written && !p.mark().Done:
 		return "a starts your answer"
 	case p.at == len(p.lesson.Steps)-1:
-		if missed := progress.ToReview(p.Progress(), p.course, p.lesson); missed != nil {
+		if missed := p.View().ToReview(p.course, p.lesson); missed != nil {
 			return "n brings back " + format.Plural(len(missed), "missed question")
 		}
 	}
 	return "n goes on"
+}
+
+func (p *Player) writingAdvice() string {
+	length := fmt.Sprintf("%d/%d", p.editor.length(), mostWritten)
+	if p.ShowsPoints() && p.Step().HasModelAnswer() && !p.sealed() && !p.mark().Seen {
+		return "the first answer that you save counts; " + length
+	}
+	return length
+}
+
+func (p *Player) askingAdvice() string {
+	m, advice := p.mark(), "a digit answers"
+	if r := p.openCard(); r != nil && r.card.Precision != "" {
+		advice = "type a number (" + r.card.Precision + ")"
+	} else if p.Step().Question() == lesson.Number {
+		advice = "type a number"
+	}
+	switch {
+	case p.sealed() && m.Seen:
+		return "your answer stands; n goes on"
+	case p.sealed() && m.Done:
+		return advice + " anew, or n goes on"
+	case p.answer != nil:
+		advice = "try again, or n goes on"
+	}
+	switch {
+	case !p.ShowsPoints() || p.sealed() || p.Step().Kind == lesson.Task || p.Step().Points == 0 || m.Right:
+		return advice
+	case m.Left == 0:
+		return advice + "; no points are left"
+	case m.Left == 1:
+		return advice + "; 1 try for the points"
+	}
+	return fmt.Sprintf("%s; %d tries for the points", advice, m.Left)
 }
 
 // scrollCard turns a page, and returns to the top from the last.

@@ -1,7 +1,6 @@
 package course
 
 import (
-	"image"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 
 // Bindings returns the keys that work, in any mode, while a card is shown.
 func (p *Player) Bindings() []keys.Binding {
-	shown := func() bool { return p.host.CardSize() != image.Point{} }
+	shown := p.cardShown
 	while := func(holds func() bool) func() bool { return func() bool { return shown() && holds() } }
 	asks := func(kind lesson.Kind) func() bool {
 		return while(func() bool { return p.asking() && p.Step().Question() == kind })
@@ -25,12 +24,9 @@ func (p *Player) Bindings() []keys.Binding {
 		},
 		{
 			Keys: numberStarts, Shown: "0…9 - .", Help: "start typing the answer, while a question asks for a number", When: asks(lesson.Number),
-			Do: func(key int) error {
-				p.host.AskAfter(answerLabel, numberStarts[key], p.submitAnswer)
-				return nil
-			},
+			Do: func(key int) error { return p.beginNumber(numberStarts[key]) },
 		},
-		keys.On("a", "answer", "answer the question, or try another answer", p.beginAnswer).Only(while(p.takesAnswer)),
+		keys.Try("a", "answer", "answer the question, or try another answer", p.beginAnswer).Only(while(p.takesAnswer)),
 		keys.Try("n", "next", "the next step", p.nextStep).Only(shown),
 		keys.On("i", "hint", "a hint", p.showHint).Only(while(p.hasHint)),
 		keys.Try("b", "back", "the step before", func() error { return p.goToStep(max(p.at-1, 0)) }).Only(shown),
@@ -56,7 +52,9 @@ func (p *Player) hasHint() bool {
 func (p *Player) showHint() {
 	p.hints++
 	p.hintShown, p.scroll = true, toLatest
-	p.save((*store.State).Hint, nil)
+	if !p.closed() {
+		p.save(func(r *store.Record) { r.Hints++ }, nil)
+	}
 }
 
 func (p *Player) dismiss() {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
@@ -19,12 +20,14 @@ type cardRequest struct {
 	checking bool
 	live     experiment.Experiment
 	settings string // those of the step's pane, as text that can be compared
+	offers   int    // how many of the teacher's the learner has had in it
 }
 
 type cardResult struct {
 	cardRequest
 	card    *lesson.Card
 	outcome *lesson.Outcome // nil unless a task is checked
+	byOffer bool            // one of the offers meets its goals
 }
 
 // onTask reports whether a task is open. One that comes back asks only for its prediction.
@@ -43,6 +46,7 @@ func (p *Player) request() (r cardRequest, live lesson.Setup) {
 	if r.step = p.Step(); p.onTask() && !p.asking() {
 		live = p.live()
 		r.checking, r.live, r.settings = true, live.Experiment, fmt.Sprintf("%q", live.Settings)
+		r.offers = len(p.record().Offers)
 	}
 	return r, live
 }
@@ -53,17 +57,43 @@ func (p *Player) Submit(runner *jobs.Runner, w *analysis.Workspace) {
 		p.slot.Stop()
 		return
 	}
-	if r := p.record(); p.onTask() && p.host.Offered() && !r.Done && !r.AfterOffer {
-		p.save((*store.State).TakeOffer, nil)
+	p.noteOffer()
+	if r := p.openCard(); r != nil && r.card != p.rejudgedBy && r.step.Outdated(p.record()) {
+		p.rejudgedBy = r.card // once, since another window may have another version of the lesson
+		p.saver.Save(p.editRecord(r.card.Rejudge), nil)
 	}
 	r, live := p.request()
+	offers := p.record().Offers
 	p.slot.Want(runner, r, func(ctx context.Context, _ func(*cardResult)) (*cardResult, error) {
-		result, err := r.run(ctx, w, live)
+		result, err := r.run(ctx, w, live, offers)
 		if problem, ok := errors.AsType[lesson.Problem](err); ok {
 			err = errors.New(problem.Message) // its place is a path on the teacher's machine
 		}
 		return result, err
 	})
+}
+
+// noteOffer stores an offer as soon as it is in a task, so that no change, undo or restart can hide it from the check.
+func (p *Player) noteOffer() {
+	offer := p.host.Offer()
+	if offer == nil || !p.onTask() || p.closed() {
+		return
+	}
+	command := offer.Command()
+	isNew := func(r store.Record) bool { return !r.Done && !slices.Contains(r.Offers, command) }
+	if !isNew(p.record()) {
+		return
+	}
+	p.save(func(r *store.Record) {
+		if isNew(*r) {
+			r.AfterOffer, r.Offers = true, append(slices.Clip(r.Offers), command)
+		}
+	}, nil)
+}
+
+// PointsAtStake reports whether taking an offer could cost the points of the open task.
+func (p *Player) PointsAtStake() bool {
+	return p.lesson != nil && p.onTask() && p.Step().Points > 0 && !p.record().Done && !p.closed()
 }
 
 // findOwnFiles says which file the learner has yet to bring to a step.
@@ -81,7 +111,7 @@ func findOwnFiles(ctx context.Context, w *analysis.Workspace, step *lesson.Step)
 	return nil
 }
 
-func (r cardRequest) run(ctx context.Context, w *analysis.Workspace, live lesson.Setup) (*cardResult, error) {
+func (r cardRequest) run(ctx context.Context, w *analysis.Workspace, live lesson.Setup, offers []string) (*cardResult, error) {
 	if err := findOwnFiles(ctx, w, r.step); err != nil {
 		return nil, err
 	}
@@ -94,7 +124,11 @@ func (r cardRequest) run(ctx context.Context, w *analysis.Workspace, live lesson
 		return &cardResult{cardRequest: r, card: card}, err
 	}
 	outcome, err := r.step.Check(ctx, w, live)
-	return &cardResult{cardRequest: r, card: card, outcome: &outcome}, err
+	result := &cardResult{cardRequest: r, card: card, outcome: &outcome}
+	for i := 0; i < len(offers) && err == nil && !result.byOffer; i++ {
+		result.byOffer, err = r.step.SolvedBy(ctx, w, offers[i])
+	}
+	return result, err
 }
 
 // openCard returns the open step's card, once that has been computed.
@@ -105,21 +139,23 @@ func (p *Player) openCard() *cardResult {
 	return nil
 }
 
-// MarkTask records a task whose goals the live experiment meets, unless that is the teacher's.
+// MarkTask records a task whose goals the live experiment meets, or an offer that the learner took.
 func (p *Player) MarkTask() {
 	r := p.openCard()
-	if r == nil || r.outcome == nil || !r.outcome.Passed || p.solved || p.host.Offered() {
+	if r == nil || r.outcome == nil || p.solved || !r.outcome.Passed && !r.byOffer {
 		return
 	}
-	now, live := p.request()
-	if now != r.cardRequest {
+	current, live := p.request()
+	if p.now = p.clock(); current != r.cardRequest || p.closed() && !p.record().Done {
 		return
 	}
 	p.solved = true
-	solution := live.Command()
-	p.save(func(s *store.State, lessonID, stepID string) { s.Solve(lessonID, stepID, solution) }, func() {
-		p.saved, p.hintShown, p.dismissed, p.scroll = p.solved, false, false, 0
-	})
+	solution, byOffer := live.Command(), r.byOffer
+	p.save(func(r *store.Record) {
+		if !r.Done {
+			r.Done, r.Solution, r.ByOffer = true, solution, byOffer
+		}
+	}, func() { p.saved, p.hintShown, p.dismissed, p.scroll = p.solved, false, false, 0 })
 }
 
 // passing reports whether the task is solved, and the experiment on the screen still solves it.

@@ -11,6 +11,7 @@ import (
 
 	"kernellab/internal/base/plain"
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/wording"
 )
@@ -23,7 +24,7 @@ func (p *Player) feedbackShown() bool {
 	case p.onTask():
 		return p.passing()
 	}
-	return p.answer != ""
+	return p.answer != nil
 }
 
 // cardLines returns the card's text, and the first line of the hint, the feedback or the chosen answer.
@@ -40,61 +41,62 @@ func (p *Player) cardLines(t *look.Theme, w int) (lines []string, latest int) {
 	case r.step.Judged():
 		lines, latest = p.questionLines(t, r.card, w)
 	case r.step.Kind == lesson.Written:
-		lines = p.writtenLines(t, r.card, w)
+		lines, latest = p.writtenLines(t, r.card, w)
 	default:
 		lines = p.wrapped.of(t, "", look.Plain, r.card.Text, w)
+	}
+	if feedback := p.mark().Entry.Feedback; feedback != "" && !p.Writing() {
+		lines = append(lines, p.labelled(t, look.Accent, "Your teacher:", plain.Lines(feedback), w)...)
+	}
+	if dates := p.View().Dates(r.step.Lesson); dates != "" {
+		lines = append(lines, p.wrapped.of(t, "", look.Muted, dates, w)...)
 	}
 	if hints := r.card.Hints; p.hintShown {
 		at := (p.hints - 1) % len(hints)
 		latest = len(lines)
-		lines = append(lines, labelled(t, look.Warn, fmt.Sprintf("Hint %d/%d:", at+1, len(hints)), hints[at], w)...)
+		lines = append(lines, p.labelled(t, look.Warn, fmt.Sprintf("Hint %d/%d:", at+1, len(hints)), hints[at], w)...)
 	}
 	return lines, latest
 }
 
 // labelled wraps text after a painted label. The later lines take the whole width, since rows are scarce.
-func labelled(t *look.Theme, role look.Role, label, text string, w int) []string {
-	lines := t.Wrap(look.Plain, label+" "+text, w)
+func (p *Player) labelled(t *look.Theme, role look.Role, label, text string, w int) []string {
+	lines := p.wrapped.of(t, "", look.Plain, label+" "+text, w)
 	if rest, found := strings.CutPrefix(ansi.Strip(lines[0]), t.Text(label)); found {
 		lines[0] = t.Paint(role, label) + t.Paint(look.Plain, rest)
 	}
 	return lines
 }
 
-func (p *Player) taskLines(t *look.Theme, r *cardResult, w int) []string {
-	if !p.feedbackShown() {
-		lines := append(p.wrapped.of(t, "", look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
-		if p.host.Offered() && !p.record().Done {
-			lines = append(lines, t.Wrap(look.Warn, "○ change something yourself: this is the teacher's experiment", w)...)
-		}
-		return lines
-	}
-	lines := labelled(t, look.Good, "✓ Solved.", r.outcome.After, w)
-	answer := p.answerOn(r.card)
-	switch right, reason, err := r.card.Judge(answer); {
-	case err != nil: // no prediction was asked for
-	case right:
-		lines = append(lines, labelled(t, look.Good, "✓ As you predicted.", reason, w)...)
+func (p *Player) taskLines(t *look.Theme, r *cardResult, w int) (lines []string) {
+	switch {
+	case !p.feedbackShown():
+		lines = append(p.wrapped.of(t, "", look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
+	case p.sealed():
+		lines = append(p.wrapped.of(t, "", look.Plain, r.card.Text, w), goalLines(t, r.outcome, w)...)
+		lines = append(lines, p.labelled(t, look.Accent, "Saved.", "The goals are met.", w)...)
 	default:
-		lines = append(lines, labelled(t, look.Bad, "✗ You predicted “"+answerText(r.card, answer)+"”.", reason, w)...)
+		lines = append(p.labelled(t, look.Good, "✓ Solved.", r.outcome.After, w), p.predictionLines(t, r, w)...)
+	}
+	if p.record().ByOffer && p.mark().Entry.Points == nil {
+		const text = "The teacher's offer met the goals, so this task is finished and earns no points."
+		lines = append(lines, p.wrapped.of(t, "", look.Warn, text, w)...)
 	}
 	return lines
 }
 
-// answerOn returns the latest answer as c takes it. A choice is found by its text, since a new course may have moved it.
-func (p *Player) answerOn(c *lesson.Card) string {
-	if p.chosen == "" || p.answer == "" {
-		return p.answer
+func (p *Player) predictionLines(t *look.Theme, r *cardResult, w int) []string {
+	switch a := p.answer; {
+	case a == nil:
+		return nil
+	case r.step.Right(*a):
+		return p.labelled(t, look.Good, "✓ As you predicted.", r.card.Reason(*a), w)
+	default:
+		return p.labelled(t, look.Bad, "✗ You predicted "+quoted(*a)+".", r.card.Reason(*a), w)
 	}
-	return strconv.Itoa(slices.Index(c.Choices, p.chosen) + 1)
 }
 
-func answerText(c *lesson.Card, answer string) string {
-	if number, err := strconv.Atoi(answer); err == nil && c.Choices != nil {
-		return c.Choices[number-1]
-	}
-	return answer
-}
+func quoted(a store.Answer) string { return "“" + plain.Line(cmp.Or(a.Choice, a.Text)) + "”" }
 
 func goalLines(t *look.Theme, outcome *lesson.Outcome, w int) []string {
 	if outcome == nil {
@@ -111,37 +113,68 @@ func goalLines(t *look.Theme, outcome *lesson.Outcome, w int) []string {
 	return t.Flow(goals, "   ", w)
 }
 
-func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) []string {
-	lines := p.wrapped.of(t, "", look.Plain, c.Text, w)
-	if text := p.record().Answer; text != "" {
-		lines = append(lines, labelled(t, look.Accent, "You wrote:", plain.Line(text), w)...)
+// savedLabel goes before an answer that has no verdict yet. It says "saved" only of what is on disk.
+func (p *Player) savedLabel() string {
+	if p.saving > 0 {
+		return "Saving…"
 	}
-	if p.feedbackShown() {
-		lines = append(lines, labelled(t, look.Good, "✓ Saved.", c.After, w)...)
+	return "Saved."
+}
+
+func (p *Player) writtenLines(t *look.Theme, c *lesson.Card, w int) (lines []string, latest int) {
+	lines = p.wrapped.of(t, "", look.Plain, c.Text, w)
+	if p.Writing() {
+		return append(lines, p.editor.draw(t, w)...), len(lines)
 	}
-	return lines
+	r, m := p.record(), p.mark()
+	if r.Answers != nil {
+		lines = append(lines, p.labelled(t, look.Accent, "You wrote:", plain.Lines(r.Latest().Text), w)...)
+	}
+	if r.Draft != "" {
+		latest = len(lines)
+		lines = append(lines, p.labelled(t, look.Warn, "Your draft, not saved as an answer:", plain.Lines(r.Draft), w)...)
+	}
+	if p.ShowsPoints() && m.Answer.Text != r.Latest().Text {
+		lines = append(lines, p.wrapped.of(t, "", look.Warn, "What you wrote before you saw the model answer is what counts.", w)...)
+	}
+	switch {
+	case p.sealed() && r.Answers != nil && r.Draft == "":
+		return append(lines, p.labelled(t, look.Accent, p.savedLabel(), "", w)...), len(lines)
+	case !p.feedbackShown():
+	case p.closed() && c.After != "":
+		return append(lines, p.labelled(t, look.Good, "Model answer:", c.After, w)...), len(lines)
+	case !p.closed():
+		return append(lines, p.labelled(t, look.Good, "✓ Saved.", c.After, w)...), len(lines)
+	}
+	return lines, latest
 }
 
 func (p *Player) questionLines(t *look.Theme, c *lesson.Card, w int) (lines []string, latest int) {
 	lines = p.wrapped.of(t, "", look.Plain, cmp.Or(c.Prediction, c.Text), w)
-	answer := p.answerOn(c)
-	right, reason, err := c.Judge(answer)
-	if err != nil || !p.feedbackShown() || p.choosing() {
-		choices, chosen := p.choiceLines(t, c.Choices, "", w)
-		return append(lines, choices...), len(lines) + chosen
+	if !p.feedbackShown() || p.choosing() {
+		choices, chosen := p.choiceLines(t, c.Choices, -1, w)
+		lines, latest = append(lines, choices...), len(lines)+chosen
+		if m := p.mark(); p.sealed() && m.Version > 0 {
+			lines = append(lines, p.labelled(t, look.Accent, p.savedLabel(), "Your answer is "+quoted(m.Answer)+".", w)...)
+		}
+		return lines, latest
 	}
-	if right {
-		return append(lines, labelled(t, look.Good, "✓ Right.", "“"+answerText(c, answer)+"”: "+reason, w)...), len(lines)
+	answer, reason := *p.answer, c.Reason(*p.answer)
+	if p.Step().Right(answer) {
+		return append(lines, p.labelled(t, look.Good, "✓ Right.", quoted(answer)+": "+reason, w)...), len(lines)
 	}
-	if c.Choices == nil {
-		reason = "You typed " + answer + ". " + reason
+	if p.Step().Chosen(answer) < 0 {
+		reason = "You gave " + quoted(answer) + ". " + reason
 	}
-	choices, _ := p.choiceLines(t, c.Choices, answer, w)
-	return slices.Concat(lines, choices, labelled(t, look.Bad, "✗ Not quite.", reason, w)), len(lines) + len(choices)
+	if key, err := c.Judge(c.Answer); err == nil && p.Step().Lesson.Graded && p.closed() {
+		reason += " The right answer is " + quoted(key) + "."
+	}
+	choices, _ := p.choiceLines(t, c.Choices, p.Step().Chosen(answer), w)
+	return slices.Concat(lines, choices, p.labelled(t, look.Bad, "✗ Not quite.", reason, w)), len(lines) + len(choices)
 }
 
-// choiceLines sets the answers side by side where they are short. wrong is the number of one to cross out.
-func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w int) (lines []string, chosen int) {
+// choiceLines sets the answers side by side where they are short. wrong is the place of one to cross out, or −1.
+func (p *Player) choiceLines(t *look.Theme, choices []string, wrong, w int) (lines []string, chosen int) {
 	if choices == nil {
 		return nil, 0
 	}
@@ -151,7 +184,7 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong string, w in
 		role, lead := look.Plain, t.Paint(look.Accent, " "+number+") ")
 		if p.choosing() && i == p.choice {
 			role, lead = look.Accent, t.Paint(look.Accent, "▸"+number+") ")
-		} else if number == wrong {
+		} else if i == wrong {
 			role, lead = look.Muted, t.Paint(look.Bad, "✗"+number+") ")
 		}
 		entries = append(entries, lead+t.Paint(role, choice))

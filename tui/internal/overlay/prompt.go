@@ -25,9 +25,6 @@ const (
 
 // Prompt takes a typed value on the last line.
 type Prompt struct {
-	// Leave, if set, gets the line at esc. Such a line is a longer text, and shows its length.
-	Leave func(text string)
-
 	label  string
 	input  textinput.Model
 	fresh  bool // the old value is still selected, so typing replaces it
@@ -48,9 +45,6 @@ func NewPrompt(label, value string, accept func(string) error) *Prompt {
 func (p *Prompt) Press(key tea.KeyPressMsg) (closed bool, err error) {
 	switch key.String() {
 	case "esc":
-		if p.Leave != nil {
-			p.Leave(p.input.Value())
-		}
 		return true, nil
 	case "enter":
 		text := strings.TrimSpace(p.input.Value())
@@ -84,13 +78,10 @@ func (p *Prompt) edit(msg tea.Msg, replaces bool) {
 func (p *Prompt) length() int { return utf8.RuneCountInString(strings.TrimSpace(p.input.Value())) }
 
 func (p *Prompt) drawLabel(t *look.Theme) string {
-	role, n := look.Accent, p.length()
-	if n > maxAccepted {
-		role = look.Bad
-	} else if p.Leave == nil {
-		return t.Paint(role, p.label+": ")
+	if n := p.length(); n > maxAccepted {
+		return t.Paint(look.Bad, fmt.Sprintf("%s (%d/%d): ", p.label, n, maxAccepted))
 	}
-	return t.Paint(role, fmt.Sprintf("%s (%d/%d): ", p.label, n, maxAccepted))
+	return t.Paint(look.Accent, p.label+": ")
 }
 
 // Draw returns the line.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,42 +13,57 @@ import (
 	"kernellab/internal/lesson/store"
 )
 
-// A change that may wait is written restDelay after the last one, or longestDelay after the first.
 const (
+	// A new place is written restDelay after the last key, or longestDelay after the first.
 	restDelay    = 3 * time.Second
 	longestDelay = 30 * time.Second
+	// A draft is a learner's own words, so it waits much less.
+	draftDelay = time.Second
+	// mostFailed bounds the changes that are kept for another try while the disk fails.
+	mostFailed = 1000
 )
+
+type change = func(*store.State)
 
 // Saver saves changes in their order. Those made during one write share the next.
 type Saver struct {
 	state store.State
-	store *store.Store    // nil keeps nothing
+	store *store.Watcher  // nil keeps nothing
 	seat  *classroom.Seat // nil outside a class
 	post  func(func())
 	warn  func(string)
 
-	mu       sync.Mutex
-	changes  []func(*store.State)
-	then     []func()
-	later    func(*store.State) // not yet among the changes
-	timer    *time.Timer        // that makes it one
-	deadline time.Time
-	writing  bool
-	err      error
-	writer   sync.WaitGroup
+	mu           sync.Mutex
+	changes      []change
+	queued       int // how many there have ever been
+	then         []func()
+	place, draft change      // not yet among the changes
+	timer        *time.Timer // that adds them; nil while neither waits
+	deadline     time.Time
+	stale        bool // the file has something that state lacks
+	writing      bool
+	closed       bool
+	err          error
+	writer       sync.WaitGroup
 }
 
 // NewSaver starts from a state as loaded. post has a function run in the lab's goroutine, and warn tells the user.
 func NewSaver(state store.State, to *store.Store, seat *classroom.Seat, post func(func()), warn func(string)) *Saver {
-	return &Saver{state: state.Clone(), store: to, seat: seat, post: post, warn: warn}
+	s := &Saver{state: state, seat: seat, post: post, warn: warn}
+	if to != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.store = to.Watch(s.refresh)
+	}
+	return s
 }
 
-// State returns the progress, with the changes that are not on disk yet. Nothing changes it afterwards.
+// State returns the progress, with the changes that are not on disk yet.
 func (s *Saver) State() store.State { return s.state }
 
 // Save changes the progress. then, if given, runs once that is on disk, or has failed to be.
-func (s *Saver) Save(change func(*store.State), then func()) {
-	s.apply(change)
+func (s *Saver) Save(c change, then func()) {
+	s.apply(c)
 	if s.store == nil {
 		if then != nil {
 			then()
@@ -56,51 +72,93 @@ func (s *Saver) Save(change func(*store.State), then func()) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.queueLater()
-	s.changes = append(s.changes, change)
+	s.queueWaiting()
+	s.queue(c)
 	if then != nil {
 		s.then = append(s.then, then)
 	}
-	s.startWriting()
 }
 
-// SaveLater is Save for a change that may wait until the keys rest. It replaces the last such change, if that is still waiting.
-func (s *Saver) SaveLater(change func(*store.State)) {
-	s.apply(change)
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// SavePlace is Save for a change that may wait until the keys rest. It replaces the last such change, if that is still waiting.
+func (s *Saver) SavePlace(c change) { s.wait(&s.place, c, longestDelay) }
+
+// SaveDraft is SavePlace for the text that is being typed.
+func (s *Saver) SaveDraft(c change) { s.wait(&s.draft, c, draftDelay) }
+
+func (s *Saver) wait(slot *change, c change, longest time.Duration) {
+	s.apply(c)
 	if s.store == nil {
 		return
 	}
-	if s.later == nil {
-		s.timer, s.deadline = time.AfterFunc(restDelay, s.writeLater), time.Now().Add(longestDelay)
-	} else {
-		s.timer.Reset(min(restDelay, time.Until(s.deadline)))
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if latest := time.Now().Add(longest); s.timer == nil || latest.Before(s.deadline) {
+		s.deadline = latest
 	}
-	s.later = change
+	*slot = c
+	if delay := min(restDelay, time.Until(s.deadline)); s.timer == nil {
+		s.timer = time.AfterFunc(delay, s.writeWaiting)
+	} else {
+		s.timer.Reset(delay)
+	}
 }
 
-func (s *Saver) apply(change func(*store.State)) {
-	s.state = s.state.Clone()
-	change(&s.state)
+func (s *Saver) apply(c change) {
+	c(&s.state)
 	if s.seat != nil {
 		s.seat.Report(s.state)
 	}
 }
 
-func (s *Saver) writeLater() {
+func (s *Saver) writeWaiting() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.later != nil {
-		s.queueLater()
+	s.queueWaiting()
+}
+
+func (s *Saver) queueWaiting() {
+	if s.timer == nil {
+		return
+	}
+	s.timer.Stop()
+	for _, c := range s.waiting() {
+		s.queue(c)
+	}
+	s.timer, s.place, s.draft = nil, nil, nil
+}
+
+func (s *Saver) waiting() []change {
+	return slices.DeleteFunc([]change{s.place, s.draft}, func(c change) bool { return c == nil })
+}
+
+func (s *Saver) queue(c change) {
+	s.changes = append(s.changes, c)
+	s.queued++
+	s.startWriting()
+}
+
+// refresh has the progress read again, since another lab has saved. Any goroutine may call it.
+func (s *Saver) refresh() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.closed {
+		s.stale = true
 		s.startWriting()
 	}
 }
 
-func (s *Saver) queueLater() {
-	if s.later != nil {
-		s.timer.Stop()
-		s.changes, s.later = append(s.changes, s.later), nil
+// adopt takes the file's state, which has the first so many changes. Any later ones would be lost from view, so it then asks again.
+func (s *Saver) adopt(saved store.State, queued int) {
+	s.mu.Lock()
+	current, waiting := queued == s.queued, s.waiting()
+	s.mu.Unlock()
+	if !current {
+		s.refresh()
+		return
+	}
+	s.state = saved
+	for _, c := range waiting {
+		c(&s.state)
 	}
 }
 
@@ -111,53 +169,72 @@ func (s *Saver) startWriting() {
 	}
 }
 
-func (s *Saver) report(then []func(), warning string, failed bool, err error) {
-	if failed {
-		warning = "Your progress is not being saved: " + cause(err).Error()
+func (s *Saver) write() {
+	for {
+		s.mu.Lock()
+		changes, then, stale, queued := s.changes, s.then, s.stale, s.queued
+		s.changes, s.then, s.stale = nil, nil, false
+		s.writing = changes != nil || stale
+		s.mu.Unlock()
+		if changes == nil && !stale {
+			return
+		}
+		saved, err := s.exchange(changes)
+		if err != nil && changes != nil {
+			s.fail(changes, then, err)
+			return
+		}
+		if stale && err == nil {
+			s.post(func() { s.adopt(saved, queued) })
+		}
+		for _, f := range then {
+			s.post(f)
+		}
+		if saved.Notice != "" {
+			s.post(func() { s.warn(saved.Notice) })
+		}
+		s.err = nil
 	}
-	if warning != "" {
-		then = append(then, func() { s.warn(warning) })
+}
+
+// exchange saves the changes, if there are any, and returns what is on disk.
+func (s *Saver) exchange(changes []change) (saved store.State, err error) {
+	if changes == nil {
+		return s.store.Peek()
 	}
+	return s.store.Update(func(state *store.State) {
+		for _, c := range changes {
+			c(state)
+		}
+	})
+}
+
+// fail keeps the changes for the next write. It warns of the first failure, and of each answer that is not saved.
+func (s *Saver) fail(changes []change, then []func(), err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	then = append(then, s.then...)
+	if s.err == nil || then != nil {
+		then = append(then, func() { s.warn("Your progress is not being saved: " + cause(err).Error()) })
+	}
+	s.changes = append(changes[max(len(changes)-mostFailed, 0):], s.changes...)
+	s.err, s.then, s.writing = err, nil, false
 	for _, f := range then {
 		s.post(f)
 	}
 }
 
-func (s *Saver) write() {
-	for {
-		s.mu.Lock()
-		changes, then := s.changes, s.then
-		s.changes, s.then, s.writing = nil, nil, changes != nil
-		s.mu.Unlock()
-		if changes == nil {
-			return
-		}
-		saved, err := s.store.Update(func(state *store.State) {
-			for _, change := range changes {
-				change(state)
-			}
-		})
-		s.mu.Lock()
-		news := err != nil && (s.err == nil || then != nil)
-		s.err = err
-		if err != nil {
-			// They are tried again with the next change.
-			s.changes, s.writing = append(changes[max(len(changes)-1000, 0):], s.changes...), false
-			then, s.then = append(then, s.then...), nil
-		}
-		s.mu.Unlock()
-		s.report(then, saved.Notice, news, err)
-		if err != nil {
-			return
-		}
+// Close waits until every change is on disk.
+func (s *Saver) Close() error {
+	if s.store == nil {
+		return nil
 	}
-}
-
-// Flush waits until every change is on disk.
-func (s *Saver) Flush() error {
-	s.writeLater()
-	s.writer.Wait()
-	if s.err != nil {
+	s.store.Close()
+	s.mu.Lock()
+	s.closed = true
+	s.queueWaiting()
+	s.mu.Unlock()
+	if s.writer.Wait(); s.err != nil {
 		s.write()
 	}
 	if s.err != nil {

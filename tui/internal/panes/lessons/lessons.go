@@ -8,11 +8,10 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
 	"kernellab/internal/lesson"
-	"kernellab/internal/lesson/store"
+	"kernellab/internal/lesson/marks"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/progress"
 )
 
 // Name is the pane's name.
@@ -21,7 +20,8 @@ const Name = "lessons"
 // Learner is the course and one learner's place in it.
 type Learner interface {
 	Course() *lesson.Course
-	Progress() store.State
+	View() marks.View
+	ShowsPoints() bool
 	Lesson() *lesson.Lesson // the open one, or nil
 	OpenLesson(*lesson.Lesson) error
 }
@@ -44,15 +44,17 @@ func New(l Learner) pane.Pane {
 func (c list) bindings(h pane.Handle[offset, pane.None]) []keys.Binding {
 	return []keys.Binding{
 		keys.Pair("up down k j", "↑↓", "choose", "choose a lesson", func(direction int) { *h.State += offset(direction) }),
-		keys.Try("enter", "start", "start the lesson, or go on with it", func() error { return c.OpenLesson(c.Course().Lessons[c.chosen(*h.State)]) }),
+		keys.Try("enter", "start", "start the lesson, or go on with it", func() error {
+			return c.OpenLesson(c.Course().Lessons[c.chosen(*h.State)])
+		}),
 	}
 }
 
 func (c list) chosen(by offset) int {
 	lessons := c.Course().Lessons
 	at := slices.Index(lessons, c.Lesson())
-	if at < 0 {
-		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return !progress.SummaryOf(c.Progress(), l).Finished }), 0)
+	if view := c.View(); at < 0 {
+		at = max(slices.IndexFunc(lessons, func(l *lesson.Lesson) bool { return !view.Finished(l) && !view.Closed(l) }), 0)
 	}
 	return ((at+int(by))%len(lessons) + len(lessons)) % len(lessons)
 }
@@ -72,14 +74,17 @@ func (c list) draw(s view) pane.Picture {
 			}
 			lines = append(lines, t.Paint(look.Strong, l.Part))
 		}
-		standing := progress.SummaryOf(c.Progress(), l)
+		standing := c.View().Total(l)
 		role, lead := look.Plain, "  "
 		if i == chosen {
 			role, lead = look.Accent, "▸ "
 		}
 		title := t.Paint(role, fmt.Sprintf("%s%*d  %s", lead, len(format.Count(len(lessons))), i+1, l.Title))
-		lines = append(lines, t.Spread(title, status(t, l, standing), w))
-		if roomy || i == chosen {
+		lines = append(lines, t.Spread(title, c.status(t, l, standing), w))
+		if dates := c.View().Dates(l); dates != "" {
+			lines = append(lines, t.Hang("     ", look.Warn, dates, w)...)
+		}
+		if (roomy || i == chosen) && l.Summary != "" {
 			lines = append(lines, t.Hang("     ", look.Muted, l.Summary, w)...)
 		}
 		ends = append(ends, len(lines))
@@ -90,7 +95,8 @@ func (c list) draw(s view) pane.Picture {
 			done += standing.Done
 			steps += len(l.Steps)
 		}
-		table.Rows = append(table.Rows, pane.Row(l.Title, float64(standing.Done), float64(len(l.Steps)), float64(standing.FirstRight), float64(standing.Answered)))
+		row := pane.Row(l.Title, float64(standing.Done), float64(standing.Steps), float64(standing.Stars), float64(standing.Tried))
+		table.Rows = append(table.Rows, row)
 	}
 	note := fmt.Sprintf("You have done %d of %d steps", done, steps)
 	if past-first < len(lessons) {
@@ -133,21 +139,31 @@ func window(s view, lines []string, ends []int, chosen int) []string {
 	return append(lines[top:top+rows-1], more)
 }
 
-// status tells the answers that were right first time from the steps that are done.
-func status(t *look.Theme, l *lesson.Lesson, s progress.Summary) string {
-	done := t.Paint(look.Muted, fmt.Sprintf("%6s", fmt.Sprintf("%d/%d", s.Done, len(l.Steps))))
-	if s.Finished {
-		done = t.Paint(look.Good, "✓ done")
+// status tells the points, and the answers that were right first time, from the steps that are done.
+func (c list) status(t *look.Theme, l *lesson.Lesson, total marks.Total) string {
+	view := c.View()
+	finished, status := view.Finished(l), t.Paint(look.Muted, fmt.Sprintf("%6s", fmt.Sprintf("%d/%d", total.Done, total.Steps)))
+	switch added := total.Steps - total.Done; {
+	case finished && view.Sealed(l):
+		status = t.Paint(look.Accent, "handed in")
+	case finished && added > 0:
+		status = t.Paint(look.Accent, fmt.Sprintf("%d new  ", added)) + t.Paint(look.Good, "✓ done")
+	case finished:
+		status = t.Paint(look.Good, "✓ done")
 	}
-	if added := len(l.Steps) - s.Done; s.Finished && added > 0 {
-		done = t.Paint(look.Accent, fmt.Sprintf("%d new  ", added)) + done
+	if role := look.Warn; total.Tried > 0 && !l.Graded {
+		if total.Stars == total.Tried {
+			role = look.Good
+		}
+		status = t.Paint(role, fmt.Sprintf("★ %d/%d  ", total.Stars, total.Tried)) + status
 	}
-	if s.Answered == 0 {
-		return done
+	begun := total.Done+total.Tried > 0 || total.Points > 0 || view.Closed(l)
+	if !c.ShowsPoints() || total.Possible == 0 || view.Sealed(l) || !begun {
+		return status
 	}
-	role := look.Warn
-	if s.FirstRight == s.Answered {
-		role = look.Good
+	points := marks.Points(total.Points) + " of " + marks.Points(total.Possible) + " points"
+	if total.Unread > 0 {
+		points += ", " + marks.Points(total.Unread) + " to be marked"
 	}
-	return t.Paint(role, fmt.Sprintf("★ %d/%d  ", s.FirstRight, s.Answered)) + done
+	return t.Paint(look.Plain, points+"  ") + status
 }
