@@ -2,13 +2,14 @@ package tui
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"strings"
 	"testing"
-	"time"
 	"unicode"
 
 	tea "charm.land/bubbletea/v2"
@@ -96,15 +97,36 @@ func TestRandomKeysOnEveryPaneMachineAndKindOfData(t *testing.T) {
 	}
 }
 
+// mostSteps keeps a giant sweep short, and brings in the screens for errors.
+const mostSteps = 400
+
+// countedContext ends after mostSteps checkpoints, each of which asks for its error.
+type countedContext struct {
+	context.Context
+	steps int
+}
+
+func (c *countedContext) Err() error {
+	if c.steps++; c.steps > mostSteps {
+		return errors.New("stopped at the limit of steps for one job")
+	}
+	return c.Context.Err()
+}
+
 // pressRandomKeys opens a lab, and checks its frame after each of some random events.
 func pressRandomKeys(t *testing.T, o Options, seed, events int) {
 	t.Helper()
 	rng := rand.New(rand.NewPCG(uint64(seed), *round))
-	// The job limit keeps a giant sweep short, and brings in the screens for errors.
-	o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{JobTime: 15 * time.Millisecond, Log: slog.New(slog.NewTextHandler(panicLog{t}, nil))}).Client()
+	log := slog.New(slog.NewTextHandler(panicLog{t}, nil))
+	o.ASCII, o.Client = seed%4 == 3, engine.NewPool(engine.PoolOptions{Workers: 1, Log: log}).Client()
 	l, err := newLab(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
+	}
+	// Each job runs at once and for a counted number of steps, so a seed covers the same things under any load.
+	// Only the cost pane, which repeats a fit until the clock can time it, may get a little further or less far.
+	l.jobs.Launch = func(ctx context.Context, work func(context.Context) error, done func(error)) {
+		done(o.Client.Run(&countedContext{Context: ctx}, work))
 	}
 	l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
 	if o.Pane != "" && (l.paneName() != o.Pane || l.exp.Machine.Name() != o.Experiment.Machine.Name()) {

@@ -13,9 +13,10 @@ import (
 // Runner starts one lab's jobs. Only Post may be called from another goroutine.
 type Runner struct {
 	Shedding bool // the server is overloaded, so new jobs hold their drafts and progress back for longer
+	// Launch starts a job, as the client's Go does. A test may run the jobs in turn, so that the load decides nothing.
+	Launch func(ctx context.Context, work func(context.Context) error, done func(error))
 
 	ctx     context.Context
-	client  *engine.Client
 	active  int // jobs whose end has not been collected
 	running sync.WaitGroup
 
@@ -30,7 +31,7 @@ type Runner struct {
 
 // NewRunner returns a runner whose jobs stop when ctx is done.
 func NewRunner(ctx context.Context, client *engine.Client) *Runner {
-	r := &Runner{ctx: ctx, client: client, ready: make(chan struct{}, 1), revoked: make(chan struct{}, 1)}
+	r := &Runner{ctx: ctx, Launch: client.Go, ready: make(chan struct{}, 1), revoked: make(chan struct{}, 1)}
 	r.lease = memory.NewLease(ctx, func() { signal(r.revoked) })
 	return r
 }
@@ -83,7 +84,7 @@ func (r *Runner) Once(work func(context.Context) error, done func(error)) { r.st
 func (r *Runner) start(ctx context.Context, work func(context.Context) error, done func(error)) {
 	r.active++
 	r.running.Add(1)
-	r.client.Go(ctx, work, func(err error) {
+	r.Launch(ctx, work, func(err error) {
 		defer r.running.Done()
 		r.Post(func() {
 			r.active--
