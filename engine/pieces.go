@@ -15,15 +15,10 @@ import (
 )
 
 // Piece is a word, or a run of characters, that a kernel on text counts.
-type Piece struct {
-	Text  string  // in lower case
-	Value float64 // its part of a kernel value or a decision value
-	// Spans has its places in a text, and in the second text if there are two.
-	Spans [2][]Span
-}
+type Piece = text.Piece
 
 // Span is the characters (not bytes) of a text from From up to, but without, To.
-type Span struct{ From, To int }
+type Span = text.Span
 
 var errNoTextKernel = errors.New("only a kernel on text has pieces")
 
@@ -34,38 +29,6 @@ func (k Kernel) textFeatures() (features []text.Features) {
 		}
 	}
 	return features
-}
-
-// cutText is a text with the weights of its pieces, for one named kernel.
-type cutText struct {
-	spans  map[string][]Span // of the pieces without gaps
-	weight func(piece string) float64
-	scale  float64
-}
-
-func cut(features []text.Features, s string) []cutText {
-	s = text.Fold(s)
-	cuts := make([]cutText, len(features))
-	for i, f := range features {
-		cuts[i] = cutText{spans: map[string][]Span{}, weight: f.Weigher(s), scale: inverseLength(f.Square(s))}
-		for piece, at := range f.Runs(s) {
-			cuts[i].spans[piece] = append(cuts[i].spans[piece], Span(at))
-		}
-	}
-	return cuts
-}
-
-// addShares shares value among the pieces that are unbroken in x, by their parts of the named kernels' values with z.
-func addShares(pieces map[string]Piece, x, z []cutText, value, total float64) {
-	for i, own := range x {
-		for name, spans := range own.spans {
-			part := own.weight(name) * z[i].weight(name) * own.scale * z[i].scale
-			if part == 0 {
-				continue
-			}
-			pieces[name] = Piece{name, pieces[name].Value + value*part/total, [2][]Span{spans, z[i].spans[name]}}
-		}
-	}
 }
 
 // plainSum returns the sum of k's named kernels.
@@ -94,13 +57,13 @@ func (k Kernel) sharedPieces(ctx context.Context, x string, others datasets.Text
 			return nil, err
 		}
 	}
-	own, found := cut(features, x), map[string]Piece{}
+	own, found := text.NewCuts(features, x), map[string]Piece{}
 	for i, z := range others {
 		if err := sched.Checkpoint(ctx); err != nil {
 			return nil, err
 		}
 		if coef[i] != 0 && totals.At(i, 0) != 0 {
-			addShares(found, own, cut(features, z), coef[i]*values.At(i, 0), totals.At(i, 0))
+			text.AddShares(found, own, text.NewCuts(features, z), coef[i]*values.At(i, 0), totals.At(i, 0))
 		}
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b Piece) int {

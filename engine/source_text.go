@@ -119,14 +119,6 @@ func errLongText() error {
 	return unsuitableError(fmt.Sprintf("subsequence takes texts of up to %d characters", MaxSubsequenceText))
 }
 
-// inverseLength is zero for a text without pieces, whose kernel values are then all zero.
-func inverseLength(square float64) float64 {
-	if square == 0 {
-		return 0
-	}
-	return 1 / math.Sqrt(square)
-}
-
 // cosineLeaf is x·z / (‖x‖‖z‖), where both sides are rows of one list.
 type cosineLeaf struct {
 	products *productLeaf
@@ -139,7 +131,7 @@ func (s textSides) cosines(weights datasets.Sparse, err error) (leaf, error) {
 	}
 	points := [2]datasets.Sparse{weights, weights}
 	points[rowSide].Starts, points[columnSide].Starts = weights.Starts[:s.split+1], weights.Starts[s.first:]
-	scales := eachRow(points, func(_ []int32, values []float64) float64 { return inverseLength(floats.Dot(values, values)) })
+	scales := eachRow(points, func(_ []int32, values []float64) float64 { return text.InverseLength(floats.Dot(values, values)) })
 	return &cosineLeaf{newProductLeaf(points), scales}, nil
 }
 
@@ -163,7 +155,7 @@ func (s textSides) matches(ctx context.Context, f text.Features) (leaf, error) {
 	characters, scales := make([][]rune, len(s.texts)), make([]float64, len(s.texts))
 	err := sched.Parallel(ctx, len(s.texts), func(_ context.Context, i int) error {
 		characters[i] = []rune(text.Fold(s.texts[i]))
-		scales[i] = inverseLength(text.NewMatcher(f).Product(characters[i], characters[i]))
+		scales[i] = text.InverseLength(text.NewMatcher(f).Product(characters[i], characters[i]))
 		return nil
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -55,18 +56,24 @@ func TestNothingUnreadableIsWritten(t *testing.T) {
 	}
 }
 
-func TestTheProgramInTheDocsRuns(t *testing.T) {
+// The first block of the page is a program. Each further one is a function, which a second file calls.
+func TestTheProgramsInTheDocsRun(t *testing.T) {
 	page, root, dir := string(must(os.ReadFile("../docs/library.md"))), must(filepath.Abs("..")), t.TempDir()
-	block := func(language string) string {
-		_, rest, _ := strings.Cut(page, "```"+language+"\n")
-		code, _, _ := strings.Cut(rest, "```")
-		return code
+	blocks := regexp.MustCompile("(?s)```(?:go|text)\n(.*?)```").FindAllStringSubmatch(page, -1)
+	more := `package main
+import ("context"; "fmt"; "os"; "strings"; "kernellab/datasets"; "kernellab/engine"; "kernellab/tui")
+func check(err error) { if err != nil { panic(err) } }
+`
+	for _, block := range blocks[2:] {
+		name := regexp.MustCompile(`func (\w+)`).FindStringSubmatch(block[1])[1]
+		more += block[1] + "func init() { check(" + name + "(context.Background())) }\n"
 	}
 	// The project's own requirements stand in for go mod tidy, which would need the network.
 	_, requirements, _ := strings.Cut(string(must(os.ReadFile("../go.mod"))), "require")
 	for name, content := range map[string]string{
-		"main.go": block("go"),
-		"go.mod":  strings.Replace(block("text"), "../kernellab", `"`+filepath.ToSlash(root)+`"`, 1) + "require" + requirements,
+		"main.go": blocks[0][1],
+		"more.go": more,
+		"go.mod":  strings.Replace(blocks[1][1], "../kernellab", `"`+filepath.ToSlash(root)+`"`, 1) + "require" + requirements,
 		"go.sum":  string(must(os.ReadFile("../go.sum"))),
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
@@ -74,8 +81,11 @@ func TestTheProgramInTheDocsRuns(t *testing.T) {
 		}
 	}
 	run := exec.CommandContext(t.Context(), "go", "run", ".")
-	run.Dir = dir
-	if out, err := run.CombinedOutput(); err != nil || string(out) != "banana\n" {
-		t.Errorf("%v: %s", err, out)
+	run.Dir, run.Stdin, run.Env = dir, strings.NewReader("q"), append(os.Environ(), "TERM=xterm") // q leaves the lab
+	out, err := run.CombinedOutput()
+	for _, printed := range regexp.MustCompile(`// prints (.*\n)`).FindAllStringSubmatch(page, -1) {
+		if err != nil || !strings.Contains(string(out), printed[1]) {
+			t.Errorf("%v: %q is not in %q", err, printed[1], out)
+		}
 	}
 }

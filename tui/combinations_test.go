@@ -11,8 +11,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/datasets"
+	"kernellab/engine"
 	"kernellab/internal/base/cache"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report"
+	"kernellab/internal/report/python"
 )
 
 // tableOfKind returns a small file of a kind of data, with a kind of target.
@@ -129,6 +132,9 @@ func TestEveryCombinationHasAPictureOrOneKeyLeadsToIt(t *testing.T) {
 					}
 					checkPicture(t, l, v)
 				}
+				if s := l.Scene(); s.Summary != nil {
+					checkTruth(t, l, machine, report.Summary(s.Summary).Text(experiment.Flag), python.Code(l.exp, s.Kernel(), s.Data()))
+				}
 			}
 			if err := l.close(); err != nil {
 				t.Error(err)
@@ -181,6 +187,7 @@ func checkPicture(t *testing.T, l *lab, v paneView) {
 	case l.exp.File == "" && !v.mayLeaveFile:
 		t.Errorf("%s leaves the user's file:\n%s", from, screen)
 	}
+	checkTruth(t, l, from, p.Title, p.Note)
 }
 
 // settled returns the screen of a lab without a terminal, once its work is done.
@@ -209,4 +216,34 @@ func TestCompareOffersToScaleLargeFeatures(t *testing.T) {
 	term := startPane(t, "compare", "--data co2 --n 40")
 	contains(t, term.press("x"), "failed", "Press f to scale the features")
 	lacks(t, term.press("f"), "failed")
+}
+
+// checkTruth fails if a text says of the lab's machine what only others are.
+func checkTruth(t *testing.T, l *lab, from string, texts ...string) {
+	t.Helper()
+	own := l.exp.Machine
+	var untrue []string
+	for _, other := range engine.Machines() {
+		theirs, ours := other.Solution(), own.Solution()
+		if other != own && !strings.Contains(own.Summary(), other.Summary()) {
+			untrue = append(untrue, other.Title(), other.Summary())
+		}
+		if theirs.Method != ours.Method {
+			untrue = append(untrue, theirs.Method)
+		}
+		if theirs.HasSupport && !ours.HasSupport {
+			untrue = append(untrue, "Support vectors", " support vectors.")
+		}
+		if theirs.HasSteps && !ours.HasSteps {
+			untrue = append(untrue, "Duality gap")
+		}
+		if class, _, _ := strings.Cut(theirs.Exact.Code, "{"); class != "" && !strings.Contains(ours.Exact.Code, class) {
+			untrue = append(untrue, " "+class[:strings.LastIndex(class, "(")+1])
+		}
+	}
+	for _, claim := range untrue {
+		if text := strings.Join(texts, "\n"); strings.Contains(text, claim) {
+			t.Errorf("%s says %q of %s:\n%s", from, claim, own, text)
+		}
+	}
 }

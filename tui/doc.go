@@ -1,4 +1,4 @@
-// Package tui is the lab: a Bubble Tea model that shows one experiment through many panes.
+// Package tui is the lab, which [Run] opens in a terminal. It shows one experiment through many panes.
 //
 // A pane turns the scene into a request, a job in the pool turns the request into a result,
 // and the pane turns the result into a picture. Update only submits and accepts, and View

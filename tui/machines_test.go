@@ -86,7 +86,7 @@ func TestAFormulasParametersAreControls(t *testing.T) {
 }
 
 func TestOneClassWithoutLabelsSaysWhyItHasNoScore(t *testing.T) {
-	term := start(t, options(t, "--data wave --n 30 --machine oneclass"), 120, 36)
+	term := start(t, options(t, "--data wave --n 30 --machine oneclass --nu 0.5"), 120, 36)
 	term.lab.values = pane.Values{"cost": {"largest": "80"}}
 	contains(t, term.press("8"), "Without labelled outliers")
 	contains(t, term.press(find("score")), "Without labelled outliers")
