@@ -98,13 +98,13 @@ func TestAWrittenAnswerIsNeverCutOrLost(t *testing.T) {
 	o := atHomework(t, "week1.why")
 	o.Store = store.Open(t.TempDir())
 	term := start(t, o, 80, 24)
-	contains(t, term.press("a O k"), "▸ Ok", "2/4000")
+	contains(t, term.press("a O k"), "it. Ok", "2/4000")
 	contains(t, term.press("esc"), "Your draft, not saved as an answer: Ok")
 	term.quit()
 
 	o.State, _, _ = o.Store.Load()
 	term = start(t, o, 80, 24)
-	contains(t, term.press("a"), "▸ Ok")
+	contains(t, term.press("a"), "it. Ok")
 	paste := func(text string) string {
 		term.send("\x1b[200~" + text + "\x1b[201~")
 		return term.settle()

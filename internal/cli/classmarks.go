@@ -182,7 +182,7 @@ func (s *session) importMarks(cmd *cobra.Command, b gradebook.Book, lessonName s
 		return err
 	})
 	if err != nil {
-		return fmt.Errorf("%w\nNothing was imported", err)
+		return fmt.Errorf("nothing was imported: %w", err)
 	}
 	done := "Imported " + format.Counted(len(changes), "mark") + "."
 	if slices.ContainsFunc(changes, func(c state.Change) bool { return b.Course.Find(c.Lesson).Graded }) {

@@ -14,7 +14,7 @@ type Action string
 
 // The actions on one student. A running server first closes that student's labs.
 const (
-	Remove        Action = "remove"  // put the account aside
+	Remove        Action = "aside"   // put the account aside. To a server of an earlier release, "remove" means for good
 	Erase         Action = "erase"   // delete it for good
 	Restore       Action = "restore" // bring it back
 	ResetPassword Action = "reset"   // give it a temporary password

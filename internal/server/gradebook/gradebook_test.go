@@ -147,6 +147,11 @@ func TestTheRosterComesBackWithPoints(t *testing.T) {
 			"only in the roster, on line 3: Three, student3|only in the class: 007",
 		},
 		{
+			"Canvas, sorted in a spreadsheet",
+			"SIS Login ID,Student\nstudent1,One\n,Points Possible\n007,Two\n",
+			"SIS Login ID,Student,week1_points\nstudent1,One,5.5\n,Points Possible,10\n007,Two,0\n", "",
+		},
+		{
 			"Moodle, where a first name is no login",
 			"First name,ID number,Email address,Quiz\nstudent1,7,x@example.edu,-\n=Other,,student1@example.edu,3\n",
 			"First name,ID number,Email address,Quiz,week1_points\nstudent1,7,x@example.edu,-,0\n'=Other,,student1@example.edu,3,5.5\n", "",

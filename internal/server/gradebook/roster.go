@@ -23,29 +23,29 @@ const rosterID = "id"
 
 // WriteRoster writes a teacher's export with a column of points for each lesson, and returns whom and what to look into.
 func (b Book) WriteRoster(w io.Writer, u Upload, now time.Time) (warnings []string, err error) {
-	t, err := u.read(
-		func(t table) bool { return len(t.identityColumns()) > 0 },
-		func(t table) bool { return len(t.header) > 1 && t.header[1] != "" },
-		func(table) bool { return true })
+	t, err := readRoster(u)
 	if err != nil {
 		return nil, err
 	}
-	if err := checkEncoding(t.header...); err != nil {
+	owners, matched, err := b.match(t)
+	if err != nil {
 		return nil, err
 	}
-	for _, r := range t.rows {
-		if err := checkEncoding(r.cells...); err != nil {
-			return nil, fmt.Errorf("line %d: %w", r.line, err)
+	// Canvas has this row before the students, and may have rows with no name before that.
+	possible := slices.IndexFunc(t.rows, func(r row) bool {
+		return slices.ContainsFunc(r.cells, func(cell string) bool { return folded(cell) == "points possible" })
+	})
+	for i, r := range t.rows {
+		if nobody := i == possible || i < possible && r.cells[0] == ""; owners[i] < 0 && !nobody {
+			who := strings.Join(slices.Compact([]string{r.cells[0], cmp.Or(r.cells[matched], r.cells[0])}), ", ")
+			warnings = append(warnings, fmt.Sprintf("only in the roster, on line %d: %s", r.line, who))
 		}
 	}
-	// In Canvas, the students follow this row, and other rows may come before it.
-	possible := slices.IndexFunc(t.rows, func(r row) bool { return folded(r.cells[0]) == "points possible" })
-	people := t.rows[possible+1:]
-	owners, matched, err := b.match(t, people)
-	if err != nil {
-		return nil, err
+	for i, work := range b.Class {
+		if !slices.Contains(owners, i) {
+			warnings = append(warnings, "only in the class: "+work.Name)
+		}
 	}
-	warnings = b.oneSided(people, owners, matched)
 	for _, l := range b.Course.Lessons {
 		most := marks.Student{}.Total(l).Possible
 		if most == 0 {
@@ -57,12 +57,27 @@ func (b Book) WriteRoster(w io.Writer, u Upload, now time.Time) (warnings []stri
 		}
 		for i, owner := range owners {
 			if owner >= 0 && b.Class[owner].Err == nil {
-				people[i].cells[at] = t.number(b.Class[owner].Total(l).Points)
+				t.rows[i].cells[at] = t.number(b.Class[owner].Total(l).Points)
 			}
 		}
 		warnings = append(warnings, b.unfinished(l, now)...)
 	}
 	return warnings, t.write(w)
+}
+
+// readRoster looks for a header that it knows, and else takes the first row of several cells, or the very first.
+func readRoster(u Upload) (table, error) {
+	t, err := u.read(
+		func(t table) bool { return len(t.identityColumns()) > 0 },
+		func(t table) bool { return len(t.header) > 1 && t.header[1] != "" },
+		func(table) bool { return true })
+	err = cmp.Or(err, checkEncoding(t.header...))
+	for _, r := range t.rows {
+		if bad := checkEncoding(r.cells...); err == nil && bad != nil {
+			err = fmt.Errorf("line %d: %w", r.line, bad)
+		}
+	}
+	return t, err
 }
 
 func (t table) identityColumns() (columns []int) {
@@ -82,7 +97,7 @@ type pairing struct {
 }
 
 // match pairs rows with students, by the column that names most of them. It also returns that column.
-func (b Book) match(t table, people []row) (owners []int, column int, err error) {
+func (b Book) match(t table) (owners []int, column int, err error) {
 	columns, students := t.identityColumns(), b.names()
 	// A Moodle in another language has other headers. A chance match is then likelier, so only the best column counts.
 	unnamed := !slices.ContainsFunc(columns, func(at int) bool { return at != t.column(rosterID) })
@@ -94,7 +109,7 @@ func (b Book) match(t table, people []row) (owners []int, column int, err error)
 	}
 	var pairings []pairing
 	for _, at := range columns {
-		pairings = append(pairings, pair(people, at, students))
+		pairings = append(pairings, pair(t.rows, at, students))
 	}
 	doubtful := func(p pairing) int { return marks.Count(p.column == t.column(rosterID)) }
 	slices.SortStableFunc(pairings, func(a, b pairing) int { return cmp.Or(b.found-a.found, doubtful(a)-doubtful(b)) })
@@ -141,21 +156,6 @@ func pair(people []row, column int, students names) pairing {
 	}
 	p.found = len(found) - 1
 	return p
-}
-
-func (b Book) oneSided(people []row, owners []int, column int) (warnings []string) {
-	for i, r := range people {
-		if owners[i] < 0 {
-			who := strings.Join(slices.Compact([]string{r.cells[0], cmp.Or(r.cells[column], r.cells[0])}), ", ")
-			warnings = append(warnings, fmt.Sprintf("only in the roster, on line %d: %s", r.line, who))
-		}
-	}
-	for i, work := range b.Class {
-		if !slices.Contains(owners, i) {
-			warnings = append(warnings, "only in the class: "+work.Name)
-		}
-	}
-	return warnings
 }
 
 // unfinished says why a lesson's points are not fit to upload yet.

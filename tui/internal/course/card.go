@@ -130,19 +130,19 @@ func (p *Player) writingAdvice() string {
 }
 
 func (p *Player) askingAdvice() string {
-	m, advice := p.mark(), "a digit answers"
+	m, advice, precision := p.mark(), "a digit answers", ""
 	if r := p.openCard(); r != nil && r.card.Precision != "" {
-		advice = "type a number (" + r.card.Precision + ")"
-	} else if p.Step().Question() == lesson.Number {
-		advice = "type a number"
+		precision = " (" + r.card.Precision + ")"
 	}
 	switch {
 	case p.sealed() && m.Seen:
 		return "your answer stands; n goes on"
 	case p.sealed() && m.Done:
-		return advice + " anew, or n goes on"
+		return "you can answer again" + precision + ", or n goes on"
 	case p.answer != nil:
-		advice = "try again, or n goes on"
+		advice = "try again" + precision + ", or n goes on"
+	case p.Step().Question() == lesson.Number:
+		advice = "type a number" + precision
 	}
 	switch {
 	case !p.ShowsPoints() || p.sealed() || p.Step().Kind == lesson.Task || p.Step().Points == 0 || m.Right:
