@@ -29,7 +29,7 @@ type classState struct {
 func (l *lab) teaching() bool { return l.class.seat != nil && l.class.seat.Teacher() }
 
 func (l *lab) classTab() tab {
-	return tab{"c", class.New(l.course, func() []classroom.Student { return l.class.roll })}
+	return tab{"C", class.New(l.course, func() []classroom.Student { return l.class.roll })}
 }
 
 func (l *lab) classBindings() []keys.Binding {
@@ -37,7 +37,7 @@ func (l *lab) classBindings() []keys.Binding {
 	return []keys.Binding{
 		keys.Try("t", "take offer", "take the experiment that the teacher offers; u undoes it", l.takeOffer).Only(offered),
 		keys.Try("T", "offer", "teachers: offer this experiment and pane to everyone", l.makeOffer).Only(l.teaching),
-		keys.Try("c", "", "teachers: the Class pane", func() error { return l.setView(class.Name, nil) }).Only(l.teaching),
+		keys.Try("C", "", "teachers: the Class pane", func() error { return l.setView(class.Name, nil) }).Only(l.teaching),
 	}
 }
 

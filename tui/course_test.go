@@ -225,7 +225,7 @@ func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
 
 	teacherOptions = options(t, "")
 	teacherOptions.Seat = room.Join("teacher2", true)
-	contains(t, start(t, teacherOptions, 80, 24).press("c"), "1 on, of 1")
+	contains(t, start(t, teacherOptions, 80, 24).press("C"), "1 on, of 1")
 
 	student.await("teacher1 offers rbf γ=7 on spirals")
 	contains(t, student.press("t"), "spirals", "Gram matrix")

@@ -198,5 +198,5 @@ func TestTheClassPaneCountsSolvedTasks(t *testing.T) {
 	room := classroom.NewRoom()
 	room.Enrol(marks.Student{Name: "student1", State: work})
 	o.Seat = room.Join("teacher1", true)
-	contains(t, start(t, o, 80, 24).press("c"), "steps done tasks solved", "student1 2 1")
+	contains(t, start(t, o, 80, 24).press("C"), "steps done tasks solved", "student1 2 1")
 }

@@ -65,10 +65,16 @@ func (g *Gram) Class(at int) int {
 // orderByNearest orders each class so that every point is followed by its nearest, which turns speckle into bands.
 // Its functions take places in Rows, and swapped may be nil.
 func (g *Gram) orderByNearest(distance func(a, b int) float64, swapped func(a, b int)) {
-	for at := 1; at < len(g.Rows); at++ {
-		nearest, least := at, math.Inf(1)
-		for next := at; next < len(g.Rows) && g.Class(next) == g.Class(at-1); next++ {
-			if d := distance(at-1, next); d < least {
+	for at := range g.Rows {
+		nearest, least, starts := at, math.Inf(1), at == 0 || g.Class(at) != g.Class(at-1)
+		for next := at; next < len(g.Rows) && g.Class(next) == g.Class(at); next++ {
+			d := 0.0
+			if !starts {
+				d = distance(at-1, next)
+			} else if g.Data.Train.IsDense() {
+				d = g.Data.Train.Points().Row(g.Rows[next])[0] // a walk that starts at one end need not jump back
+			}
+			if d < least {
 				nearest, least = next, d
 			}
 		}

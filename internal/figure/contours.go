@@ -3,6 +3,8 @@ package figure
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kernellab/internal/figure/contour"
 )
 
@@ -18,6 +20,32 @@ func (h *Heat) At(across, down float64) float64 {
 	top, bottom, t := split(down, h.H)
 	row := func(y int) float64 { return (1-s)*h.Values[y*h.W+left] + s*h.Values[y*h.W+right] }
 	return (1-t)*row(top) + t*row(bottom)
+}
+
+// Block returns one value of the raster as it looks at another size, w × rows: the mean of those that it covers.
+// A lit row is never mixed with its neighbours.
+func (h *Heat) Block(x, y, w, rows int) float64 {
+	span := func(at, parts, n int) (from, to int) {
+		if parts >= n {
+			from = (2*at + 1) * n / (2 * parts)
+			return from, from + 1
+		}
+		return at * n / parts, (at + 1) * n / parts
+	}
+	left, right := span(x, w, h.W)
+	top, bottom := span(y, rows, h.H)
+	const dimmed = 0.3
+	light := 1.0
+	if h.Lit > top && h.Lit <= bottom {
+		top, bottom = h.Lit-1, h.Lit
+	} else if h.Lit > 0 {
+		light = dimmed
+	}
+	sum := 0.0
+	for row := top; row < bottom; row++ {
+		sum += floats.Sum(h.Values[row*h.W:][left:right])
+	}
+	return light * sum / float64((right-left)*(bottom-top))
 }
 
 // Contour returns the curves on which the raster has the given values, as one solid series for a chart with these axes.

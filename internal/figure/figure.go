@@ -64,6 +64,7 @@ type Heat struct {
 	Sequential bool // the scale runs from Min to Max, even where Min is negative
 	OwnColours bool // a diverging scale avoids the first two classes' colours, where the sign is no class
 	NoScale    bool // leaves out the key to the colours
+	Lit        int  // a row, from 1, that stands out while the others are dimmed; zero for none
 }
 
 // Diverges reports whether the scale has zero in its middle.

@@ -45,7 +45,11 @@ func (p *panel) drawHeat(c draw.Canvas) {
 		p.drawRaster(c, c.Rectangle, n, n, func(x, y int) rgb { return paint(h.At((float64(x)+0.5)/n, (float64(y)+0.5)/n)) })
 		return
 	}
-	p.drawRaster(c, c.Rectangle, h.W, h.H, func(x, y int) rgb { return paint(h.Values[y*h.W+x]) })
+	rows := h.H
+	if h.Lit > 0 {
+		rows = min(rows, 60) // a thinner row would be lost
+	}
+	p.drawRaster(c, c.Rectangle, h.W, rows, func(x, y int) rgb { return paint(h.Block(x, y, h.W, rows)) })
 }
 
 func (m medium) pixels(size vg.Point) (w, h int) {

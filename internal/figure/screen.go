@@ -51,7 +51,7 @@ func (s Screen) Inside(chart Chart, cells image.Point) (*image.RGBA, error) {
 	c := draw.New(wholeImages{canvas})
 	c.DrawImage(c.Rectangle, image.NewUniform(m.paper))
 	p.drawData(c, gridTicks(chart.X), gridTicks(chart.Y))
-	if chart.X.Hidden {
+	if chart.Title != "" {
 		c.FillText(p.heading, vg.Point{X: 2, Y: c.Max.Y - 1}, clip(p.heading, chart.Title, c.Max.X))
 	}
 	if p.lettering.unfit != "" {

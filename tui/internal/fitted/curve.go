@@ -2,6 +2,7 @@ package fitted
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -63,8 +64,30 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 			return err
 		}
 	}
-	p.chart.Series = append(p.chart.Series, figure.Series{Name: "f", X: across, Y: answers.Decision, Ink: figure.Plain, Line: figure.Solid})
+	if !p.key.NoBand || p.key.Draws == 0 { // draws without their band are shown for themselves, and their mean would hide them
+		p.chart.Series = append(p.chart.Series, figure.Series{Name: "f", X: across, Y: answers.Decision, Ink: figure.Plain, Line: figure.Solid})
+	}
+	if p.Outside > 0.5 || p.key.Reach > UsualReach || d.Train.Times != nil {
+		p.holdForecast(across, answers.Decision)
+	}
 	return nil
+}
+
+// holdForecast widens the vertical axis for f and its band past the last training point.
+// A polynomial runs off without limit, so each side gains at most twice the points' own range.
+func (p *Plot) holdForecast(across, f []float64) {
+	start, _ := slices.BinarySearch(across, slices.Max(p.Places.X))
+	if start == len(across) {
+		return
+	}
+	ahead := [][]float64{f[start:]}
+	for _, band := range p.chart.Bands {
+		ahead = append(ahead, band.Low[start:], band.High[start:])
+	}
+	y, need := p.chart.Y, around("", 0.03, ahead...)
+	most := 2 * (y.Max - y.Min)
+	y.Min, y.Max = min(y.Min, max(need.Min, y.Min-most)), max(y.Max, min(need.Max, y.Max+most))
+	p.chart.Y, p.Window.Y = y, y
 }
 
 // heldOutPlaces returns the held-out points that are drawn. Unasked, those are the ones of a set that tests extrapolation.
@@ -131,7 +154,7 @@ func from(start float64, places, targets []float64) (shown []float64) {
 // markEnd draws a line where the training points end, if the held-out ones come after them.
 func (p *Plot) markEnd(heldOut geometry.Places) {
 	if end := slices.Max(p.Places.X); slices.Min(heldOut.X) >= end {
-		line := figure.Series{X: []float64{end, end}, Y: []float64{p.chart.Y.Min, p.chart.Y.Max}, Ink: figure.Muted, Line: figure.Dotted}
+		line := figure.Series{X: []float64{end, end}, Y: []float64{-math.MaxFloat32, math.MaxFloat32}, Ink: figure.Muted, Line: figure.Dotted}
 		p.chart.Series = append(p.chart.Series, line)
 	}
 }

@@ -62,7 +62,7 @@ func (p *Plot) addBand(name string, across, mean, std []float64) {
 }
 
 func (p *Plot) addDraws(across []float64, draws [][]float64) {
-	inks := []figure.Ink{1, 2, 4, 6, 5} // none is the ink of points
+	inks := []figure.Ink{1, 2, 3, 5, 4} // none is the ink of the training points
 	for i, values := range draws {
 		p.chart.Series = append(p.chart.Series, figure.Series{Name: "draws", X: across, Y: values, Ink: inks[i%len(inks)], Line: figure.Solid})
 		p.columns = append(p.columns, column{fmt.Sprint("draw_", i+1), values})

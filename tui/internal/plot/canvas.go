@@ -32,6 +32,7 @@ type lineChart struct {
 	// These are kept only for their memory.
 	raster surface.Raster
 	path   []image.Point
+	curves map[image.Point]bool // the cells that hold a solid curve
 	buffer []byte
 }
 
@@ -56,12 +57,13 @@ func newLineChart(t *look.Theme, inner image.Point, yAxis bool) *lineChart {
 	w, h := left+inner.X, inner.Y
 	c, _ := poolFor(w, h).Get().(*lineChart)
 	if c == nil || c.Width() != w || c.Height() != h {
-		c = &lineChart{Model: heatmap.New(w, h), seen: make([]seenCell, w*h)}
+		c = &lineChart{Model: heatmap.New(w, h), seen: make([]seenCell, w*h), curves: map[image.Point]bool{}}
 		// ntcharts measures a label in bytes, which would misplace −1 or 10⁻⁴, so it is given none to write.
 		c.YLabelFormatter = func(int, float64) string { return "" }
 		c.SetXStep(0)
 	}
 	c.theme, c.w, c.h, c.left = t, inner.X, inner.Y, left
+	clear(c.curves)
 	c.SetYStep(left)
 	c.SetXYRange(0, float64(c.w), 0, float64(c.h))
 	c.SetViewXYRange(0, float64(c.w), 0, float64(c.h))

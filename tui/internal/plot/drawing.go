@@ -64,7 +64,7 @@ func (d *drawing) draw() {
 		d.pointLabel(l)
 	}
 	d.endLabels()
-	if c.Title != "" && c.X.Hidden {
+	if c.Title != "" {
 		d.write(image.Point{}, d.theme.Clip(c.Title, d.w), nil)
 	}
 }

@@ -108,10 +108,16 @@ func sparseShade(t *look.Theme, h *figure.Heat, share float64, p image.Point) ru
 func (d *drawing) heat() {
 	h, colours := d.chart.Heat, Ramp(d.theme, d.chart.Heat)
 	d.useScale(colours)
+	rows := d.h
+	if d.theme.Tints {
+		rows *= 2 // each half of a cell has its own colour
+	}
 	value := func(x, halfRow int) float64 {
-		v := h.Values[(2*halfRow+1)*h.H/(4*d.h)*h.W+(2*x+1)*h.W/(2*d.w)]
+		var v float64
 		if h.Smooth {
 			v = h.At((float64(x)+0.5)/float64(d.w), (float64(halfRow)+0.5)/float64(2*d.h))
+		} else {
+			v = h.Block(x, halfRow*rows/(2*d.h), d.w, rows)
 		}
 		if math.IsNaN(v) {
 			return v

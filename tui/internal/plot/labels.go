@@ -84,6 +84,9 @@ func (d *drawing) placeLabel(p image.Point, label string, ink color.Color) bool 
 		return false
 	}
 	d.labels = append(d.labels, place)
+	for x := range place.Dx() {
+		d.quieten(p.Add(image.Pt(x, 0)))
+	}
 	d.write(p, label, ink)
 	return true
 }

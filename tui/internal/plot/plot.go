@@ -70,8 +70,12 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	if grid && c.Y.Label != "" && !labelRow(c.X, c.Y) {
 		c.Title, c.Y.Label = look.Spaces(gutter/2)+c.Y.Label, "" // every row of a grid needs its own tick
 	}
-	if c.Title != "" && !c.X.Hidden && inner.Y > 5 && (!grid || inner.Y != c.Heat.H) {
-		head, inner.Y = []string{t.Clip(c.Title, size.X)}, inner.Y-1
+	// A chart without axes writes its title over its top row, unless every cell there is a value.
+	if (grid || !c.X.Hidden) && c.Title != "" {
+		if inner.Y > 4 && (!grid || inner.Y != c.Heat.H) {
+			head, inner.Y = []string{t.Clip(c.Title, size.X)}, inner.Y-1
+		}
+		c.Title = ""
 	}
 	left, right := size.X-inner.X, 0
 	if c.Heat != nil && !c.Heat.NoScale {

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"image"
+	"slices"
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
 
@@ -141,5 +142,12 @@ func arms(classes []uint8, index rasterIndex, cell image.Point) runes.LineSegmen
 	left, right := index.columns[cell.X*DotsAcross], index.columns[(cell.X+1)*DotsAcross]
 	return runes.LineSegments{
 		Up: top[left] != top[right], Down: bottom[left] != bottom[right], Left: top[left] != bottom[left], Right: top[right] != bottom[right],
+	}
+}
+
+// quieten gives a cell past the margin its class's lighter tint, on which any ink can be read.
+func (d *drawing) quieten(p image.Point) {
+	if tint := slices.Index(d.theme.Palette.Regions, d.at(p).bg); d.chart.Regions != nil && tint >= 0 {
+		d.shade(p, d.theme.Palette.Region(tint/2, false))
 	}
 }

@@ -44,6 +44,9 @@ type (
 // Values of the setting charts, each of which gives two charts the whole height.
 const onlyBoundaries, onlyCurves, onlyError = "boundaries", "curves", "error"
 
+// roomForAll is the rows in which four charts can be read.
+const roomForAll = 22
+
 // sizes lists the M of the curves.
 func sizes() []int { return []int{2, 4, 8, 16, 32, 64, 128, 256} }
 
@@ -53,15 +56,21 @@ func settings(s view) []pane.Setting {
 	if own := s.Experiment.Approx; own.Method != "" {
 		start = experiment.Approx{Method: own.Method, Size: min(own.Size, mostFeatures)}
 	}
+	charts := "all"
+	if s.Area.Y < roomForAll {
+		charts = onlyBoundaries
+	}
 	var options []string
 	for _, size := range sizes() {
 		options = append(options, strconv.Itoa(size))
 	}
 	return []pane.Setting{
-		{Name: "size", Label: "features M", Options: options, Initial: strconv.Itoa(start.Size), Parse: pane.WholeBetween(1, mostFeatures), Help: "How many explicit features stand for the kernel in the right picture."},
+		{Name: "size", Label: "features M", Options: options, Initial: strconv.Itoa(start.Size), Parse: pane.WholeBetween(1, mostFeatures),
+			Help: "How many explicit features stand for the kernel."},
 		{Name: "method", Label: "method", Options: []string{string(engine.Nystrom), string(engine.Fourier)}, Initial: string(start.Method),
 			Help: "Nyström's features come from k(x, centre) at chosen points. Fourier's are random waves, which ignore the data."},
-		{Name: "charts", Label: "charts", Options: []string{"all", onlyBoundaries, onlyCurves, onlyError}, Help: "The two boundaries, the curves of error and time, or the approximate boundary beside its error."},
+		{Name: "charts", Label: "charts", Options: []string{"all", onlyBoundaries, onlyCurves, onlyError}, Initial: charts,
+			Help: "The two boundaries, the curves of error and time, or the approximate boundary beside its error."},
 	}
 }
 
@@ -106,7 +115,7 @@ type result struct {
 // layout puts each curve under a boundary, and gives the boundaries most of a tall window.
 func layout(s view) []figure.Chart {
 	if s.Get("charts") != "all" {
-		return make([]figure.Chart, 2)
+		return []figure.Chart{{}, {Place: figure.Place{Below: stacked(s)}}}
 	}
 	upper, lower := figure.Place{Height: 1.1}, figure.Place{Below: true}
 	if s.Area.Y >= 24 {
@@ -114,6 +123,9 @@ func layout(s view) []figure.Chart {
 	}
 	return []figure.Chart{{Place: upper}, {Place: lower}, {Place: upper}, {Place: lower}}
 }
+
+// stacked reports whether two charts are better one above the other, since side by side they would be too narrow.
+func stacked(s view) bool { return s.Area.X < 60 }
 
 func newRequest(s view) request {
 	const smallRows = 12

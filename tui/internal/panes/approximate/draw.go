@@ -61,8 +61,12 @@ func legend(s view, curves []figure.Chart) []string {
 	}
 	switch s.Get("charts") {
 	case onlyBoundaries:
-		add(r.exact.chart, " (left)")
-		add(r.approx.chart, " (right)")
+		first, second := " (left)", " (right)"
+		if stacked(s) {
+			first, second = " (top)", " (bottom)"
+		}
+		add(r.exact.chart, first)
+		add(r.approx.chart, second)
 	case onlyError:
 		add(r.approx.chart, "")
 	default:
@@ -90,7 +94,7 @@ func (r *result) chart(title string, y figure.Axis, values func(curve) []float64
 		}
 		c.Series = append(c.Series, series)
 		if at := slices.Index(method.sizes, float64(r.asked)); at >= 0 && method.method == r.approx.fit.Model.Approx {
-			c.Series = append(c.Series, figure.Series{X: series.X[at : at+1], Y: series.Y[at : at+1], Ink: figure.Accent, Mark: figure.Cursor})
+			c.Series = append(c.Series, figure.Series{X: series.X[at : at+1], Y: series.Y[at : at+1], Ink: figure.Accent, Mark: figure.Support})
 		}
 	}
 	return c

@@ -96,8 +96,8 @@ func bindings(h handle) []keys.Binding {
 			h.SetMode(replayMode)
 			*h.State = state{step: 1}
 		}).Only(hasSteps),
-		keys.Try("d", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).Only(classifies(h)),
-		keys.Try("d", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).Only(hasDraws),
+		keys.Try("v", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).Only(classifies(h)),
+		keys.Try("v", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).Only(hasDraws),
 	}, textBindings(h), probeBindings(h), replayBindings(h))
 }
 

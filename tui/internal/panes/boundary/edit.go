@@ -75,7 +75,7 @@ func edit(h handle, action func(editor) error) func() error {
 func probeBindings(h handle) []keys.Binding {
 	hasCoordinates := func() bool { return h.Scene().Kind() == datasets.KindPoints }
 	// Where these keys are refused, the footer leaves them out, and they still say why.
-	add, move := "add", "move"
+	add, move := "draw", "pick up"
 	if h.Result != nil && (editor{shown: h.Result}).movable() != nil {
 		add, move = "", ""
 	}
@@ -86,8 +86,8 @@ func probeBindings(h handle) []keys.Binding {
 		keys.TryPair(", .", ", .", "points", "jump to the previous or next point, support vectors first", func(direction int) error {
 			return edit(h, func(e editor) error { e.jump(direction); return nil })()
 		}),
-		keys.Try("a", add, "add a point", edit(h, editor.add)).Only(hasCoordinates),
-		keys.Try("m", move, "pick the point up, or put it down", edit(h, editor.hold)).Only(hasCoordinates),
+		keys.Try("d", add, "draw a point", edit(h, editor.add)).Only(hasCoordinates),
+		keys.Try("enter", move, "pick the point up, or put it down", edit(h, editor.hold)).Only(hasCoordinates),
 		keys.Try("c", "class", "relabel the point; off a point, choose the class to add", edit(h, editor.relabel)).Only(classifies(h)),
 		keys.TryPair("[ ]", "[ ]", "target", "lower or raise the point's target", func(direction int) error {
 			return edit(h, func(e editor) error { return e.shiftTarget(direction) })()

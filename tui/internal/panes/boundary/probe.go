@@ -113,7 +113,7 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	p.Warning, p.Note = false, sum
 	switch {
 	case s.State.cursor.holds(s.Experiment):
-		p.Note += " The arrows move the point, until you press m."
+		p.Note += " The arrows move the point, until you press enter."
 	case label != "":
 		p.Note += " " + label
 	}

@@ -39,17 +39,45 @@ const slots = 4
 func slotName(i int) string { return "kernel" + strconv.Itoa(i+1) }
 
 func settings(s view) []pane.Setting {
-	settings := []pane.Setting{{Name: "slot", Label: "slot", Options: []string{"1", "2", "3", "4"}, Help: "s pins the current kernel into this slot, and m makes the slot's kernel current."}}
-	for i, spec := range analysis.ComparedKernels(s.UsualKernel()) {
-		settings = append(settings, pane.Setting{Name: slotName(i), Initial: spec, Parse: pane.Kernel, Hidden: true})
+	settings := []pane.Setting{{Name: "slot", Options: []string{"1", "2", "3", "4"}, Initial: strconv.Itoa(liveSlot(s) + 1), Hidden: true}}
+	for i := range slots {
+		settings = append(settings, pane.Setting{Name: slotName(i), Options: []string{""}, Parse: pane.Kernel, Hidden: true})
 	}
 	return settings
 }
 
-// slotKernel passes over a kernel that was pinned on another kind of data.
-func slotKernel(s view, i int) string {
-	if spec := s.Get(slotName(i)); experiment.Kernel(spec).Suits(s.Kind()) {
+// pinned returns the kernel that was pinned into a slot, unless that was on another kind of data.
+func pinned(s view, i int) string {
+	if spec := s.Get(slotName(i)); spec != "" && experiment.Kernel(spec).Suits(s.Kind()) {
 		return spec
+	}
+	return ""
+}
+
+// liveSlot returns the slot that follows the current kernel, so that its controls move a picture.
+// That is the free slot that is most like it, and the last among equals.
+func liveSlot(s view) int {
+	live, best := slots-1, 0
+	for i, spec := range analysis.ComparedKernels(s.UsualKernel()) {
+		likeness := 1
+		if k := experiment.Kernel(spec); k.String() == s.Experiment.Kernel {
+			likeness = 3
+		} else if k.Name() == s.Typed.Name() {
+			likeness = 2
+		}
+		if likeness >= best && pinned(s, i) == "" {
+			live, best = i, likeness
+		}
+	}
+	return live
+}
+
+func slotKernel(s view, i int) string {
+	if spec := pinned(s, i); spec != "" {
+		return spec
+	}
+	if i == liveSlot(s) {
+		return s.Experiment.Kernel
 	}
 	return analysis.ComparedKernels(s.UsualKernel())[i]
 }
@@ -60,7 +88,10 @@ func bindings(h handle) []keys.Binding {
 	return []keys.Binding{
 		keys.TryPair(", .", ", .", "slot", "choose the previous or next slot", func(direction int) error { return h.Cycle("slot", direction) }),
 		keys.Try("s", "pin", "pin the current kernel into the slot", func() error { return h.Set(chosenSlot(h.View()), h.Scene().Experiment.Kernel) }),
-		keys.Try("m", "make current", "make the slot's kernel the current one", func() error { return pane.SetKernel(h, slotKernel(h.View(), int(h.View().Number("slot"))-1)) }),
+		keys.Try("m", "make current", "make the slot's kernel the current one", func() error {
+			return pane.SetKernel(h, slotKernel(h.View(), int(h.View().Number("slot"))-1))
+		}),
+		keys.Try("x", "", "free the slot of its pinned kernel", func() error { return h.Set(chosenSlot(h.View()), "") }),
 	}
 }
 
@@ -137,7 +168,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 				fit = w.Fit
 			}
 			if at.fit, at.err = fit(ctx, e); at.err == nil {
-				at.err = at.draw(ctx, w, r.frame, final)
+				at.kernel, at.err = at.fit.Model.Kernel, at.draw(ctx, w, r.frame, final)
 			}
 			if at.err == nil && (final || at.fit.Converged && at.fit.Data.HeldOut.Len() > 0) {
 				at.score, at.err = w.Score(ctx, e)

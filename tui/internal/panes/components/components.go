@@ -44,7 +44,7 @@ func settings(view) []pane.Setting {
 func bindings(h pane.Handle[pane.None, result]) []keys.Binding {
 	return []keys.Binding{
 		keys.TryPair(", .", ", .", "number", "the previous or next component", func(direction int) error { return h.Cycle("component", direction) }),
-		keys.Try("m", "Mercer", "switch between kernel PCA and Mercer's eigenfunctions", func() error { return h.Cycle("basis", 1) }),
+		keys.Try("v", "Mercer", "switch between kernel PCA and Mercer's eigenfunctions", func() error { return h.Cycle("basis", 1) }),
 	}
 }
 

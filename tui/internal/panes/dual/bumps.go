@@ -103,19 +103,18 @@ func (r *result) bumpsChart(chosen int) figure.Chart {
 	return c
 }
 
-// simplify keeps f clear where few colours or characters would bury it under the bumps.
+// simplify keeps f clear where few colours or characters would bury it under the bumps. The chosen bump keeps its shade.
 func simplify(s view, c *figure.Chart) {
-	switch {
-	case s.Paper:
-	case s.Theme.ASCII:
-		c.Bands = nil
-		for i := range c.Series {
-			if c.Series[i].Ink >= 0 {
-				c.Series[i].Line = figure.Dotted
-			}
+	if s.Get("sum") == "hidden" { // f would cover bumps that do not meet
+		c.Series = slices.DeleteFunc(c.Series, func(s figure.Series) bool { return s.Name == "f" })
+	}
+	if !s.Paper && (s.Theme.Palette.Dither || !s.Theme.Tints) {
+		c.Bands = slices.DeleteFunc(c.Bands, func(b figure.Band) bool { return b.Ink != figure.Accent })
+	}
+	for i := range c.Series {
+		if s.Theme.ASCII && c.Series[i].Ink >= 0 && c.Series[i].Line == figure.Solid {
+			c.Series[i].Line = figure.Dotted
 		}
-	case s.Theme.Palette.Dither || !s.Theme.Tints:
-		c.Bands = nil
 	}
 }
 

@@ -76,16 +76,19 @@ func bindings(h handle) []keys.Binding {
 	in := func(views ...string) func() bool {
 		return func() bool { return slices.Contains(views, h.View().Get("view")) }
 	}
-	hasLine := func() bool { return movesLine(h.View()) }
+	// A card that gives the line also gives its w and b, so that line stays.
+	free := func() bool { return h.View().Get("line") != "given" }
+	hasLine := func() bool { return movesLine(h.View()) && free() }
 	return []keys.Binding{
-		keys.Try("v", "view", "the next view: the solver, your line, the bumps", func() error { return h.Cycle("view", 1) }),
-		keys.Try("p", "play", "play the solver's steps, or pause", func() error { return togglePlay(h) }).Only(in(solverView)),
+		keys.Try("v", "view", "the next view: the solver, your line, the bumps", func() error { return h.Cycle("view", 1) }).Only(free),
+		keys.Try("r", "play", "play the solver's steps, or pause", func() error { return togglePlay(h) }).Only(in(solverView)),
 		keys.TryPair(", .", ", .", "step", "one step of the solver back or on", func(by int) error { return stepBy(h, by) }).Only(in(solverView)),
-		keys.TryPair("< >", "< >", "", "the start, or the last step", func(by int) error { return stepBy(h, by*analysis.LastStep) }).Only(in(solverView)),
+		keys.TryPair("home end", "end", "", "the last step; home, the first", func(by int) error { return stepBy(h, by*analysis.LastStep) }).Only(in(solverView)),
 		keys.TryPair(", .", ", .", "turn", "turn the line by 5°", func(by int) error { return turn(h, -5*by) }).Only(hasLine),
 		keys.TryPair("< >", "< >", "", "turn it by 1°", func(by int) error { return turn(h, -by) }).Only(hasLine),
 		keys.TryPair("[ ]", "[ ]", "shift", "shift the line", func(by int) error { return shift(h, by) }).Only(hasLine),
-		keys.Try("s", "best", "show or hide the best line", func() error { return h.Cycle("optimum", 1) }).Only(in(lineView)),
+		keys.Try("s", "best", "show or hide the best line", func() error { return h.Cycle("optimum", 1) }).
+			Only(func() bool { return in(lineView)() && free() }),
 		keys.TryPair("( )", "( )", "", "highlight the previous or next support vector", func(by int) error { return nextPoint(h, by) }).Only(in(solverView, bumpsView)),
 	}
 }

@@ -20,6 +20,9 @@ const (
 	loweringInk = figure.Ink(3)
 )
 
+// fewBumps can all be shaded, and still be told apart.
+const fewBumps = 4
+
 // onCurve reports whether the bumps are drawn among the points, over their one feature.
 func onCurve(s view) bool {
 	d := s.Data()
@@ -49,17 +52,14 @@ func (r *result) functionChart(across []float64, chosen int) figure.Chart {
 		lowest, highest = min(lowest, peak), max(highest, peak)
 		if bump.Row != chosen {
 			c.Series = append(c.Series, curve)
+			if len(b.Bumps) <= fewBumps {
+				c.Bands = slices.Insert(c.Bands, 0, figure.Band{X: across, Low: level, High: curve.Y, Ink: curve.Ink})
+			}
 			continue
 		}
 		curve.Name, curve.Ink = "", figure.Accent
 		own = append(own, curve)
 		c.Bands = append(c.Bands, figure.Band{X: across, Low: level, High: curve.Y, Ink: figure.Accent})
-		c.Series[0].Y = slices.Clone(level)
-		for i, y := range curve.Y {
-			if !math.IsNaN(y) { // b's dots would make the edge of the shade ragged
-				c.Series[0].Y[i] = math.NaN()
-			}
-		}
 	}
 	c.Series = slices.Concat(c.Series, own, []figure.Series{{Name: "f", X: across, Y: b.F, Ink: figure.Plain, Line: figure.Solid}})
 	// A small λ makes huge bumps that cancel. They may leave the chart, so that f keeps its shape.
@@ -77,9 +77,20 @@ func (r *result) curveChart(points figure.Chart, chosen int) figure.Chart {
 	c := r.functionChart(r.frame.Plane.Project(along).X, chosen)
 	c.X.Label, c.Labels = points.X.Label, points.Labels
 	c.Y = figure.Axis{Label: points.Y.Label, Min: min(c.Y.Min, points.Y.Min), Max: max(c.Y.Max, points.Y.Max)}
+	c.Y = betweenRows(c.Y, r.bumps.Fit.Model.Bias[0], r.frame.Cells().Y)
 	marks := slices.DeleteFunc(points.Series, func(s figure.Series) bool { return s.Mark == figure.NoMark })
 	c.Series = slices.Insert(c.Series, len(c.Series)-1, marks...)
 	return c
+}
+
+// betweenRows widens an axis until a level lies where two rows of cells meet, so that no shade that stands on it spills to its other side.
+func betweenRows(y figure.Axis, level float64, rows int) figure.Axis {
+	below := min(max(math.Round(y.Share(level)*float64(rows)), 1), float64(rows-1))
+	above := float64(rows) - below
+	if row := max((level-y.Min)/below, (y.Max-level)/above); rows > 1 {
+		y.Min, y.Max = level-below*row, level+above*row
+	}
+	return y
 }
 
 func (r *result) coefficients() []float64 {

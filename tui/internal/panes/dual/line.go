@@ -33,7 +33,7 @@ func (r request) runLine(ctx context.Context, w *analysis.Workspace) (*result, e
 			distance := y.Yours.Normal.Along(x.Row(i))
 			p.Decision[i] = 2 * distance / max(y.Width(y.Yours), math.SmallestNonzeroFloat64)
 			if r.noStrip {
-				p.Decision[i] = math.Copysign(math.MaxFloat32, distance)
+				p.Decision[i] = math.Copysign(0.5, distance) // the tint inside a margin is the lighter one, and a card's arrows show on it
 			}
 			if distance > 0 {
 				p.Class[i] = 1

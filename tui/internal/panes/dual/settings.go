@@ -36,6 +36,7 @@ func settings(s view) []pane.Setting {
 			Help: "How far the line passes from the middle of the points."},
 		{Name: "optimum", Label: "best line", Options: []string{"hidden", "shown"}, Hidden: shown != lineView,
 			Help: "The line that a linear SVM finds for the same points and C."},
+		{Name: "sum", Options: []string{"shown", "hidden"}, Hidden: true},
 		{Name: "strip", Options: []string{"shown", "hidden"}, Hidden: true},
 		{Name: "line", Options: []string{"yours", "given"}, Hidden: true},
 		{Name: "marked", Options: []string{"all"}, Parse: pane.WholeBetween(1, mostRows), Hidden: true},

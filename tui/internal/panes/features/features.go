@@ -72,6 +72,7 @@ type request struct {
 
 type result struct {
 	*analysis.Features
+	series []string           // the first terms of an RBF's endless map
 	growth []engine.TextSpace // of kmer on the same texts, from k = 1
 }
 
@@ -85,15 +86,36 @@ func newRequest(s view) request {
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
 	f, err := w.Features(ctx, r.source, r.kernel)
 	switch {
+	case err == nil && f.Dim > 0 && f.Kernel.Name() == "rbf":
+		series, err := r.firstTerms(ctx, w, f)
+		return &result{Features: f, series: series}, err
 	case err != nil || f.Dim > 0:
 	case f.Texts != nil:
 		show(&result{Features: f})
 		growth, err := r.pieceGrowth(ctx, w)
-		return &result{f, growth}, err
+		return &result{Features: f, growth: growth}, err
 	default:
 		err = pane.ToPane("A kernel matrix gives only inner products, so there is no map to write out. Components finds coordinates that have these products.", "go to Components", "components")
 	}
 	return &result{Features: f}, err
+}
+
+// firstTerms uses exp(−γ‖x−z‖²) = exp(−γ‖x‖²)·exp(−γ‖z‖²)·Σ (2γ x·z)ᵖ/p!, whose first powers are a polynomial kernel.
+func (r request) firstTerms(ctx context.Context, w *analysis.Workspace, rbf *analysis.Features) ([]string, error) {
+	const enough = 10
+	gamma, spec := rbf.Kernel.Params()[0].Value, "1"
+	for p, weight := 1, 2*gamma; p == 1 || p <= 3 && rbf.Dim <= enough; p++ {
+		spec += fmt.Sprintf(" + %v*dot^%d", weight, p)
+		weight *= 2 * gamma / float64(p+1)
+	}
+	start, err := w.Features(ctx, experiment.Normal(2, rbf.Dim, 1), spec)
+	if err != nil || start.Map == nil {
+		return nil, ctx.Err() // an extreme γ overflows, and the picture does without
+	}
+	terms := result{Features: start}.terms(enough)
+	terms = slices.DeleteFunc(terms, func(term string) bool { return term == "…" })
+	terms[0], terms[len(terms)-1] = "("+terms[0], strings.TrimSuffix(terms[len(terms)-1], ",")+", …)"
+	return append([]string{"φ(x) = exp(−" + format.Brief(gamma) + "‖x‖²) ×"}, terms...), nil
 }
 
 func draw(s view) pane.Picture {
@@ -112,7 +134,7 @@ func draw(s view) pane.Picture {
 		}
 		if s.InStep {
 			p.Facts = []pane.Fact{size}
-		} else if s.Area.Y-len(p.Above) >= len(sizes) {
+		} else if s.Area.Y-len(p.Above) >= len(sizes)+7 {
 			p.Below = sizes
 		}
 		if s.Area.Y-len(p.Above)-len(p.Below) < 7 && !s.Paper {
@@ -161,12 +183,16 @@ func (r result) unbuilt(s view, p *pane.Picture) []string {
 	}
 	p.Fix = &pane.Inapplicable{
 		Reason: r.Kernel.Brief() + " is not a polynomial in x·z with non-negative weights, so no map can be written out.",
-		Offer:  "switch to a quadratic kernel", Args: []string{"--kernel", "poly(degree=2)"},
+		Offer:  "see the quadratic kernel's whole map", Args: []string{"--kernel", "poly(degree=2)"},
 	}
 	if r.Dimension.Infinite {
-		p.Fix.Reason = r.Kernel.Brief() + " has infinitely many features, so its map cannot be written out. A few features can come close: press : and choose Approximate."
+		p.Fix.Reason = r.Kernel.Brief() + " has infinitely many features."
 	}
-	return append(t.Wrap(look.Plain, p.Fix.Reason, s.Area.X), t.Paint(look.Accent, "Press f to "+p.Fix.Offer+"."), "")
+	var lines []string
+	if r.series != nil && !s.InStep {
+		lines = t.Flow(r.series, " ", s.Area.X)
+	}
+	return slices.Concat(lines, t.Wrap(look.Plain, p.Fix.Reason, s.Area.X), t.Wrap(look.Accent, "Press f to "+p.Fix.Offer+".", s.Area.X))
 }
 
 // terms writes out the first coordinates, with commas between.

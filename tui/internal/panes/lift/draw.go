@@ -47,10 +47,26 @@ func draw(s view) pane.Picture {
 	if textRows(s) > 0 {
 		p.Below = []string{t.Paint(look.Muted, r.equation())}
 	}
+	if p.Fix = r.clearCase(s); p.Fix != nil {
+		p.Note = p.Fix.Reason + " Press f to " + p.Fix.Offer + "."
+	}
 	if s.Paper {
 		p.Note += " " + r.equation() + "."
 	}
 	return p
+}
+
+// clearCase offers the rings where a made-up set is too tangled for three dimensions, and so does not show the trick.
+func (r *result) clearCase(s view) *pane.Inapplicable {
+	const clear = 0.9
+	if r.Accuracy >= clear || s.Get("lift") != analysis.AutoLift || !s.Experiment.Builtin().Generated || s.Experiment.Data == "rings" {
+		return nil
+	}
+	if s.InStep || s.Paper {
+		return nil
+	}
+	reason := "One more dimension is too few for " + s.Experiment.Name() + ": the plane gets " + format.Percent(r.Accuracy) + " right."
+	return pane.ToFlags(reason, "see the rings, which one plane parts", "--data", "rings")
 }
 
 // factNames are the facts that lessons can ask for.

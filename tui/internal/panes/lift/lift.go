@@ -64,7 +64,7 @@ func settings(view) []pane.Setting {
 		{Name: "lift", Label: "lift", Options: []string{analysis.AutoLift, analysis.RadiusLift, analysis.ProductLift, analysis.SquaresLift, analysis.ComponentsLift},
 			Help: "Radius makes a bowl and product a saddle; auto takes the one that fits better. Squares is the map of (x·z)². kpca shows the kernel's three main directions."},
 		{Name: "rise", Label: "rise %", Options: strings.Fields("0 10 20 30 40 50 60 70 80 90 100"), Initial: "100", Parse: pane.NumberBetween(0, 100),
-			Help: "How far the page has risen, from flat to lifted. p plays the whole way."},
+			Help: "How far the page has risen, from flat to lifted. r plays the whole way."},
 		{Name: "edge", Label: "edge-on", Options: []string{"no", "yes"}, Help: "Looks along the plane, so that it shrinks to a line."},
 		{Name: "turn", Options: []string{"auto"}, Parse: pane.NumberBetween(-360, 360), Hidden: true},
 		{Name: "tilt", Initial: "15", Parse: pane.NumberBetween(-90, 90), Hidden: true},
@@ -76,9 +76,9 @@ func settings(view) []pane.Setting {
 func bindings(h handle) []keys.Binding {
 	edgeOn := keys.Try("v", "edge-on", "turn the plane edge-on, or back", func() error { return h.Cycle("edge", 1) })
 	turn := keys.Arrows("rotate", "turn and tilt", func(by image.Point) error { return rotate(h, by) }).Only(h.HasResult)
-	start := keys.On("r", "rotate", "rotate the view with the arrows", func() { h.SetMode(rotateMode) })
-	raise := keys.Try("p", "raise", "raise the page from flat to lifted, or pause it", func() error { return play(h) })
-	return append([]keys.Binding{raise, start, edgeOn}, h.InMode(rotateMode, "r", turn, raise, edgeOn)...)
+	start := keys.On("p", "rotate", "rotate the view with the arrows", func() { h.SetMode(rotateMode) })
+	raise := keys.Try("r", "raise", "raise the page from flat to lifted, or pause it", func() error { return play(h) })
+	return append([]keys.Binding{raise, start, edgeOn}, h.InMode(rotateMode, "p", turn, raise, edgeOn)...)
 }
 
 // play starts or pauses the rise. A page that is fully lifted starts again from flat.

@@ -69,31 +69,33 @@ func (r *result) witnessChart(bins int) (c figure.Chart) {
 		at.X, at.Y = append(at.X, r.frame.Places.X[row]), append(at.Y, r.frame.Places.Y[row])
 	}
 	if r.means != nil {
-		return r.meansChart(at.X)
+		// The scale comes from the size of the kernel's values, so that a mean near zero looks flat.
+		c = r.overPoints(at.X, regions.Around("", r.reach[:]), r.means...)
+		c.Title = "mean bumps, and the points"
+		return c
 	}
 	if r.heat != nil {
 		c = r.frame.SignedChart(*r.heat, regions.ByClass(r.Set, at))
 	} else {
 		curve := r.curve
-		at.Y, curve.Ink = r.atPoints, figure.Plain
+		curve.Ink = figure.Plain
 		x := r.frame.Window.X
 		zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
-		c = figure.Chart{X: x, Y: regions.Around("", r.curve.Y, zero.Y), Series: append([]figure.Series{zero, curve}, regions.ByClass(r.Set, at)...)}
+		c = r.overPoints(at.X, regions.Around("", r.curve.Y, zero.Y), zero, curve)
 	}
 	c.Title = "the witness"
 	return c
 }
 
-// meansChart has each class's points on a line of their own, under the two curves.
-// Its scale comes from the size of the kernel's values, so that a mean near zero looks flat.
-func (r *result) meansChart(places []float64) figure.Chart {
-	y := regions.Around("", r.reach[:])
+// overPoints has each class's points on a line of their own under the curves, where they hide none.
+func (r *result) overPoints(places []float64, y figure.Axis, curves ...figure.Series) figure.Chart {
 	gap, at := (y.Max-y.Min)/8, geometry.Places{X: places, Y: make([]float64, len(places))}
 	for i, class := range r.Set.Y {
 		at.Y[i] = y.Min - gap*(0.4+float64(slices.Index(r.Pair[:], class)))
 	}
+	y.Ticks = y.RoundTicks(4) // the lines of points have no height
 	y.Min -= 1.8 * gap
-	return figure.Chart{Title: "mean bumps, and the points", X: r.frame.Window.X, Y: y, Series: slices.Concat(r.means, regions.ByClass(r.Set, at))}
+	return figure.Chart{X: r.frame.Window.X, Y: y, Series: slices.Concat(curves, regions.ByClass(r.Set, at))}
 }
 
 func (r *result) shuffleChart(bins int) figure.Chart {

@@ -70,7 +70,7 @@ func bindings(h handle) []keys.Binding {
 		keys.Try("m", "best threshold", "move the threshold to where the balanced accuracy is highest", func() error {
 			return h.Set("threshold", format.Exact(h.Result.bestThreshold()))
 		}).Only(h.Result.hasCurves),
-		keys.Try("z", "back to 0", "move the threshold back to 0, the model's own", func() error { return h.Set("threshold", "0") }).
+		keys.Try("x", "back to 0", "move the threshold back to 0, the model's own", func() error { return h.Set("threshold", "0") }).
 			Only(func() bool { return h.Result.hasCurves() && h.View().Number("threshold") != 0 }),
 	}
 }

@@ -47,7 +47,7 @@ type cursor struct{ kernel, c int }
 func bindings(h handle) []keys.Binding {
 	r := h.Result
 	return append([]keys.Binding{
-		keys.On("enter p", "pick a cell", "pick a cell, starting on the best (also p, or a click). Here = types a control's value", func() {
+		keys.On("p", "pick a cell", "pick a cell, starting on the best; or click", func() {
 			if r != nil {
 				h.SetMode(pickMode)
 				h.State.kernel, h.State.c = engine.Best(r.Cells)
