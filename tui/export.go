@@ -101,13 +101,20 @@ func (l *lab) figureCommand(name string) string {
 	if filepath.IsAbs(e.File) {
 		e.File = filepath.Base(e.File) // a report need not say where the file was
 	}
+	if e.Edits.Len() > 20 {
+		e.Edits = "…" // a drawing's would fill the page
+	}
 	out := l.paneName() + strings.ToLower(filepath.Ext(name))
 	args := slices.Concat([]string{"kernellab", "show"}, e.Args(), []string{"--pane", l.paneName()}, l.settingArgs(), []string{"--out", out})
 	return plain.Line(experiment.Quote(args))
 }
 
 func (l *lab) askExport(bare bool) {
-	l.askToSave("export to (.png, .svg, .pdf, .csv)", l.Pane().About().Name+".png", func(name string) (files.Kind, encoder, error) {
+	usual := l.Pane().About().Name + ".png"
+	if l.exp.Data == experiment.Blank && l.at == 0 {
+		usual = "drawing.csv"
+	}
+	l.askToSave("export to (.png, .svg, .pdf, .csv)", usual, func(name string) (files.Kind, encoder, error) {
 		return files.Export(name), l.encoder(name, bare), figure.CheckName(name)
 	})
 }

@@ -20,6 +20,7 @@ func (l *lab) openFinder() {
 		info := t.About()
 		add("pane", info.Title, info.Summary, t.key, func() error { return l.setView(info.Name, nil) })
 	}
+	add("page", "draw", "your own points on a blank page", "d", func() error { l.course.Close(); l.openPage(); return nil })
 	for _, set := range experiment.Builtins() {
 		add("data", set.Name, set.Summary, "", func() error { return l.sidebar.SetData(set.Name) })
 	}

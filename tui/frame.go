@@ -19,9 +19,9 @@ import (
 
 // drawn is what the last frame put where, for the mouse and the f key.
 type drawn struct {
-	tabs   []int // the column after each tab
-	plot   image.Rectangle
-	charts []plot.Part
+	tabs   []int             // the column after each tab
+	plots  []image.Rectangle // the insides of the charts
+	charts []plot.Part       // those that images may cover
 	fix    *pane.Inapplicable
 }
 
@@ -44,7 +44,9 @@ func (l *lab) compose() {
 	}
 	l.frame.SetContent(strings.Join(lines, "\n"))
 	if !l.working() {
-		l.frame.WindowTitle = t.Text(plain.Line("kernellab " + l.Pane().About().Name + " " + experiment.Quote(l.exp.Args())))
+		e := l.exp
+		e.Edits = "" // a drawing has hundreds
+		l.frame.WindowTitle = t.Text(plain.Line("kernellab " + l.Pane().About().Name + " " + experiment.Quote(e.Args())))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/experiment"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
@@ -40,6 +41,8 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.On("ctrl+l", "", "draw the screen again", func() { l.command = tea.ClearScreen }),
 		keys.On("u ctrl+z", "undo", "undo", l.undo),
 		keys.On("U ctrl+r", "", "redo", l.redo),
+		keys.On("d", "draw", "draw your own points on a blank page", l.openPage).Only(func() bool { return l.course.Lesson() == nil }),
+		keys.On("R", "", "reset: start afresh from the first screen; u undoes it", l.reset),
 		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse),
 		keys.On("e", "export", "export the pane as PNG, SVG or PDF, or its numbers as CSV", func() { l.askExport(false) }),
 		keys.On("E", "", "export the figure without its title and caption", func() { l.askExport(true) }),
@@ -133,6 +136,30 @@ func (l *lab) toggleProjector() {
 	}
 }
 
+// openPage goes back to the last drawing, if there was one.
+func (l *lab) openPage() {
+	if l.exp.Data != experiment.Blank {
+		l.remember(true)
+		page := l.exp.WithData(experiment.Blank)
+		for _, m := range l.history.past {
+			if m.exp.Data == experiment.Blank {
+				page = m.exp.Source
+			}
+		}
+		l.state = state{exp: l.exp.WithSource(page), values: l.values}
+	}
+	l.show(0)
+}
+
+func (l *lab) reset() {
+	l.course.Close()
+	l.remember(true)
+	l.state, l.projecting = state{exp: experiment.Default()}, false
+	l.show(0)
+	l.sidebar.Focus = ""
+	l.Say(look.Muted, "This is the first screen again. u takes you back.")
+}
+
 func (l *lab) backOut() {
 	switch {
 	case l.class.offer != nil:
@@ -156,7 +183,8 @@ func (l *lab) point(event tea.MouseMsg, action pane.Action) {
 			return
 		}
 	}
-	if plot := l.drawn.plot; at.In(plot) {
-		l.showError(l.Pane().Point(l, pane.Click{Action: action, Right: event.Mouse().Button == tea.MouseRight, Cell: at.Sub(plot.Min), Size: plot.Size()}))
+	if chart := slices.IndexFunc(l.drawn.plots, at.In); chart >= 0 {
+		area, right := l.drawn.plots[chart], event.Mouse().Button == tea.MouseRight
+		l.showError(l.Pane().Point(l, pane.Click{Action: action, Chart: chart, Right: right, Cell: at.Sub(area.Min), Size: area.Size()}))
 	}
 }

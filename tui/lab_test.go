@@ -415,11 +415,11 @@ func TestTheFinderGoesAnywhere(t *testing.T) {
 
 func TestTheProjectorLeavesThePictureAndItsSentence(t *testing.T) {
 	term := start(t, options(t, "--gamma 1"), 80, 24)
-	before, rows := term.press("x"), term.lab.drawn.plot.Dy()
+	before, rows := term.press("x"), term.lab.drawn.plots[0].Dy()
 	screen := term.press("P right")
 	contains(t, screen, "γ ‹ 1.5 ›", "support vectors shape")
 	fitsExactly(t, term.frame, 80, 24)
-	if strings.Contains(screen, "held out") || strings.Contains(screen, "quit") || term.lab.drawn.plot.Dy() <= rows {
+	if strings.Contains(screen, "held out") || strings.Contains(screen, "quit") || term.lab.drawn.plots[0].Dy() <= rows {
 		t.Errorf("the picture did not get the room:\n%s", screen)
 	}
 	if after := term.press("P u"); after != before {

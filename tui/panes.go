@@ -19,6 +19,7 @@ import (
 	"kernellab/tui/internal/panes/gram"
 	"kernellab/tui/internal/panes/lessons"
 	"kernellab/tui/internal/panes/lift"
+	"kernellab/tui/internal/panes/linked"
 	"kernellab/tui/internal/panes/mmd"
 	"kernellab/tui/internal/panes/rank"
 	"kernellab/tui/internal/panes/score"
@@ -37,6 +38,7 @@ type tab struct {
 func panes(learner lessons.Learner) []tab {
 	return []tab{
 		{"1", boundary.New()},
+		{"", linked.New()},
 		{"2", compare.New()},
 		{"3", rank.New()},
 		{"4", spectrum.New()},

@@ -19,13 +19,14 @@ func (l *lab) picture(s pane.Scene, p pane.Picture, at layout) []string {
 		p.Below = append([]string{""}, p.Below...)
 	}
 	lines, rows := slices.Clone(p.Above), s.Area.Y+at.noteRows-len(note)
-	l.drawn.plot = image.Rectangle{}
+	l.drawn.plots = l.drawn.plots[:0]
 	if chartRows := rows - len(lines) - len(legend) - len(p.Below); p.Charts != nil && chartRows > 0 {
 		drawing := plot.DrawAll(l.theme, p.Charts, image.Pt(s.Area.X, chartRows))
 		corner := at.picture.Min.Add(image.Pt(0, len(lines)))
-		l.drawn.plot, l.drawn.charts = drawing.Area.Add(corner), drawing.Parts
+		l.drawn.charts = drawing.Parts
 		for i := range drawing.Parts {
 			l.drawn.charts[i].Area = drawing.Parts[i].Area.Add(corner)
+			l.drawn.plots = append(l.drawn.plots, l.drawn.charts[i].Area)
 		}
 		lines = append(lines, drawing.Lines...)
 	}

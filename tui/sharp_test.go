@@ -36,8 +36,8 @@ func TestOneKeyLaysAnImageExactlyOverTheChart(t *testing.T) {
 	}
 	send(key("V"))
 	first := l.frame.Images[0]
-	if area := image.Rect(first.X, first.Y, first.X+first.Width, first.Y+first.Height); area != l.drawn.plot {
-		t.Errorf("the image covers %v, and the chart %v", area, l.drawn.plot)
+	if area := image.Rect(first.X, first.Y, first.X+first.Width, first.Y+first.Height); area != l.drawn.plots[0] {
+		t.Errorf("the image covers %v, and the chart %v", area, l.drawn.plots)
 	}
 	if send(key("down")); l.frame.Images[0].Image != first.Image {
 		t.Error("the same chart was drawn again")
@@ -67,7 +67,7 @@ func TestEveryPaneWithAChartHasASharpForm(t *testing.T) {
 	for _, name := range PaneNames() {
 		o := options(t, "--data rings --n 24 --kernel poly")
 		o.Pane, o.Settings, o.Sharp = name, small(name), true
-		if l, _ := drawingImages(t, o); l.frame.Images == nil && !l.drawn.plot.Empty() && name != "tune" { // its cells hold numbers
+		if l, _ := drawingImages(t, o); l.frame.Images == nil && len(l.drawn.plots) > 0 && name != "tune" { // its cells hold numbers
 			t.Errorf("%s has no image: %v", name, l.sharp.slot.Err)
 		}
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -48,8 +49,10 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 			return nil, err
 		}
 		defer release()
-		if d.Raw, err = s.Edits.Apply(d.Raw); err != nil {
-			return nil, err
+		if s.Data != experiment.Blank { // a drawing is its edits
+			if d.Raw, err = s.Edits.Apply(d.Raw); err != nil {
+				return nil, err
+			}
 		}
 		if d.Raw.Target != nil { // an edit may have turned classes into numbers
 			d.Schema.Numeric, d.Schema.Label.Categories = true, nil
@@ -98,7 +101,21 @@ func (w *Workspace) allow(n, dim int) error {
 	return nil
 }
 
+// ErrBlank says that a drawing has too few points for anything.
+var ErrBlank = errors.New("the page needs at least two points: draw them in the lab, or add the like of --edits add:0,0,a/add:2,1,b")
+
 func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error) {
+	if s.Data == experiment.Blank {
+		drawing, err := s.Edits.Drawing()
+		if err == nil && drawing.Len() < 2 {
+			err = ErrBlank
+		}
+		d := &Data{Raw: drawing, Scaling: datasets.NoScaling, Schema: datasets.NewSchema(drawing), Total: drawing.Len()}
+		if s.N > 0 && s.N < d.Total {
+			d.Raw = drawing.Sample(s.N, s.Seed)
+		}
+		return d, err
+	}
 	if s.Builtin().Generated {
 		if err := w.allow(max(s.N, s.HeldOut), max(s.Dim, 2)); err != nil {
 			return nil, err

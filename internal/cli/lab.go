@@ -112,23 +112,29 @@ func (s *session) load(ctx context.Context, e experiment.Experiment) (d *analysi
 	return d, err
 }
 
+// checkData loads the experiment's data, and gives it a kernel that suits.
+func (s *session) checkData(cmd *cobra.Command, e *experiment.Experiment) error {
+	d, err := s.load(cmd.Context(), *e)
+	if err != nil {
+		return err
+	}
+	if cmd.HasParent() { // the lab itself says this on the screen
+		s.advise(d.For(e.Machine).Warnings...)
+		if d.Total > d.Raw.Len() && e.Edits == "" {
+			s.advise(d.Notes[len(d.Notes)-1:]...)
+		}
+	}
+	return s.compute(cmd.Context(), "reading", func(ctx context.Context) error { return s.suitKernel(ctx, e) })
+}
+
 // labOptions fills in what the command line says.
 func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.Experiment, o *tui.Options) (err error) {
 	flags := cmd.Flags()
 	if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
 		return err
 	}
-	d, err := s.load(cmd.Context(), o.Experiment)
-	if err != nil {
+	if err := s.checkData(cmd, &o.Experiment); err != nil && !errors.Is(err, analysis.ErrBlank) {
 		return err
-	}
-	if err := s.compute(cmd.Context(), "reading", func(ctx context.Context) error { return s.suitKernel(ctx, &o.Experiment) }); err != nil {
-		return err
-	}
-	if cmd.HasParent() { // the lab itself says this on the screen
-		if s.advise(d.For(o.Experiment.Machine).Warnings...); d.Total > d.Raw.Len() && o.Experiment.Edits == "" {
-			s.advise(d.Notes[len(d.Notes)-1:]...)
-		}
 	}
 	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course
 	o.Student, o.Clock = s.student, s.clock

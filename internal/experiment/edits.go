@@ -6,18 +6,20 @@ import (
 	"strings"
 )
 
-// Edits is a list of changes to single points, such as "add:0.5,1,2/delete:7". Rows and classes count
-// from 1, and a PLACE is the one or two unscaled coordinates of a point. The forms are in editForms.
+// Edits is a list of changes to single points, such as "add:0.5,1,2/delete:7". Rows count from 1, a CLASS is a name or
+// counts from 1 too, and a PLACE is the one or two unscaled coordinates of a point. The forms are in editForms.
 type Edits string
 
 const (
-	maxEdits  = 300
+	// MaxEdits keeps an experiment small, since undo holds hundreds of them.
+	MaxEdits  = 1000
 	editForms = "add:PLACE,CLASS, point:PLACE,TARGET, move:ROW,PLACE, label:ROW,CLASS, target:ROW,TARGET and delete:ROW"
 )
 
 type edit struct {
 	verb    string
 	numbers []float64
+	class   string // a name in place of the last number
 }
 
 // Add returns the list with a new point of a class. Like the other changes, it counts rows and classes from zero.
@@ -62,16 +64,20 @@ func (e Edits) replace(verb string, row int, numbers ...float64) Edits {
 }
 
 func (e Edits) parse() ([]edit, error) {
-	if e.Len() > maxEdits {
-		return nil, fmt.Errorf("an experiment holds at most %d edits", maxEdits)
+	if e.Len() > MaxEdits {
+		return nil, fmt.Errorf("an experiment holds at most %d edits", MaxEdits)
 	}
 	counts := map[string][]int{"add": {1, 2, 3}, "point": {2, 3}, "move": {2, 3, 4}, "label": {2}, "target": {2}, "delete": {1}}
 	var edits []edit
 	for change := range strings.FieldsFuncSeq(string(e), func(r rune) bool { return r == '/' }) {
 		verb, list, _ := strings.Cut(change, ":")
 		words, parsed := strings.Split(list, ","), edit{verb: verb}
-		for _, word := range words {
-			if v, err := ParseNumber(word); err == nil {
+		for i, word := range words {
+			v, err := ParseNumber(word)
+			if err != nil && i > 0 && i == len(words)-1 && word != "" && (verb == "add" || verb == "label") {
+				parsed.class, err = word, nil
+			}
+			if err == nil {
 				parsed.numbers = append(parsed.numbers, v)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kernellab/datasets"
+	"kernellab/internal/base/plain"
 )
 
 // Apply returns a copy of s with the changes made. An edit of a target turns classes that are all numbers into targets.
@@ -48,6 +49,13 @@ func AsNumbers(s datasets.Set) (_ datasets.Set, ok bool) {
 }
 
 func (e edit) apply(s *datasets.Set) error {
+	if e.class != "" && s.Y != nil {
+		class := slices.Index(s.Classes, e.class)
+		if class < 0 {
+			return fmt.Errorf("an edit names the class %.40q, which is none of %.80s", e.class, plain.Line(strings.Join(s.Classes, ", ")))
+		}
+		e.numbers[len(e.numbers)-1] = float64(class + 1)
+	}
 	if e.verb == "add" || e.verb == "point" {
 		return e.add(s)
 	}
@@ -93,6 +101,8 @@ func (e edit) add(s *datasets.Set) error {
 	}
 	appendRow(s, place)
 	switch {
+	case len(label) == 0 && e.class != "":
+		return fmt.Errorf("an edit's place needs %d numbers before its class", len(place))
 	case len(label) == 0 && e.verb == "point":
 		return errors.New("an edit adds a point without its target")
 	case len(label) == 0:

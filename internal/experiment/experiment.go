@@ -54,7 +54,7 @@ func Default() Experiment {
 }
 
 // builtins is looked into many times for each key, and never changes.
-var builtins = datasets.AllBuiltins()
+var builtins = append(datasets.AllBuiltins(), blankPage())
 
 // Builtins lists the built-in sets.
 func Builtins() []datasets.Builtin { return slices.Clone(builtins) }
@@ -63,6 +63,9 @@ func Builtins() []datasets.Builtin { return slices.Clone(builtins) }
 func (s Source) Builtin() datasets.Builtin {
 	for _, b := range builtins {
 		if b.Name == s.Data {
+			if s.Data == Blank && s.Edits != "" {
+				b.Numeric, b.Labelled = s.Edits.DrawsCurve(), !s.Edits.DrawsCurve()
+			}
 			return b
 		}
 	}
@@ -156,7 +159,10 @@ func (e Experiment) Check() error {
 
 // Resized returns s with n training points and nothing else: no held-out points and no edits.
 func (s Source) Resized(n int) Source {
-	s.N, s.HeldOut, s.Edits = n, 0, ""
+	s.N, s.HeldOut = n, 0
+	if s.Data != Blank { // a drawing has no other points
+		s.Edits = ""
+	}
 	return s
 }
 

@@ -25,7 +25,7 @@ type field struct {
 func fields() []field {
 	always := func(Source) bool { return true }
 	generated := func(s Source) bool { return s.Builtin().Generated }
-	table := func(s Source) bool { return !s.Builtin().Generated }
+	table := func(s Source) bool { return !s.Builtin().Generated && s.Data != Blank }
 	file := func(s Source) bool { return s.File != "" }
 	only := func(name string) func(Source) bool { return func(s Source) bool { return s.Data == name } }
 	return []field{
@@ -46,7 +46,7 @@ func fields() []field {
 		{"decimal", "decimal mark: point or comma", file, func(e *Experiment) pflag.Value { return text(&e.Read.Decimal) }},
 		{"header", "whether the table has a header: yes or no", file, func(e *Experiment) pflag.Value { return text(&e.Read.Header) }},
 		{"encoding", "text encoding, such as windows-1252 (default UTF-8)", file, func(e *Experiment) pflag.Value { return text(&e.Read.Encoding) }},
-		{"edits", "changes to single points, as the lab's probe writes them", always, func(e *Experiment) pflag.Value { return text((*string)(&e.Edits)) }},
+		{"edits", "changes to single points, such as add:0,0,a/add:2,1,b, as the lab writes them", always, func(e *Experiment) pflag.Value { return text((*string)(&e.Edits)) }},
 		{"scale", "auto, none, standard or minmax (default auto)", always, func(e *Experiment) pflag.Value { return text(&e.Scale) }},
 	}
 }
@@ -107,6 +107,9 @@ func (e Experiment) WithFlags(fs *pflag.FlagSet, file string) (Experiment, error
 			return e, err
 		}
 	}
+	if e.Data == Blank && e.Classifies() && e.Edits.DrawsCurve() {
+		e = e.WithMachine(e.usualMachine())
+	}
 	if name, _ := fs.GetString("machine"); fs.Changed("machine") {
 		var err error
 		if e, err = e.withMachineNamed(name); err != nil {
@@ -151,7 +154,8 @@ func (e *Experiment) Set(flag, value string) error {
 	all := fields()
 	before := e.Source
 	err := all[slices.IndexFunc(all, func(f field) bool { return f.name == flag })].value(e).Set(value)
-	if e.N != before.N || e.Seed != before.Seed || e.Classes != before.Classes || e.Dim != before.Dim || e.Read != before.Read {
+	otherRows := e.N != before.N || e.Seed != before.Seed || e.Classes != before.Classes || e.Dim != before.Dim || e.Read != before.Read
+	if otherRows && e.Data != Blank {
 		e.Edits = ""
 	}
 	return err

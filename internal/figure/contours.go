@@ -23,8 +23,8 @@ func (h *Heat) At(across, down float64) float64 {
 }
 
 // Block returns one value of the raster as it looks at another size, w × rows: the mean of those that it covers.
-// A lit row is never mixed with its neighbours.
-func (h *Heat) Block(x, y, w, rows int) float64 {
+// A lit row is never mixed with its neighbours, and all other rows are dim.
+func (h *Heat) Block(x, y, w, rows int) (value float64, dim bool) {
 	span := func(at, parts, n int) (from, to int) {
 		if parts >= n {
 			from = (2*at + 1) * n / (2 * parts)
@@ -34,18 +34,14 @@ func (h *Heat) Block(x, y, w, rows int) float64 {
 	}
 	left, right := span(x, w, h.W)
 	top, bottom := span(y, rows, h.H)
-	const dimmed = 0.3
-	light := 1.0
-	if h.Lit > top && h.Lit <= bottom {
+	lit := h.Lit > top && h.Lit <= bottom
+	if lit {
 		top, bottom = h.Lit-1, h.Lit
-	} else if h.Lit > 0 {
-		light = dimmed
 	}
-	sum := 0.0
 	for row := top; row < bottom; row++ {
-		sum += floats.Sum(h.Values[row*h.W:][left:right])
+		value += floats.Sum(h.Values[row*h.W:][left:right])
 	}
-	return light * sum / float64((right-left)*(bottom-top))
+	return value / float64((right-left)*(bottom-top)), h.Lit > 0 && !lit
 }
 
 // Contour returns the curves on which the raster has the given values, as one solid series for a chart with these axes.

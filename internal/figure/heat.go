@@ -49,7 +49,13 @@ func (p *panel) drawHeat(c draw.Canvas) {
 	if h.Lit > 0 {
 		rows = min(rows, 60) // a thinner row would be lost
 	}
-	p.drawRaster(c, c.Rectangle, h.W, rows, func(x, y int) rgb { return paint(h.Block(x, y, h.W, rows)) })
+	p.drawRaster(c, c.Rectangle, h.W, rows, func(x, y int) rgb {
+		value, dim := h.Block(x, y, h.W, rows)
+		if dim {
+			return paint(value).toward(p.paper, 0.68)
+		}
+		return paint(value)
+	})
 }
 
 func (m medium) pixels(size vg.Point) (w, h int) {

@@ -11,6 +11,7 @@ import (
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/analysis/geometry"
+	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/regions"
 )
@@ -109,6 +110,9 @@ func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
 // curveAxes depend on the points alone, held-out ones too, so that a change of kernel moves only f.
 // They hold still while points are edited inside them.
 func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame) (x, y figure.Axis, err error) {
+	if p.key.Source.Data == experiment.Blank {
+		return base.Window.X, base.Window.Y, nil
+	}
 	axes := func(f *regions.Frame) (x, y figure.Axis) {
 		d := f.Data.For(p.Fit.Experiment.Machine)
 		heldOut := f.Plane.Project(d.HeldOut.Points()).X

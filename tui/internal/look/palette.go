@@ -17,6 +17,7 @@ type Palette struct {
 	Dither bool
 	// Strong is for a heat map that stands alone, and Quiet for one under curves and points.
 	Strong, Quiet        Ramps
+	Dimmed               []color.Color // the rows of a heat map that are not lit
 	Signs                []color.Color // like Quiet.Diverging, in hues that the first two classes do not have
 	OnLow, OnHigh        color.Color   // text on the two ends of Strong.Rising
 	AccentTint, GreyTint color.Color   // fills that belong to no class
@@ -121,6 +122,7 @@ func newPalette(profile colorprofile.Profile, dark bool) Palette {
 	p.AccentTint = pick(5, 189, 60, "#ddd2f7", "#393158")
 	p.GreyTint = pick(8, 253, 237, "#e0e0e5", "#33333c")
 	p.Strong, p.Quiet = heatRamps(profile == colorprofile.TrueColor, dark)
+	p.Dimmed = greyRamp(profile == colorprofile.TrueColor, dark)
 	p.Signs = signRamp(profile == colorprofile.TrueColor, dark)
 	p.Plane = pick(5, 189, 237, "#e2d9f8", "#2f2949")
 	p.Sides = litSides(profile == colorprofile.TrueColor, dark)
@@ -191,6 +193,18 @@ func signRamp(trueColour, dark bool) []color.Color {
 		return indexedRamp(89, 53, 237, 235, 237, 22, 28)
 	}
 	return indexedRamp(212, 218, 225, 255, 194, 157, 114)
+}
+
+func greyRamp(trueColour, dark bool) []color.Color {
+	switch {
+	case trueColour && dark:
+		return blend("#1e1e25", "#666674")
+	case trueColour:
+		return blend("#eeeef2", "#9c9caa")
+	case dark:
+		return indexedRamp(234, 236, 238, 240, 242)
+	}
+	return indexedRamp(255, 253, 251, 249, 247)
 }
 
 func mix(from, to color.Color, share float64) color.Color {

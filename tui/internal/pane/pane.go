@@ -94,6 +94,7 @@ type Pane interface {
 // Click is the mouse on a plot.
 type Click struct {
 	Action     Action
+	Chart      int         // which of the picture's
 	Right      bool        // the button
 	Cell, Size image.Point // from the plot's top left, and the plot's cells
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/wording"
@@ -38,6 +39,9 @@ type Fact struct{ Name, Label, Value string }
 // Failure is the picture of an error.
 func Failure(s Scene, err error) Picture {
 	p, role, advice := Picture{}, look.Bad, "Press u to undo the last change."
+	if errors.Is(err, analysis.ErrBlank) {
+		err = ToPane("The page has too few points.", "draw on it", "boundary")
+	}
 	if why, ok := errors.AsType[*Inapplicable](err); ok {
 		p.Fix, role, advice = why, look.Plain, "Press f to "+why.Offer+"."
 	}

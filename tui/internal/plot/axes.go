@@ -2,6 +2,7 @@ package plot
 
 import (
 	"image"
+	"slices"
 	"strings"
 
 	"github.com/NimbleMarkets/ntcharts/v2/canvas/runes"
@@ -9,6 +10,29 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
 )
+
+// ticks returns up to about most ticks for an axis of so many cells, or more if its name, in the last cells, would leave only one.
+func ticks(a figure.Axis, most, cells, covered int) []figure.Tick {
+	for more := most; more < most+6; more++ {
+		all := a.RoundTicks(more)
+		shown := slices.DeleteFunc(slices.Clone(all), func(t figure.Tick) bool {
+			at := index(a, t.At, cells)
+			return at < 0 || at >= cells-covered
+		})
+		if len(shown) > 1 {
+			return all
+		}
+	}
+	return a.RoundTicks(most)
+}
+
+// nameRoom returns room if an axis's name stands at its end, and otherwise zero.
+func nameRoom(c figure.Chart, a figure.Axis, room int) int {
+	if labelRow(c.X, c.Y) || a.Label == "" {
+		return 0
+	}
+	return room
+}
 
 // yAxis is the text at the left of a chart.
 type yAxis struct {
@@ -18,7 +42,7 @@ type yAxis struct {
 }
 
 func newYAxis(t *look.Theme, c figure.Chart, h, widest int) yAxis {
-	a := yAxis{labels: make([]string, h), named: !labelRow(c.X, c.Y) && c.Y.Label != "", width: gutter}
+	a := yAxis{labels: make([]string, h), named: nameRoom(c, c.Y, 1) > 0, width: gutter}
 	if c.Regions == nil && !c.Equal && (c.Heat == nil || !c.Heat.Smooth) && c.Place == (figure.Place{}) {
 		a.width = 2
 	}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"image/color"
 	"math"
+	"slices"
 	"strconv"
 
 	"kernellab/internal/figure"
@@ -41,7 +42,7 @@ func heatColumns(c figure.Chart, w, h int) int {
 // share places v on the scale from 0 to 1. A diverging scale has zero in the middle.
 func share(h *figure.Heat, v float64) float64 {
 	low, high := ends(h)
-	if high <= low {
+	if high <= low && !math.IsNaN(v) {
 		return 1
 	}
 	return min(max((v-low)/(high-low), 0), 1)
@@ -73,13 +74,6 @@ func Ramp(t *look.Theme, h *figure.Heat) []color.Color {
 // step returns which of n evenly spaced steps is nearest to a share.
 func step(share float64, n int) int { return int(share*float64(n-1) + 0.5) }
 
-func colourAt(colours []color.Color, share float64) color.Color {
-	if math.IsNaN(share) {
-		return nil
-	}
-	return colours[step(share, len(colours))]
-}
-
 func shadeAt(t *look.Theme, h *figure.Heat, share float64) rune {
 	ramp := []rune(" ░▒▓█")
 	switch {
@@ -106,42 +100,63 @@ func sparseShade(t *look.Theme, h *figure.Heat, share float64, p image.Point) ru
 }
 
 func (d *drawing) heat() {
-	h, colours := d.chart.Heat, Ramp(d.theme, d.chart.Heat)
-	d.useScale(colours)
+	h, t := d.chart.Heat, d.theme
+	colours := Ramp(t, h)
+	d.useScale(slices.Concat(colours, t.Palette.Dimmed))
 	rows := d.h
-	if d.theme.Tints {
+	if t.Tints {
 		rows *= 2 // each half of a cell has its own colour
 	}
-	value := func(x, halfRow int) float64 {
-		var v float64
+	sample := func(x, row int) (at float64, dim bool) {
 		if h.Smooth {
-			v = h.At((float64(x)+0.5)/float64(d.w), (float64(halfRow)+0.5)/float64(2*d.h))
-		} else {
-			v = h.Block(x, halfRow*rows/(2*d.h), d.w, rows)
+			return share(h, h.At((float64(x)+0.5)/float64(d.w), (float64(row)+0.5)/float64(rows))), false
 		}
-		if math.IsNaN(v) {
-			return v
+		value, dim := h.Block(x, row, d.w, rows)
+		return share(h, value), dim
+	}
+	// colour returns a place in the scale, or −1 for a gap.
+	colour := func(x, row int) int {
+		switch at, dim := sample(x, row); {
+		case math.IsNaN(at):
+			return -1
+		case dim:
+			return len(colours) + step(at, len(t.Palette.Dimmed))
+		default:
+			return step(at, len(colours))
 		}
-		return share(h, v)
 	}
 	for y := range d.h {
 		for x := range d.w {
-			p, upper := image.Pt(x, y), value(x, 2*y)
-			switch lower := value(x, 2*y+1); {
-			case d.theme.Tints && !math.IsNaN(upper+lower) && step(upper, len(colours)) == step(lower, len(colours)):
-				d.shade(p, step(upper, len(colours)))
-			case d.theme.Tints: // ntcharts' heat map has no half cells
-				d.halves(p, colourAt(colours, upper), colourAt(colours, lower))
-			case h.Smooth:
-				d.set(p, sparseShade(d.theme, h, upper, p), pen{fg: d.theme.Palette.Roles[look.Frame]})
-			default:
-				d.set(p, shadeAt(d.theme, h, upper), pen{})
+			p := image.Pt(x, y)
+			if t.Tints {
+				d.shadeHalves(p, colour(x, 2*y), colour(x, 2*y+1))
+			} else if at, dim := sample(x, y); h.Smooth {
+				d.set(p, sparseShade(t, h, at, p), pen{fg: t.Palette.Roles[look.Frame]})
+			} else if dim {
+				d.set(p, shadeAt(t, h, at/3), pen{})
+			} else {
+				d.set(p, shadeAt(t, h, at), pen{})
 			}
 		}
 	}
 	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && (!d.chart.Equal || h.W <= 3) && !h.Smooth {
 		d.box = image.Pt(across, down)
 		d.numbers(across, down)
+	}
+}
+
+// shadeHalves takes two places in the scale. ntcharts' heat map has no half cells, so it fills only those of one colour.
+func (d *drawing) shadeHalves(p image.Point, upper, lower int) {
+	colour := func(at int) color.Color {
+		if at < 0 {
+			return nil
+		}
+		return d.ColorScale[at]
+	}
+	if upper == lower && upper >= 0 {
+		d.shade(p, upper)
+	} else {
+		d.halves(p, colour(upper), colour(lower))
 	}
 }
 

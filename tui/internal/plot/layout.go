@@ -48,7 +48,7 @@ func Grid(n int, area image.Point) []image.Rectangle {
 	return places
 }
 
-// DrawAll draws charts in their places. The picture's Area is that of the last.
+// DrawAll draws charts in their places.
 func DrawAll(t *look.Theme, charts []figure.Chart, area image.Point) Picture {
 	all := Picture{Lines: make([]string, max(area.Y, 0))}
 	used := make([]int, len(all.Lines))
@@ -59,8 +59,7 @@ func DrawAll(t *look.Theme, charts []figure.Chart, area image.Point) Picture {
 			all.Lines[row] += look.Spaces(place.Min.X-used[row]) + line
 			used[row] = place.Max.X
 		}
-		all.Area = p.Area.Add(place.Min)
-		p.Parts[0].Area = all.Area
+		p.Parts[0].Area = p.Parts[0].Area.Add(place.Min)
 		all.Parts = append(all.Parts, p.Parts[0])
 	}
 	return all

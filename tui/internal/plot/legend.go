@@ -118,7 +118,8 @@ func WithoutThinBands(charts []figure.Chart, rows int) []figure.Chart {
 // HeatSample returns a few cells that look like a value of a heat map.
 func HeatSample(t *look.Theme, h *figure.Heat, v float64) string {
 	if t.Tints {
-		return t.Tint(colourAt(Ramp(t, h), share(h, v)), "██")
+		colours := Ramp(t, h)
+		return t.Tint(colours[step(share(h, v), len(colours))], "██")
 	}
 	return strings.Repeat(string(shadeAt(t, h, share(h, v))), 2)
 }

@@ -44,15 +44,14 @@ func labelRow(x, y figure.Axis) bool {
 // Picture is a drawn chart.
 type Picture struct {
 	Lines []string
-	Area  image.Rectangle // the cells inside the axes
-	Parts []Part          // one for each chart
+	Parts []Part // one for each chart
 }
 
 // Part is one chart as it was drawn, with the ticks that its axes got.
 type Part struct {
 	Chart    figure.Chart
-	Area     image.Rectangle
-	Numbered bool // its cells hold a heat map's values as text
+	Area     image.Rectangle // the cells inside the axes
+	Numbered bool            // its cells hold a heat map's values as text
 }
 
 // Draw draws c in exactly the given size.
@@ -86,7 +85,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	}
 	var axis yAxis
 	if !c.Y.Hidden {
-		c.Y.Ticks = c.Y.RoundTicks(min(max(inner.Y/3, 3), 8))
+		c.Y.Ticks = ticks(c.Y, min(max(inner.Y/3, 3), 8), inner.Y, nameRoom(c, c.Y, 1))
 		axis = newYAxis(t, c, inner.Y, size.X/3)
 		left = axis.width
 	}
@@ -107,7 +106,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	}
 	var foot []string
 	if !c.X.Hidden {
-		c.X.Ticks = c.X.RoundTicks(min(max(inner.X/9, 3), 10))
+		c.X.Ticks = ticks(c.X, min(max(inner.X/9, 3), 10), inner.X, nameRoom(c, c.X, look.Width(c.X.Label)+3))
 		foot = xAxis(t, c, left, inner.X, size.X)
 	}
 	lines := slices.Concat(t.Block(head, size.X, len(head)), body, t.Block(foot, size.X, size.Y-len(head)-len(body)))
@@ -116,7 +115,7 @@ func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
 	}
 	corner := image.Pt(left, len(head))
 	area := image.Rectangle{corner, corner.Add(inner)}
-	return Picture{Lines: lines, Area: area, Parts: []Part{{c, area, d.box.X > 0}}}
+	return Picture{Lines: lines, Parts: []Part{{c, area, d.box.X > 0}}}
 }
 
 // index returns which of n equal parts of the axis holds v, or −1.

@@ -2,6 +2,7 @@ package regions
 
 import (
 	"context"
+	"image"
 	"math"
 	"slices"
 
@@ -155,4 +156,15 @@ func (s *Frame) Nearest(x, y float64, allowed func(row int) bool) int {
 		}
 	}
 	return nearest
+}
+
+// Toward returns the nearest of the allowed rows that lie some cells from (x, y) in a direction, or −1.
+func (s *Frame) Toward(x, y float64, by image.Point, allowed func(row int) bool) int {
+	chart, size := s.Chart(), s.Cells()
+	from, _ := plot.Cell(chart, size, x, y)
+	x, y = plot.Centre(chart, size, from.Add(by))
+	return s.Nearest(x, y, func(row int) bool {
+		there, _ := plot.Cell(chart, size, s.Places.X[row], s.Places.Y[row])
+		return (there.X-from.X)*by.X+(there.Y-from.Y)*by.Y > 0 && (allowed == nil || allowed(row))
+	})
 }

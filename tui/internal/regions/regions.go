@@ -4,7 +4,10 @@ package regions
 import (
 	"context"
 	"image"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
@@ -56,6 +59,10 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 		s.Window = k.belowTitle(s.Window)
 		s.Window.X.Label, s.Window.Y.Label = labels[0], labels[1]
 		s.Window.X.Hidden, s.Window.Y.Hidden = k.Bare, k.Bare || s.Window.Y.Hidden
+		if k.Source.Data == experiment.Blank {
+			s.Window = k.Page(s.Data.Raw)
+			return s, nil
+		}
 		if k.Source.Edits == "" || s.Plane.Held != "" {
 			return s, nil
 		}
@@ -67,6 +74,35 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 		}
 		return s, err
 	})
+}
+
+// Page returns the window of a drawing, which holds still while points come and go. It grows only for points that lie outside.
+func (k Key) Page(drawing datasets.Set) geometry.Window {
+	const halfWidth, halfHeight = 3, 2
+	x, y := figure.Axis{Label: "x₁", Hidden: k.Bare}, figure.Axis{Label: "x₂", Hidden: k.Bare}
+	if drawing.Target != nil {
+		y.Label = "y"
+	}
+	cells := plot.Inner(k.Size, x, y)
+	w, h := float64(cells.X*plot.DotsAcross), float64(cells.Y*plot.DotsDown)
+	perDot, at := max(halfWidth/w, halfHeight/h), DrawnPlaces(drawing)
+	if far := max(floats.Norm(at.X, math.Inf(1))/w, floats.Norm(at.Y, math.Inf(1))/h); far > perDot {
+		perDot = 1.1 * far
+	}
+	x.Min, x.Max, y.Min, y.Max = -perDot*w, perDot*w, -perDot*h, perDot*h
+	return geometry.Window{X: x, Y: y, W: int(w), H: int(h)}
+}
+
+// DrawnPlaces returns where a drawing's points are on its page.
+func DrawnPlaces(drawing datasets.Set) (at geometry.Places) {
+	for i := range drawing.Len() {
+		row := drawing.Points().Row(i)
+		at.X, at.Y = append(at.X, row[0]), append(at.Y, row[len(row)-1])
+	}
+	if drawing.Target != nil {
+		at.Y = drawing.Target
+	}
+	return at
 }
 
 // belowTitle keeps the points out of the row that a title covers.

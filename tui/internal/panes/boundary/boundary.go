@@ -39,9 +39,15 @@ type (
 type state struct {
 	cursor cursor // of the probe
 	step   int    // of the replay, from 1
+	stroke stroke
 }
 
 func needs(s view) []pane.Need {
+	if onPage(s) {
+		if drawing, err := drawingOf(s.Experiment); err != nil || !fittable(s.Experiment, drawing) {
+			return nil
+		}
+	}
 	if s.Mode == replayMode {
 		return []pane.Need{pane.Model, pane.Approximable, pane.Dual("A replay follows the solver of a dual"), pane.OnePair("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
 	}
@@ -70,6 +76,7 @@ func settings(s view) []pane.Setting {
 		planes.Help = "Points are placed by the model's decision values, or along the kernel's two principal components."
 	}
 	return append([]pane.Setting{
+		{Name: "pen", Label: "pen", Options: penOptions(s), Hidden: !onPage(s), Help: "What a click draws: a class, or the eraser."},
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Help: "The SVM's decision regions, or each class's density estimate."},
 		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: !showsDensity(s), Help: "The width of each point's bump, as a multiple of Scott's rule."},
@@ -90,7 +97,7 @@ func hidesModel(s view) bool {
 func bindings(h handle) []keys.Binding {
 	hasSteps := func() bool { return h.Scene().Experiment.Machine.Solution().HasSteps }
 	hasDraws := func() bool { return h.Scene().Experiment.Machine.Solution().HasStd && features(h.View()) == 1 }
-	return slices.Concat([]keys.Binding{
+	return slices.Concat(penBindings(h), []keys.Binding{
 		keys.Try("p", "probe", "probe f(x) at a cursor, and edit points; or click", edit(h, editor.start)),
 		keys.On("r", "replay", "replay the solver step by step", func() {
 			h.SetMode(replayMode)
@@ -117,7 +124,7 @@ type request struct {
 
 type result struct {
 	*regions.Map
-	fit       *analysis.Fit
+	fit       *analysis.Fit // nil for a page with too few points
 	diagnoses []*advice.Message
 	function  *fitted.Plot // of a machine without classes; the Map then has no regions
 	prior     bool         // the function shows a Gaussian process's prior
@@ -153,6 +160,13 @@ func newRequest(s view) request {
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
+	if r.exp.Data == experiment.Blank {
+		return r.runPage(ctx, w, show)
+	}
+	return r.runFit(ctx, w, show)
+}
+
+func (r request) runFit(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
 	if r.mode == replayMode {
 		return r.runReplay(ctx, w)
 	}
@@ -191,9 +205,15 @@ func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analys
 }
 
 func draw(s view) pane.Picture {
-	r := s.Result
-	var p pane.Picture
+	p := s.Result.draw(s)
+	s.Result.finishPage(s, &p)
+	return p
+}
+
+func (r *result) draw(s view) (p pane.Picture) {
 	switch {
+	case r.fit == nil:
+		return r.drawUnfitted(s)
 	case r.function != nil:
 		if p = r.drawFunction(s); hidesModel(s) || r.prior {
 			return p

@@ -49,7 +49,7 @@ type editor struct {
 func edit(h handle, action func(editor) error) func() error {
 	return func() error {
 		e := h.Scene().Experiment
-		if h.Result == nil {
+		if h.Result == nil || h.Result.fit == nil {
 			return nil
 		}
 		drawn := h.Result.fit.Experiment.Source
@@ -122,18 +122,10 @@ func (e editor) follow() {
 
 // moveBy moves the cursor by some cells. Without a plane, it goes to the nearest point that lies that way.
 func (e editor) moveBy(by image.Point) error {
-	size := e.shown.Cells()
-	from := e.cell(size)
-	if e.shown.Plane != nil {
-		return e.moveTo(from.Add(by), size)
+	if size := e.shown.Cells(); e.shown.Plane != nil {
+		return e.moveTo(e.cell(size).Add(by), size)
 	}
-	chart, places := e.shown.Frame.Chart(), e.shown.Places
-	x, y := plot.Centre(chart, size, from.Add(by))
-	row := e.shown.Nearest(x, y, func(row int) bool {
-		there, _ := plot.Cell(chart, size, places.X[row], places.Y[row])
-		return (there.X-from.X)*by.X+(there.Y-from.Y)*by.Y > 0
-	})
-	if row >= 0 && e.current() {
+	if row := e.shown.Toward(e.x, e.y, by, nil); row >= 0 && e.current() {
 		e.moveToRow(row)
 	}
 	return nil

@@ -4,6 +4,9 @@ import "kernellab/tui/internal/pane"
 
 // point probes at a click. A second click adds a point or relabels one, a drag moves it, and the right button deletes it.
 func point(h handle, c pane.Click) error {
+	if mode := h.Scene().Mode; onPage(h.View()) && mode != probeMode && mode != replayMode {
+		return paint(h, c)
+	}
 	return edit(h, func(e editor) error {
 		probing := h.Scene().Mode == probeMode
 		again := probing && e.cell(c.Size) == c.Cell
