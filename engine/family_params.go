@@ -10,7 +10,7 @@ import (
 func gammaParam(fromData func(objects) float64) ParamSpec {
 	spec := ParamSpec{
 		Name: "gamma", Symbol: "γ", Short: "γ", Summary: "the kernel's gamma",
-		Help:    "Scales the input of the kernel. For rbf and laplace, a larger γ makes similarity fade sooner with distance.",
+		Help:    "A larger γ makes an rbf narrower, so the fit can bend more. In any kernel, γ scales the input.",
 		Default: 1, Log: true, Max: math.Inf(1),
 		Steps: decades(-12, 6), Usual: decades(-4, 4),
 		searched: func(s searchSpace) []float64 { return halfDecades(inverseVariance(s.data)/100, 10) },

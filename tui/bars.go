@@ -5,73 +5,75 @@ import (
 	"slices"
 	"strings"
 
+	"kernellab/internal/experiment"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/panes/class"
 	"kernellab/tui/internal/panes/lessons"
 )
 
-// tabLine names every pane if it can. Otherwise those without a key go, and then those farthest from the current one keep only their key.
+// tabLine names as many panes as fit, in their order. The finder has the others.
+// The current pane, the course and the class always have their place.
 func (l *lab) tabLine() string {
-	t, brand, gap := l.theme, " kernellab ", "  "
-	named := slices.Repeat([]bool{true}, len(l.tabs))
-	for {
-		line, more := t.Paint(look.Accent, brand), ""
-		l.drawn.tabs = l.drawn.tabs[:0]
-		for i := range l.tabs {
-			if label := l.tabLabel(i, named[i]); label != "" {
-				line += gap + label
-			} else {
-				more = gap + finderKey + t.Paint(look.Muted, " more")
-			}
-			l.drawn.tabs = append(l.drawn.tabs, look.Width(line))
+	const gap = 2
+	t, brand, more := l.theme, " kernellab", finderKey+" more"
+	if l.size.X < 100 {
+		brand = ""
+	}
+	label := func(i int) string { return strings.TrimSpace(l.tabs[i].key + " " + l.tabs[i].About().Title) }
+	stays := func(i int) bool {
+		return i == l.at || slices.Contains([]string{lessons.Name, class.Name}, l.tabs[i].About().Name)
+	}
+	room := l.size.X - len(brand) - gap - len(more)
+	for i := range l.tabs {
+		if stays(i) {
+			room -= gap + look.Width(label(i))
 		}
-		line += more
-		switch farthest := l.farthestTab(named); {
-		case look.Width(line) < l.size.X || farthest < 0:
-			return t.Fit(line, l.size.X)
-		case gap != " ":
-			gap = " "
-		case brand != "":
-			brand = ""
+	}
+	var line strings.Builder
+	line.WriteString(t.Paint(look.Accent, brand))
+	end := len(brand)
+	l.drawn.tabs = l.drawn.tabs[:0]
+	for i, tab := range l.tabs {
+		text := label(i)
+		if !stays(i) {
+			room -= gap + look.Width(text)
+		}
+		switch current := i == l.at && !l.opening; {
+		case current && t.Styled():
+			line.WriteString(t.Paint(look.Selected, " "+text+" "))
+		case current:
+			line.WriteString("[" + text + "]")
+		case stays(i) || room >= 0:
+			line.WriteString(" " + tab.key + t.Paint(look.Muted, text[len(tab.key):]) + " ")
 		default:
-			named[farthest] = false
+			end -= gap + look.Width(text)
 		}
+		end += gap + look.Width(text)
+		l.drawn.tabs = append(l.drawn.tabs, end)
 	}
+	if room < 0 {
+		line.WriteString(" " + finderKey + t.Paint(look.Muted, " more"))
+	}
+	return t.Fit(line.String(), l.size.X)
 }
 
-func (l *lab) tabLabel(i int, named bool) string {
-	t, key, title := l.theme, l.tabs[i].key, l.tabs[i].About().Title
-	if key != "" {
-		title = " " + title
+// helpLine explains the control under the cursor, in as many whole sentences as fit.
+func (l *lab) helpLine(help string) string {
+	for look.Width(l.theme.Text(help)) >= l.size.X && strings.Contains(help, ". ") {
+		help = help[:strings.LastIndex(help, ". ")+1]
 	}
-	switch current := i == l.at && !l.opening; {
-	case current && t.Styled():
-		return t.Paint(look.Selected, " "+key+title+" ")
-	case current:
-		return "[" + key + title + "]"
-	case named && key == "":
-		return finderKey + t.Paint(look.Muted, title)
-	case named:
-		return key + t.Paint(look.Muted, title)
-	}
-	return key
+	return l.theme.Fit(" "+help, l.size.X)
 }
 
-// farthestTab returns the next tab to lose its name, or −1. The course and the class keep theirs.
-func (l *lab) farthestTab(named []bool) int {
-	farthest, distance := -1, func(i int) int {
-		if l.tabs[i].key == "" {
-			return 2*len(l.tabs) + i
-		}
-		return max(i-l.at, 2*(l.at-i))
+// invitation stays until the course is opened or esc is pressed. Someone with a file has come for other work.
+func (l *lab) invitation() string {
+	switch {
+	case l.invited || l.exp.File != "" || l.exp.Data == experiment.Blank || l.projecting || l.mode != "" || l.opening:
+		return ""
+	case l.course.Course().BuiltIn:
+		return "New to kernels? Press 0 for the course, or esc."
 	}
-	for i, t := range l.tabs {
-		name := t.About().Name
-		if named[i] && i != l.at && name != lessons.Name && name != class.Name && (farthest < 0 || distance(i) > distance(farthest)) {
-			farthest = i
-		}
-	}
-	return farthest
+	return "Press 0 for the lessons of your course, or esc."
 }
 
 // withMessage covers the last lines with the notice, if there is one. edge says that they end in a box's edge.
@@ -94,25 +96,33 @@ func (l *lab) message(edge bool) []string {
 	return t.Block(message, w, min(len(message), 5))
 }
 
-// footer lists the keys that matter now. The finder, help and quit stay when room is short.
+// footer lists the keys that matter now. When room is short, the ways out stay: help and quit, or the end of a mode.
 func (l *lab) footer() string {
 	t := l.theme
 	if l.prompt != nil {
 		return l.prompt.Draw(t, l.size.X)
 	}
-	var entries []string
-	var seen []string
+	var entries, seen []string
+	folded, inMode, kept := l.folded(), l.mode != "" && l.sheet == nil, 2
+	if inMode {
+		kept = 1
+	}
 	for _, b := range l.activeBindings() {
-		if b.Short != "" && !slices.Contains(seen, b.Keys[0]) {
+		if b.Short != "" && !(b.Minor && folded) && !slices.Contains(seen, b.Keys[0]) && (!inMode || b.Mode == l.mode) {
 			entries = append(entries, t.Paint(look.Strong, b.Label())+" "+t.Paint(look.Muted, b.Short))
 		}
 		seen = append(seen, b.Keys...)
 	}
-	if line := " " + strings.Join(entries, "   "); look.Width(line) <= l.size.X {
-		return line
+	width := func(gap int) (total int) {
+		for _, entry := range entries {
+			total += look.Width(entry) + gap
+		}
+		return total - gap + 1
 	}
-	const kept = 3
-	for len(entries) > kept && look.Width(strings.Join(entries, "  ")) >= l.size.X {
+	if width(3) <= l.size.X {
+		return " " + strings.Join(entries, "   ")
+	}
+	for len(entries) > kept && width(2) > l.size.X {
 		entries = slices.Delete(entries, len(entries)-kept-1, len(entries)-kept)
 	}
 	return " " + strings.Join(entries, "  ")

@@ -18,9 +18,9 @@ import (
 func TestALessonByKeysAcrossARestart(t *testing.T) {
 	saved := store.Open(t.TempDir())
 	o := options(t, "")
-	o.Store = saved
+	o.Store, o.State.Invited = saved, false
 	term := start(t, o, 80, 24)
-	contains(t, term.settle(), "Press 0 for the guided course")
+	contains(t, term.settle(), "Press 0 for the course")
 	contains(t, term.press("0 enter"), "lesson 1, step 1/")
 	first := term.lab.course.Lesson()
 	half := len(first.Steps) / 2
@@ -220,7 +220,7 @@ func TestATeacherSeesTheClassAndMakesAnOffer(t *testing.T) {
 		wrong = "2"
 	}
 	contains(t, student.press("a "+wrong+" enter"), "Not quite")
-	teacher.press("5 T c")
+	teacher.press("5 T C")
 	contains(t, teacher.await("1 of 1 first got"), "● student1", step.Title)
 
 	teacherOptions = options(t, "")
@@ -281,7 +281,7 @@ func TestTheProjectorsNoticeLeavesTheSentence(t *testing.T) {
 	term := start(t, options(t, ""), 80, 24)
 	title, withNotice, _ := strings.Cut(term.press("P"), "\n")
 	contains(t, title, "The keys work as before")
-	if _, without, _ := strings.Cut(term.press("R"), "\n"); withNotice != without {
+	if _, without, _ := strings.Cut(term.press("x"), "\n"); withNotice != without {
 		t.Errorf("the notice changes\n%s\nto\n%s", without, withNotice)
 	}
 }

@@ -32,7 +32,7 @@ func (l *lab) openFinder() {
 	}
 	for _, c := range l.sidebar.Controls() {
 		add("control", c.Title, c.Help, "", func() error {
-			l.sidebar.Focus = c.Name
+			l.sidebar.Focus, l.unfolded = c.Name, l.unfolded || !c.Main
 			return nil
 		})
 	}

@@ -59,8 +59,11 @@ func (l *lab) screen() (lines []string) {
 		lines = append(lines, l.tabLine())
 	}
 	main := l.main(s, p, at)
+	var help string
 	if !at.sidebar.Empty() {
-		main = look.Beside(l.sidebar.Draw(s, p, l.summary.Running, at.sidebar.Size()), main)
+		var column []string
+		column, help = l.sidebar.Draw(s, p, l.summary.Running, at.sidebar.Size())
+		main = look.Beside(column, main)
 	}
 	lines = append(lines, main...)
 	if !at.card.Empty() {
@@ -76,6 +79,9 @@ func (l *lab) screen() (lines []string) {
 	} else {
 		l.uncover(0, len(l.message(false)))
 		copy(lines, l.message(false)) // over the title, since the last rows hold the sentence
+	}
+	if at.help {
+		lines = append(lines, l.helpLine(help))
 	}
 	if at.footer || l.prompt != nil {
 		lines = append(lines, l.theme.Fit(l.footer(), l.size.X))
@@ -110,7 +116,7 @@ func (l *lab) main(s pane.Scene, p pane.Picture, at layout) []string {
 	t, w := l.theme, at.main.Dx()
 	title, remark, lines := cmp.Or(p.Title, l.Pane().About().Title), l.workRemark(), l.picture(s, p, at)
 	if at.framed {
-		return t.Box(look.Box{Role: look.Frame, Title: title, Remark: remark, Lines: lines}, w, at.main.Dy())
+		return t.Box(look.Box{Role: look.Frame, Title: title, Remark: remark, Lines: lines, Footer: t.Paint(look.Accent, l.invitation())}, w, at.main.Dy())
 	}
 	if !at.footer && !at.line {
 		remark = strings.TrimLeft(remark+"  "+l.sidebar.Focused(s, w/4), " ")

@@ -182,7 +182,9 @@ func TestAChoiceIsKeptByItsText(t *testing.T) {
 }
 
 func TestAnOwnCourseSpeaksOfItself(t *testing.T) {
-	term := start(t, atHomework(t, ""), 80, 24)
+	o := atHomework(t, "")
+	o.State.Invited = false
+	term := start(t, o, 80, 24)
 	contains(t, term.settle(), "Press 0 for the lessons of your course")
 	lacks(t, term.press("0"), "All you need")
 	contains(t, term.press("enter"), "5 points, lesson 1")

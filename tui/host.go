@@ -32,7 +32,7 @@ func (l *lab) Scene() pane.Scene {
 	at := l.layout()
 	return pane.Scene{
 		Experiment: l.exp, Typed: l.parsed.kernel, Summary: l.summary.Result,
-		Pane: l.Pane().About().Name, Values: l.values, Mode: l.mode, InStep: l.Selection() != nil,
+		Pane: l.Pane().About().Name, Values: l.values, Mode: l.mode, InStep: l.Selection() != nil, Folded: l.folded(),
 		Theme: l.theme, Area: at.picture.Size(), Legend: l.paneRoom().legendRows, SideWidth: sidebarWidth(l.size.X) - 4,
 	}
 }
@@ -88,7 +88,7 @@ func (l *lab) CloseDialog() { l.show(l.at) }
 
 func (l *lab) SetUp(s lesson.Setup) error {
 	l.remember(true)
-	l.state = state{exp: s.Experiment}
+	l.state, l.invited = state{exp: s.Experiment}, true
 	return l.setView(s.Pane, s.Settings)
 }
 

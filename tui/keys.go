@@ -13,6 +13,7 @@ import (
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/sidebar"
 )
 
 func (l *lab) controlBindings() []keys.Binding {
@@ -22,7 +23,20 @@ func (l *lab) controlBindings() []keys.Binding {
 		return l.mode == "" && kind != pane.Menu && (always || l.sidebar.HasControls())
 	})
 	choose, change, enter := l.sidebar.Bindings()
-	return []keys.Binding{choose.Only(usable), change.Only(usable), enter.Only(usable)}
+	return []keys.Binding{choose.Only(usable), change.Only(usable), enter.Only(usable).Quietly(), l.fixBinding()}
+}
+
+const exportHelp = "export the pane as PNG, SVG or PDF, or its numbers or your drawing as CSV"
+
+func (l *lab) fixBinding() keys.Binding {
+	return keys.Try("f", "follow the offer", "do what a pane offers", l.applyFix).Only(func() bool { return l.drawn.fix != nil })
+}
+
+func (l *lab) toggleFold() {
+	l.unfolded = !l.unfolded
+	if !l.unfolded && !slices.ContainsFunc(l.sidebar.Controls(), func(c sidebar.Control) bool { return c.Main && c.Name == l.sidebar.Focus }) {
+		l.sidebar.Focus = ""
+	}
 }
 
 func (l *lab) generalBindings() []keys.Binding {
@@ -30,21 +44,28 @@ func (l *lab) generalBindings() []keys.Binding {
 	for _, t := range l.tabs {
 		tabKeys = append(tabKeys, t.key)
 	}
+	onPage := l.exp.Data == experiment.Blank
+	undo, export := keys.On("u ctrl+z", "undo", "undo", l.undo), keys.On("e", "export", exportHelp, func() { l.askExport(false) })
+	undo.Minor, export.Minor = !onPage, !onPage
+	if onPage {
+		export.Short = "save"
+	}
 	return []keys.Binding{
-		keys.Try("f", "make it apply", "make a pane apply, where it offers to", l.applyFix).Only(func() bool { return l.drawn.fix != nil }),
 		{Keys: tabKeys, Shown: "1…9 0", Help: "go to a pane", Do: func(at int) error { l.show(at); return nil }},
 		keys.Pair("shift+tab tab", "tab", "pane", "next pane; with shift, the one before", func(direction int) {
 			l.show((l.at + direction + len(l.tabs)) % len(l.tabs))
-		}),
-		keys.On("P", "", "projector: only the picture and its sentence, or everything again", l.toggleProjector),
+		}).Quietly(),
+		keys.On("+", "", "more controls and figures, or fewer again", l.toggleFold),
+		keys.On("d", "draw your own", "draw your own points on a blank page", l.openPage).
+			Only(func() bool { return l.course.Lesson() == nil && l.mode == "" }),
 		l.sharpBinding(),
+		keys.On("P", "", "projector: only the picture and its sentence, or everything again", l.toggleProjector),
 		keys.On("ctrl+l", "", "draw the screen again", func() { l.command = tea.ClearScreen }),
-		keys.On("u ctrl+z", "undo", "undo", l.undo),
+		undo,
 		keys.On("U ctrl+r", "", "redo", l.redo),
-		keys.On("d", "draw", "draw your own points on a blank page", l.openPage).Only(func() bool { return l.course.Lesson() == nil }),
 		keys.On("R", "", "reset: start afresh from the first screen; u undoes it", l.reset),
-		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse),
-		keys.On("e", "export", "export the pane as PNG, SVG or PDF, or its numbers as CSV", func() { l.askExport(false) }),
+		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse).Quietly(),
+		export,
 		keys.On("E", "", "export the figure without its title and caption", func() { l.askExport(true) }),
 		keys.On("w", "", "the fit in full: warnings, scores and the rows that it gets wrong", func() {
 			l.Open(overlay.Report(func() *analysis.Summary { return l.summary.Result }))
@@ -52,7 +73,7 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.On("y", "", "show and copy the command line, and the same in scikit-learn", l.showCommand),
 		keys.On("g", "", "the glossary", l.openGlossary),
 		keys.On("esc", "", "back out of a mode, an offer or a lesson", l.backOut),
-		keys.On(finderKey, "go to", "find any pane, data set, kernel, machine, control, lesson or action by its name", l.openFinder),
+		keys.On(finderKey, "", "find any pane, data set, kernel, machine, control, lesson or action by its name", l.openFinder),
 		keys.On("?", "help", "this list of keys", l.showHelp),
 		l.quitBinding(),
 	}
@@ -166,6 +187,8 @@ func (l *lab) backOut() {
 		l.class.offer = nil
 	case l.projecting:
 		l.projecting = false
+	case l.invitation() != "":
+		l.invited = true
 	default:
 		l.course.Close()
 	}

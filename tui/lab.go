@@ -61,6 +61,8 @@ type lab struct {
 	sheet      *overlay.Sheet
 	finder     *overlay.Finder
 	notice     notice
+	unfolded   bool    // all the controls and figures are shown
+	invited    bool    // the invitation to the course was taken or dismissed
 	projecting bool    // only the picture and its sentence are shown
 	command    tea.Cmd // what the last key asks of the terminal
 
@@ -155,15 +157,8 @@ func (l *lab) begin(o Options) error {
 	if o.State.Offered && slices.Equal(l.exp.Args(), o.State.Experiment) {
 		l.offer = &lesson.Setup{Experiment: l.exp, Pane: l.paneName()}
 	}
-	switch {
-	case o.Notice != "":
-		l.Say(look.Warn, o.Notice)
-	case l.course.Lesson() != nil || len(o.State.Progress) > 0 || l.exp.File != "":
-	case o.Course.BuiltIn:
-		l.Say(look.Accent, "New to kernels? Press 0 for the guided course.")
-	default:
-		l.Say(look.Accent, "Press 0 for the lessons of your course.")
-	}
+	l.Say(look.Warn, o.Notice)
+	l.unfolded, l.invited = o.State.Unfolded, o.State.Invited || l.course.Lesson() != nil || len(o.State.Progress) > 0
 	return l.setView(cmp.Or(o.Pane, l.paneName()), o.Settings)
 }
 
@@ -190,13 +185,14 @@ func (l *lab) showError(err error) {
 
 // place is where a lab resumes.
 type place struct {
-	exp                experiment.Experiment
-	pane, lesson, step string
-	offered            bool
+	exp                        experiment.Experiment
+	pane, lesson, step         string
+	offered, unfolded, invited bool
 }
 
 func (l *lab) savePlace() {
-	now := place{exp: l.exp, pane: l.paneName(), offered: l.offer != nil && l.offer.Experiment == l.exp}
+	now := place{exp: l.exp, pane: l.paneName(), unfolded: l.unfolded, invited: l.invited}
+	now.offered = l.offer != nil && l.offer.Experiment == l.exp
 	now.lesson, now.step = l.course.Place()
 	if now == l.saved {
 		return
@@ -209,6 +205,7 @@ func (l *lab) savePlace() {
 	}
 	change := func(s *store.State) {
 		s.Pane, s.Lesson, s.Step = now.pane, now.lesson, now.step
+		s.Unfolded, s.Invited = now.unfolded, now.invited
 		if !piped {
 			s.Experiment, s.Offered = now.exp.Args(), now.offered
 		}

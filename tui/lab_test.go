@@ -21,6 +21,7 @@ import (
 	"kernellab/internal/base/cache"
 	"kernellab/internal/experiment"
 	"kernellab/internal/lesson"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/pane"
 )
 
@@ -77,7 +78,8 @@ func options(t testing.TB, flags string) Options {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Options{Experiment: e, Course: course, Workspace: &analysis.Workspace{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}}
+	workspace := &analysis.Workspace{Folder: &folder{files: files}, Cache: cache.New(64 << 20)}
+	return Options{Experiment: e, Course: course, Workspace: workspace, State: store.State{Unfolded: true, Invited: true}}
 }
 
 func fitsExactly(t *testing.T, frame string, width, height int) {
@@ -93,6 +95,9 @@ func fitsExactly(t *testing.T, frame string, width, height int) {
 // pictureOf leaves out the left column, and so whatever only repeats the controls.
 func pictureOf(screen string) string {
 	var lines []string
+	if end := strings.LastIndex(screen, "╯"); end >= 0 {
+		screen = screen[:end] // the lines below speak of the controls
+	}
 	for line := range strings.Lines(screen) {
 		lines = append(lines, ansi.Cut(line, 31, 400))
 	}
@@ -112,7 +117,7 @@ func TestKeysChangeThePicture(t *testing.T) {
 	}
 	contains(t, term.press("U k h"), "‹ poly ›", "degree 2", "dim. 6")
 	contains(t, term.press("l"), "‹ rbf ›", "γ 1.5")
-	contains(t, term.press("?"), "Everywhere", "Boundary: probe")
+	contains(t, term.press("?"), "Everywhere", "draw your own points")
 }
 
 func TestEveryPaneFitsExactly(t *testing.T) {
@@ -216,8 +221,8 @@ func TestProbeEditsAndUndoes(t *testing.T) {
 	term := start(t, options(t, "--data xor4 --kernel poly"), 120, 36)
 	contains(t, term.press("p ."), "α = 0.125", "bias b +0.00", "f(x) −1.00")
 	contains(t, term.press("x"), "/ 3")
-	contains(t, term.press("u right right a"), "/ 5", "row 5")
-	moved := term.press("m up up up m")
+	contains(t, term.press("u right right d"), "/ 5", "row 5")
+	moved := term.press("enter up up up enter")
 	if back := term.press("u"); back == moved || strings.Count(string(term.lab.exp.Edits), ":") != 1 {
 		t.Errorf("undo left %q", term.lab.exp.Edits)
 	}
@@ -245,7 +250,7 @@ func TestTheProbeGoesOnFromADeletedPoint(t *testing.T) {
 func TestSentencesClaimOnlyWhatHolds(t *testing.T) {
 	for _, c := range []struct{ flags, pane, says string }{
 		{"--gamma 1", "boundary", "does not move"},
-		{"", "boundary", "points have α = 0"},
+		{"", "boundary", "points have no weight"},
 		{"--data iris", "spectrum", "points that coincide"},
 		{"--n 400", "spectrum", "fall smoothly"},
 		{"--kernel poly", "spectrum", "A sudden drop after eigenvalue 6:"},
@@ -267,10 +272,10 @@ func TestReplayDensityAndAdoption(t *testing.T) {
 	term := start(t, options(t, "--n 60"), 120, 36)
 	contains(t, term.press("r right right"), "step 3 /", "duality gap")
 	contains(t, term.press("end"), "no pair can improve")
-	contains(t, term.press("esc d"), "Density of each class")
-	contains(t, term.press("2 . m"), "kernel poly")
-	contains(t, term.press("u . . s"), "▸ 4 rbf 9")
-	contains(t, term.press("8 enter"), "Cell", "validated")
+	contains(t, term.press("esc v"), "Density of each class")
+	contains(t, term.press("2 . . m"), "kernel poly")
+	contains(t, term.press("u s"), "▸ 2 rbf γ=")
+	contains(t, term.press("8 p"), "Cell", "validated")
 	contains(t, term.press("K K H H enter"), "Adopted rbf γ=0.01 with C = 1000", "‹ 0.01 ›")
 	contains(t, term.press("5 p down"), "k(x, z) 1 ")
 }
@@ -284,7 +289,7 @@ func TestOpenPreviewPasteAndExport(t *testing.T) {
 	term := start(t, o, 120, 36)
 	contains(t, term.press("o down enter"), "Preview of hidden-axis.csv", "y label", "4 rows, 3 features")
 	contains(t, term.press("up up right right"), "c ignored", "2 features")
-	contains(t, term.press("enter"), "set hidden-axis.csv", "train 50.0%")
+	contains(t, term.press("enter"), "data hidden-axis.csv", "train 50.0%")
 	term.send("\x1b[200~u\tv\tgroup\r1\t2\tp\r2\t1\tp\r5\t6\tq\r6\t5\tq\r\x1b[201~")
 	contains(t, term.settle(), "group label", "4 rows")
 	contains(t, term.press("enter"), "saved as pasted-", "train 100%")
@@ -395,7 +400,7 @@ func TestTheLabOpensOnAProgramsOwnData(t *testing.T) {
 	if err != nil || strings.Contains(screen, "\x1b") {
 		t.Fatal(err, screen)
 	}
-	contains(t, screen, "your data", "linear", "train 100%", "NA")
+	contains(t, screen, "your data", "linear", "accuracy", "NA")
 	data.Y[0] = 2
 	if _, err := Show(t.Context(), Options{Data: &data}, Size{100, 30}, colorprofile.NoTTY); err == nil {
 		t.Error("a label outside the classes was accepted")
@@ -404,7 +409,7 @@ func TestTheLabOpensOnAProgramsOwnData(t *testing.T) {
 
 func TestTheFinderGoesAnywhere(t *testing.T) {
 	term := start(t, options(t, ""), 80, 24)
-	for _, c := range [][2]string{{"spctrm", "Eigenvalues of K"}, {"ring", "set rings"}, {"poly", "degree ‹ 2 ›"}, {"undo", "kernel rbf"}, {"eigenv", "Eigenvalues of K"}} {
+	for _, c := range [][2]string{{"spctrm", "Eigenvalues of K"}, {"ring", "data rings"}, {"poly", "degree ‹ 2 ›"}, {"undo", "kernel rbf"}, {"eigenv", "Eigenvalues of K"}} {
 		term.press(":")
 		contains(t, term.enter(c[0]), c[1])
 	}
@@ -441,12 +446,6 @@ func TestTheProjectorKeepsAStepsFigures(t *testing.T) {
 	if after := term.press("P R right"); line == "" || !strings.Contains(after, line) {
 		t.Errorf("%q is missing from\n%s", line, after)
 	}
-}
-
-func TestPanesWithDigitsKeepTheirNamesLongest(t *testing.T) {
-	tabs, _, _ := strings.Cut(start(t, options(t, ""), 80, 24).press("0"), "\n")
-	contains(t, tabs, "7 Lift", ": more")
-	lacks(t, tabs, ":Dual")
 }
 
 func TestTheGlossaryStartsWithTheCardsTerms(t *testing.T) {

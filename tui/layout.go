@@ -11,6 +11,7 @@ import (
 // layout is where the parts of the screen go. A part that is not shown is empty.
 type layout struct {
 	tabs, footer        bool
+	help                bool // a line above the footer explains the focused control
 	sidebar, main, card image.Rectangle
 	// framed says that main is a box. Otherwise its first row is the title.
 	framed   bool
@@ -39,7 +40,12 @@ const (
 	leastPicture = 9
 )
 
-func sidebarWidth(window int) int { return min(max(window/4, 25), 30) }
+func sidebarWidth(window int) int { return min(max(window/4, 24), 30) }
+
+// folded reports whether the screen is the quiet one. A lesson's step makes its own choice.
+func (l *lab) folded() bool {
+	return !l.unfolded && l.Selection() == nil && l.Pane().About().Kind != pane.Dialog
+}
 
 func (l *lab) tooSmall() bool { return l.size.X < minWidth || l.size.Y < minHeight }
 
@@ -57,6 +63,11 @@ func (l *lab) layout() layout {
 		body.Min.Y++
 	}
 	if at.footer {
+		body.Max.Y--
+	}
+	// In any other case the column has the room to explain the control, or a card does that.
+	at.help = at.framed && l.unfolded && !l.cardShown() && l.Pane().About().Kind == pane.Plot
+	if at.help {
 		body.Max.Y--
 	}
 	if l.cardShown() {
@@ -89,7 +100,7 @@ func (l *lab) noteRows(size image.Point) int {
 	switch {
 	case only != nil && !slices.Contains(only, sidebar.Note):
 		return 0 // the card is the sentence
-	case only == nil && size.Y < 15:
+	case only == nil && size.Y < 14:
 		return 0
 	case size.X < 76 || size.Y >= 28:
 		return 3

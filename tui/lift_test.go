@@ -64,7 +64,7 @@ func TestThePageRisesFromFlatToLifted(t *testing.T) {
 	}
 	l.size = image.Pt(100, 30)
 	lifted := frame()
-	if err := keys.Press(l.Pane().Bindings(l), "p"); err != nil {
+	if err := keys.Press(l.Pane().Bindings(l), "r"); err != nil {
 		t.Fatal(err)
 	}
 	contains(t, l.Pane().Draw(l.Scene()).Title, "flat page")

@@ -20,17 +20,17 @@ func withFile(t *testing.T, flags, name, content string) Options {
 
 func TestAChangeOfMachineSaysWhatElseItChanged(t *testing.T) {
 	term := start(t, options(t, "--data rings --n 40 --kernel laplace"), 120, 36)
-	first := term.press("5 down")
+	first := term.press("down")
 	contains(t, term.press("right"), "‹ ridge ›", "the data is now wave, not rings", "laplace", "effective dimension")
 	contains(t, term.press("right"), "‹ gp ›", "likelihood", "R²")
 	contains(t, term.press("right"), "‹ svr ›", "ε auto", "support")
-	contains(t, term.press("right"), "‹ oneclass ›", "set wave", "outliers")
+	contains(t, term.press("right"), "‹ oneclass ›", "data wave", "outliers")
 	contains(t, term.press("right"), "‹ svc ›", "the data is now rings, not wave")
 	if back := term.press("u u u u u"); back != first {
 		t.Errorf("undo gave\n%s\nnot\n%s", back, first)
 	}
 	contains(t, term.press(find("surface")), "the machine is now ridge")
-	contains(t, term.press(find("oneclass")), "‹ oneclass ›", "set surface")
+	contains(t, term.press(find("oneclass")), "‹ oneclass ›", "data surface")
 }
 
 func TestOnlyTheMachineChangesOnTheSameGramMatrix(t *testing.T) {
@@ -42,9 +42,9 @@ func TestOnlyTheMachineChangesOnTheSameGramMatrix(t *testing.T) {
 	for content, machines := range map[string][]string{classes: {"ridge", "gp", "svr", "oneclass"}, measured: {"gp", "svr", "oneclass"}} {
 		term := start(t, withFile(t, "a.csv", "a.csv", content), 120, 36)
 		first := pictureOf(term.press("5"))
-		term.press("down")
+		term.press("1 down")
 		for _, machine := range machines {
-			contains(t, term.press("right"), "‹ "+machine+" ›", "a.csv")
+			contains(t, term.press("1 right"), "‹ "+machine+" ›", "a.csv")
 			now := pictureOf(term.press("5"))
 			if now != first {
 				t.Errorf("%s changed\n%s\nto\n%s", machine, first, now)
@@ -80,7 +80,7 @@ func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 
 func TestAFormulasParametersAreControls(t *testing.T) {
 	term := start(t, options(t, "--machine oneclass --kernel nu*matern+rbf+laplace(gamma=2);nu=3"), 120, 44)
-	contains(t, term.press("5 right"), "nu ‹ 5 ›", "ν 1.5", "γ' 2", "ν 0.1")
+	contains(t, term.press("right"), "nu ‹ 5 ›", "ν 1.5", "γ' 2", "ν 0.1")
 	contains(t, term.press("down down right"), "ν ‹ 2.5 ›", "ν 0.1")
 	contains(t, term.press("down down down down right"), "ν 2.5", "ν ‹ 0.15 ›")
 }

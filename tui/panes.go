@@ -74,8 +74,9 @@ func CheckView(name string, settings map[string]string) error {
 
 // These are given like a pane's settings.
 const (
-	focusSetting = "focus" // the control to put the cursor on
-	showSetting  = "show"  // the controls and facts that a lesson's step is about
+	focusSetting    = "focus"    // the control to put the cursor on
+	showSetting     = "show"     // the controls and facts that a lesson's step is about
+	controlsSetting = "controls" // "all" unfolds the column
 )
 
 // checkView returns a pane's place, and the values with some of its settings changed.
@@ -90,6 +91,10 @@ func (l *lab) checkView(name string, settings map[string]string, e experiment.Ex
 		case focusSetting:
 			if !sidebar.IsControl(value) && !slices.ContainsFunc(l.tabs[at].Settings(s), func(d pane.Setting) bool { return d.Name == value }) {
 				err = fmt.Errorf("there is no control %q to put the cursor on", value)
+			}
+		case controlsSetting:
+			if value != "all" && value != "few" {
+				err = fmt.Errorf("controls is one of all, few, not %.40q", value)
 			}
 		case showSetting:
 			s.Values, err = s.Values.With(name, key, value), sidebar.CheckSelection(value, l.tabs[at], s)
@@ -110,6 +115,9 @@ func (l *lab) setView(name string, settings map[string]string) error {
 		return err
 	}
 	l.show(at)
+	if value, given := settings[controlsSetting]; given {
+		l.unfolded = value == "all"
+	}
 	l.values, l.sidebar.Focus = values, cmp.Or(settings[focusSetting], l.sidebar.Focus)
 	return nil
 }
@@ -138,6 +146,7 @@ func (l *lab) show(at int) {
 	l.sidebar.MoveFocus(l.tabs[l.at].About().Focus, l.tabs[at].About().Focus)
 	l.at, l.opening, l.mode = at, false, ""
 	l.tabs[at].Reset()
+	l.invited = l.invited || l.paneName() == lessons.Name
 }
 
 func (l *lab) paneName() string { return l.tabs[l.at].About().Name }

@@ -59,7 +59,7 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	case chance < 60:
 		return []tea.Msg{key(pick("up up down left right right H J K L"))}
 	}
-	return []tea.Msg{key(pick("enter enter : P = esc p p r d a a m c x . , s z v f f u U o w y g ? n n n b i R space end backspace /"))}
+	return []tea.Msg{key(pick("enter enter : P = esc p p r d d a m c x X + V . , s z v f f u U o w y g ? n n n b i R space end backspace /"))}
 }
 
 func TestRandomKeysNeverBreakTheScreen(t *testing.T) {

@@ -105,7 +105,8 @@ func Show(ctx context.Context, o Options, size Size, profile colorprofile.Profil
 		l.fitPicture()
 		err = l.finish()
 	}
-	l.notice = notice{}                                    // no key would ever clear it
+	l.notice = notice{} // no key would ever clear it
+	l.invited = true
 	err = cmp.Or(err, l.setView(l.paneName(), o.Settings)) // some can be checked only against the data
 	if _, explained := errors.AsType[*pane.Inapplicable](l.Pane().Status().Err); err == nil && !explained {
 		err = l.Pane().Status().Err

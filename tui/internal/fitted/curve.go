@@ -75,7 +75,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 }
 
 // holdForecast widens the vertical axis for f and its band past the last training point.
-// A polynomial runs off without limit, so each side gains at most twice the points' own range.
+// A polynomial runs off without limit, so each side gains at most five times the points' own range.
 func (p *Plot) holdForecast(across, f []float64) {
 	start, _ := slices.BinarySearch(across, slices.Max(p.Places.X))
 	if start == len(across) {
@@ -86,7 +86,7 @@ func (p *Plot) holdForecast(across, f []float64) {
 		ahead = append(ahead, band.Low[start:], band.High[start:])
 	}
 	y, need := p.chart.Y, around("", 0.03, ahead...)
-	most := 2 * (y.Max - y.Min)
+	most := 5 * (y.Max - y.Min)
 	y.Min, y.Max = min(y.Min, max(need.Min, y.Min-most)), max(y.Max, min(need.Max, y.Max+most))
 	p.chart.Y, p.Window.Y = y, y
 }

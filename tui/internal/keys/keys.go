@@ -13,6 +13,7 @@ type Binding struct {
 	Keys  []string
 	Shown string // the keys as the user reads them; default the first
 	Short string // for the footer; empty leaves it out
+	Minor bool   // a folded screen's footer leaves it out
 	Help  string
 	Mode  string      // it works only in this mode; empty outside any mode
 	When  func() bool // nil for always
@@ -26,6 +27,12 @@ func (b Binding) Label() string { return cmp.Or(b.Shown, b.Keys[0]) }
 // Only returns b, working only while when holds.
 func (b Binding) Only(when func() bool) Binding {
 	b.When = when
+	return b
+}
+
+// Quietly returns b as a minor binding.
+func (b Binding) Quietly() Binding {
+	b.Minor = true
 	return b
 }
 

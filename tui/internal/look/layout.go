@@ -203,11 +203,22 @@ func (t *Theme) Rule(role Role, ends, title, remark string, w int) string {
 		t.Paint(role, strings.Repeat("─", max(w-4-Width(title)-Width(remark), 0))) + remark + t.Paint(role, "─"+string(corners[1]))
 }
 
-// Sides puts lines between a box's sides, a space in from each.
+// Side puts a line between a box's sides, a space in from each.
+func (t *Theme) Side(role Role, line string, w int) string {
+	side := "│"
+	if t.ASCII {
+		side = "|"
+	}
+	line = t.Clip(line, w-4)
+	return t.open[role] + side + t.shut[role] + " " + line + Spaces(w-3-Width(line)) + t.open[role] + side + t.shut[role]
+}
+
+// Sides returns exactly h rows of a box.
 func (t *Theme) Sides(role Role, lines []string, w, h int) []string {
-	side, block := t.Paint(role, "│"), t.Block(lines, w-4, h)
+	block := make([]string, max(h, 0))
+	copy(block, lines)
 	for i, line := range block {
-		block[i] = side + " " + line + " " + side
+		block[i] = t.Side(role, line, w)
 	}
 	return block
 }

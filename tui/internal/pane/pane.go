@@ -32,6 +32,7 @@ type Scope struct {
 	NoKernel  bool
 	NoMachine bool
 	OwnSizes  bool // the pane chooses how many of the points to take
+	NoScore   bool // nothing is tested on held-out points
 	// First is the setting that gets the cursor when its control has gone.
 	First string
 }

@@ -25,6 +25,7 @@ type Scene struct {
 	Legend     int         // the rows that the pane's last legend took
 	SideWidth  int         // the columns inside the left boxes
 	InStep     bool        // a lesson's step chooses the figures that are shown, and its card takes the place of tables
+	Folded     bool        // the screen has only what a newcomer needs
 	Paper      bool        // the picture is for export
 }
 

@@ -21,6 +21,7 @@ type Setting struct {
 	// Parse accepts values beyond the options, and returns their usual spelling.
 	Parse  func(string) (string, error)
 	Hidden bool // it does not apply just now, or only keys set it
+	Minor  bool // the folded column leaves it out, until it is changed
 }
 
 // Values holds the settings that were given, by pane and then by name. It is replaced, never changed.

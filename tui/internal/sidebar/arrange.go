@@ -1,13 +1,13 @@
 package sidebar
 
 import (
-	"math"
+	"image"
 	"slices"
 
 	"kernellab/tui/internal/look"
 )
 
-// weight says which rows of the left column go first when room is short.
+// weight says which figures go first when room is short.
 type weight int
 
 const (
@@ -15,111 +15,87 @@ const (
 	minor
 	useful
 	needed
-	pinned
 )
 
 type row struct {
 	text    string
-	weight  weight
+	weight  weight // of a figure
 	focused bool
-	// summary is one line that stands for all the rows that have it, since some of them would read as the whole.
-	summary string
 }
 
+// section is some rows under a title. One without a title goes on from the section before.
 type section struct {
 	title, remark string
 	rows          []row
 }
 
-// arrange gives each section a box where there is room. Otherwise they share
-// their edges, and the rows that matter least, farthest from the cursor, go.
-func (b drawing) arrange(sections []section, w, h int) []string {
-	t := b.Theme
-	height := func() int {
-		sections = slices.DeleteFunc(sections, func(c section) bool { return len(c.rows) == 0 })
-		total := 1
-		for _, c := range sections {
-			total += 1 + len(c.rows)
-		}
-		return total
-	}
-	for height() > h {
-		dropRow(sections)
-	}
-	shared := height()+len(sections)-1 > h
-	left, notes := h-height(), b.notes()
-	if !shared {
-		left -= len(sections) - 1
-	}
-	if len(sections) == 0 || !shared && left >= len(notes)+2 && notes != nil {
-		c := section{title: "Notes"}
-		if len(sections) == 0 {
-			left = h
-		}
-		for _, line := range t.Block(notes, b.SideWidth, left-2) {
-			c.rows = append(c.rows, row{text: line})
-		}
-		sections, left = append(sections, c), 0
-	}
+// column is what the left box holds. The controls come first and keep their rows, so that nothing
+// shifts under the cursor. The figures get the room that is left, and then the help.
+type column struct {
+	controls []section
+	figures  section
+	help     []string
+	footer   string
+}
 
+// leastFigures is the rows, with their title's, that a long list of controls leaves to the figures.
+const leastFigures = 3
+
+// draw returns the box. first is how far the controls are scrolled, which changes only when the cursor would leave the box.
+func (c column) draw(t *look.Theme, size image.Point, first *int) []string {
 	var lines []string
-	for i, c := range sections {
-		role, ends, texts := look.Frame, "╭╮", make([]string, len(c.rows))
-		for at, r := range c.rows {
-			if texts[at] = r.text; r.focused {
-				role = look.Accent
-			}
+	add := func(s section) (cursor int) {
+		ends := "├┤"
+		if lines == nil {
+			ends = "╭╮"
 		}
-		last := i == len(sections)-1
-		if last {
-			texts = append(texts, make([]string, left)...)
+		if len(s.rows) > 0 && (s.title != "" || lines == nil) {
+			lines = append(lines, t.Rule(look.Frame, ends, s.title, s.remark, size.X))
 		}
-		if shared && i > 0 {
-			ends = "├┤"
-		}
-		lines = append(append(lines, t.Rule(role, ends, c.title, c.remark, w)), t.Sides(role, texts, w, len(texts))...)
-		if last || !shared {
-			lines = append(lines, t.Rule(role, "╰╯", "", "", w))
-		}
-	}
-	return lines
-}
-
-func dropRow(sections []section) {
-	type place struct{ section, row int }
-	var places []place
-	cursor := 0
-	for i, c := range sections {
-		for j, r := range c.rows {
+		for _, r := range s.rows {
 			if r.focused {
-				cursor = len(places)
+				cursor = len(lines)
 			}
-			places = append(places, place{i, j})
+			lines = append(lines, t.Side(look.Frame, r.text, size.X))
 		}
+		return cursor
 	}
-	weigh := func(at int) float64 {
-		return float64(sections[places[at].section].rows[places[at].row].weight) - math.Abs(float64(at-cursor))/1000
+	cursor, room := 0, size.Y-1
+	for _, s := range c.controls {
+		cursor = max(cursor, add(s))
 	}
-	least := 0
-	for at := range places {
-		if weigh(at) < weigh(least) {
-			least = at
+	if most := room - min(leastFigures, 2*len(c.figures.rows)); len(lines) > most {
+		*first = max(min(*first, cursor-1, len(lines)-most), cursor-most+1, 0)
+		lines = append(lines[:1], lines[1+*first:][:most-1]...)
+	}
+	c.figures.rows = mostWeighty(c.figures.rows, room-len(lines)-1)
+	add(c.figures)
+	if left := room - len(lines) - 1; left > 0 && c.help != nil && lines != nil {
+		if len(c.help) > left {
+			c.help[left-1] += " " + c.help[left] // so that it is seen to be cut
 		}
+		lines = append(lines, t.Rule(look.Frame, "├┤", "", "", size.X))
+		lines = append(lines, t.Sides(look.Frame, c.help, size.X, left)...)
 	}
-	c := &sections[places[least].section]
-	dropped := c.rows[places[least].row]
-	c.rows = slices.Delete(c.rows, places[least].row, places[least].row+1)
-	sameText := func(r row) bool { return r.summary != "" && r.summary == dropped.summary }
-	if at := slices.IndexFunc(c.rows, sameText); at >= 0 {
-		c.rows[at] = row{text: dropped.summary, weight: dropped.weight}
-		c.rows = slices.DeleteFunc(c.rows, sameText)
+	if lines == nil {
+		lines = append(lines, t.Rule(look.Frame, "╭╮", "", "", size.X))
 	}
+	if left := room - len(lines); left > 0 {
+		lines = append(lines, slices.Repeat([]string{t.Side(look.Frame, "", size.X)}, left)...)
+	}
+	return append(lines, t.Rule(look.Frame, "╰╯", "", c.footer, size.X))
 }
 
-// notes explains the focused control.
-func (b drawing) notes() []string {
-	if b.focus.help == "" {
-		return nil
+// mostWeighty leaves out the lightest rows, the last of them first, until so many are left.
+func mostWeighty(rows []row, most int) []row {
+	for len(rows) > max(most, 0) {
+		lightest := 0
+		for at, r := range rows {
+			if r.weight <= rows[lightest].weight {
+				lightest = at
+			}
+		}
+		rows = slices.Delete(rows, lightest, lightest+1)
 	}
-	return b.Theme.Wrap(look.Muted, b.focus.help, b.SideWidth)
+	return rows
 }

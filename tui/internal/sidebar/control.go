@@ -27,9 +27,10 @@ type Host interface {
 
 // Sidebar is the controls, and the cursor on them.
 type Sidebar struct {
-	Focus  string // the name of the control under the cursor
-	before string // Focus, before a pane took the cursor
-	host   Host
+	Focus    string // the name of the control under the cursor
+	before   string // Focus, before a pane took the cursor
+	host     Host
+	scrolled int // the rows of controls that lie above the box
 	// With these, ←→ return to a file, or to a kernel with the parameters that it had.
 	file    experiment.Experiment
 	kernels map[string]string
@@ -71,7 +72,7 @@ type control struct {
 	step              func(direction int) error
 	set               func(text string) error
 	slider            *float64
-	minor             bool // the first to go when room is short
+	main              bool // it is shown while the column is folded
 	first             bool // the cursor comes here when its control has gone
 }
 
@@ -90,7 +91,8 @@ func (b *Sidebar) paneControls(s pane.Scene) []control {
 			continue
 		}
 		value := s.Value(d)
-		c := control{name: "." + d.Name, label: d.Label, help: d.Help, value: value, typed: value}
+		_, given := s.Values[s.Pane][d.Name]
+		c := control{name: "." + d.Name, label: d.Label, help: d.Help, value: value, typed: value, main: !d.Minor || given}
 		c.step = func(direction int) error { return b.host.Set(d.Name, d.Next(value, direction)) }
 		if d.Parse != nil {
 			c.set = func(text string) error { return b.host.Set(d.Name, text) }
@@ -110,7 +112,17 @@ func (b *Sidebar) controls(s pane.Scene) controlSet {
 		return set
 	}
 	scope := b.host.Pane().Scope(s)
-	set.data = slices.DeleteFunc(b.dataControls(s), func(c control) bool { return scope.NoData && c.name != "seed" })
+	set.data = slices.DeleteFunc(b.dataControls(s), func(c control) bool {
+		switch c.name {
+		case "seed":
+			return false
+		case "held-out":
+			return scope.NoData || scope.NoMachine || scope.NoScore
+		case "noise": // a regression's is in its targets, which only a machine sees
+			return scope.NoData || scope.NoMachine && s.Experiment.Builtin().Numeric
+		}
+		return scope.NoData
+	})
 	if !scope.NoKernel {
 		set.kernel = b.kernelControls(s)
 	}
@@ -121,10 +133,12 @@ func (b *Sidebar) controls(s pane.Scene) controlSet {
 		set.fit = b.fitControls(s)
 	}
 	makeDistinct(set.kernel, slices.Concat(set.data, set.fit))
-	if only := b.host.Selection(); only != nil {
-		for _, group := range []*[]control{&set.data, &set.kernel, &set.fit, &set.own} {
-			*group = slices.DeleteFunc(*group, func(c control) bool { return !only.has(c.name) })
-		}
+	only := b.host.Selection()
+	hidden := func(c control) bool {
+		return !only.has(c.name) || s.Folded && !c.main && c.name != b.Focus
+	}
+	for _, group := range []*[]control{&set.data, &set.kernel, &set.fit, &set.own} {
+		*group = slices.DeleteFunc(*group, hidden)
 	}
 	return set
 }
@@ -142,16 +156,21 @@ func makeDistinct(controls, others []control) {
 func (set controlSet) all() []control { return slices.Concat(set.data, set.kernel, set.fit, set.own) }
 
 // Control describes a control for the finder. Name is a value for Focus.
-type Control struct{ Name, Title, Help string }
+type Control struct {
+	Name, Title, Help string
+	Main              bool // the folded column has it
+}
 
 // Controls lists those that apply. A label that is a symbol is followed by the name, which can be typed.
 func (b *Sidebar) Controls() (list []Control) {
-	for _, c := range b.controls(b.host.Scene()).all() {
+	s := b.host.Scene()
+	s.Folded = false
+	for _, c := range b.controls(s).all() {
 		title := c.label
 		if name := strings.Trim(c.name, ".'"); !strings.Contains(title, name) {
 			title += " (" + name + ")"
 		}
-		list = append(list, Control{c.name, title, c.help})
+		list = append(list, Control{c.name, title, c.help, c.main})
 	}
 	return list
 }

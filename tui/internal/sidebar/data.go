@@ -36,15 +36,14 @@ func (b *Sidebar) flagControl(name, label, help string) control {
 func (b *Sidebar) dataControls(s pane.Scene) []control {
 	e, builtin := s.Experiment, s.Experiment.Builtin()
 	controls := []control{{
-		name: "data", label: "set", value: e.Name(), typed: e.Data, step: b.stepData, set: b.setData,
+		name: "data", label: "data", main: true, value: e.Name(), typed: e.Data, step: b.stepData, set: b.setData,
 		help: wording.Sentence(cmp.Or(builtin.Summary, "your own file; o changes how it is read")) + " " + builtin.Credit,
 	}}
-	if e.Data != "xor4" && e.Data != "hand" {
+	if e.Data != "xor4" && e.Data != "hand" && e.Data != experiment.Blank {
 		controls = append(controls, b.pointsControl(s))
 	}
 	if builtin.Generated && (builtin.Labelled || builtin.Numeric) {
 		c := b.flagControl("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
-		c.minor = true
 		controls = append(controls, numeric(c, float64(e.HeldOut), stepValues{0, 50, 100, 300, 1000, 3000}))
 	}
 	if builtin.Noise > 0 {

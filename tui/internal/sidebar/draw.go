@@ -3,7 +3,9 @@ package sidebar
 import (
 	"image"
 	"slices"
+	"strings"
 
+	"kernellab/engine"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )
@@ -26,63 +28,92 @@ func (b *Sidebar) drawing(s pane.Scene, p pane.Picture) drawing {
 	return d
 }
 
-// Draw returns the column's lines. A picture's panel takes the place of the data's and the pane's controls.
-func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Point) []string {
-	d, info := b.drawing(s, p), b.host.Pane().About()
-	own := section{title: info.Title, rows: d.controls(d.set.own, needed)}
-	if info.Kind == pane.Dialog {
-		return d.arrange([]section{own}, size.X, size.Y)
-	}
-	kernel, fit := d.kernelSection(), d.fitSection()
+// tall is the height from which all the controls leave room for sliders, and for the kernel's figures beside it.
+const tall = 30
+
+// Draw returns the column's lines, and the help for the control under the cursor.
+// A picture's panel takes the place of the data's and the pane's controls.
+func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Point) (lines []string, help string) {
+	d, info, t := b.drawing(s, p), b.host.Pane().About(), s.Theme
+	roomy := size.Y >= tall || s.Folded || s.InStep
+	data, own := section{title: "Data", rows: d.controls(d.set.data, false)}, section{title: info.Title, rows: d.controls(d.set.own, false)}
+	kernel := section{title: "Kernel", rows: d.controls(d.set.kernel, roomy && len(d.set.kernel) <= 3)}
+	machine := section{title: "Machine", rows: d.controls(d.set.fit, roomy && len(d.set.fit) <= 3)}
+	c := column{figures: section{title: "Results", rows: d.facts(d.fitFacts())}}
 	if fitting && p.Facts == nil {
-		fit.remark = s.Theme.Paint(look.Muted, "…")
+		c.figures.remark = t.Paint(look.Muted, "…")
 	}
-	if d.scope.NoMachine {
-		own.rows, fit.rows = append(own.rows, fit.rows...), nil
+	if roomy {
+		kernel.rows = append(kernel.rows, d.kernelRows(3)...)
+	} else {
+		c.figures.rows = append(c.figures.rows, d.kernelRows(1)...)
 	}
-	if p.Panel == nil {
-		return d.arrange([]section{{title: "Data", rows: d.controls(d.set.data, useful)}, kernel, fit, own}, size.X, size.Y)
-	}
-	own = section{title: p.Panel.Title}
-	for _, line := range p.Panel.Lines {
-		own.rows = append(own.rows, row{text: line, weight: pinned, focused: true})
-	}
-	return d.arrange([]section{kernel, fit, own}, size.X, size.Y)
-}
-
-func (b drawing) row(label, value string, w weight) row {
-	return row{text: b.Fact(label, value), weight: w}
-}
-
-func (b drawing) controls(controls []control, w weight) []row {
-	var rows []row
-	for _, c := range controls {
-		t, r := b.Theme, b.row(c.label, c.value, w)
-		if c.minor {
-			r.weight = spare
-		} else if c.name == "data" || c.name == "score" {
-			r.weight = needed
+	if s.Folded {
+		data.title, kernel.title, machine.title, own.title = "Experiment", "", "", ""
+		if data.rows == nil {
+			kernel.title = data.title
 		}
-		if c.name != b.focus.name {
-			rows = append(rows, r)
-			continue
+		if p.Facts == nil {
+			c.figures.title = "On unseen points"
 		}
-		value := "‹ " + t.Clip(c.value, b.SideWidth-5-min(look.Width(t.Text(c.label)), b.SideWidth/2)) + " ›"
-		rows = append(rows, row{text: t.Spread(t.Paint(look.Accent, c.label), t.Paint(look.Accent, value), b.SideWidth), weight: pinned, focused: true})
 	}
-	return rows
+	if s.Folded || s.InStep || info.Kind == pane.Dialog {
+		c.help = d.help()
+	}
+	if c.footer = foldHint(s); info.Kind == pane.Dialog {
+		c.footer, c.figures, kernel = "", section{}, section{}
+	}
+	if c.controls = []section{data, kernel, machine, own}; p.Panel != nil {
+		c = d.withPanel(c, size.Y)
+	}
+	return c.draw(t, size, &b.scrolled), d.focus.help
 }
 
-// slider returns a track for the focused control among these, or else for the first that has one.
-func (b drawing) slider(controls []control) []row {
-	role, at := look.Accent, slices.IndexFunc(controls, func(c control) bool { return c.name == b.focus.name && c.slider != nil })
-	if at < 0 {
-		role, at = look.Muted, slices.IndexFunc(controls, func(c control) bool { return c.slider != nil })
+func foldHint(s pane.Scene) string {
+	switch {
+	case s.InStep:
+		return ""
+	case s.Folded:
+		return s.Theme.Paint(look.Strong, "+") + s.Theme.Paint(look.Muted, " more controls")
 	}
-	if at < 0 {
+	return s.Theme.Paint(look.Strong, "+") + s.Theme.Paint(look.Muted, " fewer")
+}
+
+// withPanel puts the picture's panel first, and whole. The arrows are the picture's, so the controls only remind.
+func (b drawing) withPanel(c column, height int) column {
+	panel := section{title: b.picture.Panel.Title}
+	for _, line := range b.picture.Panel.Lines {
+		panel.rows = append(panel.rows, row{text: line})
+	}
+	model := section{title: "Model", rows: b.controls(slices.Concat(b.set.kernel, b.set.fit), false)}
+	model.rows = model.rows[:min(len(model.rows), max(height-len(panel.rows)-4-len(c.figures.rows), 0))]
+	c.controls = []section{panel, model}
+	return c
+}
+
+func (b drawing) help() []string {
+	if b.focus.help == "" {
 		return nil
 	}
-	return []row{{text: b.Theme.Bar(role, *controls[at].slider, b.SideWidth), weight: spare}}
+	return b.Theme.Wrap(look.Plain, b.focus.help, b.SideWidth)
+}
+
+// controls returns a row for each control, and if asked, a slider under each that has one.
+func (b drawing) controls(controls []control, sliders bool) (rows []row) {
+	for _, c := range controls {
+		t, role := b.Theme, look.Muted
+		if c.name == b.focus.name {
+			role = look.Accent
+			value := "‹ " + t.Clip(c.value, b.SideWidth-5-min(look.Width(t.Text(c.label)), b.SideWidth/2)) + " ›"
+			rows = append(rows, row{text: t.Spread(t.Paint(role, c.label), t.Paint(role, value), b.SideWidth), focused: true})
+		} else {
+			rows = append(rows, row{text: b.Fact(c.label, c.value)})
+		}
+		if sliders && c.slider != nil {
+			rows = append(rows, row{text: t.Bar(role, *c.slider, b.SideWidth)})
+		}
+	}
+	return rows
 }
 
 func (b drawing) facts(facts []fact) (rows []row) {
@@ -93,49 +124,42 @@ func (b drawing) facts(facts []fact) (rows []row) {
 		if f.Label == "" {
 			rows = append(rows, row{text: f.Value, weight: f.weight})
 		} else {
-			rows = append(rows, b.row(f.Label, f.Value, f.weight))
+			rows = append(rows, row{text: b.Fact(f.Label, f.Value), weight: f.weight})
 		}
 	}
 	return rows
 }
 
-func (b drawing) kernelSection() section {
-	if b.scope.NoKernel {
-		return section{}
+// kernelRows describes the kernel, with its formula in at most so many lines. Folded, it tells only bad news.
+func (b drawing) kernelRows(formulaLines int) []row {
+	if b.scope.NoKernel || b.Folded && (b.Summary == nil || b.Summary.Verdict != engine.Refuted) {
+		return nil
 	}
-	rows := slices.Concat(b.controls(b.set.kernel, needed), b.facts(b.conversions()), b.slider(b.set.kernel))
+	verdict := row{text: b.verdict(b.Kernel()), weight: needed}
+	if b.Folded {
+		return []row{verdict}
+	}
+	rows := b.facts(b.conversions())
 	if b.only.has("formula") {
-		rows = append(rows, b.formula()...)
+		rows = append(rows, b.formula(formulaLines)...)
 	}
 	if b.only.has("verdict") {
-		rows = append(rows, row{text: b.verdict(b.Kernel()), weight: needed})
+		rows = append(rows, verdict)
 	}
-	return section{title: "Kernel", rows: rows}
+	return rows
 }
 
-func (b drawing) formula() (rows []row) {
-	const most = 3
+func (b drawing) formula(most int) (rows []row) {
 	t, text := b.Theme, b.Kernel().Formula()
 	lines := t.Hang("k = ", look.Plain, text, b.SideWidth)
 	if look.Width(t.Text(text)) <= b.SideWidth && len(lines) > 1 {
 		lines = []string{t.Text(text)}
 	}
-	// Many controls in a short column would push out some of the lines, and the rest would read as the whole.
-	if len(lines) > 1 && len(b.set.kernel) > 3 && !b.Spaced() {
-		lines = []string{t.Clip("k = "+text, b.SideWidth)}
-	}
 	if len(lines) > most {
-		lines = append(lines[:most-1], t.Clip(lines[most-1]+" "+lines[most], b.SideWidth))
+		lines = append(lines[:most-1], t.Clip(lines[most-1]+" "+strings.TrimSpace(lines[most]), b.SideWidth))
 	}
 	for _, line := range lines {
-		rows = append(rows, row{text: line, weight: useful, summary: t.Clip("k = "+text, b.SideWidth)})
+		rows = append(rows, row{text: line, weight: useful})
 	}
 	return rows
-}
-
-func (b drawing) fitSection() section {
-	controls := b.set.fit
-	main := slices.IndexFunc(controls, func(c control) bool { return c.slider != nil }) + 1
-	rows := slices.Concat(b.controls(controls[:main], needed), b.slider(controls), b.controls(controls[main:], useful), b.facts(b.fitFacts()))
-	return section{title: "Fit", rows: rows}
 }

@@ -2,6 +2,7 @@ package sidebar
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -62,7 +63,15 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 	}
 	var facts []fact
 	for _, f := range slices.Concat(report.Scores(s.Fit, s.Score), report.Solution(s.Fit, s.Facts)) {
-		facts = append(facts, b.figure(f))
+		if s.Unfitted != nil && math.IsNaN(f.Value) {
+			f.Text = "–" // there are too few points to test on, so it will not come
+		}
+		if b.Folded && f.Name == "held_out" && s.Score != nil && f.Long == "" {
+			f.Label = s.Score.Sought.Name.Title() // the section's title says where it was measured
+		}
+		if !b.Folded || f.Name == "held_out" {
+			facts = append(facts, b.figure(f))
+		}
 	}
 	if s.Fit.Verdict == engine.Refuted {
 		facts = append(facts, newFact("train", "", t.Paint(look.Warn, "! not convex"), needed))

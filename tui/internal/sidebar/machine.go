@@ -18,6 +18,7 @@ func (b *Sidebar) machineControl(e experiment.Experiment) control {
 	name := e.Machine.Name()
 	return control{
 		name: "machine", label: "machine", value: name, typed: name, set: b.SetMachine,
+		main: e.Machine != experiment.Default().Machine || e.Data == experiment.Blank,
 		help: wording.Sentence(e.Machine.Summary()) + " Every machine learns from the same Gram matrix.",
 		step: func(direction int) error { return b.SetMachine(pane.Cycle(experiment.MachineNames(), name, direction)) },
 	}
@@ -59,6 +60,13 @@ func (b *Sidebar) withOtherData(e experiment.Experiment, last experiment.Source,
 		b.classData = old
 	} else {
 		b.numericData = old
+	}
+	if old.Data == experiment.Blank {
+		if e.Source = last; last.Data != experiment.Blank {
+			e.Source = old.WithData(experiment.Blank)
+		}
+		b.host.Say(look.Accent, fmt.Sprintf("%s needs %s, so it has a page of its own. Your other drawing is kept.", e.Machine, need))
+		return e
 	}
 	e.Source = cmp.Or(last, e.WithData(builtin))
 	e = e.SuitingBuiltin()

@@ -21,9 +21,9 @@ import (
 func (b *Sidebar) kernelControls(s pane.Scene) []control {
 	k := s.Typed
 	controls := []control{{
-		name: "kernel", label: "kernel", value: cmp.Or(k.Name(), withBriefNumbers(s.Experiment.Kernel)), typed: s.Experiment.Kernel,
+		name: "kernel", main: true, label: "kernel", value: cmp.Or(k.Name(), withBriefNumbers(s.Experiment.Kernel)), typed: s.Experiment.Kernel,
 		step: b.stepKernel, set: func(spec string) error { return pane.SetKernel(b.host, spec) },
-		help: "Enter types any formula, such as " + formulaExamples(s.Kind()) + ".", first: len(k.Params()) == 0,
+		help: "How alike two points are. Enter types any formula, such as " + formulaExamples(s.Kind()) + ".", first: len(k.Params()) == 0,
 	}}
 	typed, resolved := k.Params(), s.Kernel().Params()
 	for i, spec := range k.ParamSpecs() {
@@ -60,9 +60,10 @@ func formulaExamples(kind datasets.Kind) string {
 
 // paramControl is the control of a kernel's or a machine's parameter. An automatic value is zero until it is known.
 func paramControl(spec engine.ParamSpec, v float64, auto bool, set func(string) error) control {
-	c := control{name: spec.Name, label: spec.Symbol, help: spec.Help, set: set}
+	c := control{name: spec.Name, label: spec.Symbol, help: spec.Help, set: set, main: true}
 	if auto {
 		c.value, c.typed = "auto", "auto"
+		c.help += " Auto suits it to the spread of the points."
 		if v == 0 {
 			v = 1
 		} else {
@@ -106,7 +107,9 @@ func (b *Sidebar) setParam(i int, text string) error {
 	if err != nil {
 		return err
 	}
-	return pane.SetKernel(b.host, k.String())
+	e := b.host.Scene().Experiment
+	e.Kernel = k.String() // only a number has changed, so the kernel still suits the data
+	return b.host.Change(e)
 }
 
 func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
@@ -131,12 +134,12 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 		}
 		return controls
 	}
-	weights := control{name: "balanced", label: "weights", value: "equal", minor: !e.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
+	weights := control{name: "balanced", label: "weights", value: "equal", main: e.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
 	if e.Balanced {
 		weights.value = "balanced"
 	}
 	if d := s.Data(); d != nil && analysis.Imbalanced(d.Train.Counts()) {
-		weights.minor = false // advice may name it
+		weights.main = true // advice may name it
 	}
 	weights.step = func(int) error { return pane.ChangeBy(b.host, fmt.Sprint("--balanced=", !e.Balanced)) }
 	controls = append(controls, weights)
@@ -148,7 +151,7 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 }
 
 func (b *Sidebar) scoreControl(e experiment.Experiment) control {
-	c := control{name: "score", label: "score", value: string(e.Sought()), help: e.Sought().Help()}
+	c := control{name: "score", main: e.Score != "" || b.host.Pane().About().Scores, label: "score", value: string(e.Sought()), help: e.Sought().Help()}
 	c.step = func(direction int) error {
 		return pane.ChangeBy(b.host, "--score", pane.Cycle(e.ScoreNames()[1:], c.value, direction))
 	}

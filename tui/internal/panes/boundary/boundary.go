@@ -77,7 +77,8 @@ func settings(s view) []pane.Setting {
 	}
 	return append([]pane.Setting{
 		{Name: "pen", Label: "pen", Options: penOptions(s), Hidden: !onPage(s), Help: "What a click draws: a class, or the eraser."},
-		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Help: "The SVM's decision regions, or each class's density estimate."},
+		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Minor: true,
+			Help: "The SVM's decision regions, or each class's density estimate."},
 		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: !showsDensity(s), Help: "The width of each point's bump, as a multiple of Scott's rule."},
 		{Name: textSetting, Parse: checkText, Hidden: true},
@@ -98,13 +99,15 @@ func bindings(h handle) []keys.Binding {
 	hasSteps := func() bool { return h.Scene().Experiment.Machine.Solution().HasSteps }
 	hasDraws := func() bool { return h.Scene().Experiment.Machine.Solution().HasStd && features(h.View()) == 1 }
 	return slices.Concat(penBindings(h), []keys.Binding{
-		keys.Try("p", "probe", "probe f(x) at a cursor, and edit points; or click", edit(h, editor.start)),
+		keys.Try("p", "probe", "probe f(x) at a cursor, and edit points; or click", edit(h, editor.start)).Quietly(),
 		keys.On("r", "replay", "replay the solver step by step", func() {
 			h.SetMode(replayMode)
 			*h.State = state{step: 1}
-		}).Only(hasSteps),
-		keys.Try("v", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).Only(classifies(h)),
-		keys.Try("v", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).Only(hasDraws),
+		}).Only(hasSteps).Quietly(),
+		keys.Try("v", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).
+			Only(classifies(h)).Quietly(),
+		keys.Try("v", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).
+			Only(hasDraws),
 	}, textBindings(h), probeBindings(h), replayBindings(h))
 }
 
@@ -224,7 +227,7 @@ func (r *result) draw(s view) (p pane.Picture) {
 		return r.drawDensity(s)
 	default:
 		p = pane.Picture{Title: r.title(), Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
-		p.Legend = regions.Legend(s.Theme, p.Charts[0], true)
+		p.Legend = regions.Legend(s.Theme, p.Charts[0], !s.Folded || s.Paper)
 	}
 	if len(r.diagnoses) > 0 {
 		p.Warning, p.Note = true, wording.Error(r.diagnoses[0])
@@ -260,7 +263,7 @@ func (r *result) notice() string {
 		return fmt.Sprintf("All %d points are support vectors, and the model gets %d of them right.", n, n-wrong)
 	case r.fit.Model.Kernel.String() != r.fit.Experiment.Kernel || r.Data.Scaling != datasets.NoScaling || r.fit.Experiment.Balanced:
 		// Deleting a point would move an automatic γ, the scaling or the weights.
-		return fmt.Sprintf("Only the %d support vectors decide this boundary: the other %d points have α = 0.", support, n-support)
+		return fmt.Sprintf("Only the %d support vectors decide this boundary: the other %d points have no weight.", support, n-support)
 	}
 	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it does not move.", support, n-support)
 }

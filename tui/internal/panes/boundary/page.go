@@ -52,7 +52,11 @@ func (r *result) drawUnfitted(s view) pane.Picture {
 	c, drawing := r.Frame.Chart(), r.Data.Raw
 	c.Series, c.Equal = regions.ByClass(drawing, r.Places), true
 	p := pane.Picture{Charts: []figure.Chart{c}, Note: "Click to put a point, or drag to paint a stroke. d draws with the keys."}
-	if drawing.Len() > 0 && s.Experiment.Classifies() {
+	switch {
+	case !s.Experiment.Classifies():
+	case drawing.Len() == 0:
+		p.Note += " For a curve, take the machine ridge."
+	default:
 		p.Note = "Press c for the next class, and draw its points. The boundary comes with the first one."
 	}
 	return p
@@ -85,7 +89,7 @@ func (r *result) finishPage(s view, p *pane.Picture) {
 		p.Legend = []string{t.Paint(look.Selected, "[eraser]") + t.Paint(look.Muted, " c takes the pen again")}
 	}
 	if r.fit != nil && r.density == nil && s.Experiment.Classifies() {
-		p.Warning, p.Note = false, r.pageNotice()
+		p.Warning, p.Note = false, r.pageNotice(s.Mode == penMode)
 	}
 	if s.Mode == penMode {
 		c := s.State.cursor
@@ -98,7 +102,7 @@ func (r *result) finishPage(s view, p *pane.Picture) {
 	}
 }
 
-func (r *result) pageNotice() string {
+func (r *result) pageNotice(penHasArrows bool) string {
 	n := r.Data.Train.Len()
 	wrong := int(math.Round((1 - r.fit.Accuracy()) * float64(n)))
 	if wrong == 0 {
@@ -107,6 +111,9 @@ func (r *result) pageNotice() string {
 	remedy := "A larger C, or another kernel, may follow them."
 	if r.fit.Model.Kernel.Name() == "rbf" {
 		remedy = "Raise γ or C with →, and the boundary bends more."
+	}
+	if penHasArrows {
+		remedy += " Press esc first."
 	}
 	return fmt.Sprintf("It gets %d of %d points wrong (✗). %s", wrong, n, remedy)
 }

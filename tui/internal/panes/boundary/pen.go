@@ -67,7 +67,7 @@ func penBindings(h handle) []keys.Binding {
 		e.Edits = ""
 		return errors.Join(h.Change(e), h.Adjust("pen", penOptions(h.View())[0]))
 	}).Only(page)
-	start := keys.On("d", "draw", "draw with the keys", func() {
+	start := keys.On("d", "keys", "draw with the keys", func() {
 		h.SetMode(penMode)
 		*h.State = state{}
 	}).Only(page)

@@ -28,7 +28,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info:     pane.Info{Name: "cost", Title: "Cost", Summary: "time and memory against N"},
 		Settings: settings,
-		Scope:    func(view) pane.Scope { return pane.Scope{OwnSizes: true} },
+		Scope:    func(view) pane.Scope { return pane.Scope{OwnSizes: true, NoScore: true} },
 		Needs:    pane.Always[pane.None, result](pane.Model, pane.Exact("Cost times the kernel itself")),
 		Request:  newRequest, Run: request.run, Draw: draw,
 	})

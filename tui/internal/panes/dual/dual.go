@@ -25,9 +25,9 @@ func New() pane.Pane {
 		},
 		Scope: func(s view) pane.Scope {
 			if s.Get("view") == lineView {
-				return pane.Scope{NoKernel: true, First: "angle"}
+				return pane.Scope{NoKernel: true, NoScore: true, First: "angle"}
 			}
-			return pane.Scope{}
+			return pane.Scope{NoScore: !s.Experiment.Regresses()}
 		},
 		Animating: playing, Tick: tick, Period: tickPeriod,
 		Settings: settings, Bindings: bindings, Needs: needs,

@@ -24,6 +24,7 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
 		Info:     pane.Info{Name: "gram", Title: "Gram", Summary: "the Gram matrix as a heat map"},
 		Settings: settings, Bindings: bindings, Point: point,
+		Scope:   func(s view) pane.Scope { return pane.Scope{NoMachine: !s.InStep} },
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }

@@ -28,6 +28,9 @@ func New() pane.Pane {
 			Facts: []string{"rank", "null", "smallest", "negative", "finding", "above", "effective_dimension"},
 		},
 		Settings: settings, Bindings: bindings,
+		Scope: func(s view) pane.Scope {
+			return pane.Scope{NoMachine: !s.InStep && !s.Experiment.HasParam(lambdaName)}
+		},
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
