@@ -66,7 +66,7 @@ func TestArrowsMoveTheThreshold(t *testing.T) {
 		t.Error("the picture did not change")
 	}
 	contains(t, term.press("y"), "--pane score", "threshold=0.2")
-	contains(t, term.press("esc m z"), "f > 0 finds")
+	contains(t, term.press("esc m x"), "f > 0 finds")
 	contains(t, term.press("1"), "C ‹ 1 ›")
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 )
@@ -54,7 +55,7 @@ func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Po
 			kernel.title = data.title
 		}
 		if p.Facts == nil {
-			c.figures.title = "On unseen points"
+			c.figures.title = unseen(s.Summary)
 		}
 	}
 	if s.Folded || s.InStep || info.Kind == pane.Dialog {
@@ -67,6 +68,13 @@ func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Po
 		c = d.withPanel(c, size.Y)
 	}
 	return c.draw(t, size, &b.scrolled), d.focus.help
+}
+
+func unseen(s *analysis.Summary) string {
+	if s != nil && s.Score != nil && s.Score.Folds > 0 {
+		return "Unseen: " + s.Score.Method()
+	}
+	return "On unseen points"
 }
 
 func foldHint(s pane.Scene) string {
