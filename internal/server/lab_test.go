@@ -157,7 +157,7 @@ func TestTeacherSeesTheClassAndOffersAnExperiment(t *testing.T) {
 	student := c.join("", keys[0].auth()).lab("--data rings", 120, 36)
 	teacher.shows("kernellab gram --data spirals")
 	student.shows("kernellab boundary --data rings")
-	teacher.press("Tc", "1 on, of 1")
+	teacher.press("TC", "1 on, of 1")
 	student.shows("take offer")
 	student.press("t", "kernellab gram --data spirals")
 	student.press("u", "--data rings")
