@@ -124,7 +124,7 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 			value = 0
 		}
 		c := paramControl(spec, value, auto, func(text string) error { return b.setMachineParam(spec, text) })
-		c.minor = i > 0 && value == spec.Default && !spec.Auto
+		c.main = i == 0 || value != spec.Default || spec.Auto
 		controls = append(controls, c)
 	}
 	controls = append(controls, b.approxControls(s)...)
