@@ -13,7 +13,6 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/tui/internal/regions"
 )
 
 // curveSamples does not depend on the chart's size, so that a random function is the same on the screen and on paper.
@@ -92,7 +91,7 @@ func (p *Plot) holdForecast(across, f []float64) {
 }
 
 // heldOutPlaces returns the held-out points that are drawn. Unasked, those are the ones of a set that tests extrapolation.
-func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
+func (p *Plot) heldOutPlaces(base *Frame) geometry.Places {
 	test := p.Fit.Data.HeldOut
 	if test.Len() == 0 || p.Novelty() || p.key.HeldOut == Hidden {
 		return geometry.Places{}
@@ -109,11 +108,11 @@ func (p *Plot) heldOutPlaces(base *regions.Frame) geometry.Places {
 
 // curveAxes depend on the points alone, held-out ones too, so that a change of kernel moves only f.
 // They hold still while points are edited inside them.
-func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regions.Frame) (x, y figure.Axis, err error) {
+func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *Frame) (x, y figure.Axis, err error) {
 	if p.key.Source.Data == experiment.Blank {
 		return base.Window.X, base.Window.Y, nil
 	}
-	axes := func(f *regions.Frame) (x, y figure.Axis) {
+	axes := func(f *Frame) (x, y figure.Axis) {
 		d := f.Data.For(p.Fit.Experiment.Machine)
 		heldOut := f.Plane.Project(d.HeldOut.Points()).X
 		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut)
@@ -133,7 +132,7 @@ func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *regio
 		return x, around(targetName(p.Fit.Data), 0.06, target, d.HeldOut.Target, usual)
 	}
 	x, y = axes(base)
-	unedited := p.key.Key
+	unedited := p.key.Framing
 	unedited.Source.Edits = ""
 	before, err := unedited.Build(ctx, w)
 	if err != nil {

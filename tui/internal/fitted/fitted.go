@@ -1,4 +1,5 @@
-// Package fitted charts the one function f of a machine without classes: a regression or a one-class model.
+// Package fitted frames a source's points, and charts what a machine has learned there: a classifier's
+// regions, or the one function f of a regression or a one-class model.
 package fitted
 
 import (
@@ -10,7 +11,6 @@ import (
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/tui/internal/regions"
 )
 
 // Kind is a way to draw f. The machine and the number of features decide it.
@@ -22,6 +22,7 @@ const (
 	Surface                 // over two features, or a slice of more
 	Predictions             // a regression's f against the true values
 	Sorted                  // a one-class model's f at each point, the lowest first
+	Regions                 // a classifier's
 )
 
 // Visibility says whether something is drawn.
@@ -34,9 +35,9 @@ const (
 	Hidden
 )
 
-// Key says which plot is wanted.
+// Key says which plot is wanted. Only its framing matters to a classifier.
 type Key struct {
-	regions.Key
+	Framing
 	HeldOut Visibility
 	Reach   float64 // how far a curve runs past the points at each end, as a share of their range
 	Last    float64 // a curve shows only this share of its axis, at the right end; zero shows it all
@@ -56,7 +57,7 @@ const UsualReach = 0.1
 
 // Plot is f and the training points in a frame. The frame has no Plane where f places the points.
 type Plot struct {
-	*regions.Frame
+	*Map
 	Fit  *analysis.Fit
 	Kind Kind
 	// Outside is the share of held-out points that lie past the ends of a Curve's training points, if those are drawn.
@@ -76,12 +77,14 @@ func (p *Plot) Chart() figure.Chart {
 	return c
 }
 
-// KindOf returns the kind of plot that a machine gets on some data.
-func KindOf(e experiment.Experiment, d *analysis.Data, placing regions.Placing) Kind {
+// kindOf returns the kind of plot that a machine gets on some data.
+func kindOf(e experiment.Experiment, d *analysis.Data, placing Placing) Kind {
 	switch dense := d.Train.IsDense(); {
+	case e.Classifies():
+		return Regions
 	case dense && d.Train.Points().Dim == 1:
 		return Curve
-	case dense && (d.Train.Points().Dim == 2 || placing == regions.InSlice):
+	case dense && (d.Train.Points().Dim == 2 || placing == InSlice):
 		return Surface
 	case e.Regresses():
 		return Predictions
@@ -89,8 +92,8 @@ func KindOf(e experiment.Experiment, d *analysis.Data, placing regions.Placing) 
 	return Sorted
 }
 
-// OfFit returns the plot of an experiment's fit or draft, from the cache if it can.
-func OfFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Plot, error) {
+// Of returns the plot of an experiment's fit or draft, from the cache if it can.
+func Of(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Plot, error) {
 	type key struct {
 		Key
 		exp   experiment.Experiment
@@ -102,8 +105,12 @@ func OfFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key)
 // New returns the plot of any fit.
 func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (_ *Plot, err error) {
 	ctx = sched.WithProgress(ctx, nil)
-	p := &Plot{Fit: fit, Kind: KindOf(fit.Experiment, fit.Data, k.Placing), key: k}
+	p := &Plot{Map: &Map{Support: fit.Rows}, Fit: fit, Kind: kindOf(fit.Experiment, fit.Data, k.Placing), key: k}
 	switch p.Kind {
+	case Regions:
+		if p.Map, err = newMap(ctx, w, fit, k.Framing); err == nil {
+			p.chart = p.Map.Chart()
+		}
 	case Curve:
 		err = p.drawCurve(ctx, w)
 	case Surface:

@@ -9,7 +9,6 @@ import (
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
-	"kernellab/tui/internal/regions"
 )
 
 func plotOf(t *testing.T, flags string, k Key) *Plot {
@@ -23,7 +22,7 @@ func plotOf(t *testing.T, flags string, k Key) *Plot {
 	if err != nil {
 		t.Fatal(err)
 	}
-	k.Key = regions.Key{Source: e.Source, Size: image.Pt(60, 20), Placing: regions.Automatic}
+	k.Framing = Framing{Source: e.Source, Size: image.Pt(60, 20), Placing: Automatic}
 	p, err := New(t.Context(), w, fit, k)
 	if err != nil {
 		t.Fatal(err)

@@ -11,7 +11,7 @@ import (
 )
 
 func (p *Plot) drawSurface(ctx context.Context, w *analysis.Workspace) error {
-	k := p.key.Key
+	k := p.key.Framing
 	withScale := !p.Novelty() && !p.key.NoScale && !k.Bare
 	if withScale {
 		k.Size.X -= plot.ScaleWidth

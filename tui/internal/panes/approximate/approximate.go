@@ -13,10 +13,10 @@ import (
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // These keep the exact fit, and all the timed ones, within seconds.
@@ -88,7 +88,7 @@ func bindings(h handle) []keys.Binding {
 type request struct {
 	exact  experiment.Experiment
 	approx experiment.Approx
-	frame  regions.Key
+	frame  fitted.Framing
 	curves bool
 }
 
@@ -129,7 +129,7 @@ func stacked(s view) bool { return s.Area.X < 60 }
 
 func newRequest(s view) request {
 	const smallRows = 12
-	r := request{exact: s.Experiment, approx: chosen(s), frame: regions.Key{Source: s.Experiment.Source, Placing: regions.ByDecision, Bare: !s.Paper}}
+	r := request{exact: s.Experiment, approx: chosen(s), frame: fitted.Framing{Source: s.Experiment.Source, Placing: fitted.ByDecision, Bare: !s.Paper}}
 	r.exact.Approx, r.curves = experiment.Approx{}, s.Get("charts") != onlyBoundaries
 	r.frame.Size = plot.Places(layout(s), s.ChartArea(0))[0].Size()
 	r.frame.Fill = !s.Paper && r.frame.Size.Y < smallRows
@@ -193,7 +193,7 @@ func (r request) side(ctx context.Context, w *analysis.Workspace, e experiment.E
 	if err != nil {
 		return side{}, err
 	}
-	m, err := regions.OfFit(ctx, w, fit, r.frame)
+	m, err := fitted.Of(ctx, w, fit, fitted.Key{Framing: r.frame})
 	if err != nil {
 		return side{}, err
 	}

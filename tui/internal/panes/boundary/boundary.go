@@ -18,7 +18,6 @@ import (
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 	"kernellab/tui/internal/wording"
 )
 
@@ -117,16 +116,15 @@ func classifies(h handle) func() bool {
 
 type request struct {
 	exp       experiment.Experiment
-	frame     regions.Key
-	function  fitted.Key // in place of frame, for a machine without classes
-	smoothing float64    // zero for no densities
+	plot      fitted.Key
+	smoothing float64 // zero for no densities
 	mode      string
 	typed     string // the probe's text
 	state     state
 }
 
 type result struct {
-	*regions.Map
+	*fitted.Map
 	fit       *analysis.Fit // nil for a page with too few points
 	diagnoses []*advice.Message
 	function  *fitted.Plot // of a machine without classes; the Map then has no regions
@@ -137,27 +135,25 @@ type result struct {
 }
 
 func newRequest(s view) request {
-	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Size: s.ChartArea(textRows(s))}, mode: s.Mode, typed: typedText(s)}
+	r := request{exp: s.Experiment, plot: functionKey(s), mode: s.Mode, typed: typedText(s)}
+	r.plot.Source, r.plot.Size = s.Experiment.Source, s.ChartArea(textRows(s))
 	switch plane, x, y := s.Get("plane"), s.Get("x"), s.Get("y"); {
 	case plane == "principal":
-		r.frame.Axes.Principal = true
+		r.plot.Axes.Principal = true
 	case plane == "decision":
-		r.frame.Placing = regions.ByDecision
+		r.plot.Placing = fitted.ByDecision
 	case plane == "auto" && x == "auto" && y == "auto":
-		r.frame.Placing = regions.Automatic
+		r.plot.Placing = fitted.Automatic
 	default:
-		r.frame.Axes = geometry.Axes{X: x, Y: y, Columns: plane == "columns"}
+		r.plot.Axes = geometry.Axes{X: x, Y: y, Columns: plane == "columns"}
 	}
 	if s.Mode == probeMode || s.Mode == replayMode {
 		r.state = s.State
 	} else if showsDensity(s) {
 		// Where the SVM has placed the points, their densities would only repeat its answer.
-		r.smoothing, r.frame.Placing = s.Number("smoothing"), regions.InSlice
+		r.smoothing, r.plot.Placing = s.Number("smoothing"), fitted.InSlice
 	} else if s.Get("model") == "hidden" {
-		r.frame.Placing = regions.InSlice
-	}
-	if !s.Experiment.Classifies() {
-		r.function = functionKey(s, r.frame)
+		r.plot.Placing = fitted.InSlice
 	}
 	return r
 }
@@ -192,19 +188,27 @@ func (r request) runFit(ctx context.Context, w *analysis.Workspace, show func(*r
 }
 
 func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (*result, error) {
-	if !r.exp.Classifies() {
-		return r.functionPicture(ctx, w, fit)
+	p, err := fitted.Of(ctx, w, fit, r.plot)
+	if err != nil {
+		return nil, err
 	}
-	f, err := regions.OfFit(ctx, w, fit, r.frame)
-	out := &result{Map: f, fit: fit}
+	out := newResult(p)
+	out.prior = r.plot.Prior && p.Kind == fitted.Curve && fit.Experiment.Machine.Solution().HasStd
 	switch {
-	case err != nil:
 	case r.smoothing > 0:
-		out.density, err = geometry.NewDensity(ctx, f.Window, f.Places, f.Data.Train.Y, len(f.Data.Train.Classes), r.smoothing)
+		out.density, err = geometry.NewDensity(ctx, p.Window, p.Places, p.Data.Train.Y, len(p.Data.Train.Classes), r.smoothing)
 	case r.mode == probeMode || r.typed != "":
-		out.probe, err = newProbe(ctx, fit, f.Frame, r.state.cursor, r.typed)
+		out.probe, err = newProbe(ctx, fit, p.Frame, r.state.cursor, r.typed)
 	}
 	return out, err
+}
+
+func newResult(p *fitted.Plot) *result {
+	out := &result{Map: p.Map, fit: p.Fit}
+	if p.Kind != fitted.Regions {
+		out.function = p
+	}
+	return out
 }
 
 func draw(s view) pane.Picture {
@@ -227,7 +231,7 @@ func (r *result) draw(s view) (p pane.Picture) {
 		return r.drawDensity(s)
 	default:
 		p = pane.Picture{Title: r.title(), Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
-		p.Legend = regions.Legend(s.Theme, p.Charts[0], !s.Folded || s.Paper)
+		p.Legend = fitted.Legend(s.Theme, p.Charts[0], !s.Folded || s.Paper)
 	}
 	if len(r.diagnoses) > 0 {
 		p.Warning, p.Note = true, wording.Error(r.diagnoses[0])

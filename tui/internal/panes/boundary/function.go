@@ -1,17 +1,14 @@
 package boundary
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
-	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // features returns the number of features, or zero while that is not known.
@@ -44,31 +41,15 @@ func functionSettings(s view) []pane.Setting {
 	}
 }
 
-func functionKey(s view, frame regions.Key) fitted.Key {
-	k := fitted.Key{Key: frame, Reach: s.Number("reach"), Last: s.Number("last"), Marked: int(s.Number("marked")), NoBand: s.Get("band") == "hidden", Std: s.Get("map") == "std"}
+func functionKey(s view) fitted.Key {
+	k := fitted.Key{Reach: s.Number("reach"), Last: s.Number("last"), Marked: int(s.Number("marked"))}
+	k.NoBand, k.Std = s.Get("band") == "hidden", s.Get("map") == "std"
 	k.HeldOut = map[string]fitted.Visibility{"shown": fitted.Shown, "hidden": fitted.Hidden}[s.Get("heldout")]
 	if draws := s.Get("draws"); draws != "none" {
 		k.Draws, k.Seed = int(s.Number("count")), uint64(s.Number("sample"))
 		k.Prior = draws == "prior" && s.Mode != probeMode // the probe is of f
 	}
 	return k
-}
-
-func (r request) functionPicture(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (*result, error) {
-	p, err := fitted.OfFit(ctx, w, fit, r.function)
-	if err != nil {
-		return nil, err
-	}
-	out := functionResult(p)
-	out.prior = r.function.Prior && p.Kind == fitted.Curve && fit.Experiment.Machine.Solution().HasStd
-	if r.mode == probeMode || r.typed != "" {
-		out.probe, err = newProbe(ctx, fit, p.Frame, r.state.cursor, r.typed)
-	}
-	return out, err
-}
-
-func functionResult(p *fitted.Plot) *result {
-	return &result{Map: &regions.Map{Frame: p.Frame, Support: p.Fit.Rows}, fit: p.Fit, function: p}
 }
 
 func (r *result) drawFunction(s view) pane.Picture {

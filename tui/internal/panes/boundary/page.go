@@ -12,10 +12,10 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // onPage reports whether the data is a drawing.
@@ -43,14 +43,14 @@ func (r request) runPage(ctx context.Context, w *analysis.Workspace, show func(*
 	if fittable(r.exp, drawing) {
 		return r.runFit(ctx, w, show)
 	}
-	frame := &regions.Frame{Data: &analysis.Data{Raw: drawing, Train: drawing}, Places: regions.DrawnPlaces(drawing), Window: r.frame.Page(drawing)}
-	return &result{Map: &regions.Map{Frame: frame}}, nil
+	frame := &fitted.Frame{Data: &analysis.Data{Raw: drawing, Train: drawing}, Places: fitted.DrawnPlaces(drawing), Window: r.plot.Page(drawing)}
+	return &result{Map: &fitted.Map{Frame: frame}}, nil
 }
 
 // drawUnfitted shows a page that has too few points for a fit.
 func (r *result) drawUnfitted(s view) pane.Picture {
 	c, drawing := r.Frame.Chart(), r.Data.Raw
-	c.Series, c.Equal = regions.ByClass(drawing, r.Places), true
+	c.Series, c.Equal = fitted.ByClass(drawing, r.Places), true
 	p := pane.Picture{Charts: []figure.Chart{c}, Note: "Click to put a point, or drag to paint a stroke. d draws with the keys."}
 	switch {
 	case !s.Experiment.Classifies():
@@ -120,7 +120,7 @@ func (r *result) pageNotice(penHasArrows bool) string {
 
 // drawingTable has only the points, so that its CSV opens as data.
 func drawingTable(drawing datasets.Set) figure.Table {
-	t, at := figure.Table{Header: []string{"x1", "x2", "class"}}, regions.DrawnPlaces(drawing)
+	t, at := figure.Table{Header: []string{"x1", "x2", "class"}}, fitted.DrawnPlaces(drawing)
 	if drawing.Target != nil {
 		t.Header = []string{"x1", "y"}
 	}

@@ -10,10 +10,10 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/experiment"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 const (
@@ -136,7 +136,7 @@ func touch(h handle, cells []image.Point, size image.Point) error {
 	if err != nil || cells == nil {
 		return err
 	}
-	at, pen := regions.DrawnPlaces(drawing), max(slices.Index(experiment.PenClasses(), h.View().Get("pen")), 0)
+	at, pen := fitted.DrawnPlaces(drawing), max(slices.Index(experiment.PenClasses(), h.View().Get("pen")), 0)
 	if drawing.Target != nil {
 		pen = -1
 	}

@@ -2,8 +2,8 @@ package boundary
 
 import (
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 )
 
 const (
@@ -14,9 +14,9 @@ const (
 // drawPoints leaves the model out, so that a lesson can ask about the data first.
 func (r *result) drawPoints(s view) pane.Picture {
 	train, c := r.Data.Train, r.Frame.Chart()
-	c.Series = regions.Scatter(train, r.Places, nil, train.Y)[:len(train.Classes)]
+	c.Series = fitted.Scatter(train, r.Places, nil, train.Y)[:len(train.Classes)]
 	return pane.Picture{
-		Title: pointsTitle, Charts: []figure.Chart{c}, Legend: regions.Legend(s.Theme, c, false),
+		Title: pointsTitle, Charts: []figure.Chart{c}, Legend: fitted.Legend(s.Theme, c, false),
 		Note: pointsNotice, Table: r.table,
 	}
 }

@@ -13,9 +13,9 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 )
 
 const probeMode = "probe"
@@ -28,7 +28,7 @@ type probe struct {
 }
 
 // newProbe explains a typed text, or else the point under the cursor. Without a plane only the points themselves have a place, so it takes the nearest.
-func newProbe(ctx context.Context, fit *analysis.Fit, s *regions.Frame, at cursor, typed string) (_ *probe, err error) {
+func newProbe(ctx context.Context, fit *analysis.Fit, s *fitted.Frame, at cursor, typed string) (_ *probe, err error) {
 	var x datasets.Data
 	p, train := &probe{row: at.row}, s.Data.Train
 	switch {

@@ -13,7 +13,6 @@ import (
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 )
 
 const replayMode = "replay"
@@ -47,20 +46,16 @@ func (r request) runReplay(ctx context.Context, w *analysis.Workspace) (*result,
 	if err != nil {
 		return nil, err
 	}
-	if r.frame.Placing == regions.Automatic {
-		r.frame.Placing = regions.ByDecision // the kind of picture must not change from step to step
+	if r.plot.Placing == fitted.Automatic {
+		r.plot.Placing = fitted.ByDecision // the kind of picture must not change from step to step
 	}
-	if !r.exp.Classifies() {
-		p, err := fitted.New(ctx, w, fit, r.function)
-		if err != nil {
-			return nil, err
-		}
-		out := functionResult(p)
-		out.replay = &replay{trace, step}
-		return out, nil
+	p, err := fitted.New(ctx, w, fit, r.plot)
+	if err != nil {
+		return nil, err
 	}
-	classified, err := regions.New(ctx, w, fit, r.frame)
-	return &result{Map: classified, fit: fit, replay: &replay{trace, step}}, err
+	out := newResult(p)
+	out.replay = &replay{trace, step}
+	return out, nil
 }
 
 func (r *result) drawReplay(s view, p *pane.Picture) {

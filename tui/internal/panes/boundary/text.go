@@ -14,7 +14,6 @@ import (
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
-	"kernellab/tui/internal/marked"
 )
 
 const textSetting = "text"
@@ -97,19 +96,19 @@ func (r *result) textLines(s view) []string {
 			ink = t.Palette.Class(r.probe.Classes[1]).Ink
 		}
 		if ink == nil {
-			return marked.Role(t, look.Selected)
+			return t.Painter(look.Selected)
 		}
 		return func(text string) string { return t.Tint(ink, text) }
 	}
 	var listed []string
 	for _, p := range probed.pieces[:min(len(probed.pieces), mostMarked)] {
-		entry := paint(p)(marked.Quote(p.Text)) + " " + format.Signed(p.Value)
+		entry := paint(p)(look.Quote(p.Text)) + " " + format.Signed(p.Value)
 		if listed != nil && look.Width(strings.Join(listed, "  ")+"  "+entry) > s.Area.X {
 			break
 		}
 		listed = append(listed, entry)
 	}
-	m := marked.New(t, probed.text)
+	m := t.Marked(probed.text)
 	for _, p := range slices.Backward(probed.pieces[:len(listed)]) {
 		m.Mark(p.Spans[0], paint(p))
 	}

@@ -16,7 +16,6 @@ import (
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // New returns the pane.
@@ -98,7 +97,7 @@ func bindings(h handle) []keys.Binding {
 type request struct {
 	exp     experiment.Experiment // without its kernel
 	kernels [slots]string
-	frame   regions.Key
+	frame   fitted.Framing
 }
 
 type result struct {
@@ -109,7 +108,7 @@ type entry struct {
 	kernel engine.Kernel
 	fit    *analysis.Fit
 	chart  figure.Chart
-	frame  *regions.Frame
+	frame  *fitted.Frame
 	facts  analysis.Facts
 	score  *analysis.Score
 	err    error
@@ -145,7 +144,7 @@ func newRequest(s view) request {
 	if s.Area.Y < 22 {
 		area.Y += s.LegendRows()
 	}
-	r := request{exp: s.Experiment, frame: regions.Key{Source: s.Experiment.Source, Placing: regions.ByDecision, Bare: !s.Paper}}
+	r := request{exp: s.Experiment, frame: fitted.Framing{Source: s.Experiment.Source, Placing: fitted.ByDecision, Bare: !s.Paper}}
 	r.frame.Size = plot.Places(arranged(s, make([]figure.Chart, slots)), area)[0].Size()
 	r.frame.Fill = !s.Paper && r.frame.Size.Y < smallRows
 	r.frame.Titled = r.frame.Fill
@@ -191,19 +190,12 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 }
 
 // draw charts the entry's fit. A draft leaves out what would need folds.
-func (e *entry) draw(ctx context.Context, w *analysis.Workspace, frame regions.Key, final bool) error {
-	if e.fit.Experiment.Classifies() {
-		m, err := regions.OfFit(ctx, w, e.fit, frame)
-		if err == nil {
-			e.chart, e.frame = m.Chart(), m.Frame
-		}
-		return err
-	}
-	k := fitted.Key{Key: frame, Reach: fitted.UsualReach, NoScale: true}
+func (e *entry) draw(ctx context.Context, w *analysis.Workspace, frame fitted.Framing, final bool) error {
+	k := fitted.Key{Framing: frame, Reach: fitted.UsualReach, NoScale: true}
 	if !final && e.fit.Data.HeldOut.Len() == 0 {
 		k.HeldOut = fitted.Hidden
 	}
-	p, err := fitted.OfFit(ctx, w, e.fit, k)
+	p, err := fitted.Of(ctx, w, e.fit, k)
 	if err == nil {
 		e.chart, e.frame = p.Chart(), p.Frame
 	}
@@ -267,7 +259,7 @@ func draw(s view) pane.Picture {
 	}
 	out.Charts = arranged(s, out.Charts)
 	if s.Area.Y >= 22 {
-		out.Legend = regions.Legend(t, first.chart, exp.Classifies())
+		out.Legend = fitted.Legend(t, first.chart, exp.Classifies())
 	}
 	if tableRows(s) > 0 {
 		out.Below = t.Table(rows, 1, s.Area.X)

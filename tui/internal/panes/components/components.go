@@ -8,10 +8,10 @@ import (
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // count is the number of components that can be chosen. One more is found, to plot the last against.
@@ -49,7 +49,7 @@ func bindings(h pane.Handle[pane.None, result]) []keys.Binding {
 }
 
 type request struct {
-	frame  regions.Key
+	frame  fitted.Framing
 	kernel string
 	chosen int // from zero
 	mercer bool
@@ -60,13 +60,13 @@ type result struct {
 	chosen int
 	mercer bool
 	// The chosen component over the input space, for points that have coordinates.
-	frame  *regions.Frame
+	frame  *fitted.Frame
 	heat   *figure.Heat
 	curves []figure.Series // for one feature: the chosen component and those before it
 }
 
 func newRequest(s view) request {
-	frame := regions.Key{Source: s.Experiment.Source, Size: plot.Grid(2, s.ChartArea(0))[1].Size().Sub(image.Pt(0, 1)), Bare: s.Area.X < 70}
+	frame := fitted.Framing{Source: s.Experiment.Source, Size: plot.Grid(2, s.ChartArea(0))[1].Size().Sub(image.Pt(0, 1)), Bare: s.Area.X < 70}
 	return request{frame, s.Experiment.Kernel, int(s.Number("component")) - 1, s.Get("basis") == "mercer"}
 }
 

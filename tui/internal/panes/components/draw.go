@@ -9,9 +9,9 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 func (r *result) name(i int) string {
@@ -42,10 +42,10 @@ func draw(s view) pane.Picture {
 	}
 	switch {
 	case r.heat != nil && s.Get("beside") == "function":
-		function := r.frame.SignedChart(*r.heat, regions.ByClass(r.Data.Train, r.frame.Places))
+		function := r.frame.SignedChart(*r.heat, fitted.ByClass(r.Data.Train, r.frame.Places))
 		function.Title, function.Heat.OwnColours = r.name(r.chosen)+" of each place", true
 		p.Charts = []figure.Chart{r.scoresChart(), function}
-		p.Legend = append(plot.Legend(t, p.Charts[:1]), regions.SignLegend(t, function.Heat, "below 0", "above 0")...)
+		p.Legend = append(plot.Legend(t, p.Charts[:1]), fitted.SignLegend(t, function.Heat, "below 0", "above 0")...)
 		return p
 	case r.curves != nil && r.mercer:
 		p.Charts = []figure.Chart{r.curveChart(), r.eigenvalueChart()}
@@ -63,8 +63,8 @@ func draw(s view) pane.Picture {
 func (r *result) scoresChart() figure.Chart {
 	at := geometry.Places{X: analysis.Column(r.Scores, r.chosen), Y: analysis.Column(r.Scores, r.chosen+1)}
 	return figure.Chart{
-		Title: "the points", X: regions.Around(r.name(r.chosen), at.X), Y: regions.Around(r.name(r.chosen+1), at.Y),
-		Series: regions.ByClass(r.Data.Train, at),
+		Title: "the points", X: fitted.Around(r.name(r.chosen), at.X), Y: fitted.Around(r.name(r.chosen+1), at.Y),
+		Series: fitted.ByClass(r.Data.Train, at),
 	}
 }
 
@@ -77,7 +77,7 @@ func (r *result) curveChart() figure.Chart {
 	x := r.frame.Window.X
 	x.Hidden = false
 	zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
-	return figure.Chart{Title: "as functions", X: x, Y: regions.Around("", heights...), Series: append([]figure.Series{zero}, r.curves...)}
+	return figure.Chart{Title: "as functions", X: x, Y: fitted.Around("", heights...), Series: append([]figure.Series{zero}, r.curves...)}
 }
 
 func (r *result) eigenvalueChart() figure.Chart {

@@ -13,7 +13,6 @@ import (
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 )
 
 // New returns the pane.
@@ -109,7 +108,7 @@ type request struct {
 // result has one of solver, line and bumps.
 type result struct {
 	exp    experiment.Experiment
-	frame  *regions.Frame
+	frame  *fitted.Frame
 	points figure.Chart
 	solver *solver
 	line   *analysis.YourLine
@@ -146,24 +145,18 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	return r.runSolver(ctx, w)
 }
 
-func (r request) frameKey() regions.Key {
-	return regions.Key{Source: r.exp.Source, Size: r.size, Bare: r.bare, Placing: regions.ByDecision}
+func (r request) frameKey() fitted.Framing {
+	return fitted.Framing{Source: r.exp.Source, Size: r.size, Bare: r.bare, Placing: fitted.ByDecision}
 }
 
 // drawFit charts a fit's points, with its regions or its function. The solver's steps are not kept in the cache.
 func (r request) drawFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (*result, error) {
-	classify, plot := regions.OfFit, fitted.OfFit
+	plot := fitted.Of
 	if r.view == solverView {
-		classify, plot = regions.New, fitted.New
+		plot = fitted.New
 	}
-	if r.exp.Classifies() {
-		m, err := classify(ctx, w, fit, r.frameKey())
-		if err != nil {
-			return nil, err
-		}
-		return &result{exp: r.exp, frame: m.Frame, points: m.Chart()}, nil
-	}
-	p, err := plot(ctx, w, fit, fitted.Key{Key: r.frameKey(), HeldOut: fitted.Hidden, Reach: fitted.UsualReach, Marked: r.marked, NoScale: true, NoBand: true})
+	k := fitted.Key{Framing: r.frameKey(), HeldOut: fitted.Hidden, Reach: fitted.UsualReach, Marked: r.marked, NoScale: true, NoBand: true}
+	p, err := plot(ctx, w, fit, k)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
-	"kernellab/tui/internal/regions"
+	"kernellab/tui/internal/fitted"
 )
 
 // The inks of what is no class. The two classes have the first two.
@@ -23,20 +23,20 @@ const (
 const fewPoints = 8
 
 // segment returns the part of a ray between two places along it, in a frame.
-func segment(f *regions.Frame, r analysis.Ray, from, to float64, ink figure.Ink, line figure.Line) figure.Series {
+func segment(f *fitted.Frame, r analysis.Ray, from, to float64, ink figure.Ink, line figure.Line) figure.Series {
 	at := f.Plane.Project(datasets.Points{Dim: len(r.Origin), Values: append(r.At(from), r.At(to)...)})
 	return figure.Series{X: at.X, Y: at.Y, Ink: ink, Line: line}
 }
 
 // extent returns the frame's shorter and longer side, as lengths in the scaled space.
-func extent(f *regions.Frame) (short, long float64) {
+func extent(f *fitted.Frame) (short, long float64) {
 	w, unit := f.Window, f.Plane.Units()
 	across, up := (w.X.Max-w.X.Min)*unit[0], (w.Y.Max-w.Y.Min)*unit[1]
 	return min(across, up), max(across, up)
 }
 
 // wholeLine draws a ray from edge to edge. It ends just inside the frame, where an arrow's head can show.
-func wholeLine(f *regions.Frame, r analysis.Ray, ink figure.Ink, line figure.Line) figure.Series {
+func wholeLine(f *fitted.Frame, r analysis.Ray, ink figure.Ink, line figure.Line) figure.Series {
 	unit := segment(f, r, 0, 1, ink, line)
 	from, to := math.Inf(-1), math.Inf(1)
 	cut := func(a figure.Axis, ends []float64) {
@@ -53,7 +53,7 @@ func wholeLine(f *regions.Frame, r analysis.Ray, ink figure.Ink, line figure.Lin
 }
 
 // edges draws the two sides of a margin. normal starts on the boundary.
-func edges(f *regions.Frame, normal analysis.Ray, width float64, ink figure.Ink) (lines []figure.Series) {
+func edges(f *fitted.Frame, normal analysis.Ray, width float64, ink figure.Ink) (lines []figure.Series) {
 	for _, side := range []float64{-width / 2, width / 2} {
 		edge := normal.Left()
 		edge.Origin = normal.At(side)
@@ -63,7 +63,7 @@ func edges(f *regions.Frame, normal analysis.Ray, width float64, ink figure.Ink)
 }
 
 // outline draws a straight margin with lines in ASCII, where the characters that fill regions would hide the marks.
-func outline(s view, c *figure.Chart, f *regions.Frame, normal analysis.Ray, width float64) {
+func outline(s view, c *figure.Chart, f *fitted.Frame, normal analysis.Ray, width float64) {
 	if s.Theme.ASCII && !s.Paper {
 		c.Regions = nil
 		c.Series = append(append(c.Series, edges(f, normal, width, figure.Muted)...), wholeLine(f, normal.Left(), figure.Plain, figure.Solid))
@@ -71,7 +71,7 @@ func outline(s view, c *figure.Chart, f *regions.Frame, normal analysis.Ray, wid
 }
 
 // markWidth draws a margin's width across it. normal starts on the boundary, and aside moves the mark along it.
-func markWidth(c *figure.Chart, f *regions.Frame, normal analysis.Ray, width, aside float64) {
+func markWidth(c *figure.Chart, f *fitted.Frame, normal analysis.Ray, width, aside float64) {
 	if _, long := extent(f); !(width > 0 && width < long) {
 		return
 	}
@@ -83,7 +83,7 @@ func markWidth(c *figure.Chart, f *regions.Frame, normal analysis.Ray, width, as
 }
 
 // highlight puts a cursor on some rows.
-func highlight(c *figure.Chart, f *regions.Frame, rows ...int) {
+func highlight(c *figure.Chart, f *fitted.Frame, rows ...int) {
 	cursor := figure.Series{Ink: figure.Accent, Mark: figure.Cursor}
 	for _, row := range rows {
 		cursor.X, cursor.Y = append(cursor.X, f.Places.X[row]), append(cursor.Y, f.Places.Y[row])
@@ -91,12 +91,12 @@ func highlight(c *figure.Chart, f *regions.Frame, rows ...int) {
 	c.Series = append(c.Series, cursor)
 }
 
-func nameRow(c *figure.Chart, f *regions.Frame, row int, ink figure.Ink) {
+func nameRow(c *figure.Chart, f *fitted.Frame, row int, ink figure.Ink) {
 	c.Labels = append(c.Labels, figure.Label{X: f.Places.X[row], Y: f.Places.Y[row], Text: strconv.Itoa(row + 1), Ink: ink})
 }
 
 // markChosen highlights and names the point of the setting, and returns its row, or −1.
-func markChosen(s view, c *figure.Chart, f *regions.Frame) int {
+func markChosen(s view, c *figure.Chart, f *fitted.Frame) int {
 	row := chosenRow(s)
 	if row < 0 || row >= f.Data.Train.Len() {
 		return -1

@@ -10,8 +10,8 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 	"kernellab/tui/internal/wording"
 )
 
@@ -39,7 +39,7 @@ func (r request) runSolver(ctx context.Context, w *analysis.Workspace) (*result,
 			return nil, err
 		}
 		out.points = out.frame.Chart()
-		out.points.Series = regions.Scatter(now.Data.Train, out.frame.Places, []int{}, now.Data.Train.Y)
+		out.points.Series = fitted.Scatter(now.Data.Train, out.frame.Places, []int{}, now.Data.Train.Y)
 		return out, nil
 	}
 	drawn, err := r.drawFit(ctx, w, now.Fit)
@@ -57,7 +57,7 @@ func narrowerTube(wide analysis.WideTubeError) *pane.Inapplicable {
 }
 
 // startFrame frames the points before the first step. Where f is across, they all stand at f = 0.
-func (r request) startFrame(ctx context.Context, w *analysis.Workspace, d *analysis.Data) (*regions.Frame, error) {
+func (r request) startFrame(ctx context.Context, w *analysis.Workspace, d *analysis.Data) (*fitted.Frame, error) {
 	if d.Train.IsDense() && d.Train.Points().Dim <= 2 {
 		return r.frameKey().Build(ctx, w)
 	}

@@ -13,7 +13,6 @@ import (
 	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/look"
-	"kernellab/tui/internal/marked"
 )
 
 // parsePair reads two rows of the data, such as "3,7", and counts them from zero.
@@ -122,14 +121,14 @@ func (r *result) sharedAt(ctx context.Context, kernel string, at cursor) (_ *sha
 func (p *sharedPieces) lines(s view) (lines []string) {
 	t, rows := s.Theme, min(max(s.Area.Y/8, 1), 3, 1+p.longest/max(s.Area.X-1, 1))
 	for side, text := range p.texts {
-		m := marked.New(t, text)
+		m := t.Marked(text)
 		var all []engine.Span
 		for _, piece := range p.pieces {
 			all = append(all, piece.Spans[side]...)
 		}
 		if all != nil {
-			m.Mark(all, marked.Role(t, look.Accent))
-			m.Mark(p.pieces[0].Spans[side], marked.Role(t, look.Selected))
+			m.Mark(all, t.Painter(look.Accent))
+			m.Mark(p.pieces[0].Spans[side], t.Painter(look.Selected))
 		}
 		lines = append(lines, m.Lines(t, t.Paint(look.Strong, "xz"[side:side+1])+" ", s.Area.X, rows)...)
 	}
@@ -145,11 +144,11 @@ func (p *sharedPieces) notice() string {
 		return "These two texts share no piece." + gaps
 	}
 	if len(p.pieces) == 1 {
-		return "They share only the piece " + marked.Quote(p.pieces[0].Text) + "." + gaps
+		return "They share only the piece " + look.Quote(p.pieces[0].Text) + "." + gaps
 	}
 	var parts []string
 	for _, piece := range p.pieces[:min(len(p.pieces), 3)] {
-		parts = append(parts, fmt.Sprintf("%s %.2g", marked.Quote(piece.Text), piece.Value))
+		parts = append(parts, fmt.Sprintf("%s %.2g", look.Quote(piece.Text), piece.Value))
 	}
 	return fmt.Sprintf("They share %s. The largest parts of k: %s.%s", format.Plural(len(p.pieces), "piece"), strings.Join(parts, ", "), gaps)
 }

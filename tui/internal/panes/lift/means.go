@@ -5,7 +5,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kernellab/internal/figure"
-	"kernellab/tui/internal/regions"
+	"kernellab/tui/internal/fitted"
 )
 
 // showsMeans reports whether the two classes' means take the place of the plane and its boundary.
@@ -33,7 +33,7 @@ func (r *result) addMeans(c *figure.Chart, risen float64) {
 
 // pageWithMeans returns each class's points on the flat page, and then their means.
 func (r *result) pageWithMeans() []figure.Series {
-	classes := regions.ByClass(r.train, r.page.Places)
+	classes := fitted.ByClass(r.train, r.page.Places)
 	means := figure.Series{Ink: figure.Plain, Mark: figure.Star}
 	for _, class := range classes {
 		means.X, means.Y = append(means.X, stat.Mean(class.X, nil)), append(means.Y, stat.Mean(class.Y, nil))

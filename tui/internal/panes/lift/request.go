@@ -10,20 +10,20 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/regions"
 )
 
 type request struct {
 	exp         experiment.Experiment
 	lift, marks string
-	page        regions.Key
+	page        fitted.Framing
 }
 
 type result struct {
 	*analysis.Lift
 	train      datasets.Set
-	page       *regions.Map // the same classifier on the flat page; nil unless there are two features
+	page       *fitted.Map // the same classifier on the flat page; nil unless there are two features
 	solid      *geometry.Solid
 	kernel     string // as it is called, for components
 	markLabels []string
@@ -34,7 +34,7 @@ func newRequest(s view) request {
 	size := pageSize(s)
 	return request{
 		exp: s.Experiment, lift: s.Get("lift"), marks: s.Get("mark"),
-		page: regions.Key{Source: s.Experiment.Source, Size: image.Pt(max(size.X, 10), max(size.Y, 3)), Bare: size.X < 34},
+		page: fitted.Framing{Source: s.Experiment.Source, Size: image.Pt(max(size.X, 10), max(size.Y, 3)), Bare: size.X < 34},
 	}
 }
 
@@ -68,7 +68,7 @@ func (q request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	})
 }
 
-func (r *result) addPage(ctx context.Context, w *analysis.Workspace, key regions.Key, marks datasets.Points) error {
+func (r *result) addPage(ctx context.Context, w *analysis.Workspace, key fitted.Framing, marks datasets.Points) error {
 	frame, err := key.Build(ctx, w)
 	if err != nil {
 		return err

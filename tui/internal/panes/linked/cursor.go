@@ -9,10 +9,10 @@ import (
 	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 const cursorMode = "cursor"
@@ -93,7 +93,7 @@ func (r *result) showLikeness(ctx context.Context, row int) (err error) {
 		err = r.shadeBump(ctx, likeness)
 	default:
 		r.plane = r.frame.Chart()
-		r.plane.Series = regions.ByClass(train, at)
+		r.plane.Series = fitted.ByClass(train, at)
 		if r.plane.Heat, err = r.frame.Heat(ctx, likeness); err == nil {
 			r.plane.Heat.Min, r.plane.Heat.Max = r.matrix.Min, r.matrix.Max // the same value has the same hue in K
 		}
@@ -104,7 +104,7 @@ func (r *result) showLikeness(ctx context.Context, row int) (err error) {
 }
 
 // markAlike rings the points that are in the upper half of the likenesses.
-func (r *result) markAlike(ctx context.Context, likeness regions.Function) error {
+func (r *result) markAlike(ctx context.Context, likeness fitted.Function) error {
 	values, err := likeness(ctx, r.fit.Data.Train.X)
 	if err != nil {
 		return err
@@ -123,7 +123,7 @@ func (r *result) markAlike(ctx context.Context, likeness regions.Function) error
 }
 
 // shadeBump stands k(x, ·) on the foot of the chart, with K's largest value at a third of its height.
-func (r *result) shadeBump(ctx context.Context, likeness regions.Function) error {
+func (r *result) shadeBump(ctx context.Context, likeness fitted.Function) error {
 	curve, err := r.frame.Curve(ctx, likeness)
 	bump, y := figure.Band{Name: "likeness", X: curve.X, Ink: 2}, r.plane.Y
 	for _, v := range curve.Y {

@@ -15,7 +15,6 @@ import (
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // New returns the pane.
@@ -82,7 +81,7 @@ type request struct {
 
 type result struct {
 	fit      *analysis.Fit
-	frame    *regions.Frame
+	frame    *fitted.Frame
 	plane    figure.Chart
 	gram     *analysis.Gram
 	matrix   figure.Heat
@@ -92,9 +91,9 @@ type result struct {
 
 func newRequest(s view) request {
 	size := plot.Places(places(s), s.ChartArea(0))[0].Size()
-	frame := regions.Key{Source: s.Experiment.Source, Size: size, Placing: regions.Automatic, Bare: !s.Paper && size.X < 44}
+	frame := fitted.Framing{Source: s.Experiment.Source, Size: size, Placing: fitted.Automatic, Bare: !s.Paper && size.X < 44}
 	r := request{exp: s.Experiment, row: int(s.Number("point")) - 1, spectrum: !showsDraws(s)}
-	r.plot = fitted.Key{Key: frame, Reach: fitted.UsualReach, NoScale: true, NoBand: s.Get("band") == "hidden"}
+	r.plot = fitted.Key{Framing: frame, Reach: fitted.UsualReach, NoScale: true, NoBand: s.Get("band") == "hidden"}
 	if showsDraws(s) {
 		r.plot.Draws, r.plot.Seed, r.plot.Prior = 3, 1, s.Get("draws") == "prior"
 	}
@@ -122,19 +121,11 @@ func (r request) withFit(ctx context.Context, w *analysis.Workspace, fit fitter)
 	if out.fit, err = fit(ctx, r.exp); err != nil {
 		return nil, err
 	}
-	if r.exp.Classifies() {
-		m, err := regions.OfFit(ctx, w, out.fit, r.plot.Key)
-		if err != nil {
-			return nil, err
-		}
-		out.frame, out.plane = m.Frame, m.Chart()
-	} else {
-		p, err := fitted.OfFit(ctx, w, out.fit, r.plot)
-		if err != nil {
-			return nil, err
-		}
-		out.frame, out.plane = p.Frame, p.Chart()
+	p, err := fitted.Of(ctx, w, out.fit, r.plot)
+	if err != nil {
+		return nil, err
 	}
+	out.frame, out.plane = p.Frame, p.Chart()
 	if out.gram, err = w.Gram(ctx, r.exp.Source, r.exp.Kernel, mostRows); err != nil {
 		return nil, err
 	}

@@ -8,9 +8,9 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 func (r *result) className(side int) string { return r.Set.Classes[r.Pair[side]] }
@@ -41,7 +41,7 @@ func draw(s view) pane.Picture {
 	}
 	p.Legend = plot.Legend(t, p.Charts)
 	if r.heat != nil {
-		p.Legend = append(p.Legend, regions.SignLegend(t, r.heat, "more "+t.Clip(r.className(0), 14), "more "+t.Clip(r.className(1), 14))...)
+		p.Legend = append(p.Legend, fitted.SignLegend(t, r.heat, "more "+t.Clip(r.className(0), 14), "more "+t.Clip(r.className(1), 14))...)
 	}
 	return p
 }
@@ -56,8 +56,8 @@ func (r *result) addPaperKey(c *figure.Chart) {
 
 func (r *result) witnessChart(bins int) (c figure.Chart) {
 	if r.frame == nil {
-		c = figure.Chart{Title: "witness at the points", X: regions.Around("", r.atPoints)}
-		for _, class := range regions.ByClass(r.Set, geometry.Places{X: r.atPoints, Y: r.atPoints}) {
+		c = figure.Chart{Title: "witness at the points", X: fitted.Around("", r.atPoints)}
+		for _, class := range fitted.ByClass(r.Set, geometry.Places{X: r.atPoints, Y: r.atPoints}) {
 			bars := figure.Histogram(class.X, c.X.Min, c.X.Max, bins)
 			bars.Name, bars.Ink = class.Name, class.Ink
 			c.Bars, c.Y.Max = append(c.Bars, bars), max(c.Y.Max, 1.1*slices.Max(bars.Y))
@@ -70,18 +70,18 @@ func (r *result) witnessChart(bins int) (c figure.Chart) {
 	}
 	if r.means != nil {
 		// The scale comes from the size of the kernel's values, so that a mean near zero looks flat.
-		c = r.overPoints(at.X, regions.Around("", r.reach[:]), r.means...)
+		c = r.overPoints(at.X, fitted.Around("", r.reach[:]), r.means...)
 		c.Title = "mean bumps, and the points"
 		return c
 	}
 	if r.heat != nil {
-		c = r.frame.SignedChart(*r.heat, regions.ByClass(r.Set, at))
+		c = r.frame.SignedChart(*r.heat, fitted.ByClass(r.Set, at))
 	} else {
 		curve := r.curve
 		curve.Ink = figure.Plain
 		x := r.frame.Window.X
 		zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
-		c = r.overPoints(at.X, regions.Around("", r.curve.Y, zero.Y), zero, curve)
+		c = r.overPoints(at.X, fitted.Around("", r.curve.Y, zero.Y), zero, curve)
 	}
 	c.Title = "the witness"
 	return c
@@ -95,11 +95,11 @@ func (r *result) overPoints(places []float64, y figure.Axis, curves ...figure.Se
 	}
 	y.Ticks = y.RoundTicks(4) // the lines of points have no height
 	y.Min -= 1.8 * gap
-	return figure.Chart{X: r.frame.Window.X, Y: y, Series: slices.Concat(curves, regions.ByClass(r.Set, at))}
+	return figure.Chart{X: r.frame.Window.X, Y: y, Series: slices.Concat(curves, fitted.ByClass(r.Set, at))}
 }
 
 func (r *result) shuffleChart(bins int) figure.Chart {
-	x := regions.Around("MMD²", r.Permuted, []float64{r.MMD2})
+	x := fitted.Around("MMD²", r.Permuted, []float64{r.MMD2})
 	bars := figure.Histogram(r.Permuted, x.Min, x.Max, bins)
 	bars.Name, bars.Ink = "by chance", figure.Muted
 	top := 1.1 * slices.Max(bars.Y)

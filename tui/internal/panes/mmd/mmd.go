@@ -11,9 +11,9 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
 // New returns the pane.
@@ -76,7 +76,7 @@ func settings(s view) []pane.Setting {
 
 type request struct {
 	test  analysis.MMDRequest
-	frame regions.Key
+	frame fitted.Framing
 	means bool
 }
 
@@ -84,7 +84,7 @@ type result struct {
 	*analysis.MMD
 	atPoints []float64 // the witness at each point of Set
 	// The witness over the input space, for one or two features.
-	frame *regions.Frame
+	frame *fitted.Frame
 	heat  *figure.Heat
 	curve figure.Series
 	means []figure.Series // each class's mean bump, for one feature
@@ -102,7 +102,7 @@ func newRequest(s view) request {
 			Source: e.Source, Kernel: e.Kernel, Classes: [2]string{s.Get("first"), s.Get("second")},
 			Permutations: int(s.Number("permutations")), Shuffled: s.Get("labels") == "shuffled",
 		},
-		regions.Key{Source: e.Source, Size: plot.Grid(charts, s.ChartArea(0))[0].Size().Sub(image.Pt(0, 1)), Bare: s.Area.X < 70},
+		fitted.Framing{Source: e.Source, Size: plot.Grid(charts, s.ChartArea(0))[0].Size().Sub(image.Pt(0, 1)), Bare: s.Area.X < 70},
 		s.Get("charts") == onlyMeans || s.Get("charts") == withMeans,
 	}
 }

@@ -1,11 +1,9 @@
-// Package regions frames a source's points in a plane, and charts a classifier's regions there.
-package regions
+package fitted
 
 import (
 	"context"
 	"image"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -15,7 +13,6 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
-	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/plot"
 )
 
@@ -27,20 +24,20 @@ type Frame struct {
 	Window geometry.Window
 }
 
-// Key says which frame is wanted.
-type Key struct {
+// Framing says which frame is wanted.
+type Framing struct {
 	Source experiment.Source
 	Axes   geometry.Axes
 	Size   image.Point // the chart's cells
 	Bare   bool        // it has no axes
 	Fill   bool        // the points fill the chart, even if circles do not stay round
 	Titled bool        // a title covers the top row of a bare chart
-	// Placing matters to [OfFit] and [New], on more than two features.
+	// Placing matters to [Of] and [New], on more than two features.
 	Placing Placing
 }
 
 // Build returns the frame.
-func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
+func (k Framing) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 	return analysis.Cached(ctx, w, k.Source, k, func() (_ *Frame, err error) {
 		s := new(Frame)
 		if s.Data, err = w.Data(ctx, k.Source); err != nil {
@@ -69,7 +66,7 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 		// The frame holds still while points are edited inside it.
 		k.Source.Edits = ""
 		unedited, err := k.Build(ctx, w)
-		if err == nil && unedited.holds(s.Places) {
+		if err == nil && holds(unedited.Window.X, s.Places.X) && holds(unedited.Window.Y, s.Places.Y) {
 			s.Window = unedited.Window
 		}
 		return s, err
@@ -77,7 +74,7 @@ func (k Key) Build(ctx context.Context, w *analysis.Workspace) (*Frame, error) {
 }
 
 // Page returns the window of a drawing, which holds still while points come and go. It grows only for points that lie outside.
-func (k Key) Page(drawing datasets.Set) geometry.Window {
+func (k Framing) Page(drawing datasets.Set) geometry.Window {
 	const halfWidth, halfHeight = 3, 2
 	x, y := figure.Axis{Label: "x₁", Hidden: k.Bare}, figure.Axis{Label: "x₂", Hidden: k.Bare}
 	if drawing.Target != nil {
@@ -106,7 +103,7 @@ func DrawnPlaces(drawing datasets.Set) (at geometry.Places) {
 }
 
 // belowTitle keeps the points out of the row that a title covers.
-func (k Key) belowTitle(w geometry.Window) geometry.Window {
+func (k Framing) belowTitle(w geometry.Window) geometry.Window {
 	if rows := w.H / plot.DotsDown; k.Titled && rows > 1 {
 		w.Y.Max += (w.Y.Max - w.Y.Min) / float64(rows-1)
 	}
@@ -119,11 +116,6 @@ func (s *Frame) Held() string {
 		return ""
 	}
 	return s.Plane.Held
-}
-
-func (s *Frame) holds(p geometry.Places) bool {
-	w := s.Window
-	return slices.Min(p.X) >= w.X.Min && slices.Max(p.X) <= w.X.Max && slices.Min(p.Y) >= w.Y.Min && slices.Max(p.Y) <= w.Y.Max
 }
 
 // Cells returns the cells inside the axes.
@@ -140,92 +132,4 @@ func (s *Frame) equal() bool {
 	w := s.Window
 	ratio := (w.X.Max - w.X.Min) / float64(w.W) / ((w.Y.Max - w.Y.Min) / float64(w.H))
 	return s.Plane != nil && ratio > 0.999 && ratio < 1.001
-}
-
-// Map is a classifier's regions in a frame.
-type Map struct {
-	*Frame
-	Regions   *figure.Regions
-	Support   []int
-	centres   bool  // Support is the centres of Nyström features
-	Predicted []int // for each training point, by the whole model
-	// Agreement is the share of the points that lie in the region of the class that the model gives them.
-	Agreement float64
-	// InComponents says that the axes are two kernel principal components.
-	InComponents bool
-}
-
-// Classify returns the regions of any classifier. support and predicted are for the training points.
-func (s *Frame) Classify(ctx context.Context, classify geometry.Classifier, support, predicted []int) (*Map, error) {
-	var seeds geometry.Places
-	for _, row := range support {
-		seeds.X, seeds.Y = append(seeds.X, s.Places.X[row]), append(seeds.Y, s.Places.Y[row])
-	}
-	regions, err := geometry.Regions(ctx, classify, s.Plane, s.Window, seeds)
-	return &Map{Frame: s, Regions: regions, Support: support, Predicted: predicted, Agreement: 1}, err
-}
-
-// OfFit returns the regions of an experiment's fit or draft, from the cache if it can.
-func OfFit(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
-	type key struct {
-		Key
-		exp   experiment.Experiment
-		steps int
-	}
-	return analysis.Cached(ctx, w, k.Source, key{k, fit.Experiment, fit.Iterations}, func() (*Map, error) { return New(ctx, w, fit, k) })
-}
-
-// Chart returns what there is to draw.
-func (f *Map) Chart() figure.Chart {
-	c := f.Frame.Chart()
-	c.Regions, c.Series = f.Regions, Scatter(f.Data.Train, f.Places, f.Support, f.Predicted)
-	for i, series := range c.Series {
-		if f.centres && series.Mark == figure.Support {
-			c.Series[i].Name = "centre"
-		}
-	}
-	return c
-}
-
-// Scatter returns the points by class, then the support vectors, then the mistakes, so that the rarer lie on top.
-func Scatter(s datasets.Set, at geometry.Places, support, predicted []int) []figure.Series {
-	classes := len(s.Classes)
-	series := make([]figure.Series, 2*classes+1)
-	for class, name := range s.Classes {
-		series[class] = figure.Series{Name: name, Ink: figure.Ink(class), Mark: figure.Point}
-		series[classes+class] = figure.Series{Name: "support vector", Ink: figure.Ink(class), Mark: figure.Support}
-	}
-	series[2*classes] = figure.Series{Name: "misclassified", Ink: figure.Bad, Mark: figure.Mistake}
-	group := slices.Clone(s.Y)
-	for _, row := range support {
-		group[row] += classes
-	}
-	for row, g := range group {
-		if predicted[row] != s.Y[row] {
-			g = 2 * classes
-		}
-		series[g].X, series[g].Y = append(series[g].X, at.X[row]), append(series[g].Y, at.Y[row])
-	}
-	if support == nil {
-		return slices.Delete(series, classes, 2*classes)
-	}
-	return series
-}
-
-// Legend names the classes and the lines.
-func Legend(t *look.Theme, c figure.Chart, margins bool) []string {
-	entries := plot.Legend(t, []figure.Chart{c})
-	entry := func(line figure.Line, ink figure.Ink, name string) {
-		entries = append(entries, plot.Sample(t, figure.Series{Line: line, Ink: ink})+" "+t.Paint(look.Muted, name))
-	}
-	switch {
-	case !margins:
-	case t.ASCII:
-		entry(figure.Solid, figure.Plain, "f = 0")
-		entries = append(entries, t.Paint(look.Muted, "thin fill: margin"))
-	default:
-		entry(figure.Solid, figure.Plain, "f = 0")
-		entry(figure.Dotted, figure.Muted, "margin")
-	}
-	return entries
 }

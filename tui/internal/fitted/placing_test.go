@@ -1,4 +1,4 @@
-package regions_test
+package fitted
 
 import (
 	"image"
@@ -13,10 +13,9 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/plot"
-	"kernellab/tui/internal/regions"
 )
 
-func mapOf(t *testing.T, flags string, k regions.Key) (*regions.Map, *analysis.Fit) {
+func mapOf(t *testing.T, flags string, k Framing) (*Map, *analysis.Fit) {
 	t.Helper()
 	e, err := experiment.Default().With(strings.Fields(flags)...)
 	if err != nil {
@@ -28,14 +27,14 @@ func mapOf(t *testing.T, flags string, k regions.Key) (*regions.Map, *analysis.F
 		t.Fatal(err)
 	}
 	k.Source = e.Source
-	m, err := regions.OfFit(t.Context(), w, fit, k)
+	m, err := newMap(t.Context(), w, fit, k)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return m, fit
 }
 
-func automatic() regions.Key { return regions.Key{Size: image.Pt(51, 15), Placing: regions.Automatic} }
+func automatic() Framing { return Framing{Size: image.Pt(51, 15), Placing: Automatic} }
 
 func TestEachPointsCellIsOnItsTrueSide(t *testing.T) {
 	for _, kernel := range []string{"rbf", "linear", "poly(degree=3)", "sigmoid", "rbf(gamma=100)"} {
@@ -79,7 +78,7 @@ func TestSectorsAgreeWithTheVotesAndTheMargins(t *testing.T) {
 
 func TestASliceCountsThePointsThatItPlacesRightly(t *testing.T) {
 	k := automatic()
-	k.Placing, k.Axes = regions.InSlice, geometry.Axes{Columns: true}
+	k.Placing, k.Axes = InSlice, geometry.Axes{Columns: true}
 	m, fit := mapOf(t, "--data wine", k)
 	right := 0.0
 	for i, class := range fit.Train.Class {
@@ -94,7 +93,7 @@ func TestASliceCountsThePointsThatItPlacesRightly(t *testing.T) {
 }
 
 func TestASmallPlotIsFilledByItsPoints(t *testing.T) {
-	m, _ := mapOf(t, "--data rings", regions.Key{Size: image.Pt(37, 4), Bare: true, Fill: true})
+	m, _ := mapOf(t, "--data rings", Framing{Size: image.Pt(37, 4), Bare: true, Fill: true})
 	if share := m.Window.X.Share(floats.Max(m.Places.X)) - m.Window.X.Share(floats.Min(m.Places.X)); share < 0.9 {
 		t.Errorf("the points take %g of the width", share)
 	}

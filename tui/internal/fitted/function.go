@@ -1,4 +1,4 @@
-package regions
+package fitted
 
 import (
 	"context"
@@ -90,8 +90,4 @@ func ByClass(s datasets.Set, at geometry.Places) []figure.Series {
 }
 
 // Around returns an axis that holds the values, with a little room at each end.
-func Around(label string, values ...[]float64) figure.Axis {
-	all := slices.Concat(values...)
-	low, high := slices.Min(all), slices.Max(all)
-	return figure.Axis{Label: label, Min: low - 0.06*(high-low), Max: high + 0.06*(high-low)}.Usable()
-}
+func Around(label string, values ...[]float64) figure.Axis { return around(label, 0.06, values...) }

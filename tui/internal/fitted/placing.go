@@ -1,4 +1,4 @@
-package regions
+package fitted
 
 import (
 	"context"
@@ -25,8 +25,8 @@ const (
 	Automatic
 )
 
-// New returns the regions of any fit.
-func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
+// newMap returns the regions of a classifier.
+func newMap(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Framing) (*Map, error) {
 	train := fit.Data.Train
 	flat, maySlice := train.Points().Dim <= 2, k.Placing == InSlice || k.Placing == Automatic && train.Points().Dim == 3
 	if !train.IsDense() && k.Placing == InSlice && len(train.Classes) <= mostPlaneClasses {
@@ -73,7 +73,7 @@ func (s *Frame) faithful(ctx context.Context, fit *analysis.Fit) (float64, error
 	return there.Accuracy(fit.Train.Class), err
 }
 
-func byDecision(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
+func byDecision(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Framing) (*Map, error) {
 	layout, err := newLayout(ctx, w, fit)
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func byDecision(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k
 const mostPlaneClasses = 30
 
 // inComponents is the slice for objects that are not dense points: along two kernel principal components.
-func inComponents(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (*Map, error) {
+func inComponents(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Framing) (*Map, error) {
 	directions, err := w.Directions(ctx, fit.Experiment.Source, fit.Experiment.Kernel)
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func inComponents(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit,
 	return m, nil
 }
 
-func (k Key) laidMap(fit *analysis.Fit, layout geometry.Layout) *Map {
+func (k Framing) laidMap(fit *analysis.Fit, layout geometry.Layout) *Map {
 	m := &Map{Frame: k.Laid(fit.Data, layout), Support: fit.Rows, centres: fit.Experiment.Approximate(), Predicted: fit.Train.Class}
 	m.Regions = geometry.LayoutRegions(layout, m.Window)
 	right := 0
@@ -135,7 +135,7 @@ func newLayout(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit) (g
 }
 
 // Laid returns the frame of a layout.
-func (k Key) Laid(d *analysis.Data, layout geometry.Layout) *Frame {
+func (k Framing) Laid(d *analysis.Data, layout geometry.Layout) *Frame {
 	window := func(w, h int) geometry.Window {
 		framed := layout.Window(w*plot.DotsAcross, h*plot.DotsDown, plot.DotsAcross)
 		framed.X.Hidden, framed.Y.Hidden = framed.X.Hidden || k.Bare, framed.Y.Hidden || k.Bare
