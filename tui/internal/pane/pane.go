@@ -31,8 +31,9 @@ type Scope struct {
 	NoData    bool // the points are the pane's own; the seed still applies
 	NoKernel  bool
 	NoMachine bool
-	OwnSizes  bool // the pane chooses how many of the points to take
-	NoScore   bool // nothing is tested on held-out points
+	OwnSizes  bool     // the pane chooses how many of the points to take
+	NoScore   bool     // nothing is tested on held-out points
+	Idle      []string // any other such controls, by name
 	// First is the setting that gets the cursor when its control has gone.
 	First string
 }

@@ -135,7 +135,7 @@ func (b *Sidebar) controls(s pane.Scene) controlSet {
 	makeDistinct(set.kernel, slices.Concat(set.data, set.fit))
 	only := b.host.Selection()
 	hidden := func(c control) bool {
-		return !only.has(c.name) || s.Folded && !c.main && c.name != b.Focus
+		return slices.Contains(scope.Idle, c.name) || !only.has(c.name) || s.Folded && !c.main && c.name != b.Focus
 	}
 	for _, group := range []*[]control{&set.data, &set.kernel, &set.fit, &set.own} {
 		*group = slices.DeleteFunc(*group, hidden)

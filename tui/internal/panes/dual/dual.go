@@ -26,7 +26,7 @@ func New() pane.Pane {
 			if s.Get("view") == lineView {
 				return pane.Scope{NoKernel: true, NoScore: true, First: "angle"}
 			}
-			return pane.Scope{NoScore: !s.Experiment.Regresses()}
+			return pane.Scope{NoScore: !s.Experiment.Regresses(), Idle: []string{"amplitude"}} // it moves only a band
 		},
 		Animating: playing, Tick: tick, Period: tickPeriod,
 		Settings: settings, Bindings: bindings, Needs: needs,
