@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/keys"
 )
 
@@ -149,4 +150,19 @@ func TestLiftAndFeaturesLeadToACaseThatShowsTheTrick(t *testing.T) {
 	contains(t, term.press("f"), "alone separates")
 	contains(t, term.press("6 "+find("gamma")+" enter"), "φ(x) = exp(")
 	contains(t, term.enter("2"), "exp(−2‖x‖²) × (1, 2·x₁, 2·x₂, √8·x₁², 4·x₁x₂,")
+}
+
+func TestTheLabRemembersThatItWasUnfoldedAndTheInvitationDismissed(t *testing.T) {
+	o := options(t, "")
+	o.Store, o.State = store.Open(t.TempDir()), store.State{}
+	term := start(t, o, 80, 24)
+	term.press("+ esc")
+	term.quit()
+	var err error
+	if o.State, _, err = o.Store.Load(); err != nil {
+		t.Fatal(err)
+	}
+	screen := start(t, o, 80, 24).settle()
+	contains(t, screen, "seed 1")
+	lacks(t, screen, "Press 0")
 }

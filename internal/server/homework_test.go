@@ -89,7 +89,7 @@ func TestAWholeHomework(t *testing.T) {
 	guessing.press("21", "Saved. Your answer is “There")
 	watching := teacher.lab("", 120, 36)
 	watching.shows("Press 0")
-	watching.press("c", "Graded answers are not counted here")
+	watching.press("C", "Graded answers are not counted here")
 	wantPoints("guesser:2 honest:3")
 
 	writeFiles(t, config.Lessons, "week1.lesson", right)

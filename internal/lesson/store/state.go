@@ -15,8 +15,8 @@ type State struct {
 	// Offered says that the experiment is a teacher's offer, in which the learner has changed nothing.
 	Offered bool `json:"offered,omitempty"`
 	// Unfolded says that the lab shows all its controls, and Invited that its invitation to the course was taken or dismissed.
-	Unfolded bool `json:"-"`
-	Invited  bool `json:"-"`
+	Unfolded bool `json:"unfolded,omitempty"`
+	Invited  bool `json:"invited,omitempty"`
 	// Lesson and Step are the IDs of the open step. Lesson is empty when none is open.
 	Lesson   string         `json:"lesson,omitempty"`
 	Step     string         `json:"step,omitempty"`
