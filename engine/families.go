@@ -57,7 +57,7 @@ type family struct {
 	// frequency draws an ω for which the mean of cos(ω·(x − z)) is the kernel, where that depends on x − z alone.
 	frequency func(random *rand.Rand, p, omega []float64)
 
-	// proof says why the kernel is valid, or is empty.
+	// proof says why the kernel is valid. Where it is nil or empty, the Gram matrix is judged.
 	proof func(p []float64) string
 	// polynomial gives the kernel as (scale·x·z + shift)^degree, where it is one.
 	polynomial func(p []float64) (scale, shift float64, degree int)

@@ -9,6 +9,5 @@ func precomputedFamily() *family {
 		finish:     func(_, _ []float64) {},
 		definition: defined("precomputed"),
 		caption:    defined("K[x, z]"),
-		proof:      func([]float64) string { return "" },
 	}
 }

@@ -23,6 +23,5 @@ func sigmoidFamily() *family {
 			}
 		},
 		definition: defined("tanh(gamma*dot + coef0)"),
-		proof:      func([]float64) string { return "" },
 	}
 }

@@ -41,6 +41,9 @@ func (known proofs) find(t *term) string {
 	}
 	switch t.name {
 	case "":
+		if t.family.proof == nil {
+			return ""
+		}
 		return t.family.proof(t.params)
 	case "dot":
 		return "x·z is an inner product"
