@@ -13,6 +13,8 @@ import (
 	"kernellab/internal/base/cache"
 	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
+	"kernellab/internal/lesson/classroom"
+	"kernellab/internal/lesson/store"
 	"kernellab/tui/internal/jobs"
 )
 
@@ -38,7 +40,13 @@ func BenchmarkKeyOnAServer(b *testing.B) {
 		b.Fatal(err)
 	}
 	const oneStep = 400 << 10 // so that the cache forgets a picture before the keys come back to it
-	o := Options{Experiment: e, Workspace: &analysis.Workspace{Folder: files.Local{}, Cache: cache.New(oneStep)}}
+	b.Run("own", func(b *testing.B) { benchmarkKey(b, Options{Experiment: e}, oneStep) })
+	b.Run("lesson", func(b *testing.B) { benchmarkKey(b, Options{Lesson: "tune.overfit"}, 64<<20) }) // whose results a class shares
+}
+
+func benchmarkKey(b *testing.B, o Options, cacheBytes int) {
+	o.Workspace = &analysis.Workspace{Folder: files.Local{}, Cache: cache.New(cacheBytes)}
+	o.Store, o.Seat = store.NewGroup(1).Open(b.TempDir()), classroom.NewRoom().Join("student1", false)
 	in, keys := io.Pipe()
 	out := &titleWatcher{pictures: make(chan struct{}, 1)}
 	ctx, stop := context.WithCancel(b.Context())

@@ -130,13 +130,15 @@ func newRehearsalReport(plan rehearsal.Options, r rehearsal.Result) *rehearsalRe
 		if w.Keys == 0 {
 			return waitsReport{0, report.Number(math.NaN()), report.Number(math.NaN()), report.Number(math.NaN())}
 		}
-		return waitsReport{w.Keys, report.Number(w.Median.Seconds() * 1000), report.Number(w.P95.Seconds() * 1000), report.Number(w.P95) / report.Number(r.Lone.Median)}
+		millis := func(d time.Duration) report.Number { return report.Number(d.Seconds() * 1000) }
+		return waitsReport{w.Keys, millis(w.Median), millis(w.P95), millis(w.P95) / millis(r.Lone.Median)}
 	}
 	out := &rehearsalReport{
 		Students: plan.Students, Processors: runtime.GOMAXPROCS(0), Dropped: len(r.Dropped),
 		Lone: waits(r.Lone), Class: waits(r.Class), Loaded: waits(r.Loaded),
 		StudentMB: report.Number(r.StudentBytes) / 1e6, CacheMB: report.Number(r.CacheBytes) / 1e6, ServerMB: report.Number(r.LoadedBytes) / 1e6,
-		IdleCPU: report.Number(r.IdleCPU), PeakMB: report.Number(r.PeakBytes) / 1e6, MemoryMB: report.Number(plan.Memory) / 1e6, keyRounds: plan.KeyRounds,
+		IdleCPU: report.Number(r.IdleCPU), PeakMB: report.Number(r.PeakBytes) / 1e6,
+		MemoryMB: report.Number(plan.Memory) / 1e6, keyRounds: plan.KeyRounds,
 	}
 	if w := r.Wide; plan.WideRound {
 		out.Wide = &wideReport{w.Pictures, w.Searches, w.MostWaiting, w.Refused, report.Number(w.PeakBytes) / 1e6}

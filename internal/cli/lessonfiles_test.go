@@ -18,7 +18,8 @@ It has {n} rows.
 @set ~/mine.csv
 It has {n} rows.
 `)
-	mentions(t, succeed(t, "lesson", "check", course, "--files", filepath.Dir(data)).stdout, "No mistakes", "Not checked", "step end", "~/mine.csv")
+	checked := succeed(t, "lesson", "check", course, "--files", filepath.Dir(data)).stdout
+	mentions(t, checked, "No mistakes", "Not checked", "step end", "~/mine.csv")
 	refuses(t, 1, []string{"lesson", "check", course}, "class/")
 }
 
@@ -35,7 +36,8 @@ func TestAMissingDataFileIsNamedOnce(t *testing.T) {
 func TestAHandoutForAServerNamesDataAsStudentsSeeIt(t *testing.T) {
 	data := fileWith(t, "a,label\n1.5,x\n2.5,y\n")
 	name := filepath.Base(data)
-	course := fileWith(t, "@format 2\n# own: Own\nA table.\n## explain look: Look\n@set class/"+name+"\nIt has {n} rows.\n## recall end: End\nThat is all.\n")
+	course := fileWith(t, "@format 2\n# own: Own\nA table.\n## explain look: Look\n@set class/"+name+
+		"\nIt has {n} rows.\n## recall end: End\nThat is all.\n")
 	handout := succeed(t, "lesson", "handout", course, "--files", filepath.Dir(data)).stdout
 	mentions(t, handout, "`kernellab class/"+name+" ")
 	if strings.Contains(handout, filepath.Dir(data)) {

@@ -83,4 +83,3 @@ func (s *Step) card(ctx context.Context, w *analysis.Workspace) (*Card, []error)
 	c.Answer, c.Precision = c.numbers.known[0].text, c.numbers.precision()
 	return c, f.failures
 }
-

@@ -29,7 +29,10 @@ func judged(c *Card, answer string) string {
 
 func TestNumbersAsPeopleTypeThem(t *testing.T) {
 	for _, tc := range []struct{ answer, right, wrong, refused string }{
-		{"{dimension --data normal --dim 50 --kernel poly}", "1326|1,326|1.326|1 326|1'326| 1326.0 |1.326e3", "1325|13,26|1326%", "|six|1,3,2,6|NaN|12 13"},
+		{
+			"{dimension --data normal --dim 50 --kernel poly}",
+			"1326|1,326|1.326|1 326|1'326| 1326.0 |1.326e3", "1325|13,26|1326%", "|six|1,3,2,6|NaN|12 13",
+		},
 		{"3,478,761", "3478761|3.478.761|3 478 761", "3,478", "3,478.761,0"},
 		{"97.5%", "97.5|97,5 %|0.975|0,975", "97|0.975%", "%"},
 		{"-0.5", "−0.5|-0,5|-.5|-50%", "0.5|-5", "--0.5"},

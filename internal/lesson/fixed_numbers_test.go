@@ -59,7 +59,8 @@ func TestFixedNumbersOnTheCards(t *testing.T) {
 		{"honest", "nested", "{nested}", 0.45, 0.55},
 	} {
 		const rounding = 1e-12
-		if got := figureAt(t, w, course.Find(tc.lesson), tc.step, tc.token); math.IsNaN(got) || got < tc.least-rounding || got > tc.most+rounding {
+		got := figureAt(t, w, course.Find(tc.lesson), tc.step, tc.token)
+		if math.IsNaN(got) || got < tc.least-rounding || got > tc.most+rounding {
 			t.Errorf("%s.%s: %s is %g, not from %g to %g", tc.lesson, tc.step, tc.token, got, tc.least, tc.most)
 		}
 	}

@@ -19,7 +19,8 @@ func TestVersionTwoOpens(t *testing.T) {
 		got = append(got, fmt.Sprintf("%s %s %g %s", course.Number(s), s.Question(), s.Points, s.Settings["show"]))
 	}
 	const later = " kernel,parameters,held_out,support"
-	if want := "1.1  0 kernel,held_out|1.2 choice 3" + later + "|1.3 number 1" + later + "|1.4 written 0" + later + "|1.5  0" + later; strings.Join(got, "|") != want {
+	want := "1.1  0 kernel,held_out|1.2 choice 3" + later + "|1.3 number 1" + later + "|1.4 written 0" + later + "|1.5  0" + later
+	if strings.Join(got, "|") != want {
 		t.Errorf("steps = %q", got)
 	}
 	_, bend := course.FindStep("circles.bend")
@@ -67,7 +68,8 @@ func TestMistakesOfVersionTwo(t *testing.T) {
 }
 
 func TestAGoalOnAPanesSetting(t *testing.T) {
-	const text = "@format 2\n# l: L\n## task t: T\n@pane boundary smoothing=1\nText\n@goal {setting smoothing} < 0.5\n@solution --set smoothing=0.2\n## recall r: R\nText"
+	const text = "@format 2\n# l: L\n## task t: T\n@pane boundary smoothing=1\nText\n" +
+		"@goal {setting smoothing} < 0.5\n@solution --set smoothing=0.2\n## recall r: R\nText"
 	s := must(loadText(text))(t).Lessons[0].Steps[0]
 	start := must(s.Check(t.Context(), analysis.NewWorkspace(), s.Setup))(t)
 	if start.list(false) != "smoothing < 0.5 (now 1)" || !must(s.Check(t.Context(), analysis.NewWorkspace(), s.Solution))(t).Passed {

@@ -78,7 +78,8 @@ func TestTheCheckTriesOtherSeeds(t *testing.T) {
 	w, text := analysis.NewWorkspace(), readSample(t, gradedSamplePath)
 	fit := must(loadText(text))(t).Lessons[0].Steps[2]
 	support := must(must(parsePlaceholder(place{}, "{support}"))(t).read(t.Context(), w, fit.Solution))(t).text
-	course := must(loadText(strings.NewReplacer("{held_out} >= 95%", "{support} = "+support, "@answer {support}", "@answer {n}").Replace(text)))(t)
+	text = strings.NewReplacer("{held_out} >= 95%", "{support} = "+support, "@answer {support}", "@answer {n}").Replace(text)
+	course := must(loadText(text))(t)
 	if problems := course.Verify(t.Context(), w, nil); len(problems) != 1 || !strings.Contains(problems[0].Message, "who gets --seed") {
 		t.Errorf("the problems are %v", problems)
 	}

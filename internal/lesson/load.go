@@ -20,7 +20,7 @@ import (
 const (
 	extension    = ".lesson"
 	glossaryFile = "course/glossary" + extension
-	maxBytes     = 1 << 20 // of a whole course
+	maxBytes     = 1 << 20 // of a whole course, which a server holds for every student's own lesson file too
 	maxProblems  = 30      // more than this is a file of some other kind
 )
 

@@ -14,10 +14,10 @@ import (
 )
 
 const (
-	sameAsPoints = 24
+	sameAsPoints = 24 // 300 pairs tell kernels apart, and a task is checked at every key
 	// sameWithin is the share of K's spread that a named kernel may leave unexplained, and still count as the same.
 	sameWithin    = 1e-4
-	sameAsDegrees = 8
+	sameAsDegrees = 8 // each costs a search
 	noNamedKernel = "none"
 )
 

@@ -50,7 +50,8 @@ func TestATaskKnowsItsTableUnderAnyName(t *testing.T) {
 		{"class-2", "soil.csv", "./soil.csv", ""},
 		{"class-2", "soil.csv", "class/soil.csv", "put data back to soil.csv"},
 	} {
-		course := must(loadText("@format 2\n# a: A\nText.\n## task fit: Fit\n@set " + c.stated + " --label crop\nFit.\n@goal {n} = 4\n@solution -C 2\n## recall end: End\nText.\n"))(t)
+		course := must(loadText("@format 2\n# a: A\nText.\n## task fit: Fit\n@set " + c.stated +
+			" --label crop\nFit.\n@goal {n} = 4\n@solution -C 2\n## recall end: End\nText.\n"))(t)
 		w, step := analysis.NewWorkspace(), course.Lessons[0].Steps[0]
 		w.Folder = classFolder{dir: c.classDir}
 		live := must(Setup{Experiment: step.Experiment}.with("--data moons"))(t)
@@ -58,7 +59,8 @@ func TestATaskKnowsItsTableUnderAnyName(t *testing.T) {
 		if got := outcome.list(false); got != c.advice {
 			t.Errorf("%+v gives %q", c, got)
 		}
-		if handout := must(Handout(t.Context(), w, course, func(*Lesson) bool { return true }))(t); c.classDir == "class" && !strings.Contains(handout, "kernellab class/soil.csv") {
+		handout := must(Handout(t.Context(), w, course, func(*Lesson) bool { return true }))(t)
+		if c.classDir == "class" && !strings.Contains(handout, "kernellab class/soil.csv") {
 			t.Errorf("the handout is\n%s", handout)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"kernellab/internal/experiment"
 )
 
+// conditionWidth lets a condition stand beside a short one on a card of 80 columns.
 const conditionWidth = 44
 
 // Outcome is how a live experiment stands against a task.

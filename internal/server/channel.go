@@ -84,7 +84,8 @@ func (ch *channel) run(q sessionRequest) (status int) {
 			status = statusFailed
 		}
 		// Arguments stay out of the log: they are the user's own text.
-		ch.conn.log.Info("session ended", "name", user.name, "kind", q.kind(), "status", status, "took", time.Since(started).Round(time.Millisecond))
+		took := time.Since(started).Round(time.Millisecond)
+		ch.conn.log.Info("session ended", "name", user.name, "kind", q.kind(), "status", status, "took", took)
 	}()
 	ch.memory = ch.newMemoryCharge()
 	if !ch.memory.set(bytesForSession(q.window)) {

@@ -19,7 +19,8 @@ import (
 const (
 	// longestSocketPath is the least that Linux, macOS and Windows all allow.
 	longestSocketPath = 100
-	controlTimeout    = 5 * time.Minute
+	// controlTimeout leaves time for a reload, which checks the whole course.
+	controlTimeout = 5 * time.Minute
 )
 
 var errNotListening = errors.New("the server does not answer: it may be starting or stopping")

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	inputPiece = 4 << 10
+	inputPiece = 4 << 10 // also the most keys that may come in one burst
 	ctrlC      = 0x03
 )
 

@@ -54,7 +54,10 @@ func TestPoorPasswordsAreAskedAgain(t *testing.T) {
 
 func TestNamesThatCannotBeFolders(t *testing.T) {
 	c := serve(t, testConfig(t))
-	for _, name := range []string{"", "..", "../staff/teacher", "a/b", `a\b`, "NUL", "com1.txt", "a.", "guest", "guest-1", "=1+1", "\x1b[2J", "\u212aelvin", strings.Repeat("a", 65)} {
+	for _, name := range []string{
+		"", "..", "../staff/teacher", "a/b", `a\b`, "NUL", "com1.txt", "a.",
+		"guest", "guest-1", "=1+1", "\x1b[2J", "\u212aelvin", strings.Repeat("a", 65),
+	} {
 		c.refuses("join as ssh NAME@host", name, signingUp())
 	}
 	if names := must(c.dir().Students())(t); len(names) > 0 {
@@ -104,7 +107,10 @@ func TestKeysAreBoundToTheirNames(t *testing.T) {
 	config.Roster = writeLines(t, "# the class", "ssh-ed25519 cut-short student4", nameless.line(""), first.line("Student1")+"\r",
 		`from="192.0.2.1" `+fenced.line("student3"), first.line("student5"), second.line("student2"))
 	c := serve(t, config)
-	for _, problem := range []string{`line=2 reason="it is not a public key`, `line=3 reason="it has no name`, `line=5 reason="the option from`, `line=6 reason="the same key`} {
+	for _, problem := range []string{
+		`line=2 reason="it is not a public key`, `line=3 reason="it has no name`,
+		`line=5 reason="the option from`, `line=6 reason="the same key`,
+	} {
 		wantIn(t, c.log.String(), problem)
 	}
 	c.join("student1", first.auth()).sees("who", "student1 teacher=false kept=true")
@@ -212,7 +218,8 @@ func TestKeyAndCodeSurviveARestart(t *testing.T) {
 	config := testConfig(t)
 	config.ClassCode = ""
 	c := serve(t, config)
-	shown := regexp.MustCompile(`(?s)^Join: +ssh -p \d+ YOUR-NAME@127.0.0.1\n(Host key: +SHA256:.*Class code: +(\w{4}-\w{4})\n)$`).FindStringSubmatch(c.slide)
+	shown := regexp.MustCompile(`(?s)^Join: +ssh -p \d+ YOUR-NAME@127.0.0.1\n` +
+		`(Host key: +SHA256:.*Class code: +(\w{4}-\w{4})\n)$`).FindStringSubmatch(c.slide)
 	if shown == nil {
 		t.Fatalf("the slide is\n%s", c.slide)
 	}

@@ -33,7 +33,8 @@ func newKeyLimiter(limit int64) *keyLimiter {
 // wait returns when a piece of input may go on to the lab.
 func (k *keyLimiter) wait(ctx context.Context, piece []byte) error {
 	if k.sent += int64(len(piece)); k.sent > k.limit {
-		return closeReason(fmt.Sprintf("one lab takes at most %.4g MiB of typed and pasted text: send large files with scp", float64(k.limit)/(1<<20)))
+		mebibytes := float64(k.limit) / (1 << 20)
+		return closeReason(fmt.Sprintf("one lab takes at most %.4g MiB of typed and pasted text: send large files with scp", mebibytes))
 	}
 	return k.keys.WaitN(ctx, k.count(piece))
 }

@@ -32,7 +32,8 @@ type screen struct {
 
 // lab claims a window of any size, and shows its top left 120×36.
 func (p person) lab(args string, width, height int) *screen {
-	s := &screen{Session: p.session(false), t: p.t, drawn: make(chan struct{}, 1), ended: make(chan struct{}), emulator: vt.NewEmulator(120, 36)}
+	s := &screen{Session: p.session(false), t: p.t, drawn: make(chan struct{}, 1), ended: make(chan struct{})}
+	s.emulator = vt.NewEmulator(120, 36)
 	s.emulator.SetCallbacks(vt.Callbacks{Title: func(title string) { s.title = title }})
 	s.keys, s.Stdout, s.Stderr = must(s.StdinPipe())(p.t), s, &s.stderr
 	// The terminal's answers to queries are dropped, as some terminals never give any.

@@ -30,10 +30,10 @@ type Limits struct {
 }
 
 const (
-	maxCommand  = 16 << 10
-	maxEnvValue = 64
-	teacherIdle = 4
-	diskWriters = 4
+	maxCommand  = 16 << 10 // room for a long list of edits
+	maxEnvValue = 64       // no terminal or locale has a longer name
+	teacherIdle = 4        // times the usual: a lecture lasts two hours
+	diskWriters = 4        // each blocks a thread of the system
 )
 
 // DefaultLimits suits 500 students on two cores and 2 GB.

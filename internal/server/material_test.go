@@ -69,7 +69,8 @@ func TestServeRefusesMaterialThatWouldFailOrLeak(t *testing.T) {
 		"--memory takes a size":                      {"--memory", "1500"},
 		"--connections must be":                      {"--connections", "0"},
 	} {
-		o := finish(t, kernellab(t, append([]string{"serve", "--tethered", "--listen", "127.0.0.1:0", "--state", filepath.Join(outer, "class")}, args...)...))
+		args = append([]string{"serve", "--tethered", "--listen", "127.0.0.1:0", "--state", filepath.Join(outer, "class")}, args...)
+		o := finish(t, kernellab(t, args...))
 		if wantIn(t, o.stderr, want); o.status == 0 {
 			t.Errorf("%q started", args)
 		}
@@ -155,7 +156,8 @@ func TestTheReportMarksTheCourseAsServed(t *testing.T) {
 
 	writeFiles(t, course, "data.lesson", strings.Replace(dataCourse, "explain look", "explain see", 1))
 	for _, command := range []string{"reload", "report"} {
-		wantIn(t, finish(t, kernellab(t, "class", command, "--state", c.state)).stderr, "1 student has work on steps that are gone from the course (data.look)")
+		warned := finish(t, kernellab(t, "class", command, "--state", c.state)).stderr
+		wantIn(t, warned, "1 student has work on steps that are gone from the course (data.look)")
 	}
 }
 

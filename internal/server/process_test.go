@@ -126,7 +126,8 @@ func TestCommandsOverSSH(t *testing.T) {
 	}
 	wantIn(t, second.runIn(second.session(false), "fit -", strings.Repeat("x", 8<<20+1)).stderr, "passes the limit")
 	wantIn(t, c.join("", keys[2].auth()).run("lesson source").stdout, "@answer")
-	if help := second.run("--help").stdout; !strings.Contains(help, "\n  fit ") || strings.Contains(help, "\n  serve ") || strings.Contains(help, "\n  class ") {
+	help := second.run("--help").stdout
+	if !strings.Contains(help, "\n  fit ") || strings.Contains(help, "\n  serve ") || strings.Contains(help, "\n  class ") {
 		t.Errorf("a student's help is\n%s", help)
 	}
 }
@@ -186,7 +187,8 @@ func openSSH(t *testing.T, c *class) func(tool string, args ...string) *exec.Cmd
 	known := writeLines(t, fmt.Sprintf("[127.0.0.1]:%s %s", port, ssh.MarshalAuthorizedKey(must(c.dir().HostKey())(t).PublicKey())))
 	return func(tool string, args ...string) *exec.Cmd {
 		return exec.Command(tool, append([]string{"-F", os.DevNull, "-o", "Port=" + port, "-o", "UserKnownHostsFile=" + known,
-			"-o", "GlobalKnownHostsFile=" + os.DevNull, "-o", "StrictHostKeyChecking=yes", "-o", "IdentityAgent=none", "-o", "IdentitiesOnly=yes"}, args...)...)
+			"-o", "GlobalKnownHostsFile=" + os.DevNull, "-o", "StrictHostKeyChecking=yes",
+			"-o", "IdentityAgent=none", "-o", "IdentitiesOnly=yes"}, args...)...)
 	}
 }
 

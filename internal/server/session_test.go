@@ -72,7 +72,10 @@ func TestStudentsAreApart(t *testing.T) {
 	first.put("data.csv", "first")
 	second.put("data.csv", "second")
 	again.sees("cat data.csv", "first")
-	for _, name := range []string{"../../student1/files/data.csv", c.state + "/students/student1/files/data.csv", "../work/state.json", "../../../host_key", "/../../../class_code"} {
+	for _, name := range []string{
+		"../../student1/files/data.csv", c.state + "/students/student1/files/data.csv",
+		"../work/state.json", "../../../host_key", "/../../../class_code",
+	} {
 		if o := second.run("cat '" + name + "'"); o.status == 0 || o.stdout != "" {
 			t.Errorf("student2 read %s: %+v", name, o)
 		}

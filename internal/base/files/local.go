@@ -14,6 +14,8 @@ import (
 type Local struct {
 	// Busy, if set, is held while a temporary file exists. A process takes it before it ends on a signal.
 	Busy *sync.Mutex
+	// Private makes new files that only their owner can read.
+	Private bool
 }
 
 var errDirectory = errors.New("is a directory")
@@ -136,7 +138,11 @@ func (l Local) withTemporary(path string, use func(*os.File) error) error {
 	}
 	// os.CreateTemp would ignore the umask and make every export private.
 	dir, _ := filepath.Split(path)
-	f, err := os.OpenFile(dir+".kernellab-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	mode := fs.FileMode(0o666)
+	if l.Private {
+		mode = 0o600
+	}
+	f, err := os.OpenFile(dir+".kernellab-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrNotExist) {
 		return reason{"there is no folder for it", fs.ErrNotExist}
 	}

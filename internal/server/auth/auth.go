@@ -64,6 +64,7 @@ type Authenticator struct {
 func New(dir *state.Dir, o Options, log *slog.Logger) (*Authenticator, error) {
 	au := &Authenticator{
 		options: o, dir: dir, log: log,
+		// A person mistypes a few times, and a program gets 12 guesses a minute.
 		byName: newThrottle(5, 5*time.Second),
 		// A whole class behind one address may be waiting for its passwords to be checked.
 		byAddress: newThrottle(300, 250*time.Millisecond),

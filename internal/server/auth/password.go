@@ -11,6 +11,7 @@ import (
 	"kernellab/internal/server/state"
 )
 
+// minPassword is enough, since guesses are throttled.
 const minPassword = 8
 
 var (

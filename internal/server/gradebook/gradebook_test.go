@@ -71,7 +71,7 @@ student1,week1,why,"It bends.
 So it fits.",3,,5,3.5,Say which features.
 `)
 	b.Class[0].Entries.Steps.Edit("week1", "why", func(e *marks.Entry) { e.Version = 2 })
-	for _, want := range []string{"student2 has no marks", "gone from the course (circles.bend)", "computed (week1.count)", "marked (week1.why)"} {
+	for _, want := range []string{"student2 has no marks", "course (circles.bend)", "computed (week1.count)", "marked (week1.why)"} {
 		if got := strings.Join(b.Warnings(), "\n"); !strings.Contains(got, want) {
 			t.Errorf("the warnings lack %q:\n%s", want, got)
 		}
@@ -165,13 +165,16 @@ func TestTheRosterComesBackWithPoints(t *testing.T) {
 	} {
 		t.Run(tc.name, func(t *testing.T) {
 			var got strings.Builder
-			warnings, err := sampleBook(t).WriteRoster(&got, Upload{Reader: strings.NewReader(tc.roster)}, time.Date(2028, 1, 1, 0, 0, 0, 0, time.UTC))
+			b := sampleBook(t)
+			warnings, err := b.WriteRoster(&got, Upload{Reader: strings.NewReader(tc.roster)}, b.Course.Lessons[0].Due.AddDate(1, 0, 0))
 			check(t, err)
 			wantText(t, got.String(), tc.want)
 			wantText(t, strings.Join(warnings, "|"), tc.warnings)
 		})
 	}
-	for roster, want := range map[string]string{"a,b\n1,2\n": "no column holds", "a,b\nstudent1,x\ny,student1\n": "differently", "": "no header"} {
+	for roster, want := range map[string]string{
+		"a,b\n1,2\n": "no column holds", "a,b\nstudent1,x\ny,student1\n": "differently", "": "no header",
+	} {
 		_, err := sampleBook(t).WriteRoster(new(strings.Builder), Upload{Reader: strings.NewReader(roster)}, time.Time{})
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q gives %v, want %s", roster, err, want)

@@ -20,8 +20,8 @@ import (
 const (
 	// takeBack in the place of points removes an entry. An empty cell cannot, since two markers may each fill half of a sheet.
 	takeBack     = "none"
-	mostFeedback = 4000
-	mostProblems = 20
+	mostFeedback = 4000 // characters, as in an answer
+	mostProblems = 20   // more than this is a file of some other kind
 )
 
 // WriteSheet writes a lesson's written answers, or with all every step, for the teacher to mark. It has the entries made so far.

@@ -16,7 +16,8 @@ import (
 )
 
 // identityColumn matches what Canvas and Moodle call the columns that name a student.
-var identityColumn = regexp.MustCompile(`^((sis|integration) .*id|id number|id|user ?(name|id)|login( id)?|e-?mail( address)?|student (id|number))$`)
+var identityColumn = regexp.MustCompile(`^((sis|integration) .*id|id number|id|user ?(name|id)|login( id)?|` +
+	`e-?mail( address)?|student (id|number))$`)
 
 // rosterID is Canvas's own number for a student, which could by chance be another's student number.
 const rosterID = "id"
@@ -119,8 +120,8 @@ func (b Book) match(t table) (owners []int, column int, err error) {
 	}
 	for _, other := range pairings[1:] {
 		if other.found == best.found && unnamed && !slices.Equal(other.owners, best.owners) {
-			const advice = "head the right one Username"
-			return nil, 0, fmt.Errorf("the columns %q and %q name the students differently: %s", t.header[best.column], t.header[other.column], advice)
+			first, second := t.header[best.column], t.header[other.column]
+			return nil, 0, fmt.Errorf("the columns %q and %q name the students differently: head the right one Username", first, second)
 		}
 		for i, owner := range other.owners {
 			if !unnamed && doubtful(other) == 0 && best.owners[i] < 0 && !slices.Contains(best.owners, owner) {

@@ -80,7 +80,7 @@ func (u Upload) decode() (text string, marked bool, err error) {
 }
 
 func split(text string, comma rune, isHeader func(table) bool) (t table, err error) {
-	const mostAbove = 20
+	const mostAbove = 20 // so that a wrong file is refused at once
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, r.FieldsPerRecord, t.comma = comma, -1, comma
 	for {

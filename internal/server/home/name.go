@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxPath = 512
+	maxPath = 512 // with the server's own path before it, every system still takes it
 	// pendingPrefix marks unfinished uploads, which no name may reach.
 	pendingPrefix = ".kernellab-"
 )

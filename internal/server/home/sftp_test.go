@@ -275,7 +275,9 @@ func TestTildeIsTheFolder(t *testing.T) {
 	f, dir := testFolder(t)
 	check(t, os.WriteFile(filepath.Join(dir, "~"), []byte("stored earlier"), 0o600))
 	client, _ := connect(t, f)
-	for name, want := range map[string]string{"": "/", ".": "/", "~": "/", "/~": "/", "~/a/../b": "/b", "..": "/", "~a": "/~a", "/dir/~": "/"} {
+	for name, want := range map[string]string{
+		"": "/", ".": "/", "~": "/", "/~": "/", "~/a/../b": "/b", "..": "/", "~a": "/~a", "/dir/~": "/",
+	} {
 		if got, err := client.RealPath(name); got != want || err != nil {
 			t.Errorf("REALPATH of %q is %q (%v)", name, got, err)
 		}

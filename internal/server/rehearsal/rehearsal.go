@@ -79,7 +79,8 @@ type run struct {
 // Run rehearses. Its time is bounded, whatever the server does.
 func Run(ctx context.Context, o Options) (Result, error) {
 	limit := 4*time.Duration(o.Keys)*KeyEvery + 3*time.Minute + time.Duration(o.Students)*time.Second/5
-	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("the rehearsal was stopped after %v: this machine is too slow for the class", limit))
+	tooSlow := fmt.Errorf("the rehearsal was stopped after %v: this machine is too slow for the class", limit)
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, tooSlow)
 	defer cancel()
 	target, err := startServer(ctx, o)
 	if err != nil {

@@ -23,6 +23,8 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+
+	"kernellab/internal/base/files"
 )
 
 const format = 1
@@ -164,13 +166,13 @@ func (d *Dir) Served() (s Served, err error) {
 }
 
 // SetServed keeps a copy of the course, so that neither a report nor a restart depends on lesson files that are being edited.
-func (d *Dir) SetServed(lessons, files, source string) error {
+func (d *Dir) SetServed(lessons, classFiles, source string) error {
 	if lessons != "" {
 		if err := writePrivate(d.join(courseFile), []byte(source)); err != nil {
 			return err
 		}
 	}
-	return errors.Join(d.write(lessonsFile, lessons), d.write(filesFile, files))
+	return errors.Join(d.write(lessonsFile, lessons), d.write(filesFile, classFiles))
 }
 
 // Control returns the path of the running server's control socket.
@@ -192,20 +194,6 @@ func (d *Dir) read(name string) (string, error) {
 
 func (d *Dir) write(name, line string) error { return writePrivate(d.join(name), []byte(line+"\n")) }
 
-// writePrivate replaces a file atomically with one that only its owner can read.
 func writePrivate(path string, data []byte) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".kernellab-*")
-	if err != nil {
-		return err
-	}
-	if _, err = f.Write(data); err == nil {
-		err = f.Sync()
-	}
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(f.Name()) // the first failure is the one to report
-	}
-	return err
+	return files.Local{Private: true}.WriteFile(path, data)
 }

@@ -73,12 +73,16 @@ func TestOneHolderOfTheLockEmptiesScratch(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	longest := strings.Repeat("a", 64)
-	for given, want := range map[string]string{"Student1": "student1", "a.b-c@d_": "a.b-c@d_", "guests": "guests", "console": "console", longest: longest} {
+	for given, want := range map[string]string{
+		"Student1": "student1", "a.b-c@d_": "a.b-c@d_", "guests": "guests", "console": "console", longest: longest,
+	} {
 		if got, err := Name(given); got != want || err != nil {
 			t.Errorf("Name(%q) = %q, %v", given, got, err)
 		}
 	}
-	for _, given := range []string{"", ".", "..", "a/b", `a\b`, "a.", "-a", "a b", "a\n", "NUL", "com1.txt", "Guest", "guest-12", "\u212a", longest + "a"} {
+	for _, given := range []string{
+		"", ".", "..", "a/b", `a\b`, "a.", "-a", "a b", "a\n", "NUL", "com1.txt", "Guest", "guest-12", "\u212a", longest + "a",
+	} {
 		if got, err := Name(given); err == nil {
 			t.Errorf("Name(%q) = %q", given, got)
 		}
