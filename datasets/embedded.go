@@ -7,6 +7,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/grid"
+	"kernellab/datasets/internal/roles"
 )
 
 //go:embed data/*.csv
@@ -14,7 +15,9 @@ var embedded embed.FS
 
 // Embedded reads one of the tables that [AllBuiltins] lists, as Read would from a file.
 // The set co2 has a numeric target and a held-out part, and promoters is [Texts].
+// Unlike a file, it drops rows with gaps and makes no groups unless the options say so, since the lessons quote its results.
 func Embedded(name string, o ReadOptions) (*Table, error) {
+	o.Missing, o.Group = cmp.Or(o.Missing, MissingDrop), cmp.Or(o.Group, roles.None)
 	for _, s := range synthetics() {
 		if s.Name == name {
 			return s.read(o)
@@ -35,7 +38,6 @@ func Embedded(name string, o ReadOptions) (*Table, error) {
 
 // readCO2 holds out the later years, so that a model has to predict the future.
 func readCO2(data []byte, o ReadOptions) (*Table, error) {
-	o.Task = cmp.Or(o.Task, TaskAuto)
 	t, err := Read(bytes.NewReader(data), o)
 	if err != nil {
 		return nil, err
@@ -44,6 +46,7 @@ func readCO2(data []byte, o ReadOptions) (*Table, error) {
 	lastLine := bytes.Count(earlier, []byte("\n")) + 1
 	t.HeldOut = t.Select(grid.Where(t.Len(), func(i int) bool { return t.Lines[i] > lastLine }))
 	t.Set = t.Select(grid.Where(t.Len(), func(i int) bool { return t.Lines[i] <= lastLine }))
+	t.Usable = t.Len()
 	t.note(advice.Text("the years from 1992 are held out"))
 	return t, nil
 }

@@ -1,7 +1,7 @@
 package datasets_test
 
 import (
-	"slices"
+	"errors"
 	"strings"
 	"testing"
 
@@ -10,8 +10,8 @@ import (
 	"kernellab/datasets"
 )
 
-func TestASchemaRemembersItsEncodingAndSparesUTF8(t *testing.T) {
-	for name, word := range map[string]string{"latin1": "grün", "shift_jis": "緑色", "iso-2022-jp": "緑色", "utf-16le": "grün"} {
+func TestAFileToPredictIsOfferedTheTrainingEncoding(t *testing.T) {
+	for name, word := range map[string]string{"windows-1252": "grün", "shift_jis": "緑色", "utf-16le": "grün"} {
 		codec, err := htmlindex.Get(name)
 		if err != nil {
 			t.Fatal(err)
@@ -28,16 +28,18 @@ func TestASchemaRemembersItsEncodingAndSparesUTF8(t *testing.T) {
 		if err != nil || trained.Schema.Encoding == "" {
 			t.Fatalf("%s: the encoding is not kept: %v", name, err)
 		}
-		late := "x,class\n" + strings.Repeat("1,red\n", 30_000) + strings.Repeat("2,"+word+"\n", 10_000)
-		for i, file := range []string{encode(short), short, "\ufeff" + short, encode(late), late} {
-			rows, err := trained.Schema.Read(strings.NewReader(file), datasets.ReadOptions{})
-			if err != nil {
-				t.Fatalf("%s, file %d: %v", name, i, err)
-			}
-			if !slices.Contains(rows.Labels, word) || len(rows.Warnings) > 0 {
-				t.Errorf("%s, file %d: warnings %q", name, i, rows.Warnings)
-			}
-		}
+		_, err = trained.Schema.Read(strings.NewReader(encode(short)), options{})
+		refused(t, err, "--encoding "+name)
+		equal(t, "is ErrEncoding", errors.Is(err, datasets.ErrEncoding), true)
+		equal(t, "as told", score(t, trained.Schema, encode(short), options{Encoding: name}).Labels[1], word)
+		equal(t, "UTF-8", score(t, trained.Schema, short, options{}).Labels[1], word)
+	}
+	const japanese = "x,class\n1,\x8c\xa2\n2,\x94\x4c\n"
+	equal(t, "Python's name", read(t, japanese, options{Encoding: "cp932"}).Classes, []string{"犬", "猫"})
+	_, err := datasets.Read(strings.NewReader(japanese), options{Encoding: "euc_jp"})
+	refused(t, err, "line 2 is not euc-jp")
+	for _, name := range []string{"latin-1", "utf-8-sig"} {
+		equal(t, name, read(t, tidy, options{Encoding: name}).Len(), 6)
 	}
 	if got, err := datasets.Read(strings.NewReader("x,class\n1,a\n2,b\n"), datasets.ReadOptions{Encoding: "UTF8"}); err != nil || got.Schema.Encoding != "" {
 		t.Errorf("UTF-8 needs a newer model, or fails: %v", err)

@@ -1,10 +1,12 @@
 package datasets_test
 
 import (
+	"errors"
 	"fmt"
 	"log"
 	"strings"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -15,13 +17,28 @@ func ExampleRead() {
 		log.Fatal(err)
 	}
 	fmt.Println(table.Features, table.Points().Values, table.Classes)
-	fmt.Println(strings.Join(append(table.Notes, table.Warnings...), "\n"))
+	fmt.Println(table.Summary)
 	// Output:
-	// [height] [1.72 1.91] [A B]
-	// the label is "group": named like a label
-	// the decimal mark is a comma
-	// left out "id" (an ID or row number)
-	// dropped 1 row with a missing value (in height): line 3; option missing=fill keeps rows that lack a feature
+	// [height] [1.72 NaN 1.91] [A B]
+	// the label is "group" (it is named like a label), predicted from "height"; option label and option exclude change that
+}
+
+func ExampleReadOptions_With() {
+	file := "height,soil,slope\n5.9,clay,north\n6.5,loam,north\n7.4,clay,south\n"
+	var options datasets.ReadOptions
+	_, err := datasets.Read(strings.NewReader(file), options)
+	if question, ok := errors.AsType[*advice.Question](err); ok {
+		fmt.Println(question.Text)
+		options = options.With(question.Choices[1])
+	}
+	table, err := datasets.Read(strings.NewReader(file), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(table.Schema.Label.Name, table.Target)
+	// Output:
+	// which column is to be predicted?
+	// height [5.9 6.5 7.4]
 }
 
 func ExampleSchema_Read() {

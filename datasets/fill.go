@@ -17,11 +17,44 @@ func medians(p Points) []float64 {
 			}
 		}
 		if n := len(column); n > 0 {
-			slices.Sort(column)
-			middles[j] = midpoint(column[(n-1)/2], column[n/2])
+			upper := nthSmallest(column, n/2)
+			middles[j] = midpoint(slices.Max(column[:(n+1)/2]), upper)
 		}
 	}
 	return middles
+}
+
+// nthSmallest returns the value that sorting would put at index n, and leaves none larger before it.
+// It is Hoare's selection, which takes linear time: every table is filled by default, so medians must cost little.
+func nthSmallest(values []float64, n int) float64 {
+	low, high := 0, len(values)-1
+	for rounds := 0; low < high; rounds++ {
+		const unlucky = 64 // only an order made to defeat the pivots takes so many
+		if rounds == unlucky {
+			slices.Sort(values[low : high+1])
+			break
+		}
+		pivot, i, j := values[(low+high)/2], low, high
+		for i <= j {
+			for values[i] < pivot {
+				i++
+			}
+			for values[j] > pivot {
+				j--
+			}
+			if i <= j {
+				values[i], values[j] = values[j], values[i]
+				i, j = i+1, j-1
+			}
+		}
+		if j < n {
+			low = i
+		}
+		if n < i {
+			high = j
+		}
+	}
+	return values[n]
 }
 
 // midpoint is (a + b) / 2 without overflow.

@@ -70,7 +70,7 @@ func TestWorkbooks(t *testing.T) {
 		"dates and notes":      workbook(t, nil, dated),
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := read(t, file, options{})
+			got := read(t, file, options{Exclude: map[string]string{"dates and notes": "2"}[name]})
 			equal(t, "features", got.Features, want.Features)
 			equal(t, "points", got.Points(), want.Points())
 			equal(t, "labels", got.Y, want.Y)
@@ -143,7 +143,7 @@ func TestARFF(t *testing.T) {
 		equal(t, "features", got.Features, []string{"length", "width", "depth", "mass"})
 		equal(t, "rows", got.Len(), 10)
 	}
-	got := read(t, weather, options{})
+	got := read(t, weather, options{Missing: datasets.MissingDrop})
 	equal(t, "features", got.Features, []string{"wind speed", "zone=1", "zone=2", "zone=3", "sky=NA", "sky=it's wet", "sky=sun, mostly"})
 	equal(t, "points", got.Points().Values, slices.Repeat([]float64{1.5, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 2, 0, 0, 1, 1, 0, 0}, 2))
 	equal(t, "labels", got.Y, []int{1, 0, 1, 1, 0, 1})
@@ -193,15 +193,15 @@ func TestQuotesAsREscapesThem(t *testing.T) {
 		equal(t, "rows", got.Len(), 4)
 	}
 	equal(t, "a folder", read(t, "x,class\n1,\"C:\\\"\n2,\"D:\\\"\n", options{}).Classes, []string{`C:\`, `D:\`})
-	_, err := datasets.Read(strings.NewReader(heading+body+"7,8,\"two\nlines, \\\"quoted\\\" here\"\n"), options{})
-	refused(t, err, "line 8", `\"`, "write.csv")
+	twoLines := heading + body + "7,8,\"two\nlines, \\\"quoted\\\" here\"\n"
+	equal(t, "on two lines", read(t, twoLines, options{}).Classes[2], `two lines, "quoted" here`)
 }
 
 func TestPaddedPairs(t *testing.T) {
 	text := fixture(t, "padded.svm")
 	equal(t, "points", read(t, text, options{}).Points(), read(t, replace(text, ": ", ":"), options{}).Points())
 	equal(t, "all padded", read(t, "1 1:  .5 2:\t-3\n-1 1: 2 2: 4\n", options{}).Points().Values, []float64{0.5, -3, 2, 4})
-	equal(t, "no value", read(t, "1 1: 2:3\n-1 1:2 2:4\n", options{}).Dropped, 1)
+	equal(t, "no value", read(t, "1 1: 2:3\n-1 1:2 2:4\n", options{Missing: datasets.MissingDrop}).Dropped, 1)
 }
 
 func TestLIBSVMFilesToPredict(t *testing.T) {

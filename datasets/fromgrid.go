@@ -1,78 +1,47 @@
 package datasets
 
 import (
-	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/roles"
-	"kernellab/internal/base/sched"
 )
 
-// gridBuilder makes a table from columns of cells.
+// gridBuilder makes a table from typed columns.
 type gridBuilder struct {
 	*builder
-	grid     *grid.Grid
-	picks    roles.Picks
-	label    int // a column, or −1
-	features []int
+	grid  *grid.Grid
+	picks roles.Picks
+	plan  roles.Plan
 }
 
 // fromGrid gives each column its role, drops the rows that cannot be used and encodes the rest.
 func (b *builder) fromGrid(g *grid.Grid) error {
-	picks, err := roles.Pick(b.options.Features, b.options.Exclude, b.options.Group, roles.NamesOf(g))
+	picks, err := roles.Pick(b.options.named(), roles.NamesOf(g))
 	if err != nil {
 		return err
 	}
-	b.setFormat(format.Table)
-	b.Schema.Named, b.Schema.Width, b.Schema.Decimal = g.Header != nil, len(g.Columns), g.Decimal
-	b.Columns = make([]Column, len(g.Columns))
-	for j, c := range g.Columns {
-		if err := sched.Checkpoint(b.ctx); err != nil {
-			return err
-		}
-		c.Variety() // counted here, between checkpoints, for all that follows
-		b.Columns[j] = Column{Name: c.Name, Examples: c.Examples}
-		pickedRole(&b.Columns[j], picks, j)
-	}
-	gb := gridBuilder{builder: b, grid: g, picks: picks, label: -1}
+	s := &b.Schema
+	s.Format, s.Named, s.Width, s.Decimal, s.Dates = format.Table, g.Header != nil, len(g.Columns), g.Decimal, g.Dates
+	b.Sheets = g.Sheets
+	gb := gridBuilder{builder: b, grid: g, picks: picks}
 	if b.options.Precomputed {
 		return gb.buildMatrix()
 	}
+	gb.plan, err = roles.Decide(b.ctx, g, roles.Request{
+		Picks: picks, Task: b.options.Task, DropGaps: b.options.Missing == MissingDrop, UsualGaps: b.options.NA == "",
+		Texts: b.options.Allow&AllowTexts != 0, WantsText: b.options.WantsText,
+	})
+	if err != nil {
+		return err
+	}
 	return gb.build()
-}
-
-func (b *gridBuilder) build() error {
-	choice, err := roles.ChooseLabel(b.grid, b.options.Label, b.options.Task, slices.Concat(b.picks.Features, b.picks.Excluded))
-	if err != nil {
-		return err
-	}
-	if err := b.setLabelColumn(choice); err != nil {
-		return err
-	}
-	if err := b.chooseFeatures(); err != nil {
-		return err
-	}
-	b.Schema.Fill = b.options.Missing == MissingFill && b.Schema.Kind == ""
-	rows, err := b.usableRows()
-	if err != nil {
-		return err
-	}
-	if b.Schema.Kind == KindTexts {
-		return b.setTexts(rows)
-	}
-	if err := b.encode(rows); err != nil {
-		return err
-	}
-	b.noteGaps()
-	b.hintMatrix()
-	leaks, err := roles.Leaks(b.ctx, b.grid, b.features, roles.Labels{Rows: rows, Y: b.Y, Counts: b.Counts(), Target: b.Target})
-	b.warn(leaks...)
-	return err
 }
 
 // column returns column j, or nil for −1.
@@ -83,104 +52,193 @@ func (b *gridBuilder) column(j int) *grid.Column {
 	return b.grid.Columns[j]
 }
 
-// setLabelColumn records the choice, and what the reader has said so far.
-func (b *gridBuilder) setLabelColumn(choice roles.Choice) error {
-	if b.label = choice.Column; b.label >= 0 {
-		name := phrase.Quote(b.column(b.label).Name)
-		switch {
-		case slices.Contains(b.picks.Features, b.label):
-			return advice.Newf("column %s cannot be both the %s and one of the %s", name, phrase.Setting("label"), phrase.Setting("features"))
-		case b.label == b.picks.Group:
-			return advice.Newf("column %s cannot be both the %s and the %s", name, phrase.Setting("label"), phrase.Setting("group"))
+func (b *gridBuilder) build() error {
+	if b.plan.Uses[b.plan.Features[0]].Role == roles.Text {
+		b.Schema.Kind = KindTexts
+	} else {
+		b.Schema.Fill, b.Schema.Bounds = b.options.Missing != MissingDrop, true
+	}
+	b.describe()
+	b.blankCodes()
+	rows, err := b.usableRows()
+	if err != nil {
+		return err
+	}
+	features := pick(b.grid.Columns, b.plan.Features)
+	keys := pick(roles.RowKeys(features), rows)
+	if b.Schema.Kind == KindTexts {
+		b.X = Texts(textsOf(features[0], rows))
+		b.note(advice.Newf("the only feature is %s, which is read as text", phrase.Quote(features[0].Name)))
+		b.joinCopies(keys, nil)
+		return nil
+	}
+	labels := roles.Labels{Rows: rows, Y: b.Y, Counts: b.Counts(), Target: b.Target}
+	if err := b.encode(labels); err != nil {
+		return err
+	}
+	b.noteGaps()
+	b.joinCopies(keys, func(row int) iter.Seq2[int, uint64] {
+		return func(yield func(int, uint64) bool) {
+			for j := 0; j < len(features) && yield(j, features[j].Key(rows[row])); j++ {
+			}
 		}
-		b.Columns[b.label].setRole(roles.Label, choice.Reason)
-		b.Schema.Label.Position, b.Schema.Numeric = b.label+1, choice.Numeric
-		b.note(advice.Newf("the label is %s: %s", name, choice.Reason))
+	})
+	b.hintMatrix()
+	leaks, err := roles.Leaks(b.ctx, b.grid, b.plan.Features, labels)
+	b.warn(leaks...)
+	return err
+}
+
+// describe puts the plan into the schema, the list of columns, the summary and the notes.
+func (b *gridBuilder) describe() {
+	var harmless, losses []string
+	var hint *advice.Message
+	for j, c := range b.grid.Columns {
+		use := b.plan.Uses[j]
+		excluded := b.picks.Excludes(j) && j != b.picks.Group
+		b.Columns = append(b.Columns, Column{c.Name, roles.OptionValue(b.grid, j), use.Role, c.Examples, excluded})
+		if use.Role != roles.Ignored || excluded || b.picks.Features != nil || b.options.Precomputed || (c.Heading == "" && c.Filled() == 0) {
+			continue
+		}
+		if use.Loss && c.Type == grid.Texts && j != b.plan.ID && b.options.Allow&AllowTexts != 0 && hint == nil {
+			hint = advice.Newf("%s compares the texts in %s, in place of the other columns",
+				advice.Setting{Name: "features", Value: b.Columns[j].Option}, phrase.Quote(c.Name))
+		}
+		if account := fmt.Sprintf("%s (%s)", phrase.Quote(c.Name), use.Reason); use.Loss {
+			losses = append(losses, account)
+		} else {
+			harmless = append(harmless, account)
+		}
+	}
+	for _, j := range b.plan.Features {
+		c := b.column(j)
+		b.Schema.Fields = append(b.Schema.Fields, Field{Name: c.Name, Position: j + 1, Date: c.Type == grid.Dates, Unit: c.Unit})
+	}
+	if c := b.column(b.plan.ID); c != nil {
+		b.Schema.ID = Field{Name: c.Name, Position: b.plan.ID + 1}
+	}
+	if c := b.column(b.plan.Label); c != nil {
+		b.Schema.Label, b.Schema.Numeric = Field{Name: c.Name, Position: b.plan.Label + 1}, b.plan.Measured
+		if b.plan.Measured {
+			b.Schema.Label.Date, b.Schema.Label.Unit = c.Type == grid.Dates, c.Unit
+		}
+		b.summarise(phrase.Quote(c.Name), phrase.Names(b.Schema.names()), b.plan.Uses[b.plan.Label].Reason)
 	}
 	b.note(b.grid.Notes...)
 	b.warn(b.grid.Warnings...)
-	return nil
+	if harmless != nil {
+		b.note(advice.Newf("left out %s; %s uses a column all the same", phrase.Several(harmless), phrase.Setting("keep")))
+	}
+	if losses != nil {
+		b.warn(advice.Newf("left out %s: %s chooses the columns", phrase.Several(losses), phrase.Setting("features")))
+	}
+	if hint != nil && b.Schema.Kind != KindTexts {
+		b.note(hint)
+	}
 }
 
-// usableRows drops the rows that cannot be used, and sets the labels and groups of the others.
-func (b *gridBuilder) usableRows() ([]int, error) {
-	label, group := b.column(b.label), b.column(b.picks.Group)
-	var needed, numbers []*grid.Column
-	for j, c := range b.grid.Columns {
-		role := b.Columns[j].Role
-		if c.Doubt != nil && role != roles.Ignored && role != roles.Text && role != roles.Group {
-			return nil, c.Doubt
-		}
-		if c == label || c == group || (role != roles.Ignored && !b.Schema.Fill) {
-			needed = append(needed, c)
-		}
+// blankCodes turns codes such as −9999 into gaps, unless the user has listed what means missing.
+func (b *gridBuilder) blankCodes() {
+	if b.options.NA != "" {
+		return
 	}
-	for _, j := range b.features {
-		if b.Columns[j].Role == roles.Number {
-			numbers = append(numbers, b.column(j))
-		}
+	var fields []*Field
+	for k := range b.Schema.Fields {
+		fields = append(fields, &b.Schema.Fields[k])
 	}
-	filter := b.newFilter(b.grid.Lines)
-	filter.RemoveNonData(b.grid)
-	filter.RemoveMissing(needed, label, group)
 	if b.Schema.Numeric {
-		filter.RemoveNonNumeric(label)
+		fields = append(fields, &b.Schema.Label)
 	}
-	for _, c := range numbers {
-		if b.Schema.Fill {
-			filter.WarnNonNumeric(c)
-		} else {
-			filter.RemoveNonNumeric(c)
+	var all []float64
+	for _, f := range fields {
+		c := b.column(f.Position - 1)
+		f.Codes = roles.Codes(c, nil)
+		for _, code := range f.Codes {
+			b.note(advice.Newf("%s in %s is far from all its other values, and is read as missing (%s reads it as a number)",
+				cell.Spell(code), phrase.Quote(c.Name), advice.Setting{Name: "na", Value: NoWords}))
+			if code < 0 && !slices.Contains(all, code) { // 999 may well be a real value in another column
+				all = append(all, code)
+			}
+		}
+	}
+	for _, f := range fields {
+		if all != nil { // so that a file to predict may have the code in a column that has none here
+			f.Codes = roles.Codes(b.column(f.Position-1), all)
+		}
+		b.column(f.Position - 1).Blank(f.Codes)
+	}
+}
+
+// usableRows drops the rows that cannot be used, and sets the labels, IDs, times and groups of the others.
+func (b *gridBuilder) usableRows() ([]int, error) {
+	filter, features := grid.NewFilter(&b.grid.Records, "dropped"), pick(b.grid.Columns, b.plan.Features)
+	if !b.Schema.Fill {
+		filter.RemoveGaps(features...)
+	}
+	for _, c := range features {
+		if c.Type == grid.Texts {
+			continue
+		}
+		filter.Strays(c, b.Schema.Fill)
+		if rows := c.Bounds(); rows != nil {
+			b.note(advice.Newf("%s in %s, such as %s, are read as their limit", phrase.Count(len(rows), "value"), phrase.Quote(c.Name), phrase.Quote(c.Text(rows[0]))))
 		}
 	}
 	filter.WarnShort(b.grid)
-	return b.keepLabelled(filter, label, group)
+	var skipped func(int) bool
+	if b.Schema.Kind == KindTexts {
+		skipped = features[0].IsForgotten
+	}
+	rows, err := b.keep(filter, b.column(b.plan.Label), skipped)
+	if err != nil {
+		return nil, err
+	}
+	if c := b.column(b.plan.ID); c != nil {
+		b.IDs = textsOf(c, rows)
+	}
+	if c := b.column(b.plan.Time); c != nil {
+		b.setTimes(c, rows, slices.Contains(b.plan.Features, b.plan.Time))
+	}
+	if c := b.column(b.plan.Group); c != nil {
+		err = b.setGroups(c, rows)
+	}
+	return rows, err
 }
 
-// encode fills in the points and their schema. A category becomes one feature, 0 or 1, for each of its values.
-func (b *gridBuilder) encode(rows []int) (err error) {
-	var encoded []string
-	for _, j := range b.features {
-		c := b.column(j)
-		field := Field{Name: c.Name, Position: j + 1}
-		if b.Columns[j].Role == roles.Category {
-			var codes []int
-			if field.Categories, codes, err = c.Levels(b.ctx, rows); err != nil {
-				return err
-			}
-			values := phrase.Count(len(field.Categories), "value")
-			b.Columns[j].setRole(roles.Category, advice.Text("one-hot encoded: "+values))
-			b.warn(roles.Lookalikes(c.Name, field.Categories, codes, b.Lines)...)
-			encoded = append(encoded, fmt.Sprintf("%s (%s)", phrase.Quote(c.Name), values))
+// encode fills in the points and the rest of their schema.
+func (b *gridBuilder) encode(labels roles.Labels) (err error) {
+	var encoded, dated, flagged []string
+	for k, j := range b.plan.Features {
+		c, f := b.column(j), &b.Schema.Fields[k]
+		if f.Date {
+			dated = append(dated, c.Name)
 		}
-		b.Schema.Fields = append(b.Schema.Fields, field)
+		if c.Type != grid.Texts {
+			if f.WasMissing = b.Schema.Fill && labels.ToldByGaps(c); f.WasMissing {
+				flagged = append(flagged, c.Name)
+			}
+			continue
+		}
+		var codes []int
+		if f.Categories, codes, err = c.Levels(b.ctx, labels.Rows); err != nil {
+			return err
+		}
+		b.warn(roles.Lookalikes(c.Name, f.Categories, codes, b.Lines)...)
+		encoded = append(encoded, fmt.Sprintf("%s (%s)", phrase.Quote(c.Name), phrase.Count(len(f.Categories), "value")))
 	}
 	if encoded != nil {
 		b.note(advice.Text("one-hot encoded " + phrase.Several(encoded)))
 	}
-	if err := b.options.Limits.filled().Check(b.Lines[len(rows)-1], len(rows), b.Schema.Dim()); err != nil {
+	if dated != nil {
+		b.note(advice.Newf("the dates in %s count in days since 1970", phrase.Names(dated)))
+	}
+	if flagged != nil {
+		b.note(advice.Newf("the gaps in %s tell something of the label, so the model also knows where they are", phrase.Names(flagged)))
+	}
+	if err := b.options.Limits.filled().Check(b.Lines[len(b.Lines)-1], len(b.Lines), b.Schema.Dim()); err != nil {
 		return advice.Newf("%w once the text columns are encoded: choose fewer with %s", err, phrase.Setting("features"))
 	}
-	b.Features = b.Schema.features()
-	b.X, err = b.Schema.points(b.ctx, pick(b.grid.Columns, b.features), rows)
+	b.Features, b.Indicators = b.Schema.features()
+	b.X, err = b.Schema.points(b.ctx, pick(b.grid.Columns, b.plan.Features), labels.Rows)
 	return err
-}
-
-func (b *gridBuilder) setTexts(rows []int) (err error) {
-	c := b.column(b.features[0])
-	b.Schema.Fields = []Field{{Name: c.Name, Position: b.features[0] + 1}}
-	b.note(advice.Newf("the only feature is %s, which is read as text", phrase.Quote(c.Name)))
-	b.X, err = columnTexts(b.ctx, c, rows)
-	return err
-}
-
-func columnTexts(ctx context.Context, c *grid.Column, rows []int) (Texts, error) {
-	texts := make(Texts, len(rows))
-	for k, i := range rows {
-		if err := sched.Checkpoint(ctx); err != nil {
-			return nil, err
-		}
-		texts[k] = c.Spelling(i)
-	}
-	return texts, nil
 }

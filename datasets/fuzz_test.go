@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/base/plain"
 )
@@ -51,7 +52,7 @@ func fuzzedOptions(n uint32) options {
 	return options{
 		Label: choose("", "none", "1"), Header: choose("", "yes", "no"), Format: choose("", "table", "libsvm"),
 		Decimal: choose("", "point", "comma"), Delimiter: choose("", "comma", "space"), Features: choose("", "2"),
-		Missing: choose("", "fill"), NA: choose("", ",", "0"), Exclude: choose("", "1"), Group: choose("", "2"), Task: choose("", "auto", "numbers"),
+		Missing: choose("", "fill"), NA: choose("", ",", "0"), Exclude: choose("", "1"), Group: choose("", "2"), Task: choose("", "none", "numbers"),
 		Precomputed: choose("", "", "yes") != "", Allow: datasets.Kinds(n) & datasets.AllowAll,
 		Limits: datasets.Limits{Bytes: 1 << 16, Columns: 200, Cells: 1 << 17},
 	}
@@ -88,6 +89,8 @@ func checkSafe(t *testing.T, data datasets.Data, gaps bool, texts ...[]string) (
 	return dim
 }
 
+func said(messages []*advice.Message) []string { return advice.SayAll(messages, asFlag) }
+
 func FuzzRead(f *testing.F) {
 	for _, text := range seedFiles(f) {
 		for _, n := range []uint32{0, allKinds, allKinds + 2*beforeKinds/3} {
@@ -100,7 +103,7 @@ func FuzzRead(f *testing.F) {
 			checkSafe(t, nil, false, []string{err.Error()})
 			return
 		}
-		dim := checkSafe(t, got.Data(), got.Schema.Fill, got.Features, got.Classes, got.Notes, got.Warnings, []string{fmt.Sprint(got.Columns)})
+		dim := checkSafe(t, got.Data(), got.Schema.Fill, got.Features, got.Classes, said(got.Notes), said(got.Warnings), []string{fmt.Sprint(got.Columns)})
 		if got.Len() == 0 || got.Len() != len(got.Lines) || (got.IsDense() && dim != len(got.Features)) || dim != got.Schema.Dim() || got.Schema.Check() != nil {
 			t.Fatalf("sizes disagree: %+v", got)
 		}
@@ -118,7 +121,7 @@ func FuzzRead(f *testing.F) {
 
 func FuzzSchemaRead(f *testing.F) {
 	for _, text := range seedFiles(f) {
-		if table, err := datasets.Read(strings.NewReader(text), options{Allow: datasets.AllowAll, Task: datasets.TaskAuto}); err == nil {
+		if table, err := datasets.Read(strings.NewReader(text), options{Allow: datasets.AllowAll}); err == nil {
 			schema, err := json.Marshal(table.Schema)
 			if err != nil {
 				f.Fatal(err)
@@ -136,7 +139,7 @@ func FuzzSchemaRead(f *testing.F) {
 			checkSafe(t, nil, false, []string{err.Error()})
 			return
 		}
-		dim := checkSafe(t, got.Data(), schema.Fill, got.Warnings, got.Labels)
+		dim := checkSafe(t, got.Data(), schema.Fill, said(got.Warnings), got.Labels)
 		scored := len(slices.DeleteFunc(slices.Clone(got.Index), func(i int) bool { return i < 0 }))
 		if scored != got.Data().Len() || scored != len(got.Lines) || (got.Labels != nil && scored != len(got.Labels)) ||
 			(got.Target != nil && scored != len(got.Target)) || (scored > 0 && dim < schema.Dim()) || (dim > schema.Dim() && !schema.Open) {
@@ -174,7 +177,7 @@ func FuzzSheet(f *testing.F) {
 		if got, err := datasets.Read(&changed, fuzzedOptions(0)); err != nil {
 			checkSafe(t, nil, false, []string{err.Error()})
 		} else {
-			checkSafe(t, got.Points(), false, got.Features, got.Classes, got.Notes, got.Warnings)
+			checkSafe(t, got.Points(), false, got.Features, got.Classes, said(got.Notes), said(got.Warnings))
 		}
 	})
 }

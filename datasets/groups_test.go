@@ -46,7 +46,7 @@ func TestGroupsStayWithinOneFold(t *testing.T) {
 func TestFewGroups(t *testing.T) {
 	const text = "site,x,class\n7,1,a\n7,2,b\n8,3,a\n,4,b\n9,5,b\n"
 	s := read(t, text, options{Group: "site", Missing: datasets.MissingFill})
-	equal(t, "a row needs its group", s.Lines, []int{2, 3, 4, 6})
+	equal(t, "a row without a group is one by itself", s.Groups, []int{0, 0, 1, 3, 2})
 	equal(t, "a fold for each group", slices.Compact(slices.Sorted(slices.Values(folded(s.Split("", 3, 1))))), []int{0, 1, 2})
 	equal(t, "LIBSVM", read(t, "1 1:5 2:1\n2 1:3 2:2\n1 1:5 2:3\n", options{Group: "x1"}).Groups, []int{1, 0, 1})
 

@@ -21,7 +21,7 @@ func TestABlankAboveAnIndexMarksAHeader(t *testing.T) {
 			t.Errorf("%s: label %q on lines %v", name, got.Schema.Label.Name, got.Lines)
 		}
 	}
-	got, err := datasets.Read(strings.NewReader(",red,yes\n1,blue,no\n2,red,yes\n3,blue,no\n4,red,yes\n"), datasets.ReadOptions{})
+	got, err := datasets.Read(strings.NewReader(",red,yes\n1,blue,no\n2,red,yes\n3,blue,no\n4,red,yes\n"), datasets.ReadOptions{Label: "3"})
 	if err != nil || got.Schema.Named {
 		t.Errorf("a row of data with a gap is taken as a header, or fails: %v", err)
 	}

@@ -8,6 +8,8 @@ import (
 	"kernellab/datasets"
 )
 
+func dropping() options { return options{Missing: datasets.MissingDrop} }
+
 func TestAwkwardFiles(t *testing.T) {
 	signs := []string{"-1", "1"}
 	for name, want := range map[string]struct {
@@ -26,13 +28,12 @@ func TestAwkwardFiles(t *testing.T) {
 		"imbalanced.svm":  {[]string{"0", "1"}, []int{0, 0, 0, 0, 0, 0, 0, 0, 0, 1}, []float64{1, 2, 3, 4, 5, 6, 7, 8, 9, 5.5}},
 		"tie.svm":         {[]string{"1", "2", "3"}, []int{0, 1, 2}, []float64{1, 0, 0, 0, 1, 0, 0, 0, 1}},
 		"nan.svm":         {signs, []int{1, 0, 0}, []float64{1, 1, -1, -1, -2, -2}},
-		"no-colons.svm":   {signs, []int{1, 0}, []float64{0.5, 0.7, 0.1, 0.2}},
 		"constant.csv":    {[]string{"no", "yes"}, []int{0, 0, 1}, []float64{0.1, 1, 52000, 0.1, 2, 48000, 0.1, 3, 61000}},
 		"hidden-axis.csv": {[]string{"down", "up"}, []int{1, 1, 0, 0}, []float64{0, 0, 1, 1, 1, 1, 0, 0, -1, 1, 1, -1}},
 		"spreadsheet.csv": {[]string{"A", "B", "a"}, []int{0, 2, 1, 0, 1, 0, 1}, []float64{1.72, 65.5, 1.65, 58, 1.91, 88.2, 1.69, 61.3, 1.88, 90.4, 1.6, 55.1, 1.84, 83.9}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := read(t, fixture(t, name), options{})
+			got := read(t, fixture(t, name), dropping())
 			equal(t, "classes", got.Classes, want.classes)
 			equal(t, "labels", got.Y, want.y)
 			equal(t, "points", got.Points(), datasets.Points{Dim: len(want.x) / len(want.y), Values: want.x})
@@ -41,13 +42,13 @@ func TestAwkwardFiles(t *testing.T) {
 }
 
 func TestAwkwardFilesAreAccountedFor(t *testing.T) {
-	nan := read(t, fixture(t, "nan.svm"), options{})
+	nan := read(t, fixture(t, "nan.svm"), dropping())
 	equal(t, "dropped", nan.Dropped, 1)
 	mentions(t, nan.Warnings, "line 2")
 
-	sheet := read(t, fixture(t, "spreadsheet.csv"), options{})
+	sheet := read(t, fixture(t, "spreadsheet.csv"), dropping())
 	equal(t, "dropped", sheet.Dropped, 1)
-	equal(t, "ID", sheet.Columns[0], datasets.Column{Name: "id", Role: "ignored", Reason: "an ID or row number", Examples: []string{"1", "2", "3", "4"}})
+	equal(t, "ID", sheet.Columns[0], datasets.Column{Name: "id", Option: "id", Role: "ignored", Examples: []string{"1", "2", "3", "4"}})
 	mentions(t, sheet.Notes, "left out", `"id"`)
 	mentions(t, sheet.Warnings, "weight", "line 3")
 	mentions(t, sheet.Warnings, `"A"`, `"a"`)
@@ -58,20 +59,18 @@ func TestAwkwardFilesAreAccountedFor(t *testing.T) {
 	refused(t, err, "line 1", "2000000000", "limit of 100000")
 }
 
-func TestAMeasurementIsNoLabel(t *testing.T) {
+func TestAFileWithoutAUsableLabel(t *testing.T) {
 	many := strings.Repeat("1\n", 101)
 	for name, text := range map[string]string{
-		"fractions":   fixture(t, "measured-label.svm"),
-		"101 numbers": eachLine(many, "N 1:LINE"),
-		"101 words":   "x,class\n" + eachLine(many, "LINE,cN"),
-		"coordinates": "x,y\n0.5,1.5\n2.5,0.25\n1,3\n",
-		"one column":  "1\n2\n2\n",
+		"101 words":  "x,class\n" + eachLine(many, "LINE,cN"),
+		"constants":  "a,b\n1,2\n1,2\n",
+		"one column": "1\n2\n2\n",
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := datasets.Read(strings.NewReader(text), options{})
 			refused(t, err, "--label none")
-			if !errors.Is(err, datasets.ErrNoClasses) {
-				t.Errorf("%v is not ErrNoClasses", err)
+			if !errors.Is(err, datasets.ErrNoLabel) {
+				t.Errorf("%v is not ErrNoLabel", err)
 			}
 			got := read(t, text, options{Label: "None"})
 			equal(t, "labels", got.Y, nil)

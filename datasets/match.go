@@ -1,6 +1,7 @@
 package datasets
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -16,7 +17,7 @@ import (
 func (s Schema) match(g *grid.Grid, option string) (columns []*grid.Column, label *grid.Column, err error) {
 	names := g.Names()
 	f := cell.NewFinder(names)
-	if option != "" && option != roles.NoLabel {
+	if option != "" && option != roles.None {
 		at, err := roles.PickColumn("label", option, roles.NamesOf(g))
 		if err != nil {
 			return nil, nil, err
@@ -29,7 +30,8 @@ func (s Schema) match(g *grid.Grid, option string) (columns []*grid.Column, labe
 	case g.Header != nil && absent == nil && !s.Open && (s.Named || s.Format == format.LIBSVM):
 		found = s.labelByName(g, f, columns)
 	case g.Header != nil && s.Named:
-		return nil, nil, fmt.Errorf("the file lacks %s that the model needs: %s (it has %s)", phrase.Count(len(absent), "column"), phrase.List(absent), phrase.List(names))
+		return nil, nil, fmt.Errorf("the file lacks %s that the model needs: %s (it has %s)",
+			phrase.Count(len(absent), "column"), phrase.List(absent), phrase.List(names))
 	default:
 		if columns, found, err = s.byPosition(g, label); err != nil {
 			return nil, nil, err
@@ -68,8 +70,9 @@ func (s Schema) labelByName(g *grid.Grid, f cell.Finder, features []*grid.Column
 		return g.Columns[j]
 	}
 	for _, c := range g.Columns {
-		if cell.LabelRank(c.Heading) < cell.Unranked && !slices.Contains(features, c) && !s.Numeric && s.Label.coder(c)(0) >= 0 {
-			g.Warnings = append(g.Warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)", phrase.Quote(s.Label.Name), phrase.Quote(c.Name), phrase.Setting("label")))
+		if cell.LabelName(c.Heading) > cell.Unlike && !slices.Contains(features, c) && !s.Numeric && c.Len() > 0 && s.Label.coder(c)(0) >= 0 {
+			g.Warnings = append(g.Warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)",
+				phrase.Quote(s.Label.Name), phrase.Quote(c.Name), phrase.Setting("label")))
 			return c
 		}
 	}
@@ -84,16 +87,15 @@ func (s Schema) byPosition(g *grid.Grid, chosen *grid.Column) (columns []*grid.C
 	}
 	labelAt := s.Label.Position - 1
 	if s.Format == format.LIBSVM && chosen == nil && len(rest) > s.Width {
-		task := ""
+		task := TaskClasses
 		if s.Numeric {
 			task = TaskNumbers
 		}
-		choice, err := roles.ChooseLabel(g, "", task, nil)
-		if err != nil && !s.Open {
-			return nil, nil, advice.Newf("the model needs %s and the file has %s: name the label with %s", phrase.Count(s.Width, "feature"), phrase.Count(len(rest), "column"), phrase.Setting("label"))
-		} else if err == nil {
-			chosen = g.Columns[choice.Column]
+		if at, err := roles.FindLabel(g, task); err == nil {
+			chosen = g.Columns[at]
 			g.Warnings = append(g.Warnings, advice.Newf("the label is taken to be %s (%s changes that)", phrase.Quote(chosen.Name), phrase.Setting("label")))
+		} else if !s.Open || !errors.Is(err, ErrNoLabel) {
+			return nil, nil, advice.Newf("the model needs %s and the file has %s: %w", phrase.Count(s.Width, "feature"), phrase.Count(len(rest), "column"), err)
 		}
 	}
 	unlabelled := s.Width
@@ -120,6 +122,7 @@ func (s Schema) byPosition(g *grid.Grid, chosen *grid.Column) (columns []*grid.C
 	case len(rest) == len(s.Fields):
 		return rest, chosen, nil
 	}
-	return nil, nil, fmt.Errorf("line %d has %s, but the model needs %d (%s), with or without a label; they are matched by position unless both files have a header",
+	return nil, nil, fmt.Errorf("line %d has %s, but the model needs %d (%s), with or without a label; "+
+		"they are matched by position unless both files have a header",
 		g.Lines[0], phrase.Count(len(g.Columns), "column"), len(s.Fields), phrase.List(s.names()))
 }

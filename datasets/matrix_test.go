@@ -80,7 +80,7 @@ func TestASquareTable(t *testing.T) {
 	}
 	rounded := objects[datasets.Matrix](t, read(t, replace(gram, "4,1,", "4,1.00002,"), options{Precomputed: true}).Data())
 	equal(t, "made symmetric", rounded.At(0, 1), rounded.At(1, 0))
-	mentions(t, read(t, gram, options{Allow: datasets.AllowAll, Task: datasets.TaskAuto}).Warnings, "symmetric", "--kernel precomputed")
+	mentions(t, read(t, gram, options{Allow: datasets.AllowAll}).Warnings, "symmetric", "--kernel precomputed")
 	for cause, text := range map[string]string{
 		"must be square":       gram + "1,2,3\n",
 		"row 2, column 3 is 9": replace(gram, "1,3,2", "1,3,9"),

@@ -20,14 +20,7 @@ type matrixLayout struct {
 
 // buildMatrix reads a square table of kernel values, which may have a column of names and a label.
 func (b *gridBuilder) buildMatrix() error {
-	chosen := -1
-	if option := b.options.Label; option != "" && option != roles.NoLabel {
-		var err error
-		if chosen, err = roles.PickColumn("label", option, roles.NamesOf(b.grid)); err != nil {
-			return err
-		}
-	}
-	layout, err := b.findMatrix(chosen)
+	layout, err := b.findMatrix(b.picks.Label)
 	if err != nil {
 		return err
 	}
@@ -44,37 +37,31 @@ func (b *gridBuilder) buildMatrix() error {
 	}
 	m := NewMatrixRows(values)
 	m.Columns = pick(b.ownColumns(layout), rows)
-	for _, i := range rows {
-		if layout.names >= 0 {
-			m.Names = append(m.Names, b.column(layout.names).Spelling(i))
-		}
-	}
+	m.Names = b.IDs
 	return b.setMatrix(m)
 }
 
 func (b *gridBuilder) setMatrixRoles(layout matrixLayout) (err error) {
 	b.Schema.Kind = KindMatrix
+	b.plan = roles.Plan{Label: -1, Group: b.picks.Group, Time: b.picks.Time, ID: layout.names, Features: layout.values}
+	for j := range b.grid.Columns {
+		b.plan.Uses = append(b.plan.Uses, b.picks.Unused(j))
+	}
 	for _, j := range layout.values {
 		c := b.column(j)
-		if i := slices.IndexFunc(c.Forms, func(f cell.Form) bool { return !f.Numeric() }); i >= 0 {
-			return fmt.Errorf("line %d: a kernel matrix needs a number in every place, and has none in %s", b.grid.Lines[i], phrase.Quote(c.Name))
+		if lacking := grid.Where(c.Len(), func(i int) bool { return math.IsNaN(c.Number(i)) }); lacking != nil {
+			return fmt.Errorf("line %d: a kernel matrix needs a number in every place, and has none in %s", b.grid.Line(lacking[0]), phrase.Quote(c.Name))
 		}
-		b.Columns[j].setRole(roles.Number, advice.Text(""))
-		b.Schema.Fields = append(b.Schema.Fields, Field{Name: c.Name, Position: j + 1})
-	}
-	if layout.names >= 0 {
-		b.Columns[layout.names].setRole(roles.Ignored, advice.Text("the objects' names"))
-	}
-	choice := roles.Choice{Column: -1}
-	if layout.label >= 0 && b.options.Label != roles.NoLabel {
-		choice = roles.Choice{Column: layout.label, Reason: advice.Text("the column beside the matrix")}
-		if choice.Numeric, err = roles.JudgeLabel(b.column(layout.label), b.grid.Lines, b.options.Task, true); err != nil {
-			return err
+		if b.plan.Uses[j].Role = roles.Number; c.Doubt != nil {
+			return c.Doubt
 		}
-	} else if layout.label >= 0 {
-		b.Columns[layout.label].setRole(roles.Ignored, advice.Text("not part of the matrix"))
 	}
-	return b.setLabelColumn(choice)
+	if layout.label >= 0 && b.options.Label != roles.None {
+		b.plan.Label, b.plan.Uses[layout.label] = layout.label, roles.Use{Role: roles.Label, Reason: advice.Text("it is the column beside the matrix")}
+		b.plan.Measured, err = roles.IsMeasurement(b.column(layout.label), b.options.Task)
+	}
+	b.describe()
+	return err
 }
 
 // findMatrix finds as many columns of numbers as there are rows. Where there are several ways, it takes the first that is symmetric.
@@ -83,16 +70,17 @@ func (b *gridBuilder) findMatrix(label int) (matrixLayout, error) {
 	for j, c := range b.grid.Columns {
 		switch {
 		case j == label, b.picks.Excludes(j), c.Filled() == 0:
-		case c.IsNumeric() && (b.picks.Features == nil || slices.Contains(b.picks.Features, j)):
+		case c.Type == grid.Numbers && (b.picks.Features == nil || slices.Contains(b.picks.Features, j)):
 			numeric = append(numeric, j)
 		case b.picks.Features == nil:
 			others = append(others, j)
 		}
 	}
-	n := len(b.grid.Lines)
+	n := b.grid.Rows()
 	spare := len(numeric) - n
 	if beside := spare + len(others); spare < 0 || beside > 2 || (beside == 2 && label >= 0) {
-		return matrixLayout{}, advice.Newf("a kernel matrix must be square, with at most a column of names and a label beside it, and this has %s, %s of numbers and %d of text: check %s and %s",
+		return matrixLayout{}, advice.Newf("a kernel matrix must be square, with at most a column of names and a label beside it, "+
+			"and this has %s, %s of numbers and %d of text: check %s and %s",
 			phrase.Count(n, "row"), phrase.Count(len(numeric), "column"), len(others), phrase.Setting("header"), phrase.Setting("exclude"))
 	}
 	var first matrixLayout
@@ -114,7 +102,7 @@ func (b *gridBuilder) besideMatrix(values, beside []int, label int) matrixLayout
 	layout := matrixLayout{values: values, names: -1, label: label}
 	for k, j := range beside {
 		c := b.column(j)
-		distinct := c.MostlyDistinct() && !c.HasFractions() && cell.LabelRank(c.Heading) == cell.Unranked && j < values[0]
+		distinct := c.MostlyDistinct() && !c.HasFractions() && cell.LabelName(c.Heading) == cell.Unlike && j < values[0]
 		if layout.names < 0 && (layout.label >= 0 || distinct || (k == 0 && len(beside) == 2 && c.MostlyDistinct())) {
 			layout.names = j
 		} else {
@@ -159,7 +147,7 @@ func (b *gridBuilder) looksSymmetric(layout matrixLayout) bool {
 // hintMatrix points out a table of features that is square and symmetric.
 func (b *gridBuilder) hintMatrix() {
 	const leastRows = 3
-	if b.options.Allow&AllowMatrix == 0 || len(b.grid.Lines) < leastRows {
+	if b.options.Allow&AllowMatrix == 0 || b.grid.Rows() < leastRows {
 		return
 	}
 	if layout, err := b.findMatrix(-1); err == nil && b.looksSymmetric(layout) {

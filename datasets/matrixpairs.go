@@ -24,15 +24,19 @@ func (b *builder) tryMatrix(f *grid.Pairs, label *grid.Column) (done bool, err e
 		return false, errors.New("in a LIBSVM file of a precomputed kernel, each row starts with 0: and a serial number of its own, from 1")
 	case b.options.Precomputed:
 		return true, b.pairsMatrix(f, label, serials)
-	case len(serials) < 2, b.options.Features != "" || b.options.Exclude != "" || b.options.Group != "":
+	case len(serials) < 2, b.options.choosesColumns():
 		return false, nil
 	case b.options.Allow&AllowMatrix != 0 && ((square && len(serials) >= convincing) || isSymmetric(f, serials)):
 		return true, b.pairsMatrix(f, label, serials)
 	case len(serials) >= convincing:
-		b.warn(advice.Newf("index 0 numbers the rows, as in a precomputed kernel, but is used as a feature: %s leaves it out, and %s reads a kernel matrix",
-			advice.Setting{Name: "exclude", Value: "x1"}, precomputed()))
+		b.warn(advice.Newf("index 0 numbers the rows, as in a precomputed kernel, but is used as a feature: "+
+			"%s leaves it out, and %s reads a kernel matrix", advice.Setting{Name: "exclude", Value: "x1"}, precomputed()))
 	}
 	return false, nil
+}
+
+func (o ReadOptions) choosesColumns() bool {
+	return o.Features != "" || o.Exclude != "" || (o.Group != "" && o.Group != roles.None)
 }
 
 func precomputed() advice.Setting { return advice.Setting{Name: "kernel", Value: "precomputed"} }
@@ -71,10 +75,12 @@ func isSymmetric(f *grid.Pairs, serials []int) bool {
 
 func (b *builder) pairsMatrix(f *grid.Pairs, label *grid.Column, serials []int) error {
 	switch {
-	case b.options.Features != "" || b.options.Exclude != "" || b.options.Group != "":
-		return advice.Newf("%s, %s and %s do not apply to a LIBSVM file of a precomputed kernel", phrase.Setting("features"), phrase.Setting("exclude"), phrase.Setting("group"))
+	case b.options.choosesColumns():
+		return advice.Newf("%s, %s and %s do not apply to a LIBSVM file of a precomputed kernel",
+			phrase.Setting("features"), phrase.Setting("exclude"), phrase.Setting("group"))
 	case slices.Max(serials) >= f.Top:
-		return fmt.Errorf("a kernel matrix must be square, and this has a row with serial number %d, but only %s", slices.Max(serials)+1, phrase.Count(f.Top, "column"))
+		return fmt.Errorf("a kernel matrix must be square, and this has a row with serial number %d, but only %s",
+			slices.Max(serials)+1, phrase.Count(f.Top, "column"))
 	case f.Gaps != nil:
 		return fmt.Errorf("line %d: a kernel matrix cannot have a missing or infinite value", f.Lines[f.Gaps[0]])
 	}
@@ -83,7 +89,7 @@ func (b *builder) pairsMatrix(f *grid.Pairs, label *grid.Column, serials []int) 
 	}
 	b.Schema.Kind, b.Schema.Width = KindMatrix, f.Top
 	b.note(advice.Text("the file is a precomputed kernel matrix: index 0 gives each row's serial number"))
-	rows, err := b.pairsRows(f, label, nil)
+	rows, err := b.pairsRows(f, label)
 	if err != nil {
 		return err
 	}
@@ -102,7 +108,8 @@ func (b *builder) setMatrix(m Matrix) error {
 	b.X = m
 	difference, err := m.checkSymmetry(b.ctx)
 	if err == nil && m.looksLikeDistances() {
-		b.warn(advice.Text("the diagonal is zero, so the matrix looks like distances, not similarities: a kernel needs values such as exp(−distance)"))
+		b.warn(advice.Text("the diagonal is zero, so the matrix looks like distances, not similarities: " +
+			"a kernel needs values such as exp(−distance)"))
 	}
 	if err != nil || difference == 0 {
 		return err

@@ -6,7 +6,6 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
-	"kernellab/datasets/internal/delimited"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
@@ -16,41 +15,69 @@ import (
 
 // ReadOptions holds the choices by which a file is read. An empty string leaves the choice to the reader.
 type ReadOptions struct {
-	Label     string // a column's name, its number from 1, or "none"
-	Features  string // names or numbers, separated by commas
+	// A column is given by its name or by its number from 1. Lists are separated by commas.
+	Label    string // the column to predict, or "none"
+	Features string // the only columns to predict it from
+	Exclude  string // columns to leave out
+	Keep     string // columns that are features although the reader would leave them out, or ask
+	Group    string // the column whose equal values keep rows in one fold, or "none"; it is no feature
+	Time     string // the column that makes the rows a series in time, or "none"
+
+	Missing   string // [MissingFill], the default, or [MissingDrop]
+	NA        string // the words that mean missing, separated by commas, in place of the usual ones; see [NoWords]
 	Encoding  string // such as "windows-1252"; a byte-order mark overrides it
 	Delimiter string // "comma", "semicolon", "tab", "space" or "pipe"
 	Decimal   string // "point" or "comma"
+	Dates     string // "day-first" or "month-first"
 	Header    string // "yes" or "no"
 	Format    string // "table" or "libsvm"
+	Sheet     string // of a workbook: its name, or its number from 1
 	Limits    Limits
 
-	Exclude string // columns to leave out, written as Features is
-	Group   string // the column whose equal values keep rows in one fold; it is no feature
-	Missing string // [MissingDrop], the default, or [MissingFill]
-	NA      string // the words that mean missing, separated by commas, in place of the usual ones; see [NoWords]
-	Task    string // [TaskClasses], the default, [TaskNumbers] or [TaskAuto]
-
-	Allow       Kinds // the kinds of data, beside dense points, that the caller can use
-	Precomputed bool  // the file is a kernel matrix, to be read as a [Matrix]
-	WantsText   bool  // a column of text is the one feature, even beside others, or where its values repeat; it needs [AllowTexts]
+	Task        string // what the caller will do with the label; empty leaves it to the label
+	Allow       Kinds  // the kinds of data, beside dense points, that the caller can use
+	Precomputed bool   // the file is a kernel matrix, to be read as a [Matrix]
+	WantsText   bool   // a column of text is the one feature, even beside others, or where its values repeat; it needs [AllowTexts]
+	Sample      int    // if not zero, the caller needs only so many rows, and a file of very much text may keep only some
+	SkipUnused  bool   // very wide sparse points leave out the indices that no row has, which a scaling would only make 0
+	KeepCells   bool   // for [Schema.Read]: fill in [Rows].Header and Cells
 }
 
 // What becomes of a row with a missing feature.
 const (
-	MissingDrop = "drop" // it is left out
 	MissingFill = "fill" // it is kept, with NaN for a number and a category of its own for text
+	MissingDrop = "drop" // it is left out
 )
 
 // NoWords is the value of [ReadOptions].NA with which only a blank means missing.
 const NoWords = ","
 
-// What the label holds.
+// What the caller will do with the label. The reader does not ask what then does not matter.
 const (
-	TaskClasses = "classes" // a measurement is refused
-	TaskNumbers = "numbers" // it becomes [Set].Target, and text is refused
-	TaskAuto    = "auto"    // classes, or numbers where it is a measurement
+	TaskClasses = roles.TaskClasses // classify: numbers are classes wherever they can be
+	TaskNumbers = roles.TaskNumbers // predict a number: the label becomes [Set].Target, and text is refused
+	TaskEither  = roles.TaskEither  // predict a number, but convert classes itself: the label is sought among numbers
+	TaskNone    = roles.TaskNone    // nothing: a column is set aside only if it plainly holds classes
 )
+
+// Field returns the option that an [advice.Setting] of that name stands for, or nil.
+func (o *ReadOptions) Field(name string) *string {
+	return map[string]*string{
+		"label": &o.Label, "features": &o.Features, "exclude": &o.Exclude, "keep": &o.Keep, "group": &o.Group, "time": &o.Time,
+		"missing": &o.Missing, "na": &o.NA, "encoding": &o.Encoding, "delimiter": &o.Delimiter, "decimal": &o.Decimal,
+		"dates": &o.Dates, "header": &o.Header, "format": &o.Format, "sheet": &o.Sheet,
+	}[name]
+}
+
+// With returns o with the settings of a choice, which answers a question of [Read].
+func (o ReadOptions) With(choice advice.Choice) ReadOptions {
+	for _, setting := range choice.Settings {
+		if field := o.Field(setting.Name); field != nil {
+			*field = setting.Value
+		}
+	}
+	return o
+}
 
 // Kinds is a set of kinds of data.
 type Kinds uint8
@@ -77,26 +104,29 @@ func (l Limits) filled() source.Limits { return source.Limits(l).WithDefaults() 
 
 // checked returns o with its keywords in lower case.
 func (o ReadOptions) checked() (ReadOptions, error) {
-	o.Label = strings.TrimSpace(o.Label)
-	if strings.EqualFold(o.Label, roles.NoLabel) {
-		o.Label = roles.NoLabel
+	for _, column := range []*string{&o.Label, &o.Group, &o.Time} {
+		if *column = cell.Trim(*column); strings.EqualFold(*column, roles.None) {
+			*column = roles.None
+		}
 	}
-	o.Delimiter = delimited.Name(o.Delimiter)
+	o.Delimiter = format.DelimiterName(o.Delimiter)
 	for _, option := range []struct {
 		name    string
 		value   *string
 		choices []string
 	}{
-		{"delimiter", &o.Delimiter, delimited.Names()},
+		{"delimiter", &o.Delimiter, format.Delimiters()},
 		{"decimal", &o.Decimal, []string{grid.DecimalPoint, grid.DecimalComma}},
+		{"dates", &o.Dates, []string{cell.DayFirst, cell.MonthFirst}},
 		{"header", &o.Header, []string{"yes", "no"}},
 		{"missing", &o.Missing, []string{MissingDrop, MissingFill}},
-		{"task", &o.Task, []string{TaskAuto, TaskClasses, TaskNumbers}},
+		{"task", &o.Task, []string{TaskClasses, TaskNumbers, TaskEither, TaskNone}},
 		{"format", &o.Format, []string{format.Table, format.LIBSVM}},
 	} {
 		value := strings.ToLower(*option.value)
 		if value != "" && !slices.Contains(option.choices, value) {
-			return o, advice.Newf("%s cannot be %s: choose from %s", phrase.Setting(option.name), phrase.Quote(*option.value), phrase.List(option.choices))
+			return o, advice.Newf("%s cannot be %s: choose from %s",
+				phrase.Setting(option.name), phrase.Quote(*option.value), phrase.List(option.choices))
 		}
 		*option.value = value
 	}
@@ -106,11 +136,12 @@ func (o ReadOptions) checked() (ReadOptions, error) {
 // forSource returns the options that concern the file's format.
 func (o ReadOptions) forSource() source.Options {
 	return source.Options{
-		Encoding: o.Encoding, Delimiter: o.Delimiter, Decimal: o.Decimal, Header: o.Header, Format: o.Format,
-		Unlabelled: o.Label == roles.NoLabel, Limits: o.Limits.filled(), NA: cell.NewMissingWords(o.NA),
-		Sparse: o.allowsSparse(), Texts: o.Allow&AllowTexts != 0 && !o.Precomputed,
+		Encoding: o.Encoding, Delimiter: o.Delimiter, Decimal: o.Decimal, Dates: o.Dates, Header: o.Header, Format: o.Format, Sheet: o.Sheet,
+		Unlabelled: o.Label == roles.None, Limits: o.Limits.filled(), NA: cell.NewMissingWords(o.NA), Sample: o.Sample, KeepCells: o.KeepCells,
+		Sparse: o.Allow&AllowSparse != 0, Texts: o.Allow&AllowTexts != 0 && !o.Precomputed,
 	}
 }
 
-// allowsSparse reports whether the points may be [Sparse], which have no gaps to fill.
-func (o ReadOptions) allowsSparse() bool { return o.Allow&AllowSparse != 0 && o.Missing != MissingFill }
+func (o ReadOptions) named() roles.Named {
+	return roles.Named{Label: o.Label, Features: o.Features, Exclude: o.Exclude, Keep: o.Keep, Group: o.Group, Time: o.Time}
+}

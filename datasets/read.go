@@ -14,37 +14,44 @@ import (
 // Table is a file's usable rows, with an account of how they were read.
 type Table struct {
 	Set
-	Format   string // "table" or "libsvm"
-	Schema   Schema
-	Columns  []Column // every column of the file, but only the first of sparse points or a matrix
-	Dropped  int      // rows left out
-	Notes    []string // the choices made
-	Warnings []string // what was dropped or looks wrong
-
-	// NoteMessages and WarningMessages are Notes and Warnings, for a front end that words the settings itself.
-	NoteMessages, WarningMessages []*advice.Message
-	// ClassWarnings are those of WarningMessages that matter only if the label is used as classes.
-	ClassWarnings []*advice.Message
-
 	HeldOut Set // the rows that an embedded set keeps for testing; empty for a file
+	Schema  Schema
+	Columns []Column // every column of the file, but only the first of sparse points or a matrix
+	Sheets  []string // of a workbook
+	Usable  int      // rows; more than the set has only where the option Sample let some go
+	Dropped int      // rows left out
 
-	GroupNames []string // what each number in Groups stands for
+	// Where Groups and Times come from. Groups may come from a column, from rows that are copies, or from both.
+	GroupColumn string
+	GroupNames  []string // the values of that column; Groups counts them in this order, and then other groups
+	Copies      int      // the rows that repeat an earlier one, if they are more than chance gives
+	TimeColumn  string
+
+	Summary  *advice.Message   // one sentence: what is predicted from what, and which settings change that; nil without a label
+	Notes    []*advice.Message // the other choices made
+	Warnings []*advice.Message // what was dropped or looks wrong
+	// OfClasses lists those of the notes and warnings that matter only if the label is used as classes.
+	OfClasses []*advice.Message
 }
 
 // Column says what became of a column of the file.
 type Column struct {
 	Name     string
-	Role     string // "label", "number", "category", "text", "group" or "ignored"
-	Reason   string
+	Option   string   // how an option names it
+	Role     string   // "label", "number", "date", "category", "text", "group", "time" or "ignored"
 	Examples []string // the first few values
 	Excluded bool     // the option Exclude names it
 }
 
-// ErrNoClasses matches, under errors.Is, the errors of a file that has no usable label:
-// a measurement or an ID stands in its place. With Label "none", the file may still be read.
-var ErrNoClasses = roles.ErrNoClasses
+var (
+	// ErrNoLabel matches, under errors.Is, the errors of a file that has no usable label. With Label "none", it may still be read.
+	ErrNoLabel = roles.ErrNoLabel
+	// ErrEncoding matches the error of a file whose bytes are not text in the encoding by which it was read.
+	ErrEncoding = source.ErrEncoding
+)
 
 // Read reads a delimited table, an .xlsx workbook, an ARFF file or a LIBSVM file, gzipped or not.
+// Where the file can be meant in two ways, the error is an [advice.Question], which [ReadOptions.With] answers.
 // Its errors, and all text in its result, are safe to print.
 func Read(r io.Reader, o ReadOptions) (*Table, error) {
 	return ReadContext(context.Background(), r, o)
@@ -72,20 +79,6 @@ func ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*Table, error
 	return b.Table, nil
 }
 
-func (t *Table) note(messages ...*advice.Message) {
-	t.NoteMessages = append(t.NoteMessages, messages...)
-	t.Notes = append(t.Notes, plainWording(messages)...)
-}
+func (t *Table) note(messages ...*advice.Message) { t.Notes = append(t.Notes, messages...) }
 
-func (t *Table) warn(messages ...*advice.Message) {
-	t.WarningMessages = append(t.WarningMessages, messages...)
-	t.Warnings = append(t.Warnings, plainWording(messages)...)
-}
-
-func (c *Column) setRole(role string, reason *advice.Message) {
-	c.Role, c.Reason = role, reason.Error()
-}
-
-func plainWording(messages []*advice.Message) []string {
-	return advice.SayAll(messages, advice.Setting.String)
-}
+func (t *Table) warn(messages ...*advice.Message) { t.Warnings = append(t.Warnings, messages...) }

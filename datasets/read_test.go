@@ -26,10 +26,24 @@ func read(t *testing.T, text string, o options) *datasets.Table {
 	if err != nil {
 		t.Fatalf("%v\nin:\n%.400s", err, text)
 	}
-	equal(t, "notes", table.Notes, advice.SayAll(table.NoteMessages, advice.Setting.String))
-	equal(t, "warnings", table.Warnings, advice.SayAll(table.WarningMessages, advice.Setting.String))
-	table.Notes, table.Warnings = advice.SayAll(table.NoteMessages, asFlag), advice.SayAll(table.WarningMessages, asFlag)
 	return table
+}
+
+// asks returns the choices, as flags, of the question that a file causes.
+func asks(t *testing.T, text string, o options) (choices []string) {
+	t.Helper()
+	_, err := datasets.Read(strings.NewReader(text), o)
+	q, ok := errors.AsType[*advice.Question](err)
+	if !ok {
+		t.Fatalf("no question, but %v\nin:\n%.400s", err, text)
+	}
+	for _, choice := range q.Choices {
+		choices = append(choices, asFlag(choice.Settings[0]))
+		if _, again := datasets.Read(strings.NewReader(text), o.With(choice)); again != nil && again.Error() == err.Error() {
+			t.Errorf("%v does not answer %v", choice, err)
+		}
+	}
+	return choices
 }
 
 // asFlag words a setting as the command line does, so that a test can tell settings from other words.
@@ -52,8 +66,9 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 // mentions checks that one of the messages has all the parts.
-func mentions(t *testing.T, messages []string, parts ...string) {
+func mentions(t *testing.T, said []*advice.Message, parts ...string) {
 	t.Helper()
+	messages := advice.SayAll(said, asFlag)
 	if !slices.ContainsFunc(messages, func(message string) bool {
 		return !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(message, part) })
 	}) {
@@ -66,7 +81,7 @@ func refused(t *testing.T, err error, parts ...string) {
 	if err == nil {
 		t.Fatalf("no error, want one with %q", parts)
 	}
-	mentions(t, []string{advice.Say(err, asFlag)}, parts...)
+	mentions(t, []*advice.Message{advice.Newf("%w", err)}, parts...)
 	if strings.Contains(err.Error(), "--") {
 		t.Errorf("%q names a flag", err)
 	}
@@ -147,7 +162,7 @@ func savedTables(t testing.TB) map[string]string {
 		"R write.table":           replace(heading+eachLine(body, `"rN",LINE`), ",", " "),
 		"ID column":               "SampleID," + heading + eachLine(body, "9N,LINE"),
 		"names, with inch marks":  "name," + heading + eachLine(body, `a N" one,LINE`),
-		"notes on two lines":      "length,mass,fruit,note\n" + eachLine(body, "LINE,\"one, N\ntwo\""),
+		"notes on two lines":      "note," + heading + eachLine(body, "\"one, N\ntwo\",LINE"),
 		"repeated header":         replace(tidy, "3,45", heading+"3,45"),
 		"gzip":                    gzipped(t, tidy),
 		"no header":               body,
@@ -179,7 +194,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestLinesCountEverythingInTheFile(t *testing.T) {
-	got := read(t, "Title\r\n\r\nx,note,class\r\n1,\"two\r\nlines\",a\r\n\r\n2,,b\r\n?,,b\r\n", options{Features: "x"})
+	got := read(t, "Title\r\n\r\nx,note,class\r\n1,\"two\r\nlines\",a\r\n\r\n2,,b\r\n?,,b\r\n", options{Features: "x", Missing: datasets.MissingDrop})
 	equal(t, "lines", got.Lines, []int{4, 7})
 	mentions(t, got.Warnings, "missing", "line 8")
 	mentions(t, got.Notes, "skipped", "line 1")
@@ -218,13 +233,13 @@ func TestRefusalsNameTheCauseAndTheCure(t *testing.T) {
 		"cut gzip":           {gzipped(t, tidy)[:40], options{}, []string{"cut short"}},
 		"open quote":         {replace(tidy, "45,pear", `45,"pear`), options{}, []string{"line 4", "quote"}},
 		"bare decimal comma": {heading + "1,5,2,5,pear\n1,25,3,5,fig\n1,5,3,5,fig\n", options{}, []string{"line 1", "3 columns", "--delimiter"}},
-		"doubtful comma":     {"x;class\n1,234;a\n5,678;b\n", options{}, []string{"line 2", "1.234", "1234", "--decimal"}},
+		"doubtful comma":     {"x;class\n1,234;a\n5,678;b\n", options{}, []string{"line 2", "--decimal comma", "--decimal point"}},
 		"unknown label":      {tidy, options{Label: "colour"}, []string{"--label", "colour", "length, mass, fruit"}},
 		"label number":       {tidy, options{Label: "4"}, []string{"--label", "1 to 3"}},
 		"unknown feature":    {tidy, options{Features: "mass,width"}, []string{"--features", "width"}},
 		"label as feature":   {tidy, options{Label: "fruit", Features: "mass,fruit"}, []string{"fruit", "both"}},
 		"one column":         {"class\na\nb\n", options{}, []string{"one column", "--delimiter"}},
-		"nothing left":       {"a,b,class\n1,,p\n,2,q\n", options{}, []string{"no row is left", "lines 2, 3", "--features"}},
+		"nothing left":       {"a,b,class\n1,,p\n,2,q\n", dropping(), []string{"no row is left", "lines 2, 3"}},
 		"bad pair":           {"1 1:2 2:3\n-1 1:2 oops\n", options{}, []string{"line 2", "oops"}},
 		"bad value":          {"1 1:2 2:3\n-1 1:2 2:x\n", options{}, []string{"line 2", "2:x"}},
 		"comma in a pair":    {"1 1:2,5 2:3,5\n-1 1:3,5\n", options{}, []string{"line 1", "--decimal comma"}},
@@ -244,10 +259,10 @@ func TestOptionsSettleWhatIsInDoubt(t *testing.T) {
 	doubtful := "x;class\n1,234;a\n5,678;b\n"
 	equal(t, "comma", read(t, doubtful, options{Decimal: "comma"}).Points().Values, []float64{1.234, 5.678})
 	equal(t, "point", read(t, doubtful, options{Decimal: "Point"}).Points().Values, []float64{1234, 5678})
-	mentions(t, read(t, replace(doubtful, ",", "."), options{}).Warnings, "--decimal comma")
+	equal(t, "choices", asks(t, replace(doubtful, ",", "."), options{}), []string{"--decimal point", "--decimal comma"})
 
 	numbers := "10,20,30\n1,2,0\n3,4,1\n"
-	equal(t, "rows", read(t, numbers, options{}).Len(), 3)
+	equal(t, "rows", read(t, numbers, options{Label: "3"}).Len(), 3)
 	equal(t, "names", read(t, numbers, options{Header: "yes"}).Features, []string{"10", "20"})
 	words := "red,big,a\nblue,small,b\nblue,small,b\ngreen,tiny,c\n"
 	equal(t, "rows", read(t, words, options{Header: "no", Features: "1,2"}).Len(), 4)
@@ -268,14 +283,14 @@ func TestLIBSVMAsPeopleSaveIt(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := read(t, text, options{})
-			equal(t, "format", got.Format, "libsvm")
+			equal(t, "format", got.Schema.Format, "libsvm")
 			equal(t, "points", got.Points(), datasets.Points{Dim: 3, Values: []float64{0.5, 0, 2, 0, 1, 0, 0, 0, 0}})
 			equal(t, "classes", got.Classes, []string{"-1", "1"})
 			equal(t, "labels", got.Y, []int{1, 0, 1})
 		})
 	}
 	equal(t, "chosen", read(t, clean, options{Features: "x3,1"}).Points().Values, []float64{2, 0.5, 0, 0, 0, 0})
-	equal(t, "a time of day", read(t, "1,a,2024-01-01 10:30\n2,b,2024-01-02 11:45\n3,b,2024-01-03 12:00\n", options{}).Format, "table")
+	equal(t, "a time of day", read(t, "1,a,2024-01-01 10:30\n2,b,2024-01-02 11:45\n3,b,2024-01-03 12:00\n", options{Label: "2"}).Schema.Format, "table")
 }
 
 func TestTextFromAFileIsHarmless(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"kernellab/advice"
-	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/format"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
@@ -22,32 +21,24 @@ import (
 
 // Rows is a file read for a model to score.
 type Rows struct {
-	X        Data     // the rows that can be scored
-	Index    []int    // for every data row of the file, its row in X, or −1
-	Labels   []string // for each row of X, spelled as classes are, or "" where it has none; nil without classes
-	Lines    []int    // for each row of X
-	Warnings []string
-
-	// WarningMessages is Warnings, for a front end that words the settings itself.
-	WarningMessages []*advice.Message
-
-	Target []float64 // in place of Labels, where the schema is Numeric; NaN where a row has none
-
+	// Set has the rows that can be scored, with their records, lines and IDs. Where the schema is Numeric and
+	// the file has the label, it has Target too, with NaN for a row without one. It has no Y.
+	Set
+	Labels     []string // for each row, spelled as classes are, or "" where it has none; nil without classes
 	GroupNames []string // the different values in the column that the option Group names, if the file has it
+	Warnings   []*advice.Message
+
+	// These have a value for every record of the file, whether it can be scored or not.
+	Index    []int // its row in the set, or −1
+	AllLines []int
+	AllIDs   []string   // nil without an ID column
+	Cells    [][]string // as written, with the option KeepCells; nil for a LIBSVM file
+	Header   []string   // the names of those cells; nil without a header
 }
 
-// Data returns the rows that can be scored, whatever their kind.
-func (r *Rows) Data() Data { return Set{X: r.X}.Data() }
-
-func (r *Rows) warn(messages ...*advice.Message) {
-	r.WarningMessages = append(r.WarningMessages, messages...)
-	r.Warnings = append(r.Warnings, plainWording(messages)...)
-}
-
-// Read reads a file into the schema's features. Where both files have a header, columns are
-// matched by name, and otherwise by position. The label is optional; o.Label may name another
-// column for it. Missing and NA default to the training file's, and so does Encoding unless
-// the file is UTF-8. The options that choose features, the task and the kind of data do not apply.
+// Read reads a file into the schema's features. Where both files have a header, columns are matched by name, and otherwise
+// by position. The label is optional; o.Label may name another column for it. Missing and NA default to the training file's.
+// The options that choose features, the task and the kind of data do not apply.
 func (s Schema) Read(r io.Reader, o ReadOptions) (*Rows, error) {
 	return s.ReadContext(context.Background(), r, o)
 }
@@ -63,8 +54,8 @@ func (s Schema) ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*R
 	}
 	o.NA, s.Fill = cmp.Or(o.NA, s.NA), s.Fill && o.Missing != MissingDrop
 	options := o.forSource()
-	options.Sparse, options.Texts = s.Kind == KindSparse, s.Kind == KindTexts
-	options.Trained = &source.Training{Width: s.Width, Decimal: s.Decimal, Encoding: s.Encoding, Pairs: s.Format == format.LIBSVM}
+	options.Sparse, options.Texts, options.Sample = s.Kind == KindSparse || s.Width > options.Limits.Columns, s.Kind == KindTexts, 0
+	options.Trained = &source.Training{Width: s.Width, Decimal: s.Decimal, Dates: s.Dates, Encoding: s.Encoding, Pairs: s.Format == format.LIBSVM}
 	if s.Named {
 		options.Trained.Names = s.names()
 	}
@@ -72,235 +63,247 @@ func (s Schema) ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*R
 	if err != nil {
 		return nil, err
 	}
-	var rows *Rows
+	reader := rowReader{Schema: s, ctx: ctx, options: o, rows: new(Rows)}
 	if content.Pairs != nil {
-		rows, err = s.pairsRows(ctx, content.Pairs, o)
+		err = reader.fromPairs(content.Pairs)
 	} else {
-		rows, err = s.gridRows(ctx, content.Grid, o)
+		err = reader.fromGrid(content.Grid)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if c := s.groupColumn(content.Grid, content.Pairs, o.Group); c != nil {
-		if err := c.RememberAll(ctx); err != nil {
-			return nil, err
-		}
-		scored := grid.Where(len(rows.Index), func(i int) bool { return rows.Index[i] >= 0 })
-		if rows.GroupNames, _, err = c.Levels(ctx, scored); err != nil {
-			return nil, err
-		}
-	}
-	return rows, nil
+	return reader.rows, nil
 }
 
-// groupColumn returns the column that the option Group names in a table or else in pairs, or nil.
-func (s Schema) groupColumn(g *grid.Grid, f *grid.Pairs, option string) *grid.Column {
-	switch {
-	case option == "":
-	case f != nil:
-		if j, err := roles.PickColumn("group", option, roles.NumberedNames(s.Width)); err == nil {
-			return f.Column(numberedName(j), j+f.Base())
-		}
-	default:
-		if j, err := roles.PickColumn("group", option, roles.NamesOf(g)); err == nil {
-			return g.Columns[j]
-		}
-	}
-	return nil
+// rowReader reads a file's cells by a schema.
+type rowReader struct {
+	Schema
+	ctx     context.Context
+	options ReadOptions
+	filter  *grid.Filter
+	rows    *Rows
 }
 
-// newFilter returns the filter of the rows to score on the given lines.
-func (s Schema) newFilter(lines []int, warnings []*advice.Message, o ReadOptions) *grid.RowFilter {
-	filter := grid.NewRowFilter(lines, "cannot score")
-	filter.Warnings = warnings
-	if s.Kind == "" && o.Missing != MissingDrop {
-		filter.FillAdvice = advice.Newf("a model fitted with %s scores every row", advice.Setting{Name: "missing", Value: MissingFill})
-	}
-	return filter
+func (r *rowReader) warn(messages ...*advice.Message) {
+	r.rows.Warnings = append(r.rows.Warnings, messages...)
 }
 
-func (s Schema) pairsRows(ctx context.Context, f *grid.Pairs, o ReadOptions) (*Rows, error) {
-	filter := s.newFilter(f.Lines, f.Warnings, o)
-	dim, err := s.pairsDim(f, filter)
+func (r *rowReader) fromPairs(f *grid.Pairs) error {
+	r.filter = grid.NewFilter(&f.Records, "cannot score")
+	r.warn(f.Warnings...)
+	dim, err := r.pairsDim(f)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if !s.Fill {
-		filter.RemoveGaps(s.gapRows(f))
+	if !r.Fill {
+		r.removeGaps(r.filter, f)
 	}
-	rows := filter.Kept()
-	if s.Kind != KindSparse {
-		if err := o.Limits.filled().Check(f.Lines[len(f.Lines)-1], len(rows), dim); err != nil {
-			return nil, err
+	kept := r.filter.Kept()
+	if r.Kind != KindSparse {
+		if err := r.options.Limits.filled().Check(f.Lines[len(f.Lines)-1], len(kept), dim); err != nil {
+			return err
 		}
 	}
-	data, err := s.layOut(ctx, f, rows, dim)
-	if err != nil {
-		return nil, err
+	var label, group *grid.Column
+	if r.options.Label != roles.None {
+		label = f.Labels
 	}
-	label := &f.Labels
-	if o.Label == roles.NoLabel {
-		label = nil
+	if j, err := roles.PickColumn("group", r.options.Group, roles.NumberedNames(r.Width)); err == nil {
+		group = f.Column(numberedName(j), j+f.Base())
 	}
-	return s.rows(ctx, data, rows, filter, label)
+	if r.rows.X, err = r.layOut(r.ctx, f, kept, dim); err != nil {
+		return err
+	}
+	return r.finish(kept, label, group)
 }
 
 // pairsDim returns the dimension of the points of f, and warns where its indices differ from the training file's.
-func (s Schema) pairsDim(f *grid.Pairs, filter *grid.RowFilter) (int, error) {
-	known, seen := s.Width, f.Top
-	if s.Format == format.Table {
-		known = s.Dim()
+func (r *rowReader) pairsDim(f *grid.Pairs) (int, error) {
+	known, seen := r.Width, f.Top
+	if r.Format == format.Table {
+		known = r.Dim()
 	}
-	if s.ZeroBased {
+	if r.ZeroBased {
 		seen++
 	}
 	switch {
-	case s.Kind == KindTexts:
+	case r.Kind == KindTexts:
 		return 0, errors.New("the model compares texts, and the file holds index:value pairs")
-	case s.Kind == KindMatrix && seen > known && s.Open:
+	case r.Kind == KindMatrix && seen > known && r.Open:
 		return seen, nil
-	case s.Kind == KindMatrix && seen > known:
+	case r.Kind == KindMatrix && seen > known:
 		return 0, fmt.Errorf("the rows have %d kernel values, and the model needs one for each of its %d training objects", seen, known)
-	case s.Kind == KindMatrix && seen < known:
-		filter.Warnings = append(filter.Warnings, advice.Newf("the rows have %s for %d training objects: the rest are taken as 0", phrase.Count(max(seen, 0), "kernel value"), known))
-	case s.Kind == KindMatrix:
-	case f.ZeroLine > 0 && !s.ZeroBased:
+	case r.Kind == KindMatrix && seen < known:
+		r.warn(advice.Newf("the rows have %s for %d training objects: the rest are taken as 0", phrase.Count(max(seen, 0), "kernel value"), known))
+	case r.Kind == KindMatrix:
+	case f.ZeroLine > 0 && !r.ZeroBased:
 		return 0, fmt.Errorf("line %d has index 0, but the model's indices start at 1: write both files alike", f.ZeroLine)
-	case seen > known && s.Open:
+	case seen > known && r.Open:
 		return seen, nil
 	case seen > known:
-		filter.Warnings = append(filter.Warnings, advice.Newf("the file has %d features and the training data had %d: the rest are ignored", seen, known))
-	case s.ZeroBased && f.ZeroLine == 0:
-		filter.Warnings = append(filter.Warnings, advice.Text("the indices are read from 0, as in the training file, although this file has no index 0"))
+		r.warn(advice.Newf("the file has %d features and the training data had %d: the rest are ignored", seen, known))
+	case r.ZeroBased && f.ZeroLine == 0:
+		r.warn(advice.Text("the indices are read from 0, as in the training file, although this file has no index 0"))
 	}
-	return s.Dim(), nil
+	return r.Dim(), nil
 }
 
-func (s Schema) gridRows(ctx context.Context, g *grid.Grid, o ReadOptions) (*Rows, error) {
-	if s.implicitFields() && s.Dim() > len(g.Columns) {
-		return nil, fmt.Errorf("line %d has %s, but the model needs %d", g.Lines[0], phrase.Count(len(g.Columns), "column"), s.Dim())
+func (r *rowReader) fromGrid(g *grid.Grid) error {
+	if r.implicitFields() && r.Dim() > len(g.Columns) {
+		return fmt.Errorf("line %d has %s, but the model needs %d", g.Lines[0], phrase.Count(len(g.Columns), "column"), r.Dim())
 	}
-	s = s.withFields()
-	columns, label, err := s.match(g, o.Label)
+	r.Schema = r.withFields()
+	columns, label, err := r.match(g, r.options.Label)
 	if err != nil {
-		return nil, err
-	}
-	if s.Open && len(columns) > len(s.Fields) {
-		s.Fields = numericFields(numberedNames(len(columns)))
-	}
-	if s.Numeric && label != nil && label.Doubt != nil {
-		return nil, label.Doubt
-	}
-	filter := s.newFilter(g.Lines, g.Warnings, o)
-	filter.RemoveNonData(g)
-	if !s.Fill {
-		filter.RemoveMissing(columns)
-	}
-	if s.Kind == KindTexts {
-		rows := filter.Kept()
-		texts, err := columnTexts(ctx, columns[0], rows)
-		if err != nil {
-			return nil, err
-		}
-		return s.rows(ctx, texts, rows, filter, label)
-	}
-	for k, c := range columns {
-		if err := s.checkValues(ctx, s.Fields[k], c, filter); err != nil {
-			return nil, err
-		}
-	}
-	filter.WarnShort(g)
-	rows := filter.Kept()
-	if err := o.Limits.filled().Check(g.Lines[len(g.Lines)-1], len(rows), s.Dim()); err != nil {
-		return nil, err
-	}
-	x, err := s.points(ctx, columns, rows)
-	if err != nil {
-		return nil, err
-	}
-	if s.Kind == KindSparse {
-		return s.rows(ctx, NewSparse(x), rows, filter, label)
-	}
-	return s.rows(ctx, x, rows, filter, label)
-}
-
-// checkValues removes the rows whose cell does not fit its field. With Fill, it only warns of them.
-func (s Schema) checkValues(ctx context.Context, f Field, c *grid.Column, filter *grid.RowFilter) error {
-	if c.Doubt != nil {
-		return c.Doubt
-	}
-	if err := c.RememberAll(ctx); err != nil {
 		return err
 	}
-	code := f.coder(c)
-	unknown := func(i int) bool { return code(i) < 0 }
-	switch {
-	case len(f.Categories) == 0 && s.Fill:
-		filter.WarnNonNumeric(c)
-	case len(f.Categories) == 0:
-		filter.RemoveNonNumeric(c)
-	case s.Fill:
-		filter.WarnValues(c, "a value that the training data lacked counts as none of its categories", unknown)
-	default:
-		filter.RemoveValues(c, "with a value that the training data lacked", unknown)
+	if r.Open && len(columns) > len(r.Fields) {
+		r.Fields = numericFields(numberedNames(len(columns)))
 	}
-	return sched.Checkpoint(ctx)
+	r.warn(g.Warnings...)
+	if blank := g.Faults[""]; blank != nil {
+		g.Faults["with nothing in it"] = blank
+	}
+	r.filter = grid.NewFilter(&g.Records, "cannot score")
+	if r.Numeric && label != nil {
+		if err := r.retype(g, r.Label, label); err != nil {
+			return err
+		}
+	}
+	kept, err := r.readFeatures(g, columns)
+	if err != nil {
+		return err
+	}
+	r.setIDs(g, kept)
+	r.rows.Header, r.rows.Cells = g.Header, g.Cells
+	var group *grid.Column
+	if j, err := roles.PickColumn("group", r.options.Group, roles.NamesOf(g)); err == nil {
+		group = g.Columns[j]
+	}
+	return r.finish(kept, label, group)
 }
 
-func (s Schema) rows(ctx context.Context, data Data, kept []int, filter *grid.RowFilter, label *grid.Column) (*Rows, error) {
-	r := &Rows{X: data, Index: slices.Repeat([]int{-1}, len(filter.Lines)), Lines: pick(filter.Lines, kept)}
-	if x, dense := data.(Points); dense && s.Kind == KindMatrix {
-		r.X = NewMatrixRows(x)
-	}
-	for k, i := range kept {
-		r.Index[i] = k
-	}
-	r.warn(filter.Warnings...)
+// retype reads a column as the training file's was, whatever it looks like in this file.
+func (r *rowReader) retype(g *grid.Grid, f Field, c *grid.Column) error {
 	switch {
-	case label == nil || label.Filled() == 0:
-	case s.Numeric:
-		r.setTarget(label, kept)
-	default:
-		if err := label.RememberAll(ctx); err != nil {
+	case r.Kind == KindTexts && f.Name != r.Label.Name, len(f.Categories) > 0 && c.Type != grid.Numbers:
+		return nil
+	case !f.Date:
+		c.ReadNumbers(f.Unit, r.Bounds)
+		c.Blank(f.Codes)
+	case c.Type != grid.Dates:
+		if err := g.ReadDates(r.ctx, []*grid.Column{c}); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(c.Doubt, sched.Checkpoint(r.ctx))
+}
+
+// readFeatures sets the objects of the rows that can be scored, and returns those rows.
+func (r *rowReader) readFeatures(g *grid.Grid, columns []*grid.Column) (kept []int, err error) {
+	for k, c := range columns {
+		if err := r.retype(g, r.Fields[k], c); err != nil {
 			return nil, err
 		}
-		r.setLabels(s.Label, label, kept)
 	}
-	return r, nil
-}
-
-func (r *Rows) setTarget(label *grid.Column, kept []int) {
-	r.Target = make([]float64, len(kept))
-	var unlabelled []int
-	for k, i := range kept {
-		if r.Target[k] = label.Number(i); math.IsNaN(r.Target[k]) {
-			unlabelled = append(unlabelled, r.Lines[k])
+	if !r.Fill {
+		r.filter.RemoveGaps(columns...)
+	}
+	if r.Kind == KindTexts {
+		kept = r.filter.Kept()
+		r.rows.X = Texts(textsOf(columns[0], kept))
+		return kept, nil
+	}
+	for k, c := range columns {
+		code := r.Fields[k].coder(c)
+		unknown := func(i int) bool { return code(i) < 0 }
+		switch {
+		case len(r.Fields[k].Categories) == 0:
+			r.filter.Strays(c, r.Fill)
+		case r.Fill:
+			r.filter.WarnValues(c, "a value that the training data lacked counts as none of its categories", unknown)
+		default:
+			r.filter.RemoveValues(c, "with a value that the training data lacked", unknown)
 		}
 	}
-	if unlabelled != nil {
-		r.warn(advice.Newf("no number in %s on %s", phrase.Quote(label.Name), phrase.Lines(unlabelled)))
+	r.filter.WarnShort(g)
+	kept = r.filter.Kept()
+	if err := r.options.Limits.filled().Check(g.Lines[len(g.Lines)-1], len(kept), r.Dim()); err != nil {
+		return nil, err
+	}
+	x, err := r.points(r.ctx, columns, kept)
+	if r.rows.X = x; r.Kind == KindSparse {
+		r.rows.X = NewSparse(x)
+	}
+	return kept, err
+}
+
+// setIDs takes them from the training file's ID column, or else from one that is an ID in this file.
+func (r *rowReader) setIDs(g *grid.Grid, kept []int) {
+	at := slices.Index(g.Names(), r.ID.Name)
+	if g.Header == nil && len(g.Columns) != r.Width {
+		at = -1
+	}
+	for j := 0; j < len(g.Columns) && at < 0; j++ {
+		if roles.IsID(g, j) {
+			at = j
+		}
+	}
+	if at < 0 {
+		return
+	}
+	r.rows.IDs, r.rows.AllIDs = textsOf(g.Columns[at], kept), make([]string, len(g.Lines))
+	for i, record := range g.Numbers {
+		r.rows.AllIDs[record] = g.Columns[at].Spelling(i)
 	}
 }
 
-func (r *Rows) setLabels(classes Field, label *grid.Column, kept []int) {
-	r.Labels = make([]string, len(kept))
-	code := classes.coder(label)
+// finish says where the rows came from, and gives them their labels. The columns may be nil.
+func (r *rowReader) finish(kept []int, label, group *grid.Column) (err error) {
+	rows, records := r.rows, r.filter.Records
+	if x, dense := rows.X.(Points); dense && r.Kind == KindMatrix {
+		rows.X = NewMatrixRows(x)
+	}
+	rows.Lines, rows.Records = records.LinesOf(kept), recordNumbers(records, kept)
+	rows.AllLines, rows.Index = records.Lines, slices.Repeat([]int{-1}, len(records.Lines))
+	for k, i := range kept {
+		rows.Index[records.Numbers[i]] = k
+	}
+	r.warn(r.filter.Warnings...)
+	switch {
+	case label == nil || label.Filled() == 0:
+	case r.Numeric:
+		rows.Target = numbersOf(label, kept)
+		if lacking := grid.Where(len(kept), func(k int) bool { return math.IsNaN(rows.Target[k]) }); lacking != nil {
+			r.warn(advice.Newf("no number in %s on %s", phrase.Quote(label.Name), phrase.Lines(pick(rows.Lines, lacking))))
+		}
+	default:
+		r.setLabels(label, kept)
+	}
+	if group != nil {
+		rows.GroupNames, _, err = group.Levels(r.ctx, kept)
+	}
+	return err
+}
+
+func (r *rowReader) setLabels(label *grid.Column, kept []int) {
+	labels, code := make([]string, len(kept)), r.Label.coder(label)
 	var unlabelled, unknown []int
 	example := ""
 	for k, i := range kept {
-		if label.Forms[i] == cell.Missing {
-			unlabelled = append(unlabelled, r.Lines[k])
+		if label.IsGap(i) {
+			unlabelled = append(unlabelled, r.rows.Lines[k])
 		} else if class := code(i); class >= 0 {
-			r.Labels[k] = plain.Line(classes.Categories[class])
+			labels[k] = plain.Line(r.Label.Categories[class])
 		} else {
-			r.Labels[k] = label.Text(i)
-			unknown, example = append(unknown, r.Lines[k]), r.Labels[k]
+			labels[k] = label.Text(i)
+			unknown, example = append(unknown, r.rows.Lines[k]), labels[k]
 		}
 	}
-	if unlabelled != nil {
+	if r.rows.Labels = labels; unlabelled != nil {
 		r.warn(advice.Text("no label on " + phrase.Lines(unlabelled)))
 	}
-	if unknown != nil && len(classes.Categories) > 0 {
+	if unknown != nil && len(r.Label.Categories) > 0 {
 		r.warn(advice.Newf("a class that the training data lacked, such as %s, on %s", phrase.Quote(example), phrase.Lines(unknown)))
 	}
 }

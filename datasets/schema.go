@@ -1,18 +1,13 @@
 package datasets
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"math"
 	"slices"
 
-	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/format"
-	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/source"
 	"kernellab/internal/base/plain"
-	"kernellab/internal/base/sched"
 )
 
 // Schema says how the columns of a training file became features, so that other files can be read alike.
@@ -31,14 +26,11 @@ type Schema struct {
 	Numeric  bool   `json:"numeric,omitempty"`  // the label is a number to predict
 	Kind     Kind   `json:"kind,omitempty"`     // a LIBSVM file of sparse points or a matrix needs no Fields: every feature up to Width is used
 	Excluded []int  `json:"excluded,omitempty"` // without Fields: the LIBSVM features left out, from 1 and sorted
-	Encoding string `json:"encoding,omitempty"` // the training file's, for further files that are not UTF-8
-}
+	Encoding string `json:"encoding,omitempty"` // the training file's, to offer for further files that are not UTF-8
 
-// Field is a column of a training file.
-type Field struct {
-	Name       string   `json:"name"`
-	Position   int      `json:"position,omitempty"`   // from 1
-	Categories []string `json:"categories,omitempty"` // each one a feature; none for a number
+	ID     Field  `json:"id,omitzero"`      // the column that names the rows
+	Dates  string `json:"dates,omitempty"`  // the order of day and month, where the file showed one
+	Bounds bool   `json:"bounds,omitempty"` // a value such as ">4" is that number; in older models it is a gap
 }
 
 // NewSchema returns the schema of a set that came from no file, as if it had been
@@ -88,7 +80,7 @@ func (s Schema) Dim() int {
 	}
 	dim := 0
 	for _, f := range s.Fields {
-		dim += max(len(f.Categories), 1)
+		dim += f.Dim()
 	}
 	return dim
 }
@@ -116,7 +108,9 @@ func (s Schema) withFields() Schema {
 func (s Schema) Check() error {
 	numbersOnly := s.Format == format.LIBSVM || s.Kind != ""
 	misplaced := func(f Field) bool {
-		return f.Position < 1 || f.Position > s.Width || f.Position == s.Label.Position || (numbersOnly && len(f.Categories) > 0)
+		categorical := len(f.Categories) > 0
+		return f.Position < 1 || f.Position > s.Width || f.Position == s.Label.Position ||
+			(numbersOnly && (categorical || f.Date || f.WasMissing)) || (categorical && (f.Date || f.WasMissing))
 	}
 	previous := 0
 	for _, position := range s.Excluded {
@@ -148,61 +142,6 @@ func (s Schema) names() []string {
 		names[k] = plain.Line(f.Name)
 	}
 	return names
-}
-
-func (s Schema) features() []string {
-	var names []string
-	for _, f := range s.Fields {
-		if len(f.Categories) == 0 {
-			names = append(names, f.Name)
-		}
-		for _, category := range f.Categories {
-			names = append(names, f.Name+"="+category)
-		}
-	}
-	return names
-}
-
-// coder returns a function that gives the index among f's categories of a row of c, or −1.
-func (f Field) coder(c *grid.Column) func(i int) int {
-	categories, codes := cell.NewFinder(f.Categories), map[grid.Level]int{}
-	return func(i int) int {
-		code, ok := codes[c.Level(i)]
-		if !ok {
-			code = categories.Find(cmp.Or(c.Text(i), grid.MissingCategory))
-			codes[c.Level(i)] = code
-		}
-		return code
-	}
-}
-
-// points encodes the given rows of the columns, one for each field. A cell that does not fit its
-// field is NaN for a number, and is in none of the categories.
-func (s Schema) points(ctx context.Context, columns []*grid.Column, rows []int) (Points, error) {
-	coders := make([]func(int) int, len(s.Fields))
-	for k, f := range s.Fields {
-		if len(f.Categories) > 0 {
-			coders[k] = f.coder(columns[k])
-		}
-	}
-	p := Points{Dim: s.Dim(), Values: make([]float64, len(rows)*s.Dim())}
-	out := p.Values
-	for _, i := range rows {
-		if err := sched.Checkpoint(ctx); err != nil {
-			return Points{}, err
-		}
-		for k, c := range columns {
-			if coders[k] == nil {
-				out[0], out = c.Number(i), out[1:]
-				continue
-			}
-			if code := coders[k](i); code >= 0 {
-				out[code] = 1
-			}
-			out = out[len(s.Fields[k].Categories):]
-		}
-	}
-	return p, nil
 }
 
 // placer returns a function that gives the coordinate of a LIBSVM index, or −1.

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"kernellab/advice"
 	"kernellab/datasets"
 )
 
@@ -29,8 +28,6 @@ func score(t *testing.T, schema datasets.Schema, text string, o options) *datase
 	if err != nil {
 		t.Fatalf("%v\nin:\n%s", err, text)
 	}
-	equal(t, "warnings", rows.Warnings, advice.SayAll(rows.WarningMessages, advice.Setting.String))
-	rows.Warnings = advice.SayAll(rows.WarningMessages, asFlag)
 	return rows
 }
 
@@ -77,13 +74,27 @@ func TestSchemaReadsEverySavedForm(t *testing.T) {
 }
 
 func TestSchemaKeepsAPlaceForEveryRow(t *testing.T) {
-	got := score(t, saved(t, training, options{}), "leaf_size,soil,class\nNA,clay,1\n1,clay,\n\n2,peat,1\nbig,sand,1\n3,sand,7\n4,sand,1,1\n", options{})
+	got := score(t, saved(t, training, dropping()), "leaf_size,soil,class\nNA,clay,1\n1,clay,\n\n2,peat,1\nbig,sand,1\n3,sand,7\n4,sand,1,1\n", options{})
 	equal(t, "index", got.Index, []int{-1, 0, -1, -1, 1, -1})
 	equal(t, "lines", got.Lines, []int{3, 7})
 	equal(t, "labels", got.Labels, []string{"", "7"})
 	for _, parts := range [][]string{{"missing", "line 2"}, {"no label", "line 3"}, {"peat", "line 5"}, {"big", "line 6"}, {`"7"`, "line 7"}, {"fields", "line 8"}} {
 		mentions(t, got.Warnings, parts...)
 	}
+}
+
+func TestEveryRecordHasItsPlaceLineAndID(t *testing.T) {
+	schema := saved(t, "id,a,b,label\nS1,1.5,2,hi\nS2,2.5,3,lo\nS3,0.5,1,hi\n", options{})
+	got := score(t, schema, "id,a,b\n007,pending,pending\n,,\n\n008,1,2\n009,1,2,3\n,,\n", options{KeepCells: true})
+	equal(t, "index", got.Index, []int{0, -1, 1, -1, -1})
+	equal(t, "lines", got.AllLines, []int{2, 3, 5, 6, 7})
+	equal(t, "IDs", got.AllIDs, []string{"007", "", "008", "", ""})
+	equal(t, "records", got.Records, []int{1, 3})
+	equal(t, "cells", [2][]string{got.Header, got.Cells[3]}, [2][]string{{"id", "a", "b"}, {"009", "1", "2", "3"}})
+	mentions(t, got.Warnings, "nothing in it", "lines 3, 7")
+
+	single := saved(t, "a,label\n1.5,hi\n2.5,lo\n", options{})
+	equal(t, "one column", score(t, single, "a\n1\n\n\"\"\n2\n\n", options{}).Index, []int{0, -1, -1, 1})
 }
 
 func TestSchemaRefusals(t *testing.T) {

@@ -94,6 +94,13 @@ func TestSparseMemoryFollowsTheNonZeros(t *testing.T) {
 	}
 }
 
+func TestUnusedIndicesCanBeSkipped(t *testing.T) {
+	const text = "1 2:1 5000000:2\n-1 2:3 7:4\n"
+	got := read(t, text, options{Allow: datasets.AllowAll, SkipUnused: true})
+	equal(t, "features", got.Features, []string{"x2", "x7", "x5000000"})
+	equal(t, "to predict", score(t, got.Schema.Opened(), "1 3:9 7:1 5000000:5\n", options{}).Points().Values, []float64{0, 1, 5})
+}
+
 func TestScalingSparsePoints(t *testing.T) {
 	for _, negative := range []bool{false, true} {
 		dense := read(t, sparseText(50, 30, negative), options{}).Points()

@@ -1,50 +1,14 @@
 package datasets_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"kernellab/datasets"
 )
-
-func TestTheTaskDecidesWhatTheLabelHolds(t *testing.T) {
-	table := func(header string, n int, last func(i int) any) string {
-		return header + "\n" + rowsOf(n, func(i int) string { return fmt.Sprintf("%v,%v", scattered(i+1), last(i)) })
-	}
-	prices := table("x,price", 150, func(i int) any { return 1000 + i*i%977 })
-	rings := table("x,rings", 60, func(i int) any { return i % 15 })
-	for name, c := range map[string]struct {
-		text, task string
-		numeric    bool
-	}{
-		"fractions":           {fixture(t, "measured-label.svm"), datasets.TaskAuto, true},
-		"many whole numbers":  {prices, datasets.TaskAuto, true},
-		"some whole numbers":  {rings, datasets.TaskAuto, false},
-		"the same, if wanted": {rings, datasets.TaskNumbers, true},
-		"text":                {tidy, datasets.TaskAuto, false},
-	} {
-		got := read(t, c.text, options{Task: c.task})
-		equal(t, name, [3]bool{got.Target != nil, got.Y == nil, got.Schema.Numeric}, [3]bool{c.numeric, c.numeric, c.numeric})
-	}
-	mentions(t, read(t, prices, options{Task: datasets.TaskAuto}).Notes, `"price"`, "as a number")
-	mentions(t, read(t, rings, options{Task: datasets.TaskAuto}).Warnings, "15 numbers", "--machine ridge")
-
-	for cause, c := range map[string]struct{ text, task string }{
-		"--machine ridge":  {prices, datasets.TaskClasses},
-		"holds text":       {tidy, datasets.TaskNumbers},
-		"numbers the rows": {table("x,serial_code", 150, func(i int) any { return 5000 + i }), datasets.TaskAuto},
-		"ID or a name":     {table("x,label", 150, func(i int) any { return fmt.Sprint("p", i) }), datasets.TaskAuto},
-	} {
-		_, err := datasets.Read(strings.NewReader(c.text), options{Task: c.task})
-		refused(t, err, cause)
-		equal(t, "is ErrNoClasses", errors.Is(err, datasets.ErrNoClasses), true)
-	}
-}
 
 func TestNumericTargets(t *testing.T) {
 	const text = "age,region,charges\n19,north,1.5\n33,south,\n28,south,4.25\n40,north,high\n61,north,-2\n"
@@ -52,8 +16,8 @@ func TestNumericTargets(t *testing.T) {
 	got := read(t, text, numbers)
 	equal(t, "target", got.Target, []float64{1.5, 4.25, -2})
 	equal(t, "kept by Select", got.Select([]int{2, 0}).Target, []float64{-2, 1.5})
-	equal(t, "by its name", read(t, "target,a,b\n0.5,1.5,2.5\n0.7,2.5,3.5\n", options{Task: datasets.TaskAuto}).Target, []float64{0.5, 0.7})
-	equal(t, "y first", read(t, "y,a,b\n0.5,1.5,2.5\n0.7,2.5,3.5\n0.9,1,2\n", options{Task: datasets.TaskAuto}).Target, []float64{0.5, 0.7, 0.9})
+	equal(t, "by its name", read(t, "target,a,b\n0.5,1.5,2.5\n0.7,2.5,3.5\n", numbers).Target, []float64{0.5, 0.7})
+	equal(t, "y first", read(t, "y,a,b\n0.5,1.5,2.5\n0.7,2.5,3.5\n0.9,1,2\n", options{}).Target, []float64{0.5, 0.7, 0.9})
 
 	rows := score(t, saved(t, text, numbers), text, options{})
 	equal(t, "to test", fmt.Sprint(rows.Target, rows.Labels), "[1.5 NaN 4.25 NaN -2] []")

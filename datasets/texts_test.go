@@ -72,12 +72,12 @@ func TestOneColumnOfSentencesNeedsNoOptions(t *testing.T) {
 		text := "review\n" + strings.Join(want, "\n") + "\n"
 		for _, features := range []string{"", "review"} {
 			_, err := datasets.Read(strings.NewReader(text), options{Allow: datasets.AllowAll, Features: features})
-			equal(t, "no label", errors.Is(err, datasets.ErrNoClasses), true)
+			equal(t, "no label", errors.Is(err, datasets.ErrNoLabel), true)
 			got := read(t, text, options{Allow: datasets.AllowAll, Features: features, Label: "none"})
 			equal(t, "texts", objects[datasets.Texts](t, got.Data()), want)
 		}
 	}
-	equal(t, "a table of words", read(t, "sky wind play\nsun low yes\nrain high no\nsun high yes\nrain low no\n", allowAll()).Classes, []string{"no", "yes"})
+	equal(t, "a table of words", read(t, "sky wind play\nsun low yes\nrain high no\nsun high yes\nrain low no\n", options{Allow: datasets.AllowAll, Label: "play"}).Classes, []string{"no", "yes"})
 }
 
 func TestABlankLineAmongTextsKeepsItsPlace(t *testing.T) {

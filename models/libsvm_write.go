@@ -44,9 +44,6 @@ func CheckLIBSVM(k engine.Kernel, classes []string, scaler datasets.Scaler, sche
 	if schema.Format == "libsvm" && schema.Dim() < schema.Width && k.Name() == "rbf" {
 		reasons = append(reasons, advice.Newf("svm-predict would count the features that %s leaves out, so take them out of the file", advice.Setting{Name: "features"}))
 	}
-	if len(scaler.Fill) > 0 {
-		reasons = append(reasons, advice.Newf("a LIBSVM model cannot fill gaps, so fit with %s", advice.Setting{Name: "missing", Value: "drop"}))
-	}
 	if reasons == nil {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
@@ -176,7 +177,15 @@ func (l *lab) announceData() {
 	l.Say(role, strings.Join(facts, ", ")+". w has the details.")
 }
 
-// settle takes the kernel, the machine and the label that the file turned out to call for. That is no step of undo.
+// askInPreview opens the preview when the file in use turns out to have a question, once for each way to read it.
+func (l *lab) askInPreview() {
+	if _, asks := errors.AsType[*advice.Question](l.summary.Err); asks && !l.summary.Running && l.exp.File != "" && l.asked != l.exp.Source {
+		l.asked = l.exp.Source
+		l.Preview(l.exp.File)
+	}
+}
+
+// settle takes the kernel and the machine that the file turned out to call for. That is no step of undo.
 func (l *lab) settle() {
 	if s := l.summary.Result; s != nil && s.Asked == l.exp {
 		l.exp = s.Experiment

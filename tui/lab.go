@@ -76,6 +76,7 @@ type lab struct {
 	remote    bool // it runs on a server
 	composed  time.Time
 	restoring restoring
+	asked     experiment.Source // the last whose question opened the preview
 	announced experiment.Source // the last table whose reading was reported
 	writing   bool              // a file is being written
 	saver     *progress.Saver

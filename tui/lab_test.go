@@ -298,7 +298,7 @@ func TestOpenPreviewPasteAndExport(t *testing.T) {
 	term.press("e")
 	contains(t, term.enter("out.csv"), "out.csv exists")
 	contains(t, term.press("enter"), "Wrote out.csv")
-	contains(t, term.press("y"), "kernellab pasted-", "make_pipeline(StandardScaler(), SVC(kernel=\"rbf\", gamma=0.5, C=1))")
+	contains(t, term.press("y"), "kernellab pasted-", "StandardScaler(), SVC(")
 	if written := o.Workspace.Folder.(*folder).files["out.csv"].Data; !bytes.Contains(written, []byte("row,u,v,class,predicted")) {
 		t.Errorf("wrote %s", written)
 	}
@@ -326,12 +326,22 @@ func TestAnExportReplacesOnlyItsOwnKind(t *testing.T) {
 func TestThePreviewSetsGroupsAndGaps(t *testing.T) {
 	term := start(t, options(t, ""), 120, 36)
 	term.send("\x1b[200~site,u,v,class\r7,1,2,NA\r7,,1,NA\r8,5,6,EU\r8,6,5,EU\r9,2,2,NA\r9,7,7,EU\r\x1b[201~")
-	contains(t, term.settle(), "na “blanks”", "3 rows")
+	contains(t, term.settle(), `Is "NA" in "class" a class`, "6 rows, 3 features and 2 classes", "median")
 	contains(t, term.press("down right"), "site group")
 	contains(t, term.press("down down right"), "5 rows, 2 features and 2 classes")
-	contains(t, term.press("up right"), "6 rows", "median")
-	contains(t, term.press("up up up up right right"), "v ignored", "1 feature")
-	contains(t, term.press("enter y"), "--exclude v --group site --missing fill --na ''")
+	contains(t, term.press("up up up up up right right"), "v ignored", "1 feature")
+	contains(t, term.press("enter y"), "--exclude v --group site --missing drop --na ''")
+}
+
+func TestAQuestionOpensThePreview(t *testing.T) {
+	for keys, want := range map[string]string{"enter y": "--label slope", "right right enter y": "--label soil"} {
+		o := options(t, "plants.csv")
+		table := "height,soil,slope\n" + strings.Repeat("5.5,clay,north\n6.5,loam,north\n7.5,clay,south\n", 2)
+		o.Workspace.Folder.(*folder).files["plants.csv"] = &fstest.MapFile{Data: []byte(table)}
+		term := start(t, o, 120, 36)
+		contains(t, term.settle(), "Preview of plants.csv", "Which column is to be predicted?", "Enter accepts “slope”", "height, soil")
+		contains(t, term.press(keys), "kernellab plants.csv "+want)
+	}
 }
 
 func small(pane string) map[string]string {

@@ -168,6 +168,7 @@ func (l *lab) receive() bool {
 	}
 	l.settle()
 	l.announceData()
+	l.askInPreview()
 	if !l.resting.moving {
 		l.course.MarkTask()
 	}

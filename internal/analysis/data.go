@@ -30,7 +30,9 @@ type Data struct {
 	HasClasses, HasNumbers bool
 	OneClass               bool // every row has the same class
 
-	classWarnings []*advice.Message
+	// Notes and warnings that hold only where there is a label, or one of classes.
+	summary   *advice.Message
+	ofClasses []*advice.Message
 }
 
 // Data loads, samples, edits, fills and scales s's points. The last two see the training rows only.
@@ -133,28 +135,31 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 		return nil, err
 	}
 	d := &Data{
-		Raw: t.Set, HeldOut: t.HeldOut, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Len(), Dropped: t.Dropped,
-		Notes: slices.Clone(t.NoteMessages), Warnings: t.WarningMessages, NoLabel: t.NoLabel, classWarnings: t.ClassWarnings,
+		Raw: t.Set, HeldOut: t.HeldOut, Scaling: datasets.Standard, Schema: t.Schema, Total: t.Usable, Dropped: t.Dropped,
+		Notes: slices.Clone(t.Notes), Warnings: t.Warnings, NoLabel: t.NoLabel, summary: t.Summary, ofClasses: t.OfClasses,
+	}
+	if t.Summary != nil {
+		d.Notes = slices.Insert(d.Notes, 0, t.Summary)
 	}
 	for _, c := range t.Columns {
 		if c.Role != "label" {
 			d.Columns = append(d.Columns, c.Name)
 		}
 	}
-	if t.Format == "libsvm" || !t.IsDense() || s.Builtin().Unscaled {
+	if t.Schema.Format == "libsvm" || !t.IsDense() || s.Builtin().Unscaled {
 		d.Scaling = datasets.NoScaling
 	}
 	if note := kernelNote(t.X); note != nil {
 		d.Notes = append(d.Notes, note)
 	}
-	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Len() {
+	if n := cmp.Or(s.N, w.Sample); n > 0 && n < t.Usable {
 		d.Raw = t.Sample(n, s.Seed)
 		d.Sampled = d.Raw.Len()
 		kind := "stratified"
 		if t.Y == nil {
 			kind = "random"
 		}
-		d.Notes = append(d.Notes, advice.Newf("using a %s sample of %d of the %d rows, seed %d", kind, d.Raw.Len(), t.Len(), s.Seed))
+		d.Notes = append(d.Notes, advice.Newf("using a %s sample of %d of the %d rows, seed %d", kind, d.Raw.Len(), t.Usable, s.Seed))
 	}
 	return d, nil
 }
@@ -168,4 +173,12 @@ func RowName(s datasets.Set, i int) string {
 		return fmt.Sprint("line ", s.Lines[i])
 	}
 	return fmt.Sprint("row ", i+1)
+}
+
+// RowTitle is RowName with the row's ID, where there is room for that.
+func RowTitle(s datasets.Set, i int) string {
+	if s.IDs == nil || s.IDs[i] == "" {
+		return RowName(s, i)
+	}
+	return fmt.Sprintf("%s (%.24s)", RowName(s, i), s.IDs[i])
 }

@@ -20,7 +20,8 @@ func (w *Workspace) Open(ctx context.Context, name string) (io.ReadCloser, error
 	if err != nil {
 		return nil, plainError{err}
 	}
-	return &jobReader{file: f, ctx: ctx, workspace: w}, nil
+	size, _ := sizeOf(f)
+	return &jobReader{file: f, ctx: ctx, workspace: w, size: size}, nil
 }
 
 // plainError keeps a file's name from carrying an escape sequence into a message.
@@ -31,10 +32,11 @@ func (e plainError) Error() string { return plain.Line(e.error.Error()) }
 func (e plainError) Unwrap() error { return e.error }
 
 type jobReader struct {
-	file      io.ReadCloser
-	ctx       context.Context
-	workspace *Workspace
-	release   func() // nil before the first read
+	file       io.ReadCloser
+	ctx        context.Context
+	workspace  *Workspace
+	release    func() // nil before the first read
+	done, size int64  // for the progress; the size is zero if it is not known
 }
 
 func (r *jobReader) Read(p []byte) (n int, err error) {
@@ -47,10 +49,14 @@ func (r *jobReader) Read(p []byte) (n int, err error) {
 			return 0, refused
 		}
 	}
+	if r.done += int64(n); r.size > 0 {
+		sched.Report(r.ctx, min(float64(r.done)/float64(r.size), 1))
+	}
 	return n, err
 }
 
 func (r *jobReader) Close() error {
+	sched.Report(r.ctx, 0) // the work that follows starts afresh
 	if r.release != nil {
 		r.release()
 	}

@@ -29,7 +29,10 @@ func (d *Data) For(m engine.Machine) *Data {
 	default:
 		view.dropLabels()
 	}
-	view.Warnings = slices.DeleteFunc(slices.Clone(d.Warnings), func(m *advice.Message) bool { return slices.Contains(d.classWarnings, m) })
+	stale := func(message *advice.Message) bool {
+		return slices.Contains(d.ofClasses, message) || (message == d.summary && m.Task() != engine.Regression)
+	}
+	view.Notes, view.Warnings = slices.DeleteFunc(slices.Clone(d.Notes), stale), slices.DeleteFunc(slices.Clone(d.Warnings), stale)
 	return &view
 }
 
@@ -66,7 +69,7 @@ func (w *Workspace) DataFor(ctx context.Context, e experiment.Experiment) (*Data
 	return d.For(e.Machine), nil
 }
 
-// Settle makes the choices that e leaves to its file: the kind of kernel, the machine, and a label that suits that machine.
+// Settle makes the choices that e leaves to its file: the kind of kernel and the machine.
 // The other analyses take an experiment as it is, so a front end calls this first.
 func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experiment.Experiment, error) {
 	if e.File == "" {
@@ -80,27 +83,13 @@ func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experi
 	measured := d.Raw.Target != nil && d.NoLabel == nil
 	switch {
 	case e.MachineOpen() && measured:
-		return e.WithMachine(engine.UsualMachine(engine.Regression)), nil
+		settled := e.WithMachine(engine.UsualMachine(engine.Regression))
+		settled.Read = e.Read // this reading suits it, so the file is not read again
+		return settled, nil
 	case e.Classifies() && e.Score != "" && !slices.Contains(e.Machine.Scores(), e.Score):
 		return e, advice.Newf("the score %s is for a number, and %s has classes: %s takes them as numbers", e.Score, e.Name(), setting("machine", "ridge"))
-	case e.Classifies():
-	case e.Read.Label != "" || e.Edits != "" || d.Schema.Format == "libsvm" || w.held[e.File] != nil:
-	case e.Regresses() && !measured:
-		e.Read.Label = w.numericLabel(ctx, e.Source, d)
-	case !e.Regresses() && measured && d.Kind() == datasets.KindPoints:
-		e.Read.Label = "none" // a machine without a target has no reason to leave a measurement out
 	}
 	return e, sched.Checkpoint(ctx)
-}
-
-// numericLabel names the column that the reader takes when it must find a number, if that is not d's label already.
-func (w *Workspace) numericLabel(ctx context.Context, s experiment.Source, d *Data) string {
-	s.Read.Task = datasets.TaskNumbers
-	t, err := w.Table(ctx, s)
-	if err != nil || t.Target == nil || d.NoLabel == nil && t.Schema.Label.Position == d.Schema.Label.Position {
-		return ""
-	}
-	return LabelOption(t.Schema)
 }
 
 // LabelOption is the value of --label that chooses a schema's label.

@@ -16,8 +16,7 @@ import (
 // Table is a file or a real built-in set, as read.
 type Table struct {
 	*datasets.Table
-	// NoLabel is why the reader found no label, where the table was read without one instead,
-	// or with a chosen column that only a regression may take.
+	// NoLabel is why the reader found no label, where the table was read without one instead.
 	NoLabel error
 }
 
@@ -30,17 +29,15 @@ type tableKey struct {
 // Table reads s's file or real built-in set.
 func (w *Workspace) Table(ctx context.Context, s experiment.Source) (*Table, error) {
 	s = w.canonical(s)
+	if n := cmp.Or(s.N, w.Sample); n > 0 {
+		const roomToGrow = 20_000 // so that a lab need not read again for each size of sample
+		s.Read.Sample = max(n, roomToGrow)
+	}
+	s.Read.SkipUnused = s.Scale == string(datasets.Standard) || s.Scale == string(datasets.MinMax)
 	return Cached(ctx, w, s, tableKey{s.Data, s.File, s.Read, s.Revision}, func() (*Table, error) {
-		s.Read.Task = cmp.Or(s.Read.Task, datasets.TaskAuto)
 		read, err := w.read(ctx, s)
-		if !errors.Is(err, datasets.ErrNoClasses) {
+		if !errors.Is(err, datasets.ErrNoLabel) {
 			return &Table{Table: read}, err
-		}
-		if s.Read.Label != "" && s.Read.Task == datasets.TaskAuto {
-			s.Read.Task = datasets.TaskNumbers
-			if numeric, again := w.read(ctx, s); again == nil {
-				return &Table{numeric, err}, nil
-			}
 		}
 		s.Read.Label = "none"
 		if unlabelled, again := w.read(ctx, s); again == nil {
@@ -103,7 +100,7 @@ func (w *Workspace) Hold(name string, given datasets.Set) error {
 	for _, class := range given.Classes {
 		s.Classes = append(s.Classes, plain.Line(class))
 	}
-	w.held = map[string]*datasets.Table{name: {Set: s, Schema: datasets.NewSchema(s)}}
+	w.held = map[string]*datasets.Table{name: {Set: s, Schema: datasets.NewSchema(s), Usable: s.Len()}}
 	return nil
 }
 

@@ -28,6 +28,7 @@ func completeFlags(cmd *cobra.Command) {
 		"format":    {"table", "libsvm"},
 		"delimiter": {"comma", "semicolon", "tab", "space", "pipe"},
 		"decimal":   {"point", "comma"},
+		"dates":     {"day-first", "month-first"},
 		"header":    {"yes", "no"},
 		"missing":   {datasets.MissingDrop, datasets.MissingFill},
 	} {

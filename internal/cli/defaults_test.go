@@ -22,12 +22,12 @@ func TestAColumnConstantUpToRoundingIsNotBlownUp(t *testing.T) {
 }
 
 func TestFillingGivesEveryRowALabel(t *testing.T) {
-	if got := predicted(t, "--save", "gap-train.csv", "gap-test.csv", "--missing", "fill"); got != "1\n1\n0\n0\n" {
+	if got := predicted(t, "--save", "gap-train.csv", "gap-test.csv"); got != "1\n1\n0\n0\n" {
 		t.Errorf("%q", got)
 	}
 	model := scratch(t, "model")
-	succeed(t, "fit", awkward+"gap-train.csv", "--save", model)
-	mentions(t, succeed(t, "predict", model, awkward+"gap-test.csv").stderr, "--missing fill")
+	succeed(t, "fit", awkward+"gap-train.csv", "--missing", "drop", "--save", model)
+	mentions(t, succeed(t, "predict", model, awkward+"gap-test.csv").stderr, "cannot score 2 rows")
 	if a := askScores(t, "tune", awkward+"gap-train.csv", "--missing", "fill", "--kernel", "linear", "--scale", "none"); *a.Nested < 0.9 {
 		t.Errorf("nested %v", *a.Nested)
 	}

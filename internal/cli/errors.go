@@ -23,6 +23,10 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 
 // fail tells the user of err and returns the exit status.
 func (s *session) fail(err error) int {
+	if q := questionIn(err); q != nil {
+		s.sayQuestion(err, q, false)
+		return 2
+	}
 	message := plain.Lines(errorText(err))
 	if errors.Is(err, context.Canceled) {
 		message = "interrupted"

@@ -15,18 +15,18 @@ import (
 
 func TestPenguinsNeedNoFlags(t *testing.T) {
 	a := ask(t, "fit", realSets+"penguins.csv")
-	if *a.Label != "species" || a.N != 333 || a.Dropped != 11 || a.Scaling != "standard" || a.Folds != 5 || *a.CV < 0.97 || a.Test != nil {
+	if *a.Label != "species" || a.N != 344 || a.Dropped != 0 || a.Scaling != "standard" || a.Folds != 5 || *a.CV < 0.97 || a.Test != nil {
 		t.Errorf("%+v", a)
 	}
 	lines := strings.Split(contentOf(t, realSets+"penguins.csv"), "\n")
-	if want := math.Round((1 - *a.CV) * 333); len(a.Misclassified) != int(want) {
+	if want := math.Round((1 - *a.CV) * 344); len(a.Misclassified) != int(want) {
 		t.Errorf("%d rows are listed for %g mistakes", len(a.Misclassified), want)
 	}
 	for _, m := range a.Misclassified {
 		mentions(t, lines[m.Line-1], m.Label)
 	}
-	mentions(t, succeed(t, "fit", realSets+"penguins.csv").stdout, "species", "standard", "exp(−0.1 ‖x−z‖²)", "width 10", "sigma 2.236",
-		"5-fold CV", "majority baseline 43.8%", "free", "Duality gap", "proved", "recall")
+	mentions(t, succeed(t, "fit", realSets+"penguins.csv").stdout, "species", "standard", "exp(−0.151 ‖x−z‖²)", "width 6.636", "sigma 1.822",
+		"5-fold CV", "majority baseline 44.2%", "free", "Duality gap", "proved", "recall")
 }
 
 func TestFitsMatchTheReference(t *testing.T) {
@@ -98,12 +98,12 @@ func TestWhatIsHeldOut(t *testing.T) {
 func TestTestFileIsMatchedByName(t *testing.T) {
 	train := fileWith(t, "kind,u,v\na,0,5\na,1,6\nb,9,5\nb,10,6\n")
 	test := fileWith(t, "v,u,kind\n5,0,a\n5,,a\n6,10,a\n5,9,c\n5,9,\n")
-	a := ask(t, "fit", train, "--label", "1", "--test", test, "--kernel", "linear")
+	a := ask(t, "fit", train, "--label", "1", "--test", test, "--kernel", "linear", "--missing", "drop")
 	if got := fmt.Sprint(a.Confusion.Classes, a.Confusion.Matrix, a.Misclassified); got != "[a b c] [[1 1 0] [0 0 0] [0 1 0]] [{4 a b} {5 c b}]" || a.Confusion.Recall[1] != nil {
 		t.Error(got, a.Confusion.Recall)
 	}
 	mentions(t, a.warnings(), "line 3", "line 5", "line 6")
-	refuses(t, 1, []string{"fit", train, "--test", fileWith(t, "u,v\n1,2\n")}, "no complete row with a label")
+	refuses(t, 1, []string{"fit", train, "--label", "1", "--test", fileWith(t, "u,v\n1,2\n")}, "no complete row with a label")
 }
 
 func TestTextListsOnlyTheFirstMistakes(t *testing.T) {
@@ -116,7 +116,7 @@ func TestTextListsOnlyTheFirstMistakes(t *testing.T) {
 
 func TestPredictKeepsALineForEachRow(t *testing.T) {
 	model := scratch(t, "model")
-	succeed(t, "fit", fileWith(t, "u,v,kind\n0,5,a\n1,6,a\n9,5,b\n10,6,b\n"), "--save", model)
+	succeed(t, "fit", fileWith(t, "u,v,kind\n0,5,a\n1,6,a\n9,5,b\n10,6,b\n"), "--missing", "drop", "--save", model)
 	rows := fileWith(t, "note,v,u\nx,5,0\ny,5,?\nz,6,10\n")
 	if o := succeed(t, "predict", model, rows); o.stdout != "a\nNA\nb\n" || !strings.Contains(o.stderr, "line 3") {
 		t.Errorf("%+v", o)

@@ -8,7 +8,6 @@ import (
 
 	"kernellab/advice"
 	"kernellab/datasets"
-	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/internal/report"
 )
@@ -27,8 +26,8 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 		return e, usageError{err}
 	}
 	s.kernelGiven = cmd.Flags().Changed("kernel") || e.Kernel != base.Kernel
-	if keepsEveryMeasurement(cmd, e) {
-		e.Read.Task = datasets.TaskClasses
+	if task := cmd.Annotations[labelTask]; task != "" && e.File != "" && !cmd.Flags().Changed("machine") {
+		e.Read.Task = task
 	}
 	return e, s.takeStdin(cmd.Context(), append([]string{file}, otherFiles...)...)
 }
@@ -84,17 +83,11 @@ func addUnfittedFlags(cmd *cobra.Command) {
 	}
 	cmd.Flags().Lookup("machine").Usage = "with a regression machine, a file's numeric target is left out of the points"
 	cmd.Flags().Lookup("nu").Usage = "the Matérn kernel's smoothness"
-	cmd.Annotations = map[string]string{unfitted: "yes"}
+	cmd.Annotations = map[string]string{labelTask: datasets.TaskNone}
 }
 
-// unfitted marks a command that fits nothing.
-const unfitted = "unfitted"
-
-// keepsEveryMeasurement reports whether a command takes a file's last measurement as a feature, since nothing calls for a target.
-func keepsEveryMeasurement(cmd *cobra.Command, e experiment.Experiment) bool {
-	wantsTarget := cmd.Flags().Changed("machine") && e.Machine.Task() != engine.Novelty
-	return cmd.Annotations[unfitted] != "" && e.File != "" && e.Read.Label == "" && !wantsTarget
-}
+// labelTask is the annotation of a command that fits nothing. It says what the command does with a label, unless --machine does.
+const labelTask = "task"
 
 // namesData reports whether the command line has a FILE or --data.
 func namesData(cmd *cobra.Command, args []string) bool {

@@ -115,7 +115,7 @@ func TestConstantColumnGivesAModestGamma(t *testing.T) {
 
 func TestEveryCommandReportsADroppedRow(t *testing.T) {
 	for _, command := range []string{"fit", "rank", "spectrum", "features", "tune"} {
-		a := ask(t, command, awkward+"nan.svm")
+		a := ask(t, command, awkward+"nan.svm", "--missing", "drop")
 		if mentions(t, a.warnings(), "line 2"); a.N != 3 || a.Dropped != 1 {
 			t.Errorf("%s: %d rows, %d dropped", command, a.N, a.Dropped)
 		}
@@ -123,7 +123,7 @@ func TestEveryCommandReportsADroppedRow(t *testing.T) {
 }
 
 func TestLIBSVMWithoutColonsIsATable(t *testing.T) {
-	if a := ask(t, "fit", awkward+"no-colons.svm"); a.Features != 2 || !slices.Equal(a.Classes, []string{"-1", "1"}) {
+	if a := ask(t, "fit", awkward+"no-colons.svm", "--label", "1"); a.Features != 2 || !slices.Equal(a.Classes, []string{"-1", "1"}) {
 		t.Errorf("%d features, classes %v", a.Features, a.Classes)
 	}
 }
@@ -136,9 +136,9 @@ func TestHugeIndexIsRefused(t *testing.T) {
 
 func TestSpreadsheetExportNeedsNoFlags(t *testing.T) {
 	a := ask(t, "fit", awkward+"spreadsheet.csv")
-	if a.N != 7 || a.Features != 2 || a.Dropped != 1 || !slices.Equal(a.Classes, []string{"A", "B", "a"}) {
+	if a.N != 8 || a.Features != 2 || a.Dropped != 0 || !slices.Equal(a.Classes, []string{"A", "B", "a"}) {
 		t.Errorf("%+v", a)
 	}
-	mentions(t, a.warnings(), "line 3", "differ only in case")
-	mentions(t, strings.Join(a.Notes, "\n"), `"id"`)
+	mentions(t, a.warnings(), "differ only in case")
+	mentions(t, strings.Join(a.Notes, "\n"), `"id"`, "filled 1 missing number")
 }

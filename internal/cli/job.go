@@ -89,18 +89,23 @@ func (b *bar) dueOffer() (offer string) {
 	return offer
 }
 
-func (b *bar) report(done float64) { b.percent.Store(int32(100 * done)) }
+// report never goes back, as parallel parts report out of order, except to zero, which starts a new stage.
+func (b *bar) report(done float64) {
+	if percent := int32(100 * done); done == 0 || percent > b.percent.Load() {
+		b.percent.Store(percent)
+	}
+}
 
 // draw redraws at each tick, and rubs the bar out at the end. A failed write costs only the bar.
 func (b *bar) draw(w io.Writer, ticks <-chan time.Time, ended <-chan struct{}) {
-	line, percent := "", 0
+	line := ""
 	for {
 		select {
 		case <-ticks:
 			if offer := b.dueOffer(); offer != "" {
 				_, _ = fmt.Fprintf(w, "\r%-*s\n", len(line), offer)
 			}
-			percent = max(percent, int(b.percent.Load())) // parallel parts report out of order
+			percent := int(b.percent.Load())
 			line = fmt.Sprintf("%s [%-*s] %3d%%", b.title, barCells, strings.Repeat("#", barCells*percent/100), percent)
 			if b.waiting.Load() {
 				line = fmt.Sprintf("%-*s", len(line), b.title+": "+waitNotice)

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/tty"
 	"kernellab/internal/experiment"
@@ -98,8 +99,10 @@ func (s *session) reload(ctx context.Context, e experiment.Experiment) error {
 	if info, err := s.workspace.Folder.Stat(e.File); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%q is not a regular file", e.File)
 	}
-	_, err := s.load(ctx, e)
-	return err
+	if _, err := s.load(ctx, e); questionIn(err) == nil { // the lab asks in its preview
+		return err
+	}
+	return nil
 }
 
 // load reads an experiment's file as the lab will, so that a bad one is an error and not a screen.
@@ -112,19 +115,24 @@ func (s *session) load(ctx context.Context, e experiment.Experiment) (d *analysi
 	return d, err
 }
 
-// checkData loads the experiment's data, and gives it a kernel that suits.
+// checkData reads e's file and suits the kernel to it. For show it also prints the warnings, which the lab has on its screen.
 func (s *session) checkData(cmd *cobra.Command, e *experiment.Experiment) error {
 	d, err := s.load(cmd.Context(), *e)
-	if err != nil {
+	pane, _ := cmd.Flags().GetString("pane")
+	if questionIn(err) != nil && cmd.HasParent() && slices.Contains([]string{"rank", "spectrum", "gram", "components"}, pane) {
+		e.Read.Task = datasets.TaskNone // these need no label
+		d, err = s.load(cmd.Context(), *e)
+	}
+	if err == nil {
+		err = s.compute(cmd.Context(), "reading", func(ctx context.Context) error { return s.suitKernel(ctx, e) })
+	}
+	if err != nil || !cmd.HasParent() {
 		return err
 	}
-	if cmd.HasParent() { // the lab itself says this on the screen
-		s.advise(d.For(e.Machine).Warnings...)
-		if d.Total > d.Raw.Len() && e.Edits == "" {
-			s.advise(d.Notes[len(d.Notes)-1:]...)
-		}
+	if s.advise(d.For(e.Machine).Warnings...); d.Total > d.Raw.Len() && e.Edits == "" {
+		s.advise(d.Notes[len(d.Notes)-1])
 	}
-	return s.compute(cmd.Context(), "reading", func(ctx context.Context) error { return s.suitKernel(ctx, e) })
+	return nil
 }
 
 // labOptions fills in what the command line says.
@@ -133,7 +141,9 @@ func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.
 	if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
 		return err
 	}
-	if err := s.checkData(cmd, &o.Experiment); err != nil && !errors.Is(err, analysis.ErrBlank) {
+	err = s.checkData(cmd, &o.Experiment)
+	asksInPreview := questionIn(err) != nil && !cmd.HasParent()
+	if err != nil && !asksInPreview && !errors.Is(err, analysis.ErrBlank) {
 		return err
 	}
 	o.Workspace, o.Client, o.Course = s.workspace, s.client, s.course

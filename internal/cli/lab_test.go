@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -119,14 +118,9 @@ func TestTheTerminalChoosesColoursAndCharacters(t *testing.T) {
 }
 
 func TestShowWarnsOfClassesOnlyForAClassifier(t *testing.T) {
-	var table strings.Builder
-	table.WriteString("x,mass\n")
-	for i := range 60 {
-		fmt.Fprintf(&table, "%d,%d\n", i, 100+i/5)
-	}
-	name := fileWith(t, table.String())
-	for machine, warns := range map[string]bool{"svc": true, "ridge": false} {
-		if got := succeed(t, "show", name, "--label", "mass", "--machine", machine).stderr; strings.Contains(got, "taken as classes") != warns {
+	name := fileWith(t, "x,mass\n"+strings.Repeat("1.5,100\n2.5,101\n3.5,102\n", 4)+"4.5,heavy\n")
+	for machine, warns := range map[string]bool{"svc": true, "oneclass": false} {
+		if got := succeed(t, "show", name, "--label", "mass", "--machine", machine).stderr; strings.Contains(got, "a class of its own") != warns {
 			t.Errorf("%s: %q", machine, got)
 		}
 	}

@@ -121,7 +121,7 @@ func TestTheLabelChoosesTheMachine(t *testing.T) {
 	if classes.Machine != "svc" || classes.RMSE != nil || len(numbers.Warnings) > 0 {
 		t.Errorf("whole numbers gave %+v and %+v", classes, numbers)
 	}
-	mentions(t, strings.Join(classes.Warnings, "\n"), "--machine ridge")
+	mentions(t, succeed(t, "fit", file).stdout, "are classes (--machine ridge")
 	agrees(t, "the slope", numbers.Weights[0], 2, 1e-3)
 	agrees(t, "the intercept", numbers.Bias, -0.03, 1e-3)
 
@@ -196,7 +196,7 @@ func TestTheSVRsGridFollowsTheTargetsUnits(t *testing.T) {
 
 func TestPredictPrintsValuesAndOutliers(t *testing.T) {
 	model := scratch(t, "model.json")
-	succeed(t, "fit", hillsFile, "--machine", "gp", "--cv", "0", "--save", model)
+	succeed(t, "fit", hillsFile, "--machine", "gp", "--cv", "0", "--missing", "drop", "--save", model)
 	o := succeed(t, "predict", model, fileWith(t, "x1,x2,x3,x4,x5\n0.5,0.5,0.5,0.5,0.5\n1,,1,1,1\n"), "--std")
 	if !regexp.MustCompile(`^value,std,low,high\n14\.\d+,0\.\d+,12\.\d+,17\.\d+\nNA,NA,NA,NA\n$`).MatchString(o.stdout) {
 		t.Errorf("got %q", o.stdout)

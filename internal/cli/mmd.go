@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/report"
@@ -27,6 +28,7 @@ mean discrepancy), and compare it with the distances that shuffled labels give.`
 	cmd.Flags().IntVar(&q.Permutations, "permutations", 999, "how often the labels are shuffled")
 	addJSONFlag(cmd)
 	addUnfittedFlags(cmd)
+	cmd.Annotations[labelTask] = datasets.TaskClasses
 	return cmd
 }
 

@@ -19,7 +19,7 @@ func (s *session) predictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "predict MODEL FILE",
 		Short: "Apply a saved model to the rows of a file",
-		Long: `Print one label or value for each row of FILE, and ` + report.Unscored + ` for a row that cannot be
+		Long: `Print one label or value for each record of FILE, and ` + report.Unscored + ` for a row that cannot be
 scored. A one-class model prints 1 inside its region and -1 for an outlier.
 MODEL comes from fit --save, or from LIBSVM's svm-train. Columns are matched by
 name. Where FILE has labels, the accuracy or the error is given too.`,
@@ -34,7 +34,7 @@ name. Where FILE has labels, the accuracy or the error is given too.`,
 	cmd.Flags().Bool("std", false, "print a CSV table with a Gaussian process's standard deviation of f, and its 95% interval for a new target")
 	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
 	experiment.AddFlags(all)
-	for _, name := range []string{"label", "missing", "na", "format", "delimiter", "decimal", "header", "encoding"} {
+	for _, name := range []string{"label", "missing", "na", "format", "sheet", "delimiter", "decimal", "dates", "header", "encoding"} {
 		cmd.Flags().AddFlag(all.Lookup(name))
 	}
 	return cmd

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAdviceOnReadingCanBeFollowed(t *testing.T) {
-	mentions(t, ask(t, "fit", awkward+"na-class.csv").warnings(), `--na ""`)
+	refuses(t, 2, []string{"fit", awkward + "na-class.csv"}, "--na ''")
 	if a := ask(t, "fit", awkward+"na-class.csv", "--na", ""); !slices.Equal(a.Classes, []string{"AS", "EU", "NA"}) {
 		t.Errorf("with no words for missing, the classes are %v", a.Classes)
 	}
@@ -21,7 +21,7 @@ func TestAdviceOnReadingCanBeFollowed(t *testing.T) {
 
 func TestTheClassNAIsNotARowWithoutAPrediction(t *testing.T) {
 	model := scratch(t, "model.json")
-	succeed(t, "fit", awkward+"na-class.csv", "--na", "", "--save", model)
+	succeed(t, "fit", awkward+"na-class.csv", "--na", "", "--missing", "drop", "--save", model)
 	if got := succeed(t, "predict", model, fileWith(t, "height,width\n0,0\n,1\n")).stdout; got != "NA\n\n" {
 		t.Errorf("predict printed %q", got)
 	}
@@ -34,10 +34,10 @@ func TestGroupsKeepAScoreHonest(t *testing.T) {
 		table += fmt.Sprintf("s%d,%d.%02d,%d\n", i/6, i/6, i%6, i/6%2)
 	}
 	args := []string{"fit", fileWith(t, table), "--gamma", "30"}
-	if leaky := *ask(t, append(args, "--exclude", "speaker")...).CV; leaky != 1 {
+	if leaky := *ask(t, append(args, "--group", "none")...).CV; leaky != 1 {
 		t.Errorf("without groups the score is %v", leaky)
 	}
-	if honest := *ask(t, append(args, "--group", "speaker")...).CV; honest > 0.5 {
+	if honest := *ask(t, args...).CV; honest > 0.5 {
 		t.Errorf("with groups the score is %v", honest)
 	}
 }

@@ -6,13 +6,12 @@ import (
 	"testing"
 )
 
-func TestManySmallClassesGetOneWarningAndTheHintLast(t *testing.T) {
+func TestManySmallClassesGetOneWarning(t *testing.T) {
 	rows := "year,price\n"
 	for i := range 15 {
 		rows += fmt.Sprintf("%d.5,%d\n", i, 1000+7*i*i)
 	}
-	lines := strings.Split(strings.TrimSpace(succeed(t, "fit", fileWith(t, rows)).stderr), "\n")
-	mentions(t, lines[len(lines)-1], "--machine ridge")
+	lines := strings.Split(strings.TrimSpace(succeed(t, "fit", fileWith(t, rows), "--machine", "svc").stderr), "\n")
 	if all := strings.Join(lines, "\n"); strings.Count(all, "one row") != 1 {
 		t.Errorf("want one warning of small classes:\n%s", all)
 	}

@@ -21,11 +21,13 @@ func housesFile(t *testing.T, area string) string {
 	return fileWith(t, text)
 }
 
-func TestAModelReadsFurtherFilesInItsEncodingOrUTF8(t *testing.T) {
+func TestAModelOffersItsEncodingForFurtherFiles(t *testing.T) {
 	legacy, modern, model := housesFile(t, "Fl\xe4che"), housesFile(t, "Fläche"), scratch(t, "model.json")
 	succeed(t, "fit", legacy, "--encoding", "latin1", "--label", "type", "--test", modern, "--save", model)
 	mentions(t, contentOf(t, model), `"version":3`, `"encoding":"windows-1252"`)
-	if a, b := succeed(t, "predict", model, legacy), succeed(t, "predict", model, modern); a != b {
+	refuses(t, 1, []string{"predict", model, legacy}, "--encoding windows-1252")
+	succeed(t, "fit", legacy, "--encoding", "latin1", "--label", "type", "--test", legacy)
+	if a, b := succeed(t, "predict", model, legacy, "--encoding", "latin1"), succeed(t, "predict", model, modern); a != b {
 		t.Errorf("%+v differs from %+v", a, b)
 	}
 	refuses(t, 1, []string{"predict", fileWith(t, strings.Replace(contentOf(t, model), "windows-1252", "nothing", 1)), legacy}, "damaged")

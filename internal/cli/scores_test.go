@@ -139,7 +139,7 @@ func speakers(t *testing.T) string {
 
 func TestGroupsStayWithinEveryKindOfFold(t *testing.T) {
 	file := speakers(t)
-	leaky, honest := []string{file, "--exclude", "speaker", "--gamma", "5"}, []string{file, "--group", "speaker", "--gamma", "5"}
+	leaky, honest := []string{file, "--group", "none", "--gamma", "5"}, []string{file, "--group", "speaker", "--gamma", "5"}
 	if a, b := askScores(t, append([]string{"fit"}, leaky...)...), askScores(t, append([]string{"fit"}, honest...)...); a.CVScore < 0.95 || b.CVScore > 0.75 {
 		t.Errorf("fit: %v without groups, and %v with", a.CVScore, b.CVScore)
 	}

@@ -204,7 +204,7 @@ func RunRemote(ctx context.Context, v server.Session) int {
 		remote: true, showProgress: v.Terminal != nil,
 	}
 	if v.Terminal != nil {
-		s.colours = colorprofile.Env(v.Terminal.Environ)
+		s.colours, s.keyboard = colorprofile.Env(v.Terminal.Environ), v.Terminal.In
 	}
 	return s.run(ctx, v.Args)
 }

@@ -38,6 +38,8 @@ type session struct {
 	showProgress   bool                 // stderr is a terminal
 	colours        colorprofile.Profile // of stdout
 
+	keyboard io.Reader // nil unless a person is there to answer a question
+
 	// spool keeps standard input out of memory. It may be nil.
 	spool func(io.Reader) (io.ReaderAt, int64, error)
 
@@ -88,6 +90,9 @@ func Main() int {
 	if term.IsTerminal(os.Stdout.Fd()) {
 		s.terminal = &tui.Terminal{Out: os.Stdout, Environ: os.Environ()}
 		s.colours = colorprofile.Detect(os.Stdout, tty.Environ(os.Environ()))
+		if s.showProgress && term.IsTerminal(os.Stdin.Fd()) {
+			s.keyboard = os.Stdin
+		}
 	}
 	if dir, err := store.UserDir(); err == nil {
 		s.store = store.Open(dir)
@@ -117,14 +122,24 @@ func (s *session) run(ctx context.Context, args []string) int {
 	if s.remote && asksForCompletion(args) {
 		return s.fail(usagef("shell completion is not available on the server"))
 	}
+	err := s.execute(ctx, args)
+	for q := questionIn(err); q != nil && s.canAsk(args); q = questionIn(err) {
+		if args, err = s.ask(ctx, err, q, args); err == nil {
+			err = s.execute(ctx, args)
+		}
+	}
+	if err != nil {
+		return s.fail(err)
+	}
+	return 0
+}
+
+func (s *session) execute(ctx context.Context, args []string) error {
 	s.outputs = nil
 	root := s.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean the process's arguments
 	root.SetIn(s.stdin)
 	root.SetOut(s.stdout)
 	root.SetErr(s.stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		return s.fail(err)
-	}
-	return 0
+	return root.ExecuteContext(ctx)
 }

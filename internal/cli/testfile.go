@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"kernellab/advice"
@@ -27,14 +28,27 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 	if name == "" {
 		return testSet{Set: d.HeldOut}, nil
 	}
+	trained := new(datasets.Table)
+	if !e.Builtin().Generated {
+		table, err := s.workspace.Table(ctx, e.Source)
+		if err != nil {
+			return test, err
+		}
+		trained = table.Table
+	}
 	o := e.Read
-	o.Label = ""    // the schema finds it, even in another place
-	o.Encoding = "" // the schema has it, and spares a file that is UTF-8
+	o.Label, o.Group = "", trained.GroupColumn // the schema finds the label, even in another place
+	// The training file's encoding and sheet are given to this file only if it cannot do without them.
+	o.Encoding, o.Sheet = "", ""
 	rows, err := s.readRows(ctx, name, d.Schema.Opened(), o)
+	if (errors.Is(err, datasets.ErrEncoding) && e.Read.Encoding != "") || (questionIn(err) != nil && e.Read.Sheet != "") {
+		o.Encoding, o.Sheet = e.Read.Encoding, e.Read.Sheet
+		rows, err = s.readRows(ctx, name, d.Schema.Opened(), o)
+	}
 	if err != nil {
 		return test, err
 	}
-	for _, w := range rows.WarningMessages {
+	for _, w := range rows.Warnings {
 		test.warnings = append(test.warnings, advice.Newf("%s: %w", fileTitle(name), w))
 	}
 	classes := d.Train.Classes
@@ -46,13 +60,6 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 		return test, fmt.Errorf("%s has no complete row with a label in %q to test on: for a file without labels, use --save and predict", fileTitle(name), d.Schema.Label.Name)
 	}
 	test.fromFile = true
-	if e.Read.Group == "" {
-		return test, nil
-	}
-	trained, err := s.workspace.Table(ctx, e.Source)
-	if err != nil {
-		return test, err
-	}
 	if n := sharedGroups(d.Raw.Groups, trained.GroupNames, rows.GroupNames); n > 0 {
 		test.warnings = append(test.warnings, advice.Newf("%s shares %s with the training rows, so its score is too high for new groups: keep each group in one file",
 			fileTitle(name), format.Counted(n, "group")))
@@ -64,7 +71,7 @@ func (s *session) testRows(ctx context.Context, name string, e experiment.Experi
 func sharedGroups(groups []int, names, tested []string) (n int) {
 	trained := map[string]bool{}
 	for _, group := range groups {
-		if group < len(names) { // a point that was added has no name
+		if group < len(names) { // a point that was added, or one without a value, has no name
 			trained[names[group]] = true
 		}
 	}

@@ -28,6 +28,9 @@ func fields() []field {
 	table := func(s Source) bool { return !s.Builtin().Generated && s.Data != Blank }
 	file := func(s Source) bool { return s.File != "" }
 	only := func(name string) func(Source) bool { return func(s Source) bool { return s.Data == name } }
+	reading := func(name, usage string, applies func(Source) bool) field {
+		return field{name, usage, applies, func(e *Experiment) pflag.Value { return text(e.Read.Field(name)) }}
+	}
 	return []field{
 		{"n", "points to generate (default 120), or rows of a table to sample (default all)", always, func(e *Experiment) pflag.Value { return whole(&e.N) }},
 		{"held-out", "further points to generate for testing (default 300)", generated, func(e *Experiment) pflag.Value { return whole(&e.HeldOut) }},
@@ -35,18 +38,24 @@ func fields() []field {
 		{"classes", "number of blobs, 2 to 5 (default 3)", only("blobs"), func(e *Experiment) pflag.Value { return whole(&e.Classes) }},
 		{"dim", "coordinates of the normal or uniform points (default 2)", Source.takesDim, func(e *Experiment) pflag.Value { return whole(&e.Dim) }},
 		{"seed", "seed for generating, sampling and folds (default 1)", always, func(e *Experiment) pflag.Value { return seed(&e.Seed) }},
-		{"label", "label column: a name, a number from 1, or none", table, func(e *Experiment) pflag.Value { return text(&e.Read.Label) }},
-		{"features", "feature columns, separated by commas", table, func(e *Experiment) pflag.Value { return text(&e.Read.Features) }},
-		{"exclude", "columns to leave out, separated by commas", table, func(e *Experiment) pflag.Value { return text(&e.Read.Exclude) }},
-		{"group", "column whose equal values, such as one patient's, stay within one fold", table, func(e *Experiment) pflag.Value { return text(&e.Read.Group) }},
-		{"missing", "drop the rows that lack a value, or fill the gaps (default drop)", table, func(e *Experiment) pflag.Value { return text(&e.Read.Missing) }},
-		{"na", `words that mean missing, separated by commas, or "" for none (default NA, ?, null and the like)`, table, func(e *Experiment) pflag.Value { return missingWords(&e.Read.NA) }},
-		{"format", "table or libsvm", file, func(e *Experiment) pflag.Value { return text(&e.Read.Format) }},
-		{"delimiter", "comma, semicolon, tab, space or pipe", file, func(e *Experiment) pflag.Value { return text(&e.Read.Delimiter) }},
-		{"decimal", "decimal mark: point or comma", file, func(e *Experiment) pflag.Value { return text(&e.Read.Decimal) }},
-		{"header", "whether the table has a header: yes or no", file, func(e *Experiment) pflag.Value { return text(&e.Read.Header) }},
-		{"encoding", "text encoding, such as windows-1252 (default UTF-8)", file, func(e *Experiment) pflag.Value { return text(&e.Read.Encoding) }},
-		{"edits", "changes to single points, such as add:0,0,a/add:2,1,b, as the lab writes them", always, func(e *Experiment) pflag.Value { return text((*string)(&e.Edits)) }},
+		reading("label", "column to predict: a name, a number from 1, or none", table),
+		reading("features", "feature columns, separated by commas", table),
+		reading("exclude", "columns to leave out, separated by commas", table),
+		reading("keep", "columns to use as features although they look like an ID, the time or a leak", table),
+		reading("group", "column whose equal values, such as one patient's, stay within one fold, or none", table),
+		reading("time", "column that makes the rows a series in time, or none", table),
+		reading("missing", "fill the gaps, or drop the rows that have one (default fill; drop for a built-in set)", table),
+		{"na", `words that mean missing, separated by commas, or "" for none (default NA, ?, null, -9999 and the like)`, table,
+			func(e *Experiment) pflag.Value { return missingWords(&e.Read.NA) }},
+		reading("format", "table or libsvm", file),
+		reading("sheet", "sheet of a workbook: a name, or a number from 1", file),
+		reading("delimiter", "comma, semicolon, tab, space or pipe", file),
+		reading("decimal", "decimal mark: point or comma", file),
+		reading("dates", "how to read 01/02/2024: day-first or month-first", file),
+		reading("header", "whether the table has a header: yes or no", file),
+		reading("encoding", "text encoding, such as windows-1252 (default UTF-8)", file),
+		{"edits", "changes to single points, such as add:0,0,a/add:2,1,b, as the lab writes them", always,
+			func(e *Experiment) pflag.Value { return text((*string)(&e.Edits)) }},
 		{"scale", "auto, none, standard or minmax (default auto)", always, func(e *Experiment) pflag.Value { return text(&e.Scale) }},
 	}
 }
@@ -301,11 +310,15 @@ func Reading(fs *pflag.FlagSet) datasets.ReadOptions {
 }
 
 // Flag words a setting for the command line.
-func Flag(s advice.Setting) string { return strings.TrimSpace("--" + s.Name + " " + s.Value) }
+func Flag(s advice.Setting) string {
+	switch {
+	case s.Name == "na" && s.Value == datasets.NoWords:
+		return `--na ""`
+	case s.Value != "" && IsReadingFlag(s.Name): // it may be a name from a file
+		return Quote([]string{"--" + s.Name, s.Value})
+	}
+	return strings.TrimSpace("--" + s.Name + " " + s.Value)
+}
 
 // IsReadingFlag reports whether a flag says how a file is read.
-func IsReadingFlag(name string) bool {
-	var e Experiment
-	known := slices.ContainsFunc(fields(), func(f field) bool { return f.name == name })
-	return known && e.Set(name, "1") == nil && e.Read != datasets.ReadOptions{}
-}
+func IsReadingFlag(name string) bool { return new(datasets.ReadOptions).Field(name) != nil }

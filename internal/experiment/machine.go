@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"kernellab/advice"
+	"kernellab/datasets"
 	"kernellab/engine"
 )
 
@@ -49,6 +50,21 @@ func (e Experiment) WithMachine(m engine.Machine) Experiment {
 	if !slices.Contains(m.Scores(), e.Score) {
 		e.Score = ""
 	}
+	return e.tasked()
+}
+
+// tasked tells the reader of e's file what the machine will do with the label, so that it asks only what matters.
+func (e Experiment) tasked() Experiment {
+	switch {
+	case e.File == "" || e.MachineOpen():
+		e.Read.Task = ""
+	case e.Classifies():
+		e.Read.Task = datasets.TaskClasses
+	case e.Regresses():
+		e.Read.Task = datasets.TaskEither
+	default:
+		e.Read.Task = datasets.TaskNone
+	}
 	return e
 }
 
@@ -64,7 +80,7 @@ func (e Experiment) WithSource(s Source) Experiment {
 	if b := s.Builtin(); e.Classifies() && b.Numeric || e.Regresses() && (b.Labelled || s.File != "") {
 		return e.WithMachine(s.usualMachine())
 	}
-	return e
+	return e.tasked()
 }
 
 func (s Source) usualMachine() engine.Machine {
@@ -84,7 +100,7 @@ func (e Experiment) withMachineNamed(name string) (Experiment, error) {
 	}
 	e = e.WithMachine(m)
 	e.OnlyClasses = e.MachineOpen()
-	return e, nil
+	return e.tasked(), nil
 }
 
 // machineArgs is empty for the SVC, unless that was asked for on a file.

@@ -125,7 +125,7 @@ func (r *Report) addSupport(f *analysis.Fit) {
 			r.Say("Support vectors", "%d (%d free, %d bounded)", len(rows), f.Free, f.Bounded)
 		}
 	}
-	if records := r.setRows("support", f.Data.Train, rows); len(records) > 0 {
+	if records := r.setRows("support_", f.Data.Train, rows); len(records) > 0 {
 		r.Say(title, "%s", listed(records, strconv.Itoa))
 	}
 }

@@ -30,12 +30,14 @@ type Predictions struct {
 
 // Predict is the account of some predictions. Its body has one answer for each row, or asTable all that is known of each.
 func Predict(p *Predictions, asTable bool) *Report {
-	r := &Report{Warnings: slices.Clone(p.Rows.WarningMessages), Body: p.writeAnswers}
+	r := &Report{Warnings: slices.Clone(p.Rows.Warnings), Body: p.writeAnswers}
 	if asTable {
 		r.Body = p.writeTable
 	}
 	Set(r, "machine", p.Model.Machine)
 	setList(r, "classes", p.Model.Classes)
+	setList(r, "lines", p.Rows.AllLines)
+	setList(r, "ids", p.Rows.AllIDs)
 	regresses, classes := p.Class == nil, p.Model.Classes
 	setByRow(r, "labels", p, !regresses, func(i int) string { return classes[p.Class[i]] })
 	setByRow(r, "decision_values", p, len(classes) == 2, func(i int) Number { return Number(p.Decision[i]) })

@@ -16,13 +16,31 @@ import (
 // mostListed is how many rows or weights the text form lists.
 const mostListed = 20
 
-// setRows lists some rows of a set in the JSON, and returns their numbers.
-func (r *Report) setRows(name string, _ datasets.Set, rows []int) (records []int) {
+// setRows lists some rows of a set in the JSON, with their lines and IDs, and returns their numbers.
+func (r *Report) setRows(prefix string, s datasets.Set, rows []int) (records []int) {
+	var lines []*int
+	var ids []string
 	for _, row := range rows {
-		records = append(records, row+1)
+		records = append(records, record(s, row))
+		if s.Lines != nil {
+			lines = append(lines, orNull(s.Lines[row]))
+		}
+		if s.IDs != nil {
+			ids = append(ids, s.IDs[row])
+		}
 	}
-	setList(r, name+"_rows", records)
+	setList(r, prefix+"rows", records)
+	setList(r, prefix+"lines", lines)
+	setList(r, prefix+"ids", ids)
 	return records
+}
+
+// record is a row's number from 1: among its file's records, or else in its set. It is 0 for a point that was added to a file.
+func record(s datasets.Set, row int) int {
+	if s.Records != nil {
+		return s.Records[row]
+	}
+	return row + 1
 }
 
 func listed[T any](values []T, write func(T) string) string {
@@ -40,7 +58,7 @@ func listed[T any](values []T, write func(T) string) string {
 func (r *Report) addRows(task engine.Task, train, last namedScore) {
 	r.setNull("confusion", "train_outlier_share", "outlier_share")
 	setList[mistake](r, "misclassified", nil)
-	r.setRows("outlier", train.Set, nil)
+	r.setRows("outlier_", train.Set, nil)
 	switch task {
 	case engine.Classification:
 		r.addConfusion(last)
@@ -78,21 +96,25 @@ func (r *Report) addConfusion(s namedScore) {
 
 // mistake is a misclassified row.
 type mistake struct {
-	Line      *int   `json:"line"` // in its file
-	Row       int    `json:"row"`  // from 1
-	Label     string `json:"label"`
-	Predicted string `json:"predicted"`
+	Line      *int    `json:"line"` // in its file
+	Row       int     `json:"row"`  // its record, from 1
+	ID        *string `json:"id"`
+	Label     string  `json:"label"`
+	Predicted string  `json:"predicted"`
 }
 
 func (r *Report) addMistakes(s namedScore) {
 	var mistakes []mistake
 	rows := [][]string{{"where", "true", "predicted"}}
 	for _, i := range s.Mistakes() {
-		m := mistake{Row: i + 1, Label: s.Set.Classes[s.Set.Y[i]], Predicted: s.Set.Classes[s.Evaluation.Class[i]]}
+		m := mistake{Row: record(s.Set, i), Label: s.Set.Classes[s.Set.Y[i]], Predicted: s.Set.Classes[s.Evaluation.Class[i]]}
 		if s.Set.Lines != nil {
 			m.Line = orNull(s.Set.Lines[i])
 		}
-		mistakes, rows = append(mistakes, m), append(rows, []string{analysis.RowName(s.Set, i), m.Label, m.Predicted})
+		if s.Set.IDs != nil {
+			m.ID = &s.Set.IDs[i]
+		}
+		mistakes, rows = append(mistakes, m), append(rows, []string{analysis.RowTitle(s.Set, i), m.Label, m.Predicted})
 	}
 	setList(r, "misclassified", mistakes)
 	if mistakes != nil {
@@ -106,16 +128,16 @@ func (r *Report) addLargestErrors(s namedScore) {
 	rows, residuals := [][]string{{"where", "true", "predicted", "residual"}}, s.Residuals()
 	for _, i := range s.LargestErrors()[:min(len(residuals), most)] {
 		truth, predicted := fmt.Sprintf("%.6g", s.Evaluation.Target[i]), fmt.Sprintf("%.6g", s.Evaluation.Decision[i])
-		rows = append(rows, []string{analysis.RowName(s.Set, i), truth, predicted, format.Brief(residuals[i])})
+		rows = append(rows, []string{analysis.RowTitle(s.Set, i), truth, predicted, format.Brief(residuals[i])})
 	}
 	r.Table("Largest errors, "+s.points, Table{Rows: rows, Left: 1})
 }
 
 func (r *Report) addOutliers(s namedScore) {
 	outliers, rows := s.Outliers(), [][]string{{"where", "f"}}
-	r.setRows("outlier", s.Set, outliers)
+	r.setRows("outlier_", s.Set, outliers)
 	for _, i := range outliers {
-		rows = append(rows, []string{analysis.RowName(s.Set, i), format.Brief(s.Evaluation.Decision[i])})
+		rows = append(rows, []string{analysis.RowTitle(s.Set, i), format.Brief(s.Evaluation.Decision[i])})
 	}
 	if outliers != nil {
 		heading := fmt.Sprintf("Outliers, %s: %d of %d", s.points, len(outliers), s.Set.Len())

@@ -27,7 +27,7 @@ func Spectrum(source experiment.Source, d *analysis.Data, s *analysis.Spectrum) 
 	Set(r, "psd", s.PSD())
 	Set(r, "verdict", s.Verdict)
 	Set(r, "proof", orNull(rule))
-	r.setRows("asymmetric", d.Train, nil)
+	r.setRows("asymmetric_", d.Train, nil)
 	Set(r, "computed_eigenvalues", s.Computed)
 	Set(r, "eigenvalues", numbers(s.Eigenvalues))
 	Set(r, "witness", numbers(s.Witness))
@@ -55,7 +55,7 @@ func Spectrum(source experiment.Source, d *analysis.Data, s *analysis.Spectrum) 
 		r.addVerdict(s.Kernel, s.Verdict)
 	}
 	if a := s.Asymmetry; a != nil {
-		r.setRows("asymmetric", d.Train, a.Rows[:])
+		r.setRows("asymmetric_", d.Train, a.Rows[:])
 		r.Say("", "k(x, z) = %.6g but k(z, x) = %.6g, for x at %s and z at %s", a.Values[0], a.Values[1], d.Row(a.Rows[0]), d.Row(a.Rows[1]))
 	}
 	if len(s.Witness) > 0 {

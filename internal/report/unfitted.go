@@ -50,11 +50,12 @@ func Components(source experiment.Source, c *analysis.Components) *Report {
 		table[0] = append(table[0], strconv.Itoa(i+1))
 	}
 	var scores [][]Number
+	var rows []int
 	for i := range c.Scores.Len() {
-		scores = append(scores, numbers(c.Scores.Row(i)))
+		scores, rows = append(scores, numbers(c.Scores.Row(i))), append(rows, i)
 	}
 	for i, row := range scores[:min(len(scores), shownRows)] {
-		cells := []string{c.Data.Row(i)}
+		cells := []string{analysis.RowTitle(c.Data.Train, i)}
 		for _, v := range row {
 			cells = append(cells, fmt.Sprintf("%#.4g", v))
 		}
@@ -63,6 +64,7 @@ func Components(source experiment.Source, c *analysis.Components) *Report {
 	Set(r, "eigenvalues", numbers(c.Eigenvalues))
 	Set(r, "shares", numbers(shares))
 	Set(r, "scores", scores)
+	r.setRows("", c.Data.Train, rows)
 	r.Table("", Table{Rows: values})
 	r.Table("Scores of the first rows (--json has all)", Table{Rows: table, Left: 1})
 	return r

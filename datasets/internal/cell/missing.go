@@ -25,16 +25,42 @@ func NewMissingWords(list string) *MissingWords {
 	return m
 }
 
-// Parse is the function [Parse] with this list of words.
-func (m *MissingWords) Parse(s string) (float64, Form) {
-	v, f := Parse(s)
-	switch {
-	case m == nil:
-		return v, f
-	case m.words[s], f.Numeric() && m.numbers[v]:
-		return 0, Missing
-	case f == Missing:
-		return 0, Word
+// Read types a trimmed field of a format that has only text.
+func (m *MissingWords) Read(field string) Cell {
+	v, f := Parse(field)
+	if f == Gap && m != nil {
+		f = Word
 	}
-	return v, f
+	return m.Apply(Cell{f, v, field})
+}
+
+// Apply turns a cell into a gap if the list has it.
+func (m *MissingWords) Apply(c Cell) Cell {
+	if m != nil && (m.words[c.Text] || (c.Form.Numeric() && m.numbers[c.Value])) {
+		return Cell{Text: c.Text}
+	}
+	return c
+}
+
+// IsUsuallyMissing reports whether a field is blank, or is a word that programs write for "no value".
+func IsUsuallyMissing(s string) bool {
+	switch s {
+	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "null", "NULL", "Null", `\N`,
+		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
+		return true
+	}
+	return false
+}
+
+// IsPlaceholder reports whether a word means "no value" among numbers or dates. Among words it may be a class.
+func IsPlaceholder(s string) bool {
+	const longest = len("-infinity")
+	if len(s) > longest {
+		return false
+	}
+	switch strings.ToLower(strings.TrimLeft(s, "+-−–—.")) {
+	case "", "none", "missing", "unknown", "inf", "infinity", "∞", "nat":
+		return true
+	}
+	return IsUsuallyMissing(s)
 }

@@ -1,4 +1,3 @@
-// Package cell reads single fields: numbers as people write them, words and column headings.
 package cell
 
 import (
@@ -9,24 +8,6 @@ import (
 
 	"golang.org/x/text/width"
 )
-
-// Form is what a cell holds and, for a number, what it shows of the file's decimal mark.
-type Form uint8
-
-// The forms.
-const (
-	Missing Form = iota
-	Word
-	Whole      // 1234
-	Point      // 1.5 or 1,234.5 or 1,234,567
-	Comma      // 1,5 or 1.234,5 or 1.234.567
-	MaybePoint // 1.234, a thousand times more where the comma is the decimal mark
-	MaybeComma // 1,234, a thousand times more where the point is
-	Forms      // how many there are
-)
-
-// Numeric reports whether the form is that of a number.
-func (f Form) Numeric() bool { return f >= Whole }
 
 // IsNumber reports whether a trimmed field is a number.
 func IsNumber(s string) bool {
@@ -43,56 +24,62 @@ func Parse(s string) (float64, Form) {
 		return v, f
 	}
 	if IsUsuallyMissing(s) {
-		return 0, Missing
+		return 0, Gap
 	}
-	if c := s[0] | 0x20; c >= 'a' && c <= 'z' {
+	const longest = 64 // of a number with its marks; sentences need no second look
+	if c := s[0] | 0x20; (c >= 'a' && c <= 'z') || len(s) > longest {
 		return 0, Word
 	}
 	return parseFormatted(s)
 }
 
-// IsUsuallyMissing reports whether a field is blank, or is a word that programs write for "no value".
-func IsUsuallyMissing(s string) bool {
-	switch s {
-	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "null", "NULL", "Null", `\N`,
-		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
-		return true
-	}
-	return false
-}
-
-// IsPlaceholder reports whether a word means "no value" among numbers. Among words it may be a class.
-func IsPlaceholder(s string) bool {
-	switch strings.ToLower(strings.TrimLeft(s, "+-−–—.")) {
-	case "", "none", "missing", "unknown", "inf", "infinity", "∞":
-		return true
-	}
-	return false
-}
-
 // ParsePlain reads a number as programs write it.
 func ParsePlain(s string) (float64, Form) {
-	f, at := Whole, -1
+	point, digits, mantissa, simple := -1, 0, uint64(0), true
 	for i := range len(s) {
 		switch c := s[i]; {
-		case c >= '0' && c <= '9', c == '-', c == '+':
-		case c == '.':
-			f, at = Point, i
+		case c >= '0' && c <= '9':
+			digits, mantissa = digits+1, 10*mantissa+uint64(c-'0')
+		case c == '.' && point < 0:
+			point = i
+		case c == '-', c == '+':
+			simple = simple && i == 0
 		case i > 0 && (c == 'e' || c == 'E'):
-			at = -1
+			simple = false
 		default:
 			return 0, Word
 		}
+	}
+	form, decimals := Exact, 0
+	if point >= 0 {
+		form, decimals = Point, len(s)-1-point
+	}
+	if simple && decimals == 3 && startsGroups(strings.TrimLeft(s[:point], "+-")) {
+		form = MaybePoint
+	}
+	// Up to 15 digits and their power of ten are both exact, so one division rounds as ParseFloat does, in a third of its time.
+	if simple && digits > 0 && digits <= 15 {
+		v := float64(mantissa) / math.Pow10(decimals)
+		if s[0] == '-' {
+			v = -v
+		}
+		return v, form
 	}
 	v, err := strconv.ParseFloat(s, 64)
 	if err != nil {
 		return 0, Word
 	}
-	if at >= 0 && at == len(s)-4 && startsGroups(strings.TrimLeft(s[:at], "+-")) {
-		f = MaybePoint
-	}
-	return v, f
+	return v, form
 }
+
+// CutUnit splits a word such as "12.5 kg" after its last digit.
+func CutUnit(s string) (number, unit string) {
+	end := strings.LastIndexAny(s, "0123456789") + 1
+	return s[:end], Trim(s[end:])
+}
+
+// CutBound takes the sign from a value at the limit of an instrument, such as ">4" or "<=0.2".
+func CutBound(s string) string { return Trim(strings.TrimLeft(s, "<>=≤≥")) }
 
 func startsGroups(digits string) bool { return digits != "" && len(digits) <= 3 && digits[0] != '0' }
 
@@ -120,7 +107,7 @@ func parseFormatted(s string) (float64, Form) {
 	if percent && f.Numeric() {
 		// Dividing by 100 would round twice, so that 12.3% and 0.123 differed.
 		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'f', -1, 64)+"e-2", 64)
-		return v, Whole
+		return v, Exact
 	}
 	return v, f
 }
@@ -128,8 +115,8 @@ func parseFormatted(s string) (float64, Form) {
 func parseGrouped(s string) (float64, Form) {
 	if !strings.Contains(s, ".") {
 		switch v, f := ParsePlain(strings.Replace(s, ",", ".", 1)); f {
-		case Whole:
-			return v, Whole
+		case Exact:
+			return v, Exact
 		case Point:
 			return v, Comma
 		case MaybePoint:
@@ -148,7 +135,7 @@ func parseGrouped(s string) (float64, Form) {
 		}
 		if v, f := ParsePlain(strings.ReplaceAll(integer, style.group, "") + "." + fraction); f != Word {
 			if style.group == " " && !marked {
-				return v, Whole
+				return v, Exact
 			}
 			return v, style.form
 		}

@@ -17,12 +17,19 @@ func Trim(s string) string {
 		return s
 	}
 	return strings.TrimFunc(s, func(r rune) bool {
-		return unicode.IsSpace(r) || r == 0 || r == '\u200b' || r == '\ufeff'
+		return unicode.IsSpace(r) || r == 0 || r == 0x1a || r == '\u200b' || r == '\ufeff'
 	})
 }
 
 // Clean returns a printable copy of s with its accents in one form.
-func Clean(s string) string { return strings.Clone(plain.Line(norm.NFC.String(s))) }
+func Clean(s string) string {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return strings.Clone(plain.Line(norm.NFC.String(s)))
+		}
+	}
+	return strings.Clone(s)
+}
 
 // Fold reduces s to what stays the same however a name is typed: "Sepal.Length" is "sepal length".
 func Fold(s string) string {
@@ -64,13 +71,4 @@ func (f Finder) Find(name string) int {
 		return j
 	}
 	return -1
-}
-
-// FilledWidth returns the number of fields up to the last one that holds anything.
-func FilledWidth(fields []string) int {
-	n := len(fields)
-	for n > 0 && fields[n-1] == "" {
-		n--
-	}
-	return n
 }

@@ -1,14 +1,15 @@
 package format
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
+	"time"
 
+	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
@@ -21,163 +22,232 @@ func isARFF(s *source.Source) bool {
 		return false
 	}
 	for line := range strings.Lines(s.Head) {
-		if line = cell.Trim(line); line != "" && line[0] != '%' && !strings.HasPrefix(line, "```") {
-			keyword, _ := arffKeyword(line)
+		if line = cell.Trim(line); line != "" && line[0] != '%' && !fence.MatchString(line) {
+			keyword := strings.ToLower(strings.Fields(line)[0])
 			return keyword == "@relation" || keyword == "@attribute"
 		}
 	}
-	return true // the comments are longer than the head
+	return strings.Contains(s.Head, "%") // the comments are longer than the head
 }
 
-func arffKeyword(line string) (keyword, rest string) {
-	end := strings.IndexFunc(line, unicode.IsSpace)
-	if end < 0 {
-		end = len(line)
-	}
-	return strings.ToLower(line[:end]), cell.Trim(line[end:])
+// attribute is a column as the file declares it.
+type attribute struct {
+	name   string
+	kind   grid.Type
+	values map[string]bool // of a nominal attribute
+	layout string          // of a date, in Go's notation
+	absent cell.Cell       // its value where a sparse row leaves it out
 }
 
 // arffFile is an ARFF file as far as it has been read.
 type arffFile struct {
 	*source.Source
-	names   []string
-	absent  []string // each attribute's value where a sparse row leaves it out
-	nominal []bool
-	grid    *grid.Grid // nil before the data
+	attributes []attribute
+	grid       *grid.Grid // nil before the data
+	weighted   bool
 }
 
 func readARFF(s *source.Source) (Content, error) {
 	f := arffFile{Source: s}
 	err := eachLine(s, func(line int, text string) error {
+		tokens, err := arffTokens(text)
+		var cells []cell.Cell
 		switch {
-		case text[0] == '%':
+		case f.grid == nil && strings.HasPrefix(strings.ToLower(text), "@relation"):
 			return nil
+		case err != nil, len(tokens) == 0:
 		case f.grid == nil:
-			return f.declare(line, text)
-		}
-		return f.addRow(line, text)
-	})
-	if err != nil {
-		return Content{}, err
-	}
-	if f.grid == nil || len(f.grid.Lines) == 0 {
-		return Content{}, source.ErrNoRows
-	}
-	f.grid.SettleDecimals(cmp.Or(s.Decimal, grid.DecimalPoint), "", false)
-	return Content{Grid: f.grid}, nil
-}
-
-func (f *arffFile) declare(line int, text string) error {
-	switch keyword, rest := arffKeyword(text); {
-	case keyword == "@relation":
-		return nil
-	case keyword == "@attribute":
-		return f.addAttribute(line, rest)
-	case keyword == "@data" && f.names != nil:
-		f.grid = grid.New(f.names, len(f.names), cmp.Or(f.NA, cell.NewMissingWords("?")))
-		for j, c := range f.grid.Columns {
-			c.Nominal = f.nominal[j]
-		}
-		return nil
-	}
-	return fmt.Errorf("line %d: an ARFF file needs @attribute lines and then @data, not %s", line, phrase.Quote(text))
-}
-
-func (f *arffFile) addAttribute(line int, text string) error {
-	name, kind, closed := arffValue(text, " \t{")
-	switch {
-	case !closed || kind == "":
-		return fmt.Errorf("line %d: an attribute needs a name and a type, such as numeric", line)
-	case strings.HasPrefix(strings.ToLower(kind), "relational"):
-		return fmt.Errorf("line %d: the attribute %s is relational, and a row can hold only single values", line, phrase.Quote(name))
-	}
-	absent := "0"
-	values, nominal := strings.CutPrefix(kind, "{")
-	if nominal {
-		absent, _, _ = arffValue(values, ",}")
-	}
-	f.names, f.absent, f.nominal = append(f.names, name), append(f.absent, absent), append(f.nominal, nominal)
-	return f.Limits.Check(line, 0, len(f.names))
-}
-
-// arffValue reads a value, quoted or ending before one of the stops, and returns the trimmed text after it.
-func arffValue(text, stops string) (value, rest string, closed bool) {
-	text = cell.Trim(text)
-	if text == "" || (text[0] != '\'' && text[0] != '"') {
-		end := strings.IndexAny(text, stops)
-		if end < 0 {
-			end = len(text)
-		}
-		return cell.Trim(text[:end]), cell.Trim(text[end:]), true
-	}
-	var unquoted strings.Builder
-	for i := 1; i < len(text); i++ {
-		b := text[i]
-		if b == text[0] {
-			return cell.Trim(unquoted.String()), cell.Trim(text[i+1:]), true
-		}
-		if b == '\\' && i+1 < len(text) {
-			i++
-			if b = text[i]; b == 'n' || b == 'r' || b == 't' {
-				b = ' '
+			err = f.declare(tokens)
+		default:
+			if cells, err = f.row(tokens); err == nil {
+				return f.grid.Add(cell.Record{Line: line, Cells: cells})
 			}
 		}
-		unquoted.WriteByte(b)
+		if err != nil {
+			return fmt.Errorf("line %d: %w", line, err)
+		}
+		return s.Limits.Check(line, 0, len(f.attributes))
+	})
+	if err == nil && (f.grid == nil || f.grid.Rows() == 0) {
+		err = source.ErrNoRows
 	}
-	return "", "", false
+	if f.weighted {
+		f.grid.Notes = append(f.grid.Notes, advice.Text("the weights of the rows are not used: every row counts once"))
+	}
+	return Content{Grid: f.grid}, err
 }
 
-func (f *arffFile) addRow(line int, text string) error {
-	if err := f.Limits.Check(line, len(f.grid.Lines)+1, len(f.names)); err != nil {
+// token is a word, a quoted text or a brace.
+type token struct {
+	text   string
+	quoted bool
+}
+
+func (t token) is(text string) bool { return !t.quoted && strings.EqualFold(t.text, text) }
+
+// arffTokens splits a line as Weka does: commas and blanks both separate, and % starts a comment.
+func arffTokens(line string) (tokens []token, err error) {
+	for {
+		line = strings.TrimLeft(line, ", \t")
+		if line == "" || line[0] == '%' {
+			return tokens, nil
+		}
+		var t token
+		if t.quoted = line[0] == '\'' || line[0] == '"'; t.quoted {
+			if t.text, line, err = arffQuoted(line[1:], line[0]); err != nil {
+				return nil, err
+			}
+		} else {
+			end := strings.IndexAny(line, ", \t%{}")
+			if end < 0 {
+				end = len(line)
+			}
+			end = max(end, 1) // a brace
+			t.text, line = line[:end], line[end:]
+		}
+		tokens = append(tokens, t)
+	}
+}
+
+// arffQuoted reads up to the closing quote, with Java's escapes.
+func arffQuoted(text string, quote byte) (value, rest string, err error) {
+	var unquoted strings.Builder
+	for text != "" && text[0] != quote {
+		r, _, tail, err := strconv.UnquoteChar(text, quote)
+		if err != nil && len(text) > 1 { // a backslash before any other character only protects it
+			unquoted.WriteByte(text[1])
+			tail = text[2:]
+		} else {
+			unquoted.WriteRune(r)
+		}
+		text = tail
+	}
+	if text == "" {
+		return "", "", errQuote
+	}
+	return cell.Trim(unquoted.String()), text[1:], nil
+}
+
+func (f *arffFile) declare(tokens []token) error {
+	switch {
+	case tokens[0].is("@attribute"):
+		a, err := newAttribute(tokens[1:])
+		f.attributes = append(f.attributes, a)
 		return err
+	case !tokens[0].is("@data") || f.attributes == nil:
+		return fmt.Errorf("an ARFF file needs @attribute lines and then @data, not %s", phrase.Quote(tokens[0].text))
 	}
-	split := f.denseRow
-	if text[0] == '{' {
-		split = f.sparseRow
+	var names []string
+	for _, a := range f.attributes {
+		names = append(names, a.name)
 	}
-	fields, err := split(text)
-	if err != nil {
-		return fmt.Errorf("line %d: %w", line, err)
+	f.grid = grid.New(names, len(names), &f.Options)
+	f.grid.LabelLast = true
+	for j, c := range f.grid.Columns {
+		c.Type, c.Declared, c.Nominal = f.attributes[j].kind, true, f.attributes[j].values != nil
 	}
-	f.grid.Add(line, fields)
 	return nil
 }
 
-var errOpenQuote = errors.New("a quote is opened and never properly closed")
-
-// denseRow splits a row at commas or, if it has none, at white space. It ignores a comment or a {weight} at its end.
-func (f *arffFile) denseRow(text string) (fields []string, err error) {
-	stops := ",%"
-	if len(f.names) > 1 && !strings.Contains(text, ",") {
-		stops = " \t%"
+func newAttribute(tokens []token) (attribute, error) {
+	if len(tokens) < 2 {
+		return attribute{}, errors.New("an attribute needs a name and a type, such as numeric")
 	}
-	for text != "" && text[0] != '%' && (text[0] != '{' || len(fields) < len(f.names)) {
-		value, rest, closed := arffValue(text, stops)
-		if !closed {
-			return nil, errOpenQuote
+	a, kind, rest := attribute{name: tokens[0].text, kind: grid.Texts}, tokens[1], tokens[2:]
+	switch {
+	case kind.is("numeric"), kind.is("real"), kind.is("integer"):
+		a.kind, a.absent = grid.Numbers, cell.Cell{Form: cell.Exact, Text: "0"}
+	case kind.is("string"):
+	case kind.is("date"):
+		a.kind, a.layout = grid.Dates, "2006-1-2T15:4:5"
+		if len(rest) > 0 {
+			a.layout = dateLayout(rest[0].text)
 		}
-		fields, text = append(fields, value), cell.Trim(strings.TrimPrefix(rest, ","))
+	case kind.is("{") && len(rest) > 1 && rest[len(rest)-1].is("}"):
+		a.values, a.absent = map[string]bool{}, cell.Cell{Form: cell.Word, Text: rest[0].text}
+		for _, value := range rest[:len(rest)-1] {
+			a.values[value.text] = true
+		}
+	default:
+		return a, fmt.Errorf("the attribute %s has the type %s, and only numeric, string, date and a list in braces can be read",
+			phrase.Quote(a.name), phrase.Quote(kind.text))
 	}
-	if len(f.grid.Lines) == 0 && cell.FilledWidth(fields) > len(f.names) {
-		return nil, fmt.Errorf("the first row has %s, but the file declares %s", phrase.Count(len(fields), "value"), phrase.Count(len(f.names), "attribute"))
-	}
-	return fields, nil
+	return a, nil
 }
 
-// sparseRow reads a row such as {0 1.5, 3 yes}.
-func (f *arffFile) sparseRow(text string) ([]string, error) {
-	fields := slices.Clone(f.absent)
-	for text = cell.Trim(text[1:]); !strings.HasPrefix(text, "}"); {
-		index, rest := arffKeyword(text)
-		j, err := strconv.Atoi(index)
-		if err != nil || j < 0 || j >= len(fields) {
-			return nil, fmt.Errorf("a sparse row needs an index from 0 to %d, or its closing brace, in place of %s", len(fields)-1, phrase.Quote(index))
-		}
-		value, rest, closed := arffValue(rest, ",}")
-		if !closed {
-			return nil, errOpenQuote
-		}
-		fields[j], text = value, cell.Trim(strings.TrimPrefix(rest, ","))
+// dateLayout translates the pattern of Java's SimpleDateFormat.
+func dateLayout(pattern string) string {
+	return strings.NewReplacer("'Z'", "Z", "'", "", "yyyy", "2006", "yy", "06", "MMMM", "January", "MMM", "Jan",
+		"MM", "01", "M", "1", "dd", "02", "d", "2", "HH", "15", "H", "15", "hh", "03", "h", "3", "mm", "04", "ss", "05", "SSS", "000",
+		"a", "PM", "EEEE", "Monday", "EEE", "Mon", "XXX", "Z07:00", "Z", "-0700", "z", "MST").Replace(pattern)
+}
+
+// read types a value as its attribute declares.
+func (a attribute) read(t token, na *cell.MissingWords) (cell.Cell, error) {
+	c := cell.Cell{Form: cell.Word, Text: t.text}
+	if t.is("?") || t.text == "" || na.Apply(c).Form == cell.Gap {
+		return cell.Cell{Text: t.text}, nil
 	}
-	return fields, nil
+	fits := a.values == nil || a.values[t.text]
+	switch a.kind {
+	case grid.Numbers:
+		v, err := strconv.ParseFloat(t.text, 64)
+		if c.Form, c.Value, fits = cell.Exact, v, err == nil; math.IsNaN(v) || math.IsInf(v, 0) {
+			return cell.Cell{Text: t.text}, nil
+		}
+	case grid.Dates:
+		date, err := time.Parse(a.layout, t.text)
+		if c.Form, c.Value, fits = cell.Date, cell.Days(date), err == nil; !fits { // Java also takes 1 for 01
+			c.Value, fits = cell.ParseDate(t.text, a.order())
+		}
+	}
+	if !fits {
+		return c, fmt.Errorf("%s is no value that the attribute %s declares", phrase.Quote(t.text), phrase.Quote(a.name))
+	}
+	return na.Apply(c), nil
+}
+
+func (a attribute) order() string {
+	if strings.HasPrefix(a.layout, "02") || strings.HasPrefix(a.layout, "2") {
+		return cell.DayFirst
+	}
+	return cell.MonthFirst
+}
+
+// row reads a dense row, or a sparse one such as {0 1.5, 3 yes}. Either may end in a weight, such as {2}.
+func (f *arffFile) row(tokens []token) (cells []cell.Cell, err error) {
+	if n := len(tokens); n > 3 && tokens[n-3].is("{") && tokens[n-1].is("}") {
+		f.weighted = f.weighted || !slices.Contains([]string{"1", "1.0"}, tokens[n-2].text)
+		tokens = tokens[:n-3]
+	}
+	cells = make([]cell.Cell, len(f.attributes))
+	if tokens[0].is("{") {
+		return cells, f.sparseRow(tokens[1:], cells)
+	}
+	if len(tokens) != len(cells) {
+		return nil, fmt.Errorf("the row has %s, but the file declares %s", phrase.Count(len(tokens), "value"), phrase.Count(len(cells), "attribute"))
+	}
+	for j := 0; j < len(cells) && err == nil; j++ {
+		cells[j], err = f.attributes[j].read(tokens[j], f.NA)
+	}
+	return cells, err
+}
+
+func (f *arffFile) sparseRow(tokens []token, cells []cell.Cell) error {
+	for j, a := range f.attributes {
+		cells[j] = a.absent
+	}
+	for ; len(tokens) != 1 || !tokens[0].is("}"); tokens = tokens[2:] {
+		if len(tokens) < 3 {
+			return errors.New("a sparse row needs pairs of an index and a value, and then its closing brace")
+		}
+		j, err := strconv.Atoi(tokens[0].text)
+		if err != nil || j < 0 || j >= len(cells) {
+			return fmt.Errorf("a sparse row needs an index from 0 to %d in place of %s", len(cells)-1, phrase.Quote(tokens[0].text))
+		}
+		if cells[j], err = f.attributes[j].read(tokens[1], f.NA); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,4 +1,5 @@
-// Package format knows the file formats. A new one is a file here and a line in readers.
+// Package format has a reader for each file format. A reader knows only its syntax, and gives records of typed cells.
+// A new one is a file here and a line in readers.
 package format
 
 import (
@@ -6,7 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"kernellab/datasets/internal/delimited"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/source"
 )
@@ -36,16 +36,23 @@ func readers() []reader {
 		{magic: "PK\x03\x04", read: readXLSX},
 		{matches: isARFF, read: readARFF},
 		{matches: isLIBSVM, read: readLIBSVM},
-		{matches: isLines, read: readLines},
 	}
 }
 
-// Read judges a file's format by its content and reads it. Text in no other format is a delimited table.
+// Read judges a file's format by its content, reads it, and gives each column its type.
 func Read(ctx context.Context, r io.Reader, o source.Options) (Content, error) {
 	src, err := source.Open(ctx, r, o)
 	if err != nil {
 		return Content{}, err
 	}
+	content, err := read(src)
+	if err == nil && content.Grid != nil {
+		err = content.Grid.Settle(ctx)
+	}
+	return content, err
+}
+
+func read(src *source.Source) (Content, error) {
 	for _, f := range readers() {
 		if f.magic != "" && strings.HasPrefix(src.Magic, f.magic) {
 			return f.read(src)
@@ -62,6 +69,5 @@ func Read(ctx context.Context, r io.Reader, o source.Options) (Content, error) {
 			return f.read(src)
 		}
 	}
-	g, err := delimited.Read(src)
-	return Content{Grid: g}, err
+	return readDelimited(src)
 }

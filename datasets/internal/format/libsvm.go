@@ -37,12 +37,13 @@ func looksLikeLIBSVM(head string) bool {
 			index, value, ok := strings.Cut(token, ":")
 			_, err := strconv.Atoi(index)
 			_, f := cell.Parse(value)
+			isValue := f != cell.Word || cell.IsPlaceholder(value)
 			switch {
-			case ok && (err == nil || index == "qid") && (f != cell.Word || cell.IsPlaceholder(value)) && (numbered || !strings.Contains(value, ",")):
+			case ok && (err == nil || index == "qid") && isValue && (numbered || !strings.Contains(value, ",")):
 				pairs++
 			case !first:
 				others++
-			case strings.ContainsAny(token, ",;") && strings.Trim(token, "0123456789,") != "":
+			case strings.ContainsAny(token, ",;") && strings.Trim(token, "0123456789,") != "", !cell.IsNumber(token) && cell.IsDate(token):
 				others += 2 // a row of a table, perhaps ending in a time of day
 			}
 			numbered, first = numbered || (first && !strings.Contains(token, ",") && cell.IsNumber(token)), false
@@ -78,7 +79,7 @@ func tokens(line string) iter.Seq[string] {
 }
 
 func readLIBSVM(s *source.Source) (Content, error) {
-	f := &grid.Pairs{Labels: grid.NewColumn("label", s.NA), Top: -1}
+	f := &grid.Pairs{Labels: &grid.Column{Name: "label"}, Top: -1}
 	err := eachLine(s, func(line int, text string) error {
 		text, _, _ = strings.Cut(text, "#")
 		if text == "" {
@@ -101,6 +102,7 @@ func readLIBSVM(s *source.Source) (Content, error) {
 	if s.Format == "" && f.Top < 0 && s.Trained != nil && s.Trained.Width == 1 {
 		f.Warnings = append(f.Warnings, advice.Newf("each number is read as the label of a point at the origin: if it is the feature, use %s", advice.Setting{Name: "format", Value: Table}))
 	}
+	f.Labels.Settle()
 	return Content{Pairs: f}, err
 }
 
@@ -122,13 +124,14 @@ func addRow(f *grid.Pairs, text string, line int, o *source.Options) error {
 		}
 	}
 	if strings.Contains(label, ",") && o.Decimal != grid.DecimalComma && !o.Unlabelled {
-		return roles.NoClasses(advice.Newf("line %d: %s is several labels, and a row can have only one (or say %s)", line, phrase.Quote(label), advice.Setting{Name: "label", Value: "none"}))
+		return roles.NoLabelError(advice.Newf("line %d: %s is several labels, and a row can have only one (or say %s)", line, phrase.Quote(label), advice.Setting{Name: "label", Value: "none"}))
 	}
 	if slices.ContainsFunc(values, math.IsNaN) {
 		f.Gaps = append(f.Gaps, len(f.Lines))
 	}
-	f.Labels.Add(label)
-	f.Lines, f.Ends = append(f.Lines, line), append(f.Ends, len(f.Indices))
+	f.Labels.Add(o.NA.Read(label))
+	f.AddRow(line)
+	f.Ends = append(f.Ends, len(f.Indices))
 	return nil
 }
 
@@ -150,7 +153,7 @@ func addPair(f *grid.Pairs, token string, line int, o *source.Options) error {
 	}
 	v, ok := sparseValue(after, o.Decimal)
 	if o.NA != nil {
-		if _, form := o.NA.Parse(after); form == cell.Missing {
+		if o.NA.Read(after).Form == cell.Gap {
 			v, ok = math.NaN(), true
 		}
 	}
@@ -172,11 +175,14 @@ func sparseValue(s, decimal string) (float64, bool) {
 	if decimal == grid.DecimalComma {
 		s = strings.Replace(s, ",", ".", 1)
 	}
+	if v, form := cell.ParsePlain(s); form.Numeric() {
+		return v, true
+	}
 	if v, err := strconv.ParseFloat(s, 64); err == nil || errors.Is(err, strconv.ErrRange) {
 		return v, true
 	}
 	v, f := cell.Parse(s)
-	if f == cell.Missing {
+	if f == cell.Gap {
 		return math.NaN(), true
 	}
 	return v, f.Numeric() && !strings.Contains(s, ",")

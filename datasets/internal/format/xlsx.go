@@ -1,229 +1,297 @@
 package format
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
-	"kernellab/datasets/internal/delimited"
+	"kernellab/datasets/internal/grid"
+	"kernellab/datasets/internal/layout"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/datasets/internal/source"
-	"kernellab/internal/base/plain"
-	"kernellab/internal/base/sched"
 )
 
-// readXLSX reads the first sheet of a workbook that holds a table. The sheet becomes
-// tab-separated text, a line for each row, so that it is judged as its CSV file would be.
+// sheet is the filled cells of a worksheet, so that its cost follows them and not their places.
+type sheet struct {
+	name    string
+	cells   []placed      // by row, then column
+	unsaved map[int][]int // by column, the rows of formulas without a stored value
+	rows    int           // that hold anything
+	bytes   int64
+}
+
+type place struct{ row, column int } // from 1
+
+type placed struct {
+	place
+	cell.Cell
+}
+
+func (a place) compare(b place) int { return cmp.Or(a.row-b.row, a.column-b.column) }
+
 func readXLSX(s *source.Source) (Content, error) {
-	data, err := io.ReadAll(s.Bytes)
+	book, err := openWorkbook(s)
 	if err != nil {
 		return Content{}, err
 	}
-	if err := checkArchive(s, data); err != nil {
-		return Content{}, err
-	}
-	found, several, err := firstSheet(s, data)
+	t, err := book.chooseSheet()
 	if err != nil {
 		return Content{}, err
 	}
-	s.Encoding, s.Delimiter = "", "tab"
-	if err := s.SetBytes(found.text()); err != nil {
+	for _, column := range slices.Sorted(maps.Keys(t.unsaved)) {
+		if rows := t.unsaved[column]; len(rows) > 1 { // a single one is a total or a note
+			return Content{}, fmt.Errorf("line %d: the formulas in column %d have no stored values: open the workbook in a spreadsheet, and save it",
+				rows[0], column)
+		}
+	}
+	t.readNumbersStoredAsText(s.NA)
+	g, err := layout.Read(s, t.records(), false)
+	if err != nil {
 		return Content{}, err
 	}
-	if err := s.Decode(); err != nil {
-		return Content{}, err
+	g.SettleDecimals(false)
+	g.Sheets = book.sheetNames()
+	if note := advice.Newf("read the sheet %s (%s chooses another)", phrase.Quote(t.name), phrase.Setting("sheet")); len(book.sheets) > 1 {
+		g.Notes = append(g.Notes, note)
+		if s.Trained != nil && s.Sheet == "" { // a file to predict has no notes
+			g.Warnings = append(g.Warnings, note)
+		}
 	}
-	g, err := delimited.Read(s)
-	if err == nil && several {
-		g.Notes = append(g.Notes, advice.Newf("read the sheet %s, the first with data", phrase.Quote(found.name)))
-	}
-	return Content{Grid: g}, err
+	return Content{Grid: g}, nil
 }
 
-func damagedWorkbook(cause error) error {
-	return fmt.Errorf("the workbook or zip archive is damaged (%s): save it again, or as CSV", phrase.Shorten(cause.Error()))
-}
-
-// checkArchive refuses a zip archive that is no workbook, unpacks past the limit, or is damaged.
-// Excelize would take a damaged sheet for a short one.
-func checkArchive(s *source.Source, data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return damagedWorkbook(err)
+// chooseSheet reads the sheet that the option names, or else the one visible sheet with a table. A cover or a page of notes is much smaller.
+func (b *workbook) chooseSheet() (*sheet, error) {
+	if b.Sheet != "" {
+		return b.namedSheet()
 	}
-	left, workbook := uint64(s.Limits.Bytes), false
-	for _, file := range archive.File {
-		if file.UncompressedSize64 > left {
-			return fmt.Errorf("%w once it is unpacked", s.Limits.TooManyBytes())
-		}
-		left -= file.UncompressedSize64
-		workbook = workbook || strings.HasSuffix(file.Name, "workbook.xml")
+	type size struct {
+		name        string
+		rows, cells int
 	}
-	if !workbook {
-		return errors.New("the file is a zip archive, but no .xlsx workbook: unpack it, or save the sheet as .xlsx or CSV")
-	}
-	for _, file := range archive.File {
-		part, err := file.Open()
-		for err == nil {
-			if stopped := sched.Checkpoint(s.Context); stopped != nil {
-				return stopped
-			}
-			_, err = io.CopyN(io.Discard, part, 1<<20)
-		}
-		if !errors.Is(err, io.EOF) {
-			return damagedWorkbook(err)
-		}
-	}
-	return nil
-}
-
-// firstSheet returns the first visible sheet with two rows of several cells. A sheet with less,
-// such as one of notes, is taken only if there is no other.
-func firstSheet(s *source.Source, data []byte) (found *sheet, several bool, err error) {
-	defer func() {
-		if cause := recover(); cause != nil { // excelize trusts some of a workbook's numbers
-			found, err = nil, damagedWorkbook(fmt.Errorf("%v", cause))
-		}
-	}()
-	// With both limits equal, nothing is unpacked to the disk.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: s.Limits.Bytes, UnzipXMLSizeLimit: s.Limits.Bytes})
-	if err != nil {
-		return nil, false, damagedWorkbook(err)
-	}
-	defer func() { _ = book.Close() }() // nothing was written
-	names := book.GetSheetList()
-	for _, name := range names {
-		if visible, err := book.GetSheetVisible(name); err != nil || !visible {
+	var sizes []size
+	largest := &sheet{}
+	for _, entry := range b.sheets {
+		if entry.hidden {
 			continue
 		}
-		next := &sheet{name: name}
-		if err := next.read(s, book); err != nil {
-			return nil, false, err
+		t, err := b.readSheet(entry)
+		if err != nil {
+			return nil, err
 		}
-		if next.wideRows >= 2 {
-			return next, len(names) > 1, nil
-		}
-		if next.filledRows > 0 && (found == nil || next.wideRows > found.wideRows) {
-			found = next
+		if sizes = append(sizes, size{t.name, t.rows, len(t.cells)}); len(t.cells) > len(largest.cells) {
+			largest = t
 		}
 	}
-	if found == nil {
-		return nil, false, errors.New("the workbook has no sheet with data")
+	slices.SortStableFunc(sizes, func(a, b size) int { return b.cells - a.cells })
+	var choices []advice.Choice
+	for _, s := range sizes {
+		const tableRows, muchSmaller = 10, 10
+		if s.cells > s.rows && s.rows >= min(tableRows, largest.rows) && muchSmaller*s.cells > len(largest.cells) {
+			choices = append(choices, advice.Choose("sheet", s.name, phrase.Count(s.rows, "row")))
+		}
 	}
-	return found, len(names) > 1, nil
+	switch {
+	case largest.cells == nil:
+		return nil, errors.New("the workbook has no sheet with data")
+	case len(choices) > 1:
+		return nil, advice.Ask(advice.Text("which sheet has the data?"), choices...)
+	}
+	return largest, nil
 }
 
-// sheet is the rows of a worksheet, as lines of tab-separated text.
-type sheet struct {
-	name                 string
-	lines                []sheetLine
-	width, bytes         int
-	filledRows, wideRows int // with a cell, and with several
+func (b *workbook) sheetNames() (names []string) {
+	for _, entry := range b.sheets {
+		names = append(names, entry.name)
+	}
+	return names
 }
 
-type sheetLine struct {
-	text   string
-	fields int
+func (b *workbook) namedSheet() (*sheet, error) {
+	names := b.sheetNames()
+	at := cell.NewFinder(names).Find(cell.Clean(b.Sheet))
+	if number, err := strconv.Atoi(b.Sheet); at < 0 && err == nil && number <= len(names) {
+		at = number - 1
+	}
+	if at < 0 {
+		return nil, advice.Newf("%s: there is no sheet %s: choose from %s", phrase.Setting("sheet"), phrase.Quote(b.Sheet), phrase.List(names))
+	}
+	return b.readSheet(b.sheets[at])
 }
 
-func (t *sheet) read(s *source.Source, book *excelize.File) error {
-	// Cells are read twice, as stored and as shown, only while dates or truth values keep coming.
-	const patience = 300
-	stored, err := book.Rows(t.name)
-	if err != nil {
-		return nil // a chart has no rows
+func (b *workbook) readSheet(entry sheetEntry) (*sheet, error) {
+	t := &sheet{name: entry.name, unsaved: map[int][]int{}}
+	var at place
+	var merged []string
+	err := b.each(entry.part, func(e element) error {
+		switch e.Name.Local {
+		case "row":
+			row, _ := strconv.Atoi(e.attr("r"))
+			at = place{cmp.Or(row, at.row+1), 0}
+		case "c":
+			at = cmp.Or(parsePlace(e.attr("r")), place{at.row, at.column + 1})
+			return b.readCell(t, e, at)
+		case "mergeCell":
+			merged = append(merged, e.attr("ref"))
+		}
+		return nil
+	})
+	if err == nil {
+		err = b.fillMerged(t, merged)
 	}
-	shown, err := book.Rows(t.name)
-	for lastShown := 0; err == nil && stored.Next(); {
-		if err := sched.Checkpoint(s.Context); err != nil {
-			return err
-		}
-		var cells, looks []string
-		if cells, err = stored.Columns(excelize.Options{RawCellValue: true}); err != nil {
-			break
-		}
-		if t.filledRows < lastShown+patience && shown.Next() {
-			looks, err = shown.Columns()
-		}
-		if useLooks(cells, looks) {
-			lastShown = t.filledRows
-		}
-		if err := t.add(cells, s.Limits); err != nil {
-			return err
-		}
+	return t, err
+}
+
+// parsePlace reads a reference such as B12. It is zero for anything else.
+func parsePlace(reference string) (p place) {
+	digits := strings.TrimLeft(reference, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	letters := reference[:len(reference)-len(digits)]
+	row, err := strconv.Atoi(digits)
+	if err != nil || letters == "" || len(letters) > len("XFD") {
+		return place{}
 	}
-	if err = cmp.Or(err, stored.Error()); err != nil {
-		return damagedWorkbook(err)
+	for _, letter := range letters {
+		p.column = 26*p.column + int(letter-'A') + 1
+	}
+	return place{row, p.column}
+}
+
+// readCell types a cell by what the workbook stores. Its display matters only in telling a date from a number.
+func (b *workbook) readCell(t *sheet, e element, at place) error {
+	kind := e.attr("t")
+	style, _ := strconv.Atoi(e.attr("s"))
+	text, formula, err := e.content()
+	if formula && text == "" && kind != "str" {
+		t.unsaved[at.column] = append(t.unsaved[at.column], at.row)
+	}
+	if err != nil || text == "" {
+		return err
+	}
+	c := cell.Cell{Form: cell.Word, Text: text}
+	number, form := cell.ParsePlain(text)
+	switch {
+	case kind == "s" && form == cell.Exact && number >= 0 && number < float64(len(b.texts)):
+		c.Text = b.texts[int(number)]
+	case kind == "s":
+		return damagedWorkbook(errors.New("a cell names a text that is not there"))
+	case kind == "b":
+		c.Text = strings.NewReplacer("0", "FALSE", "1", "TRUE").Replace(text)
+	case kind == "e":
+		c.Form = cell.Gap
+	case (kind != "" && kind != "n") || !form.Numeric():
+	case style >= 0 && style < len(b.dateStyle) && b.dateStyle[style]:
+		c = cell.Cell{Form: cell.Date, Value: number - b.epoch, Text: cell.SpellDate(number - b.epoch)}
+	default:
+		c.Form, c.Value = cell.Exact, number
+	}
+	if c.Form == cell.Word && b.NA.Read(c.Text).Form == cell.Gap {
+		c.Form = cell.Gap
+	}
+	return b.add(t, placed{at, b.NA.Apply(c)})
+}
+
+func (b *workbook) add(t *sheet, c placed) error {
+	const lastRow = 1 << 20
+	if c.Text == "" {
+		return nil
+	}
+	if len(t.cells) == 0 || t.cells[len(t.cells)-1].row < c.row {
+		t.rows++
+	}
+	t.cells, t.bytes = append(t.cells, c), t.bytes+int64(len(c.Text))
+	switch {
+	case c.row < 1 || c.row > lastRow:
+		return damagedWorkbook(errors.New("a cell lies outside the sheet"))
+	case t.bytes > b.Limits.Bytes: // many cells can share one long text
+		return b.Limits.TooManyBytes()
+	case len(t.cells) > b.Limits.Cells+b.Limits.Columns: // with room for a header
+		return fmt.Errorf("line %d: the sheet passes the limit of %d cells", c.row, b.Limits.Cells)
 	}
 	return nil
 }
 
-// useLooks replaces the dates, times and truth values among the cells, which are stored as numbers, by how
-// they are shown. Other numbers keep all their digits. It reports whether it replaced any.
-func useLooks(cells, looks []string) (replaced bool) {
-	for j, look := range looks[:min(len(looks), len(cells))] {
-		if look != cells[j] && !cell.IsNumber(cell.Trim(look)) && cell.IsNumber(cells[j]) && dateOrTruth.MatchString(look) {
-			cells[j], replaced = look, true
+// fillMerged copies the first cell of each range, such as A2:A21, to the others, and sorts the cells.
+func (b *workbook) fillMerged(t *sheet, ranges []string) error {
+	byPlace := func(a, b placed) int { return a.compare(b.place) }
+	slices.SortStableFunc(t.cells, byPlace)
+	own, rows := t.cells, t.rows
+	for _, text := range ranges {
+		from, to, _ := strings.Cut(text, ":")
+		first, last := parsePlace(from), parsePlace(to)
+		k, filled := slices.BinarySearchFunc(own, placed{place: first}, byPlace)
+		for row := first.row; filled && row <= min(last.row, own[len(own)-1].row) && first.column <= last.column; row++ {
+			for column := first.column; column <= last.column; column++ {
+				if err := cmp.Or(grid.Checkpoint(b.Context, len(t.cells)), b.add(t, placed{place{row, column}, own[k].Cell})); err != nil {
+					return err
+				}
+			}
 		}
 	}
-	return replaced
+	slices.SortStableFunc(t.cells, byPlace)
+	t.cells, t.rows = slices.CompactFunc(t.cells, func(a, b placed) bool { return a.place == b.place }), rows
+	return nil
 }
 
-var dateOrTruth = regexp.MustCompile(`^(TRUE|FALSE)$|\d[-/:年]\w|\d\.\d+\.\d|\b(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)`)
-
-func (t *sheet) add(cells []string, limits source.Limits) error {
-	cells = cells[:cell.FilledWidth(cells)]
-	filled := 0
-	for j, text := range cells {
-		if t.bytes += len(text) + 1; int64(t.bytes) > limits.Bytes { // many cells can share one long text
-			return limits.TooManyBytes()
+// readNumbersStoredAsText mends what spreadsheets flag as a mistake. A few repeated texts, such as the codes 1.100 and 2.250,
+// in a column without stored numbers are no mistake, and stay text.
+func (t *sheet) readNumbersStoredAsText(na *cell.MissingWords) {
+	const fewCodes, leastRowsEach = 20, 5
+	type tally struct {
+		numbers, texts int
+		codes          map[string]bool
+	}
+	columns := map[int]*tally{}
+	for _, c := range t.cells {
+		if columns[c.column] == nil {
+			columns[c.column] = &tally{codes: map[string]bool{}}
 		}
-		if text != "" {
-			filled++
+		if n := columns[c.column]; c.Form == cell.Exact {
+			n.numbers++
+		} else if c.Form == cell.Word && cell.IsNumber(c.Text) {
+			if n.texts++; len(n.codes) <= fewCodes {
+				n.codes[c.Text] = true
+			}
 		}
-		cells[j] = sheetField(text)
 	}
-	t.lines = append(t.lines, sheetLine{strings.Join(cells, "\t"), len(cells)})
-	t.width = max(t.width, len(cells))
-	if filled > 0 {
-		t.filledRows++
+	for k, c := range t.cells {
+		n := columns[c.column]
+		if c.Form == cell.Word && n.texts > 0 && (n.numbers > 1 || len(n.codes) > min(fewCodes, max(n.texts/leastRowsEach, 2))) {
+			t.cells[k].Cell = na.Read(c.Text)
+		}
 	}
-	if filled > 1 {
-		t.wideRows++
-	}
-	// One row more than the limit leaves room for the header.
-	return limits.Check(len(t.lines), t.filledRows-1, t.width)
 }
 
-// sheetField writes a cell as a field on one line.
-func sheetField(text string) string {
-	if _, form := cell.ParsePlain(text); form == cell.MaybePoint {
-		return text + "0" // a stored number's point is never a mark of thousands
+// records gives the rows, each as wide as the table. A long run of empty columns, as before a far-off note, is cut short.
+func (t *sheet) records() layout.Next {
+	const longestRun = 8
+	positions := map[int]int{}
+	for _, c := range t.cells {
+		positions[c.column] = 0
 	}
-	if strings.ContainsAny(text, "\"\t\r\n") {
-		return `"` + strings.ReplaceAll(plain.Line(text), `"`, `""`) + `"`
+	width, previous := 0, 0
+	for _, column := range slices.Sorted(maps.Keys(positions)) {
+		width += min(column-previous, longestRun)
+		positions[column], previous = width-1, column
 	}
-	return text
-}
-
-// text returns the lines, each with as many fields as the widest.
-func (t *sheet) text() io.Reader {
-	var text bytes.Buffer
-	for _, line := range t.lines {
-		text.WriteString(line.text)
-		if line.fields > 0 {
-			text.WriteString(strings.Repeat("\t", t.width-line.fields))
+	cells, left, row := make([]cell.Cell, width), t.cells, 0
+	return func() (cell.Record, error) {
+		if len(left) == 0 {
+			return cell.Record{}, io.EOF
 		}
-		text.WriteByte('\n')
+		row = max(row+1, t.cells[0].row)
+		if left[0].row > row {
+			return cell.Record{Line: row, Cells: make([]cell.Cell, min(width-1, 1))}, nil
+		}
+		for clear(cells); len(left) > 0 && left[0].row == row; left = left[1:] {
+			cells[positions[left[0].column]] = left[0].Cell
+		}
+		return cell.Record{Line: row, Cells: cells}, nil
 	}
-	return &text
 }

@@ -16,35 +16,34 @@ const (
 	DecimalComma = "comma"
 )
 
-// SettleDecimals decides what 1.234 and 1,234 mean: by the option, else by the other numbers
-// of their column, else by those of the file, else by the mark that the training file had.
-// Semicolons between the fields make a decimal comma likely.
-func (g *Grid) SettleDecimals(option, trained string, semicolons bool) {
+// SettleDecimals decides what 1.234 and 1,234 mean: by the option, else by the other numbers of their column, else by those
+// of the file, else by the training file. Without any, 1,234 is in doubt, and so is 1.234 where semicolons part the fields.
+func (g *Grid) SettleDecimals(semicolons bool) {
 	points, commas := 0, 0
 	for _, c := range g.Columns {
 		if 2*c.Numbers() >= c.Filled() {
-			points, commas = points+c.Tally[cell.Point], commas+c.Tally[cell.Comma]
+			points, commas = points+c.tally[cell.Point], commas+c.tally[cell.Comma]
 		}
 	}
+	option, trained := g.options.Decimal, g.options.Trained
 	g.Decimal = cmp.Or(option, prevailing(points, commas))
-	var grouped, assumed []string
+	var grouped []string
 	for _, c := range g.Columns {
-		mark := cmp.Or(option, prevailing(c.Tally[cell.Point], c.Tally[cell.Comma]), g.Decimal)
-		if mark == "" && (c.Tally[cell.MaybeComma] > 0 || semicolons) {
-			mark = trained
+		mark := cmp.Or(option, prevailing(c.tally[cell.Point], c.tally[cell.Comma]), g.Decimal)
+		if mark == "" && trained != nil && (c.tally[cell.MaybeComma] > 0 || semicolons) {
+			mark = trained.Decimal
 		}
 		switch {
-		case mark == DecimalPoint && c.Tally[cell.MaybeComma] > 0:
+		case mark == DecimalPoint && c.tally[cell.MaybeComma] > 0:
 			c.ungroup(cell.MaybeComma)
 			grouped = append(grouped, c.Name)
-		case mark == DecimalComma && c.Tally[cell.MaybePoint] > 0:
+		case mark == DecimalComma && c.tally[cell.MaybePoint] > 0:
 			c.ungroup(cell.MaybePoint)
 			grouped = append(grouped, c.Name)
-		case mark == "" && c.Tally[cell.MaybeComma] > 0:
-			i := slices.Index(c.Forms, cell.MaybeComma)
-			c.Doubt = advice.Newf("line %d: the number in column %s may be %s (%s) or %s (%s): say which", g.Lines[i], phrase.Quote(c.Name), cell.Spell(c.Values[i]), advice.Setting{Name: "decimal", Value: "comma"}, cell.Spell(math.Round(1000*c.Values[i])), advice.Setting{Name: "decimal", Value: "point"})
-		case mark == "" && c.Tally[cell.MaybePoint] > 0 && semicolons:
-			assumed = append(assumed, c.Name)
+		case mark == "" && c.tally[cell.MaybeComma] > 0:
+			c.Doubt = g.askDecimal(c, cell.MaybeComma, DecimalComma, DecimalPoint)
+		case mark == "" && c.tally[cell.MaybePoint] > 0 && semicolons && trained == nil:
+			c.Doubt = g.askDecimal(c, cell.MaybePoint, DecimalPoint, DecimalComma)
 		}
 	}
 	if g.Decimal == DecimalComma {
@@ -53,9 +52,19 @@ func (g *Grid) SettleDecimals(option, trained string, semicolons bool) {
 	if grouped != nil {
 		g.Notes = append(g.Notes, advice.Newf("digits are grouped in thousands in %s (%s changes that)", phrase.List(grouped), phrase.Setting("decimal")))
 	}
-	if assumed != nil {
-		g.Warnings = append(g.Warnings, advice.Newf("the point in %s is read as decimal: if it marks thousands, use %s", phrase.List(assumed), advice.Setting{Name: "decimal", Value: "comma"}))
+}
+
+func (g *Grid) askDecimal(c *Column, form cell.Form, written, other string) error {
+	i := slices.Index(c.forms, form)
+	choices := []advice.Choice{
+		advice.Choose("decimal", written, "it is "+cell.Spell(c.values[i])),
+		advice.Choose("decimal", other, "it is "+cell.Spell(math.Round(1000*c.values[i]))),
 	}
+	if c.tally[cell.Exact] > 0 { // among whole numbers, the mark more likely groups thousands
+		slices.Reverse(choices)
+	}
+	text := advice.Newf("line %d: is the %s in the number in %s a decimal mark, or does it group thousands?", g.Line(i), written, phrase.Quote(c.Name))
+	return advice.Ask(text, choices...)
 }
 
 // prevailing returns the mark that is by far the commoner, if there is one.
@@ -71,10 +80,10 @@ func prevailing(points, commas int) string {
 
 // ungroup rereads the cells of form f with their mark as a separator of thousands.
 func (c *Column) ungroup(f cell.Form) {
-	for i := range c.Forms {
-		if c.Forms[i] == f {
-			c.Values[i] = math.Round(1000 * c.Values[i])
+	for i := range c.forms {
+		if c.forms[i] == f {
+			c.values[i] = math.Round(1000 * c.values[i])
 		}
 	}
-	c.sizes, c.fractions = nil, slices.ContainsFunc(c.Values, cell.IsFraction)
+	c.fractions = slices.ContainsFunc(c.values, cell.IsFraction)
 }

@@ -1,39 +1,61 @@
-// Package grid holds a file's cells, whatever its format, until each column's role is known.
+// Package grid gathers a reader's records into typed columns, whatever the file's format.
 package grid
 
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"kernellab/advice"
 	"kernellab/datasets/internal/cell"
+	"kernellab/datasets/internal/source"
 )
 
-// Grid is a table's data rows, column by column.
+// Grid is a table's records, column by column. Records that hold no data have no row, but keep their place.
 type Grid struct {
 	Header  []string // as written, one for each column; nil without a header
-	width   int      // the number of fields in a row
 	Columns []*Column
-	Lines   []int  // of each row
-	misfits []int  // the rows with more fields than the table; their cells are missing
-	short   []int  // the rows with fewer
-	total   int    // the last row, if it is a spreadsheet's total; else −1
-	Decimal string // the mark that the file shows; empty if it shows none, or both
+	Records
+	Short     []int      // the rows with fewer cells than the table
+	LabelLast bool       // the format takes the last column as its label
+	Sheets    []string   // of its workbook
+	Cells     [][]string // of every record as written, if the options ask for that
 
+	Decimal, Dates  string // the mark and the order that the file shows; empty if it shows none
 	Notes, Warnings []*advice.Message
+
+	options *source.Options
 }
 
+// Records says where a file's records are.
+type Records struct {
+	Lines   []int // of every record
+	Numbers []int // for each row, the index of its record
+	// Faults lists the lines of the records that have no row, by what is wrong with them. Blank ones are under "".
+	Faults map[string][]int
+}
+
+// AddRow counts a record that has a row.
+func (r *Records) AddRow(line int) {
+	r.Numbers, r.Lines = append(r.Numbers, len(r.Lines)), append(r.Lines, line)
+}
+
+// Rows returns the number of rows.
+func (r *Records) Rows() int { return len(r.Numbers) }
+
+// Line returns the line of row i.
+func (r *Records) Line(i int) int { return r.Lines[r.Numbers[i]] }
+
 // New returns a grid without rows.
-func New(header []string, width int, na *cell.MissingWords) *Grid {
-	g := &Grid{Header: header, width: width, total: -1}
+func New(header []string, width int, o *source.Options) *Grid {
+	g := &Grid{Header: header, options: o, Records: Records{Faults: map[string][]int{}}}
 	for j, name := range columnNames(header, width) {
+		c := &Column{Name: name, sampler: sampler{wanted: o.Sample}}
 		// Columns that start with different room grow at different rows, so reading never pauses for long.
-		room := 8 + j%8
-		g.Columns = append(g.Columns, &Column{Name: name, na: na, Forms: make([]cell.Form, 0, room), Values: make([]float64, 0, room)})
+		c.forms, c.values = make([]cell.Form, 0, 8+j%8), make([]float64, 0, 8+j%8)
 		if header != nil {
-			g.Columns[j].Heading = header[j]
+			c.Heading = header[j]
 		}
+		g.Columns = append(g.Columns, c)
 	}
 	return g
 }
@@ -63,33 +85,44 @@ func (g *Grid) Names() []string {
 	return names
 }
 
-// Add appends a row of trimmed fields.
-func (g *Grid) Add(line int, fields []string) {
-	if cell.FilledWidth(fields) > g.width {
-		g.misfits, fields = append(g.misfits, len(g.Lines)), nil
-	} else if len(fields) < g.width {
-		g.short = append(g.short, len(g.Lines))
+// Add appends a record. It fails once the table passes a limit.
+func (g *Grid) Add(r cell.Record) error {
+	switch width := r.Width(); {
+	case width == 0:
+		return g.Skip(r, "")
+	case width > len(g.Columns):
+		return g.Skip(r, fmt.Sprintf("with more fields than the table's %d", len(g.Columns)))
+	case len(r.Cells) < len(g.Columns):
+		g.Short = append(g.Short, g.Rows())
 	}
 	for j, c := range g.Columns {
-		if j < len(fields) {
-			c.Add(fields[j])
+		if j < len(r.Cells) {
+			c.Add(r.Cells[j])
 		} else {
-			c.Add("")
+			c.Add(cell.Cell{})
 		}
 	}
-	g.Lines = append(g.Lines, line)
+	g.AddRow(r.Line)
+	return g.count(r)
 }
 
-// FindTotal marks a last row that begins with a word such as "Total", found nowhere above it.
-func (g *Grid) FindTotal() {
-	c, last := g.Columns[0], len(g.Lines)-1
-	if last < 3 || !slices.Contains([]string{"total", "totals", "grandtotal", "sum", "mean", "average"}, cell.Fold(strings.TrimSuffix(c.Text(last), ":"))) {
-		return
+// Skip appends a record that has no row, for a fault such as "of totals".
+func (g *Grid) Skip(r cell.Record, fault string) error {
+	g.Lines, g.Faults[fault] = append(g.Lines, r.Line), append(g.Faults[fault], r.Line)
+	return g.count(r)
+}
+
+func (g *Grid) count(r cell.Record) error {
+	if g.options.KeepCells {
+		g.Cells = append(g.Cells, r.Texts())
 	}
-	for i := range last {
-		if c.Level(i) == c.Level(last) {
-			return
-		}
+	if err := g.options.Limits.Check(r.Line, len(g.Lines), 0); err != nil {
+		return err
 	}
-	g.total = last
+	return g.options.Limits.Check(r.Line, g.Rows(), len(g.Columns))
+}
+
+// Holds reports whether some cell of the column is this word.
+func (c *Column) Holds(text string) bool {
+	return slices.ContainsFunc(c.words, func(w word) bool { return w.text == text })
 }

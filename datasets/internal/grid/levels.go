@@ -8,107 +8,113 @@ import (
 	"kernellab/datasets/internal/cell"
 )
 
-// MissingCategory is the name of the category that a column's gaps make.
-const MissingCategory = "(missing)"
+const (
+	// MaxLevels is the largest number of classes, or of the values of a category.
+	MaxLevels = 100
+	// MissingCategory is the name of the category that a column's gaps make.
+	MissingCategory = "(missing)"
+)
 
-// Level identifies a cell's value without spelling it.
-type Level struct {
-	form  cell.Form // Missing, Word, or Whole for any number
-	value float64
-}
-
-// Level returns the value of cell i.
-func (c *Column) Level(i int) Level { return Level{min(c.Forms[i], cell.Whole), c.Values[i]} }
-
-// Variety counts the different values, up to MaxWords.
+// Variety counts the different values, but stops just above MaxLevels.
 func (c *Column) Variety() int { return len(c.levelSizes()) }
 
-// levelSizes counts the cells of each value. It stops at the cell that brings MaxWords values.
 func (c *Column) levelSizes() []int {
 	if c.sizes != nil {
 		return c.sizes
 	}
 	c.sizes = []int{}
-	index := map[Level]int{}
-	var previous Level
-	at := 0
-	for i := 0; i < len(c.Forms) && len(c.sizes) < MaxWords; i++ {
-		if c.Forms[i] == cell.Missing {
+	index := map[uint64]int{}
+	at, previous := -1, uint64(0)
+	for i := 0; i < c.Len() && len(c.sizes) <= MaxLevels; i++ {
+		if c.IsGap(i) {
 			continue
 		}
-		if level := c.Level(i); level != previous {
-			known := false
-			if at, known = index[level]; !known {
-				at = len(c.sizes)
-				index[level], c.sizes = at, append(c.sizes, 0)
+		if key := c.Key(i); at < 0 || key != previous { // runs of one value, as in pixels, need no look-up
+			if _, known := index[key]; !known {
+				index[key], c.sizes = len(c.sizes), append(c.sizes, 0)
 			}
-			previous = level
+			at, previous = index[key], key
 		}
 		c.sizes[at]++
 	}
 	return c.sizes
 }
 
-// Repeats reports whether the values are at most so many, and come again as classes or categories do.
-func (c *Column) Repeats(most int) bool {
-	return c.Variety() <= min(most, max(2*c.Filled()/3, 2))
-}
-
-// MostValuesRecur reports whether more than half of the different values are in several rows.
-func (c *Column) MostValuesRecur() bool {
-	recurring := 0
-	for _, size := range c.levelSizes() {
-		if size > 1 {
-			recurring++
-		}
+// Distinct counts all the different values.
+func (c *Column) Distinct() int {
+	if c.Variety() <= MaxLevels {
+		return c.Variety()
 	}
-	return 2*recurring > c.Variety()
+	if c.distinct == 0 {
+		keys := make([]uint64, 0, c.Filled())
+		for i := range c.Len() {
+			if !c.IsGap(i) {
+				keys = append(keys, c.Key(i))
+			}
+		}
+		slices.Sort(keys)
+		c.distinct = len(slices.Compact(keys))
+	}
+	return c.distinct
 }
 
-// NearlyConstant reports whether nine cells in ten have the same value.
-func (c *Column) NearlyConstant() bool {
-	return c.Filled() > 0 && 10*slices.Max(c.levelSizes()) >= 9*c.Filled()
+// MostlyDistinct reports whether there are more than two different values for every three cells.
+func (c *Column) MostlyDistinct() bool { return 3*c.Distinct() > 2*c.Filled() }
+
+// Repeats reports whether the values are at most so many, and come again as categories do.
+func (c *Column) Repeats(most int) bool { return c.Variety() <= min(most, max(2*c.Filled()/3, 2)) }
+
+// Recurring counts the values that are in several rows, among the Variety.
+func (c *Column) Recurring() int {
+	return len(Where(c.Variety(), func(k int) bool { return c.sizes[k] > 1 }))
 }
 
 // Levels returns the sorted values found in the given rows, and each row's index among them.
-// Gaps come last, as MissingCategory.
+// They sort as numbers if all spell one. Gaps come last, as MissingCategory.
 func (c *Column) Levels(ctx context.Context, rows []int) (names []string, codes []int, err error) {
-	index := map[Level]int{}
-	var firsts []int
-	codes = make([]int, len(rows))
+	type level struct {
+		name   string
+		number float64
+		row    int
+	}
+	var levels []level
+	index, numeric := map[uint64]int{}, true
 	for k, i := range rows {
 		if err := Checkpoint(ctx, k); err != nil {
 			return nil, nil, err
 		}
-		code, known := index[c.Level(i)]
-		if !known {
-			code = len(firsts)
-			index[c.Level(i)], firsts = code, append(firsts, i)
+		if _, known := index[c.Key(i)]; !known {
+			number, form := cell.ParsePlain(c.Text(i))
+			numeric = numeric && (form.Numeric() || c.IsGap(i))
+			index[c.Key(i)], levels = 0, append(levels, level{c.Text(i), number, i})
 		}
-		codes[k] = code
 	}
-	c.sortByValue(firsts)
-	ranks := make([]int, len(firsts))
-	for rank, i := range firsts {
-		ranks[index[c.Level(i)]] = rank
-		names = append(names, cmp.Or(c.Text(i), MissingCategory))
+	slices.SortFunc(levels, func(a, b level) int {
+		switch {
+		case a.name == "" || b.name == "":
+			return cmp.Compare(b.name, a.name)
+		case numeric && a.number != b.number:
+			return cmp.Compare(a.number, b.number)
+		}
+		return cmp.Compare(a.name, b.name)
+	})
+	for rank, l := range levels {
+		index[c.Key(l.row)], names = rank, append(names, cmp.Or(l.name, MissingCategory))
 	}
-	for k, code := range codes {
-		codes[k] = ranks[code]
+	codes = make([]int, len(rows))
+	for k, i := range rows {
+		codes[k] = index[c.Key(i)]
 	}
 	return names, codes, nil
 }
 
-// sortByValue sorts rows by their cells: as numbers if all are, and gaps last.
-func (c *Column) sortByValue(rows []int) {
-	words := slices.ContainsFunc(rows, func(i int) bool { return c.Forms[i] == cell.Word })
-	slices.SortFunc(rows, func(a, b int) int {
-		switch {
-		case c.Forms[a] == cell.Missing || c.Forms[b] == cell.Missing:
-			return cmp.Compare(c.Forms[b], c.Forms[a])
-		case words:
-			return cmp.Compare(c.Text(a), c.Text(b))
+// Where returns the numbers below n that pass a test.
+func Where(n int, test func(int) bool) []int {
+	var found []int
+	for i := range n {
+		if test(i) {
+			found = append(found, i)
 		}
-		return cmp.Compare(c.Values[a], c.Values[b])
-	})
+	}
+	return found
 }

@@ -13,8 +13,8 @@ import (
 
 // Pairs is the rows of a LIBSVM file: a label, then index:value pairs.
 type Pairs struct {
-	Labels   Column
-	Lines    []int
+	Records
+	Labels   *Column
 	Ends     []int     // of each row, in Indices and Values
 	Indices  []int32   // rising within a row
 	Values   []float64 // NaN where one is missing or infinite
@@ -73,11 +73,11 @@ func (f *Pairs) At(i, index int) float64 {
 func (f *Pairs) Column(name string, index int) *Column {
 	c := &Column{Name: name}
 	for i := range f.Lines {
-		v, form := f.At(i, index), cell.Whole
-		if math.IsNaN(v) {
-			v, form = 0, cell.Missing
+		if v := f.At(i, index); math.IsNaN(v) {
+			c.Add(cell.Cell{})
+		} else {
+			c.Add(cell.Cell{Form: cell.Exact, Value: v})
 		}
-		c.push(v, form)
 	}
 	return c
 }

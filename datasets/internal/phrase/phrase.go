@@ -79,3 +79,16 @@ func Join(messages []*advice.Message, separator string) *advice.Message {
 
 // Several joins the first few items, which are already safe to print, and counts the rest.
 func Several(items []string) string { return AndMore(items[:min(len(items), MaxListed)], len(items)) }
+
+// Names quotes the first few names, as in `"a", "b" and "c"`, and counts the rest.
+func Names(names []string) string {
+	const most = 6
+	var quoted []string
+	for _, name := range names[:min(len(names), most)] {
+		quoted = append(quoted, Quote(name))
+	}
+	if last := len(quoted) - 1; last > 0 && len(names) <= most {
+		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
+	}
+	return AndMore(quoted, len(names))
+}

@@ -5,70 +5,15 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"kernellab/advice"
-	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
 	"kernellab/internal/base/sched"
 )
-
-// exclusion is the setting that leaves column j out. A name that would need quoting gives way to its number.
-func exclusion(g *grid.Grid, j int) advice.Setting { return columnSetting("exclude", g, j) }
-
-func columnSetting(option string, g *grid.Grid, j int) advice.Setting {
-	name := g.Columns[j].Name
-	awkward := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' }
-	if strings.ContainsFunc(name, awkward) || name != phrase.Shorten(name) {
-		name = strconv.Itoa(j + 1)
-	}
-	return advice.Setting{Name: option, Value: name}
-}
-
-// FeatureWarning says why column j, a feature that nobody chose, may not belong among the features. It is nil for most.
-func FeatureWarning(g *grid.Grid, j int) *advice.Message {
-	c := g.Columns[j]
-	name := phrase.Quote(c.Name)
-	switch {
-	case isSplitFlag(c):
-		return advice.Newf("%s seems to mark training and test rows, but is used as a feature: %s leaves it out", name, exclusion(g, j))
-	case c.IsNumeric() && mayBeID(g, j):
-		return advice.Newf("%s may be an ID or a row number, but is used as a feature: %s leaves it out", name, exclusion(g, j))
-	case cell.NamesSubject(c.Heading) && !c.HasFractions() && c.Variety() > 2:
-		return advice.Newf("%s is named like an ID, but it repeats, so it is used as a feature: %s leaves it out, and %s also keeps each value's rows in one fold",
-			name, exclusion(g, j), columnSetting("group", g, j))
-	}
-	return nil
-}
-
-// GroupHint offers to group by column j, if it repeats IDs that FeatureWarning does not speak of. It is nil for most.
-func GroupHint(g *grid.Grid, j int, isFeature bool) *advice.Message {
-	if !namesSubjects(g.Columns[j]) || (isFeature && FeatureWarning(g, j) != nil) {
-		return nil
-	}
-	return advice.Newf("%s looks like an ID that repeats: if one value's rows belong together, the scores are too high, and %s keeps them in one fold",
-		phrase.Quote(g.Columns[j].Name), columnSetting("group", g, j))
-}
-
-// isSplitFlag reports whether c says which rows are for training, by its name or its values.
-func isSplitFlag(c *grid.Column) bool {
-	const mostParts = 3
-	if c.Variety() < 2 || c.Variety() > mostParts {
-		return false
-	}
-	parts := []string{"train", "training", "test", "testing", "val", "valid", "validation", "dev", "holdout", "eval"}
-	words := c.Words()
-	if len(words) > 1 && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(parts, cell.Fold(word)) }) {
-		return true
-	}
-	return slices.Contains([]string{"train", "training", "istrain", "istraining", "intrain", "trainset", "trainingset", "trainflag",
-		"istest", "intest", "testset", "testflag", "traintest", "split", "holdout"}, cell.Fold(c.Heading))
-}
 
 // Labels is what a table's kept rows are to predict: classes or a target.
 type Labels struct {
@@ -90,8 +35,8 @@ func Leaks(ctx context.Context, g *grid.Grid, features []int, l Labels) ([]*advi
 			return nil, err
 		}
 		if c := g.Columns[j]; len(warnings) < mostWarnings && l.givenBy(c) {
-			warnings = append(warnings, advice.Newf("%s alone gives the label: if it is not known before the label is, the scores mean nothing, and %s leaves it out",
-				phrase.Quote(c.Name), exclusion(g, j)))
+			const text = "%s alone gives the label: if it is not known before the label is, the scores mean nothing, and %s leaves it out"
+			warnings = append(warnings, advice.Newf(text, phrase.Quote(c.Name), advice.Setting{Name: "exclude", Value: OptionValue(g, j)}))
 		}
 	}
 	return warnings, nil
@@ -116,18 +61,19 @@ func (l Labels) beyondChance(columns int) bool {
 }
 
 func (l Labels) givenBy(c *grid.Column) bool {
+	const nearlyOne = 0.99999 // the target in other units, up to rounding
 	switch {
 	case l.Y == nil:
-		return c.IsNumeric() && l.proportionalTo(c)
-	case c.IsNumeric():
+		return c.Type != grid.Texts && correlation(c, l.Rows, l.Target) > nearlyOne
+	case c.Type != grid.Texts:
 		return l.separatedBy(c)
 	}
-	classOf := map[grid.Level]int{}
+	classOf := map[uint64]int{}
 	for k, i := range l.Rows {
-		if class, seen := classOf[c.Level(i)]; seen && class != l.Y[k] {
+		if class, seen := classOf[c.Key(i)]; seen && class != l.Y[k] {
 			return false
 		}
-		classOf[c.Level(i)] = l.Y[k]
+		classOf[c.Key(i)] = l.Y[k]
 	}
 	return len(l.Rows)-len(classOf) >= enoughRows
 }
@@ -137,8 +83,8 @@ func (l Labels) separatedBy(c *grid.Column) bool {
 	type span struct{ low, high float64 }
 	spans := slices.Repeat([]span{{math.Inf(1), math.Inf(-1)}}, len(l.Counts))
 	for k, i := range l.Rows {
-		if s := &spans[l.Y[k]]; c.Forms[i].Numeric() {
-			s.low, s.high = min(s.low, c.Values[i]), max(s.high, c.Values[i])
+		if s, v := &spans[l.Y[k]], c.Number(i); !math.IsNaN(v) {
+			s.low, s.high = min(s.low, v), max(s.high, v)
 		}
 	}
 	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.low, b.low) })
@@ -147,17 +93,52 @@ func (l Labels) separatedBy(c *grid.Column) bool {
 			return false
 		}
 	}
-	return 10*c.Numbers() >= 9*len(l.Rows)
+	return 10*c.Filled() >= 9*len(l.Rows)
 }
 
-// proportionalTo reports whether the target is a column of numbers in other units, up to rounding.
-func (l Labels) proportionalTo(c *grid.Column) bool {
-	const nearlyOne = 0.99999
+// correlation returns the strength of the correlation of a column with a value for each of the rows, gaps aside.
+func correlation(c *grid.Column, rows []int, values []float64) float64 {
+	const enough = 10_000
 	var x, y []float64
-	for k, i := range l.Rows {
-		if c.Forms[i].Numeric() {
-			x, y = append(x, c.Values[i]), append(y, l.Target[k])
+	for k := 0; k < len(rows); k += 1 + len(rows)/enough {
+		if v := c.Number(rows[k]); !math.IsNaN(v + values[k]) {
+			x, y = append(x, v), append(y, values[k])
 		}
 	}
-	return len(x) >= enoughRows && math.Abs(stat.Correlation(x, y, nil)) > nearlyOne
+	if len(x) < enoughRows {
+		return 0
+	}
+	return math.Abs(stat.Correlation(x, y, nil))
+}
+
+// ToldByGaps reports whether a column's gaps are common, and go with the label more than luck allows.
+// The model may then know that a value was missing, which filling it would hide.
+func (l Labels) ToldByGaps(c *grid.Column) bool {
+	const leastGaps, leastShare, luck = 5, 0.02, 0.01
+	if (c.Numbers() == c.Len()) || (l.Y == nil && l.Target == nil) {
+		return false
+	}
+	missing, gaps := make([]float64, len(l.Rows)), 0.0
+	for k, i := range l.Rows {
+		if math.IsNaN(c.Number(i)) {
+			missing[k], gaps = 1, gaps+1
+		}
+	}
+	n := float64(len(l.Rows))
+	if gaps < max(leastGaps, leastShare*n) || gaps == n {
+		return false
+	}
+	if l.Y == nil {
+		r := stat.Correlation(missing, l.Target, nil)
+		return !math.IsNaN(r) && distuv.ChiSquared{K: 1}.Survival(n*r*r) < luck
+	}
+	found, share, chiSquared := make([]float64, len(l.Counts)), gaps/n, 0.0
+	for k, class := range l.Y {
+		found[class] += missing[k]
+	}
+	for class, size := range l.Counts {
+		expected := share * float64(size)
+		chiSquared += (found[class] - expected) * (found[class] - expected) / (expected * (1 - share))
+	}
+	return len(l.Counts) > 1 && distuv.ChiSquared{K: float64(len(l.Counts) - 1)}.Survival(chiSquared) < luck
 }

@@ -94,7 +94,10 @@ func pickColumns(option, list string, names Names) ([]int, error) {
 	}
 	var picked []int
 	seen := map[int]bool{}
-	for _, name := range wanted[:max(cell.FilledWidth(wanted), 1)] {
+	for _, name := range wanted {
+		if name == "" && len(picked) > 0 { // a comma at the end
+			continue
+		}
 		j, err := PickColumn(option, cell.Trim(name), names)
 		if err != nil {
 			return nil, err
@@ -106,26 +109,43 @@ func pickColumns(option, list string, names Names) ([]int, error) {
 	return picked, nil
 }
 
+// None is the value of the options Label, Group and Time that chooses no column.
+const None = "none"
+
+// Named is the options that name columns, as in datasets.ReadOptions.
+type Named struct{ Label, Features, Exclude, Keep, Group, Time string }
+
 // Picks is the columns that the options name.
 type Picks struct {
+	Named    Named
 	Features []int // nil where the choice is the reader's
 	Excluded []int // sorted, with the group's column among them
-	Group    int   // or −1
+	Kept     []int
+	// These are −1 unless an option names a column.
+	Label, Group, Time int
 }
 
-// Pick resolves the options Features, Exclude and Group. The last two win over the first.
-func Pick(features, exclude, group string, names Names) (p Picks, err error) {
-	if p.Features, err = pickColumns("features", features, names); err != nil {
-		return p, err
-	}
-	if p.Excluded, err = pickColumns("exclude", exclude, names); err != nil {
-		return p, err
-	}
-	p.Group = -1
-	if group = cell.Trim(group); group != "" {
-		if p.Group, err = PickColumn("group", group, names); err != nil {
-			return p, err
+// Pick resolves the options. Exclude and Group win over Features and Keep.
+func Pick(o Named, names Names) (p Picks, err error) {
+	p.Named = o
+	list := func(option, value string) (columns []int) {
+		if err == nil {
+			columns, err = pickColumns(option, value, names)
 		}
+		return columns
+	}
+	one := func(option, value string) (column int) {
+		if column = -1; err == nil && value != "" && value != None {
+			column, err = PickColumn(option, value, names)
+		}
+		return column
+	}
+	p.Features, p.Excluded, p.Kept = list("features", o.Features), list("exclude", o.Exclude), list("keep", o.Keep)
+	p.Label, p.Group, p.Time = one("label", o.Label), one("group", o.Group), one("time", o.Time)
+	if err != nil {
+		return p, err
+	}
+	if p.Group >= 0 {
 		p.Excluded = append(p.Excluded, p.Group)
 	}
 	slices.Sort(p.Excluded)
@@ -134,11 +154,37 @@ func Pick(features, exclude, group string, names Names) (p Picks, err error) {
 	if (p.Features != nil && len(p.Features) == 0) || (p.Excluded != nil && len(p.Excluded) == names.count) {
 		return p, advice.Newf("%s and %s leave no column to be a feature", phrase.Setting("exclude"), phrase.Setting("group"))
 	}
-	return p, nil
+	return p, p.checkLabel()
+}
+
+func (p Picks) checkLabel() error {
+	other := ""
+	switch {
+	case p.Label < 0:
+		return nil
+	case slices.Contains(p.Features, p.Label):
+		other = "features"
+	case p.Label == p.Group:
+		other = "group"
+	case p.Label == p.Time:
+		other = "time"
+	default:
+		return nil
+	}
+	return advice.Newf("column %s cannot be in both %s and %s", phrase.Quote(p.Named.Label), phrase.Setting("label"), phrase.Setting(other))
 }
 
 // Excludes reports whether column j is to be left out.
 func (p Picks) Excludes(j int) bool {
 	_, found := slices.BinarySearch(p.Excluded, j)
 	return found
+}
+
+// OptionValue is how an option names column j: by its name, or by its number where the name would not do.
+func OptionValue(g *grid.Grid, j int) string {
+	c := g.Columns[j]
+	if c.Heading == "" || strings.ContainsAny(c.Name, `,"`) || c.Name != phrase.Shorten(c.Name) || cell.Fold(c.Name) == None || c.Name[0] == '-' {
+		return strconv.Itoa(j + 1)
+	}
+	return c.Name
 }

@@ -1,92 +1,110 @@
-// Package roles judges columns: which is the label, which are features and which are left out.
+// Package roles decides, from typed columns, which is the label, the time, the group and the ID, and which are features.
+// Where a table can be meant in two ways, it asks.
 package roles
 
 import (
+	"context"
 	"slices"
 
 	"kernellab/advice"
-	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/phrase"
+	"kernellab/internal/base/sched"
 )
 
 // The roles of a column.
 const (
 	Label    = "label"
 	Number   = "number"
+	Date     = "date"
 	Category = "category"
 	Text     = "text"
 	Group    = "group"
+	Time     = "time"
 	Ignored  = "ignored"
 )
 
-// Default says what becomes of column j when nobody has chosen it. It is a loss if the column
-// is left out though it may hold something of use. With fill, a gap among text is a category.
-func Default(g *grid.Grid, j int, fill bool) (role, reason string, loss bool) {
-	c := g.Columns[j]
-	absent := c.Tally[cell.Missing]
-	if c.IsNumeric() {
-		absent += c.Tally[cell.Word]
+// Use is what becomes of a column, and why.
+type Use struct {
+	Role   string
+	Reason *advice.Message
+	Loss   bool // it is left out though it may hold something of use
+}
+
+// Request is what the caller has said of a table.
+type Request struct {
+	Picks
+	Task      string
+	DropGaps  bool // a row with a gap is dropped
+	UsualGaps bool // the user has not listed the words that mean missing
+	Texts     bool // one column of text can be the data
+	WantsText bool // it must be
+}
+
+// Plan is the decision. A column that does not exist is −1.
+type Plan struct {
+	Label, Group, Time, ID int
+	Measured               bool // the label is a number to predict
+	Features               []int
+	Uses                   []Use // one for each column
+}
+
+// planner is a plan in the making.
+type planner struct {
+	Plan
+	*grid.Grid
+	asked  Request
+	shapes []shape
+	chosen []bool // by the option Features or Keep
+}
+
+// Decide gives every column its role. The error may be an [advice.Question].
+func Decide(ctx context.Context, g *grid.Grid, r Request) (Plan, error) {
+	p := planner{Grid: g, asked: r, Plan: Plan{Label: r.Label, Group: r.Group, Time: r.Time}, chosen: make([]bool, len(g.Columns))}
+	for _, j := range slices.Concat(r.Features, r.Kept) {
+		p.chosen[j] = !r.Excludes(j)
 	}
+	for j, c := range g.Columns {
+		if err := sched.Checkpoint(ctx); err != nil {
+			return Plan{}, err
+		}
+		p.shapes, p.Uses = append(p.shapes, shapeOf(g, j)), append(p.Uses, r.Unused(j))
+		// Dates matter even where they are no feature, since they may be the time.
+		unused := r.Excludes(j) || (r.Features != nil && !p.chosen[j] && (c.Type != grid.Dates || r.Named.Time != ""))
+		if c.Doubt != nil && c.Type != grid.Texts && (!unused || j == r.Label || j == r.Time) {
+			return Plan{}, c.Doubt
+		}
+	}
+	for _, step := range []func() error{p.chooseTime, p.chooseLabel, p.chooseFeatures, p.askOfLeaks, p.chooseGroup} {
+		if err := sched.Checkpoint(ctx); err != nil {
+			return Plan{}, err
+		}
+		if err := step(); err != nil {
+			return Plan{}, err
+		}
+	}
+	p.chooseID()
+	return p.Plan, nil
+}
+
+// Unused returns the use that the options leave column j, unless it turns out to be the label or a feature.
+func (p Picks) Unused(j int) Use {
 	switch {
-	case c.Filled() == 0:
-		return Ignored, "empty", false
-	case IsID(g, j):
-		return Ignored, "an ID or row number", false
-	case isLikelyID(g, j):
-		return Ignored, "probably an ID", true
-	case fill && absent > 0 && !c.IsNumeric() && c.Repeats(grid.MaxCategories) && c.MostValuesRecur():
-		return Category, "", false
-	case 2*absent > len(g.Lines):
-		return Ignored, "missing in most rows", true
-	case c.IsNumeric():
-		return Number, "", false
-	case c.Variety() == 1:
-		return Ignored, "the same text in every row", false
-	case c.Repeats(grid.MaxCategories):
-		return Category, "", false
+	case j == p.Group:
+		return Use{Role: Group, Reason: chosenWith("group")}
+	case p.Excludes(j):
+		return Use{Role: Ignored, Reason: advice.Newf("in %s", phrase.Setting("exclude"))}
 	}
-	return Ignored, "text with too many different values", true
+	return Use{Role: Ignored, Reason: advice.Newf("not in %s", phrase.Setting("features"))}
 }
 
-// Chosen says what becomes of a column that the option Features names.
-func Chosen(c *grid.Column) (string, error) {
-	switch {
-	case c.Filled() == 0:
-		return "", advice.Newf("%s: column %s is empty", phrase.Setting("features"), phrase.Quote(c.Name))
-	case c.IsNumeric(), c.Numbers() > c.Tally[cell.Word] && !c.Repeats(grid.MaxClasses):
-		return Number, nil
-	case c.Variety() > grid.MaxClasses:
-		return "", advice.Newf("%s: column %s is text with more than the limit of %d different values", phrase.Setting("features"), phrase.Quote(c.Name), grid.MaxClasses)
-	}
-	return Category, nil
+func chosenWith(option string) *advice.Message {
+	return advice.Newf("chosen with %s", phrase.Setting(option))
 }
 
-// IsFreeText reports whether c holds texts or sequences, and not a few categories.
-func IsFreeText(c *grid.Column) bool {
-	return !c.IsNumeric() && c.Tally[cell.Word] >= max(c.Numbers(), 1) && (!c.Repeats(grid.MaxClasses) || c.Variety() == c.Filled())
+// where lists the columns that the options do not leave out and that pass a test.
+func (p *planner) where(test func(j int, c *grid.Column) bool) []int {
+	return grid.Where(len(p.Columns), func(j int) bool { return !p.asked.Excludes(j) && test(j, p.Columns[j]) })
 }
 
-// MainText returns the column of free text among the given ones, or −1. Of several, it takes one
-// that is much longer than the others, which are then names or dates.
-func MainText(g *grid.Grid, columns []int) int {
-	const muchLonger = 2
-	texts := slices.DeleteFunc(slices.Clone(columns), func(j int) bool {
-		c := g.Columns[j]
-		return !IsFreeText(c) || IsID(g, j) || 2*c.Filled() < len(g.Lines)
-	})
-	slices.SortStableFunc(texts, func(a, b int) int { return g.Columns[b].MeanLength() - g.Columns[a].MeanLength() })
-	if len(texts) == 0 || (len(texts) > 1 && g.Columns[texts[0]].MeanLength() < muchLonger*g.Columns[texts[1]].MeanLength()) {
-		return -1
-	}
-	return texts[0]
-}
-
-// TextHint says how to use column j, which was left out, if it holds long texts. It is nil for others.
-func TextHint(g *grid.Grid, j int) *advice.Message {
-	const long = 30 // bytes; names and dates are shorter
-	if g.Columns[j].MeanLength() < long {
-		return nil
-	}
-	return advice.Newf("%s compares the texts in %s, in place of the other columns", columnSetting("features", g, j), phrase.Quote(g.Columns[j].Name))
-}
+func (p *planner) quote(j int) string { return phrase.Quote(p.Columns[j].Name) }

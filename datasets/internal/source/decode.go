@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -16,25 +17,58 @@ import (
 	"kernellab/datasets/internal/phrase"
 )
 
+// ErrEncoding is matched by the error for bytes that are not text in the encoding by which they are read.
+var ErrEncoding = errors.New("name the file's encoding")
+
+// lookUp finds an encoding by its WHATWG name, or by the name that Python or Windows gives it.
+func lookUp(name string) (encoding.Encoding, error) {
+	others := map[string]string{
+		"latin-1": "latin1", "latin-2": "latin2", "utf-8-sig": "utf-8", "utf-16-le": "utf-16le", "utf-16-be": "utf-16be",
+		"cp932": "shift_jis", "cp936": "gbk", "cp949": "euc-kr", "cp950": "big5", "mac-roman": "macintosh",
+	}
+	if named, err := htmlindex.Get(name); err == nil {
+		return named, nil
+	}
+	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	return htmlindex.Get(cmp.Or(others[name], name))
+}
+
+// OtherEncoding returns the standard name of an encoding. It is empty for UTF-8 and for an unknown name.
+func OtherEncoding(name string) string {
+	named, err := lookUp(name)
+	if err != nil || named == unicode.UTF8 {
+		return ""
+	}
+	name, _ = htmlindex.Name(named) // it knows every encoding that it gives
+	return name
+}
+
 // Decode turns the bytes into text, and reads its head.
 func (s *Source) Decode() error {
-	var decoder transform.Transformer = transform.Nop
-	if s.Encoding != "" {
-		named, err := htmlindex.Get(s.Encoding)
-		if err != nil {
-			return advice.Newf("%s %s is unknown: try utf-8, windows-1252, utf-16le or shift_jis", phrase.Setting("encoding"), phrase.Quote(s.Encoding))
-		}
-		if named != unicode.UTF8 { // its decoder would hide invalid bytes
-			decoder = named.NewDecoder()
-		}
-	}
-	if s.Encoding == "" && s.Trained != nil && s.Trained.Encoding != "" {
-		s.Bytes = s.asTrained()
+	named, err := lookUp(cmp.Or(s.Encoding, "utf-8"))
+	if err != nil {
+		return advice.Newf("%s %s is unknown: try utf-8, windows-1252, utf-16le or shift_jis", phrase.Setting("encoding"), phrase.Quote(s.Encoding))
 	}
 	if s.Encoding == "" && isBinary(s.Magic) {
 		return errors.New("the file is binary, not text: save the data as CSV, .xlsx, ARFF or LIBSVM text")
 	}
-	return s.readHead(&lineEnds{r: transform.NewReader(s.Bytes, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator))})
+	var decoder transform.Transformer = named.NewDecoder()
+	if named == unicode.UTF8 { // its decoder would hide invalid bytes
+		decoder = transform.Nop
+	}
+	text := transform.NewReader(s.Bytes, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator))
+	return s.readHead(&lineEnds{r: text, source: s, decoded: named != unicode.UTF8})
+}
+
+// wrongEncoding offers the training file's encoding, or else the given one.
+func (s *Source) wrongEncoding(line int, likely string) error {
+	if s.Trained != nil && s.Trained.Encoding != "" && s.Trained.Encoding != OtherEncoding(s.Encoding) {
+		likely = s.Trained.Encoding
+	} else if OtherEncoding(s.Encoding) == likely {
+		likely = "utf-8"
+	}
+	return advice.Newf("line %d is not %s text: %w, as in %s",
+		line, cmp.Or(OtherEncoding(s.Encoding), "UTF-8"), ErrEncoding, advice.Setting{Name: "encoding", Value: likely})
 }
 
 // isBinary reports whether a file's first bytes are text in no encoding: they have many control
@@ -82,7 +116,7 @@ func (s *Source) readHead(text *lineEnds) error {
 	case start == "":
 		return errors.New("the file is empty")
 	case strings.Count(start[:min(len(start), 8)], "\x00") >= 2:
-		return advice.Newf("line 1 holds NUL bytes: if the file is text, name its encoding, as in %s", advice.Setting{Name: "encoding", Value: "utf-16le"})
+		return s.wrongEncoding(1, "utf-16le")
 	case strings.HasPrefix(start, `{"`), strings.HasPrefix(start, "[{"), strings.HasPrefix(start, "{\n"), strings.HasPrefix(start, "[\n"):
 		return errors.New("the file is JSON, not a table or LIBSVM data: save the data as CSV")
 	}
@@ -92,6 +126,8 @@ func (s *Source) readHead(text *lineEnds) error {
 // lineEnds turns CRLF and CR into LF, and says on which line the text went wrong.
 type lineEnds struct {
 	r       io.Reader
+	source  *Source
+	decoded bool // from another encoding, whose decoder turns bad bytes into U+FFFD without an error
 	afterCR bool
 	lines   int
 }
@@ -111,10 +147,15 @@ func (l *lineEnds) Read(p []byte) (int, error) {
 		}
 		n = len(kept)
 	}
+	if l.decoded {
+		if bad := bytes.Index(p[:n], []byte("\ufffd")); bad >= 0 {
+			n, err = bad, encoding.ErrInvalidUTF8
+		}
+	}
 	l.lines += bytes.Count(p[:n], []byte{'\n'})
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		err = advice.Newf("line %d is not UTF-8 text: name the file's encoding, as in %s", l.lines+1, advice.Setting{Name: "encoding", Value: "windows-1252"})
+		err = l.source.wrongEncoding(l.lines+1, "windows-1252")
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = fmt.Errorf("the file is cut short at line %d: %w", l.lines+1, err)
 	}

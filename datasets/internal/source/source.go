@@ -17,13 +17,16 @@ import (
 
 // Options says how to read a file. An empty string leaves the choice to the reader.
 type Options struct {
-	Encoding, Delimiter, Decimal, Header, Format string // as in datasets.ReadOptions, in lower case
-	Unlabelled                                   bool   // no label is wanted
-	Sparse                                       bool   // pairs are held to the limits of sparse points
-	Texts                                        bool   // a column may be free text
-	NA                                           *cell.MissingWords
-	Limits                                       Limits
-	Trained                                      *Training // nil unless the file is read for a model to score
+	Encoding, Delimiter, Decimal, Dates, Header, Format, Sheet string // as in datasets.ReadOptions
+
+	Unlabelled bool // no label is wanted
+	Sparse     bool // pairs are held to the limits of sparse points
+	Texts      bool // a column may be free text
+	Sample     int  // if not zero, so many rows of long texts are enough
+	KeepCells  bool // each record is also kept as it is written
+	NA         *cell.MissingWords
+	Limits     Limits
+	Trained    *Training // nil unless the file is read for a model to score
 }
 
 // Training is what is known of the file that a model was trained on.
@@ -31,6 +34,7 @@ type Training struct {
 	Names    []string // of the feature columns; nil without a header
 	Width    int      // the number of all columns
 	Decimal  string
+	Dates    string
 	Encoding string // from OtherEncoding
 	Pairs    bool   // it had index:value pairs, so that a line with one number is a label
 }

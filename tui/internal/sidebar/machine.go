@@ -32,13 +32,13 @@ func (b *Sidebar) SetMachine(name string) error {
 	if err != nil {
 		return err
 	}
-	e.OnlyClasses = false
+	e = e.WithMachine(e.Machine) // the lab leaves a measurement to ridge, even once the SVC has been chosen
 	switch numeric, classes := labelKinds(was, d); {
 	case e.Regresses() && classes && !numeric:
 		e = b.withOtherData(e, b.numericData, "wave", "a number to predict")
 	case e.Classifies() && numeric && !classes && name != experiment.AutoMachine:
 		e = b.withOtherData(e, b.classData, "moons", "classes")
-	case e.Machine.Task() == engine.Novelty && numeric && !classes && e.File != "" && e.Read.Label == "" && d != nil && d.Schema.Format != "libsvm":
+	case e.Machine.Task() == engine.Novelty && numeric && e.File != "" && e.Read.Label == "" && d != nil && d.Schema.Format != "libsvm":
 		e.Read.Label = analysis.LabelOption(d.Schema)
 		b.host.Say(look.Muted, fmt.Sprintf("%s ignores the label. To use that column as a feature, press o and set label to none.", name))
 	}

@@ -64,9 +64,9 @@ func control(s advice.Setting) string {
 		return "the points control"
 	case s.Name == "exclude" && s.Value != "":
 		return "“leave out” for column " + s.Value + " (key o)"
-	case s.Name == "na" && s.Value != "":
+	case s.Name == "na" && s.Value == datasets.NoWords:
 		return "na “blanks” (key o)"
-	case s.Name == "features", s.Name == "exclude":
+	case s.Name == "features", s.Name == "exclude", s.Name == "keep":
 		return "the list of columns (key o)"
 	case experiment.IsReadingFlag(s.Name) && s.Value == "":
 		return "the " + s.Name + " setting (key o)"

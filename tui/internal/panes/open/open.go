@@ -74,8 +74,8 @@ func (p *Pane) Preview(file string, pasted []byte) {
 	p.State.file, p.State.pasted = file, pasted
 	p.lab.ClearSettings()
 	if e := p.lab.Scene().Experiment; file == e.File {
-		for name, value := range readFields(&e.Read) {
-			_ = p.lab.Adjust(name, settingOf(name, *value)) // the reader took it before
+		for _, name := range readOptions() {
+			_ = p.lab.Adjust(name, settingOf(name, *e.Read.Field(name))) // the reader took it before
 		}
 		switch {
 		case e.Read.WantsText:

@@ -101,7 +101,7 @@ func (r *residuals) histogramChart(s pane.Scene) figure.Chart {
 
 func (r *residuals) notice() (note string, warning bool) {
 	rmse, mean := r.Of(engine.RMSE), stat.Mean(r.values, nil)
-	note = fmt.Sprintf("The largest miss is %s, at %s.", format.Prose(r.values[r.worst]), analysis.RowName(r.Set, r.worst))
+	note = fmt.Sprintf("The largest miss is %s, at %s.", format.Prose(r.values[r.worst]), analysis.RowTitle(r.Set, r.worst))
 	switch shortfall := rmse.Shortfall(); {
 	case shortfall != "":
 		return "The model is " + shortfall + " always answering the " + rmse.BaselineName() + ". " + note, true
