@@ -88,6 +88,10 @@ func parseClock(s string) (days float64, ok bool) {
 // calendar reads a date without its time. What is no date gives a year, month or day that does not exist.
 func calendar(s, order string) (year, month, day int) {
 	shape, n := dateShape(s)
+	marks := max(strings.Count(s, "-"), strings.Count(s, "/"), strings.Count(s, "."))
+	if marks < len(n)-1 && !strings.ContainsAny(shape, "mqw") && !strings.ContainsAny(s, "m年년") { // a row of numbers, such as 14.5,2021
+		return 0, 0, 0
+	}
 	switch shape {
 	case "Ynn", "Ymn":
 		return n[0], n[1], n[2]
