@@ -35,6 +35,7 @@ standard input.`,
 		CompletionOptions:          cobra.CompletionOptions{DisableDefaultCmd: s.remote},
 	}
 	addLabFlags(root)
+	root.SetUsageFunc(printUsage)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return usagef("%w (see %s --help)", err, cmd.CommandPath())
 	})

@@ -13,7 +13,7 @@ func (s *session) spectrumCommand() *cobra.Command {
 	var relative float64
 	cmd := &cobra.Command{
 		Use:   "spectrum [FILE]",
-		Short: "Show the Gram matrix's eigenvalues, and whether the kernel is valid",
+		Short: "Show the Gram matrix's eigenvalues, and judge the kernel",
 		Long: `Show the eigenvalues and rank of the Gram matrix on every row, and a verdict on
 the kernel: proved by its construction, refuted by this sample, or neither.`,
 		Example: `  kernellab spectrum --data rings --kernel 'poly(degree=3)'
