@@ -125,7 +125,7 @@ func byReduction(ctx context.Context, source gramSource) (shiftedSolver, error) 
 	if err := fillRows(ctx, source, gram.Row); err != nil {
 		return nil, err
 	}
-	reduced, err := eigen.Tridiagonalise(ctx, gram)
+	reduced, err := eigen.ToBand(ctx, gram)
 	return func(lambda float64, y []float64) ([]float64, float64, error) {
 		x, logDeterminant, ok := reduced.SolveShifted(lambda, y)
 		if !ok {

@@ -124,7 +124,7 @@ func pressRandomKeys(t *testing.T, o Options, seed, events int) {
 		t.Fatal(err)
 	}
 	// Each job runs at once and for a counted number of steps, so a seed covers the same things under any load.
-	// Only the cost pane, which repeats a fit until the clock can time it, may get a little further or less far.
+	// Only the panes that repeat their work until the clock can time it may take more steps or fewer.
 	l.jobs.Launch = func(ctx context.Context, work func(context.Context) error, done func(error)) {
 		done(o.Client.Run(&countedContext{Context: ctx}, work))
 	}

@@ -3,6 +3,7 @@ package eigen
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -44,7 +45,7 @@ func residual(a *mat.Dense, v []float64, value float64) float64 {
 }
 
 func TestReduceFindsEveryEigenvalue(t *testing.T) {
-	for _, n := range []int{1, 2, 9, 70} {
+	for _, n := range []int{1, 2, 9, 32, 33, 70} {
 		for _, scale := range []float64{1, 1e200, 1e-200} {
 			want := spectrum(n, func(i float64) float64 { return scale * (float64(n)/2 - 1 - i) })
 			a, full := withSpectrum(want)
@@ -56,6 +57,75 @@ func TestReduceFindsEveryEigenvalue(t *testing.T) {
 				t.Errorf("order %d at scale %g: the lowest vector is %v", n, scale, z)
 			}
 		}
+	}
+}
+
+// filled returns the matrix of entry.
+func filled(n int, entry func(i, j int) float64) Lower {
+	a := NewLower(n)
+	for i := range n {
+		for j := range i + 1 {
+			a.Row(i)[j] = entry(i, j)
+		}
+	}
+	return a
+}
+
+// min(i, j) has known eigenvalues and a determinant of 1. At this order the work has several parts and chunks.
+func TestALargeMatrixOfKnownSpectrum(t *testing.T) {
+	n := 3*chunk + 50
+	if testing.Short() {
+		n = chunk + 50
+	}
+	entry := func(i, j int) float64 { return float64(min(i, j) + 1) }
+	r, err := Reduce(t.Context(), filled(n, entry))
+	want := spectrum(n, func(i float64) float64 { return math.Pow(2*math.Sin((2*i+1)*math.Pi/float64(4*n+2)), -2) })
+	if err != nil || floats.Distance(r.Values, want, math.Inf(1)) > 1e-14*want[0] {
+		t.Fatalf("%v; the error is %g", err, floats.Distance(r.Values, want, math.Inf(1))/want[0])
+	}
+	const shift = 2.5
+	y, wantLog := spectrum(n, math.Sin), 0.0
+	x, logDeterminant, ok := r.SolveShifted(shift, y)
+	for i := range n {
+		wantLog += math.Log(want[i] + shift)
+		if got := floats.Dot(spectrum(n, func(j float64) float64 { return entry(i, int(j)) }), x) + shift*x[i]; math.Abs(got-y[i]) > 1e-9 {
+			t.Fatalf("row %d gives %g, not %g", i, got, y[i])
+		}
+	}
+	if _, _, indefinite := r.SolveShifted(-0.26, y); !ok || indefinite || math.Abs(logDeterminant-wantLog) > 1e-8 {
+		t.Errorf("ok is %t and %t; the logarithm is %v, not %v", ok, indefinite, logDeterminant, wantLog)
+	}
+}
+
+// Rounding must stay below N·ε·max|λ|, which is the tolerance of a rank.
+func TestMatricesWithLittleToClear(t *testing.T) {
+	for n := 1; n <= 100; n++ {
+		for name, c := range map[string]struct {
+			entry        func(i, j int) float64
+			first, other float64
+		}{
+			"zero":            {func(int, int) float64 { return 0 }, 0, 0},
+			"ones":            {func(int, int) float64 { return 1 }, float64(n), 0},
+			"nearly diagonal": {func(i, j int) float64 { return math.Exp(-90 * float64(i-j)) }, 1, 1},
+		} {
+			r, err := Reduce(t.Context(), filled(n, c.entry))
+			want := append([]float64{c.first}, slices.Repeat([]float64{c.other}, n-1)...)
+			if wrong := floats.Distance(r.Values, want, math.Inf(1)); err != nil || wrong > float64(n)*0x1p-52*c.first {
+				t.Errorf("%s of order %d: %v, and an error of %g", name, n, err, wrong)
+			}
+		}
+	}
+}
+
+func BenchmarkReduce(b *testing.B) {
+	for _, n := range []int{40, 200, 2000, 4000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := Reduce(b.Context(), filled(n, func(i, j int) float64 { return 1 / float64(1+(i-j)+i*j%7) })); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 

@@ -18,9 +18,9 @@ type Operator func(ctx context.Context, vectors, products [][]float64) error
 const (
 	// residualLimit is the ‖Av − λv‖ at which a pair is found, as a share of the largest |λ|.
 	residualLimit = 1e-10
-	// negligible is the share of the largest |λ| below which an eigenvalue is rounding.
-	negligible = 1e-11
-	maxRounds  = 500
+	// rounding is the share of the largest |λ| below which an eigenvalue is rounding.
+	rounding  = 1e-11
+	maxRounds = 500
 )
 
 // Leading returns the count largest eigenvalues of an n × n operator, descending, with unit
@@ -62,7 +62,7 @@ func Leading(ctx context.Context, n, count int, multiply Operator) (values []flo
 	}
 	values, vectors = make([]float64, count), zeros(count, n)
 	for k, value := range found.values[:min(count, len(found.values))] {
-		if value > negligible*found.largest {
+		if value > rounding*found.largest {
 			values[k] = value
 			floats.ScaleTo(vectors[k], math.Copysign(1, floats.Dot(found.vectors[k], starts[k])), found.vectors[k])
 		}

@@ -10,19 +10,31 @@ import (
 )
 
 // Lower is the lower triangle of a symmetric matrix, a row after another.
+// The rows of one panel, which has lanes of them, take the same room, so that it can be turned in place.
 type Lower struct {
 	N    int
 	data []float64
 }
 
-// Bytes returns the memory that a Lower of order n takes.
-func Bytes(n int) int64 { return 4 * int64(n) * int64(n+1) }
+// Bytes returns the memory that a Lower of order n takes, with the work of reducing it.
+func Bytes(n int) int64 {
+	const matrices = 7 + mostParts // of lanes columns
+	padded := int64(vec.Pad(n))
+	return 4*padded*(padded+lanes) + 8*matrices*lanes*padded + 2*8*int64(bandSize(n))
+}
 
 // NewLower returns a zero matrix of order n.
-func NewLower(n int) Lower { return Lower{n, make([]float64, n*(n+1)/2)} }
+func NewLower(n int) Lower { return Lower{n, make([]float64, vec.Pad(n)*(vec.Pad(n)+lanes)/2)} }
 
 // Row returns the first i+1 entries of row i.
-func (a Lower) Row(i int) []float64 { return a.data[i*(i+1)/2:][:i+1] }
+func (a Lower) Row(i int) []float64 {
+	first := i / lanes * lanes
+	return a.panel(first)[(i-first)*(first+lanes):][:i+1]
+}
+
+func (a Lower) panel(first int) []float64 {
+	return a.data[first*(first+lanes)/2:][:lanes*(first+lanes)]
+}
 
 // Trace returns the sum of the diagonal.
 func (a Lower) Trace() (sum float64) {

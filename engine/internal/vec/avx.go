@@ -130,13 +130,39 @@ func partner(s *Slopes, ki, diagonal []float64, gi, kii float64) (j int, gain fl
 	return int(-found[1]), found[0]
 }
 
-func reflectRow(a, v, w, u, p []float64, vi, wi, ui float64) float64 {
-	n := len(a) &^ 7
-	if n == 0 || !Accelerated() {
-		return reflectRowGo(a, v, w, u, p, vi, wi, ui)
+// These call their loops by name, so that a Run stays on the stack.
+
+func blockTimes(b Block, v, out *Run) {
+	switch {
+	case !Accelerated():
+		blockTimesGo(b, v, out)
+	case hasAVX512():
+		blockTimesAVX512(&b.Values[0], b.Stride, v, out)
+	default:
+		blockTimesAVX2(&b.Values[0], b.Stride, v, out)
 	}
-	return widest(reflectRowAVX2, reflectRowAVX512)(&a[0], &v[0], &w[0], &u[0], &p[0], n, vi, wi, ui) +
-		reflectRowGo(a[n:], v[n:], w[n:], u[n:], p[n:], vi, wi, ui)
+}
+
+func blockSubtract(b Block, x, p, y, q *Run) {
+	switch {
+	case !Accelerated():
+		blockSubtractGo(b, x, p, y, q)
+	case hasAVX512():
+		blockSubtractAVX512(&b.Values[0], b.Stride, x, p, y, q)
+	default:
+		blockSubtractAVX2(&b.Values[0], b.Stride, x, p, y, q)
+	}
+}
+
+func blockReflect(b Block, x, p, y *Run, tau float64) {
+	switch {
+	case !Accelerated():
+		blockReflectGo(b, x, p, y, tau)
+	case hasAVX512():
+		blockReflectAVX512(&b.Values[0], b.Stride, x, p, y, tau)
+	default:
+		blockReflectAVX2(&b.Values[0], b.Stride, x, p, y, tau)
+	}
 }
 
 func symmetricRow(a, u, p []float64, ui float64) float64 {

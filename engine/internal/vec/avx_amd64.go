@@ -47,7 +47,13 @@ func stepAVX2(grad *float64, up *float64, down *float64, ki *float64, kj *float6
 func partnerAVX2(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
 
 //go:noescape
-func reflectRowAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+func blockTimesAVX2(block *float64, stride int, v *[32]float64, out *[32]float64)
+
+//go:noescape
+func blockSubtractAVX2(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, q *[32]float64)
+
+//go:noescape
+func blockReflectAVX2(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, tau float64)
 
 //go:noescape
 func symmetricRowAVX2(a *float64, u *float64, p *float64, n int, ui float64) float64
@@ -98,7 +104,13 @@ func stepAVX512(grad *float64, up *float64, down *float64, ki *float64, kj *floa
 func partnerAVX512(grad *float64, down *float64, ki *float64, diagonal *float64, n int, gi float64, kii float64, floor float64, out *float64)
 
 //go:noescape
-func reflectRowAVX512(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+func blockTimesAVX512(block *float64, stride int, v *[32]float64, out *[32]float64)
+
+//go:noescape
+func blockSubtractAVX512(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, q *[32]float64)
+
+//go:noescape
+func blockReflectAVX512(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, tau float64)
 
 //go:noescape
 func symmetricRowAVX512(a *float64, u *float64, p *float64, n int, ui float64) float64

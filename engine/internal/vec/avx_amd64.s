@@ -1204,51 +1204,168 @@ DATA partnerNoneBy4<>+16(SB)/8, $0xfff0000000000000
 DATA partnerNoneBy4<>+24(SB)/8, $0xfff0000000000000
 GLOBL partnerNoneBy4<>(SB), RODATA|NOPTR, $32
 
-// func reflectRowAVX2(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+// func blockTimesAVX2(block *float64, stride int, v *[32]float64, out *[32]float64)
+// Requires: AVX, FMA3
+TEXT ·blockTimesAVX2(SB), NOSPLIT, $0-32
+	MOVQ   out+24(FP), CX
+	MOVQ   v+16(FP), DX
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	VXORPD Y2, Y2, Y2
+	VXORPD Y3, Y3, Y3
+	VXORPD Y4, Y4, Y4
+	VXORPD Y5, Y5, Y5
+	VXORPD Y6, Y6, Y6
+	VXORPD Y7, Y7, Y7
+	MOVQ   block+0(FP), BX
+	MOVQ   stride+8(FP), SI
+	XORQ   AX, AX
+
+column:
+	VBROADCASTSD (DX)(AX*8), Y8
+	VFMADD231PD  (BX), Y8, Y0
+	VFMADD231PD  32(BX), Y8, Y1
+	VFMADD231PD  64(BX), Y8, Y2
+	VFMADD231PD  96(BX), Y8, Y3
+	VFMADD231PD  128(BX), Y8, Y4
+	VFMADD231PD  160(BX), Y8, Y5
+	VFMADD231PD  192(BX), Y8, Y6
+	VFMADD231PD  224(BX), Y8, Y7
+	LEAQ         (BX)(SI*8), BX
+	INCQ         AX
+	CMPQ         AX, $0x20
+	JL           column
+	VMOVUPD      Y0, (CX)
+	VMOVUPD      Y1, 32(CX)
+	VMOVUPD      Y2, 64(CX)
+	VMOVUPD      Y3, 96(CX)
+	VMOVUPD      Y4, 128(CX)
+	VMOVUPD      Y5, 160(CX)
+	VMOVUPD      Y6, 192(CX)
+	VMOVUPD      Y7, 224(CX)
+	VZEROUPPER
+	RET
+
+// func blockSubtractAVX2(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, q *[32]float64)
+// Requires: AVX, FMA3
+TEXT ·blockSubtractAVX2(SB), NOSPLIT, $0-48
+	MOVQ x+16(FP), CX
+	MOVQ p+24(FP), DX
+	MOVQ y+32(FP), BX
+	MOVQ q+40(FP), SI
+	MOVQ block+0(FP), DI
+	MOVQ stride+8(FP), R8
+	XORQ AX, AX
+
+column:
+	VMOVUPD      (DI), Y0
+	VMOVUPD      32(DI), Y1
+	VMOVUPD      64(DI), Y2
+	VMOVUPD      96(DI), Y3
+	VMOVUPD      128(DI), Y4
+	VMOVUPD      160(DI), Y5
+	VMOVUPD      192(DI), Y6
+	VMOVUPD      224(DI), Y7
+	VBROADCASTSD (DX)(AX*8), Y8
+	VFNMADD231PD (CX), Y8, Y0
+	VFNMADD231PD 32(CX), Y8, Y1
+	VFNMADD231PD 64(CX), Y8, Y2
+	VFNMADD231PD 96(CX), Y8, Y3
+	VFNMADD231PD 128(CX), Y8, Y4
+	VFNMADD231PD 160(CX), Y8, Y5
+	VFNMADD231PD 192(CX), Y8, Y6
+	VFNMADD231PD 224(CX), Y8, Y7
+	VBROADCASTSD (SI)(AX*8), Y8
+	VFNMADD231PD (BX), Y8, Y0
+	VFNMADD231PD 32(BX), Y8, Y1
+	VFNMADD231PD 64(BX), Y8, Y2
+	VFNMADD231PD 96(BX), Y8, Y3
+	VFNMADD231PD 128(BX), Y8, Y4
+	VFNMADD231PD 160(BX), Y8, Y5
+	VFNMADD231PD 192(BX), Y8, Y6
+	VFNMADD231PD 224(BX), Y8, Y7
+	VMOVUPD      Y0, (DI)
+	VMOVUPD      Y1, 32(DI)
+	VMOVUPD      Y2, 64(DI)
+	VMOVUPD      Y3, 96(DI)
+	VMOVUPD      Y4, 128(DI)
+	VMOVUPD      Y5, 160(DI)
+	VMOVUPD      Y6, 192(DI)
+	VMOVUPD      Y7, 224(DI)
+	LEAQ         (DI)(R8*8), DI
+	INCQ         AX
+	CMPQ         AX, $0x20
+	JL           column
+	VZEROUPPER
+	RET
+
+// func blockReflectAVX2(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, tau float64)
 // Requires: AVX, AVX2, FMA3, SSE2
-TEXT ·reflectRowAVX2(SB), NOSPLIT, $0-80
-	MOVQ         a+0(FP), CX
-	MOVQ         v+8(FP), DX
-	MOVQ         w+16(FP), BX
-	MOVQ         u+24(FP), SI
-	MOVQ         p+32(FP), DI
-	MOVSD        vi+48(FP), X0
+TEXT ·blockReflectAVX2(SB), NOSPLIT, $0-48
+	MOVQ         x+16(FP), CX
+	MOVQ         p+24(FP), DX
+	MOVQ         y+32(FP), BX
+	MOVSD        tau+40(FP), X0
 	VBROADCASTSD X0, Y0
-	MOVSD        wi+56(FP), X1
-	VBROADCASTSD X1, Y1
-	MOVSD        ui+64(FP), X2
-	VBROADCASTSD X2, Y2
-	VXORPD       Y3, Y3, Y3
-	VXORPD       Y4, Y4, Y4
-	MOVQ         n+40(FP), R8
+	MOVQ         block+0(FP), SI
+	MOVQ         stride+8(FP), DI
 	XORQ         AX, AX
 
-values:
-	VMOVUPD      (CX)(AX*8), Y5
-	VMOVUPD      (DI)(AX*8), Y6
-	VFNMADD231PD (BX)(AX*8), Y0, Y5
-	VFNMADD231PD (DX)(AX*8), Y1, Y5
-	VMOVUPD      Y5, (CX)(AX*8)
-	VFMADD231PD  Y5, Y2, Y6
-	VMOVUPD      Y6, (DI)(AX*8)
-	VFMADD231PD  (SI)(AX*8), Y5, Y3
-	VMOVUPD      32(CX)(AX*8), Y5
-	VMOVUPD      32(DI)(AX*8), Y6
-	VFNMADD231PD 32(BX)(AX*8), Y0, Y5
-	VFNMADD231PD 32(DX)(AX*8), Y1, Y5
-	VMOVUPD      Y5, 32(CX)(AX*8)
-	VFMADD231PD  Y5, Y2, Y6
-	VMOVUPD      Y6, 32(DI)(AX*8)
-	VFMADD231PD  32(SI)(AX*8), Y5, Y4
-	ADDQ         $0x08, AX
-	CMPQ         AX, R8
-	JL           values
-	VADDPD       Y4, Y3, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VADDPD       X0, X1, X1
-	VHADDPD      X1, X1, X1
+column:
+	VMOVUPD      (SI), Y1
+	VMOVUPD      32(SI), Y2
+	VMOVUPD      64(SI), Y3
+	VMOVUPD      96(SI), Y4
+	VMOVUPD      128(SI), Y5
+	VMOVUPD      160(SI), Y6
+	VMOVUPD      192(SI), Y7
+	VMOVUPD      224(SI), Y8
+	VXORPD       Y9, Y9, Y9
+	VXORPD       Y10, Y10, Y10
+	VBROADCASTSD (DX)(AX*8), Y11
+	VFNMADD231PD (CX), Y11, Y1
+	VFNMADD231PD 32(CX), Y11, Y2
+	VFNMADD231PD 64(CX), Y11, Y3
+	VFNMADD231PD 96(CX), Y11, Y4
+	VFNMADD231PD 128(CX), Y11, Y5
+	VFNMADD231PD 160(CX), Y11, Y6
+	VFNMADD231PD 192(CX), Y11, Y7
+	VFNMADD231PD 224(CX), Y11, Y8
+	VFMADD231PD  (BX), Y1, Y9
+	VFMADD231PD  32(BX), Y2, Y10
+	VFMADD231PD  64(BX), Y3, Y9
+	VFMADD231PD  96(BX), Y4, Y10
+	VFMADD231PD  128(BX), Y5, Y9
+	VFMADD231PD  160(BX), Y6, Y10
+	VFMADD231PD  192(BX), Y7, Y9
+	VFMADD231PD  224(BX), Y8, Y10
+	VADDPD       Y10, Y9, Y9
+	VEXTRACTF128 $0x01, Y9, X10
+	VADDPD       X9, X10, X10
+	VHADDPD      X10, X10, X10
+	VMULSD       X0, X10, X10
+	VBROADCASTSD X10, Y9
+	VFNMADD231PD (BX), Y9, Y1
+	VFNMADD231PD 32(BX), Y9, Y2
+	VFNMADD231PD 64(BX), Y9, Y3
+	VFNMADD231PD 96(BX), Y9, Y4
+	VFNMADD231PD 128(BX), Y9, Y5
+	VFNMADD231PD 160(BX), Y9, Y6
+	VFNMADD231PD 192(BX), Y9, Y7
+	VFNMADD231PD 224(BX), Y9, Y8
+	VMOVUPD      Y1, (SI)
+	VMOVUPD      Y2, 32(SI)
+	VMOVUPD      Y3, 64(SI)
+	VMOVUPD      Y4, 96(SI)
+	VMOVUPD      Y5, 128(SI)
+	VMOVUPD      Y6, 160(SI)
+	VMOVUPD      Y7, 192(SI)
+	VMOVUPD      Y8, 224(SI)
+	LEAQ         (SI)(DI*8), SI
+	INCQ         AX
+	CMPQ         AX, $0x20
+	JL           column
 	VZEROUPPER
-	MOVSD        X1, ret+72(FP)
 	RET
 
 // func symmetricRowAVX2(a *float64, u *float64, p *float64, n int, ui float64) float64
@@ -2939,43 +3056,136 @@ DATA partnerNoneBy8<>+48(SB)/8, $0xfff0000000000000
 DATA partnerNoneBy8<>+56(SB)/8, $0xfff0000000000000
 GLOBL partnerNoneBy8<>(SB), RODATA|NOPTR, $64
 
-// func reflectRowAVX512(a *float64, v *float64, w *float64, u *float64, p *float64, n int, vi float64, wi float64, ui float64) float64
+// func blockTimesAVX512(block *float64, stride int, v *[32]float64, out *[32]float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·blockTimesAVX512(SB), NOSPLIT, $0-32
+	MOVQ   out+24(FP), CX
+	MOVQ   v+16(FP), DX
+	VXORPD Z0, Z0, Z0
+	VXORPD Z1, Z1, Z1
+	VXORPD Z2, Z2, Z2
+	VXORPD Z3, Z3, Z3
+	MOVQ   block+0(FP), BX
+	MOVQ   stride+8(FP), SI
+	XORQ   AX, AX
+
+column:
+	VBROADCASTSD (DX)(AX*8), Z4
+	VFMADD231PD  (BX), Z4, Z0
+	VFMADD231PD  64(BX), Z4, Z1
+	VFMADD231PD  128(BX), Z4, Z2
+	VFMADD231PD  192(BX), Z4, Z3
+	LEAQ         (BX)(SI*8), BX
+	INCQ         AX
+	CMPQ         AX, $0x20
+	JL           column
+	VMOVUPD      Z0, (CX)
+	VMOVUPD      Z1, 64(CX)
+	VMOVUPD      Z2, 128(CX)
+	VMOVUPD      Z3, 192(CX)
+	VZEROUPPER
+	RET
+
+// func blockSubtractAVX512(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, q *[32]float64)
+// Requires: AVX, AVX512F
+TEXT ·blockSubtractAVX512(SB), NOSPLIT, $0-48
+	MOVQ    x+16(FP), AX
+	VMOVUPD (AX), Z0
+	VMOVUPD 64(AX), Z1
+	VMOVUPD 128(AX), Z2
+	VMOVUPD 192(AX), Z3
+	MOVQ    p+24(FP), CX
+	MOVQ    y+32(FP), AX
+	VMOVUPD (AX), Z4
+	VMOVUPD 64(AX), Z5
+	VMOVUPD 128(AX), Z6
+	VMOVUPD 192(AX), Z7
+	MOVQ    q+40(FP), DX
+	MOVQ    block+0(FP), BX
+	MOVQ    stride+8(FP), SI
+	XORQ    AX, AX
+
+column:
+	VMOVUPD      (BX), Z8
+	VMOVUPD      64(BX), Z9
+	VMOVUPD      128(BX), Z10
+	VMOVUPD      192(BX), Z11
+	VBROADCASTSD (CX)(AX*8), Z12
+	VFNMADD231PD Z0, Z12, Z8
+	VFNMADD231PD Z1, Z12, Z9
+	VFNMADD231PD Z2, Z12, Z10
+	VFNMADD231PD Z3, Z12, Z11
+	VBROADCASTSD (DX)(AX*8), Z12
+	VFNMADD231PD Z4, Z12, Z8
+	VFNMADD231PD Z5, Z12, Z9
+	VFNMADD231PD Z6, Z12, Z10
+	VFNMADD231PD Z7, Z12, Z11
+	VMOVUPD      Z8, (BX)
+	VMOVUPD      Z9, 64(BX)
+	VMOVUPD      Z10, 128(BX)
+	VMOVUPD      Z11, 192(BX)
+	LEAQ         (BX)(SI*8), BX
+	INCQ         AX
+	CMPQ         AX, $0x20
+	JL           column
+	VZEROUPPER
+	RET
+
+// func blockReflectAVX512(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, tau float64)
 // Requires: AVX, AVX512DQ, AVX512F, SSE2
-TEXT ·reflectRowAVX512(SB), NOSPLIT, $0-80
-	MOVQ         a+0(FP), CX
-	MOVQ         v+8(FP), DX
-	MOVQ         w+16(FP), BX
-	MOVQ         u+24(FP), SI
-	MOVQ         p+32(FP), DI
-	MOVSD        vi+48(FP), X0
-	VBROADCASTSD X0, Z0
-	MOVSD        wi+56(FP), X1
-	VBROADCASTSD X1, Z1
-	MOVSD        ui+64(FP), X2
-	VBROADCASTSD X2, Z2
-	VXORPD       Z3, Z3, Z3
-	MOVQ         n+40(FP), R8
+TEXT ·blockReflectAVX512(SB), NOSPLIT, $0-48
+	MOVQ         x+16(FP), AX
+	VMOVUPD      (AX), Z0
+	VMOVUPD      64(AX), Z1
+	VMOVUPD      128(AX), Z2
+	VMOVUPD      192(AX), Z3
+	MOVQ         p+24(FP), CX
+	MOVQ         y+32(FP), AX
+	VMOVUPD      (AX), Z4
+	VMOVUPD      64(AX), Z5
+	VMOVUPD      128(AX), Z6
+	VMOVUPD      192(AX), Z7
+	MOVSD        tau+40(FP), X8
+	VBROADCASTSD X8, Z8
+	MOVQ         block+0(FP), DX
+	MOVQ         stride+8(FP), BX
 	XORQ         AX, AX
 
-values:
-	VMOVUPD       (CX)(AX*8), Z4
-	VMOVUPD       (DI)(AX*8), Z5
-	VFNMADD231PD  (BX)(AX*8), Z0, Z4
-	VFNMADD231PD  (DX)(AX*8), Z1, Z4
-	VMOVUPD       Z4, (CX)(AX*8)
-	VFMADD231PD   Z4, Z2, Z5
-	VMOVUPD       Z5, (DI)(AX*8)
-	VFMADD231PD   (SI)(AX*8), Z4, Z3
-	ADDQ          $0x08, AX
-	CMPQ          AX, R8
-	JL            values
-	VEXTRACTF64X4 $0x01, Z3, Y0
-	VADDPD        Y0, Y3, Y0
-	VEXTRACTF128  $0x01, Y0, X1
-	VADDPD        X0, X1, X1
-	VHADDPD       X1, X1, X1
+column:
+	VMOVUPD       (DX), Z9
+	VMOVUPD       64(DX), Z10
+	VMOVUPD       128(DX), Z11
+	VMOVUPD       192(DX), Z12
+	VXORPD        Z13, Z13, Z13
+	VBROADCASTSD  (CX)(AX*8), Z14
+	VFNMADD231PD  Z0, Z14, Z9
+	VFNMADD231PD  Z1, Z14, Z10
+	VFNMADD231PD  Z2, Z14, Z11
+	VFNMADD231PD  Z3, Z14, Z12
+	VFMADD231PD   Z4, Z9, Z13
+	VFMADD231PD   Z5, Z10, Z13
+	VFMADD231PD   Z6, Z11, Z13
+	VFMADD231PD   Z7, Z12, Z13
+	VEXTRACTF64X4 $0x01, Z13, Y14
+	VADDPD        Y14, Y13, Y13
+	VEXTRACTF128  $0x01, Y13, X14
+	VADDPD        X13, X14, X14
+	VHADDPD       X14, X14, X14
+	VMULSD        X8, X14, X14
+	VBROADCASTSD  X14, Z13
+	VFNMADD231PD  Z4, Z13, Z9
+	VFNMADD231PD  Z5, Z13, Z10
+	VFNMADD231PD  Z6, Z13, Z11
+	VFNMADD231PD  Z7, Z13, Z12
+	VMOVUPD       Z9, (DX)
+	VMOVUPD       Z10, 64(DX)
+	VMOVUPD       Z11, 128(DX)
+	VMOVUPD       Z12, 192(DX)
+	LEAQ          (DX)(BX*8), DX
+	INCQ          AX
+	CMPQ          AX, $0x20
+	JL            column
 	VZEROUPPER
-	MOVSD         X1, ret+72(FP)
 	RET
 
 // func symmetricRowAVX512(a *float64, u *float64, p *float64, n int, ui float64) float64

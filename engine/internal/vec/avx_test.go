@@ -46,10 +46,9 @@ func everyLoop() (results []float64) {
 		}
 		i, highest, lowest := s.Step(ki, kj, 0.5)
 		j, gain := s.Partner(ki, diagonal, highest, 9)
-		dot := ReflectRow(s.G, normals(rng, n), ki, kj, diagonal, 0.3, -2, 1.7)
-		results = append(results, float64(i), highest, lowest, float64(j), gain, dot, SymmetricRow(s.G, ki, kj, 0.3))
+		results = append(results, float64(i), highest, lowest, float64(j), gain, SymmetricRow(s.G, ki, kj, 0.3))
 	}
-	return results
+	return append(results, blockResults(blockTimes, blockSubtract, blockReflect)...)
 }
 
 func TestBothWidthsGiveTheSameBits(t *testing.T) {

@@ -27,9 +27,11 @@ func partner(s *Slopes, ki, diagonal []float64, gi, kii float64) (j int, gain fl
 	return partnerGo(s, ki, diagonal, gi, kii)
 }
 
-func reflectRow(a, v, w, u, p []float64, vi, wi, ui float64) float64 {
-	return reflectRowGo(a, v, w, u, p, vi, wi, ui)
-}
+func blockTimes(b Block, v, out *Run) { blockTimesGo(b, v, out) }
+
+func blockSubtract(b Block, x, p, y, q *Run) { blockSubtractGo(b, x, p, y, q) }
+
+func blockReflect(b Block, x, p, y *Run, tau float64) { blockReflectGo(b, x, p, y, tau) }
 
 func symmetricRow(a, u, p []float64, ui float64) float64 { return symmetricRowGo(a, u, p, ui) }
 

@@ -126,15 +126,23 @@ func TestSolverScansAgreeWithTheirTwins(t *testing.T) {
 	}
 }
 
-func TestReflectRowAgreesWithItsTwin(t *testing.T) {
+// blockResults returns a seeded block, with the values between its columns, after all three loops.
+func blockResults(
+	times func(b Block, v, out *Run), subtract func(b Block, x, p, y, q *Run), reflect func(b Block, x, p, y *Run, tau float64),
+) []float64 {
 	rng := rand.New(rand.NewPCG(5, 5))
-	for n := range 40 {
-		a, v, w, u, p := normals(rng, n), normals(rng, n), normals(rng, n), normals(rng, n), normals(rng, n)
-		a2, p2 := slices.Clone(a), slices.Clone(p)
-		got, want := ReflectRow(a, v, w, u, p, 0.3, -2, 1.5), reflectRowGo(a2, v, w, u, p2, 0.3, -2, 1.5)
-		if math.Abs(got-want) > 1e-12 || !floats.EqualApprox(a, a2, 1e-13) || !floats.EqualApprox(p, p2, 1e-13) {
-			t.Fatalf("n = %d: %g, twin %g", n, got, want)
-		}
+	run := func() *Run { return (*Run)(normals(rng, Lanes)) }
+	b, product := Block{Values: normals(rng, 40*Lanes), Stride: 37}, run()
+	times(b, run(), product)
+	subtract(b, product, run(), run(), run())
+	reflect(b, run(), run(), run(), 0.07)
+	return b.Values
+}
+
+func TestBlocksAgreeWithTheirTwins(t *testing.T) {
+	got, want := blockResults(Block.Times, Block.Subtract, Block.Reflect), blockResults(blockTimesGo, blockSubtractGo, blockReflectGo)
+	if !floats.EqualApprox(got, want, 1e-13) {
+		t.Errorf("they differ by %g", floats.Distance(got, want, math.Inf(1)))
 	}
 }
 

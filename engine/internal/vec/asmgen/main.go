@@ -19,7 +19,7 @@ func main() {
 		w.power()
 		w.step()
 		w.partner()
-		w.reflectRow()
+		w.blocks()
 		w.symmetricRow()
 		w.singleSum()
 	}
