@@ -93,7 +93,7 @@ func (a Approximation) explicitBytes(s datasets.Set) int64 {
 		return 8 * size * int64(s.Dim())
 	}
 	size = min(size, int64(s.Len()))
-	return 4 * size * size
+	return 8 * size * size
 }
 
 // features maps the rows of s in the given order. source is the Gram matrix of s.
@@ -228,10 +228,13 @@ func (a Approximation) Measure(ctx context.Context, k Kernel, x datasets.Data) (
 		return ApproxError{}, locate(err, s, nil)
 	}
 	whole := floats.Norm(gram.Values, 2)
-	err = inSpans(ctx, n, n*phi.Dim, func(_ context.Context, begin, end int) error {
-		for i := begin; i < end; i++ {
-			for j := range n {
-				gram.Values[i*n+j] -= floats.Dot(phi.Row(i), phi.Row(j))
+	err = inTiles(ctx, n, n*phi.Dim, func(_ context.Context, begin, end int) error {
+		products := make([]float64, n*vec.Lanes)
+		for first := begin; first < end; first += vec.Lanes {
+			vec.Down(phi.Values, packTile(nil, phi, first)).Measure(vec.Dot, products)
+			for i := range n {
+				row := gram.Row(i)[first:min(first+vec.Lanes, n)]
+				floats.Sub(row, tileOf(products, i)[:len(row)])
 			}
 		}
 		return nil

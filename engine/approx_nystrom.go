@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/engine/internal/cholesky"
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/base/sched"
 )
@@ -32,21 +33,14 @@ func (f *factor) centres(rows []int) (c centres) {
 
 // features maps the given rows of the source, or all its rows for nil.
 func (c centres) features(source gramSource, rows []int) *explicit {
-	values := source.cross(c.rows, rows, nil)
+	values, triangle := source.cross(c.rows, rows, nil), cholesky.NewTriangle(c.lower)
 	return &explicit{rows: values.shape().columns, size: len(c.rows), reader: func() tileReader {
-		reader, known := newReader(values), make([]float64, vec.Lanes)
+		reader := newReader(values)
 		return func(ctx context.Context, first int, tile []float64) error {
 			if err := reader.tile(ctx, first, tile); err != nil {
 				return err
 			}
-			for i, row := range c.lower {
-				if clear(known); i > 0 {
-					vec.Down(row[:i], tile[:i*vec.Lanes]).Measure(vec.Dot, known)
-				}
-				feature := tileOf(tile, i)
-				floats.Sub(feature, known)
-				floats.Scale(1/row[i], feature)
-			}
+			triangle.Solve(tile)
 			return nil
 		}
 	}}
@@ -69,7 +63,7 @@ func candidateCount(rows, size int) int {
 }
 
 func centresBytes(candidates, size int) int64 {
-	return 8 * int64(vec.Pad(candidates)) * int64(vec.Pad(size))
+	return 8 * int64(vec.Pad(candidates)) * int64(vec.Pad(size)+vec.Lanes)
 }
 
 // randomCentres draws each centre from the rows, with a chance in proportion to what the earlier ones leave of its k(x, x).
@@ -89,18 +83,39 @@ func randomCentres(ctx context.Context, source gramSource, rows []int, size int,
 	for i, r := range f.residual {
 		f.residual[i] = max(r, 0)
 	}
-	column, sums := make([]float64, len(f.residual)), make([]float64, len(f.residual))
-	for len(f.pivots) < size {
-		trace := floats.CumSum(sums, f.residual)[len(sums)-1]
-		if trace <= 0 {
-			break
+	var columns []float64
+	sums := make([]float64, len(f.residual))
+	for len(f.pivots) < size && floats.CumSum(sums, f.residual)[len(sums)-1] > 0 {
+		pivots := make([]int, f.worthProposing())
+		for p := range pivots {
+			pivots[p], _ = slices.BinarySearch(sums, (1-random.Float64())*sums[len(sums)-1])
 		}
-		pivot, _ := slices.BinarySearch(sums, (1-random.Float64())*trace)
-		if err := f.extend(ctx, pivot, column); err != nil {
+		known, before := len(f.pivots), gather(f.residual, pivots)
+		columns = vec.Grow(columns, len(pivots)*len(f.residual))
+		if err := f.unexplained(ctx, pivots, columns); err != nil {
 			return centres{}, err
+		}
+		for p, pivot := range pivots {
+			// Keeping a proposal by the share of its residual that is left gives the same chances as drawing it now.
+			// See Epperly, Tropp and Webber, "Embrace rejection: kernel matrix approximation by accelerated randomly pivoted Cholesky" (2024).
+			if len(f.pivots) == size || p > 0 && random.Float64()*before[p] >= f.residual[pivot] {
+				continue
+			}
+			if err := f.add(ctx, pivot, known, columns[p*len(f.residual):][:len(f.residual)]); err != nil {
+				return centres{}, err
+			}
 		}
 	}
 	return f.centres(rows), nil
+}
+
+// worthProposing is how many pivots to draw at once. One pass over the factor then serves them all, which pays once it has left the cache.
+func (f *factor) worthProposing() int {
+	const cachedValues, fewColumns = 1 << 18, 128
+	if len(f.pivots) < fewColumns || len(f.pivots)*len(f.residual) < cachedValues {
+		return 1
+	}
+	return 24
 }
 
 func nystromFeatures(ctx context.Context, k Kernel, source gramSource, order []int, size int, random *rand.Rand) (*explicit, error) {

@@ -69,7 +69,8 @@ func errTooHigh(k Kernel, n, limit int) error {
 }
 
 // factoredSpectrum finds a proved kernel's eigenvalues from LᵀL, without forming K.
-func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative float64) (*Spectrum, error) {
+// infinite says that the feature space is known to be so.
+func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative float64, infinite bool) (*Spectrum, error) {
 	n := source.shape().rows
 	padded := vec.Pad(n)
 	limit := columnLimit(ctx, padded)
@@ -101,6 +102,10 @@ func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative
 		}
 		largest = max(largest, floats.Dot(column, column)) // a lower bound of λmax
 		digits := math.Log(whole/trace) / math.Log(whole/(leftover*relative*largest))
+		// In an infinite space the first digits come fastest. So if even this pace is too slow, the whole matrix is quicker.
+		if used := ratio(len(f.pivots), limit); infinite && errors.Is(tooHigh, errHighRank) && used > 0.2 && digits < used {
+			return nil, tooHigh
+		}
 		sched.Report(ctx, 0.75*digits*digits*digits) // the cost of a digit grows with the columns before it
 	}
 	if len(f.pivots) == 0 {
@@ -119,30 +124,76 @@ func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative
 
 // extend adds a column to L, and leaves a copy in column.
 func (f *factor) extend(ctx context.Context, pivot int, column []float64) error {
-	weights := make([]float64, len(f.pivots))
-	for c := range weights {
-		weights[c] = -f.at(pivot, c)
+	if err := f.unexplained(ctx, []int{pivot}, column); err != nil {
+		return err
 	}
+	return f.add(ctx, pivot, len(f.pivots), column)
+}
+
+// negatedRows returns some rows of −L, one after another.
+func (f *factor) negatedRows(rows []int) []float64 {
+	values := make([]float64, 0, len(rows)*len(f.pivots))
+	for _, row := range rows {
+		for c := range f.pivots {
+			values = append(values, -f.at(row, c))
+		}
+	}
+	return values
+}
+
+// unexplained fills columns with those of K − LLᵀ at the pivots, one after another.
+func (f *factor) unexplained(ctx context.Context, pivots []int, columns []float64) error {
+	weights, padded, count := f.negatedRows(pivots), len(f.residual), len(f.pivots)
+	// Reading L from memory costs several multiplications a value.
+	cost := (3+len(pivots))*count + len(pivots)*f.source.shape().cost
+	return inTiles(ctx, padded, cost, func(_ context.Context, begin, end int) error {
+		reader := newReader(f.source)
+		for p, pivot := range pivots {
+			if err := reader.row(pivot, begin, columns[p*padded:][begin:end]); err != nil {
+				return err
+			}
+		}
+		if len(pivots) == 1 {
+			f.addColumns(weights, 0, begin, columns[begin:end])
+			return nil
+		}
+		sums := make([]float64, len(pivots)*vec.Lanes)
+		for first := begin; first < end; first += vec.Lanes {
+			clear(sums)
+			for c := 0; c < count; c += vec.Lanes {
+				tile := f.groups[c/vec.Lanes][first*vec.Lanes:]
+				vec.Pairs{Rows: weights[c:], Tiles: tile, Dim: min(vec.Lanes, count-c), Count: len(pivots), RowStep: count}.Measure(vec.AddDot, sums)
+			}
+			for p := range pivots {
+				vec.AddScaled(columns[p*padded+first:][:vec.Lanes], tileOf(sums, p), 1)
+			}
+		}
+		return nil
+	})
+}
+
+// addColumns adds to out, which is whole tiles of the rows from first, each column of L from known on, times its weight.
+func (f *factor) addColumns(weights []float64, known, first int, out []float64) {
+	for c := known; c < len(weights); c = vec.Pad(c + 1) {
+		vec.Pairs{
+			Rows: weights[c:], Tiles: f.groups[c/vec.Lanes][(first+c%vec.Lanes)*vec.Lanes:],
+			Dim: min(vec.Pad(c+1), len(weights)) - c, Count: len(out) / vec.Lanes, TileStep: square,
+		}.Measure(vec.AddDot, out)
+	}
+}
+
+// add makes a column of L from what unexplained gave when L had the known number of them, and leaves a copy in column.
+func (f *factor) add(ctx context.Context, pivot, known int, column []float64) error {
+	weights, scale, rows := f.negatedRows([]int{pivot}), 1/math.Sqrt(f.residual[pivot]), f.source.shape().rows
 	if len(f.pivots)%vec.Lanes == 0 {
 		f.groups = append(f.groups, make([]float64, len(column)*vec.Lanes))
 	}
-	scale, shape := 1/math.Sqrt(f.residual[pivot]), f.source.shape()
-	// Reading L from memory costs several multiplications a value.
-	err := inSpans(ctx, len(column)/vec.Lanes, vec.Lanes*(4*len(f.pivots)+shape.cost+16), func(_ context.Context, first, end int) error {
-		out := column[first*vec.Lanes : end*vec.Lanes]
-		if err := newReader(f.source).row(pivot, first*vec.Lanes, out); err != nil {
-			return err
-		}
-		for c := 0; c < len(f.pivots); c += vec.Lanes {
-			vec.Pairs{
-				Rows: weights[c:], Tiles: f.groups[c/vec.Lanes][first*square:],
-				Dim: min(vec.Lanes, len(f.pivots)-c), Count: end - first, TileStep: square,
-			}.Measure(vec.AddDot, out)
-		}
-		stored := f.groups[len(f.groups)-1][len(f.pivots)%vec.Lanes*vec.Lanes:]
-		for i := first * vec.Lanes; i < end*vec.Lanes; i++ {
+	stored := f.groups[len(f.groups)-1][len(f.pivots)%vec.Lanes*vec.Lanes:]
+	err := inTiles(ctx, len(column), 4*(len(f.pivots)-known)+32, func(_ context.Context, begin, end int) error {
+		f.addColumns(weights, known, begin, column[begin:end])
+		for i := begin; i < end; i++ {
 			v := column[i] * scale
-			if i >= shape.rows {
+			if i >= rows {
 				v = 0
 			}
 			column[i], stored[i/vec.Lanes*square+i%vec.Lanes] = v, v

@@ -98,7 +98,7 @@ func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, w
 	defer release()
 	_, proved := k.Proof()
 	if proved && x.Len() > wholeUpTo {
-		s, err = factoredSpectrum(ctx, k, source, relative)
+		s, err = factoredSpectrum(ctx, k, source, relative, k.Dimension(unlabelled(x).Dim()).Infinite)
 	}
 	if s == nil && (err == nil || errors.Is(err, errHighRank)) {
 		s, err = fullSpectrum(ctx, k, source, relative)

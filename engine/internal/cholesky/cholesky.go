@@ -10,6 +10,8 @@ import (
 	"errors"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kernellab/engine/internal/vec"
 	"kernellab/internal/base/sched"
 )
@@ -18,13 +20,15 @@ import (
 var ErrNotPositive = errors.New("the matrix is not positive definite")
 
 const (
-	lanes = vec.Lanes
+	lanes  = vec.Lanes
+	square = lanes * lanes
 	// depth is how much of a tile is used at once: little enough to stay in the first-level cache.
 	depth = 64
 	// smallestPivot is the share of its diagonal entry below which a pivot is only rounding.
 	smallestPivot = 16 * 0x1p-52
-	// negligible entries become zero, because their products would be subnormal and stall the processor.
-	negligible = 1e-140
+	// Adding and subtracting flush turns an entry below 1e-140 into zero, and changes none above 1e-107.
+	// The products of such entries would be subnormal, and stall the processor.
+	flush = 1e-124
 	// TilesAtOnce is how many tiles are worth passing to [Factor.Forward] together.
 	TilesAtOnce = 16
 )
@@ -60,7 +64,7 @@ func (f *Factor) Factorise(ctx context.Context, shift float64) error {
 		if !s.factoriseDiagonal(panel, shift, f.n) {
 			return ErrNotPositive
 		}
-		if err := s.applyAll(ctx, f.panels[at+1:], 0); err != nil {
+		if err := s.applyAll(ctx, f.panels[at+1:], func([]float64) int { return 0 }); err != nil {
 			return err
 		}
 		done := float64(at+1) / float64(len(f.panels))
@@ -79,16 +83,15 @@ func (f *Factor) pad() {
 }
 
 // Forward replaces each tile B by L⁻¹B. A tile has vec.Pad(n) rows of vec.Lanes values, with zeros in the spare rows.
+// A shorter one stands for the last rows of a tile that is zero above them.
 func (f *Factor) Forward(ctx context.Context, tiles [][]float64) error {
-	return f.forward(ctx, tiles, 0)
-}
-
-// forward takes tiles whose rows before from are zero.
-func (f *Factor) forward(ctx context.Context, tiles [][]float64, from int) error {
-	s := f.newStep()
-	for _, panel := range f.panels[from/lanes:] {
+	s, longest := f.newStep(), 0
+	for _, tile := range tiles {
+		longest = max(longest, len(tile)/square)
+	}
+	for _, panel := range f.panels[len(f.panels)-longest:] {
 		s.load(panel)
-		if err := s.applyAll(ctx, tiles, from); err != nil {
+		if err := s.applyAll(ctx, tiles, func(tile []float64) int { return vec.Pad(f.n) - len(tile)/lanes }); err != nil {
 			return err
 		}
 	}
@@ -128,10 +131,10 @@ func negatedRows(dst, tile []float64) {
 	}
 }
 
-// addProducts adds to a square block the products of Lanes rows with a tile, over the columns from begin to end.
-func addProducts(block, rows []float64, stride int, tile []float64, begin, end int) {
-	for j := begin; j < end; j += depth {
-		vec.Pairs{Rows: rows[j:], Tiles: tile[j*lanes:], Dim: min(depth, end-j), Count: lanes, RowStep: stride}.Measure(vec.AddDot, block)
+// addProducts adds to a square block the products of the first length columns of Lanes rows with a tile.
+func addProducts(block, rows []float64, stride int, tile []float64, length int) {
+	for j := 0; j < length; j += depth {
+		vec.Pairs{Rows: rows[j:], Tiles: tile[j*lanes:], Dim: min(depth, length-j), Count: lanes, RowStep: stride}.Measure(vec.AddDot, block)
 	}
 }
 
@@ -145,12 +148,15 @@ func (s *step) eliminate(block []float64, c int) []float64 {
 }
 
 func (s *step) divide(row []float64, c int) {
-	for lane, v := range row {
-		v *= s.inverse[c]
-		if math.Abs(v) < negligible {
-			v = 0
-		}
-		row[lane] = v
+	floats.Scale(s.inverse[c], row)
+	vec.Shift(row, row, flush)
+	vec.Shift(row, row, -flush)
+}
+
+// substitute solves the first count rows of a block, from which the earlier blocks' share has been taken.
+func (s *step) substitute(block []float64, count int) {
+	for c := range count {
+		s.divide(s.eliminate(block, c), c)
 	}
 }
 
@@ -165,7 +171,7 @@ func (s *step) factoriseDiagonal(panel []float64, shift float64, n int) bool {
 		}
 		block[c*lanes+c] = diagonal[c]
 	}
-	addProducts(block, s.rows, s.stride, panel, 0, s.first)
+	addProducts(block, s.rows, s.stride, panel, s.first)
 	for c := range lanes {
 		column := s.eliminate(block, c)
 		if !(column[c] > smallestPivot*math.Abs(diagonal[c])) {
@@ -183,15 +189,16 @@ func (s *step) factoriseDiagonal(panel []float64, shift float64, n int) bool {
 	return true
 }
 
-func (s *step) applyAll(ctx context.Context, tiles [][]float64, from int) error {
+// applyAll solves the step's rows of each tile. start gives the row at which a tile begins.
+func (s *step) applyAll(ctx context.Context, tiles [][]float64, start func(tile []float64) int) error {
 	// A span is about two million multiplications.
-	size := max(2000/(s.stride-from+lanes), 1)
+	size := max(2000/(s.stride+lanes), 1)
 	return sched.Parallel(ctx, (len(tiles)+size-1)/size, func(_ context.Context, span int) error {
 		for _, tile := range tiles[span*size : min((span+1)*size, len(tiles))] {
-			block := tile[s.first*lanes:][:lanes*lanes]
-			addProducts(block, s.rows, s.stride, tile, from, s.first)
-			for c := range lanes {
-				s.divide(s.eliminate(block, c), c)
+			if from := start(tile); from <= s.first {
+				block := tile[(s.first-from)*lanes:][:square]
+				addProducts(block, s.rows[from:], s.stride, tile, s.first-from)
+				s.substitute(block, lanes)
 			}
 		}
 		return nil
@@ -199,12 +206,15 @@ func (s *step) applyAll(ctx context.Context, tiles [][]float64, from int) error 
 }
 
 // SubtractProducts takes VᵀV from the matrix, before it is factorised. V has a tile for each panel.
+// A tile may be shorter than the one before, as in [Factor.Forward].
 func (f *Factor) SubtractProducts(ctx context.Context, v [][]float64) error {
-	rows, length := make([]float64, len(v[0])), len(v[0])/lanes
+	rows := make([]float64, len(v[0]))
 	for j := range f.panels {
 		negatedRows(rows, v[j])
+		stride := len(v[j]) / lanes
 		err := sched.Parallel(ctx, len(f.panels)-j, func(_ context.Context, below int) error {
-			addProducts(f.panels[j+below][j*lanes*lanes:], rows, length, v[j+below], 0, length)
+			length := len(v[j+below]) / lanes
+			addProducts(f.panels[j+below][j*square:], rows[stride-length:], stride, v[j+below], length)
 			return nil
 		})
 		if err != nil {

@@ -3,8 +3,10 @@ package cholesky
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -56,6 +58,50 @@ func TestItAgreesWithGonum(t *testing.T) {
 		if !floats.EqualApprox(got, append(append(solution.RawVector().Data, product.RawVector().Data...), mat.Trace(&inverse), want.LogDet()), 1e-11) {
 			t.Errorf("order %d: %v", n, got)
 		}
+		checkTriangle(t, &lower, product.RawVector().Data, b)
+		panels, err := f.Invert(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for at, panel := range panels {
+			for k, v := range panel {
+				if i, j := at*lanes+k%lanes, k/lanes; max(i, j) < n && math.Abs(v-inverse.At(i, j)) > 1e-12 || max(i, j) >= n && v != 0 {
+					t.Fatalf("order %d: the inverse has %g at (%d, %d)", n, v, i, j)
+				}
+			}
+		}
+	}
+}
+
+// checkTriangle solves Lx = y in every lane.
+func checkTriangle(t *testing.T, lower *mat.TriDense, y, x []float64) {
+	var rows [][]float64
+	var tile []float64
+	for i, v := range y {
+		rows, tile = append(rows, mat.Row(nil, i, lower)[:i+1]), append(tile, slices.Repeat([]float64{v}, lanes)...)
+	}
+	NewTriangle(rows).Solve(tile)
+	for k, v := range tile {
+		if math.Abs(v-x[k/lanes]) > 1e-12 {
+			t.Fatalf("order %d: row %d of the tile has %g, not %g", len(y), k/lanes, v, x[k/lanes])
+		}
+	}
+}
+
+func BenchmarkOrder2000(b *testing.B) {
+	for _, invert := range []bool{false, true} {
+		b.Run(fmt.Sprint("invert=", invert), func(b *testing.B) {
+			for b.Loop() {
+				f := filled(2000, decaying)
+				err := f.Factorise(b.Context(), 1)
+				if invert && err == nil {
+					_, err = f.Invert(b.Context())
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 

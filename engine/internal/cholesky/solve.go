@@ -69,21 +69,48 @@ func (f *Factor) LogDeterminant() (sum float64) {
 	return sum
 }
 
+// inverseColumns returns count tiles of the columns of L⁻¹, from the one at first. Each begins on the diagonal.
+func (f *Factor) inverseColumns(ctx context.Context, first, count int) ([][]float64, error) {
+	var tiles [][]float64
+	for ; first < f.n && len(tiles) < count; first += lanes {
+		tile := make([]float64, (vec.Pad(f.n)-first)*lanes)
+		for j := range min(lanes, f.n-first) {
+			tile[j*lanes+j] = 1
+		}
+		tiles = append(tiles, tile)
+	}
+	return tiles, f.Forward(ctx, tiles)
+}
+
 // InverseTrace returns the trace of (LLᵀ)⁻¹, which is the sum of the squares of L⁻¹.
 func (f *Factor) InverseTrace(ctx context.Context) (sum float64, err error) {
-	size := vec.Pad(f.n) * lanes
-	values := make([]float64, min(TilesAtOnce, len(f.panels))*size)
-	for from := 0; from < f.n; from += TilesAtOnce * lanes {
-		clear(values)
-		count := min(TilesAtOnce*lanes, f.n-from)
-		tiles := slices.Collect(slices.Chunk(values[:vec.Pad(count)/lanes*size], size))
-		for j := range count {
-			tiles[j/lanes][(from+j)*lanes+j%lanes] = 1
-		}
-		if err := f.forward(ctx, tiles, from); err != nil {
+	for first := 0; first < f.n; first += TilesAtOnce * lanes {
+		tiles, err := f.inverseColumns(ctx, first, TilesAtOnce)
+		if err != nil {
 			return 0, err
 		}
-		sum += floats.Dot(values, values)
+		for _, tile := range tiles {
+			sum += vec.Inner(tile, tile)
+		}
 	}
 	return sum, nil
+}
+
+// Invert returns the panels of (LLᵀ)⁻¹, laid out as [Factor.Panel] says, with whole blocks on the diagonal and zeros past
+// the order. They take the place of L, which is then of no more use. Meanwhile it needs [Bytes] a second time.
+func (f *Factor) Invert(ctx context.Context) ([][]float64, error) {
+	x, err := f.inverseColumns(ctx, 0, len(f.panels))
+	if err != nil {
+		return nil, err
+	}
+	for _, panel := range f.panels {
+		clear(panel)
+	}
+	if err := f.SubtractProducts(ctx, x); err != nil {
+		return nil, err
+	}
+	for _, panel := range f.panels {
+		floats.Scale(-1, panel)
+	}
+	return f.panels, nil
 }

@@ -7,43 +7,61 @@ import (
 	"kernellab/engine/internal/vec"
 )
 
-const square = vec.Lanes * vec.Lanes
+// together is how many vectors are added in one pass over the sum, which is too large for the nearest caches.
+// A tile of that many rows still fits the first of them.
+const together = 3 * vec.Lanes
 
 // Sum is the lower half of Σ φφᵀ.
 type Sum struct {
-	strips [][]float64 // each has Lanes columns, from the diagonal down
-	turned []float64
+	strips  [][]float64 // each has Lanes columns, from the diagonal down
+	waiting []float64   // for each coordinate, its values in the vectors that are not yet added
+	count   int         // of those vectors
+	turned  []float64
 }
 
 // Bytes returns the memory of a sum for vectors of that size.
-func Bytes(size int) int64 { return 4 * int64(vec.Pad(size)) * int64(vec.Pad(size)+vec.Lanes) }
+func Bytes(size int) int64 {
+	return 4 * int64(vec.Pad(size)) * int64(vec.Pad(size)+vec.Lanes+2*together)
+}
 
 // New returns a zero sum for vectors of that size.
 func New(size int) *Sum {
-	s := new(Sum)
+	s := &Sum{waiting: make([]float64, size*together)}
 	for first := 0; first < size; first += vec.Lanes {
 		s.strips = append(s.strips, make([]float64, (size-first)*vec.Lanes))
 	}
 	return s
 }
 
-// NewTile returns room for Lanes vectors of that size, with zeros for the coordinates up to vec.Pad(size).
-func NewTile(size int) []float64 { return make([]float64, vec.Pad(size)*vec.Lanes) }
+// NewTile returns room for Lanes vectors of that size.
+func NewTile(size int) []float64 { return make([]float64, size*vec.Lanes) }
 
-// Add takes in the first count vectors of a tile from NewTile, and clears the others.
+// Add takes in the first count vectors of a tile.
 func (s *Sum) Add(tile []float64, count int) {
-	for at := 0; count < vec.Lanes && at < len(tile); at += vec.Lanes {
-		clear(tile[at+count : at+vec.Lanes])
+	if s.count+count > together {
+		s.flush()
+	}
+	for j := range len(s.waiting) / together {
+		copy(s.waiting[j*together+s.count:], tile[j*vec.Lanes:][:count])
+	}
+	s.count += count
+}
+
+func (s *Sum) flush() {
+	if s.count == 0 {
+		return
 	}
 	for i, strip := range s.strips {
-		rest := tile[i*square:]
-		s.turned = vec.Pack(s.turned, rest[:square], vec.Lanes)
-		vec.Down(rest[:len(strip)], s.turned).Measure(vec.AddDot, strip)
+		rest := s.waiting[i*vec.Lanes*together:]
+		s.turned = vec.Pack(s.turned, rest[:min(vec.Lanes*together, len(rest))], together)
+		vec.Pairs{Rows: rest, Tiles: s.turned, Dim: s.count, Count: len(strip) / vec.Lanes, RowStep: together}.Measure(vec.AddDot, strip)
 	}
+	s.count = 0
 }
 
 // Merge adds a sum of the same size.
 func (s *Sum) Merge(other *Sum) {
+	other.flush()
 	for i, strip := range s.strips {
 		floats.Add(strip, other.strips[i])
 	}
@@ -51,6 +69,7 @@ func (s *Sum) Merge(other *Sum) {
 
 // At returns the entry of row i and column j, for j ≤ i.
 func (s *Sum) At(i, j int) float64 {
+	s.flush()
 	strip := j / vec.Lanes
 	return s.strips[strip][(i-strip*vec.Lanes)*vec.Lanes+j%vec.Lanes]
 }
