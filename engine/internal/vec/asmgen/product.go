@@ -33,6 +33,9 @@ func (w width) product(name string, height int, add term) {
 	place := func(s int) operand.Mem { return w.at(operand.Mem{Base: out, Disp: s / across * tileBytes}, s%across) }
 	for s := range sums {
 		sums[s] = w.load(place(s))
+		if s*int(w)%64 == 0 { // the next rows' sums, which in a large product come from memory
+			avo.PREFETCHT0(place(s).Offset(height * tileBytes))
+		}
 	}
 	upper, lower, z, left := avo.GP64(), avo.GP64(), avo.GP64(), integer("dim")
 	avo.MOVQ(rows, upper)
