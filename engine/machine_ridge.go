@@ -150,7 +150,7 @@ func gramPanels(ctx context.Context, source gramSource) (*cholesky.Factor, error
 	return factor, inTiles(ctx, shape.rows, shape.rows*shape.cost/2, func(ctx context.Context, begin, end int) error {
 		reader := newReader(source)
 		for first := begin; first < end; first += vec.Lanes {
-			if err := reader.tile(ctx, first, factor.Panel(first)); err != nil {
+			if err := reader.panel(ctx, first, factor.Panel(first)); err != nil {
 				return err
 			}
 		}

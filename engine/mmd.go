@@ -5,14 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"kernellab/datasets"
-	"kernellab/engine/internal/vec"
 	"kernellab/internal/base/sched"
 )
 
@@ -21,7 +17,7 @@ const (
 	mmdLimit        = 20_000
 	maxPermutations = 100_000
 	// splitsAtOnce is how many permutations share each kernel value.
-	splitsAtOnce = 128
+	splitsAtOnce = 1024
 )
 
 // MMD is a test of whether two classes come from one distribution, by the distance between their mean
@@ -49,7 +45,7 @@ func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations in
 	}
 	sorted := s.SortedRows()
 	rows, first := slices.Concat(sorted[a], sorted[b]), len(sorted[a])
-	release, err := sched.ReserveIfBudgeted(ctx, 3*copyBytes(s.Data())+16*splitsAtOnce*int64(len(rows)), "the test")
+	release, err := sched.ReserveIfBudgeted(ctx, 3*copyBytes(s.Data())+splitBytes(len(rows)), "the test")
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +66,7 @@ func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations in
 	var values []float64
 	var size float64
 	if err == nil {
-		values, size, err = splitValues(ctx, centred(source), first, permutations, seed)
+		values, size, err = splitValues(ctx, centred(source), 1+permutations, shuffledSplits(len(rows), first, seed))
 	}
 	if err != nil {
 		return nil, locate(err, two, rows)
@@ -110,48 +106,18 @@ func checkMMD(s datasets.Set, a, b, permutations int) error {
 	return nil
 }
 
-// splitValues returns MMD² between the first rows and the rest, then for each random split of the same
-// sizes, and the size of the kernel's values. With s marking the first part, sᵀKs and K's row sums give it all.
-func splitValues(ctx context.Context, source gramSource, first, permutations int, seed uint64) (values []float64, size float64, err error) {
-	n := source.shape().rows
-	diagonal, rowSums := make([]float64, vec.Pad(n)), make([]float64, n)
-	if err := source.diagonal(diagonal); err != nil {
-		return nil, 0, err
-	}
-	diagonal = diagonal[:n]
-	if err := multiplyRows(ctx, source, slices.Repeat([]float64{1}, n), rowSums); err != nil {
-		return nil, 0, err
-	}
-	floats.Sub(rowSums, diagonal)
-	total, p, q := floats.Sum(rowSums), float64(first), float64(n-first)
-
-	rng, split := rand.New(rand.NewPCG(seed, 2)), make([]float64, n)
-	fill(split[:first], 1)
-	var splits, products []float64
-	for len(values) <= permutations {
-		count := min(splitsAtOnce, permutations+1-len(values))
-		splits, products = splits[:0], vec.Grow(products, count*n)
-		for range count {
-			splits = append(splits, split...)
-			rng.Shuffle(n, func(i, j int) { split[i], split[j] = split[j], split[i] })
+// shuffledSplits returns a function that first marks the first rows of n, and then as many rows at random at each call.
+func shuffledSplits(n, first int, seed uint64) func() []bool {
+	rng := rand.New(rand.NewPCG(seed, 2))
+	var marks []bool
+	return func() []bool {
+		if marks == nil {
+			marks = append(slices.Repeat([]bool{true}, first), make([]bool, n-first)...)
+		} else {
+			rng.Shuffle(n, func(i, j int) { marks[i], marks[j] = marks[j], marks[i] })
 		}
-		if err := multiplyRows(ctx, source, splits, products); err != nil {
-			return nil, 0, err
-		}
-		for v := range count {
-			marks, within := splits[v*n:][:n], 0.0
-			for i, mark := range marks {
-				within += mark * (products[i*count+v] - diagonal[i])
-			}
-			between := floats.Dot(marks, rowSums) - within
-			values = append(values, within/(p*(p-1))+(total-2*between-within)/(q*(q-1))-2*between/(p*q))
-		}
-		sched.Report(ctx, ratio(len(values), permutations+1))
+		return marks
 	}
-	if firstNotFinite(values) >= 0 {
-		return nil, 0, errOverflow
-	}
-	return values, floats.Norm(diagonal, math.Inf(1)) + floats.Norm(rowSums, math.Inf(1))/float64(n), nil
 }
 
 // Witness returns the mean of class b's bumps k(xᵢ, ·) less the mean of class a's, at each point of x.

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/datasets"
 	"kernellab/engine"
 )
 
@@ -17,6 +18,20 @@ func TestReferenceMMD(t *testing.T) {
 		if math.Abs(test.MMD2-want.MMD2) > 1e-12 || len(test.Permuted) != 999 || (test.PValue == 0.001) != (want.Kernel != "linear") {
 			t.Errorf("%s: %v with p = %v, want %v", want.Kernel, test.MMD2, test.PValue, want.MMD2)
 		}
+	}
+}
+
+func TestEveryShuffleIsSummedAlikeForDenseAndSparsePoints(t *testing.T) {
+	const permutations = 1100 // more than are summed at once
+	s := generate("moons", 75, 0.2)
+	sparse := datasets.Sparse{Dim: 2, Values: s.Points().Values, Indices: slices.Repeat([]int32{0, 1}, s.Len())}
+	for i := range s.Len() + 1 {
+		sparse.Starts = append(sparse.Starts, 2*i)
+	}
+	byBlocks := must(engine.NewMMD(t.Context(), kernel("rbf(gamma=1)"), s, 0, 1, permutations, 1))
+	byRows := must(engine.NewMMD(t.Context(), kernel("rbf(gamma=1)"), s.WithData(sparse), 0, 1, permutations, 1))
+	if len(byRows.Permuted) != permutations || !floats.EqualApprox(byBlocks.Permuted, byRows.Permuted, 1e-12) {
+		t.Error("the two kinds of points give different values")
 	}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -152,6 +153,23 @@ func (r *checkedReader) tile(ctx context.Context, first int, dst []float64) erro
 			return err
 		}
 		copy(dst[i*vec.Lanes:], block)
+	}
+	return nil
+}
+
+// panel is tile for a symmetric matrix, down to the end of the block on the diagonal. It reads rows where those come faster.
+func (r *checkedReader) panel(ctx context.Context, first int, dst []float64) error {
+	if !r.shape.byRows {
+		return r.tile(ctx, first, dst)
+	}
+	r.values = vec.Grow(r.values, first+vec.Lanes)
+	for lane := range min(vec.Lanes, r.shape.rows-first) {
+		if err := cmp.Or(sched.Checkpoint(ctx), r.row(first+lane, 0, r.values)); err != nil {
+			return err
+		}
+		for j, v := range r.values {
+			dst[j*vec.Lanes+lane] = v
+		}
 	}
 	return nil
 }

@@ -165,6 +165,14 @@ func blockReflect(b Block, x, p, y *Run, tau float64) {
 	}
 }
 
+func addSubsets(s *Subsets, subsets []uint32, out []Run) {
+	if !Accelerated() {
+		addSubsetsGo(s, subsets, out)
+		return
+	}
+	widest(addSubsetsAVX2, addSubsetsAVX512)(&out[0][0], &s[0][0][0], &subsets[0], len(subsets))
+}
+
 func symmetricRow(a, u, p []float64, ui float64) float64 {
 	n := len(a) &^ 7
 	if n == 0 || !Accelerated() {

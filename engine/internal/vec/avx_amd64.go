@@ -56,6 +56,9 @@ func blockSubtractAVX2(block *float64, stride int, x *[32]float64, p *[32]float6
 func blockReflectAVX2(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, tau float64)
 
 //go:noescape
+func addSubsetsAVX2(out *float64, tables *float64, subsets *uint32, n int)
+
+//go:noescape
 func symmetricRowAVX2(a *float64, u *float64, p *float64, n int, ui float64) float64
 
 //go:noescape
@@ -111,6 +114,9 @@ func blockSubtractAVX512(block *float64, stride int, x *[32]float64, p *[32]floa
 
 //go:noescape
 func blockReflectAVX512(block *float64, stride int, x *[32]float64, p *[32]float64, y *[32]float64, tau float64)
+
+//go:noescape
+func addSubsetsAVX512(out *float64, tables *float64, subsets *uint32, n int)
 
 //go:noescape
 func symmetricRowAVX512(a *float64, u *float64, p *float64, n int, ui float64) float64

@@ -48,7 +48,8 @@ func everyLoop() (results []float64) {
 		j, gain := s.Partner(ki, diagonal, highest, 9)
 		results = append(results, float64(i), highest, lowest, float64(j), gain, SymmetricRow(s.G, ki, kj, 0.3))
 	}
-	return append(results, blockResults(blockTimes, blockSubtract, blockReflect)...)
+	subsets, _ := subsetSums(addSubsets)
+	return slices.Concat(results, subsets, blockResults(blockTimes, blockSubtract, blockReflect))
 }
 
 func TestBothWidthsGiveTheSameBits(t *testing.T) {

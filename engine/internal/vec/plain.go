@@ -33,6 +33,8 @@ func blockSubtract(b Block, x, p, y, q *Run) { blockSubtractGo(b, x, p, y, q) }
 
 func blockReflect(b Block, x, p, y *Run, tau float64) { blockReflectGo(b, x, p, y, tau) }
 
+func addSubsets(s *Subsets, subsets []uint32, out []Run) { addSubsetsGo(s, subsets, out) }
+
 func symmetricRow(a, u, p []float64, ui float64) float64 { return symmetricRowGo(a, u, p, ui) }
 
 func singleSum(s *Singles, coef, tile []float32, degree int, out *[SingleLanes]float32) {

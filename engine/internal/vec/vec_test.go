@@ -126,6 +126,32 @@ func TestSolverScansAgreeWithTheirTwins(t *testing.T) {
 	}
 }
 
+// subsetSums returns some subsets' sums, and the same by a matrix product.
+func subsetSums(add func(*Subsets, []uint32, []Run)) (got, want []float64) {
+	rng, tables := rand.New(rand.NewPCG(8, 8)), new(Subsets)
+	tile, subsets := normals(rng, Lanes*Lanes), []uint32{0, 1, 1 << 31, math.MaxUint32, rng.Uint32(), rng.Uint32()}
+	sums, marks := make([]Run, len(subsets)), []float64{}
+	tables.Tabulate(tile)
+	add(tables, subsets, sums)
+	add(tables, subsets, sums)
+	for k, subset := range subsets {
+		got = append(got, sums[k][:]...)
+		for row := range Lanes {
+			marks = append(marks, float64(2*(subset>>row&1)))
+		}
+	}
+	want = make([]float64, len(got))
+	Down(marks, tile).Measure(Dot, want)
+	return got, want
+}
+
+func TestSubsetsAreSummed(t *testing.T) {
+	got, want := subsetSums((*Subsets).Add)
+	if twin, _ := subsetSums(addSubsetsGo); !slices.Equal(got, twin) || !floats.EqualApprox(got, want, 1e-13) {
+		t.Errorf("got %v, and the twin %v; want %v", got, twin, want)
+	}
+}
+
 // blockResults returns a seeded block, with the values between its columns, after all three loops.
 func blockResults(
 	times func(b Block, v, out *Run), subtract func(b Block, x, p, y, q *Run), reflect func(b Block, x, p, y *Run, tau float64),

@@ -20,6 +20,7 @@ func main() {
 		w.step()
 		w.partner()
 		w.blocks()
+		w.addSubsets()
 		w.symmetricRow()
 		w.singleSum()
 	}
