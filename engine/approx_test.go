@@ -47,9 +47,12 @@ func decisionsOf(t *testing.T, k Kernel, s datasets.Set, o Options) (*Result, []
 
 // With so many candidates, the later centres are proposed many at a time.
 func TestManyCentresStillReproduceTheKernel(t *testing.T) {
-	x := generate("normal", 2000, 0).Data()
-	measure := func(size int) engine.ApproxError {
-		return must(engine.Approximation{Method: engine.Nystrom, Size: size}.Measure(t.Context(), kernel("rbf(gamma=2)"), x))
+	measure := func(size int) ApproxError {
+		e, err := Approximation{Method: Nystrom, Size: size}.Measure(t.Context(), approxKernel(t, "rbf(gamma=2)"), noisyRings(2000, 2).Data())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return e
 	}
 	if some, all := measure(200), measure(2000); some.Size != 200 || all.Size < 300 || all.Size > 1000 || all.Largest > 1e-10 {
 		t.Errorf("200 centres give %+v, and as many as are needed %+v", some, all)

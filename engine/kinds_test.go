@@ -248,3 +248,38 @@ func TestAKernelRefusesAnotherKindOfData(t *testing.T) {
 		}
 	}
 }
+
+// Many long texts have their whole matrix worked out at once, and two alone do not.
+func TestLongTextsHaveTheValuesOfEachPairAlone(t *testing.T) {
+	rng, letters := rand.New(rand.NewPCG(4, 4)), []rune("acgTé高\x00")
+	texts := make(datasets.Texts, 70)
+	for i := range texts[1:] {
+		for range 1500 {
+			texts[i] += string(letters[rng.IntN(len(letters))])
+		}
+	}
+	k := kernel("kmer(k=3)")
+	gram, cross := must(engine.GramOf(t.Context(), k, texts)), must(engine.CrossOf(t.Context(), k, texts[:20], texts[20:]))
+	counts := func(text string) map[string]float64 {
+		all, characters := map[string]float64{}, []rune(strings.ToLower(text))
+		for end := 3; end <= len(characters); end++ {
+			all[string(characters[end-3:end])]++
+		}
+		return all
+	}
+	product := func(x, z map[string]float64) (sum float64) {
+		for piece, count := range x {
+			sum += count * z[piece]
+		}
+		return sum
+	}
+	for i := range 20 {
+		j := 69 - 2*i
+		x, z := counts(texts[i]), counts(texts[j])
+		want := product(x, z) / math.Sqrt(max(product(x, x)*product(z, z), 1))
+		alone := must(engine.GramOf(t.Context(), k, datasets.Texts{texts[i], texts[j]})).At(0, 1)
+		if math.Abs(alone-want) > 1e-14 || gram.At(i, j) != alone || gram.At(j, i) != alone || cross.At(i, j-20) != alone {
+			t.Errorf("texts %d and %d: %v, %v and %v, want %v", i, j, alone, gram.At(i, j), cross.At(i, j-20), want)
+		}
+	}
+}

@@ -13,6 +13,7 @@ import (
 	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/engine/internal/text"
+	"kernellab/engine/internal/vec"
 	"kernellab/internal/base/plain"
 	"kernellab/internal/base/sched"
 )
@@ -91,7 +92,13 @@ func (s textSides) plan(ctx context.Context, f text.Features) (bytes int64, buil
 		if f.Length == 0 {
 			bytes /= 2 // a word and the space after it
 		}
-		return bytes, func() (leaf, error) { return s.cosines(text.NewCounter(f).Count(ctx, s.texts)) }, nil
+		return bytes, func() (leaf, error) {
+			counts, err := text.NewCounter(f).Count(ctx, s.texts)
+			if err == nil && s.worthTabulating(counts) {
+				return s.tabulated(ctx, counts)
+			}
+			return s.cosines(counts, err)
+		}, nil
 	}
 	if err := checkLengths(s.texts); err != nil {
 		return 0, nil, err
@@ -133,6 +140,51 @@ func (s textSides) cosines(weights datasets.Sparse, err error) (leaf, error) {
 	points[rowSide].Starts, points[columnSide].Starts = weights.Starts[:s.split+1], weights.Starts[s.first:]
 	scales := eachRow(points, func(_ []int32, values []float64) float64 { return text.InverseLength(floats.Dot(values, values)) })
 	return &cosineLeaf{newProductLeaf(points), scales}, nil
+}
+
+// worthTabulating reports whether the texts are few, long and so alike that a piece is in a good share of them.
+// The whole matrix, and a tile with every piece, then take less memory than the counts do.
+func (s textSides) worthTabulating(counts datasets.Sparse) bool {
+	sharing := max(vec.Lanes, len(s.texts)/16)
+	return len(counts.Values) > max(s.split*(len(s.texts)-s.first), sharing*counts.Dim)
+}
+
+// tabulated works out every cosine at once, a tile of columns at a time.
+func (s textSides) tabulated(ctx context.Context, counts datasets.Sparse) (leaf, error) {
+	rows, columns := vec.SparseProducts(counts.Dim, counts.Starts, counts.Indices, counts.Values), len(s.texts)-s.first
+	scales, tiles := make([]float64, len(s.texts)), make([][]float64, vec.Pad(columns)/vec.Lanes)
+	for i := range scales {
+		_, values := counts.Row(i)
+		scales[i] = text.InverseLength(floats.Dot(values, values))
+	}
+	square := s.first == 0
+	err := sched.Parallel(ctx, len(tiles), func(ctx context.Context, t int) error {
+		first, tile := t*vec.Lanes, make([]float64, counts.Dim*vec.Lanes)
+		for lane := range min(vec.Lanes, columns-first) {
+			indices, values := counts.Row(s.first + first + lane)
+			for k, j := range indices {
+				tile[int(j)*vec.Lanes+lane] = values[k]
+			}
+		}
+		count := s.split
+		if square {
+			count = min(count, first+vec.Lanes)
+		}
+		tiles[t] = make([]float64, count*vec.Lanes)
+		for i := range count {
+			if err := sched.Checkpoint(ctx); err != nil {
+				return err
+			}
+			rows.Dot(i, tile, tileOf(tiles[t], i))
+		}
+		return nil
+	})
+	return pairLeaf(func(i, j int) float64 {
+		if square && i > j {
+			i, j = j, i
+		}
+		return tiles[j/vec.Lanes][i*vec.Lanes+j%vec.Lanes] * (scales[i] * scales[s.first+j])
+	}), err
 }
 
 func (l *cosineLeaf) at(i, j int) float64 {

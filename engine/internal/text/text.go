@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Features is a way to cut a text into pieces. The zero value is words: runs of letters and digits.
@@ -33,13 +34,15 @@ func (f Features) Runs(s string) iter.Seq2[string, Span] {
 		return words(s, f.Rarity != nil)
 	}
 	return func(yield func(string, Span) bool) {
-		starts, count := make([]int, f.Length), 0 // the bytes at which the last characters start, as a ring
-		for at := range s + " " {
-			oldest := &starts[count%f.Length]
-			if count >= f.Length && !yield(s[*oldest:at], Span{count - f.Length, count}) {
-				return
+		start, count := 0, 0
+		for end := range s + " " {
+			if count >= f.Length {
+				if !yield(s[start:end], Span{count - f.Length, count}) {
+					return
+				}
+				_, size := utf8.DecodeRuneInString(s[start:])
+				start += size
 			}
-			*oldest = at
 			count++
 		}
 	}

@@ -47,6 +47,15 @@ func (n *Products) Index(rows []float64, dim int, skipZeros bool) {
 	n.values, n.places = append(n.values, 0), append(n.places, 0) // never empty
 }
 
+// SparseProducts returns points, given by their non-zeros, for [Products.Dot] alone. Point i has those from starts[i] on.
+func SparseProducts(dim int, starts []int, indices []int32, values []float64) *Products {
+	n := &Products{dim: dim, starts: starts, values: append(values, 0), places: make([]int, len(values)+1)} // never empty
+	for k, j := range indices {
+		n.places[k] = int(j) * Lanes
+	}
+	return n
+}
+
 // Dot fills out with the products of one tile and the points from first on, a tile of values for each.
 func (n *Products) Dot(first int, tile, out []float64) {
 	count, tile := len(wholeTiles(out))/Lanes, tile[:n.dim*Lanes]
