@@ -62,11 +62,20 @@ const (
 
 // Field returns the option that an [advice.Setting] of that name stands for, or nil.
 func (o *ReadOptions) Field(name string) *string {
-	return map[string]*string{
-		"label": &o.Label, "features": &o.Features, "exclude": &o.Exclude, "keep": &o.Keep, "group": &o.Group, "time": &o.Time,
-		"missing": &o.Missing, "na": &o.NA, "encoding": &o.Encoding, "delimiter": &o.Delimiter, "decimal": &o.Decimal,
-		"dates": &o.Dates, "header": &o.Header, "format": &o.Format, "sheet": &o.Sheet,
-	}[name]
+	// A map would be made anew at each call, of which a key in the lab causes sixty.
+	for _, f := range [...]struct {
+		name  string
+		value *string
+	}{
+		{"label", &o.Label}, {"features", &o.Features}, {"exclude", &o.Exclude}, {"keep", &o.Keep}, {"group", &o.Group}, {"time", &o.Time},
+		{"missing", &o.Missing}, {"na", &o.NA}, {"encoding", &o.Encoding}, {"delimiter", &o.Delimiter}, {"decimal", &o.Decimal},
+		{"dates", &o.Dates}, {"header", &o.Header}, {"format", &o.Format}, {"sheet", &o.Sheet},
+	} {
+		if f.name == name {
+			return f.value
+		}
+	}
+	return nil
 }
 
 // With returns o with the settings of a choice, which answers a question of [Read].

@@ -179,6 +179,8 @@ func (e *Evaluation) pair(rows [][]int, a, b int) (f []float64, positive []bool)
 	if e.classes == 2 {
 		values = e.Decision
 	}
+	n := len(rows[a]) + len(rows[b])
+	f, positive = make([]float64, 0, n), make([]bool, 0, n)
 	for _, i := range rows[a] {
 		f, positive = append(f, values[i*(e.classes-1)+b-1]), append(positive, false)
 	}
@@ -191,6 +193,9 @@ func (e *Evaluation) pair(rows [][]int, a, b int) (f []float64, positive []bool)
 // rowsByClass lists the model's classes, and then those that it lacks.
 func (e *Evaluation) rowsByClass() [][]int {
 	rows := make([][]int, e.classes)
+	for class := range rows {
+		rows[class] = make([]int, 0, 5*len(e.Y)/(4*e.classes)) // enough where the classes are about equal
+	}
 	for i, y := range e.Y {
 		for y >= len(rows) {
 			rows = append(rows, nil)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kernellab/internal/experiment"
+	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/panes/class"
 	"kernellab/tui/internal/panes/lessons"
@@ -102,16 +103,18 @@ func (l *lab) footer() string {
 	if l.prompt != nil {
 		return l.prompt.Draw(t, l.size.X)
 	}
-	var entries, seen []string
+	var entries []string
 	folded, inMode, kept := l.folded(), l.mode != "" && l.sheet == nil, 2
 	if inMode {
 		kept = 1
 	}
-	for _, b := range l.activeBindings() {
-		if b.Short != "" && !(b.Minor && folded) && !slices.Contains(seen, b.Keys[0]) && (!inMode || b.Mode == l.mode) {
+	all := l.activeBindings()
+	for i, b := range all {
+		takesKey := func(earlier keys.Binding) bool { return slices.Contains(earlier.Keys, b.Keys[0]) && earlier.Works() }
+		listed := b.Short != "" && !(b.Minor && folded) && (!inMode || b.Mode == l.mode)
+		if listed && b.Works() && !slices.ContainsFunc(all[:i], takesKey) {
 			entries = append(entries, t.Paint(look.Strong, b.Label())+" "+t.Paint(look.Muted, b.Short))
 		}
-		seen = append(seen, b.Keys...)
 	}
 	width := func(gap int) (total int) {
 		for _, entry := range entries {

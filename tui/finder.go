@@ -41,7 +41,7 @@ func (l *lab) openFinder() {
 	}
 	for _, b := range l.activeBindings() {
 		// A binding with a direction has no single action.
-		if b.Shown == "" && b.Help != "" && b.Keys[0] != finderKey {
+		if b.Shown == "" && b.Help != "" && b.Keys[0] != finderKey && b.Works() {
 			name, detail := b.Short, b.Help
 			if name == "" || name == detail {
 				name, detail = detail, ""

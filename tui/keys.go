@@ -99,7 +99,7 @@ func (l *lab) showHelp() {
 	l.Open(overlay.Help(groups))
 }
 
-// activeBindings lists the keys that work now. Where two share a key, the earlier wins.
+// activeBindings lists the keys of the present mode. Where two that work share a key, the earlier wins.
 func (l *lab) activeBindings() []keys.Binding {
 	switch {
 	case l.tooSmall():
@@ -116,8 +116,7 @@ func (l *lab) activeBindings() []keys.Binding {
 		split = len(own)
 	}
 	controls := l.controlBindings()
-	all := slices.Concat(own[:split], controls[:2], l.course.Bindings(), l.classBindings(), controls[2:], own[split:], l.generalBindings())
-	return slices.DeleteFunc(all, func(b keys.Binding) bool { return b.When != nil && !b.When() })
+	return slices.Concat(own[:split], controls[:2], l.course.Bindings(), l.classBindings(), controls[2:], own[split:], l.generalBindings())
 }
 
 func (l *lab) press(key tea.KeyPressMsg) {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -22,10 +21,11 @@ func newFigure(name, label string, style format.Style, value float64) Figure {
 // unseen is nil while that is being worked out.
 func Scores(f *analysis.Fit, unseen *analysis.Score) []Figure {
 	e := f.Experiment
-	s, method := cmp.Or(unseen, f.TrainScore()), "held out"
-	if unseen != nil {
-		method = unseen.Method()
+	s := unseen
+	if s == nil {
+		s = f.TrainScore() // only for its labels
 	}
+	method := s.Method()
 	r, style := s.Sought, s.Sought.Name.Style()
 	train := newFigure("train", "train", style, f.Trained)
 	heldOut := newFigure("held_out", method, style, r.Value)

@@ -20,16 +20,17 @@ const coarsest = 4
 
 // refiner is a raster that is being filled in. It has a spare row and column, so that every square has four corners.
 type refiner struct {
-	classify Classifier
-	plane    *Plane
-	window   Window
-	w        int
-	class    []uint8
-	size     []float32 // |f|
-	asked    []bool
-	near     []bool // to one of the places
-	wanted   []int32
-	points   []float64
+	classify          Classifier
+	plane             *Plane
+	window            Window
+	w                 int
+	class             []uint8
+	size              []float32 // |f|
+	asked             []bool
+	near              []bool // to one of the places
+	wanted            []int32
+	points            []float64
+	squares, quarters []int32 // by their top left corners
 }
 
 // refiners keeps the rasters from one picture for the next: a class draws hundreds a second.
@@ -51,23 +52,23 @@ func Regions(ctx context.Context, classify Classifier, p *Plane, w Window, place
 	s.classify, s.plane, s.window, s.w, s.wanted = classify, p, w, across, s.wanted[:0]
 	s.class, s.size, s.asked, s.near = zeroed(s.class, n), zeroed(s.size, n), zeroed(s.asked, n), zeroed(s.near, n)
 	s.mark(places)
-	squares := make([]int32, 0, n/coarsest/coarsest) // by their top left corners
+	s.squares = s.squares[:0]
 	for y := 0; y < down-1; y += coarsest {
 		for x := 0; x < across-1; x += coarsest {
-			squares = append(squares, int32(y*across+x))
+			s.squares = append(s.squares, int32(y*across+x))
 		}
 	}
 	for side := coarsest; side > 1; side /= 2 {
-		for _, at := range squares {
+		for _, at := range s.squares {
 			corners := s.corners(int(at), side)
 			s.want(corners[:]...)
 		}
 		if err := s.ask(ctx); err != nil {
 			return nil, err
 		}
-		squares = s.quarter(squares, side)
+		s.squares, s.quarters = s.quarter(side), s.squares
 	}
-	for _, at := range squares {
+	for _, at := range s.squares {
 		s.want(int(at))
 	}
 	if err := s.ask(ctx); err != nil {
@@ -111,9 +112,9 @@ func (s *refiner) want(dots ...int) {
 }
 
 // quarter returns the quarters of the squares that are in doubt, and fills the others in.
-func (s *refiner) quarter(squares []int32, side int) []int32 {
-	quarters := make([]int32, 0, 2*len(squares))
-	for _, square := range squares {
+func (s *refiner) quarter(side int) []int32 {
+	quarters := s.quarters[:0]
+	for _, square := range s.squares {
 		at := int(square)
 		low, high, doubt := s.size[at], s.size[at], false
 		for _, c := range s.corners(at, side) {

@@ -138,6 +138,7 @@ func (p *Player) outcome() *lesson.Setup {
 // Advance reads the clock, and shows or hides a graded answer's verdict by it. One frame is drawn for one time.
 // A question without an answer stays secret, so that an extension is still of use.
 func (p *Player) Advance() {
+	p.measured = measure{}
 	if p.now = p.clock(); p.lesson == nil || p.onTask() || !p.Step().Lesson.Graded {
 		return
 	}

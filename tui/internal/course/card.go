@@ -18,10 +18,19 @@ const frameColumns, frameRows = 4, 2
 // toLatest scrolls a card that does not fit to its hint or its feedback, when it is next drawn.
 const toLatest = -1
 
+// measure is a card's height. Every layout asks for it, many times for one key, so it is kept until Advance or Submit.
+type measure struct {
+	theme       *look.Theme
+	width, rows int
+}
+
 // CardHeight returns the rows that the open step's card needs at some width.
 func (p *Player) CardHeight(t *look.Theme, width int) int {
-	lines, _ := p.cardLines(t, width-frameColumns)
-	return len(lines) + frameRows
+	if m := &p.measured; m.theme != t || m.width != width {
+		lines, _ := p.cardLines(t, width-frameColumns)
+		*m = measure{t, width, len(lines) + frameRows}
+	}
+	return p.measured.rows
 }
 
 // Card draws the open step.

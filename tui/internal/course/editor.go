@@ -34,7 +34,7 @@ type editor struct {
 	area    textarea.Model
 	changed bool
 	version int      // of the answer that it started from
-	lines   []string // as last drawn, since every layout asks for the card's height; nil after a change
+	lines   []string // as last drawn; nil after a change
 }
 
 // Writing reports whether the keys go to the editor.

@@ -60,6 +60,7 @@ type stepState struct {
 	saving                    int           // answers that are not on disk yet
 	solved, saved             bool          // the task has passed, and that is on disk
 	rejudgedBy                *lesson.Card
+	measured                  measure
 	editor                    *editor
 	hintShown                 bool
 	dismissed                 bool // esc has hidden the feedback

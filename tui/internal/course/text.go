@@ -206,7 +206,7 @@ func (p *Player) choiceLines(t *look.Theme, choices []string, wrong, w int) (lin
 	return lines, p.choice / 2
 }
 
-// wrappings keeps a card's texts as they were wrapped, since every layout asks for the card's height.
+// wrappings keeps a card's texts as they were wrapped, since most keys change none of them.
 type wrappings map[wrapping][]string
 
 type wrapping struct {

@@ -84,10 +84,13 @@ func InMode(mode, key string, leave func(), bindings ...Binding) []Binding {
 	return bindings
 }
 
-// Press runs the first binding that has the key.
+// Works reports whether the binding works now. Finding out may take time, so it is asked last.
+func (b Binding) Works() bool { return b.When == nil || b.When() }
+
+// Press runs the first binding that has the key, and works.
 func Press(bindings []Binding, key string) error {
 	for _, b := range bindings {
-		if at := slices.Index(b.Keys, key); at >= 0 {
+		if at := slices.Index(b.Keys, key); at >= 0 && b.Works() {
 			return b.Do(at)
 		}
 	}

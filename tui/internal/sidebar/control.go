@@ -12,6 +12,7 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
+	"kernellab/tui/internal/wording"
 )
 
 // Host is what the controls change.
@@ -74,6 +75,14 @@ type control struct {
 	slider            *float64
 	main              bool // it is shown while the column is folded
 	first             bool // the cursor comes here when its control has gone
+}
+
+// helpText makes a sentence of the help only when that is shown, since the controls are listed several times for each key.
+func (c control) helpText() string {
+	if c.help == "" {
+		return ""
+	}
+	return wording.Sentence(strings.TrimSpace(c.help))
 }
 
 // numeric returns a control that steps through some values.
@@ -147,7 +156,8 @@ func (b *Sidebar) controls(s pane.Scene) controlSet {
 func makeDistinct(controls, others []control) {
 	for i := range controls {
 		c := &controls[i]
-		for slices.ContainsFunc(slices.Concat(others, controls[:i]), func(other control) bool { return other.name == c.name }) {
+		same := func(other control) bool { return other.name == c.name }
+		for slices.ContainsFunc(others, same) || slices.ContainsFunc(controls[:i], same) {
 			c.name += "'"
 		}
 	}
@@ -170,13 +180,16 @@ func (b *Sidebar) Controls() (list []Control) {
 		if name := strings.Trim(c.name, ".'"); !strings.Contains(title, name) {
 			title += " (" + name + ")"
 		}
-		list = append(list, Control{c.name, title, c.help, c.main})
+		list = append(list, Control{c.name, title, c.helpText(), c.main})
 	}
 	return list
 }
 
 // HasControls reports whether there is anything for the arrows to change.
-func (b *Sidebar) HasControls() bool { return len(b.controls(b.host.Scene()).all()) > 0 }
+func (b *Sidebar) HasControls() bool {
+	set := b.controls(b.host.Scene())
+	return len(set.data)+len(set.kernel)+len(set.fit)+len(set.own) > 0
+}
 
 // near returns the control that lies some places from the one named.
 func (set controlSet) near(name string, offset int) (control, bool) {

@@ -12,7 +12,6 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/wording"
 )
 
 // maxPoints bounds what the controls offer. Flags may ask for more.
@@ -35,10 +34,10 @@ func (b *Sidebar) flagControl(name, label, help string) control {
 
 func (b *Sidebar) dataControls(s pane.Scene) []control {
 	e, builtin := s.Experiment, s.Experiment.Builtin()
-	controls := []control{{
+	controls := append(make([]control, 0, 8), control{
 		name: "data", label: "data", main: true, value: e.Name(), typed: e.Data, step: b.stepData, set: b.setData,
-		help: wording.Sentence(cmp.Or(builtin.Summary, "your own file; o changes how it is read")) + " " + builtin.Credit,
-	}}
+		help: cmp.Or(builtin.Summary, "your own file; o changes how it is read") + ". " + builtin.Credit,
+	})
 	if e.Data != "xor4" && e.Data != "hand" && e.Data != experiment.Blank {
 		controls = append(controls, b.pointsControl(s))
 	}

@@ -67,7 +67,7 @@ func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Po
 	if c.controls = []section{data, kernel, machine, own}; p.Panel != nil {
 		c = d.withPanel(c, size.Y)
 	}
-	return c.draw(t, size, &b.scrolled), d.focus.help
+	return c.draw(t, size, &b.scrolled), d.focus.helpText()
 }
 
 func unseen(s *analysis.Summary) string {
@@ -103,7 +103,7 @@ func (b drawing) help() []string {
 	if b.focus.help == "" {
 		return nil
 	}
-	return b.Theme.Wrap(look.Plain, b.focus.help, b.SideWidth)
+	return b.Theme.Wrap(look.Plain, b.focus.helpText(), b.SideWidth)
 }
 
 // controls returns a row for each control, and if asked, a slider under each that has one.

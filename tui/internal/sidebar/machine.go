@@ -19,7 +19,7 @@ func (b *Sidebar) machineControl(e experiment.Experiment) control {
 	return control{
 		name: "machine", label: "machine", value: name, typed: name, set: b.SetMachine,
 		main: e.Machine != experiment.Default().Machine || e.Data == experiment.Blank,
-		help: wording.Sentence(e.Machine.Summary()) + " Every machine learns from the same Gram matrix.",
+		help: e.Machine.Summary() + ". Every machine learns from the same Gram matrix.",
 		step: func(direction int) error { return b.SetMachine(pane.Cycle(experiment.MachineNames(), name, direction)) },
 	}
 }

@@ -74,7 +74,7 @@ func settings(s view) []pane.Setting {
 		planes.Options, planes.Hidden = []string{"auto", "decision", "principal"}, !s.Experiment.Classifies()
 		planes.Help = "Points are placed by the model's decision values, or along the kernel's two principal components."
 	}
-	return append([]pane.Setting{
+	return slices.Concat([]pane.Setting{
 		{Name: "pen", Label: "pen", Options: penOptions(s), Hidden: !onPage(s), Help: "What a click draws: a class, or the eraser."},
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Minor: true,
 			Help: "The SVM's decision regions, or each class's density estimate."},
@@ -85,7 +85,7 @@ func settings(s view) []pane.Setting {
 		planes,
 		{Name: "x", Label: "across", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the horizontal axis."},
 		{Name: "y", Label: "up", Options: columns, Parse: column, Hidden: flat || !onColumns, Help: "The column along the vertical axis."},
-	}, functionSettings(s)...)
+	}, functionSettings(s))
 }
 
 func showsDensity(s view) bool { return s.Get("view") == "density" && s.Experiment.Classifies() }
