@@ -23,7 +23,8 @@ func tableOfKind(kind, target string) string {
 	const rows = 40
 	var file strings.Builder
 	for i := range rows {
-		label := map[string]string{"two": []string{"no", "yes"}[i%2], "three": fmt.Sprint(i % 3), "number": fmt.Sprintf("%.2f", math.Sin(float64(i))+float64(i%2))}[target]
+		label := map[string]string{"two": []string{"no", "yes"}[i%2], "three": fmt.Sprint(i % 3),
+			"number": fmt.Sprintf("%.2f", math.Sin(float64(i))+float64(i%2))}[target]
 		var names, cells []string
 		add := func(name string, value any) { names, cells = append(names, name), append(cells, fmt.Sprint(value)) }
 		switch kind {
@@ -86,7 +87,8 @@ func (c combination) checkKind(t *testing.T, o Options) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := map[string]datasets.Data{"dense": datasets.Points{}, "sparse": datasets.Sparse{}, "text": datasets.Texts{}, "matrix": datasets.Matrix{}}[c.kind]
+	want := map[string]datasets.Data{"dense": datasets.Points{}, "sparse": datasets.Sparse{}, "text": datasets.Texts{},
+		"matrix": datasets.Matrix{}}[c.kind]
 	if got := d.Train.Data(); reflect.TypeOf(got) != reflect.TypeOf(want) {
 		t.Fatalf("%s is read as %T", c.file(), got)
 	}
@@ -158,7 +160,8 @@ func views(c combination) []paneView {
 		{pane: "lift", settings: map[string]string{"lift": "radius"}},
 		{pane: "rank", settings: map[string]string{"bits": "64", "points": "10", "largest": "20", "beside": "none"}},
 	}
-	quick := map[string]map[string]string{"rank": {"largest": "20"}, "cost": {"largest": "40"}, "tune": {"folds": "2"}, "mmd": {"permutations": "9"}}
+	quick := map[string]map[string]string{"rank": {"largest": "20"}, "cost": {"largest": "40"}, "tune": {"folds": "2"},
+		"mmd": {"permutations": "9"}}
 	for _, name := range PaneNames() {
 		classless := c.target == "number" || c.target == "none"
 		all = append(all, paneView{name, quick[name], classless && (name == "mmd" || name == "approximate")})

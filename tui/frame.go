@@ -116,7 +116,8 @@ func (l *lab) main(s pane.Scene, p pane.Picture, at layout) []string {
 	t, w := l.theme, at.main.Dx()
 	title, remark, lines := cmp.Or(p.Title, l.Pane().About().Title), l.workRemark(), l.picture(s, p, at)
 	if at.framed {
-		return t.Box(look.Box{Role: look.Frame, Title: title, Remark: remark, Lines: lines, Footer: t.Paint(look.Accent, l.invitation())}, w, at.main.Dy())
+		box := look.Box{Role: look.Frame, Title: title, Remark: remark, Lines: lines, Footer: t.Paint(look.Accent, l.invitation())}
+		return t.Box(box, w, at.main.Dy())
 	}
 	if !at.footer && !at.line {
 		remark = strings.TrimLeft(remark+"  "+l.sidebar.Focused(s, w/4), " ")

@@ -85,7 +85,8 @@ func (l *lab) quitBinding() keys.Binding {
 
 func (l *lab) commonKeyGroups() (everywhere, inLesson, inClass overlay.KeyGroup) {
 	return overlay.KeyGroup{Heading: "Everywhere", Bindings: slices.Concat(l.controlBindings(), l.generalBindings())},
-		overlay.KeyGroup{Heading: "In a lesson", Bindings: slices.Concat(l.course.Bindings(), l.course.AnswerBindings(), l.course.EditorBindings())},
+		overlay.KeyGroup{Heading: "In a lesson",
+			Bindings: slices.Concat(l.course.Bindings(), l.course.AnswerBindings(), l.course.EditorBindings())},
 		overlay.KeyGroup{Heading: "In a class", Bindings: l.classBindings()}
 }
 
@@ -109,7 +110,9 @@ func (l *lab) activeBindings() []keys.Binding {
 	case l.sheet != nil:
 		return append(l.sheet.Bindings(l.size.Y, func() { l.sheet = nil }), l.quitBinding())
 	}
-	own := slices.DeleteFunc(slices.Concat(l.Pane().Bindings(l), l.course.AnswerBindings()), func(b keys.Binding) bool { return b.Mode != l.mode })
+	own := slices.DeleteFunc(slices.Concat(l.Pane().Bindings(l), l.course.AnswerBindings()), func(b keys.Binding) bool {
+		return b.Mode != l.mode
+	})
 	// The pane's keys for moving come before the controls'; its others come after, as they do in the footer.
 	split := slices.IndexFunc(own, func(b keys.Binding) bool { return len(b.Keys[0]) == 1 })
 	if split < 0 || l.mode != "" {

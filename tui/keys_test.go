@@ -89,7 +89,8 @@ func TestTheDocsListTheKeys(t *testing.T) {
 			}
 		}
 	}
-	page.WriteString("\n## In the panes\n\nWhile a picture has the arrows, shift makes five steps of one, and enter takes what is under the cursor.\n")
+	page.WriteString("\n## In the panes\n\nWhile a picture has the arrows, shift makes five steps of one, " +
+		"and enter takes what is under the cursor.\n")
 	page.WriteString("\n| Key | Meaning | Panes |\n|---|---|---|\n")
 	titles, bindings := paneBindings(l)
 	for _, row := range paneKeys() {

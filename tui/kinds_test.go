@@ -40,7 +40,8 @@ func TestEveryPaneKeepsTheTextOfEveryKindHarmless(t *testing.T) {
 			o.Pane, o.Settings = pane, small(pane)
 			screen, err := Show(t.Context(), o, Size{80, 24}, colorprofile.NoTTY)
 			offers := strings.Contains(screen, "Press f")
-			if err != nil || strings.Contains(screen, "Press u to undo") || strings.Contains(screen, "\x1b") || offers != strings.Contains(panes, pane) {
+			if err != nil || strings.Contains(screen, "Press u to undo") || strings.Contains(screen, "\x1b") ||
+				offers != strings.Contains(panes, pane) {
 				t.Errorf("%s on %s: %v\n%s", pane, file, err, screen)
 			}
 			fitsExactly(t, screen, 80, 24)

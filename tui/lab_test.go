@@ -126,7 +126,8 @@ func TestEveryPaneFitsExactly(t *testing.T) {
 	term.lab.values = pane.Values{"rank": {"largest": "100"}, "cost": {"largest": "80"}}
 	for _, size := range []Size{{80, 24}, {120, 36}, {200, 60}} {
 		term.setSize(size.Width, size.Height)
-		for i, want := range []string{"Decision regions", "poly p=3", "ceiling", "null space 34", "Gram matrix", "√2·x₁x₂", "Lifted to", "Best:", "slope", "The course"} {
+		for i, want := range []string{"Decision regions", "poly p=3", "ceiling", "null space 34", "Gram matrix",
+			"√2·x₁x₂", "Lifted to", "Best:", "slope", "The course"} {
 			screen := term.press("1234567890"[i : i+1])
 			contains(t, screen, want, "q quit")
 			fitsExactly(t, term.frame, size.Width, size.Height)
@@ -356,12 +357,14 @@ func TestEveryPaneExportsAndHasAnASCIIForm(t *testing.T) {
 		o := options(t, "--data rings --n 24 --kernel poly")
 		o.Pane, o.Settings, o.ASCII = pane, small(pane), true
 		screen, err := Show(t.Context(), o, Size{80, 24}, colorprofile.NoTTY)
-		if err != nil || strings.ContainsFunc(screen, func(r rune) bool { return r > unicode.MaxASCII || r == '\x1b' }) || strings.Count(screen, "?") > 1 {
+		if err != nil || strings.ContainsFunc(screen, func(r rune) bool { return r > unicode.MaxASCII || r == '\x1b' }) ||
+			strings.Count(screen, "?") > 1 {
 			t.Errorf("%s: %v\n%s", pane, err, screen)
 		}
 		fitsExactly(t, screen, 80, 24)
 		for name, mark := range map[string]string{"f.svg": "<svg", "f.csv": ","} {
-			if data, err := Export(t.Context(), o, name); !bytes.Contains(data, []byte(mark)) && (pane != "lessons" || name != "f.svg" || err == nil) {
+			if data, err := Export(t.Context(), o, name); !bytes.Contains(data, []byte(mark)) &&
+				(pane != "lessons" || name != "f.svg" || err == nil) {
 				t.Errorf("%s as %s: %v", pane, name, err)
 			}
 		}
@@ -380,7 +383,8 @@ func TestTextFromAFileStaysText(t *testing.T) {
 	}
 	svg, _ := Export(t.Context(), options(t, "hostile.csv"), "f.svg")
 	csv, _ := Export(t.Context(), options(t, "hostile.csv"), "f.csv")
-	if !bytes.Contains(svg, []byte("&lt;b&gt;")) || bytes.Contains(svg, []byte("<b>")) || !bytes.Contains(csv, []byte(",'=<b>")) || bytes.Contains(csv, []byte(",=")) {
+	if !bytes.Contains(svg, []byte("&lt;b&gt;")) || bytes.Contains(svg, []byte("<b>")) ||
+		!bytes.Contains(csv, []byte(",'=<b>")) || bytes.Contains(csv, []byte(",=")) {
 		t.Errorf("the exports carry markup or a formula:\n%s", csv)
 	}
 }
@@ -405,7 +409,8 @@ func TestAnyNumberOfPanesCanBeReached(t *testing.T) {
 }
 
 func TestTheLabOpensOnAProgramsOwnData(t *testing.T) {
-	data := datasets.Set{X: datasets.Points{Dim: 2, Values: []float64{1, 0, 2, 1, 3, 5, 4, 6}}, Y: []int{0, 0, 1, 1}, Classes: []string{"NA", "up\x1b"}}
+	data := datasets.Set{X: datasets.Points{Dim: 2, Values: []float64{1, 0, 2, 1, 3, 5, 4, 6}}, Y: []int{0, 0, 1, 1},
+		Classes: []string{"NA", "up\x1b"}}
 	screen, err := Show(t.Context(), Options{Data: &data, Flags: []string{"--kernel", "linear"}}, Size{100, 30}, colorprofile.NoTTY)
 	if err != nil || strings.Contains(screen, "\x1b") {
 		t.Fatal(err, screen)
@@ -419,7 +424,8 @@ func TestTheLabOpensOnAProgramsOwnData(t *testing.T) {
 
 func TestTheFinderGoesAnywhere(t *testing.T) {
 	term := start(t, options(t, ""), 80, 24)
-	for _, c := range [][2]string{{"spctrm", "Eigenvalues of K"}, {"ring", "data rings"}, {"poly", "degree ‹ 2 ›"}, {"undo", "kernel rbf"}, {"eigenv", "Eigenvalues of K"}} {
+	for _, c := range [][2]string{{"spctrm", "Eigenvalues of K"}, {"ring", "data rings"}, {"poly", "degree ‹ 2 ›"},
+		{"undo", "kernel rbf"}, {"eigenv", "Eigenvalues of K"}} {
 		term.press(":")
 		contains(t, term.enter(c[0]), c[1])
 	}

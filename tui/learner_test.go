@@ -83,7 +83,8 @@ func applySolution(t *testing.T, term *terminal, solution lesson.Setup) {
 			set(name, term.lab.values[solution.Pane][name], solution.Settings[name])
 		}
 	}
-	for edit := range strings.FieldsFuncSeq(strings.TrimPrefix(string(want.Edits), string(live.Edits)), func(r rune) bool { return r == '/' }) {
+	for edit := range strings.FieldsFuncSeq(strings.TrimPrefix(string(want.Edits), string(live.Edits)),
+		func(r rune) bool { return r == '/' }) {
 		probed := regexp.MustCompile(`row ` + strings.TrimPrefix(edit, "delete:") + ` +α`)
 		for screen := term.press("p ."); !probed.MatchString(screen); {
 			screen = term.press(".")

@@ -33,7 +33,8 @@ func TestLiftChoosesASurfaceForTheDataAndDescribesIt(t *testing.T) {
 }
 
 func TestLiftNamesMarkedPoints(t *testing.T) {
-	contains(t, showLift(t, "--data rings", map[string]string{"lift": "squares", "mark": "x:1,2;z:3,-1;7"}, Size{80, 24}), "x = (1, 2)", "z = (3, −1)", "row 7")
+	contains(t, showLift(t, "--data rings", map[string]string{"lift": "squares", "mark": "x:1,2;z:3,-1;7"}, Size{80, 24}),
+		"x = (1, 2)", "z = (3, −1)", "row 7")
 	for _, bad := range []string{"0", "1,b", "1,2,3", "1e300,1", strings.Repeat("1;", 13)} {
 		o := options(t, "")
 		o.Pane, o.Settings = "lift", map[string]string{"mark": bad}

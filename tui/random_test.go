@@ -43,9 +43,12 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 	case l.tooSmall() || chance < 1:
 		return []tea.Msg{tea.WindowSizeMsg{Width: 60 + rng.IntN(80), Height: 17 + rng.IntN(28)}}
 	case chance < 2:
-		return []tea.Msg{tea.WindowSizeMsg{Width: []int{0, 1, 70, 65535}[rng.IntN(4)], Height: []int{0, 1, 20, 65535}[rng.IntN(4)]}, key("x"), tea.WindowSizeMsg{Width: 70, Height: 20}}
+		return []tea.Msg{tea.WindowSizeMsg{Width: []int{0, 1, 70, 65535}[rng.IntN(4)], Height: []int{0, 1, 20, 65535}[rng.IntN(4)]},
+			key("x"), tea.WindowSizeMsg{Width: 70, Height: 20}}
 	case l.prompt != nil && chance < 60:
-		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) iris one-class.svm overflow.svm hostile.csv texts.csv sparse.svm matrix.svm promoters kmer+words subsequence precomputed ridge gp svr oneclass wave exp(-a*dist)+b*matern;a=3,b=1 高さ a.csv text-number.txt sparse-none.txt dense-three.txt nystrom fourier")
+		typed := pick("0 1 2 -1 3 1e300 1e-300 nan auto sigma=2 x1*z2 log(dot) 0 (dot-1)^2 exp(-dist)+poly 1/dist poly(degree=90) " +
+			"iris one-class.svm overflow.svm hostile.csv texts.csv sparse.svm matrix.svm promoters kmer+words subsequence precomputed " +
+			"ridge gp svr oneclass wave exp(-a*dist)+b*matern;a=3,b=1 高さ a.csv text-number.txt sparse-none.txt dense-three.txt nystrom fourier")
 		return []tea.Msg{tea.PasteMsg{Content: typed}, key("enter")}
 	case (l.prompt != nil || l.sheet != nil || l.finder != nil) && chance < 80:
 		return []tea.Msg{key("esc")}
@@ -53,7 +56,8 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 		return []tea.Msg{tea.MouseClickMsg(mouse), tea.MouseMotionMsg{X: mouse.X + rng.IntN(3), Y: mouse.Y}, tea.MouseReleaseMsg(mouse)}
 	case chance < 12:
 		// The finder reaches the panes that have no digit, and any machine in one step.
-		return []tea.Msg{key(":"), tea.PasteMsg{Content: pick(strings.Join(append(PaneNames(), experiment.MachineNames()...), " "))}, key("enter")}
+		return []tea.Msg{key(":"), tea.PasteMsg{Content: pick(strings.Join(append(PaneNames(), experiment.MachineNames()...), " "))},
+			key("enter")}
 	case chance < 20:
 		return []tea.Msg{key(pick("1 1 2 3 4 5 6 7 8 9 0 tab"))}
 	case chance < 60:
@@ -63,7 +67,8 @@ func randomEvents(rng *rand.Rand, l *lab) []tea.Msg {
 }
 
 func TestRandomKeysNeverBreakTheScreen(t *testing.T) {
-	sources := []string{"hostile.csv", "one-class.svm", "overflow.svm", "texts.csv", "sparse.svm", "matrix.svm", "texts.csv --machine gp", "matrix.svm --machine oneclass", "sparse.svm --machine svr --scale standard"}
+	sources := []string{"hostile.csv", "one-class.svm", "overflow.svm", "texts.csv", "sparse.svm", "matrix.svm",
+		"texts.csv --machine gp", "matrix.svm --machine oneclass", "sparse.svm --machine svr --scale standard"}
 	machines := map[string]string{"step": "gp", "gap": "svr", "outliers": "oneclass", "surface": "svr", "co2": "gp", "spirals": "oneclass"}
 	for _, name := range experiment.DataNames() {
 		sources = append(sources, "--data "+name+" --machine "+cmp.Or(machines[name], experiment.AutoMachine))
@@ -128,7 +133,8 @@ func pressRandomKeys(t *testing.T, o Options, seed, events int) {
 	l.jobs.Launch = func(ctx context.Context, work func(context.Context) error, done func(error)) {
 		done(o.Client.Run(&countedContext{Context: ctx}, work))
 	}
-	l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256, colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
+	l.Update(tea.ColorProfileMsg{Profile: []colorprofile.Profile{colorprofile.TrueColor, colorprofile.ANSI256,
+		colorprofile.ANSI, colorprofile.ASCII}[seed%5%4]})
 	if o.Pane != "" && (l.paneName() != o.Pane || l.exp.Machine.Name() != o.Experiment.Machine.Name()) {
 		t.Fatalf("the lab starts on %s with %v, not on %s with %v", l.paneName(), l.exp.Args(), o.Pane, o.Experiment.Args())
 	}

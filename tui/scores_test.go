@@ -37,7 +37,8 @@ func TestTheScorePaneStartsAtTheModelsOwnCounts(t *testing.T) {
 		t.Fatal(err)
 	}
 	m, names := score.Confusion(), score.Set.Classes
-	contains(t, shown(t, o), fmt.Sprintf("%s %d %d ", names[1], m[1][1], m[1][0]), fmt.Sprintf("%s %d %d ", names[0], m[0][1], m[0][0]), "5-fold CV", "chance 50.0%")
+	contains(t, shown(t, o), fmt.Sprintf("%s %d %d ", names[1], m[1][1], m[1][0]),
+		fmt.Sprintf("%s %d %d ", names[0], m[0][1], m[0][0]), "5-fold CV", "chance 50.0%")
 	o.Settings = map[string]string{"positive": names[0]}
 	contains(t, shown(t, o), fmt.Sprintf("f ≤ 0 finds %d of", m[0][0]), fmt.Sprintf("%s %d %d ", names[1], m[1][0], m[1][1]))
 

@@ -84,7 +84,8 @@ func start(t *testing.T, o Options, width, height int) *terminal {
 	}
 	l.resting.after, l.remote = 0, true
 	in, keys := io.Pipe()
-	term := &terminal{t: t, lab: l, emulator: vt.NewSafeEmulator(width, height), keys: keys, resize: make(chan Size), ended: make(chan error, 1), sent: 1}
+	term := &terminal{t: t, lab: l, emulator: vt.NewSafeEmulator(width, height), keys: keys, resize: make(chan Size),
+		ended: make(chan error, 1), sent: 1}
 	term.changed = sync.NewCond(&term.mu)
 	if deadline, ok := t.Deadline(); ok {
 		// Just before go test gives up, a wait that never ended shows its screens.
@@ -109,7 +110,8 @@ func start(t *testing.T, o Options, width, height int) *terminal {
 		}
 	}()
 	go func() {
-		err := play(ctx, watched{l, term}, Terminal{In: in, Out: term, Environ: []string{"TERM=xterm-256color"}, Remote: true, Width: width, Height: height, Resize: term.resize})
+		err := play(ctx, watched{l, term},
+			Terminal{In: in, Out: term, Environ: []string{"TERM=xterm-256color"}, Remote: true, Width: width, Height: height, Resize: term.resize})
 		if err == nil {
 			err = l.close()
 		}
@@ -145,7 +147,8 @@ func (t *terminal) until(ready func(screen string) bool) string {
 			return frame
 		}
 		if t.abandoned {
-			t.t.Fatalf("after %d of %d events the lab drew\n%s\nand the terminal shows\n%s", t.received, t.sent, trimmed(t.frame), trimmed(t.emulator.Render()))
+			t.t.Fatalf("after %d of %d events the lab drew\n%s\nand the terminal shows\n%s",
+				t.received, t.sent, trimmed(t.frame), trimmed(t.emulator.Render()))
 		}
 		t.changed.Wait()
 	}

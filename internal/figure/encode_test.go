@@ -55,7 +55,8 @@ func svgTexts(t *testing.T, f Figure) []string {
 }
 
 func TestNames(t *testing.T) {
-	for name, ok := range map[string]bool{"a.png": true, "dir/A.SVG": true, "a.b.csv": true, "a.pdf": true, "a.jpg": false, "png": false, "": false} {
+	for name, ok := range map[string]bool{"a.png": true, "dir/A.SVG": true, "a.b.csv": true, "a.pdf": true,
+		"a.jpg": false, "png": false, "": false} {
 		_, err := Figure{}.Encode(name)
 		if (CheckName(name) == nil) != ok || (err == nil) != ok || (!ok && !strings.Contains(err.Error(), ".png")) {
 			t.Errorf("%q: error %v", name, err)
@@ -122,7 +123,8 @@ func TestBoundaryIsSmootherThanItsRaster(t *testing.T) {
 
 func TestAGridHasEveryLabel(t *testing.T) {
 	texts := svgTexts(t, sampleFigure(ringsChart(), sectorsChart(), spectrumChart(), heatChart(-0.5)))
-	for _, want := range []string{"x₁", "inner", "boundary", "margin", "Five classes", "10⁻¹²", "γ = 0.11", "−0.4", "0.001", "k(x, z) = ⟨φ(x), φ(z)⟩"} {
+	for _, want := range []string{"x₁", "inner", "boundary", "margin", "Five classes", "10⁻¹²", "γ = 0.11",
+		"−0.4", "0.001", "k(x, z) = ⟨φ(x), φ(z)⟩"} {
 		if !slices.Contains(texts, want) {
 			t.Errorf("%q is not among %q", want, texts)
 		}
@@ -171,18 +173,22 @@ func TestWrapLosesNothingAndFits(t *testing.T) {
 func TestDegenerateFiguresStillDraw(t *testing.T) {
 	nan, inf, most := math.NaN(), math.Inf(1), math.MaxFloat64
 	wild := []float64{0, 1, nan, 0.5, inf, -most, most, 5e-324, -1, 0.7}
-	for _, span := range [][2]float64{{0, 0}, {1, 1}, {2, 1}, {nan, 1}, {-inf, inf}, {-most, most}, {most, most}, {0, 5e-324}, {5e-324, 1}, {-2, -1}, {1e15, 1e15 + 1}, {1e-300, 1e300}} {
+	for _, span := range [][2]float64{{0, 0}, {1, 1}, {2, 1}, {nan, 1}, {-inf, inf}, {-most, most}, {most, most},
+		{0, 5e-324}, {5e-324, 1}, {-2, -1}, {1e15, 1e15 + 1}, {1e-300, 1e300}} {
 		var charts []Chart
 		for _, log := range []bool{false, true} {
 			axis := Axis{Min: span[0], Max: span[1], Log: log}
-			charts = append(charts, Chart{X: axis, Y: axis, Equal: true, Regions: &Regions{W: 2, H: 2, Class: []uint8{0, 255, 255, 0}, Beyond: []bool{true}},
-				Series: []Series{{X: wild, Y: wild[1:], Line: Dotted, Mark: Point, Ink: 99, EndLabel: "end"}, {Line: Solid, Ink: -9, Name: "none", EndLabel: "none"}}})
+			charts = append(charts, Chart{X: axis, Y: axis, Equal: true,
+				Regions: &Regions{W: 2, H: 2, Class: []uint8{0, 255, 255, 0}, Beyond: []bool{true}},
+				Series: []Series{{X: wild, Y: wild[1:], Line: Dotted, Mark: Point, Ink: 99, EndLabel: "end"},
+					{Line: Solid, Ink: -9, Name: "none", EndLabel: "none"}}})
 		}
 		charts[0].Bars = []Bars{{X: wild, Y: wild[1:]}, {X: wild[1:], Y: wild, Width: span[1]}}
 		charts[0].Bands = []Band{{X: wild, Low: wild[1:], High: wild[3:]}}
 		charts[0].Labels = []Label{{X: span[0], Y: span[1], Text: "a label"}}
 		charts = append(charts,
-			Chart{X: Axis{Hidden: true}, Y: Axis{Min: span[0], Max: span[1]}, Equal: true, Heat: &Heat{W: 5, H: 2, Values: wild, Min: span[0], Max: span[1]}},
+			Chart{X: Axis{Hidden: true}, Y: Axis{Min: span[0], Max: span[1]}, Equal: true,
+				Heat: &Heat{W: 5, H: 2, Values: wild, Min: span[0], Max: span[1]}},
 			Chart{Heat: &Heat{W: 3, H: 3}, Regions: &Regions{}})
 		if texts := svgTexts(t, Figure{Title: "drawn", Charts: charts}); !slices.Contains(texts, "drawn") {
 			t.Errorf("range %v: no title in %q", span, texts)

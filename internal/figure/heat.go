@@ -132,5 +132,6 @@ func (b *colourBar) draw(c draw.Canvas, left vg.Length) {
 	}
 	style = b.label
 	style.XAlign, style.Rotation = text.XCenter, math.Pi/2
-	c.FillText(style, vg.Point{X: area.Max.X + 2*gap + b.labelWidth, Y: c.Center().Y}, clip(style, b.heat.Label, max(c.Size().Y, longestLabel)))
+	c.FillText(style, vg.Point{X: area.Max.X + 2*gap + b.labelWidth, Y: c.Center().Y},
+		clip(style, b.heat.Label, max(c.Size().Y, longestLabel)))
 }

@@ -47,7 +47,8 @@ func sectorsChart() Chart {
 		return uint8(sector), (0.5-math.Abs(math.Mod(sector, 1)-0.5))*math.Hypot(x, y) > 0.2
 	})
 	for k := range 9 {
-		c.Series = append(c.Series, Series{Name: "class " + string(rune('a'+k)), X: []float64{float64(k)/2 - 2}, Y: []float64{1}, Ink: Ink(k), Mark: Point})
+		c.Series = append(c.Series, Series{Name: "class " + string(rune('a'+k)), X: []float64{float64(k)/2 - 2},
+			Y: []float64{1}, Ink: Ink(k), Mark: Point})
 	}
 	return c
 }
@@ -84,8 +85,9 @@ func heatChart(low float64) Chart {
 
 func sampleFigure(charts ...Chart) Figure {
 	return Figure{
-		Title:   "Two rings under k(x, z) = exp(−γ‖x − z‖²)",
-		Caption: "kernellab --data rings --kernel 'rbf(gamma=0.5)' -C 10\nThe boundary is curved in the input space and flat in the feature space, where the support vectors alone hold it in place. " + formulaSigns,
-		Charts:  charts,
+		Title: "Two rings under k(x, z) = exp(−γ‖x − z‖²)",
+		Caption: "kernellab --data rings --kernel 'rbf(gamma=0.5)' -C 10\nThe boundary is curved in the input space and flat in " +
+			"the feature space, where the support vectors alone hold it in place. " + formulaSigns,
+		Charts: charts,
 	}
 }

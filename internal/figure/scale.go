@@ -106,7 +106,8 @@ func logTicks(low, high float64, most int) []Tick {
 	} else if high < 1000*low && 2*math.Log10(high/low) <= float64(most) {
 		multiples = []float64{1, 3}
 	}
-	superscript := strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+	superscript := strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵",
+		"6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
 	var ticks []Tick
 	for e := first; e <= last; e++ {
 		if e%stride != 0 {

@@ -154,7 +154,8 @@ func TestThePrincipalPlaneHoldsTheMostVariance(t *testing.T) {
 	iris := must(datasets.Embedded("iris", datasets.ReadOptions{})).Set
 	places := must(geometry.NewPlane(t.Context(), iris, datasets.Scaler{}, geometry.Axes{Principal: true})).Project(iris.Points())
 	// The two leading eigenvalues of the covariance of Fisher's irises.
-	if first, second := stat.Variance(places.X, nil), stat.Variance(places.Y, nil); math.Abs(first-4.2282) > 1e-3 || math.Abs(second-0.2427) > 1e-3 {
+	first, second := stat.Variance(places.X, nil), stat.Variance(places.Y, nil)
+	if math.Abs(first-4.2282) > 1e-3 || math.Abs(second-0.2427) > 1e-3 {
 		t.Errorf("variances %v and %v", first, second)
 	}
 }

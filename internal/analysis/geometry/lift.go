@@ -44,14 +44,18 @@ func pointwise(labels [3]string, kernel string, f func(a, b float64) [3]float64)
 
 // Squares is the feature map of (x·z)² in the plane.
 func Squares() Lift {
-	lift := pointwise([3]string{"√2·x₁x₂", "x₁²", "x₂²"}, "dot^2", func(a, b float64) [3]float64 { return [3]float64{math.Sqrt2 * a * b, a * a, b * b} })
+	lift := pointwise([3]string{"√2·x₁x₂", "x₁²", "x₂²"}, "dot^2", func(a, b float64) [3]float64 {
+		return [3]float64{math.Sqrt2 * a * b, a * a, b * b}
+	})
 	lift.Graph, lift.cone = false, true
 	return lift
 }
 
 // Radius raises each point of the plane to its squared distance from the origin.
 func Radius() Lift {
-	return pointwise([3]string{"x₁", "x₂", "x₁²+x₂²"}, "dot + (x1^2+x2^2)*(z1^2+z2^2)", func(a, b float64) [3]float64 { return [3]float64{a, b, a*a + b*b} })
+	return pointwise([3]string{"x₁", "x₂", "x₁²+x₂²"}, "dot + (x1^2+x2^2)*(z1^2+z2^2)", func(a, b float64) [3]float64 {
+		return [3]float64{a, b, a*a + b*b}
+	})
 }
 
 // Product raises each point of the plane to the product of its coordinates.

@@ -206,7 +206,8 @@ func (p *Plane) Window(at Places, w, h int) Window {
 		if unit[axis] > 0 && (perDot[axis] > shared/25 || perDot[axis] == 0) {
 			span[axis] = shared * dots[axis] / unit[axis]
 		}
-		axes[axis] = figure.Axis{Label: p.Labels[axis], Min: middle[axis] - span[axis]/2, Max: middle[axis] + span[axis]/2, Hidden: unit[axis] == 0}.Usable()
+		low, high := middle[axis]-span[axis]/2, middle[axis]+span[axis]/2
+		axes[axis] = figure.Axis{Label: p.Labels[axis], Min: low, Max: high, Hidden: unit[axis] == 0}.Usable()
 	}
 	return Window{axes[0], axes[1], w, h}
 }

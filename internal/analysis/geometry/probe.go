@@ -36,7 +36,8 @@ func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe,
 		return nil, err
 	}
 	if m.Waves != nil {
-		return nil, advice.Newf("a model on Fourier features has no terms from single points to show: use %s", advice.Setting{Name: "approx", Value: "nystrom"})
+		return nil, advice.Newf("a model on Fourier features has no terms from single points to show: use %s",
+			advice.Setting{Name: "approx", Value: "nystrom"})
 	}
 	var values []float64
 	if support := m.Support; support.Len() > 0 {

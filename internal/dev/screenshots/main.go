@@ -27,7 +27,8 @@ type shot struct {
 func shots() []shot {
 	return []shot{
 		{name: "boundary", flags: "--gamma 1.5 -C 10"},
-		{"process", "--data gap --n 20 --machine gp --gamma 1 --lambda 0.03", tui.Options{Pane: "boundary", Settings: map[string]string{"draws": "posterior"}}},
+		{"process", "--data gap --n 20 --machine gp --gamma 1 --lambda 0.03",
+			tui.Options{Pane: "boundary", Settings: map[string]string{"draws": "posterior"}}},
 		{name: "compare", flags: "--data rings --gamma 0.5 -C 10"},
 		{name: "rank", flags: "--gamma 0.5"},
 		{"spectrum", "--data rings --n 200 --kernel sigmoid", tui.Options{Settings: map[string]string{"overlay": "contrast"}}},

@@ -40,7 +40,8 @@ func tourSteps() []step {
 	return append(steps,
 		step{right, "‹ 100 ›", lift, 1600 * ms},
 		step{"5", "Gram matrix", "5  shows the Gram matrix, which is all that the machine sees.", 1800 * ms},
-		step{"1" + enter + "1" + enter + ":gap" + enter + ":gp" + enter, "Gaussian process", ":  finds other data and machines, such as a Gaussian process.", 1400 * ms},
+		step{"1" + enter + "1" + enter + ":gap" + enter + ":gp" + enter, "Gaussian process",
+			":  finds other data and machines, such as a Gaussian process.", 1400 * ms},
 		step{"dd", "posterior", "d  draws functions from it.", 1800 * ms},
 	)
 }

@@ -47,14 +47,15 @@ func (k Framing) Build(ctx context.Context, w *analysis.Workspace) (*Frame, erro
 			return nil, err
 		}
 		s.Places = s.Plane.Project(s.Data.Train.Points())
-		labels := [2]string{format.Feature(s.Plane.Labels[0]), format.Feature(s.Plane.Labels[1])}
-		cells := plot.Inner(k.Size, figure.Axis{Label: labels[0], Hidden: k.Bare}, figure.Axis{Label: labels[1], Hidden: k.Bare || labels[1] == ""})
+		x := figure.Axis{Label: format.Feature(s.Plane.Labels[0]), Hidden: k.Bare}
+		y := figure.Axis{Label: format.Feature(s.Plane.Labels[1]), Hidden: k.Bare || s.Plane.Labels[1] == ""}
+		cells := plot.Inner(k.Size, x, y)
 		s.Window = s.Plane.Window(s.Places, cells.X*plot.DotsAcross, cells.Y*plot.DotsDown)
 		if k.Fill {
 			s.Window = s.Window.Around(s.Places)
 		}
 		s.Window = k.belowTitle(s.Window)
-		s.Window.X.Label, s.Window.Y.Label = labels[0], labels[1]
+		s.Window.X.Label, s.Window.Y.Label = x.Label, y.Label
 		s.Window.X.Hidden, s.Window.Y.Hidden = k.Bare, k.Bare || s.Window.Y.Hidden
 		if k.Source.Data == experiment.Blank {
 			s.Window = k.Page(s.Data.Raw)

@@ -60,7 +60,8 @@ func TestUpIsWhatRemainsApartFromF(t *testing.T) {
 }
 
 func TestSectorsAgreeWithTheVotesAndTheMargins(t *testing.T) {
-	for _, flags := range []string{"--data wine", "--data iris --kernel linear -C 0.01", "--data blobs --classes 5 --noise 2", "--data blobs --classes 4 --kernel poly"} {
+	for _, flags := range []string{"--data wine", "--data iris --kernel linear -C 0.01", "--data blobs --classes 5 --noise 2",
+		"--data blobs --classes 4 --kernel poly"} {
 		_, fit := mapOf(t, flags, automatic())
 		leads, err := fit.Model.Leads(t.Context(), fit.Data.Train.Points(), fit.Train.Class)
 		if err != nil {
@@ -70,7 +71,8 @@ func TestSectorsAgreeWithTheVotesAndTheMargins(t *testing.T) {
 		for i, lead := range fit.Train.Decision {
 			class, beyond := layout.At(layout.Places().X[i], layout.Places().Y[i])
 			if class != fit.Train.Class[i] || beyond != (lead > 1) && math.Abs(lead-1) > 1e-9 {
-				t.Fatalf("%s: row %d wins for class %d by %g, and lies in %d (past the margin: %t)", flags, i+1, fit.Train.Class[i], lead, class, beyond)
+				t.Fatalf("%s: row %d wins for class %d by %g, and lies in %d (past the margin: %t)",
+					flags, i+1, fit.Train.Class[i], lead, class, beyond)
 			}
 		}
 	}

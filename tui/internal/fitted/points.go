@@ -64,7 +64,8 @@ func (p *Plot) scatter() []figure.Series {
 	for row, g := range group {
 		at[g].X, at[g].Y = append(at[g].X, p.Places.X[row]), append(at[g].Y, p.Places.Y[row])
 	}
-	points, vectors := p.series("points", at[plain], pointInk, figure.Point), p.series("support vector", at[support], supportInk, figure.Support)
+	points := p.series("points", at[plain], pointInk, figure.Point)
+	vectors := p.series("support vector", at[support], supportInk, figure.Support)
 	if p.Kind == Surface && !p.Novelty() {
 		points.Ink = figure.Plain // the colours under them have a meaning of their own
 		vectors.Ink = figure.Accent

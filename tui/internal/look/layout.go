@@ -176,15 +176,12 @@ func (t *Theme) Block(lines []string, w, h int) []string {
 	return block
 }
 
-// Beside joins blocks of one height from left to right.
-func Beside(blocks ...[]string) []string {
-	lines := make([]string, len(blocks[0]))
-	for _, block := range blocks {
-		for i := range lines {
-			lines[i] += block[i]
-		}
+// Beside joins two blocks of one height, in place of the left one.
+func Beside(left, right []string) []string {
+	for i := range left {
+		left[i] += right[i]
 	}
-	return lines
+	return left
 }
 
 // Rule is a box's top, middle or bottom edge, with a title at its left and a remark at its right.

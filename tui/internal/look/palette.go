@@ -152,7 +152,8 @@ func litSides(trueColour, dark bool) [2]Lit {
 	case dark:
 		return [2]Lit{
 			{indexedRamp(24, 24, 24, 24, 24, 24, 31, 31, 31, 38), indexedRamp(25, 25, 25, 25, 25, 25, 25, 32, 32, 39), ansi.IndexedColor(195)},
-			{indexedRamp(94, 94, 94, 94, 94, 136, 136, 136, 178, 178), indexedRamp(95, 95, 95, 95, 95, 137, 137, 137, 179, 179), ansi.IndexedColor(230)},
+			{indexedRamp(94, 94, 94, 94, 94, 136, 136, 136, 178, 178), indexedRamp(95, 95, 95, 95, 95, 137, 137, 137, 179, 179),
+				ansi.IndexedColor(230)},
 		}
 	}
 	return [2]Lit{

@@ -96,7 +96,8 @@ func Model(_ experiment.Experiment, d *analysis.Data) *Inapplicable {
 		return ToMachine(wording.Error(d.NoLabel)+others, "oneclass")
 	}
 	if only := slices.Index(d.Train.Counts(), d.Train.Len()); only >= 0 {
-		return ToMachine(fmt.Sprintf("A classifier needs two classes, and every row has the label %q. Press o to choose another label column.", d.Train.Classes[only])+others, "oneclass")
+		return ToMachine(fmt.Sprintf("A classifier needs two classes, and every row has the label %q. Press o to choose another label column.",
+			d.Train.Classes[only])+others, "oneclass")
 	}
 	return nil
 }

@@ -69,7 +69,8 @@ func (s Scene) Data() *analysis.Data {
 	if s.Summary == nil {
 		return nil
 	}
-	if was, now := s.Summary.Experiment, s.Experiment; was.Data != now.Data || was.File != now.File || was.Read != now.Read || was.Dim != now.Dim {
+	was, now := s.Summary.Experiment, s.Experiment
+	if was.Data != now.Data || was.File != now.File || was.Read != now.Read || was.Dim != now.Dim {
 		return nil
 	}
 	return s.Summary.Data

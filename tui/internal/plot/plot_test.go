@@ -18,7 +18,8 @@ func TestWildValuesAreClipped(t *testing.T) {
 	for i, low := range wild {
 		for _, high := range wild {
 			axis := figure.Axis{Min: low, Max: high, Log: i%2 == 0}
-			chart := figure.Chart{X: axis, Y: axis, Series: []figure.Series{{X: wild, Y: append(wild[1:], 2), Line: figure.Solid, Mark: figure.Point, EndLabel: "end"}}}
+			chart := figure.Chart{X: axis, Y: axis,
+				Series: []figure.Series{{X: wild, Y: append(wild[1:], 2), Line: figure.Solid, Mark: figure.Point, EndLabel: "end"}}}
 			chart.Series = append(chart.Series, figure.Series{X: wild, Y: wild, Line: figure.Arrow})
 			chart.Bars = []figure.Bars{{X: wild, Y: wild[1:]}, {X: wild[2:], Y: wild, Width: high}}
 			chart.Bands = []figure.Band{{X: wild[2:], Low: wild[1:], High: wild[3:]}}

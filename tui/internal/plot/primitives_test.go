@@ -55,8 +55,9 @@ func TestTheShorterOfTwoHistogramsStandsInFront(t *testing.T) {
 func TestABandAnArrowAndALabel(t *testing.T) {
 	check(t, asciiTheme(), figure.Chart{
 		X: span(0, 10), Y: span(0, 4),
-		Bands:  []figure.Band{{X: []float64{-3, 0, 10}, Low: []float64{0, 0, 0}, High: []float64{1, 1, 2}}},
-		Series: []figure.Series{{X: []float64{0.1, 4.5}, Y: []float64{2.6, 2.6}, Line: figure.Arrow}, {X: []float64{9.5}, Y: []float64{3.5}, Mark: figure.Point}},
+		Bands: []figure.Band{{X: []float64{-3, 0, 10}, Low: []float64{0, 0, 0}, High: []float64{1, 1, 2}}},
+		Series: []figure.Series{{X: []float64{0.1, 4.5}, Y: []float64{2.6, 2.6}, Line: figure.Arrow},
+			{X: []float64{9.5}, Y: []float64{3.5}, Mark: figure.Point}},
 		Labels: []figure.Label{{X: 9.5, Y: 3.5, Text: "far"}},
 	},
 		"     far o¦",
@@ -88,6 +89,7 @@ func TestALineOverABarLeavesTheBarBehindIt(t *testing.T) {
 	d.draw()
 	above, on, beside := image.Pt(5, 0), image.Pt(5, 3), image.Pt(4, 3)
 	if d.at(on).glyph != d.at(above).glyph || d.background(on) != d.at(beside).fg || d.background(above) != nil {
-		t.Errorf("the line is %c on %v in the bar, and %c on %v above it", d.at(on).glyph, d.background(on), d.at(above).glyph, d.background(above))
+		t.Errorf("the line is %c on %v in the bar, and %c on %v above it",
+			d.at(on).glyph, d.background(on), d.at(above).glyph, d.background(above))
 	}
 }

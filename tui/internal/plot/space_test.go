@@ -52,7 +52,8 @@ func silhouette(t *look.Theme, c figure.Chart, size image.Point) []string {
 
 func TestABowlNarrowsAndASaddleDipsInASmallPicture(t *testing.T) {
 	size := image.Pt(52, 14)
-	for _, theme := range []*look.Theme{look.New(colorprofile.TrueColor, true, false), look.New(colorprofile.ANSI256, false, false), asciiTheme()} {
+	for _, theme := range []*look.Theme{look.New(colorprofile.TrueColor, true, false),
+		look.New(colorprofile.ANSI256, false, false), asciiTheme()} {
 		bowl := silhouette(theme, liftedChart(t, "rings", geometry.Radius()), size)
 		top, middle, bottom := strings.Count(bowl[2], "#"), strings.Count(bowl[8], "#"), strings.Count(bowl[12], "#")
 		if top < 32 || middle > top-5 || bottom > middle-5 || bottom == 0 {

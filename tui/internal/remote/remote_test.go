@@ -54,7 +54,8 @@ func TestOnlyChangedCellsAreSent(t *testing.T) {
 	d := differ{profile: colorprofile.TrueColor}
 	size := image.Pt(20, 2)
 	d.appendFrame(nil, frame{content: "same\n\x1b[31mred\x1b[m and plain 1", size: size})
-	if got := string(d.appendFrame(nil, frame{content: "same\n\x1b[31mrod\x1b[m and plain 2", size: size})); got != "\x1b[2;2H\x1b[31mo\x1b[2;15H\x1b[39m2" {
+	if got := string(d.appendFrame(nil,
+		frame{content: "same\n\x1b[31mrod\x1b[m and plain 2", size: size})); got != "\x1b[2;2H\x1b[31mo\x1b[2;15H\x1b[39m2" {
 		t.Errorf("sent %q", got)
 	}
 }

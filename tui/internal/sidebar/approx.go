@@ -22,12 +22,14 @@ func (b *Sidebar) approxControls(s pane.Scene) []control {
 	method := control{name: "approx", main: true, label: "approx", value: cmp.Or(string(e.Approx.Method), experiment.Exact),
 		help: "A linear fit on a few explicit features takes the kernel's place. On many points it is much faster."}
 	method.step = func(direction int) error {
-		return pane.ChangeBy(b.host, "--approx", pane.Cycle([]string{experiment.Exact, string(engine.Nystrom), string(engine.Fourier)}, method.value, direction))
+		return pane.ChangeBy(b.host, "--approx",
+			pane.Cycle([]string{experiment.Exact, string(engine.Nystrom), string(engine.Fourier)}, method.value, direction))
 	}
 	if !e.Approximate() {
 		return []control{method}
 	}
-	size := control{name: "approx-size", main: true, label: "features", value: strconv.Itoa(e.Approx.Size), help: "More features come closer to the kernel, and take longer."}
+	size := control{name: "approx-size", main: true, label: "features", value: strconv.Itoa(e.Approx.Size),
+		help: "More features come closer to the kernel, and take longer."}
 	size.step = func(direction int) error {
 		next := size.value
 		for text := range strings.FieldsSeq("1 2 3 5 10 20 30 50 100 200 300 500 1000") {

@@ -16,7 +16,8 @@ func TestALongListScrollsOnlyWhenTheCursorWouldLeaveIt(t *testing.T) {
 	first, theme := 0, look.New(colorprofile.NoTTY, true, true)
 	var places []int
 	for _, cursor := range []int{0, 3, 4, 5, 4, 2, 1, 0} {
-		c := column{controls: []section{{title: "T"}}, figures: section{title: "F", rows: []row{{text: "light"}, {text: "heavy", weight: needed}}}}
+		c := column{controls: []section{{title: "T"}},
+			figures: section{title: "F", rows: []row{{text: "light"}, {text: "heavy", weight: needed}}}}
 		for i := range 9 {
 			c.controls[0].rows = append(c.controls[0].rows, row{text: fmt.Sprint("c", i), focused: i == cursor})
 		}

@@ -209,8 +209,8 @@ func (set controlSet) near(name string, offset int) (control, bool) {
 
 // IsControl reports whether some experiment has a control of that name.
 func IsControl(name string) bool {
-	return slices.Contains(strings.Fields("data n held-out noise classes dim exclude group seed scale kernel machine balanced score approx approx-size"), name) ||
-		slices.ContainsFunc(slices.Concat(engine.KernelParams(), experiment.MachineParams()), func(p engine.ParamSpec) bool { return p.Name == name })
+	fixed := strings.Fields("data n held-out noise classes dim exclude group seed scale kernel machine balanced score approx approx-size")
+	return slices.Contains(fixed, name) || hasParam(engine.KernelParams(), name) || hasParam(experiment.MachineParams(), name)
 }
 
 // moveFocus puts the cursor some places on, and returns the control there.

@@ -42,7 +42,8 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 		controls = append(controls, b.pointsControl(s))
 	}
 	if builtin.Generated && (builtin.Labelled || builtin.Numeric) {
-		c := b.flagControl("held-out", "held out", "Further points from the same source, which the model never sees. With none, it is cross-validated.")
+		c := b.flagControl("held-out", "held out",
+			"Further points from the same source, which the model never sees. With none, it is cross-validated.")
 		controls = append(controls, numeric(c, float64(e.HeldOut), stepValues{0, 50, 100, 300, 1000, 3000}))
 	}
 	if builtin.Noise > 0 {
@@ -50,10 +51,12 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 		controls = append(controls, numeric(c, e.Noise, stepValues{0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2}))
 	}
 	if e.Classes > 0 {
-		controls = append(controls, numeric(b.flagControl("classes", "classes", "With more than two classes, one SVM for each pair votes."), float64(e.Classes), stepValues{2, 3, 4, 5}))
+		controls = append(controls, numeric(b.flagControl("classes", "classes", "With more than two classes, one SVM for each pair votes."),
+			float64(e.Classes), stepValues{2, 3, 4, 5}))
 	}
 	if e.Dim > 0 {
-		controls = append(controls, numeric(b.flagControl("dim", "dimension", "The coordinates of each point."), float64(e.Dim), stepValues{1, 2, 3, 4, 5, 10, 20, 50}))
+		controls = append(controls, numeric(b.flagControl("dim", "dimension", "The coordinates of each point."),
+			float64(e.Dim), stepValues{1, 2, 3, 4, 5, 10, 20, 50}))
 	}
 	controls = append(controls, b.columnControls(s)...)
 	seed := b.flagControl("seed", "seed", "Fixes the random draws: the points, a file's sample and the folds.")

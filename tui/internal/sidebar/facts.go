@@ -83,7 +83,8 @@ func (b drawing) summaryFacts(s *analysis.Summary) []fact {
 }
 
 func (b drawing) figure(f report.Figure) fact {
-	shown := fact{Fact: pane.Fact{Name: f.Name, Label: f.Label, Value: f.Text}, weight: []weight{needed, useful, minor, spare}[f.Detail], full: f.Long}
+	shown := fact{Fact: pane.Fact{Name: f.Name, Label: f.Label, Value: f.Text},
+		weight: []weight{needed, useful, minor, spare}[f.Detail], full: f.Long}
 	if whole := b.Theme.Text(f.Text + f.Spread); len(f.Label)+look.Width(whole) < b.SideWidth && f.Spread != "" {
 		shown.Value = whole
 	}

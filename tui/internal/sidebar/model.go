@@ -134,7 +134,8 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 		}
 		return controls
 	}
-	weights := control{name: "balanced", label: "weights", value: "equal", main: e.Balanced, help: "Balanced gives a small class a larger C, so that each class weighs the same."}
+	weights := control{name: "balanced", label: "weights", value: "equal", main: e.Balanced,
+		help: "Balanced gives a small class a larger C, so that each class weighs the same."}
 	if e.Balanced {
 		weights.value = "balanced"
 	}
@@ -151,7 +152,8 @@ func (b *Sidebar) fitControls(s pane.Scene) (controls []control) {
 }
 
 func (b *Sidebar) scoreControl(e experiment.Experiment) control {
-	c := control{name: "score", main: e.Score != "" || b.host.Pane().About().Scores, label: "score", value: string(e.Sought()), help: e.Sought().Help()}
+	c := control{name: "score", main: e.Score != "" || b.host.Pane().About().Scores, label: "score", value: string(e.Sought()),
+		help: e.Sought().Help()}
 	c.step = func(direction int) error {
 		return pane.ChangeBy(b.host, "--score", pane.Cycle(e.ScoreNames()[1:], c.value, direction))
 	}

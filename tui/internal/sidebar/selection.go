@@ -32,8 +32,14 @@ func (only Selection) Empty() bool {
 
 func (only Selection) has(name string) bool {
 	name = strings.TrimRight(strings.TrimPrefix(name, "."), "'")
-	isParam := func(p engine.ParamSpec) bool { return p.Name == name }
-	return only == nil || slices.Contains(only, name) || slices.Contains(only, everyParam) && slices.ContainsFunc(engine.KernelParams(), isParam)
+	if only == nil || slices.Contains(only, name) {
+		return true
+	}
+	return slices.Contains(only, everyParam) && hasParam(engine.KernelParams(), name)
+}
+
+func hasParam(specs []engine.ParamSpec, name string) bool {
+	return slices.ContainsFunc(specs, func(p engine.ParamSpec) bool { return p.Name == name })
 }
 
 // CheckSelection reports a name, among some separated by commas, that neither the pane nor the sidebar knows.

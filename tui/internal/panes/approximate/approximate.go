@@ -31,7 +31,8 @@ func New() pane.Pane {
 		},
 		Settings: settings, Bindings: bindings,
 		Needs: pane.Always[pane.None, result](
-			pane.Model, pane.Classes("Approximate compares two boundaries between classes"), pane.AtMost(mostPoints, "A comparison with the exact fit")),
+			pane.Model, pane.Classes("Approximate compares two boundaries between classes"),
+			pane.AtMost(mostPoints, "A comparison with the exact fit")),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }
@@ -81,7 +82,9 @@ func chosen(s view) experiment.Approx {
 func bindings(h handle) []keys.Binding {
 	return []keys.Binding{
 		keys.TryPair(", .", ", .", "M", "take fewer or more features", func(direction int) error { return h.Cycle("size", direction) }),
-		keys.Try("m", "make current", "fit on these features in the other panes too", func() error { return pane.ChangeBy(h, chosen(h.View()).Args()...) }),
+		keys.Try("m", "make current", "fit on these features in the other panes too", func() error {
+			return pane.ChangeBy(h, chosen(h.View()).Args()...)
+		}),
 	}
 }
 
@@ -129,7 +132,8 @@ func stacked(s view) bool { return s.Area.X < 60 }
 
 func newRequest(s view) request {
 	const smallRows = 12
-	r := request{exact: s.Experiment, approx: chosen(s), frame: fitted.Framing{Source: s.Experiment.Source, Placing: fitted.ByDecision, Bare: !s.Paper}}
+	r := request{exact: s.Experiment, approx: chosen(s),
+		frame: fitted.Framing{Source: s.Experiment.Source, Placing: fitted.ByDecision, Bare: !s.Paper}}
 	r.exact.Approx, r.curves = experiment.Approx{}, s.Get("charts") != onlyBoundaries
 	r.frame.Size = plot.Places(layout(s), s.ChartArea(0))[0].Size()
 	r.frame.Fill = !s.Paper && r.frame.Size.Y < smallRows

@@ -82,7 +82,8 @@ func legend(s view, curves []figure.Chart) []string {
 
 // chart draws each method's values against M, with a mark at the M that is shown.
 func (r *result) chart(title string, y figure.Axis, values func(curve) []float64) figure.Chart {
-	c := figure.Chart{Title: title, Y: y, X: figure.Axis{Min: float64(slices.Min(sizes())) / 1.2, Max: float64(slices.Max(sizes())) * 1.2, Log: true}}
+	c := figure.Chart{Title: title, Y: y,
+		X: figure.Axis{Min: float64(slices.Min(sizes())) / 1.2, Max: float64(slices.Max(sizes())) * 1.2, Log: true}}
 	for _, size := range []int{2, 8, 32, 128} {
 		c.X.Ticks = append(c.X.Ticks, figure.Tick{At: float64(size), Label: strconv.Itoa(size)})
 	}
@@ -101,7 +102,8 @@ func (r *result) chart(title string, y figure.Axis, values func(curve) []float64
 }
 
 func (r *result) errorChart() figure.Chart {
-	y := figure.Axis{Min: 1e-4, Max: 2, Log: true, Ticks: []figure.Tick{{At: 1e-4, Label: "≤0.01%"}, {At: 0.01, Label: "1%"}, {At: 1, Label: "100%"}}}
+	y := figure.Axis{Min: 1e-4, Max: 2, Log: true,
+		Ticks: []figure.Tick{{At: 1e-4, Label: "≤0.01%"}, {At: 0.01, Label: "1%"}, {At: 1, Label: "100%"}}}
 	for _, c := range r.curves {
 		y.Max = max(y.Max, slices.Max(c.errors))
 	}
@@ -138,7 +140,8 @@ func (r *result) timeChart() figure.Chart {
 		y.Ticks = append(y.Ticks, figure.Tick{At: tick.Seconds(), Label: format.Duration(tick)})
 	}
 	c := r.chart("time against M", y, func(c curve) []float64 { return c.seconds })
-	line := figure.Series{Name: "exact fit", X: []float64{c.X.Min, c.X.Max}, Y: []float64{exact, exact}, Ink: figure.Muted, Line: figure.Dotted}
+	line := figure.Series{Name: "exact fit", X: []float64{c.X.Min, c.X.Max}, Y: []float64{exact, exact},
+		Ink: figure.Muted, Line: figure.Dotted}
 	c.Series = slices.Insert(c.Series, 0, line)
 	return c
 }
@@ -146,7 +149,8 @@ func (r *result) timeChart() figure.Chart {
 func (r *result) note(wanted engine.Method) string {
 	const fewPoints = 2000
 	fit := r.approx.fit
-	note := fmt.Sprintf("With %s, K is off by %s, and %s of the points get the exact model's class.", fit.Features(), r.measured.Percent(), r.agreement())
+	note := fmt.Sprintf("With %s, K is off by %s, and %s of the points get the exact model's class.",
+		fit.Features(), r.measured.Percent(), r.agreement())
 	if fit.Model.ApproxSize() < r.asked {
 		note = fmt.Sprintf("%s already give K within rounding, so no more are taken.", fit.Features())
 	}

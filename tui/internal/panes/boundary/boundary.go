@@ -48,7 +48,8 @@ func needs(s view) []pane.Need {
 		}
 	}
 	if s.Mode == replayMode {
-		return []pane.Need{pane.Model, pane.Approximable, pane.Dual("A replay follows the solver of a dual"), pane.OnePair("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
+		return []pane.Need{pane.Model, pane.Approximable, pane.Dual("A replay follows the solver of a dual"),
+			pane.OnePair("A replay follows one pair of classes"), pane.AtMost(analysis.MaxTracePoints, "A replay")}
 	}
 	return []pane.Need{pane.Model, pane.Approximable}
 }
@@ -78,7 +79,8 @@ func settings(s view) []pane.Setting {
 		{Name: "pen", Label: "pen", Options: penOptions(s), Hidden: !onPage(s), Help: "What a click draws: a class, or the eraser."},
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Minor: true,
 			Help: "The SVM's decision regions, or each class's density estimate."},
-		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
+		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"),
+			Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: !showsDensity(s), Help: "The width of each point's bump, as a multiple of Scott's rule."},
 		{Name: textSetting, Parse: checkText, Hidden: true},
 		{Name: "model", Options: []string{"shown", "hidden"}, Hidden: true},
@@ -242,7 +244,8 @@ func (r *result) draw(s view) (p pane.Picture) {
 	if e := r.fit.Experiment; s.Paper && r.function != nil {
 		p.Note = fmt.Sprintf("The model is %s with %s. %s", r.fit.Model.Kernel.Brief(), e.ParamsText(), p.Note)
 	} else if s.Paper {
-		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s", r.fit.Model.Kernel.Brief(), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
+		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s",
+			r.fit.Model.Kernel.Brief(), format.Brief(s.Experiment.MainValue()), format.Percent(r.fit.Accuracy()), p.Note)
 	}
 	switch {
 	case (s.Mode == probeMode || typedText(s) != "") && r.probe != nil:
@@ -269,7 +272,8 @@ func (r *result) notice() string {
 		// Deleting a point would move an automatic γ, the scaling or the weights.
 		return fmt.Sprintf("Only the %d support vectors decide this boundary: the other %d points have no weight.", support, n-support)
 	}
-	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it does not move.", support, n-support)
+	return fmt.Sprintf("Only the %d support vectors shape this boundary: delete any of the other %d points and it does not move.",
+		support, n-support)
 }
 
 func (r *result) table() figure.Table {
@@ -285,7 +289,8 @@ func (r *result) table() figure.Table {
 	for i, class := range train.Y {
 		t.Rows = append(t.Rows, []figure.Cell{
 			figure.Number(i + 1), figure.Number(r.Places.X[i]), figure.Number(r.Places.Y[i]),
-			figure.Text(train.Classes[class]), figure.Text(train.Classes[r.Predicted[i]]), figure.Number(r.fit.Train.Decision[i]), figure.Number(alpha[i]),
+			figure.Text(train.Classes[class]), figure.Text(train.Classes[r.Predicted[i]]), figure.Number(r.fit.Train.Decision[i]),
+			figure.Number(alpha[i]),
 		})
 	}
 	return t

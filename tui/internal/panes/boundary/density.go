@@ -15,12 +15,14 @@ func (r *result) drawDensity(s view) pane.Picture {
 	c.Regions = d.Regions
 	c.Series = fitted.Scatter(train, r.Places, nil, d.Predicted)
 	for class, lines := range d.Contours {
-		c.Series = append(c.Series, figure.Series{Name: "15, 45, 75% of peak", X: lines.X, Y: lines.Y, Ink: figure.Ink(class), Line: figure.Solid})
+		c.Series = append(c.Series, figure.Series{Name: "15, 45, 75% of peak", X: lines.X, Y: lines.Y,
+			Ink: figure.Ink(class), Line: figure.Solid})
 	}
 	accuracy := engine.Prediction{Class: d.Predicted}.Accuracy(train.Y)
 	return pane.Picture{
 		Title: "Density of each class", Charts: []figure.Chart{c}, Legend: fitted.Legend(s.Theme, c, false),
-		Note: fmt.Sprintf("Smoothing puts an equal bump on all %d points, and the denser class gets %s right. The SVM fits weights for just %d, and gets %s.",
+		Note: fmt.Sprintf("Smoothing puts an equal bump on all %d points, and the denser class gets %s right. "+
+			"The SVM fits weights for just %d, and gets %s.",
 			train.Len(), format.Percent(accuracy), len(r.fit.Rows), format.Percent(r.fit.Accuracy())),
 		Table: func() figure.Table {
 			t := r.table()

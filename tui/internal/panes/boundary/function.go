@@ -33,7 +33,8 @@ func functionSettings(s view) []pane.Setting {
 			Help: "The colours show f, or its standard deviation: how unsure the Gaussian process is."},
 		{Name: "heldout", Minor: true, Label: "held out", Options: []string{"auto", "shown", "hidden"}, Hidden: !e.Regresses() || onPage(s),
 			Help: "Points that the model has not seen. Auto draws them where they lie past the others, and against the true values."},
-		{Name: "reach", Minor: true, Label: "reach", Options: strings.Fields("0 0.1 0.25 0.5 1 2"), Initial: format.Exact(fitted.UsualReach), Parse: pane.NumberBetween(0, 100),
+		{Name: "reach", Minor: true, Label: "reach", Options: strings.Fields("0 0.1 0.25 0.5 1 2"),
+			Initial: format.Exact(fitted.UsualReach), Parse: pane.NumberBetween(0, 100),
 			Hidden: e.Classifies() || !curve || onPage(s), Help: "How far f is drawn past the points at each end, as a share of their range."},
 		{Name: "last", Options: []string{"1"}, Parse: pane.NumberBetween(0.01, 1), Hidden: true},
 		{Name: "marked", Options: []string{"all"}, Parse: pane.WholeBetween(1, 1_000_000), Hidden: true},
@@ -100,19 +101,23 @@ func (r *result) functionNotice() string {
 		return fmt.Sprintf("In this slice %s, so the colour under a point may not be the model's answer for it.", r.Held())
 	case f.Novelty():
 		share := func(count int) string { return format.Percent(float64(count) / float64(n)) }
-		return fmt.Sprintf("Where f is below 0, a point is an outlier. ν = %s lies between the share of outliers, %s, and the share of support vectors, %s.",
+		return fmt.Sprintf("Where f is below 0, a point is an outlier. "+
+			"ν = %s lies between the share of outliers, %s, and the share of support vectors, %s.",
 			format.Prose(r.fit.Experiment.MainValue()), share(len(f.Outliers())), share(len(r.fit.Rows)))
 	case f.Outside == 1:
 		return "The model has seen none of the held-out points. Past the end of its own, f does only what the kernel assumes."
 	case hasTube:
-		return fmt.Sprintf("Errors up to ε = %s are free, so %s of the %s points have α = 0. The other %s, on the tube's edge or outside it, decide f.",
+		return fmt.Sprintf("Errors up to ε = %s are free, so %s of the %s points have α = 0. "+
+			"The other %s, on the tube's edge or outside it, decide f.",
 			format.Prose(epsilon), format.Count(n-len(r.fit.Rows)), format.Count(n), format.Count(len(r.fit.Rows)))
 	case f.Kind == fitted.Predictions:
-		return fmt.Sprintf("Each point's height is its prediction, so a point on the line has no error. The training points miss by %s (RMSE).", trained)
+		return fmt.Sprintf("Each point's height is its prediction, so a point on the line has no error. The training points miss by %s (RMSE).",
+			trained)
 	case r.fit.Experiment.Approximate():
 		return fmt.Sprintf("f is a linear function of %s, and misses the training points by %s (RMSE).", r.fit.Features(), trained)
 	case f.Std[1] > 0:
-		return fmt.Sprintf("The process knows how sure it is of f. Its standard deviation (std), without the noise, runs from %s to %s here.", format.Prose(f.Std[0]), format.Prose(f.Std[1]))
+		return fmt.Sprintf("The process knows how sure it is of f. Its standard deviation (std), without the noise, runs from %s to %s here.",
+			format.Prose(f.Std[0]), format.Prose(f.Std[1]))
 	}
 	note := fmt.Sprintf("%s points have a weight in f, which misses them by %s (RMSE).", format.Count(len(r.fit.Rows)), trained)
 	if r.fit.Experiment.HasParam("lambda") {

@@ -43,7 +43,8 @@ func (r request) runPage(ctx context.Context, w *analysis.Workspace, show func(*
 	if fittable(r.exp, drawing) {
 		return r.runFit(ctx, w, show)
 	}
-	frame := &fitted.Frame{Data: &analysis.Data{Raw: drawing, Train: drawing}, Places: fitted.DrawnPlaces(drawing), Window: r.plot.Page(drawing)}
+	frame := &fitted.Frame{Data: &analysis.Data{Raw: drawing, Train: drawing}, Places: fitted.DrawnPlaces(drawing),
+		Window: r.plot.Page(drawing)}
 	return &result{Map: &fitted.Map{Frame: frame}}, nil
 }
 
@@ -93,7 +94,8 @@ func (r *result) finishPage(s view, p *pane.Picture) {
 	}
 	if s.Mode == penMode {
 		c := s.State.cursor
-		p.Charts[0].Series = append(p.Charts[0].Series, figure.Series{X: []float64{c.x}, Y: []float64{c.y}, Ink: figure.Accent, Mark: figure.Cursor})
+		p.Charts[0].Series = append(p.Charts[0].Series,
+			figure.Series{X: []float64{c.x}, Y: []float64{c.y}, Ink: figure.Accent, Mark: figure.Cursor})
 		if s.State.stroke.down {
 			p.Note = "The pen is down: the arrows paint a stroke, until you press enter."
 		} else if r.fit == nil && r.Data.Raw.Len() == 0 {

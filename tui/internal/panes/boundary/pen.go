@@ -129,7 +129,8 @@ func columnsApart(a, b image.Point) float64 {
 	return math.Hypot(float64(a.X-b.X), float64(2*(a.Y-b.Y)))
 }
 
-// touch draws or erases at some cells. It works on the experiment's own points, which are ahead of the picture. A stroke is one step of undo.
+// touch draws or erases at some cells. It works on the experiment's own points, which are ahead of the picture.
+// A stroke is one step of undo.
 func touch(h handle, cells []image.Point, size image.Point) error {
 	e, s, chart := h.Scene().Experiment, &h.State.stroke, h.Result.Frame.Chart()
 	drawing, err := drawingOf(e)

@@ -27,7 +27,8 @@ type probe struct {
 	std  float64     // of a Gaussian process
 }
 
-// newProbe explains a typed text, or else the point under the cursor. Without a plane only the points themselves have a place, so it takes the nearest.
+// newProbe explains a typed text, or else the point under the cursor.
+// Without a plane only the points themselves have a place, so it takes the nearest.
 func newProbe(ctx context.Context, fit *analysis.Fit, s *fitted.Frame, at cursor, typed string) (_ *probe, err error) {
 	var x datasets.Data
 	p, train := &probe{row: at.row}, s.Data.Train
@@ -147,7 +148,8 @@ func (r *result) explain() (sum, label string) {
 	}
 	sum = fmt.Sprintf("f(x) = Σ αᵢyᵢk(xᵢ, x) + b = %s is %s, which means “%s”", format.Signed(probe.F), sign, train.Classes[class])
 	if len(train.Classes) > 2 {
-		sum += fmt.Sprintf(" rather than “%s”, in the closest contest. The vote goes to “%s”", train.Classes[probe.Classes[0]+probe.Classes[1]-class], train.Classes[probe.Predicted])
+		sum += fmt.Sprintf(" rather than “%s”, in the closest contest. The vote goes to “%s”",
+			train.Classes[probe.Classes[0]+probe.Classes[1]-class], train.Classes[probe.Predicted])
 	}
 	if probe.row >= 0 {
 		label = "The label is “" + train.Classes[train.Y[probe.row]] + "”."

@@ -33,7 +33,9 @@ func replayBindings(h handle) []keys.Binding {
 	return h.InMode(replayMode, "r",
 		keys.Pair("left right h l", "←→", "step", "one step back or on", move),
 		keys.Pair("down up j k", "↑↓", "ten steps", "ten steps on or back", func(direction int) { move(10 * direction) }),
-		keys.Pair("home end", "end", "finish", "the last step; home, the first", func(direction int) { move(analysis.MaxTraceSteps * direction) }))
+		keys.Pair("home end", "end", "finish", "the last step; home, the first", func(direction int) {
+			move(analysis.MaxTraceSteps * direction)
+		}))
 }
 
 func (r request) runReplay(ctx context.Context, w *analysis.Workspace) (*result, error) {
@@ -76,13 +78,16 @@ func (r *result) drawReplay(s view, p *pane.Picture) {
 		t.Paint(look.Muted, "gap by step, log"),
 	}}
 	p.Title = "The solver at work"
-	p.Note = fmt.Sprintf("Step %d moves the α of the two highlighted points, the most promising pair. That leaves a duality gap of %s, which is 0 at the optimum.", at, format.Brief(max(step.Gap, 0)))
+	p.Note = fmt.Sprintf("Step %d moves the α of the two highlighted points, the most promising pair. "+
+		"That leaves a duality gap of %s, which is 0 at the optimum.", at, format.Brief(max(step.Gap, 0)))
 	switch {
 	case at < len(steps):
 	case r.replay.Converged:
-		p.Note = fmt.Sprintf("After %s no pair can improve the dual by much. The duality gap has shrunk from %s to %s.", format.Plural(at, "step"), format.Brief(steps[0].Gap), format.Brief(max(step.Gap, 0)))
+		p.Note = fmt.Sprintf("After %s no pair can improve the dual by much. The duality gap has shrunk from %s to %s.",
+			format.Plural(at, "step"), format.Brief(steps[0].Gap), format.Brief(max(step.Gap, 0)))
 	default:
-		p.Note = fmt.Sprintf("The replay ends here, after %s, with a duality gap of %s still open.", format.Plural(at, "step"), format.Brief(step.Gap))
+		p.Note = fmt.Sprintf("The replay ends here, after %s, with a duality gap of %s still open.",
+			format.Plural(at, "step"), format.Brief(step.Gap))
 	}
 }
 

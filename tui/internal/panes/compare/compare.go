@@ -86,7 +86,9 @@ func chosenSlot(s view) string { return slotName(int(s.Number("slot")) - 1) }
 func bindings(h handle) []keys.Binding {
 	return []keys.Binding{
 		keys.TryPair(", .", ", .", "slot", "choose the previous or next slot", func(direction int) error { return h.Cycle("slot", direction) }),
-		keys.Try("s", "pin", "pin the current kernel into the slot", func() error { return h.Set(chosenSlot(h.View()), h.Scene().Experiment.Kernel) }),
+		keys.Try("s", "pin", "pin the current kernel into the slot", func() error {
+			return h.Set(chosenSlot(h.View()), h.Scene().Experiment.Kernel)
+		}),
 		keys.Try("m", "make current", "make the slot's kernel the current one", func() error {
 			return pane.SetKernel(h, slotKernel(h.View(), int(h.View().Number("slot"))-1))
 		}),

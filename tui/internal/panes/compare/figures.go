@@ -79,7 +79,8 @@ func (r *result) scalingOffer() *pane.Inapplicable {
 	if largest < large {
 		return nil
 	}
-	reason := fmt.Sprintf("Slot %d failed: the features reach %s, and their powers are too large to compute with.", failed+1, format.Brief(largest))
+	reason := fmt.Sprintf("Slot %d failed: the features reach %s, and their powers are too large to compute with.",
+		failed+1, format.Brief(largest))
 	return pane.ToFlags(reason, "scale the features", "--scale", string(datasets.Standard))
 }
 

@@ -36,14 +36,18 @@ func settings(view) []pane.Setting {
 	return []pane.Setting{
 		{Name: "component", Label: "number", Options: strings.Fields("1 2 3 4 5 6 7 8"), Parse: pane.WholeBetween(1, count),
 			Help: "Which one is shown as a function. The points are placed by it and by the next one."},
-		{Name: "basis", Label: "basis", Options: []string{"pca", "mercer"}, Help: "Kernel PCA first moves the points' mean to the origin of the feature space. Mercer's eigenfunctions do not."},
-		{Name: "beside", Label: "beside", Options: []string{"function", "eigenvalues"}, Help: "What stands beside the points: the component as a function of the place, or the eigenvalues."},
+		{Name: "basis", Label: "basis", Options: []string{"pca", "mercer"},
+			Help: "Kernel PCA first moves the points' mean to the origin of the feature space. Mercer's eigenfunctions do not."},
+		{Name: "beside", Label: "beside", Options: []string{"function", "eigenvalues"},
+			Help: "What stands beside the points: the component as a function of the place, or the eigenvalues."},
 	}
 }
 
 func bindings(h pane.Handle[pane.None, result]) []keys.Binding {
 	return []keys.Binding{
-		keys.TryPair(", .", ", .", "number", "the previous or next component", func(direction int) error { return h.Cycle("component", direction) }),
+		keys.TryPair(", .", ", .", "number", "the previous or next component", func(direction int) error {
+			return h.Cycle("component", direction)
+		}),
 		keys.Try("v", "Mercer", "switch between kernel PCA and Mercer's eigenfunctions", func() error { return h.Cycle("basis", 1) }),
 	}
 }

@@ -93,7 +93,8 @@ func (r *result) eigenvalueChart() figure.Chart {
 func (r *result) note() string {
 	name, share := r.name(r.chosen), format.Percent(r.ShareOf(r.chosen))
 	if r.Eigenvalues[r.chosen] <= 0 {
-		return fmt.Sprintf("%s is zero: these points span only %s of the feature space.", name, format.Plural(slices.IndexFunc(r.Eigenvalues, func(v float64) bool { return v <= 0 }), "direction"))
+		rank := slices.IndexFunc(r.Eigenvalues, func(v float64) bool { return v <= 0 })
+		return fmt.Sprintf("%s is zero: these points span only %s of the feature space.", name, format.Plural(rank, "direction"))
 	}
 	note := fmt.Sprintf("%s holds %s of the points' variance in the feature space.", name, share)
 	if r.mercer {

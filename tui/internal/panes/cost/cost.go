@@ -37,7 +37,8 @@ func New() pane.Pane {
 type view = pane.View[pane.None, result]
 
 func settings(view) []pane.Setting {
-	return []pane.Setting{{Name: "largest", Label: "largest N", Options: strings.Fields("800 1600 3200 6400 12800"), Initial: "3200", Parse: pane.WholeBetween(40, 20_000),
+	return []pane.Setting{{Name: "largest", Label: "largest N", Options: strings.Fields("800 1600 3200 6400 12800"),
+		Initial: "3200", Parse: pane.WholeBetween(40, 20_000),
 		Help: "Times are measured on one processor, as the best of a few runs. A table goes only as far as its rows."}}
 }
 
@@ -126,7 +127,8 @@ func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	own := len(r.Kernels) - 1 // the linear model comes first, if the data has one
 	kernel, reached := experiment.Kernel(r.Kernels[own]), r.Costs[own][len(r.Costs[own])-1]
-	models := []model{{"linear", "linear", figure.Dotted, figure.Far}, {kernel.Brief(), cmp.Or(kernel.Name(), "typed"), figure.Solid, figure.Support}}[1-own:]
+	models := []model{{"linear", "linear", figure.Dotted, figure.Far},
+		{kernel.Brief(), cmp.Or(kernel.Name(), "typed"), figure.Solid, figure.Support}}[1-own:]
 	chart := figure.Chart{
 		X: figure.Axis{Label: "N", Min: float64(r.Sizes[0]) / 1.1, Max: float64(r.Sizes[len(r.Sizes)-1]) * 1.1, Log: true},
 		Y: figure.Axis{Label: "time", Min: math.Inf(1), Log: true},
@@ -154,13 +156,15 @@ func draw(s view) pane.Picture {
 	for tick := time.Microsecond; tick < time.Hour; tick *= 10 {
 		chart.Y.Ticks = append(chart.Y.Ticks, figure.Tick{At: tick.Seconds(), Label: format.Duration(tick)})
 	}
-	p := pane.Picture{Title: "Time against N" + machineSuffix(r.Machine), Charts: []figure.Chart{chart}, Below: t.Table(rows, 1, s.Area.X), Table: r.table}
+	p := pane.Picture{Title: "Time against N" + machineSuffix(r.Machine), Charts: []figure.Chart{chart},
+		Below: t.Table(rows, 1, s.Area.X), Table: r.table}
 	p.Facts = []pane.Fact{{Name: "support", Label: "support", Value: fmt.Sprintf("%d / %d", reached.Support, reached.N)}}
 	if s.Area.Y >= 13 {
 		for _, m := range slices.Backward(models) {
 			p.Legend = append(p.Legend, plot.Sample(t, figure.Series{Line: m.line, Ink: figure.Plain})+" "+t.Paint(look.Muted, m.name))
 		}
-		p.Legend = append(p.Legend, t.Paint(look.Muted, "predict: "+format.Count(analysis.Predictions)+" points"), t.Paint(look.Muted, "time ∝ N^slope"))
+		p.Legend = append(p.Legend, t.Paint(look.Muted, "predict: "+format.Count(analysis.Predictions)+" points"),
+			t.Paint(look.Muted, "time ∝ N^slope"))
 	}
 	contrast := ""
 	if len(models) > 1 {
@@ -181,7 +185,8 @@ func (r *result) table() figure.Table {
 	for model, costs := range r.Costs {
 		for _, c := range costs {
 			n := float64(c.N)
-			t.Rows = append(t.Rows, pane.Row(r.Kernels[model], n, float64(c.Support), c.Gram.Seconds(), c.Train.Seconds(), c.Predict.Seconds(), 8*n*n))
+			t.Rows = append(t.Rows, pane.Row(r.Kernels[model], n, float64(c.Support), c.Gram.Seconds(), c.Train.Seconds(),
+				c.Predict.Seconds(), 8*n*n))
 		}
 	}
 	return t

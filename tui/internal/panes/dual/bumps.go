@@ -86,7 +86,8 @@ func (r *result) bumpsChart(chosen int) figure.Chart {
 			curve.Name, curve.Ink = "", figure.Accent
 			own = append(own, visible(curve))
 			c.Bands = append(c.Bands, figure.Band{X: b.T, Low: zero, High: bump.Values, Ink: figure.Accent})
-			c.Labels = append(c.Labels, figure.Label{X: b.T[bump.Peak()], Y: bump.Values[bump.Peak()], Text: fmt.Sprint("row ", chosen+1), Ink: figure.Accent})
+			c.Labels = append(c.Labels, figure.Label{X: b.T[bump.Peak()], Y: bump.Values[bump.Peak()],
+				Text: fmt.Sprint("row ", chosen+1), Ink: figure.Accent})
 		default:
 			c.Series = append(c.Series, visible(curve))
 			c.Bands = slices.Insert(c.Bands, 0, figure.Band{X: b.T, Low: zero, High: bump.Values, Ink: curve.Ink})

@@ -20,7 +20,8 @@ func New() pane.Pane {
 	return pane.New(pane.Definition[state, request, result]{
 		Info: pane.Info{
 			Name: "dual", Title: "Dual", Summary: "the margin, the solver's steps, your own line, and f as a sum of bumps",
-			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost", "best-margin", "best-cost", "norm", "largest"},
+			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost",
+				"best-margin", "best-cost", "norm", "largest"},
 		},
 		Scope: func(s view) pane.Scope {
 			if s.Get("view") == lineView {
@@ -82,13 +83,15 @@ func bindings(h handle) []keys.Binding {
 		keys.Try("v", "view", "the next view: the solver, your line, the bumps", func() error { return h.Cycle("view", 1) }).Only(free),
 		keys.Try("r", "play", "play the solver's steps, or pause", func() error { return togglePlay(h) }).Only(in(solverView)),
 		keys.TryPair(", .", ", .", "step", "one step of the solver back or on", func(by int) error { return stepBy(h, by) }).Only(in(solverView)),
-		keys.TryPair("home end", "end", "", "the last step; home, the first", func(by int) error { return stepBy(h, by*analysis.LastStep) }).Only(in(solverView)),
+		keys.TryPair("home end", "end", "", "the last step; home, the first", func(by int) error { return stepBy(h, by*analysis.LastStep) }).
+			Only(in(solverView)),
 		keys.TryPair(", .", ", .", "turn", "turn the line by 5°", func(by int) error { return turn(h, -5*by) }).Only(hasLine),
 		keys.TryPair("< >", "< >", "", "turn it by 1°", func(by int) error { return turn(h, -by) }).Only(hasLine),
 		keys.TryPair("[ ]", "[ ]", "shift", "shift the line", func(by int) error { return shift(h, by) }).Only(hasLine),
 		keys.Try("s", "best", "show or hide the best line", func() error { return h.Cycle("optimum", 1) }).
 			Only(func() bool { return in(lineView)() && free() }),
-		keys.TryPair("( )", "( )", "", "highlight the previous or next support vector", func(by int) error { return nextPoint(h, by) }).Only(in(solverView, bumpsView)),
+		keys.TryPair("( )", "( )", "", "highlight the previous or next support vector", func(by int) error { return nextPoint(h, by) }).
+			Only(in(solverView, bumpsView)),
 	}
 }
 

@@ -36,14 +36,16 @@ func (d *solver) facts(s view) (facts []pane.Fact) {
 	if charts := s.Get("charts"); charts == "points" || charts == "alphas" {
 		return facts
 	}
-	return append(facts, fact("primal", "primal", number(d.Primal[d.Step])), fact("dual", "dual", number(d.Dual.Dual[d.Step])), fact("gap", "gap", number(d.Gap())))
+	return append(facts, fact("primal", "primal", number(d.Primal[d.Step])), fact("dual", "dual", number(d.Dual.Dual[d.Step])),
+		fact("gap", "gap", number(d.Gap())))
 }
 
 // normFact is the norm of f, without b, in the kernel's space of functions.
 func normFact(norm float64) pane.Fact { return fact("norm", "norm ‖f‖", number(norm)) }
 
 func lineFacts(y *analysis.YourLine) []pane.Fact {
-	facts := []pane.Fact{fact("mistakes", "wrong side", format.Count(len(y.Yours.Mistakes))), fact("margin", "your margin", number(y.Width(y.Yours)))}
+	facts := []pane.Fact{fact("mistakes", "wrong side", format.Count(len(y.Yours.Mistakes))),
+		fact("margin", "your margin", number(y.Width(y.Yours)))}
 	if !y.NoBest {
 		facts = append(facts, fact("best-margin", "best margin", number(y.Width(y.Best))))
 	}

@@ -37,7 +37,8 @@ func (r *result) functionChart(across []float64, chosen int) figure.Chart {
 	c.Series = []figure.Series{{Name: "b", X: across, Y: level, Ink: figure.Muted, Line: figure.Dotted}}
 	low, high := min(slices.Min(b.F), bias), max(slices.Max(b.F), bias)
 	if !r.exp.Regresses() { // a one-class model's region ends where f crosses zero
-		c.Series = append(c.Series, figure.Series{Name: "f = 0", X: across, Y: make([]float64, len(across)), Ink: figure.Muted, Line: figure.Solid})
+		c.Series = append(c.Series, figure.Series{Name: "f = 0", X: across, Y: make([]float64, len(across)),
+			Ink: figure.Muted, Line: figure.Solid})
 		low, high = min(low, 0), max(high, 0)
 	}
 	lowest, highest := low, high
@@ -99,7 +100,8 @@ func (r *result) coefficients() []float64 {
 
 func (r *result) functionFacts(chosen int) []pane.Fact {
 	fit, alpha := r.bumps.Fit, r.coefficients()
-	facts := []pane.Fact{normFact(fit.Margin().Norm), fact("largest", "largest |α|", number(floats.Norm(alpha, math.Inf(1)))), fact("b", "b", number(fit.Model.Bias[0]))}
+	facts := []pane.Fact{normFact(fit.Margin().Norm), fact("largest", "largest |α|", number(floats.Norm(alpha, math.Inf(1)))),
+		fact("b", "b", number(fit.Model.Bias[0]))}
 	if chosen >= 0 {
 		facts = append(facts, fact("alpha", fmt.Sprint("α of row ", chosen+1), number(alpha[chosen])))
 	}

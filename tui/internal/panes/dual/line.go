@@ -65,7 +65,8 @@ func (r *result) drawLine(s view) pane.Picture {
 	outline(s, &c, r.frame, y.Yours.Normal, width)
 	markWidth(&c, r.frame, y.Yours.Normal, width, 0)
 	markChosen(s, &c, r.frame)
-	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y), Table: r.lineTable, TitleAlone: s.InStep}
+	p := pane.Picture{Title: "Your line", Charts: []figure.Chart{c}, Note: lineNotice(y), Facts: lineFacts(y),
+		Table: r.lineTable, TitleAlone: s.InStep}
 	yours := figure.Series{Name: "your line", Ink: figure.Plain, Line: figure.Solid}
 	if s.Get("line") == "given" {
 		p.Title, yours.Name = "A line", "the line"
@@ -79,15 +80,19 @@ func lineNotice(y *analysis.YourLine) string {
 	yours, best, wrong := y.Yours, y.Best, format.Plural(len(y.Yours.Mistakes), "point")
 	switch {
 	case y.NoBest:
-		return fmt.Sprintf("Your line has %s on the wrong side, and costs %s. No line helps here: the least cost, %s, comes from w = 0.", wrong, number(yours.Cost), number(best.Cost))
+		return fmt.Sprintf("Your line has %s on the wrong side, and costs %s. No line helps here: the least cost, %s, comes from w = 0.",
+			wrong, number(yours.Cost), number(best.Cost))
 	case y.Soft:
-		return fmt.Sprintf("Your line has %s on the wrong side. Its cost, ½‖w‖² + C·Σ hinge, is %s. The best line costs %s.", wrong, number(yours.Cost), number(best.Cost))
+		return fmt.Sprintf("Your line has %s on the wrong side. Its cost, ½‖w‖² + C·Σ hinge, is %s. The best line costs %s.",
+			wrong, number(yours.Cost), number(best.Cost))
 	case len(yours.Mistakes) > 0:
 		return fmt.Sprintf("Your line has %s on the wrong side, so it has no margin. Turn and shift it until it separates the classes.", wrong)
 	case yours.Empty >= closeEnough*best.Empty:
-		return fmt.Sprintf("Your margin is %s wide, and the widest is %s. So this is the line that an SVM finds, or very near it.", number(yours.Empty), number(best.Empty))
+		return fmt.Sprintf("Your margin is %s wide, and the widest is %s. So this is the line that an SVM finds, or very near it.",
+			number(yours.Empty), number(best.Empty))
 	}
-	return fmt.Sprintf("Your line separates the classes, with an empty strip %s wide around it: its margin. The widest margin is %s.", number(yours.Empty), number(best.Empty))
+	return fmt.Sprintf("Your line separates the classes, with an empty strip %s wide around it: its margin. The widest margin is %s.",
+		number(yours.Empty), number(best.Empty))
 }
 
 func (r *result) lineTable() figure.Table {

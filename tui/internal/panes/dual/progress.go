@@ -81,7 +81,8 @@ func (d *solver) valueChart(paper bool, columns int) figure.Chart {
 	}
 	steps = steps[d.First:]
 	primal, dual := d.Primal[d.First:d.Step+1], slices.Clone(d.Dual.Dual[d.First:d.Step+1])
-	c := figure.Chart{X: figure.Axis{Label: "step", Max: float64(min(d.Steps, max(2*d.Step, 8)))}, Y: figure.Axis{Max: 1.05 * slices.Max(d.Primal[d.First:])}}
+	c := figure.Chart{X: figure.Axis{Label: "step", Max: float64(min(d.Steps, max(2*d.Step, 8)))},
+		Y: figure.Axis{Max: 1.05 * slices.Max(d.Primal[d.First:])}}
 	if least := d.Dual.Dual[d.First]; least < 0 { // a one-class model's values are below zero
 		high := slices.Max(d.Primal[d.First:])
 		c.Y = figure.Axis{Min: least - (high-least)/20, Max: high + (high-least)/20}

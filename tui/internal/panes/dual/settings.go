@@ -25,8 +25,9 @@ func settings(s view) []pane.Setting {
 	return []pane.Setting{
 		{Name: "view", Label: "view", Options: []string{solverView, lineView, bumpsView}, Initial: usualView(s),
 			Help: "The solver's steps, a line of your own against the best one, or f as a sum of bumps."},
-		{Name: "step", Label: "step", Options: stepOptions(s), Initial: lastStep, Parse: pane.WholeBetween(0, analysis.MaxTraceSteps), Hidden: !solving,
-			Help: "How many steps the solver has taken. Each step changes two α."},
+		{Name: "step", Label: "step", Options: stepOptions(s), Initial: lastStep, Parse: pane.WholeBetween(0, analysis.MaxTraceSteps),
+			Hidden: !solving,
+			Help:   "How many steps the solver has taken. Each step changes two α."},
 		{Name: "play", Options: []string{"off", "on"}, Hidden: true},
 		{Name: "charts", Label: "charts", Options: []string{"all", "points", "alphas", "values"}, Hidden: !solving,
 			Help: "What stands beside the points: the bars of α, the primal and dual values, both or neither."},

@@ -77,7 +77,8 @@ func (r *result) drawSolver(s view) pane.Picture {
 		marked = d.Moved
 		highlight(&points, r.frame, marked...)
 	}
-	p := pane.Picture{Title: fmt.Sprintf("The solver, step %s of %s", format.Count(d.Step), format.Count(d.Steps)), Note: d.notice(), Facts: d.facts(s), Table: d.table}
+	p := pane.Picture{Title: fmt.Sprintf("The solver, step %s of %s", format.Count(d.Step), format.Count(d.Steps)),
+		Note: d.notice(), Facts: d.facts(s), Table: d.table}
 	if charts == "points" && d.Step == d.Steps && r.exp.Classifies() {
 		p.Title, p.Note, p.TitleAlone = "The margin", d.marginNotice(), s.InStep
 	}
@@ -129,17 +130,22 @@ func (d *solver) notice() string {
 	primal, dual := number(d.Primal[d.Step]), number(d.Dual.Dual[d.Step])
 	switch {
 	case d.Step == 0:
-		return fmt.Sprintf("At the start every α is 0, so w is 0 and there is no boundary. The primal is %s and the dual is 0. The optimum lies between them.", primal)
+		return fmt.Sprintf("At the start every α is 0, so w is 0 and there is no boundary. The primal is %s and the dual is 0. "+
+			"The optimum lies between them.", primal)
 	case d.Step < d.Steps:
-		return fmt.Sprintf("Step %d changes the α of the marked rows, %d and %d. The dual rises to %s and the primal is %s. The optimum lies between them.",
+		return fmt.Sprintf("Step %d changes the α of the marked rows, %d and %d. The dual rises to %s and the primal is %s. "+
+			"The optimum lies between them.",
 			d.Step, slices.Min(d.Moved)+1, slices.Max(d.Moved)+1, dual, primal)
 	case !d.Converged:
-		return fmt.Sprintf("The replay ends here, after %s. The optimum lies between the dual, %s, and the primal, %s.", format.Plural(d.Step, "step"), dual, primal)
+		return fmt.Sprintf("The replay ends here, after %s. The optimum lies between the dual, %s, and the primal, %s.",
+			format.Plural(d.Step, "step"), dual, primal)
 	case d.Data.Train.Y == nil:
-		return fmt.Sprintf("After %s the dual is %s and the primal is %s. The %d points whose α is not 0 are the support vectors, and f is built from them alone.",
+		return fmt.Sprintf("After %s the dual is %s and the primal is %s. "+
+			"The %d points whose α is not 0 are the support vectors, and f is built from them alone.",
 			format.Plural(d.Step, "step"), dual, primal, len(d.Fit.Rows))
 	}
-	return fmt.Sprintf("After %s the dual is %s and the primal is %s. The %d points with α above 0 are the support vectors, and w is built from them alone.",
+	return fmt.Sprintf("After %s the dual is %s and the primal is %s. "+
+		"The %d points with α above 0 are the support vectors, and w is built from them alone.",
 		format.Plural(d.Step, "step"), dual, primal, len(d.Fit.Rows))
 }
 
@@ -165,7 +171,9 @@ func (d *solver) table() figure.Table {
 // marginNotice is for the points alone, so it names no α and no dual.
 func (d *solver) marginNotice() string {
 	if d.Weights == nil {
-		return fmt.Sprintf("The margin, between f = −1 and f = +1, is 2/‖w‖ = %s wide in the kernel's feature space, where w lives.", number(d.Width()))
+		return fmt.Sprintf("The margin, between f = −1 and f = +1, is 2/‖w‖ = %s wide in the kernel's feature space, where w lives.",
+			number(d.Width()))
 	}
-	return fmt.Sprintf("w is at right angles to the boundary. Its length is %s, so the margin is 2/‖w‖ = %s wide.", number(d.Norm), number(d.Width()))
+	return fmt.Sprintf("w is at right angles to the boundary. Its length is %s, so the margin is 2/‖w‖ = %s wide.",
+		number(d.Norm), number(d.Width()))
 }

@@ -23,7 +23,8 @@ func (r *result) drawWeights(s view) pane.Picture {
 	p := pane.Picture{Title: "The weight α of each bump", Table: bars.table}
 	p.Charts = placed(s, []figure.Chart{points, bars.alphaChart([]int{chosen}, chartColumns(s, 1))})
 	p.Legend = r.legend(s, p.Charts)
-	p.Note = fmt.Sprintf("f is b plus a bump on each of %s. The bars show their weights, since a curve of f needs a line through dense points.", format.Plural(len(fit.Rows), "row"))
+	p.Note = fmt.Sprintf("f is b plus a bump on each of %s. "+
+		"The bars show their weights, since a curve of f needs a line through dense points.", format.Plural(len(fit.Rows), "row"))
 	if chosen >= 0 {
 		p.Note = fmt.Sprintf("The bump of row %d has the weight α = %s.", chosen+1, number(final.Alpha[chosen]))
 	}

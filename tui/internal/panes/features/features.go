@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"kernellab/datasets"
@@ -47,7 +46,8 @@ func ownDim(s view) int {
 
 func settings(s view) []pane.Setting {
 	return []pane.Setting{{
-		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"), Parse: pane.WholeBetween(1, 1000), Hidden: s.Kind() != datasets.KindPoints,
+		Name: "dim", Label: "dimension", Options: strings.Fields("data 1 2 3 5 10 20 50 100 200 500 1000"),
+		Parse: pane.WholeBetween(1, 1000), Hidden: s.Kind() != datasets.KindPoints,
 		Help: "The current data, or normal points with this many coordinates. Maps are built up to 250,000 terms.",
 	}, {
 		Name: "view", Label: "view", Options: []string{"map", "growth"}, Hidden: s.Kind() != datasets.KindPoints,
@@ -95,7 +95,8 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 		growth, err := r.pieceGrowth(ctx, w)
 		return &result{Features: f, growth: growth}, err
 	default:
-		err = pane.ToPane("A kernel matrix gives only inner products, so there is no map to write out. Components finds coordinates that have these products.", "go to Components", "components")
+		err = pane.ToPane("A kernel matrix gives only inner products, so there is no map to write out. "+
+			"Components finds coordinates that have these products.", "go to Components", "components")
 	}
 	return &result{Features: f}, err
 }
@@ -170,15 +171,17 @@ func draw(s view) pane.Picture {
 		chart.X.Label, chart.Y.Label = "k(x, z)", "⟨φ(x), φ(z)⟩"
 	}
 	p.Charts = []figure.Chart{chart}
-	p.Note = fmt.Sprintf("On %d × %d pairs, k(x, z) and the inner product of the two %s-long maps differ by at most %s. The map took %s× as long.",
-		r.Rows, r.Columns, format.Count(r.Map.Len()), format.Brief(r.MaxError), strconv.FormatFloat(float64(r.MapTime)/float64(r.KernelTime), 'f', 1, 64))
+	p.Note = fmt.Sprintf("On %d × %d pairs, k(x, z) and the inner product of the two %s-long maps differ by at most %s. "+
+		"The map took %.1f× as long.",
+		r.Rows, r.Columns, format.Count(r.Map.Len()), format.Brief(r.MaxError), r.MapTime.Seconds()/r.KernelTime.Seconds())
 	return p
 }
 
 func (r result) unbuilt(s view, p *pane.Picture) []string {
 	t := s.Theme
 	if r.Dimension.Finite != nil {
-		text := fmt.Sprintf("This map has %s coordinates: too many to build, as the limit is 250,000. Lower the degree or the dimension to see it.", format.Grouped(r.Dimension.String()))
+		text := fmt.Sprintf("This map has %s coordinates: too many to build, as the limit is 250,000. "+
+			"Lower the degree or the dimension to see it.", format.Grouped(r.Dimension.String()))
 		return append(t.Wrap(look.Plain, text, s.Area.X), "")
 	}
 	p.Fix = &pane.Inapplicable{
@@ -221,7 +224,8 @@ func (r result) table() figure.Table {
 	}
 	t := figure.Table{Header: []string{"x", "z", "kernel", "inner_product_of_maps"}}
 	for i, k := range r.ByKernel {
-		t.Rows = append(t.Rows, []figure.Cell{figure.Number(i/r.Columns + 1), figure.Number(i%r.Columns + 1), figure.Number(k), figure.Number(r.ByMap[i])})
+		t.Rows = append(t.Rows, []figure.Cell{figure.Number(i/r.Columns + 1), figure.Number(i%r.Columns + 1),
+			figure.Number(k), figure.Number(r.ByMap[i])})
 	}
 	return t
 }

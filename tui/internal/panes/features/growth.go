@@ -33,7 +33,8 @@ func dimensionTable(t *look.Theme, w int) []string {
 
 // growthChart marks the present map, if its size is finite.
 func growthChart(dim int, present engine.Dimension) figure.Chart {
-	chart := figure.Chart{X: figure.Axis{Label: "D", Min: 1.8, Max: 3000, Log: true}, Y: figure.Axis{Label: "features", Min: 1, Max: 1e21, Log: true}}
+	chart := figure.Chart{X: figure.Axis{Label: "D", Min: 1.8, Max: 3000, Log: true},
+		Y: figure.Axis{Label: "features", Min: 1, Max: 1e21, Log: true}}
 	table := analysis.DimensionTable(tableDegrees())
 	for i, degree := range append([]int{0}, tableDegrees()...) {
 		line := figure.Series{Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Point, EndLabel: fmt.Sprint("p = ", degree)}

@@ -43,9 +43,11 @@ func piecesNotice(s engine.TextSpace) string {
 	own := format.Count(int(math.Round(s.PerText)))
 	switch {
 	case s.Possible == nil:
-		return fmt.Sprintf("Every possible word is a coordinate, and they have no end. These texts use %s, and the kernel visits only the %s or so of one text.", format.Count(s.Used), own)
+		return fmt.Sprintf("Every possible word is a coordinate, and they have no end. "+
+			"These texts use %s, and the kernel visits only the %s or so of one text.", format.Count(s.Used), own)
 	case s.Gapped:
-		return fmt.Sprintf("Each of the %s subsequences is a coordinate, and dynamic programming needs no list of them. The other counts leave out pieces with gaps.", s.Dimension().Brief())
+		return fmt.Sprintf("Each of the %s subsequences is a coordinate, and dynamic programming needs no list of them. "+
+			"The other counts leave out pieces with gaps.", s.Dimension().Brief())
 	}
 	avoided := engine.Dimension{Finite: new(big.Int).Sub(s.Possible, big.NewInt(int64(math.Round(s.PerText))))}
 	return fmt.Sprintf("%s make %s possible pieces, each a coordinate. The kernel visits the %s or so in one text, and avoids the other %s.",
@@ -62,7 +64,8 @@ func possible(s engine.TextSpace) float64 {
 
 // piecesChart draws the counts against the length of a piece, and marks the present kernel.
 func piecesChart(growth []engine.TextSpace, present engine.TextSpace) figure.Chart {
-	chart := figure.Chart{X: figure.Axis{Label: "k", Min: 0.7, Max: float64(len(growth)) + 0.3}, Y: figure.Axis{Label: "pieces", Min: 1, Max: 10, Log: true}}
+	chart := figure.Chart{X: figure.Axis{Label: "k", Min: 0.7, Max: float64(len(growth)) + 0.3},
+		Y: figure.Axis{Label: "pieces", Min: 1, Max: 10, Log: true}}
 	for i, name := range []string{"possible", "occur", "in one text"} {
 		line := figure.Series{Name: name, Ink: figure.Ink(i), Line: figure.Solid, Mark: figure.Point}
 		for at, space := range growth {
@@ -73,7 +76,8 @@ func piecesChart(growth []engine.TextSpace, present engine.TextSpace) figure.Cha
 		chart.Series = append(chart.Series, line)
 	}
 	if params := present.Kernel.Params(); params != nil && int(params[0].Value) <= len(growth) {
-		chart.Series = append(chart.Series, figure.Series{X: []float64{params[0].Value}, Y: []float64{max(possible(present), 1)}, Ink: figure.Accent, Mark: figure.Star})
+		chart.Series = append(chart.Series,
+			figure.Series{X: []float64{params[0].Value}, Y: []float64{max(possible(present), 1)}, Ink: figure.Accent, Mark: figure.Star})
 	}
 	return chart
 }
@@ -81,7 +85,8 @@ func piecesChart(growth []engine.TextSpace, present engine.TextSpace) figure.Cha
 func (r result) piecesTable() figure.Table {
 	t := figure.Table{Header: []string{"kernel", "possible", "occur", "in_one_text"}}
 	for _, s := range slices.Concat(r.Texts, r.growth) {
-		t.Rows = append(t.Rows, []figure.Cell{figure.Text(s.Kernel.String()), figure.Text(s.Dimension().String()), figure.Number(s.Used), figure.Number(s.PerText)})
+		t.Rows = append(t.Rows, []figure.Cell{figure.Text(s.Kernel.String()), figure.Text(s.Dimension().String()),
+			figure.Number(s.Used), figure.Number(s.PerText)})
 	}
 	return t
 }

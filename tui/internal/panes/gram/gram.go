@@ -117,19 +117,18 @@ func draw(s view) pane.Picture {
 		X: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Y: figure.Axis{Max: n, Ticks: []figure.Tick{}}, Equal: !wide || s.Paper,
 		Heat: &figure.Heat{W: len(r.Rows), H: len(r.Rows), Values: values, Min: min(slices.Min(values), 0), Max: slices.Max(values), Label: "k"},
 	}
-	for first, at := 0, 1; at <= len(r.Rows) && train.Y != nil; at++ {
-		if at == len(r.Rows) || r.Class(at) != r.Class(first) {
-			middle, name := float64(first+at)/2, train.Classes[r.Class(first)]
-			chart.X.Ticks, chart.Y.Ticks = append(chart.X.Ticks, figure.Tick{At: middle, Label: name}), append(chart.Y.Ticks, figure.Tick{At: n - middle, Label: name})
-			first = at
-		}
+	tick := func(at float64, name string) {
+		chart.X.Ticks = append(chart.X.Ticks, figure.Tick{At: at, Label: name})
+		chart.Y.Ticks = append(chart.Y.Ticks, figure.Tick{At: n - at, Label: name})
 	}
 	names := r.names(s)
-	if names != nil {
-		chart.X.Ticks, chart.Y.Ticks = nil, nil
-		for at, name := range names {
-			middle := float64(at) + 0.5
-			chart.X.Ticks, chart.Y.Ticks = append(chart.X.Ticks, figure.Tick{At: middle, Label: name}), append(chart.Y.Ticks, figure.Tick{At: n - middle, Label: name})
+	for at, name := range names {
+		tick(float64(at)+0.5, name)
+	}
+	for first, at := 0, 1; at <= len(r.Rows) && train.Y != nil && names == nil; at++ {
+		if at == len(r.Rows) || r.Class(at) != r.Class(first) {
+			tick(float64(first+at)/2, train.Classes[r.Class(first)])
+			first = at
 		}
 	}
 	p := pane.Picture{Title: "Gram matrix, sorted by class", Note: r.notice(), Table: r.table}
@@ -145,7 +144,8 @@ func draw(s view) pane.Picture {
 			p.Below, p.Note = r.shared.lines(s), r.shared.notice()
 		}
 		i, j := at.row, at.column
-		chart.Series = []figure.Series{{X: []float64{float64(j) + 0.5}, Y: []float64{n - float64(i) - 0.5}, Ink: figure.Plain, Mark: figure.Cursor}}
+		chart.Series = []figure.Series{{X: []float64{float64(j) + 0.5}, Y: []float64{n - float64(i) - 0.5},
+			Ink: figure.Plain, Mark: figure.Cursor}}
 		if s.Mode == cursorMode {
 			p.Panel = r.pairPanel(s, i, j)
 		} else {
@@ -184,13 +184,16 @@ func (r *result) names(s view) (names []string) {
 func (r *result) notice() string {
 	switch {
 	case r.OffDiagonal < 1 && len(r.Rows) > 4:
-		return "K is nearly the identity: each point is similar only to itself, so the model learns the points one by one and fails between them. It overfits."
+		return "K is nearly the identity: " +
+			"each point is similar only to itself, so the model learns the points one by one and fails between them. It overfits."
 	case r.Least > 0.9:
-		return fmt.Sprintf("K is nearly constant: even the least alike pair has similarity %.3f, so the fit can hardly tell points apart. It underfits.", math.Floor(1000*r.Least)/1000)
+		return fmt.Sprintf("K is nearly constant: even the least alike pair has similarity %.3f, so the fit can hardly tell points apart. "+
+			"It underfits.", math.Floor(1000*r.Least)/1000)
 	case math.IsNaN(r.Between) || math.IsNaN(r.Within):
 		return "Each entry is k(xᵢ, xⱼ), the inner product of one pair in feature space. This matrix is all that any machine sees of the points."
 	}
-	return fmt.Sprintf("k averages %s within a class and %s between classes. This matrix is all that the machine sees of the points.", format.Brief(r.Within), format.Brief(r.Between))
+	return fmt.Sprintf("k averages %s within a class and %s between classes. This matrix is all that the machine sees of the points.",
+		format.Brief(r.Within), format.Brief(r.Between))
 }
 
 func (r *result) table() figure.Table {

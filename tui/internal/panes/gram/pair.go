@@ -64,9 +64,11 @@ func (r *result) pairPanel(s view, i, j int) *look.Box {
 		if train.Y != nil {
 			class = t.Tint(t.Palette.Class(r.Class(at)).Ink, train.Classes[r.Class(at)])
 		}
-		lines = append(lines, t.Spread("xz"[side:side+1]+" "+r.rowName(s, at), class, s.SideWidth), t.Paint(look.Muted, "  "+describe(train, r.Rows[at])))
+		lines = append(lines, t.Spread("xz"[side:side+1]+" "+r.rowName(s, at), class, s.SideWidth),
+			t.Paint(look.Muted, "  "+describe(train, r.Rows[at])))
 	}
-	return &look.Box{Title: "Pair", Lines: append(lines, t.Spread(t.Paint(look.Strong, "k(x, z)"), t.Paint(look.Strong, fmt.Sprintf("%.6g", r.K.At(i, j))), s.SideWidth))}
+	value := t.Spread("k(x, z)", fmt.Sprintf("%.6g", r.K.At(i, j)), s.SideWidth)
+	return &look.Box{Title: "Pair", Lines: append(lines, t.Paint(look.Strong, value))}
 }
 
 func describe(s datasets.Set, row int) string {
@@ -109,7 +111,8 @@ func (r *result) sharedAt(ctx context.Context, kernel string, at cursor) (_ *sha
 	if !ok || k.Kind() != datasets.KindTexts {
 		return nil, nil
 	}
-	shared := &sharedPieces{at: at, texts: [2]string{texts[r.Rows[at.row]], texts[r.Rows[at.column]]}, gapped: strings.Contains(kernel, "subsequence")}
+	shared := &sharedPieces{at: at, texts: [2]string{texts[r.Rows[at.row]], texts[r.Rows[at.column]]},
+		gapped: strings.Contains(kernel, "subsequence")}
 	for _, row := range r.Rows {
 		shared.longest = max(shared.longest, len(texts[row]))
 	}

@@ -25,9 +25,12 @@ func textRows(s view) int {
 
 func draw(s view) pane.Picture {
 	r, t, space := s.Result, s.Theme, spaceChart(s)
-	p := pane.Picture{Title: "Lifted to (" + strings.Join(r.Labels[:], ", ") + ")", Note: r.note(), Charts: []figure.Chart{space}, Facts: r.facts(), Table: r.table}
+	p := pane.Picture{Title: "Lifted to (" + strings.Join(r.Labels[:], ", ") + ")", Note: r.note(),
+		Charts: []figure.Chart{space}, Facts: r.facts(), Table: r.table}
 	if rise(s) == 0 && r.page != nil {
-		p.Title, p.Note = "The flat page, before the lift", "Each point is still where the data puts it, and the boundary between the classes is a curve. Once the page is lifted, a flat plane makes that cut."
+		p.Title = "The flat page, before the lift"
+		p.Note = "Each point is still where the data puts it, and the boundary between the classes is a curve. " +
+			"Once the page is lifted, a flat plane makes that cut."
 	}
 	if r.page != nil && showsPage(s) {
 		p.Charts, _ = arrange(s, space, pageChart(s))
@@ -137,7 +140,8 @@ func (r *result) heightGap() float64 {
 func (r *result) table() figure.Table {
 	t, train := figure.Table{Header: slices.Concat([]string{"class"}, r.Labels[:], []string{"decision", "row"})}, r.train
 	for i, class := range train.Y {
-		t.Rows = append(t.Rows, append(pane.Row(train.Classes[class], r.Points.Row(i)...), figure.Number(r.Prediction.Decision[i]), figure.Number(i+1)))
+		t.Rows = append(t.Rows, append(pane.Row(train.Classes[class], r.Points.Row(i)...), figure.Number(r.Prediction.Decision[i]),
+			figure.Number(i+1)))
 	}
 	return t
 }

@@ -46,7 +46,8 @@ const (
 func scope(s view) pane.Scope { return pane.Scope{NoKernel: !usesKernel(s.Get("lift"), s.Data())} }
 
 func needs(s view) []pane.Need {
-	all := []pane.Need{pane.OnFile(pane.TwoClasses("One plane parts two classes"), "see the feature space in Components", "components"), pane.Model}
+	all := []pane.Need{pane.OnFile(pane.TwoClasses("One plane parts two classes"), "see the feature space in Components", "components"),
+		pane.Model}
 	if lift := s.Get("lift"); lift == analysis.ComponentsLift || lift == analysis.AutoLift {
 		return all
 	}
@@ -61,10 +62,13 @@ func needs(s view) []pane.Need {
 
 func settings(view) []pane.Setting {
 	return []pane.Setting{
-		{Name: "lift", Label: "lift", Options: []string{analysis.AutoLift, analysis.RadiusLift, analysis.ProductLift, analysis.SquaresLift, analysis.ComponentsLift},
-			Help: "Radius makes a bowl and product a saddle; auto takes the one that fits better. Squares is the map of (x·z)². kpca shows the kernel's three main directions."},
-		{Name: "rise", Label: "rise %", Options: strings.Fields("0 10 20 30 40 50 60 70 80 90 100"), Initial: "100", Parse: pane.NumberBetween(0, 100),
-			Help: "How far the page has risen, from flat to lifted. r plays the whole way."},
+		{Name: "lift", Label: "lift",
+			Options: []string{analysis.AutoLift, analysis.RadiusLift, analysis.ProductLift, analysis.SquaresLift, analysis.ComponentsLift},
+			Help: "Radius makes a bowl and product a saddle; auto takes the one that fits better. Squares is the map of (x·z)². " +
+				"kpca shows the kernel's three main directions."},
+		{Name: "rise", Label: "rise %", Options: strings.Fields("0 10 20 30 40 50 60 70 80 90 100"), Initial: "100",
+			Parse: pane.NumberBetween(0, 100),
+			Help:  "How far the page has risen, from flat to lifted. r plays the whole way."},
 		{Name: "edge", Label: "edge-on", Options: []string{"no", "yes"}, Help: "Looks along the plane, so that it shrinks to a line."},
 		{Name: "turn", Options: []string{"auto"}, Parse: pane.NumberBetween(-360, 360), Hidden: true},
 		{Name: "tilt", Initial: "15", Parse: pane.NumberBetween(-90, 90), Hidden: true},

@@ -110,7 +110,8 @@ func (r *result) markAlike(ctx context.Context, likeness fitted.Function) error 
 		return err
 	}
 	middle := (slices.Min(values) + slices.Max(values)) / 2
-	unlike, alike := figure.Series{Name: "unlike", Ink: figure.Muted, Mark: figure.Dot}, figure.Series{Name: "alike", Ink: figure.Accent, Mark: figure.Support}
+	unlike := figure.Series{Name: "unlike", Ink: figure.Muted, Mark: figure.Dot}
+	alike := figure.Series{Name: "alike", Ink: figure.Accent, Mark: figure.Support}
 	for i, v := range values {
 		group := &unlike
 		if v > middle {

@@ -117,7 +117,8 @@ func (r *result) note() string {
 	if r.PValue <= usualLevel {
 		verdict = "A distance so large is rare by chance, so the two seem to differ."
 	}
-	return fmt.Sprintf("%s of %s shuffles reach MMD² = %s, so p = %s. %s", format.Count(reached), format.Count(shuffles), format.Brief(r.MMD2), format.Brief(r.PValue), verdict)
+	return fmt.Sprintf("%s of %s shuffles reach MMD² = %s, so p = %s. %s",
+		format.Count(reached), format.Count(shuffles), format.Brief(r.MMD2), format.Brief(r.PValue), verdict)
 }
 
 func (r *result) table() figure.Table {

@@ -61,16 +61,19 @@ func classes(s view) []string {
 
 func settings(s view) []pane.Setting {
 	class := func(name, help string) pane.Setting {
-		return pane.Setting{Name: name, Label: name, Options: append([]string{auto}, classes(s)...), Parse: pane.AnyText, Hidden: len(classes(s)) <= 2, Help: help}
+		return pane.Setting{Name: name, Label: name, Options: append([]string{auto}, classes(s)...), Parse: pane.AnyText,
+			Hidden: len(classes(s)) <= 2, Help: help}
 	}
 	return []pane.Setting{
 		class("first", "One of the two classes that are compared."),
 		class("second", "The other class."),
-		{Name: "labels", Label: "labels", Options: []string{"true", "shuffled"}, Help: "Shuffled labels make two samples of one distribution. Change the seed to shuffle again."},
+		{Name: "labels", Label: "labels", Options: []string{"true", "shuffled"},
+			Help: "Shuffled labels make two samples of one distribution. Change the seed to shuffle again."},
 		{Name: "permutations", Label: "shuffles", Options: strings.Fields("99 999 9999"), Initial: "999", Parse: pane.WholeBetween(9, 99_999),
 			Help: "How often the labels are dealt out at random, to see how large MMD² gets by chance."},
 		{Name: "charts", Label: "charts", Options: []string{withShuffles, onlyMeans, withMeans, onlyWitness},
-			Help: "The witness beside the shuffles, each class's mean bump, the mean bumps beside the shuffles, or the witness alone. Mean bumps need one feature."},
+			Help: "The witness beside the shuffles, each class's mean bump, the mean bumps beside the shuffles, or the witness alone. " +
+				"Mean bumps need one feature."},
 	}
 }
 

@@ -48,7 +48,8 @@ func drawAgainstSize(s view) pane.Picture {
 		chart.X.Ticks, header = append(chart.X.Ticks, figure.Tick{At: float64(n), Label: strconv.Itoa(n)}), append(header, strconv.Itoa(n))
 	}
 	header[2] = "N=" + header[2]
-	chart.Series = []figure.Series{{Name: "rank = N", X: []float64{first / 1.1, last}, Y: []float64{first / 1.1, last}, Ink: figure.Muted, Line: figure.Dotted}}
+	chart.Series = []figure.Series{{Name: "rank = N", X: []float64{first / 1.1, last}, Y: []float64{first / 1.1, last},
+		Ink: figure.Muted, Line: figure.Dotted}}
 	rows := [][]string{header}
 	var own figure.Series
 	for i, c := range r.curves {
@@ -75,7 +76,8 @@ func drawAgainstSize(s view) pane.Picture {
 	}
 	chart.Series = append(chart.Series, own) // on top
 	if s.Area.Y < len(rows)+14 {
-		chart.Series = append(chart.Series, figure.Series{X: []float64{chart.X.Min}, Y: []float64{top}, Ink: figure.Muted, EndLabel: "dots: rank = N"})
+		chart.Series = append(chart.Series,
+			figure.Series{X: []float64{chart.X.Min}, Y: []float64{top}, Ink: figure.Muted, EndLabel: "dots: rank = N"})
 	}
 	p := pane.Picture{Title: "Rank of K on " + r.sample, Charts: []figure.Chart{chart}, Facts: r.facts(), Table: r.table}
 	p.Note, p.Warning = r.notice()
@@ -160,13 +162,17 @@ func (r *result) notice() (note string, warning bool) {
 	case ceiling != nil && ceiling.IsInt64() && ceiling.Int64() == int64(rank):
 		note = fmt.Sprintf("%s stops at rank %d however many points are added: its feature space has just %d dimensions.", name, rank, rank)
 	case ceiling != nil:
-		note = fmt.Sprintf("%s reaches rank %d, under its ceiling of %s: at this tolerance these points do not fill its feature space.", name, rank, c.Ceiling.Brief())
+		note = fmt.Sprintf("%s reaches rank %d, under its ceiling of %s: at this tolerance these points do not fill its feature space.",
+			name, rank, c.Ceiling.Brief())
 	case c.Ceiling.Infinite:
-		note = fmt.Sprintf("%s has no ceiling, yet only %d of %s eigenvalues are above the tolerance. Raise the bits to see more of them.", name, rank, format.Count(n))
+		note = fmt.Sprintf("%s has no ceiling, yet only %d of %s eigenvalues are above the tolerance. Raise the bits to see more of them.",
+			name, rank, format.Count(n))
 	case proved:
-		note = fmt.Sprintf("%s has numerical rank %d at N = %s; its feature space has at least that many dimensions.", name, rank, format.Count(n))
+		note = fmt.Sprintf("%s has numerical rank %d at N = %s; its feature space has at least that many dimensions.",
+			name, rank, format.Count(n))
 	default:
-		note = fmt.Sprintf("%s is not a proved kernel. The symmetric part of its K has numerical rank %d at N = %s, negative eigenvalues included.", name, rank, format.Count(n))
+		note = fmt.Sprintf("%s is not a proved kernel. "+
+			"The symmetric part of its K has numerical rank %d at N = %s, negative eigenvalues included.", name, rank, format.Count(n))
 	}
 	for _, other := range r.curves {
 		if other.Err != nil {

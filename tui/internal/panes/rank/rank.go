@@ -51,12 +51,15 @@ func settings(s view) []pane.Setting {
 	tolerance := pane.ToleranceSetting()
 	tolerance.Hidden = inBits
 	return []pane.Setting{
-		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Hidden: s.Kind() != datasets.KindPoints, Help: "Standard-normal points, or the current data."},
+		{Name: "sample", Label: "sample", Options: []string{"normal", "data"}, Hidden: s.Kind() != datasets.KindPoints,
+			Help: "Standard-normal points, or the current data."},
 		{Name: "dim", Label: "dimension", Options: strings.Fields("1 2 3 4 5 10 20"), Initial: "2", Parse: pane.WholeBetween(1, 100),
 			Hidden: usesData(s), Help: "The coordinates of each point. A polynomial's ceiling rises with it."},
-		{Name: "largest", Label: "largest N", Options: strings.Fields("100 200 400 800 1600 3200 4000 20000 100000"), Initial: "800", Parse: pane.WholeBetween(10, 100_000),
+		{Name: "largest", Label: "largest N", Options: strings.Fields("100 200 400 800 1600 3200 4000 20000 100000"),
+			Initial: "800", Parse: pane.WholeBetween(10, 100_000),
 			Hidden: inBits, Help: "Proved kernels of low rank reach 100,000 points without ever forming K."},
-		{Name: "points", Label: "largest N", Options: strings.Fields("50 100 200 300 400"), Initial: strconv.Itoa(points), Parse: pane.WholeBetween(10, engine.MaxBitsPoints),
+		{Name: "points", Label: "largest N", Options: strings.Fields("50 100 200 300 400"), Initial: strconv.Itoa(points),
+			Parse:  pane.WholeBetween(10, engine.MaxBitsPoints),
 			Hidden: !inBits, Help: "The most points to use. With more of them, an RBF needs more bits to reach rank N."},
 		{Name: "bits", Label: "bits", Options: bits, Parse: pane.WholeBetween(engine.MinBits, engine.MaxBits),
 			Help: "The binary digits of each number. More of them show smaller eigenvalues. Ordinary numbers have 53."},
@@ -136,7 +139,8 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*resu
 		return nil, err
 	}
 	specs := r.kernels(k.String(), d.Kind())
-	q := analysis.RankRequest{Source: r.source, Sizes: analysis.RankSizes(d.Train.Len()), Relative: r.tolerance, First: slices.Index(specs, k.String())}
+	q := analysis.RankRequest{Source: r.source, Sizes: analysis.RankSizes(d.Train.Len()), Relative: r.tolerance,
+		First: slices.Index(specs, k.String())}
 	for _, spec := range specs {
 		q.Kernels = append(q.Kernels, experiment.Kernel(spec))
 	}

@@ -70,7 +70,8 @@ func (f *filter) draw(s view, p *pane.Picture) {
 	case f.above == 0:
 		p.Note = "λ is above every eigenvalue, so the machine keeps less than half of each direction, and f stays near the mean."
 	default:
-		p.Note = fmt.Sprintf("The machine keeps most of the %s whose μ is above λ, and little of the rest. The shares add up to %s, the effective dimension.",
+		p.Note = fmt.Sprintf("The machine keeps most of the %s whose μ is above λ, and little of the rest. "+
+			"The shares add up to %s, the effective dimension.",
 			format.Plural(f.above, "direction"), format.Prose(floats.Sum(f.kept)))
 	}
 	p.Table = func() figure.Table { return f.addShares(s.Result.table()) }

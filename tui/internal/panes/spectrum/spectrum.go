@@ -51,7 +51,8 @@ func settings(s view) []pane.Setting {
 		return strings.Join(specs[max(len(specs)-4, 0):], ";"), nil
 	}
 	return []pane.Setting{
-		{Name: "overlay", Label: "overlay", Options: []string{"none", "contrast", "five"}, Help: "Contrast adds a cubic and an RBF. Five adds the kernels of the Rank pane. s pins any kernel."},
+		{Name: "overlay", Label: "overlay", Options: []string{"none", "contrast", "five"},
+			Help: "Contrast adds a cubic and an RBF. Five adds the kernels of the Rank pane. s pins any kernel."},
 		pane.ToleranceSetting(),
 		{Name: "kept", Label: "kept", Options: []string{"shown", "hidden"}, Hidden: !s.Experiment.HasParam(lambdaName),
 			Help: "λ among the eigenvalues, and the share of each direction that the machine keeps."},
@@ -63,9 +64,14 @@ func settings(s view) []pane.Setting {
 func bindings(h handle) []keys.Binding {
 	pinned := func() string { return h.View().Get("pinned") }
 	return []keys.Binding{
-		keys.Try("s", "pin", "keep the current kernel's spectrum as an overlay", func() error { return h.Set("pinned", pinned()+";"+h.Scene().Experiment.Kernel) }),
-		keys.Try("x", "unpin", "clear the pinned spectra", func() error { return h.Set("pinned", "") }).Only(func() bool { return pinned() != "" }),
-		keys.On("z", "verdict", "the verdict in full: the rule that proves it, or the weights v that refute it", func() { h.Open(h.Result.verdictSheet()) }).Only(h.HasResult),
+		keys.Try("s", "pin", "keep the current kernel's spectrum as an overlay", func() error {
+			return h.Set("pinned", pinned()+";"+h.Scene().Experiment.Kernel)
+		}),
+		keys.Try("x", "unpin", "clear the pinned spectra", func() error { return h.Set("pinned", "") }).
+			Only(func() bool { return pinned() != "" }),
+		keys.On("z", "verdict", "the verdict in full: the rule that proves it, or the weights v that refute it", func() {
+			h.Open(h.Result.verdictSheet())
+		}).Only(h.HasResult),
 	}
 }
 
@@ -130,9 +136,10 @@ func draw(s view) pane.Picture {
 	for _, spectrum := range r.spectra {
 		largest = max(largest, spectrum.Eigenvalues[0], -spectrum.Min())
 	}
+	floor := min(own.Tolerance*1e-4, max(own.Eigenvalues[0], -own.Min())*1e-17) // low enough to show the rounding errors
 	chart := figure.Chart{
 		X: figure.Axis{Label: "i", Min: 0.9, Max: max(n, 2) * 1.05, Log: true},
-		Y: figure.Axis{Label: "|" + symbol + "|", Min: min(own.Tolerance*1e-4, max(own.Eigenvalues[0], -own.Min())*1e-17), Max: largest * 10, Log: true},
+		Y: figure.Axis{Label: "|" + symbol + "|", Min: floor, Max: largest * 10, Log: true},
 	}
 	chart.Y = chart.Y.Usable()
 	chart.Series = []figure.Series{{
@@ -146,7 +153,8 @@ func draw(s view) pane.Picture {
 		}
 		chart.Series = append(chart.Series, eigenSeries(spectrum, ink, chart.Y.Min)...)
 	}
-	p := pane.Picture{Title: fmt.Sprintf("Eigenvalues of K by size, N = %s", format.Count(int(n))), Charts: []figure.Chart{chart}, Note: r.notice(), Table: r.table}
+	p := pane.Picture{Title: fmt.Sprintf("Eigenvalues of K by size, N = %s", format.Count(int(n))),
+		Charts: []figure.Chart{chart}, Note: r.notice(), Table: r.table}
 	linear := filter == nil && len(r.spectra) == 1 && s.Get("axes") == "linear"
 	if linear {
 		p.Charts[0] = barChart(own, symbol)

@@ -32,7 +32,8 @@ func (r *result) notice() string {
 	case s.Rounded != "":
 		return "Refuted as written. " + s.Rounded
 	case s.Verdict == engine.Refuted:
-		return fmt.Sprintf("With %s below zero, no feature map exists: some weights v of length 1 give vᵀKv = %s.", format.Plural(s.Negative, "eigenvalue"), format.Brief(s.Min()))
+		return fmt.Sprintf("With %s below zero, no feature map exists: some weights v of length 1 give vᵀKv = %s.",
+			format.Plural(s.Negative, "eigenvalue"), format.Brief(s.Min()))
 	case r.skipped != nil:
 		return "An overlay is left out: " + wording.Clause(r.skipped) + "."
 	case s.Verdict == engine.Unrefuted && s.Kernel.Name() == "precomputed":
@@ -40,15 +41,19 @@ func (r *result) notice() string {
 	case s.Verdict == engine.Unrefuted:
 		return "No eigenvalue is below −tolerance on this sample. That proves nothing: other points could still refute it."
 	case rank == n:
-		return fmt.Sprintf("All %d eigenvalues are above the tolerance, so K has full rank: these points are independent in the feature space.", n)
+		return fmt.Sprintf("All %d eigenvalues are above the tolerance, so K has full rank: these points are independent in the feature space.",
+			n)
 	case rank == 0:
 		return "Every eigenvalue is zero: this kernel sends all these points to the origin."
 	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance && s.Dimension.Infinite:
-		return fmt.Sprintf("A sudden drop after eigenvalue %d, though the feature space is infinite: points that coincide, or are too alike for this kernel, add no dimension.", rank)
+		return fmt.Sprintf("A sudden drop after eigenvalue %d, though the feature space is infinite: "+
+			"points that coincide, or are too alike for this kernel, add no dimension.", rank)
 	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance:
-		return fmt.Sprintf("A sudden drop after eigenvalue %d: the points span that many dimensions of the feature space, and the rest is rounding noise.", rank)
+		return fmt.Sprintf("A sudden drop after eigenvalue %d: "+
+			"the points span that many dimensions of the feature space, and the rest is rounding noise.", rank)
 	}
-	return fmt.Sprintf("The eigenvalues fall smoothly, and pass under the tolerance after number %d, so this rank depends on where that line is drawn.", rank)
+	return fmt.Sprintf("The eigenvalues fall smoothly, and pass under the tolerance after number %d, "+
+		"so this rank depends on where that line is drawn.", rank)
 }
 
 func (r *result) verdictSheet() pane.Sheet {
@@ -56,7 +61,8 @@ func (r *result) verdictSheet() pane.Sheet {
 	return pane.Sheet{Title: "Is it a kernel?", Lines: func(t *look.Theme, w int) []string {
 		lines := append(t.Hang("k = ", look.Strong, s.Kernel.Formula(), w), "", verdictWord(t, s.Verdict), "")
 		if rule, proved := s.Kernel.Proof(); proved {
-			return append(lines, t.Wrap(look.Plain, "By construction: "+rule+". So vᵀKv ≥ 0 for all weights v on every sample, and an eigenvalue just below zero is rounding.", w)...)
+			const so = ". So vᵀKv ≥ 0 for all weights v on every sample, and an eigenvalue just below zero is rounding."
+			return append(lines, t.Wrap(look.Plain, "By construction: "+rule+so, w)...)
 		}
 		if s.Witness == nil || s.Asymmetry != nil || s.Rescaled != nil {
 			lines = append(lines, t.Wrap(look.Plain, r.notice(), w)...)
@@ -64,7 +70,9 @@ func (r *result) verdictSheet() pane.Sheet {
 		if s.Witness == nil {
 			return lines
 		}
-		lines = append(lines, t.Wrap(look.Plain, fmt.Sprintf("A kernel makes vᵀKv a squared length, ‖Σ vᵢφ(xᵢ)‖², which cannot be negative. This v, with one weight for each point, gives vᵀKv = %.6g:", s.Min()), w)...)
+		why := fmt.Sprintf("A kernel makes vᵀKv a squared length, ‖Σ vᵢφ(xᵢ)‖², which cannot be negative. "+
+			"This v, with one weight for each point, gives vᵀKv = %.6g:", s.Min())
+		lines = append(lines, t.Wrap(look.Plain, why, w)...)
 		entries := make([]string, len(s.Witness))
 		for i, v := range s.Witness {
 			entries[i] = fmt.Sprintf("%+.4f", v)
