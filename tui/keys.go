@@ -110,16 +110,25 @@ func (l *lab) activeBindings() []keys.Binding {
 	case l.sheet != nil:
 		return append(l.sheet.Bindings(l.size.Y, func() { l.sheet = nil }), l.quitBinding())
 	}
-	own := slices.DeleteFunc(slices.Concat(l.Pane().Bindings(l), l.course.AnswerBindings()), func(b keys.Binding) bool {
-		return b.Mode != l.mode
-	})
+	own := l.Pane().Bindings(l)
+	if l.mode != "" {
+		own = append(own, l.course.AnswerBindings()...)
+	}
+	own = slices.DeleteFunc(own, func(b keys.Binding) bool { return b.Mode != l.mode })
 	// The pane's keys for moving come before the controls'; its others come after, as they do in the footer.
 	split := slices.IndexFunc(own, func(b keys.Binding) bool { return len(b.Keys[0]) == 1 })
 	if split < 0 || l.mode != "" {
 		split = len(own)
 	}
+	var inLesson, inClass []keys.Binding
+	if l.course.Lesson() != nil {
+		inLesson = l.course.Bindings()
+	}
+	if l.class.seat != nil {
+		inClass = l.classBindings()
+	}
 	controls := l.controlBindings()
-	return slices.Concat(own[:split], controls[:2], l.course.Bindings(), l.classBindings(), controls[2:], own[split:], l.generalBindings())
+	return slices.Concat(own[:split], controls[:2], inLesson, inClass, controls[2:], own[split:], l.generalBindings())
 }
 
 func (l *lab) press(key tea.KeyPressMsg) {

@@ -25,6 +25,7 @@ type (
 func (l *lab) dropIfRevoked() {
 	if !l.stale && l.restoring.held == nil && l.jobs.DropIfRevoked() {
 		l.restoring.dropped = true
+		l.Pane().Stop() // it remembers the scene, and so the results
 	}
 }
 

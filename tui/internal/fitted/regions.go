@@ -59,10 +59,17 @@ func Scatter(s datasets.Set, at geometry.Places, support, predicted []int) []fig
 	for _, row := range support {
 		group[row] += classes
 	}
-	for row, g := range group {
+	sizes := make([]int, len(series))
+	for row := range group {
 		if predicted[row] != s.Y[row] {
-			g = 2 * classes
+			group[row] = 2 * classes
 		}
+		sizes[group[row]]++
+	}
+	for g, size := range sizes {
+		series[g].X, series[g].Y = slices.Grow(series[g].X, size), slices.Grow(series[g].Y, size)
+	}
+	for row, g := range group {
 		series[g].X, series[g].Y = append(series[g].X, at.X[row]), append(series[g].Y, at.Y[row])
 	}
 	if support == nil {

@@ -18,6 +18,7 @@ type Instance[S any, Q comparable, R any] struct {
 	State S
 	def   Definition[S, Q, R]
 	slot  jobs.Slot[jobKey[Q], R]
+	last  View[S, R] // one key asks for the same settings many times
 }
 
 // jobKey is a request, and what its needs are checked on.
@@ -42,8 +43,13 @@ func (p *Instance[S, Q, R]) Settings(s Scene) []Setting {
 func (p *Instance[S, Q, R]) view(s Scene, state S, result *R) View[S, R] {
 	s.Pane = p.def.Name
 	v := View[S, R]{Scene: s, State: state, Result: result}
-	if p.def.Settings != nil {
+	switch {
+	case p.def.Settings == nil:
+	case p.def.Kind != Dialog && p.last.Result == result && p.last.same(s): // a dialog's settings follow its own state
+		v.settings = p.last.settings
+	default:
 		v.settings = p.def.Settings(v)
+		p.last = v
 	}
 	return v
 }
@@ -126,7 +132,10 @@ func (p *Instance[S, Q, R]) run(ctx context.Context, w *analysis.Workspace, key 
 }
 
 // Stop implements Pane.
-func (p *Instance[S, Q, R]) Stop() { p.slot.Stop() }
+func (p *Instance[S, Q, R]) Stop() {
+	p.slot.Stop()
+	p.last = View[S, R]{}
+}
 
 // Status implements Pane.
 func (p *Instance[S, Q, R]) Status() jobs.Status { return p.slot.Status }

@@ -51,7 +51,7 @@ const (
 // Definition is a pane with state S, which only it can touch, requests Q and results R. Only Draw is required.
 type Definition[S any, Q comparable, R any] struct {
 	Info
-	Settings func(View[S, R]) []Setting
+	Settings func(View[S, R]) []Setting // they do not depend on the state
 	Bindings func(Handle[S, R]) []keys.Binding
 	Point    func(Handle[S, R], Click) error
 	Scope    func(View[S, R]) Scope

@@ -29,6 +29,12 @@ type Scene struct {
 	Paper      bool        // the picture is for export
 }
 
+// same reports whether a pane has the same settings in another scene.
+func (s Scene) same(other Scene) bool {
+	return s.Pane == other.Pane && s.Experiment == other.Experiment && s.Summary == other.Summary && s.Mode == other.Mode &&
+		s.Area == other.Area && s.InStep == other.InStep && s.Values.Equal(other.Values)
+}
+
 // View is a scene, with one pane's state and latest result.
 type View[S, R any] struct {
 	Scene

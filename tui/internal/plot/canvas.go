@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"sync"
@@ -25,9 +26,9 @@ type lineChart struct {
 
 	// A cell of ntcharts takes 656 bytes, and each question to it makes a copy. So we ask only
 	// about the cells that it has drawn in since we last asked, and never write the same again.
-	seen      []seenCell // by row, then column of the canvas
-	last      pen
-	lastStyle lipgloss.Style // of the last pen: styles are slow to make, and neighbours are mostly alike
+	seen     []seenCell // by row, then column of the canvas
+	last     pen
+	lastCell canvas.Cell // in the last pen: styles are slow to make, and neighbours are mostly alike
 
 	// These are kept only for their memory.
 	raster surface.Raster
@@ -99,22 +100,23 @@ func ownAsNil(c color.Color) color.Color {
 	return c
 }
 
+// style also makes it the style of lastCell.
 func (c *lineChart) style(p pen) *lipgloss.Style {
-	if p == c.last {
-		return &c.lastStyle
+	style := &c.lastCell.Style
+	if p.fg != c.last.fg {
+		*style = style.Foreground(nilAsOwn(p.fg))
 	}
-	c.last, c.lastStyle = p, lipgloss.Style{}
-	if p.fg != nil {
-		c.lastStyle = c.lastStyle.Foreground(p.fg)
+	if p.bg != c.last.bg {
+		*style = style.Background(nilAsOwn(p.bg))
 	}
-	if p.bg != nil {
-		c.lastStyle = c.lastStyle.Background(p.bg)
+	if p.bold != c.last.bold || p.reverse != c.last.reverse {
+		*style = style.Bold(p.bold).Reverse(p.reverse)
 	}
-	if p.bold || p.reverse {
-		c.lastStyle = c.lastStyle.Bold(p.bold).Reverse(p.reverse)
-	}
-	return &c.lastStyle
+	c.last = p
+	return style
 }
+
+func nilAsOwn(c color.Color) color.Color { return cmp.Or[color.Color](c, lipgloss.NoColor{}) }
 
 func (c *lineChart) onCanvas(p image.Point) canvas.Point { return image.Pt(c.left+p.X, p.Y) }
 
@@ -157,7 +159,9 @@ func (c *lineChart) at(p image.Point) seenCell {
 func (c *lineChart) set(p image.Point, r rune, with pen) {
 	if seen, next := c.record(p), (seenCell{true, r, with}); seen != nil && *seen != next {
 		*seen = next
-		c.Canvas.SetRuneWithStyle(c.onCanvas(p), r, *c.style(with))
+		c.style(with)
+		c.lastCell.Rune = r
+		c.Canvas.SetCell(c.onCanvas(p), c.lastCell)
 	}
 }
 

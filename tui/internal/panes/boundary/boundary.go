@@ -127,6 +127,7 @@ type request struct {
 
 type result struct {
 	*fitted.Map
+	plot      *fitted.Plot
 	fit       *analysis.Fit // nil for a page with too few points
 	diagnoses []*advice.Message
 	function  *fitted.Plot // of a machine without classes; the Map then has no regions
@@ -206,7 +207,7 @@ func (r request) picture(ctx context.Context, w *analysis.Workspace, fit *analys
 }
 
 func newResult(p *fitted.Plot) *result {
-	out := &result{Map: p.Map, fit: p.Fit}
+	out := &result{Map: p.Map, plot: p, fit: p.Fit}
 	if p.Kind != fitted.Regions {
 		out.function = p
 	}
@@ -232,7 +233,7 @@ func (r *result) draw(s view) (p pane.Picture) {
 	case r.density != nil:
 		return r.drawDensity(s)
 	default:
-		p = pane.Picture{Title: r.title(), Charts: []figure.Chart{r.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
+		p = pane.Picture{Title: r.title(), Charts: []figure.Chart{r.plot.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
 		p.Legend = fitted.Legend(s.Theme, p.Charts[0], !s.Folded || s.Paper)
 	}
 	if len(r.diagnoses) > 0 {
