@@ -16,7 +16,7 @@ import (
 // The current pane, the course and the class always have their place.
 func (l *lab) tabLine() string {
 	const gap = 2
-	t, brand, more := l.theme, " kernellab", finderKey+" more"
+	t, brand, more := l.theme, " kernellab ", finderKey+" more"
 	if l.size.X < 100 {
 		brand = ""
 	}
@@ -63,7 +63,7 @@ func (l *lab) helpLine(help string) string {
 	for look.Width(l.theme.Text(help)) >= l.size.X && strings.Contains(help, ". ") {
 		help = help[:strings.LastIndex(help, ". ")+1]
 	}
-	return l.theme.Fit(" "+help, l.size.X)
+	return l.theme.Paint(look.Muted, l.theme.Fit(" "+help, l.size.X))
 }
 
 // invitation stays until the course is opened or esc is pressed. Someone with a file has come for other work.

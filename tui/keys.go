@@ -47,6 +47,8 @@ func (l *lab) generalBindings() []keys.Binding {
 	onPage := l.exp.Data == experiment.Blank
 	undo, export := keys.On("u ctrl+z", "undo", "undo", l.undo), keys.On("e", "export", exportHelp, func() { l.askExport(false) })
 	undo.Minor, export.Minor = !onPage, !onPage
+	draw := keys.On("d", "draw your own", "draw your own points on a blank page", l.openPage)
+	draw.Minor = l.at > 0
 	if onPage {
 		export.Short = "save"
 	}
@@ -56,8 +58,7 @@ func (l *lab) generalBindings() []keys.Binding {
 			l.show((l.at + direction + len(l.tabs)) % len(l.tabs))
 		}).Quietly(),
 		keys.On("+", "", "more controls and figures, or fewer again", l.toggleFold),
-		keys.On("d", "draw your own", "draw your own points on a blank page", l.openPage).
-			Only(func() bool { return l.course.Lesson() == nil && l.mode == "" }),
+		draw.Only(func() bool { return l.course.Lesson() == nil && l.mode == "" }),
 		l.sharpBinding(),
 		keys.On("P", "", "projector: only the picture and its sentence, or everything again", l.toggleProjector),
 		keys.On("ctrl+l", "", "draw the screen again", func() { l.command = tea.ClearScreen }),

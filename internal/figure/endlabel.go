@@ -46,6 +46,9 @@ func (p *panel) endLabels(size vg.Point) (labels []EndLabel) {
 				l := EndLabel{Text: clip(p.small, s.EndLabel, longestLabel), Ink: s.Ink, Rank: y, Height: y * size.Y.Points()}
 				l.Left = x*size.X.Points() + gap.Points()
 				l.Right = l.Left + p.small.Width(l.Text).Points()
+				if over := l.Right - size.X.Points(); over > 0 && p.axes == nil { // a terminal leaves no room beside the chart
+					l.Left, l.Right, l.Height = l.Left-over, l.Right-over, l.Height+p.small.Font.Size.Points()
+				}
 				labels = append(labels, l)
 				break
 			}
@@ -67,7 +70,7 @@ func (p *panel) drawEndLabels(c draw.Canvas) {
 	labels, style := p.endLabels(c.Size()), p.small
 	style.YAlign = text.YCenter
 	step := 1.15 * style.Font.Size.Points()
-	Spread(labels, step, c.Size().Y.Points())
+	Spread(labels, step, c.Size().Y.Points()-step/2)
 	for _, label := range labels {
 		if label.Height > -step {
 			style.Color = p.writing(label.Ink)

@@ -139,6 +139,9 @@ func (d *drawing) heat() {
 			}
 		}
 	}
+	if h.Smooth && !t.Tints {
+		d.clearAroundPoints(1, 0) // any more would leave no picture of the values
+	}
 	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && (!d.chart.Equal || h.W <= 3) && !h.Smooth {
 		d.box = image.Pt(across, down)
 		d.numbers(across, down)

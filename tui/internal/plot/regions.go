@@ -93,7 +93,7 @@ func (d *drawing) regions(index rasterIndex) {
 		}
 	}
 	if !d.theme.Tints {
-		d.clearAroundPoints()
+		d.clearAroundPoints(2, 1)
 	}
 }
 
@@ -105,14 +105,16 @@ func (d *drawing) pattern(p image.Point, class int, beyond bool) rune {
 	return rune(".:`,;~^"[class%7])
 }
 
-// clearAroundPoints keeps the pattern away from the points, since both are only characters.
-func (d *drawing) clearAroundPoints() {
+// clearAroundPoints keeps a pattern some cells away from the points, since both are only characters.
+func (d *drawing) clearAroundPoints(columns, rows int) {
 	for _, s := range d.chart.Series {
 		for i, x := range s.X {
 			at, ok := Cell(d.chart, d.size(), x, s.Y[i])
-			for k := 0; k < 15 && ok && s.Mark != figure.NoMark; k++ {
-				if p := at.Add(image.Pt(k%5-2, k/5-1)); !runes.IsBraillePattern(d.at(p).glyph) {
-					d.put(p, 0, nil)
+			for dy := -rows; dy <= rows && ok && s.Mark != figure.NoMark; dy++ {
+				for dx := -columns; dx <= columns; dx++ {
+					if p := at.Add(image.Pt(dx, dy)); !runes.IsBraillePattern(d.at(p).glyph) {
+						d.put(p, 0, nil)
+					}
 				}
 			}
 		}

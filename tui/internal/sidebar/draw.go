@@ -103,7 +103,7 @@ func (b drawing) help() []string {
 	if b.focus.help == "" {
 		return nil
 	}
-	return b.Theme.Wrap(look.Plain, b.focus.helpText(), b.SideWidth)
+	return b.Theme.Wrap(look.Muted, b.focus.helpText(), b.SideWidth)
 }
 
 // controls returns a row for each control, and if asked, a slider under each that has one.

@@ -32,7 +32,7 @@ func (r *result) eigenvalue(i int) float64 {
 func draw(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	p := pane.Picture{Title: "Kernel PCA with " + r.Kernel.Brief(), Note: r.note(), Table: r.table}
-	share := "share of spread"
+	share := "of the spread"
 	if r.mercer {
 		p.Title, share = "Mercer's eigenfunctions of "+r.Kernel.Brief(), "share of Σλ"
 	}
