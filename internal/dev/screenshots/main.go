@@ -26,6 +26,7 @@ type shot struct {
 
 func shots() []shot {
 	return []shot{
+		{name: "linked", flags: "--n 160 --gamma 1.5 -C 10"},
 		{name: "boundary", flags: "--gamma 1.5 -C 10"},
 		{"process", "--data gap --n 20 --machine gp --gamma 1 --lambda 0.03",
 			tui.Options{Pane: "boundary", Settings: map[string]string{"draws": "posterior"}}},
@@ -72,7 +73,7 @@ func write(name string, draw func() ([]byte, error)) {
 func (s shot) take() (_ []byte, err error) {
 	o, size := s.options, tui.Size{Width: 120, Height: 36}
 	if o.Lesson == "" {
-		o.Pane = cmp.Or(o.Pane, s.name)
+		o.Pane, o.State.Unfolded = cmp.Or(o.Pane, s.name), s.name != "boundary" // that one is the first screen
 		if o.Experiment, err = experiment.Default().With(strings.Fields(s.flags)...); err != nil {
 			return nil, err
 		}

@@ -19,7 +19,7 @@ type step struct {
 	shown    time.Duration
 }
 
-// tourSteps is the README's animation.
+// tourSteps is the animation in docs/panes.md.
 func tourSteps() []step {
 	const ms = time.Millisecond
 	steps := []step{
@@ -42,7 +42,7 @@ func tourSteps() []step {
 		step{"5", "Gram matrix", "5  shows the Gram matrix, which is all that the machine sees.", 1800 * ms},
 		step{"1" + enter + "1" + enter + ":gap" + enter + ":gp" + enter, "Gaussian process",
 			":  finds other data and machines, such as a Gaussian process.", 1400 * ms},
-		step{"dd", "posterior", "d  draws functions from it.", 1800 * ms},
+		step{"vv", "posterior", "v  draws functions from it.", 1800 * ms},
 	)
 }
 
