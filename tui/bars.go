@@ -58,6 +58,16 @@ func (l *lab) tabLine() string {
 	return t.Fit(line.String(), l.size.X)
 }
 
+func (l *lab) foldHint() string {
+	switch key := l.theme.Paint(look.Strong, "+"); {
+	case l.folded():
+		return key + l.theme.Paint(look.Muted, " more controls")
+	case l.foldable():
+		return key + l.theme.Paint(look.Muted, " fewer")
+	}
+	return ""
+}
+
 // helpLine explains the control under the cursor, in as many whole sentences as fit.
 func (l *lab) helpLine(help string) string {
 	for look.Width(l.theme.Text(help)) >= l.size.X && strings.Contains(help, ". ") {
@@ -111,7 +121,7 @@ func (l *lab) footer() string {
 	all := l.activeBindings()
 	for i, b := range all {
 		takesKey := func(earlier keys.Binding) bool { return slices.Contains(earlier.Keys, b.Keys[0]) && earlier.Works() }
-		listed := b.Short != "" && !(b.Minor && folded) && (!inMode || b.Mode == l.mode)
+		listed := b.Short != "" && (!b.Minor || !folded) && (!inMode || b.Mode == l.mode)
 		if listed && b.Works() && !slices.ContainsFunc(all[:i], takesKey) {
 			entries = append(entries, t.Paint(look.Strong, b.Label())+" "+t.Paint(look.Muted, b.Short))
 		}

@@ -62,7 +62,7 @@ func (l *lab) screen() (lines []string) {
 	var help string
 	if !at.sidebar.Empty() {
 		var column []string
-		column, help = l.sidebar.Draw(s, p, l.summary.Running, at.sidebar.Size())
+		column, help = l.sidebar.Draw(s, p, l.summary.Running, l.foldHint(), at.sidebar.Size())
 		main = look.Beside(column, main)
 	}
 	lines = append(lines, main...)

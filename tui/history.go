@@ -6,7 +6,8 @@ import (
 	"kernellab/tui/internal/look"
 )
 
-const undoDepth = 300
+// Undo goes so many steps back, or fewer with a large drawing, since a server holds this for every student.
+const undoDepth, undoBytes = 300, 1 << 20
 
 type history struct{ past, future []moment }
 
@@ -20,7 +21,7 @@ type moment struct {
 // remember makes the present the next thing that undo returns to.
 func (l *lab) remember(switching bool) {
 	past := append(l.history.past, moment{l.state, l.at, switching})
-	l.history = history{past: slices.Delete(past, 0, max(len(past)-undoDepth, 0))}
+	l.history = history{past: slices.Delete(past, 0, max(len(past)-min(undoDepth, undoBytes/(len(l.exp.Edits)+1)), 0))}
 }
 
 // adopt makes next the state, if it is a sound one.

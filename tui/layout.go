@@ -42,10 +42,11 @@ const (
 
 func sidebarWidth(window int) int { return min(max(window/4, 24), 30) }
 
-// folded reports whether the screen is the quiet one. A lesson's step makes its own choice.
-func (l *lab) folded() bool {
-	return !l.unfolded && l.Selection() == nil && l.Pane().About().Kind != pane.Dialog
-}
+// foldable is false beside a lesson's card, which may ask for any figure, and in a dialog, which has only its own controls.
+func (l *lab) foldable() bool { return !l.cardShown() && l.Pane().About().Kind != pane.Dialog }
+
+// folded reports whether the screen is the quiet one.
+func (l *lab) folded() bool { return !l.unfolded && l.foldable() }
 
 func (l *lab) tooSmall() bool { return l.size.X < minWidth || l.size.Y < minHeight }
 
@@ -66,7 +67,7 @@ func (l *lab) layout() layout {
 		body.Max.Y--
 	}
 	// In any other case the column has the room to explain the control, or a card does that.
-	at.help = at.framed && l.unfolded && !l.cardShown() && l.Pane().About().Kind == pane.Plot
+	at.help = at.framed && l.unfolded && l.foldable() && l.Pane().About().Kind == pane.Plot
 	if at.help {
 		body.Max.Y--
 	}

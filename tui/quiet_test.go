@@ -166,3 +166,10 @@ func TestTheLabRemembersThatItWasUnfoldedAndTheInvitationDismissed(t *testing.T)
 	contains(t, screen, "seed 1")
 	lacks(t, screen, "Press 0")
 }
+
+func TestACardThatChoosesNoFiguresHasTheMainOnes(t *testing.T) {
+	o := options(t, "")
+	o.State, o.Lesson = store.State{}, "1"
+	o.Course = courseOf(t, "@format 2\n\n# one: One\n\n## explain a: A\nCount the support vectors.\n\n## recall end: End\n- Done.\n")
+	contains(t, start(t, o, 80, 24).settle(), "train 95.8%", "held out 95.0%", "support 36 / 120")
+}

@@ -76,7 +76,7 @@ func Encode(img image.Image, cells image.Point, protocol tea.ImageProtocol) (ima
 	switch protocol {
 	case tea.ImageProtocolKitty:
 		err = kitty.EncodeGraphics(&out, img, &kitty.Options{
-			Action: kitty.TransmitAndPut, Transmission: kitty.Direct, Format: kitty.PNG, Chunk: true, Quite: 2,
+			Action: kitty.TransmitAndPut, Transmission: kitty.Direct, Format: kitty.PNG, Chunk: true, Quiet: 2,
 			Columns: cells.X, Rows: cells.Y, DoNotMoveCursor: true,
 		})
 		result.sequence = out.String()

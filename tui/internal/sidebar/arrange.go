@@ -38,8 +38,15 @@ type column struct {
 	footer   string
 }
 
-// leastFigures is the rows, with their title's, that a long list of controls leaves to the figures.
-const leastFigures = 3
+// neededRows is what a long list of controls leaves to the figures, with their title, since a card may ask for any of them.
+func (s section) neededRows() (count int) {
+	for _, r := range s.rows {
+		if r.weight == needed {
+			count = max(count, 1) + 1
+		}
+	}
+	return count
+}
 
 // draw returns the box. first is how far the controls are scrolled, which changes only when the cursor would leave the box.
 func (c column) draw(t *look.Theme, size image.Point, first *int) []string {
@@ -64,7 +71,7 @@ func (c column) draw(t *look.Theme, size image.Point, first *int) []string {
 	for _, s := range c.controls {
 		cursor = max(cursor, add(s))
 	}
-	if most := room - min(leastFigures, 2*len(c.figures.rows)); len(lines) > most {
+	if most := room - min(c.figures.neededRows(), room/2); len(lines) > most {
 		*first = max(min(*first, cursor-1, len(lines)-most), cursor-most+1, 0)
 		lines = append(lines[:1], lines[1+*first:][:most-1]...)
 	}

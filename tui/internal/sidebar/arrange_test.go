@@ -21,9 +21,9 @@ func TestALongListScrollsOnlyWhenTheCursorWouldLeaveIt(t *testing.T) {
 		for i := range 9 {
 			c.controls[0].rows = append(c.controls[0].rows, row{text: fmt.Sprint("c", i), focused: i == cursor})
 		}
-		lines := c.draw(theme, image.Pt(12, 9), &first)
+		lines := c.draw(theme, image.Pt(12, 8), &first)
 		places = append(places, slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, fmt.Sprint("c", cursor)) }))
-		if len(lines) != 9 || !strings.Contains(lines[7], "heavy") {
+		if len(lines) != 8 || !strings.Contains(lines[6], "heavy") {
 			t.Fatalf("got\n%s", strings.Join(lines, "\n"))
 		}
 	}

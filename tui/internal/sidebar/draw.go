@@ -34,13 +34,13 @@ const tall = 30
 
 // Draw returns the column's lines, and the help for the control under the cursor.
 // A picture's panel takes the place of the data's and the pane's controls.
-func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Point) (lines []string, help string) {
+func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, footer string, size image.Point) (lines []string, help string) {
 	d, info, t := b.drawing(s, p), b.host.Pane().About(), s.Theme
 	roomy := size.Y >= tall || s.Folded || s.InStep
 	data, own := section{title: "Data", rows: d.controls(d.set.data, false)}, section{title: info.Title, rows: d.controls(d.set.own, false)}
 	kernel := section{title: "Kernel", rows: d.controls(d.set.kernel, roomy && len(d.set.kernel) <= 3)}
 	machine := section{title: "Machine", rows: d.controls(d.set.fit, roomy && len(d.set.fit) <= 3)}
-	c := column{figures: section{title: "Results", rows: d.facts(d.fitFacts())}}
+	c := column{footer: footer, figures: section{title: "Results", rows: d.facts(d.fitFacts())}}
 	if fitting && p.Facts == nil {
 		c.figures.remark = t.Paint(look.Muted, "…")
 	}
@@ -61,8 +61,8 @@ func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, size image.Po
 	if s.Folded || s.InStep || info.Kind == pane.Dialog {
 		c.help = d.help()
 	}
-	if c.footer = foldHint(s); info.Kind == pane.Dialog {
-		c.footer, c.figures, kernel = "", section{}, section{}
+	if info.Kind == pane.Dialog {
+		c.figures, kernel = section{}, section{}
 	}
 	if c.controls = []section{data, kernel, machine, own}; p.Panel != nil {
 		c = d.withPanel(c, size.Y)
@@ -75,16 +75,6 @@ func unseen(s *analysis.Summary) string {
 		return "Unseen: " + s.Score.Method()
 	}
 	return "On unseen points"
-}
-
-func foldHint(s pane.Scene) string {
-	switch {
-	case s.InStep:
-		return ""
-	case s.Folded:
-		return s.Theme.Paint(look.Strong, "+") + s.Theme.Paint(look.Muted, " more controls")
-	}
-	return s.Theme.Paint(look.Strong, "+") + s.Theme.Paint(look.Muted, " fewer")
 }
 
 // withPanel puts the picture's panel first, and whole. The arrows are the picture's, so the controls only remind.

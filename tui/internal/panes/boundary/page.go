@@ -31,7 +31,7 @@ func drawingOf(e experiment.Experiment) (datasets.Set, error) {
 
 // fittable reports whether a drawing has enough points for its machine.
 func fittable(e experiment.Experiment, drawing datasets.Set) bool {
-	return drawing.Len() >= 2 && !(e.Classifies() && slices.Contains(drawing.Counts(), drawing.Len()))
+	return drawing.Len() >= 2 && (!e.Classifies() || !slices.Contains(drawing.Counts(), drawing.Len()))
 }
 
 // runPage returns the points alone until they are enough for a fit.

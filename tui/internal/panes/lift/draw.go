@@ -61,8 +61,8 @@ func draw(s view) pane.Picture {
 
 // clearCase offers the rings where a made-up set is too tangled for three dimensions, and so does not show the trick.
 func (r *result) clearCase(s view) *pane.Inapplicable {
-	const clear = 0.97
-	if r.Accuracy >= clear || s.Get("lift") != analysis.AutoLift || !s.Experiment.Builtin().Generated || s.Experiment.Data == "rings" {
+	const enough = 0.97
+	if r.Accuracy >= enough || s.Get("lift") != analysis.AutoLift || !s.Experiment.Builtin().Generated || s.Experiment.Data == "rings" {
 		return nil
 	}
 	if s.InStep || s.Paper {
