@@ -2,7 +2,6 @@ package text
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 
 	"kernellab/datasets"
@@ -13,21 +12,16 @@ import (
 type Counter struct {
 	features Features
 	numbers  map[string]int32
-	recent   []recentPiece // in front of numbers, and several times as fast; each short piece has one place
-	tally    []int32       // of each piece in the present text
-	found    []int32       // the pieces whose tally is not zero
-}
-
-type recentPiece struct {
-	bytes  uint64
-	number int32 // from 1, so that zero marks an empty place
+	short    shortPieces // in place of numbers, for the runs that fit
+	tally    []int32     // of each piece in the present text
+	found    []int32     // the pieces whose tally is not zero
 }
 
 // NewCounter returns a counter that has met no piece.
 func NewCounter(f Features) *Counter { return &Counter{features: f, numbers: map[string]int32{}} }
 
 // Len returns the number of different pieces so far.
-func (c *Counter) Len() int { return len(c.numbers) }
+func (c *Counter) Len() int { return len(c.tally) }
 
 // checkpointPieces is how many pieces are counted between two chances to give way.
 const checkpointPieces = 4096
@@ -36,7 +30,6 @@ const checkpointPieces = 4096
 // their products are exact, and do not depend on how the pieces were numbered. With a Rarity they become weights.
 func (c *Counter) Count(ctx context.Context, texts []string) (datasets.Sparse, error) {
 	counts := datasets.Sparse{Starts: make([]int, 1, len(texts)+1)}
-	c.recent = make([]recentPiece, min(1+datasets.Texts(texts).Bytes()/16, 1<<17))
 	for _, s := range texts {
 		pieces := 0
 		for piece := range c.features.Runs(Fold(s)) {
@@ -46,7 +39,7 @@ func (c *Counter) Count(ctx context.Context, texts []string) (datasets.Sparse, e
 				}
 			}
 			pieces++
-			number := c.quickNumber(piece)
+			number := c.number(piece)
 			if c.tally[number] == 0 {
 				c.found = append(c.found, number)
 			}
@@ -81,30 +74,17 @@ func (c *Counter) takeTally(counts *datasets.Sparse) {
 	counts.Starts, c.found = append(counts.Starts, len(counts.Values)), c.found[:0]
 }
 
-// quickNumber is number. A short piece's bytes make a key: no piece is another with zeros in front,
-// since all have one length in characters, or are words.
-func (c *Counter) quickNumber(piece string) int32 {
-	if len(piece) > 8 {
-		return c.number(piece)
+func (c *Counter) number(piece string) (number int32) {
+	next := int32(len(c.tally))
+	if c.features.Length > 0 && len(piece) <= shortBytes {
+		number = c.short.number(piece, next)
+	} else if known, ok := c.numbers[piece]; ok {
+		number = known
+	} else {
+		number, c.numbers[piece] = next, next
 	}
-	var bytes uint64
-	for i := range len(piece) {
-		bytes = bytes<<8 | uint64(piece[i])
-	}
-	const golden = 0x9e3779b97f4a7c15 // Fibonacci hashing
-	place, _ := bits.Mul64(bytes*golden, uint64(len(c.recent)))
-	recent := &c.recent[place]
-	if recent.bytes != bytes || recent.number == 0 {
-		*recent = recentPiece{bytes, c.number(piece) + 1}
-	}
-	return recent.number - 1
-}
-
-func (c *Counter) number(piece string) int32 {
-	number, known := c.numbers[piece]
-	if !known {
-		number = int32(len(c.numbers))
-		c.numbers[piece], c.tally = number, append(c.tally, 0)
+	if number == next {
+		c.tally = append(c.tally, 0)
 	}
 	return number
 }

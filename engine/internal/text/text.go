@@ -25,6 +25,9 @@ type Span struct{ From, To int }
 
 // Fold removes the differences of case. Every character keeps its place.
 func Fold(s string) string {
+	if utf8.RuneCountInString(s) == len(s) {
+		return strings.ToLower(s) // the same for ASCII, and several times as fast
+	}
 	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
 }
 
