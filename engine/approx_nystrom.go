@@ -115,7 +115,7 @@ func (f *factor) worthProposing() int {
 	if len(f.pivots) < fewColumns || len(f.pivots)*len(f.residual) < cachedValues {
 		return 1
 	}
-	return 24
+	return 48
 }
 
 func nystromFeatures(ctx context.Context, k Kernel, source gramSource, order []int, size int, random *rand.Rand) (*explicit, error) {

@@ -117,6 +117,8 @@ type reduction struct {
 	products     [mostParts][]float64 // each part's share of AV, from the upper half of A
 	turnedAV     []float64            // the share of the lower half
 	column       []float64
+	overlap      vec.Run
+	blocks       [3][square]float64
 }
 
 func newReduction(a Lower, rows int) *reduction {
@@ -152,7 +154,7 @@ func (r *reduction) clearPanel(first int, b band) {
 			rows[j*lanes+lane] = v
 		}
 		// The later lanes hold the earlier reflections, and the others are still to be cleared.
-		var overlap vec.Run
+		overlap := &r.overlap
 		vec.Down(x, rows).Measure(vec.Dot, overlap[:])
 		floats.Scale(-tau, overlap[:])
 		for i := lane + 1; i < lanes; i++ {
@@ -201,7 +203,8 @@ func (r *reduction) updateAndMultiply(ctx context.Context, order int, putOff boo
 
 // prepareUpdate finds W = X − V(TᵀVᵀX)/2, for X = AVT.
 func (r *reduction) prepareUpdate(order int) {
-	var block, vx, half [square]float64
+	clear(r.blocks[:])
+	block, vx, half := &r.blocks[0], &r.blocks[1], &r.blocks[2]
 	x := r.turnedAV // each block is replaced once it has been read
 	for at := 0; at < order*lanes; at += square {
 		turn(block[:], x[at:])
