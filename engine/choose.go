@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"kernellab/datasets"
 	"kernellab/internal/base/sched"
@@ -16,6 +17,17 @@ type Choice struct {
 	Cell    Cell
 }
 
+// Search is [Tune], and then [Grid.Choose].
+func (g Grid) Search(ctx context.Context, data datasets.Set) ([][]Cell, Choice, error) {
+	share := 1 / float64(1+len(g.stages(data, g.Start)))
+	cells, err := Tune(sched.Stage(ctx, 0, share), data, g)
+	if err != nil {
+		return nil, Choice{}, err
+	}
+	choice, err := g.Choose(sched.Stage(ctx, share, 1), data, cells)
+	return cells, choice, err
+}
+
 // Choose takes the [Best] of the cells that [Tune] gave for g on the same data. It then searches what a grid
 // leaves out, one parameter at a time: a period, the first of each further named kernel, and a formula's own.
 // The likelihood is cheaper, so it is maximised over all of the kernel's parameters, λ and the amplitude together.
@@ -25,30 +37,66 @@ func (g Grid) Choose(ctx context.Context, data datasets.Set, cells [][]Cell) (Ch
 		return Choice{}, errors.New("there is no cell to choose")
 	}
 	best, err := cells[kernel][c], cells[kernel][c].Err
-	stages := []func(context.Context, datasets.Set, Cell) (Cell, error){g.findPeriods, g.searchFurther}
-	switch {
-	case !g.Options.Machine.CanBeScored(data):
-		stages = nil
-	case g.score().OnTraining():
-		stages[1] = g.climb
-	case g.Options.Machine.Solution().HasStd:
-		stages = append(stages, g.tryLikeliest, g.findAmplitude)
-	}
+	watch := g.Watch
+	g.Watch, g.Options.trial = nil, true // the later grids are not the watcher's
+	stages := g.stages(data, best.Kernel)
 	for at := 0; at < len(stages) && err == nil; at++ {
 		best, err = stages[at](sched.Stage(ctx, ratio(at, len(stages)), ratio(at+1, len(stages))), data, best)
+		if watch != nil && err == nil {
+			watch(cells, best)
+		}
 	}
 	if err != nil {
 		return Choice{}, err
 	}
-	o := g.Options.withFirstParam(best.C)
-	if best.Amplitude != 0 {
-		o = o.with(amplitudeName, best.Amplitude)
+	return g.Adopt(best), nil
+}
+
+// Adopt returns what to fit for a cell.
+func (g Grid) Adopt(c Cell) Choice {
+	o := g.Options.withFirstParam(c.C)
+	o.trial = false
+	if c.Amplitude != 0 {
+		o = o.with(amplitudeName, c.Amplitude)
 	}
-	return Choice{best.Kernel, o, best}, nil
+	return Choice{c.Kernel, o, c}
+}
+
+// stage is a part of a search, which returns the best cell after it.
+type stage func(ctx context.Context, data datasets.Set, best Cell) (Cell, error)
+
+// stages lists what follows the grid, for a kernel like k.
+func (g Grid) stages(data datasets.Set, k Kernel) (stages []stage) {
+	if !g.Options.Machine.CanBeScored(data) {
+		return nil
+	}
+	if slices.ContainsFunc(k.ParamSpecs(), func(s ParamSpec) bool { return s.found }) {
+		stages = append(stages, g.findPeriods)
+	}
+	if g.score().OnTraining() {
+		return append(stages, g.climb)
+	}
+	for _, i := range k.furtherParams() {
+		stages = append(stages, func(ctx context.Context, data datasets.Set, best Cell) (Cell, error) {
+			found, err := g.bestAlong(ctx, data, best.Kernel, i)
+			return better(best, found), err
+		})
+	}
+	if !g.Options.Machine.Solution().HasStd {
+		return stages
+	}
+	if data.Folding(g.Folds.Folding) == datasets.Forward {
+		stages = append(stages, g.tryLikeliest)
+	}
+	return append(stages, g.findAmplitude)
+}
+
+func (c Cell) beats(other Cell) bool {
+	return c.Err == nil && (other.Err != nil || c.rank() > other.rank())
 }
 
 func better(a, b Cell) Cell {
-	if b.Err == nil && (a.Err != nil || b.merit() > a.merit()) {
+	if b.beats(a) {
 		return b
 	}
 	return a
@@ -62,7 +110,7 @@ func (g Grid) findPeriods(ctx context.Context, data datasets.Set, best Cell) (Ce
 		if !spec.found {
 			continue
 		}
-		found, err := g.bestAlong(ctx, data, k, i)
+		found, err := g.bestAlong(sched.Stage(ctx, 0, 0.5), data, k, i)
 		if err != nil {
 			return best, err
 		}
@@ -70,7 +118,7 @@ func (g Grid) findPeriods(ctx context.Context, data datasets.Set, best Cell) (Ce
 			continue
 		}
 		k = found.Kernel
-		again, err := g.bestAlong(ctx, data, k, 0)
+		again, err := g.bestAlong(sched.Stage(ctx, 0.5, 1), data, k, 0)
 		if err != nil {
 			return best, err
 		}
@@ -79,36 +127,17 @@ func (g Grid) findPeriods(ctx context.Context, data datasets.Set, best Cell) (Ce
 	return best, nil
 }
 
-func (g Grid) searchFurther(ctx context.Context, data datasets.Set, best Cell) (Cell, error) {
-	further := best.Kernel.furtherParams()
-	for at, i := range further {
-		found, err := g.bestAlong(sched.Stage(ctx, ratio(at, len(further)), ratio(at+1, len(further))), data, best.Kernel, i)
-		if err != nil {
-			return best, err
-		}
-		best = better(best, found)
-	}
-	return best, nil
-}
-
 // tryLikeliest also scores the peak of the likelihood, where a series is to be forecast. That finds what
 // no grid can in a kernel of several parts, and it often forecasts well, but only the folds can tell.
 func (g Grid) tryLikeliest(ctx context.Context, data datasets.Set, best Cell) (Cell, error) {
-	if data.Folding(g.Folds.Folding) != datasets.Forward {
-		return best, nil
-	}
 	likeliest := g
 	likeliest.Score = Likelihood
-	cells, err := Tune(ctx, data, likeliest)
-	var peak Choice
-	if err == nil {
-		peak, err = likeliest.Choose(ctx, data, cells)
-	}
+	_, peak, err := likeliest.Search(sched.Stage(ctx, 0, 0.9), data)
 	if err != nil {
 		return best, unlessKernelFault(err)
 	}
 	g.Kernels, g.Values = []Kernel{peak.Kernel}, []float64{peak.Cell.C}
-	found, err := g.bestCell(ctx, data)
+	found, err := g.bestCell(sched.Stage(ctx, 0.9, 1), data)
 	return better(best, found), err
 }
 

@@ -33,6 +33,8 @@ type Options struct {
 	Approx Approximation
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
+
+	trial bool // the model is only scored, in a search
 }
 
 // Step is the state after the solver has moved one pair of α.
@@ -145,7 +147,9 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 			return nil, err
 		}
 	}
-	p := &problem{source: source, classes: s.Classes, target: s.Target, sorted: s.SortedRows(), options: o, params: params, path: path, spare: spare}
+	p := &problem{source: source, classes: s.Classes, target: s.Target, sorted: s.SortedRows()}
+	p.options, p.params, p.path, p.spare = o, params, path, spare
+	_, p.valid = k.Proof()
 	if o.Machine.definition().countsCopiesOnce {
 		p.sorted[0] = withoutCopies(s, p.sorted[0])
 	}
@@ -178,6 +182,11 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 		}
 	}
 	return results, nil
+}
+
+// stage returns the context for the work on one value of the path.
+func (p *problem) stage(ctx context.Context, at int) context.Context {
+	return sched.Stage(ctx, ratio(at, len(p.path)), ratio(at+1, len(p.path)))
 }
 
 // modelParams returns the machine's parameters at one place of the path. A classifier has no use for them.

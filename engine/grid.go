@@ -21,6 +21,11 @@ type Grid struct {
 	// Start is a kernel from which [Grid.Choose] also climbs, when the score is the likelihood. It may be zero.
 	Start Kernel
 	Score Score // what the search seeks; default [Options.DefaultScore]
+	// Quick drops hopeless cells early, and never tries those far from the good ones. That saves about nine fits in ten.
+	Quick bool
+	// Watch, unless it is nil, sees the cells and the best answer so far, as [Tune] and [Grid.Choose] go on.
+	// Its calls come one at a time, and it must not change the cells.
+	Watch func(cells [][]Cell, best Cell)
 }
 
 func (g Grid) score() Score { return cmp.Or(g.Score, g.Options.DefaultScore()) }
@@ -108,4 +113,8 @@ func (g Grid) check(data datasets.Set) error {
 		return err
 	}
 	return x.check()
+}
+
+func (o Options) hasFreePath() bool {
+	return o.Approx.Method != "" && o.Machine.definition().sharesSums
 }

@@ -4,10 +4,11 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"kernellab/datasets"
-	"kernellab/engine/internal/simplex"
+	"kernellab/engine/internal/ascent"
+	"kernellab/engine/internal/cholesky"
 	"kernellab/internal/base/sched"
 )
 
@@ -41,14 +42,31 @@ func (g Grid) withLikelihood(ctx context.Context, data datasets.Set, use func(li
 	})
 }
 
-// fill fills in each kernel's row of cells, from fits to all the rows.
-func (s likelihoodSearch) fill(ctx context.Context, g Grid, cells [][]Cell) error {
-	var done atomic.Int64
-	return sched.Parallel(sched.WithProgress(ctx, nil), len(g.Kernels), func(own context.Context, i int) (err error) {
-		cells[i], err = s.cells(own, g.Kernels[i], g.Values)
-		sched.Report(ctx, ratio(int(done.Add(1)), len(g.Kernels)))
-		return err
+// likelyCells scores cells by fits to all the rows. A quick search needs only its starters, since a climb follows.
+func (g Grid) likelyCells(ctx context.Context, data datasets.Set) ([][]Cell, error) {
+	cells := g.untried()
+	var mu sync.Mutex
+	err := g.withLikelihood(ctx, data, func(s likelihoodSearch) error {
+		return inParts(ctx, len(g.Kernels), func(own context.Context, kernel int) error {
+			places, row := g.starters(kernel), g.untried()[kernel]
+			if places == nil {
+				return nil
+			}
+			tried, err := s.cells(own, g.Kernels[kernel], selected(g.Values, len(g.Values), places))
+			if err != nil {
+				return err
+			}
+			for i, at := range places {
+				row[at] = tried[i]
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			cells[kernel] = row
+			g.show(slices.Clone(cells))
+			return nil
+		})
 	})
+	return cells, err
 }
 
 // cells has each λ at its best amplitude.
@@ -61,42 +79,55 @@ func (s likelihoodSearch) cells(ctx context.Context, k Kernel, path []float64) (
 	}
 	cells := make([]Cell, len(path))
 	for at, r := range results {
-		cells[at] = Cell{Kernel: k, C: path[at], Converged: r.Converged, Err: r.failure, ScoreName: Likelihood, Baseline: math.NaN()}
+		cells[at] = Cell{Kernel: k, C: path[at], Converged: r.Converged, Err: r.failure, ScoreName: Likelihood, Baseline: math.NaN(), Folds: 1}
 		cells[at].Score, cells[at].Amplitude = Likelihood.definition().ofFit(r), r.evidence.bestAmplitude()
 	}
 	return cells, nil
 }
 
+// climb looks for the highest peak. A quick search looks on a sample, and climbs on all the rows only from what it found there.
 func (g Grid) climb(ctx context.Context, data datasets.Set, best Cell) (Cell, error) {
-	err := g.withLikelihood(ctx, data, func(s likelihoodSearch) (err error) {
-		best, err = g.maximiseLikelihood(ctx, s, best)
+	const sampleRows = 500
+	err := g.withLikelihood(ctx, data, func(s likelihoodSearch) error {
+		if !g.Quick && s.options.Approx.Method == "" || s.set.Len() <= sampleRows*3/2 {
+			peak, err := g.highestPeak(ctx, s, best)
+			best = better(best, peak)
+			return err
+		}
+		sample := s
+		sample.set, sample.options.Approx = s.set.Sample(sampleRows, g.Folds.Seed), Approximation{}
+		peak, err := g.highestPeak(sched.Stage(ctx, 0, 0.2), sample, best)
+		if err == nil && peak.Err == nil {
+			peak, err = s.cell(sched.Stage(ctx, 0.2, 0.3), peak.Kernel, peak.C)
+		}
+		if err != nil {
+			return err
+		}
+		best = better(best, peak)
+		peak, err = s.climbSmooth(sched.Stage(ctx, 0.3, 1), best.Kernel, best.C)
+		best = better(best, peak)
 		return err
 	})
 	return best, err
 }
 
-// maximiseLikelihood climbs from two places, since there may be several peaks: from where the
-// user stands, and from the best cell after each further parameter has been tried at its usual steps.
-func (g Grid) maximiseLikelihood(ctx context.Context, search likelihoodSearch, best Cell) (Cell, error) {
-	quiet := sched.WithProgress(ctx, nil)
-	scanned, err := search.scan(quiet, best)
+// highestPeak climbs from two places, since there may be several peaks: from where the
+// user stands, and from a cell after each further parameter has been tried over its usual range.
+func (g Grid) highestPeak(ctx context.Context, s likelihoodSearch, from Cell) (Cell, error) {
+	const scanning = 0.2
+	scanned, err := s.scan(sched.WithProgress(ctx, nil), from)
 	if err != nil {
 		return Cell{}, err
 	}
-	starts := []Cell{scanned}
+	peaks := []Cell{scanned}
 	if values, err := g.Options.values(nil); err == nil && g.Start.root != nil {
-		starts = append(starts, Cell{Kernel: g.Start, C: values[0]})
+		peaks = append(peaks, Cell{Kernel: g.Start, C: values[0]})
 	}
-	for at, start := range starts {
-		sched.Report(ctx, ratio(2*at+1, 2*len(starts)+1))
-		peak, err := search.maximise(quiet, start)
-		if err != nil {
-			return Cell{}, err
-		}
-		best = better(best, peak)
-	}
-	sched.Report(ctx, 1)
-	return best, nil
+	err = inParts(sched.Stage(ctx, scanning, 1), len(peaks), func(own context.Context, i int) (err error) {
+		peaks[i], err = s.maximise(own, peaks[i])
+		return err
+	})
+	return better(peaks[0], peaks[len(peaks)-1]), err
 }
 
 func (s likelihoodSearch) cell(ctx context.Context, k Kernel, lambda float64) (Cell, error) {
@@ -107,20 +138,24 @@ func (s likelihoodSearch) cell(ctx context.Context, k Kernel, lambda float64) (C
 	return cells[0], nil
 }
 
-func (s likelihoodSearch) scan(ctx context.Context, best Cell) (Cell, error) {
-	for i, spec := range best.Kernel.ParamSpecs() {
-		if i == 0 || spec.found { // those have been searched
+func (s likelihoodSearch) scan(ctx context.Context, from Cell) (Cell, error) {
+	best, err := s.cell(ctx, from.Kernel, from.C)
+	for i, spec := range from.Kernel.ParamSpecs() {
+		if i == 0 || spec.found || err != nil { // those have been searched
 			continue
 		}
-		for _, k := range best.Kernel.withEach(i, spec.Usual) {
-			tried, err := s.cell(ctx, k, best.C)
-			if err != nil {
-				return Cell{}, err
-			}
-			best = better(best, tried)
+		const mostValues = 12
+		kernels := best.Kernel.withEach(i, selected(spec.Usual, len(spec.Usual), spreadRows(len(spec.Usual), mostValues)))
+		tried := make([]Cell, len(kernels))
+		err = sched.Parallel(ctx, len(kernels), func(own context.Context, at int) (err error) {
+			tried[at], err = s.cell(own, kernels[at], best.C)
+			return err
+		})
+		for _, cell := range tried {
+			best = better(best, cell)
 		}
 	}
-	return best, nil
+	return best, err
 }
 
 // maximise also moves each parameter that has only some values, such as a degree, for as long as a step helps.
@@ -141,7 +176,7 @@ func (s likelihoodSearch) maximise(ctx context.Context, start Cell) (Cell, error
 		below := slices.Clone(spec.Steps[:at])
 		slices.Reverse(below)
 		for _, values := range [][]float64{below, spec.Steps[min(at+1, len(spec.Steps)):]} {
-			if best, err = s.climbSteps(ctx, best, i, values); err != nil {
+			if best, err = s.climbSteps(sched.WithProgress(ctx, nil), best, i, values); err != nil {
 				return Cell{}, err
 			}
 		}
@@ -155,7 +190,7 @@ func (s likelihoodSearch) climbSteps(ctx context.Context, best Cell, i int, valu
 		if err != nil {
 			return Cell{}, err
 		}
-		if better(best, tried) == best {
+		if !tried.beats(best) {
 			break
 		}
 		best = tried
@@ -163,81 +198,49 @@ func (s likelihoodSearch) climbSteps(ctx context.Context, best Cell, i int, valu
 	return best, nil
 }
 
-// climbSmooth moves λ and the parameters that can take any value, most of them by their logarithms.
+// climbSmooth follows the gradient in λ and in the parameters that can take any value.
+// A model on explicit features has no such gradient, so it takes the peak of the largest sample that is quickly fitted exactly.
 func (s likelihoodSearch) climbSmooth(ctx context.Context, k Kernel, lambda float64) (Cell, error) {
-	best, err := s.cell(ctx, k, lambda)
-	if err != nil || best.Err != nil {
-		return best, err
+	const (
+		tolerance  = 1e-3 // far below any difference in likelihood that matters
+		sampleRows = 2000
+		climbing   = 0.9
+	)
+	set := s.set.Select(withoutCopies(s.set, s.set.SortedRows()[0]))
+	if s.options.Approx.Method != "" {
+		set = set.Sample(sampleRows, 0)
+		set = set.Select(set.SortedRows()[0])
 	}
-	space := newParamSpace(k)
-	cost := func(x []float64) (float64, error) {
-		moved, lambda, ok := space.at(x)
-		if !ok {
-			return math.Inf(1), nil
-		}
-		tried, err := s.cell(ctx, moved, lambda)
-		if err != nil || tried.Err != nil {
-			return math.Inf(1), err
-		}
-		best = better(best, tried)
-		return -tried.Score, nil
+	x, err := k.accepts(set.X)
+	if err != nil {
+		return Cell{Err: err}, nil
 	}
-	// A simplex can flatten before it reaches the peak, so it starts afresh until that brings nothing.
-	peak := simplex.Point{X: space.place(lambda), Value: -best.Score}
-	for round, size := range []float64{0.5, -0.1, 0.5, -0.1} {
-		before := peak.Value
-		if peak, err = simplex.Minimise(cost, peak, size, 1e-4, 100*len(peak.X)); err != nil {
-			return Cell{}, err
-		}
-		if round > 0 && before-peak.Value < 0.01 {
-			break
-		}
+	y, err := centredTarget(set.Target, spreadRows(set.Len(), set.Len()))
+	if err != nil {
+		return Cell{}, err
 	}
-	return best, nil
+	space := newParamSpace(k.InUnits(s.scaler).resolved(x))
+	problem := space.problem(sched.WithProgress(ctx, nil), x, y.values)
+	start := space.place(lambda, func(i int) float64 { return space.kernel.Params()[i].Value })
+	peak, err := climb(sched.Stage(ctx, 0, climbing), problem, start, set.Len(), tolerance)
+	if err != nil {
+		return Cell{}, err
+	}
+	space.kernel = k // without what it learned from these rows
+	if k, lambda, err = space.at(peak); err != nil {
+		return Cell{Err: err}, nil
+	}
+	return s.cell(sched.Stage(ctx, climbing, 1), k, lambda)
 }
 
-// paramSpace gives coordinates to log λ and a kernel's smooth parameters.
-type paramSpace struct {
-	kernel Kernel
-	specs  []ParamSpec
-	smooth []int // places in Params
-}
-
-func newParamSpace(k Kernel) paramSpace {
-	space := paramSpace{kernel: k, specs: k.ParamSpecs()}
-	for i, spec := range space.specs {
-		if !spec.Whole && !spec.Discrete {
-			space.smooth = append(space.smooth, i)
-		}
+// climb returns the place of a peak of the likelihood of so many rows.
+func climb(ctx context.Context, problem ascent.Problem, start []float64, rows int, tolerance float64) ([]float64, error) {
+	release, err := sched.Reserve(ctx, cholesky.Bytes(rows), "the Gram matrix")
+	if err != nil {
+		return nil, err
 	}
-	return space
-}
-
-func (s paramSpace) place(lambda float64) []float64 {
-	x := []float64{math.Log(lambda)}
-	for _, i := range s.smooth {
-		v := s.kernel.Params()[i].Value
-		if s.specs[i].Log {
-			v = math.Log(v)
-		}
-		x = append(x, v)
-	}
-	return x
-}
-
-// at keeps six digits, so that the answer is short enough to type and gives the very score that was found.
-func (s paramSpace) at(x []float64) (k Kernel, lambda float64, ok bool) {
-	const smallestLambda, digits = 1e-10, 6
-	k, lambda = s.kernel, significant(max(math.Exp(x[0]), smallestLambda), digits)
-	for j, i := range s.smooth {
-		v := x[j+1]
-		if s.specs[i].Log {
-			v = math.Exp(v)
-		}
-		var err error
-		if k, err = k.WithParam(i, significant(v, digits)); err != nil {
-			return k, 0, false
-		}
-	}
-	return k, lambda, finite(lambda)
+	defer release()
+	problem.Tolerance, problem.Report = tolerance, func(done float64) { sched.Report(ctx, done) }
+	peak, err := problem.Climb(start)
+	return peak.X, err
 }

@@ -46,6 +46,8 @@ type machine struct {
 	centres bool
 	// countsCopiesOnce says that a row which its file repeats is no further evidence.
 	countsCopiesOnce bool
+	// sharesSums says that on explicit features a whole path costs about as much as one of its values.
+	sharesSums bool
 	// check refuses a set whose targets do not suit the machine.
 	check func(s datasets.Set, o Options) error
 	// fit returns a result for each value of the path, and the same one where nothing changes.
@@ -58,6 +60,7 @@ type machine struct {
 // problem is what a machine is given to fit. It holds no points.
 type problem struct {
 	source  gramSource
+	valid   bool // the kernel is proved, so the matrix has no negative eigenvalue
 	classes []string
 	target  []float64
 	// sorted has each class's rows in an order that depends on their content alone. Without classes it has one list.

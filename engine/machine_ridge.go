@@ -36,7 +36,7 @@ func ridgeMachine() *machine {
 	lambda := lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")
 	return &machine{
 		name: "ridge", title: "Kernel ridge regression", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
-		params: []ParamSpec{lambda}, usual: RMSE, solution: solution, centres: true,
+		params: []ParamSpec{lambda}, usual: RMSE, solution: solution, centres: true, sharesSums: true,
 		check: checkTarget, fit: fitRidge, approximate: approximateRidge,
 	}
 }
@@ -61,9 +61,8 @@ func lambdaParam(help string) ParamSpec {
 }
 
 // shiftedSolver returns (K + λI)⁻¹y and the logarithm of the determinant, or cholesky.ErrNotPositive.
-type shiftedSolver func(lambda float64, y []float64) (x []float64, logDeterminant float64, err error)
+type shiftedSolver func(ctx context.Context, lambda float64, y []float64) (x []float64, logDeterminant float64, err error)
 
-// fitRidge factorises K + λI for one λ. For several, it reduces K once, and each λ then costs only N².
 func fitRidge(ctx context.Context, p *problem) ([]*Result, error) {
 	rows := slices.Concat(p.sorted...)
 	release, err := sched.Reserve(ctx, cholesky.Bytes(len(rows)), "the Gram matrix")
@@ -72,11 +71,9 @@ func fitRidge(ctx context.Context, p *problem) ([]*Result, error) {
 	}
 	defer release()
 	source := p.source.subset(rows, nil)
-	solve := byCholesky(ctx, source)
-	if len(p.path) > 1 {
-		if solve, err = byReduction(ctx, source); err != nil {
-			return nil, err
-		}
+	solve, err := p.fastestSolver(ctx, source)
+	if err != nil {
+		return nil, err
 	}
 	y, err := centredTarget(p.target, rows)
 	if err != nil {
@@ -84,7 +81,7 @@ func fitRidge(ctx context.Context, p *problem) ([]*Result, error) {
 	}
 	results := make([]*Result, len(p.path))
 	for at, lambda := range p.path {
-		coef, logDeterminant, err := solve(lambda, y.values)
+		coef, logDeterminant, err := solve(p.stage(ctx, at), lambda, y.values)
 		switch {
 		case errors.Is(err, cholesky.ErrNotPositive):
 			results[at] = &Result{failure: newDefiniteError(source, lambda)}
@@ -95,6 +92,21 @@ func fitRidge(ctx context.Context, p *problem) ([]*Result, error) {
 		}
 	}
 	return results, nil
+}
+
+// fastestSolver factorises K + λI for each of a few λ. For many, it reduces K once, and each then costs only N².
+// A search first looks whether K has a low rank, as it has in few dimensions.
+func (p *problem) fastestSolver(ctx context.Context, source gramSource) (shiftedSolver, error) {
+	const fewValues, fewRows = 4, 256
+	if p.options.trial && p.valid && source.shape().rows > fewRows {
+		if solve, err := byLowRank(sched.WithProgress(ctx, nil), source, p.path[0]); !errors.Is(err, errHighRank) {
+			return solve, err
+		}
+	}
+	if len(p.path) > fewValues {
+		return byReduction(ctx, source)
+	}
+	return byCholesky(source), nil
 }
 
 func ridgeResult(rows []int, y target, coef []float64, logDeterminant float64) *Result {
@@ -109,8 +121,8 @@ func ridgeResult(rows []int, y target, coef []float64, logDeterminant float64) *
 	}
 }
 
-func byCholesky(ctx context.Context, source gramSource) shiftedSolver {
-	return func(lambda float64, y []float64) ([]float64, float64, error) {
+func byCholesky(source gramSource) shiftedSolver {
+	return func(ctx context.Context, lambda float64, y []float64) ([]float64, float64, error) {
 		factor, err := shiftedFactor(ctx, source, lambda)
 		if err != nil {
 			return nil, 0, err
@@ -126,13 +138,17 @@ func byReduction(ctx context.Context, source gramSource) (shiftedSolver, error) 
 		return nil, err
 	}
 	reduced, err := eigen.ToBand(ctx, gram)
-	return func(lambda float64, y []float64) ([]float64, float64, error) {
+	return byBand(reduced), err
+}
+
+func byBand(reduced *eigen.Band) shiftedSolver {
+	return func(ctx context.Context, lambda float64, y []float64) ([]float64, float64, error) {
 		x, logDeterminant, ok := reduced.SolveShifted(lambda, y)
 		if !ok {
 			return nil, 0, cholesky.ErrNotPositive
 		}
 		return x, logDeterminant, sched.Checkpoint(ctx)
-	}, err
+	}
 }
 
 // shiftedFactor returns the Cholesky factor of K + λI. The caller reserves its memory.

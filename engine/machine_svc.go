@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"kernellab/advice"
 	"kernellab/datasets"
@@ -76,15 +75,10 @@ type supportVector struct {
 // so that it ends exactly where a fit of its own would. A class without rows loses all its pairs.
 func fitSVC(ctx context.Context, p *problem) ([]*Result, error) {
 	pairs, weights := classPairs(len(p.sorted)), classWeights(p)
-	fits, pairCtx := make([][]pairFit, len(pairs)), ctx
-	if len(pairs) > 1 {
-		pairCtx = sched.WithProgress(ctx, nil)
-	}
-	var done atomic.Int64
-	err := sched.Parallel(pairCtx, len(pairs), func(own context.Context, i int) (err error) {
+	fits := make([][]pairFit, len(pairs))
+	err := inParts(ctx, len(pairs), func(own context.Context, i int) (err error) {
 		a, b := pairs[i][0], pairs[i][1]
 		fits[i], err = fitPair(own, p, p.sorted[a], p.sorted[b], [2]float64{weights[a], weights[b]})
-		sched.Report(ctx, float64(done.Add(1))/float64(len(pairs)))
 		return err
 	})
 	if err != nil {
@@ -156,7 +150,7 @@ func fitPair(ctx context.Context, p *problem, earlier, later []int, weights [2]f
 		fill(bounds[split:], c*weights[1])
 		fill(dual.Low[:split], -c*weights[0])
 		fill(dual.High[split:], c*weights[1])
-		solution, err := solver.solveHinge(ctx, dual, bounds)
+		solution, err := solver.solveHinge(p.stage(ctx, at), dual, bounds)
 		if err != nil {
 			return nil, err
 		}

@@ -69,7 +69,7 @@ func fitSVR(ctx context.Context, p *problem) ([]*Result, error) {
 		clear(dual.Beta)
 		fill(dual.High[:n], c/unit)
 		fill(dual.Low[n:], -c/unit)
-		solution, err := solver.solve(ctx, dual)
+		solution, err := solver.solve(p.stage(ctx, at), dual)
 		if err != nil {
 			return nil, err
 		}

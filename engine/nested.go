@@ -16,21 +16,25 @@ func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error)
 	if err != nil {
 		return nil, err
 	}
+	g.Watch = nil
 	fits := make([]foldFit, p.split.Folds)
-	for fold := range fits {
-		stage := sched.Stage(ctx, ratio(fold, len(fits)), ratio(fold+1, len(fits)))
-		choice, err := g.searchWithin(stage, p, fold)
+	// The rounds of one quick search leave processors idle, which the others can use.
+	err = inParts(ctx, len(fits), func(own context.Context, fold int) error {
+		const searching = 0.95
+		choice, err := g.searchWithin(sched.Stage(own, 0, searching), p, fold)
 		if err != nil {
-			return nil, fmt.Errorf("the search inside fold %d: %w", fold+1, err)
+			return fmt.Errorf("the search inside fold %d: %w", fold+1, err)
 		}
-		quiet := sched.WithProgress(ctx, nil)
-		path, err := p.fit(quiet, fold, choice.Kernel, choice.Options, nil, g.Options.detail(), new(spareSolvers))
-		if err != nil {
-			return nil, err
+		path, err := p.fit(sched.Stage(own, searching, 1), fold, choice.Kernel, choice.Options, nil, g.Options.detail(), new(spareSolvers))
+		if err == nil {
+			fits[fold] = path[0]
 		}
-		fits[fold] = path[0]
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return p.validation(func(fold int) foldFit { return fits[fold] })
+	return p.validation(fits)
 }
 
 func (g Grid) searchWithin(ctx context.Context, p *partition, fold int) (Choice, error) {
@@ -42,9 +46,6 @@ func (g Grid) searchWithin(ctx context.Context, p *partition, fold int) (Choice,
 	kept, _ := p.split.Rows(fold)
 	train := p.data.Select(kept)
 	g.Folds.K, g.Folds.Single = min(g.Folds.K, train.MaxFolds(g.Folds.Folding)), false
-	cells, err := Tune(ctx, train, g)
-	if err != nil {
-		return Choice{}, err
-	}
-	return g.Choose(sched.WithProgress(ctx, nil), train, cells)
+	_, choice, err := g.Search(ctx, train)
+	return choice, err
 }

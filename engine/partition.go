@@ -30,6 +30,24 @@ func (g Grid) partition(data datasets.Set) (*partition, error) {
 	if p.split, err = g.Folds.split(p.data); err != nil {
 		return nil, err
 	}
+	p.layOut()
+	return p, nil
+}
+
+// first returns a partition in which only the first folds are scored. It joins their answers, and does not fit.
+func (p *partition) first(folds int) *partition {
+	part := &partition{data: p.data, balanced: p.balanced}
+	part.split = datasets.Split{Folding: p.split.Folding, Folds: folds, Fold: slices.Clone(p.split.Fold)}
+	for i, fold := range part.split.Fold {
+		if fold >= folds {
+			part.split.Fold[i] = -1
+		}
+	}
+	part.layOut()
+	return part
+}
+
+func (p *partition) layOut() {
 	next := make([]int, p.split.Folds+1) // first each fold's size, then its next place
 	for i, fold := range p.split.Fold {
 		if fold >= 0 {
@@ -44,7 +62,6 @@ func (g Grid) partition(data datasets.Set) (*partition, error) {
 		p.places = append(p.places, next[p.split.Fold[i]])
 		next[p.split.Fold[i]]++
 	}
-	return p, nil
 }
 
 // scaled learns the filling and scaling from train alone, and applies them.
@@ -83,7 +100,7 @@ func (p *partition) fit(
 		return nil, err
 	}
 	o.Trace = nil
-	results, err := fitUnjudged(ctx, k.InUnits(scaler), train, o, path, spare)
+	results, err := fitUnjudged(sched.Stage(ctx, 0, 0.9), k.InUnits(scaler), train, o, path, spare)
 	if bad, ok := errors.AsType[*asymmetryError](err); ok {
 		bad.Rows = [2]int{kept[bad.Rows[0]], kept[bad.Rows[1]]}
 	}
@@ -108,7 +125,7 @@ func (p *partition) fit(
 			continue
 		}
 		r.complete()
-		answers, err := r.Model.evaluate(ctx, test, detail)
+		answers, err := r.Model.evaluate(sched.WithProgress(ctx, nil), test, detail)
 		r.Model = nil // so that only one copy of the support vectors lives at a time
 		switch {
 		case isKernelFault(err):
@@ -125,10 +142,9 @@ func (p *partition) fit(
 }
 
 // validation joins the folds of one cell. It fails as the first fold that failed.
-func (p *partition) validation(of func(fold int) foldFit) (*Validation, error) {
+func (p *partition) validation(fits []foldFit) (*Validation, error) {
 	v := &Validation{Split: p.split, Rows: p.rows, Converged: true, balanced: p.balanced}
-	for fold := range p.split.Folds {
-		fit := of(fold)
+	for _, fit := range fits[:p.split.Folds] {
 		if fit.err != nil {
 			return nil, fit.err
 		}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"sync"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -62,54 +62,46 @@ func (v *Validation) Spread(s Score) float64 {
 }
 
 // Validate cross-validates one kernel on unscaled data.
-func Validate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o Options) (v *Validation, err error) {
-	g := Grid{Kernels: []Kernel{k}, Folds: folds, Options: o}
-	failure := crossValidate(ctx, data, g, o.detail(), func(_, _ int, only *Validation, fault error) { v, err = only, fault })
-	return v, cmp.Or(failure, err)
-}
-
-// crossValidate calls finished for each of a kernel's cells in turn, as soon as all its folds are done.
-// A cell has either a validation or a fault of its kernel. Without Values, the one cell has the options' own.
-func crossValidate(
-	ctx context.Context, data datasets.Set, g Grid, kept detail, finished func(kernel, at int, v *Validation, fault error),
-) error {
-	p, err := g.partition(data)
+func Validate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o Options) (*Validation, error) {
+	p, err := Grid{Folds: folds, Options: o}.partition(data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	classes, cells := len(data.Classes), max(len(g.Values), 1)
-	perCell := evaluationBytes(data.Len(), [...]int{noPairs: 1, ownPairs: classes, allPairs: classes * (classes + 1) / 2}[kept])
-	release, err := sched.ReserveIfBudgeted(ctx, 2*perCell*int64(cells), "the decision values")
+	classes := len(data.Classes)
+	if o.detail() == allPairs {
+		classes *= (classes + 2) / 2
+	}
+	release, err := sched.ReserveIfBudgeted(ctx, 2*evaluationBytes(data.Len(), classes), "the decision values")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer release()
-	var mu sync.Mutex
-	count, spare := p.split.Folds, new(spareSolvers)
-	fits, foldsDone := make([][]foldFit, len(g.Kernels)*count), make([]int, len(g.Kernels)) // by kernel and fold, then by value
-	done := 0
-	return sched.Parallel(sched.WithProgress(ctx, nil), len(fits), func(own context.Context, task int) error {
-		kernel, fold := task/count, task%count
-		path, err := p.fit(own, fold, g.Kernels[kernel], g.Options, g.Values, kept, spare)
-		if err != nil {
-			return err
+	fits, spare := make([]foldFit, p.split.Folds), new(spareSolvers)
+	err = inParts(ctx, len(fits), func(own context.Context, fold int) error {
+		path, err := p.fit(own, fold, k, o, nil, o.detail(), spare)
+		if err == nil {
+			fits[fold] = path[0]
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		fits[task] = path
-		done++
-		sched.Report(ctx, ratio(done, len(fits)))
-		foldsDone[kernel]++
-		if foldsDone[kernel] < count {
-			return nil
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p.validation(fits)
+}
+
+// inParts works on n parts at once, and reports the mean of their progress.
+func inParts(ctx context.Context, n int, work func(ctx context.Context, part int) error) error {
+	const steps = 1000
+	var total atomic.Int64
+	return sched.Parallel(ctx, n, func(own context.Context, part int) error {
+		var done atomic.Int64
+		report := func(share float64) {
+			now := int64(share * steps)
+			sched.Report(ctx, float64(total.Add(now-done.Swap(now)))/float64(n*steps))
 		}
-		paths := fits[kernel*count:][:count]
-		for at := range cells {
-			v, fault := p.validation(func(fold int) foldFit { return paths[fold][at] })
-			finished(kernel, at, v, fault)
-		}
-		clear(paths)
-		return nil
+		defer report(1)
+		return work(sched.WithProgress(own, report), part)
 	})
 }
 
