@@ -47,7 +47,7 @@ func (g Grid) likelyCells(ctx context.Context, data datasets.Set) ([][]Cell, err
 	cells := g.untried()
 	var mu sync.Mutex
 	err := g.withLikelihood(ctx, data, func(s likelihoodSearch) error {
-		return inParts(ctx, len(g.Kernels), func(own context.Context, kernel int) error {
+		return sched.InParts(ctx, len(g.Kernels), func(own context.Context, kernel int) error {
 			places, row := g.starters(kernel), g.untried()[kernel]
 			if places == nil {
 				return nil
@@ -123,7 +123,7 @@ func (g Grid) highestPeak(ctx context.Context, s likelihoodSearch, from Cell) (C
 	if values, err := g.Options.values(nil); err == nil && g.Start.root != nil {
 		peaks = append(peaks, Cell{Kernel: g.Start, C: values[0]})
 	}
-	err = inParts(sched.Stage(ctx, scanning, 1), len(peaks), func(own context.Context, i int) (err error) {
+	err = sched.InParts(sched.Stage(ctx, scanning, 1), len(peaks), func(own context.Context, i int) (err error) {
 		peaks[i], err = s.maximise(own, peaks[i])
 		return err
 	})

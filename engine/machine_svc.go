@@ -76,7 +76,7 @@ type supportVector struct {
 func fitSVC(ctx context.Context, p *problem) ([]*Result, error) {
 	pairs, weights := classPairs(len(p.sorted)), classWeights(p)
 	fits := make([][]pairFit, len(pairs))
-	err := inParts(ctx, len(pairs), func(own context.Context, i int) (err error) {
+	err := sched.InParts(ctx, len(pairs), func(own context.Context, i int) (err error) {
 		a, b := pairs[i][0], pairs[i][1]
 		fits[i], err = fitPair(own, p, p.sorted[a], p.sorted[b], [2]float64{weights[a], weights[b]})
 		return err

@@ -19,7 +19,7 @@ func Nested(ctx context.Context, data datasets.Set, g Grid) (*Validation, error)
 	g.Watch = nil
 	fits := make([]foldFit, p.split.Folds)
 	// The rounds of one quick search leave processors idle, which the others can use.
-	err = inParts(ctx, len(fits), func(own context.Context, fold int) error {
+	err = sched.InParts(ctx, len(fits), func(own context.Context, fold int) error {
 		const searching = 0.95
 		choice, err := g.searchWithin(sched.Stage(own, 0, searching), p, fold)
 		if err != nil {

@@ -261,7 +261,7 @@ func (r *race) runRound(ctx context.Context, round []heat) error {
 	expected := r.done + fits + r.fitsAhead()
 	stage := sched.Stage(ctx, ratio(r.done, expected), ratio(r.done+fits, expected))
 	r.done += fits
-	return inParts(stage, len(round), func(own context.Context, i int) error {
+	return sched.InParts(stage, len(round), func(own context.Context, i int) error {
 		h := round[i]
 		var path []float64
 		for _, e := range h.entries {

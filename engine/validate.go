@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"sync/atomic"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -77,7 +76,7 @@ func Validate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o O
 	}
 	defer release()
 	fits, spare := make([]foldFit, p.split.Folds), new(spareSolvers)
-	err = inParts(ctx, len(fits), func(own context.Context, fold int) error {
+	err = sched.InParts(ctx, len(fits), func(own context.Context, fold int) error {
 		path, err := p.fit(own, fold, k, o, nil, o.detail(), spare)
 		if err == nil {
 			fits[fold] = path[0]
@@ -88,21 +87,6 @@ func Validate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o O
 		return nil, err
 	}
 	return p.validation(fits)
-}
-
-// inParts works on n parts at once, and reports the mean of their progress.
-func inParts(ctx context.Context, n int, work func(ctx context.Context, part int) error) error {
-	const steps = 1000
-	var total atomic.Int64
-	return sched.Parallel(ctx, n, func(own context.Context, part int) error {
-		var done atomic.Int64
-		report := func(share float64) {
-			now := int64(share * steps)
-			sched.Report(ctx, float64(total.Add(now-done.Swap(now)))/float64(n*steps))
-		}
-		defer report(1)
-		return work(sched.WithProgress(own, report), part)
-	})
 }
 
 // detail is what a validation has to keep of each row.

@@ -89,7 +89,7 @@ func TestGrowingRankCurvesEndAsTheWholeOnes(t *testing.T) {
 
 func TestASweepEndsOnTheCellsOfTune(t *testing.T) {
 	w, e := analysis.NewWorkspace(), parse(t, "--n 30 --noise 0.4")
-	sweep, cells := must(w.Sweep(t.Context(), e, 3, func(*analysis.Sweep) {})), must(w.Tune(t.Context(), e, analysis.Search{Folds: 3})).Cells
+	sweep, cells := must(w.Sweep(t.Context(), e, analysis.Search{Folds: 3}, func(*analysis.Sweep) {})), must(w.Tune(t.Context(), e, analysis.Search{Folds: 3})).Cells
 	for i, column := range cells {
 		for j, cell := range column {
 			if got := sweep.Cells[i][j].Accuracy; got != cell.Accuracy {

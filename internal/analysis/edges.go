@@ -22,7 +22,8 @@ func (t *Tuning) Edges() (edges []Edge) {
 	along := func(spec engine.ParamSpec, value float64, line []engine.Cell, at int) {
 		const rounding = 1e-9
 		beats := func(c engine.Cell) bool {
-			return c.Err == nil && best.ScoreName.Better(best.Score, c.Score) && math.Abs(best.Score-c.Score) > rounding*math.Abs(best.Score)
+			differs := math.Abs(best.Score-c.Score) > rounding*math.Abs(best.Score)
+			return c.Err == nil && differs && (c.Dropped || best.ScoreName.Better(best.Score, c.Score))
 		}
 		switch last := len(line) - 1; {
 		case last == 0 || spec.Discrete:

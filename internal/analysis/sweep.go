@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -30,10 +31,10 @@ type Sweep struct {
 // CurvePoint is the score at one value of a parameter. It is NaN until known.
 type CurvePoint struct{ X, Train, Validated, Spread, baseline float64 }
 
-// Sweep is Tune for a viewer: it passes each state to show, the curve first and then the grid
+// Sweep is Tune for a viewer: it passes each state to show, the curve first and then the grid. A full grid comes
 // a column at a time. Each piece is cached, so an interrupted sweep loses little.
-func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds int, show func(*Sweep)) (*Sweep, error) {
-	g, d, err := w.Grid(ctx, e, Search{Folds: folds})
+func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, s Search, show func(*Sweep)) (*Sweep, error) {
+	g, d, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err
 	}
@@ -47,37 +48,53 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	places := out.layOutCurve()
 	show(new(out)) // the empty axes, for data on which even one point takes a while
 
+	width := 1 // of a piece of the grid, in columns
+	if g.Quick {
+		width = len(g.Kernels)
+	}
 	var mu sync.Mutex
-	done, work := 0, len(places)+len(g.Values)*len(g.Kernels)
-	err = sched.Parallel(sched.WithProgress(ctx, nil), len(places)+len(g.Kernels), func(own context.Context, task int) (err error) {
-		var point CurvePoint
-		var column []engine.Cell
-		i := task - len(places)
-		if i < 0 {
-			point, err = w.validatePoint(own, places[task], g, d)
-		} else {
-			column, err = w.validateColumn(own, e, g, i, d)
-		}
-		if stopped := sched.Checkpoint(own); stopped != nil {
-			return stopped
-		}
+	update := func(change func()) {
 		mu.Lock()
 		defer mu.Unlock()
 		out.Curve, out.Cells = slices.Clone(out.Curve), slices.Clone(out.Cells)
-		switch {
-		case err != nil:
-			out.Gap = err // an overflow at one end of the sweep leaves a gap
-		case i < 0:
-			point.X = out.Curve[task].X
-			out.Curve[task], out.Baseline = point, point.baseline
-		default:
-			out.Cells[i] = column
-		}
-		done += max(len(column), 1)
-		sched.Report(ctx, float64(done)/float64(work))
+		change()
 		if out.Gap == nil {
 			show(new(out))
 		}
+	}
+	const curve, grid = 0.25, 0.9
+	err = sched.InParts(sched.Stage(ctx, 0, curve), len(places), func(own context.Context, i int) error {
+		point, fault := w.validatePoint(own, places[i], g, d)
+		if err := sched.Checkpoint(own); err != nil {
+			return err
+		}
+		update(func() {
+			if fault != nil {
+				out.Gap = fault // an overflow at one end of the sweep leaves a gap
+				return
+			}
+			point.X = out.Curve[i].X
+			out.Curve[i], out.Baseline = point, point.baseline
+		})
+		return nil
+	})
+	if err != nil {
+		return &out, err
+	}
+	err = sched.InParts(sched.Stage(ctx, curve, grid), len(g.Kernels)/width, func(own context.Context, i int) error {
+		piece := g
+		piece.Kernels = g.Kernels[i*width:][:width]
+		if g.Quick {
+			piece.Watch = func(cells [][]engine.Cell, _ engine.Cell) { update(func() { out.Cells = cells }) }
+		}
+		columns, fault := w.validateColumns(own, e, piece, d)
+		if err := sched.Checkpoint(own); err != nil {
+			return err
+		}
+		update(func() {
+			out.Gap = cmp.Or(fault, out.Gap)
+			copy(out.Cells[i*width:], columns)
+		})
 		return nil
 	})
 	if err == nil && !slices.ContainsFunc(out.Cells, func(column []engine.Cell) bool { return column != nil }) {
@@ -86,15 +103,18 @@ func (w *Workspace) Sweep(ctx context.Context, e experiment.Experiment, folds in
 	if err != nil {
 		return &out, err
 	}
-	out.Choice, err = w.choose(ctx, &out, d)
+	out.Choice, err = w.choose(sched.Stage(ctx, grid, 1), &out, d)
 	return &out, err
 }
 
 // NestedSweep is Nested for the search that Sweep makes, and is cached.
-func (w *Workspace) NestedSweep(ctx context.Context, e experiment.Experiment, folds int) (*Score, error) {
-	type key sweepKey
-	return Cached(ctx, w, e.Source, key{experiment: e, folds: folds}, func() (*Score, error) {
-		return w.Nested(ctx, e, Search{Folds: folds}, false)
+func (w *Workspace) NestedSweep(ctx context.Context, e experiment.Experiment, s Search) (*Score, error) {
+	type key struct {
+		sweepKey
+		breadth Breadth
+	}
+	return Cached(ctx, w, e.Source, key{sweepKey{experiment: e, folds: s.Folds}, s.Breadth}, func() (*Score, error) {
+		return w.Nested(ctx, e, s, false)
 	})
 }
 
@@ -102,7 +122,7 @@ func (w *Workspace) NestedSweep(ctx context.Context, e experiment.Experiment, fo
 func (w *Workspace) choose(ctx context.Context, s *Sweep, d *Data) (*engine.Cell, error) {
 	type key sweepKey
 	e := s.Experiment
-	return Cached(ctx, w, e.Source, key{experiment: e, folds: s.Grid.Folds.K}, func() (*engine.Cell, error) {
+	return Cached(ctx, w, e.Source, key{e, s.Grid.Folds.K, s.Grid.Quick}, func() (*engine.Cell, error) {
 		choice, err := s.Grid.Choose(ctx, d.Raw, s.Cells)
 		if err != nil {
 			return nil, err
@@ -138,13 +158,13 @@ func (s *Sweep) layOutCurve() (places []experiment.Experiment) {
 type sweepKey struct {
 	experiment experiment.Experiment
 	folds      int
-	column     bool
+	quick      bool
 }
 
 func (w *Workspace) validatePoint(ctx context.Context, e experiment.Experiment, g engine.Grid, d *Data) (CurvePoint, error) {
 	return Cached(ctx, w, e.Source, sweepKey{e, g.Folds.K, false}, func() (CurvePoint, error) {
-		g.Kernels, g.Values = []engine.Kernel{experiment.Kernel(e.Kernel)}, []float64{e.MainValue()}
-		cells, err := engine.Tune(ctx, d.Raw, g)
+		g.Kernels, g.Values, g.Quick = []engine.Kernel{experiment.Kernel(e.Kernel)}, []float64{e.MainValue()}, false
+		cells, err := engine.Tune(sched.Stage(ctx, 0, 0.8), d.Raw, g)
 		if err != nil {
 			return CurvePoint{}, err
 		}
@@ -153,7 +173,7 @@ func (w *Workspace) validatePoint(ctx context.Context, e experiment.Experiment, 
 		}
 		o := e.Options()
 		o.MaxIterations = g.Options.MaxIterations
-		fit, err := w.FitWith(ctx, e, o)
+		fit, err := w.FitWith(sched.Stage(ctx, 0.8, 1), e, o)
 		if err != nil {
 			return CurvePoint{}, err
 		}
@@ -161,15 +181,10 @@ func (w *Workspace) validatePoint(ctx context.Context, e experiment.Experiment, 
 	})
 }
 
-func (w *Workspace) validateColumn(ctx context.Context, e experiment.Experiment, g engine.Grid, i int, d *Data) ([]engine.Cell, error) {
-	g.Kernels = g.Kernels[i : i+1]
-	e = e.WithMainValue(g.Values[0]) // a column is the same whatever the experiment's own value
+// validateColumns takes a grid of one kernel, or a whole quick one.
+func (w *Workspace) validateColumns(ctx context.Context, e experiment.Experiment, g engine.Grid, d *Data) ([][]engine.Cell, error) {
+	type key sweepKey
+	e = e.WithMainValue(g.Values[0]) // the cells are the same whatever the experiment's own value
 	e.Kernel = g.Kernels[0].String()
-	return Cached(ctx, w, e.Source, sweepKey{e, g.Folds.K, true}, func() ([]engine.Cell, error) {
-		cells, err := engine.Tune(ctx, d.Raw, g)
-		if err != nil {
-			return nil, err
-		}
-		return cells[0], nil
-	})
+	return Cached(ctx, w, e.Source, key{e, g.Folds.K, g.Quick}, func() ([][]engine.Cell, error) { return engine.Tune(ctx, d.Raw, g) })
 }

@@ -13,7 +13,22 @@ import (
 type Search struct {
 	Folds       int  // zero for the default
 	Probability bool // the model is to have probabilities, which then choose its classes
+	Breadth     Breadth
+	// Watch, unless it is nil, sees the search so far: its Cells, Adopted and Chosen. Its calls come one at a time.
+	Watch func(*Tuning)
 }
+
+// Breadth says how many of a grid's cells a search fits. The empty one is full up to MostFullRows, and quick above.
+type Breadth string
+
+// The breadths.
+const (
+	QuickGrid Breadth = "quick" // hopeless cells are dropped early
+	FullGrid  Breadth = "full"
+)
+
+// MostFullRows is the size up to which all the cells take only seconds, and one fold is too small to judge any.
+const MostFullRows = 600
 
 // Grid returns the search around e, and its data: the machine's first parameter against the kernel's,
 // or alone for a kernel that has none. The cells do not depend on the values that e gives these two.
@@ -27,6 +42,7 @@ func (w *Workspace) Grid(ctx context.Context, e experiment.Experiment, s Search)
 	g, err := engine.NewGrid(k, d.Raw.WithData(d.Train.X), o)
 	g.Score, g.Folds = d.Seeking(e).Sought(), d.Folds(e, s.Folds)
 	g.Folds.Single = false
+	g.Quick = s.Breadth == QuickGrid || s.Breadth == "" && d.Train.Len() > MostFullRows
 	return g, d, err
 }
 
@@ -56,25 +72,27 @@ type Tuning struct {
 	Roughness *Roughness
 }
 
-// Tune cross-validates every cell of e's grid, and chooses the best.
+// Tune searches e's grid, and chooses the best cell.
 func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, s Search) (*Tuning, error) {
-	const grid, search = 0.7, 0.97
+	const searching = 0.9
 	g, d, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err
 	}
-	t := new(Tuning)
-	if t.Cells, err = engine.Tune(sched.Stage(ctx, 0, grid), d.Raw, g); err != nil {
-		return nil, err
+	tuning := func(cells [][]engine.Cell, best engine.Cell) *Tuning {
+		return &Tuning{Cells: cells, Adopted: adopt(d.Seeking(e), g.Adopt(best)), Chosen: best}
 	}
-	choice, err := g.Choose(sched.Stage(ctx, grid, search), d.Raw, t.Cells)
+	if s.Watch != nil {
+		g.Watch = func(cells [][]engine.Cell, best engine.Cell) { s.Watch(tuning(cells, best)) }
+	}
+	cells, choice, err := g.Search(sched.Stage(ctx, 0, searching), d.Raw)
 	if err != nil {
 		return nil, err
 	}
-	t.Adopted, t.Chosen = adopt(d.Seeking(e), choice), choice.Cell
+	t := tuning(cells, choice.Cell)
 	o := t.Adopted.Options()
 	o.Probability = s.Probability
-	t.Best, err = w.CrossValidate(sched.Stage(ctx, search, 1), t.Adopted, g.Folds, o)
+	t.Best, err = w.CrossValidate(sched.Stage(ctx, searching, 1), t.Adopted, g.Folds, o)
 	return t, err
 }
 

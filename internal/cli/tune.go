@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -25,8 +26,10 @@ type tuneRequest struct {
 	folds               int // zero for the default
 	nested, nestedGiven bool
 	probability         bool
+	grid                string
 	save                modelFiles
 	flags               *pflag.FlagSet
+	soFar               *atomic.Pointer[report.Report] // what to print if the search is interrupted
 }
 
 func (s *session) tuneCommand() *cobra.Command {
@@ -42,7 +45,8 @@ A formula's plain numbers stay as typed: name one to tune it, as in
 --kernel 'exp(-a*dist); a=3'.
 
 The best of many scores is often too good. The figure to report comes from rows that
-the search did not see: those of --test, or else nested cross-validation.`,
+the search did not see: those of --test, or else nested cross-validation.
+Ctrl-C prints the best so far.`,
 		Example: `  kernellab tune --data moons --noise 0.3
   kernellab tune patients.csv --balanced --save model.json
   kernellab tune train.csv --score auc --test test.csv
@@ -54,7 +58,10 @@ the search did not see: those of --test, or else nested cross-validation.`,
 	flags := cmd.Flags()
 	flags.IntVar(&q.folds, "cv", usualFolds, "cross-validate over `K` stratified folds")
 	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the best model on")
-	flags.BoolVar(&q.nested, "nested", false, "repeat the search for every fold to score it (default up to 1000 rows, and for one fold above; not with --test)")
+	flags.StringVar(&q.grid, "grid", "",
+		fmt.Sprintf("quick drops hopeless cells early, and full fits them all (default full up to %d rows)", analysis.MostFullRows))
+	flags.BoolVar(&q.nested, "nested", false,
+		"repeat the search for every fold to score it (default up to 1000 rows, and for one fold above; not with --test)")
 	addModelFlags(cmd, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
@@ -70,6 +77,8 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 		return usagef("--cv needs 2 folds or more, not %d", q.folds)
 	case q.test == "" && cmd.Flags().Changed("test"):
 		return usagef("--test needs the name of a file")
+	case cmd.Flags().Changed("grid") && q.grid != string(analysis.QuickGrid) && q.grid != string(analysis.FullGrid):
+		return usagef("--grid is %s or %s, not %.40q", analysis.QuickGrid, analysis.FullGrid, q.grid)
 	case !cmd.Flags().Changed("cv"):
 		q.folds = 0
 	}
@@ -80,10 +89,14 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 		return err
 	}
 	var r *report.Report
+	q.soFar = new(atomic.Pointer[report.Report])
 	err = s.computeFits(cmd.Context(), "searching", q.experiment, func(ctx context.Context) (err error) {
 		r, err = s.tune(ctx, q)
 		return err
 	})
+	if soFar := q.soFar.Load(); errors.Is(err, context.Canceled) && soFar != nil {
+		return errors.Join(err, s.print(cmd, soFar))
+	}
 	if err != nil {
 		return err
 	}
@@ -91,7 +104,16 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 }
 
 func (q tuneRequest) search() analysis.Search {
-	return analysis.Search{Folds: q.folds, Probability: q.probability}
+	return analysis.Search{Folds: q.folds, Probability: q.probability, Breadth: analysis.Breadth(q.grid)}
+}
+
+// command returns the command line that fits and scores e as the search did.
+func (q tuneRequest) command(e experiment.Experiment) string {
+	words := slices.Concat([]string{"kernellab", "fit"}, e.Args(), []string{"--cv", strconv.Itoa(q.folds)})
+	if q.probability {
+		words = append(words, "--probability")
+	}
+	return experiment.Quote(words)
 }
 
 // nesting says whether the search is repeated to score it, and whether for only one fold.
@@ -124,35 +146,34 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, erro
 	}
 
 	nests, once := q.nesting(d, test)
-	share := 1.0
+	share, searching := 1.0, 0.95 // the rest is the last fit
 	if nests && once {
 		share = 0.6
 	} else if nests {
 		share = 1 / float64(q.folds)
 	}
-	t, err := s.workspace.Tune(sched.Stage(ctx, 0, share), q.experiment, q.search())
+	search := q.search()
+	search.Watch = func(t *analysis.Tuning) { q.soFar.Store(report.Interrupted(t, d, q.command(t.Adopted))) }
+	t, err := s.workspace.Tune(sched.Stage(ctx, 0, share*searching), q.experiment, search)
 	if err != nil {
 		return nil, err
 	}
+	search.Watch(t)
 	if t.Roughness, err = s.workspace.SearchRoughness(ctx, t, d); err != nil {
 		return nil, err
 	}
 	var notNested *advice.Message
 	if nests {
-		if notNested, err = s.nest(sched.Stage(ctx, share, 1), q, t, once); err != nil {
+		if notNested, err = s.nest(sched.Stage(ctx, share*searching, searching), q, t, once); err != nil {
 			return nil, err
 		}
 	}
 	if test.Len() > 0 || q.save != (modelFiles{}) {
-		if t.Final, err = s.refit(sched.WithProgress(ctx, nil), q, test, t); err != nil {
+		if t.Final, err = s.refit(sched.Stage(ctx, searching, 1), q, test, t); err != nil {
 			return nil, err
 		}
 	}
-	command := slices.Concat([]string{"kernellab", "fit"}, t.Adopted.Args(), []string{"--cv", strconv.Itoa(q.folds)})
-	if q.probability {
-		command = append(command, "--probability")
-	}
-	r := report.Tune(t, d, experiment.Quote(command))
+	r := report.Tune(t, d, q.command(t.Adopted))
 	r.Warn(append(q.experiment.UnusedFlags(q.flags), notNested)...)
 	return r, q.save.encode(t.Final, r)
 }

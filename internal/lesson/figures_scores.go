@@ -80,7 +80,7 @@ func atThreshold(pick func(engine.Threshold) reading) measure {
 }
 
 func bestCell(ctx context.Context, s subject) (reading, error) {
-	sweep, err := s.workspace.Sweep(ctx, s.Experiment, int(s.number("folds", 0)), func(*analysis.Sweep) {})
+	sweep, err := s.workspace.Sweep(ctx, s.Experiment, analysis.Search{Folds: int(s.number("folds", 0))}, func(*analysis.Sweep) {})
 	if err != nil {
 		return reading{}, err
 	}
@@ -88,7 +88,7 @@ func bestCell(ctx context.Context, s subject) (reading, error) {
 }
 
 func nested(ctx context.Context, s subject) (reading, error) {
-	score, err := s.workspace.NestedSweep(ctx, s.Experiment, int(s.number("folds", 0)))
+	score, err := s.workspace.NestedSweep(ctx, s.Experiment, analysis.Search{Folds: int(s.number("folds", 0))})
 	if err != nil {
 		return reading{}, err
 	}

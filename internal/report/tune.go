@@ -35,7 +35,7 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	r.addFolding(e, d, t.Best)
 	chosen := bestCell(t)
 	if e.Machine.CanBeScored(d.Raw) {
-		r.addGrid(t, d, chosen)
+		r.addGrid(t, d, chosen, capital(t.Best.Method()))
 	} else {
 		Set(r, "grid", []*Report{cellFields(e, d, chosen)})
 		r.Say("Search", "none: without labelled outliers (the classes −1 and 1) no score tells a good model from a bad one")
@@ -47,6 +47,22 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	r.addRoughness(t.Roughness)
 	r.addHonestScores(t)
 	r.resultEnd = len(r.Lines)
+	r.Say("Adopt it with", "%s", command)
+	return r
+}
+
+// Interrupted is the account of a search that was stopped, which needs only its cells and its choice.
+func Interrupted(t *analysis.Tuning, d *analysis.Data, command string) *Report {
+	r, best := about(t.Adopted.Source, d), t.Chosen
+	Set(r, "interrupted", true)
+	Set(r, "machine", t.Adopted.Machine)
+	Set(r, "score", best.ScoreName)
+	Set(r, "command", command)
+	Set(r, "best", cellFields(t.Adopted, d, best))
+	r.addGrid(t, d, best, "Unfinished search:")
+	r.Gap()
+	r.Say("Best so far", "%s with %s", best.Kernel, new(Report).setParams(d.Params(t.Adopted)))
+	r.Say("", "these rows also chose the parameters, so that score is often too good")
 	r.Say("Adopt it with", "%s", command)
 	return r
 }
@@ -73,7 +89,12 @@ func cellFields(e experiment.Experiment, d *analysis.Data, c engine.Cell) *Repor
 	r.setParams(d.Params(e.WithMainValue(c.C)))
 	r.setNull("cv_score", "cv_std", "cv_accuracy")
 	Set(r, "converged", c.Converged)
-	if c.Err != nil {
+	Set(r, "dropped", c.Dropped)
+	if c.Dropped {
+		Set(r, "folds_tried", c.Folds)
+		r.setNumber("early_score", c.Score)
+	}
+	if c.Err != nil || c.Dropped {
 		c.Score, c.Spread, c.Accuracy = math.NaN(), math.NaN(), math.NaN()
 	}
 	r.setNumber("cv_score", c.Score)
@@ -88,7 +109,7 @@ func cellFields(e experiment.Experiment, d *analysis.Data, c engine.Cell) *Repor
 	return r
 }
 
-func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell) {
+func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell, method string) {
 	name := func(k engine.Kernel) (title, value string) {
 		if params := k.Params(); len(params) > 0 {
 			return params[0].Name, fmt.Sprint(params[0].Value)
@@ -101,18 +122,23 @@ func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell)
 		rows[0] = append(rows[0], fmt.Sprint(c.C, " "))
 	}
 	var fields []*Report
-	legend, stalled := "  the search went on from the best of these cells", ""
+	legend, stalled, dropped := "  the search went on from the best of these cells", "", false
 	for _, cells := range t.Cells {
 		_, value := name(cells[0].Kernel)
 		row := []string{value}
 		for _, c := range cells {
-			mark := " "
-			if isSame(c, best) {
-				c, mark, legend = best, "*", "  * best"
-			} else if !c.Converged && c.Err == nil {
-				mark, stalled = "?", "   ? not converged in every fold"
+			text := cellText(c) + " "
+			switch {
+			case isSame(c, best):
+				c, text, legend = best, cellText(best)+"*", "  * best"
+			case c.Folds == 0:
+				text, dropped = "· ", true
+			case c.Dropped:
+				text, dropped = "("+cellText(c)+")", true
+			case !c.Converged && c.Err == nil:
+				text, stalled = cellText(c)+"?", "   ? not converged in every fold"
 			}
-			row, fields = append(row, cellText(c)+mark), append(fields, cellFields(t.Adopted, d, c))
+			row, fields = append(row, text), append(fields, cellFields(t.Adopted, d, c))
 		}
 		rows = append(rows, row)
 		if at := slices.IndexFunc(cells, func(c engine.Cell) bool { return c.Err != nil }); at >= 0 {
@@ -120,7 +146,7 @@ func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell)
 		}
 	}
 	Set(r, "grid", fields)
-	heading := capital(t.Best.Method()) + " " + best.ScoreName.Title()
+	heading := method + " " + best.ScoreName.Title()
 	switch {
 	case best.ScoreName.OnTraining():
 		heading = capital(best.ScoreName.Title())
@@ -129,6 +155,9 @@ func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell)
 	}
 	r.Table(heading, Table{Rows: rows, Left: 1})
 	r.Print(legend + stalled)
+	if dropped {
+		r.Print("  · dropped untried   ( ) dropped, with its score until then   --grid full fits them all")
+	}
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }

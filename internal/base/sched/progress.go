@@ -1,6 +1,9 @@
 package sched
 
-import "context"
+import (
+	"context"
+	"sync/atomic"
+)
 
 type progressKey struct{}
 
@@ -33,4 +36,19 @@ func reportWaiting(ctx context.Context, waiting bool) {
 	if report, ok := ctx.Value(waitingKey{}).(func(bool)); ok {
 		report(waiting)
 	}
+}
+
+// InParts is [Parallel] for parts that report their own progress. It reports the mean.
+func InParts(ctx context.Context, n int, work func(ctx context.Context, part int) error) error {
+	const steps = 1000
+	var total atomic.Int64
+	return Parallel(ctx, n, func(own context.Context, part int) error {
+		var done atomic.Int64
+		report := func(share float64) {
+			now := int64(share * steps)
+			Report(ctx, float64(total.Add(now-done.Swap(now)))/float64(n*steps))
+		}
+		defer report(1)
+		return work(WithProgress(own, report), part)
+	})
 }

@@ -114,8 +114,11 @@ func (r *result) notice() (note string, warning bool) {
 	note = fmt.Sprintf("Best: %s, at %s.", r.describe(best), rating)
 	if r.Gap != nil {
 		note += " Part of the grid failed: " + wording.Clause(r.Gap) + "."
-	} else if slices.ContainsFunc(r.Cells, func(column []engine.Cell) bool { return column == nil }) {
+	} else if r.Grid.Quick && r.Choice == nil || slices.ContainsFunc(r.Cells, func(column []engine.Cell) bool { return column == nil }) {
 		return note, false // a better cell may yet come
+	}
+	if r.Grid.Quick {
+		note += " Empty cells were dropped untried."
 	}
 	if aside := r.aside(); aside != "" {
 		return note + " " + aside, false

@@ -10,6 +10,7 @@ import (
 
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/look"
@@ -35,11 +36,21 @@ const pickMode = "pick"
 
 func settings(s view) []pane.Setting {
 	hidden := s.Experiment.Sought().OnTraining()
-	return []pane.Setting{{Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20), Hidden: hidden,
-		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. Auto is 5, or fewer for a tiny set."}, {
+	return []pane.Setting{{
+		Name: "folds", Label: "folds", Options: strings.Fields("auto 2 3 5 10"), Parse: pane.WholeBetween(2, 20), Hidden: hidden,
+		Help: "Each fold is predicted by a model scaled and fitted on the others. The folds are stratified, and fixed by the seed. " +
+			"Auto is 5, or fewer for a tiny set.",
+	}, {
 		Name: "search", Label: "search", Options: []string{"plain", "nested"}, Hidden: hidden,
-		Help: "The best cell's score is partly luck. Nested repeats the whole search without each fold, and tests its choice on that fold."}}
+		Help: "The best cell's score is partly luck. Nested repeats the whole search without each fold, and tests its choice on that fold.",
+	}, {
+		Name: "grid", Label: "grid", Options: []string{string(analysis.QuickGrid), string(analysis.FullGrid)}, Hidden: !isLarge(s),
+		Help: "Quick drops hopeless cells early, and leaves them empty. Full fits them all, which takes about ten times as long.",
+	}}
 }
+
+// isLarge reports whether a search may drop cells. A smaller set always has the whole picture.
+func isLarge(s view) bool { return s.Data() != nil && s.Data().Train.Len() > analysis.MostFullRows }
 
 // cursor is on a kernel and a value of the machine's first parameter, by their places in the grid.
 type cursor struct{ kernel, c int }
@@ -64,7 +75,9 @@ func bindings(h handle) []keys.Binding {
 			h.State.kernel, h.State.c = r.clamp(h.State.kernel+by.X, h.State.c-by.Y)
 			return nil
 		}).Only(h.HasResult),
-		keys.Try("enter", "adopt", "adopt the cell's parameter and C", func() error { return adopt(h, r.cell(h.State.kernel, h.State.c)) }).Only(h.HasResult))...)
+		keys.Try("enter", "adopt", "adopt the cell's parameter and C", func() error {
+			return adopt(h, r.cell(h.State.kernel, h.State.c))
+		}).Only(h.HasResult))...)
 }
 
 func point(h handle, c pane.Click) error {
@@ -95,9 +108,10 @@ func adopt(h handle, c engine.Cell) error {
 }
 
 type request struct {
-	exp    experiment.Experiment // with the swept parameter at 1, so that moving it restarts nothing
-	folds  int
-	nested bool
+	exp     experiment.Experiment // with the swept parameter at 1, so that moving it restarts nothing
+	folds   int
+	nested  bool
+	breadth analysis.Breadth
 }
 
 type result struct {
@@ -111,16 +125,24 @@ func newRequest(s view) request {
 	if k, err := s.Typed.WithParam(0, 1); err == nil && k.Name() != "" && !e.Sought().OnTraining() {
 		e.Kernel = k.String()
 	}
-	return request{e, int(s.Number("folds")), s.Get("search") == "nested" && !e.Sought().OnTraining()}
+	r := request{exp: e, folds: int(s.Number("folds")), nested: s.Get("search") == "nested" && !e.Sought().OnTraining()}
+	if s.Get("grid") == string(analysis.FullGrid) {
+		r.breadth = analysis.FullGrid
+	}
+	return r
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
-	sweep, err := w.Sweep(ctx, r.exp, r.folds, func(s *analysis.Sweep) { show(&result{Sweep: s}) })
+	search, share := analysis.Search{Folds: r.folds, Breadth: r.breadth}, 1.0
+	if r.nested {
+		share = 0.3
+	}
+	sweep, err := w.Sweep(sched.Stage(ctx, 0, share), r.exp, search, func(s *analysis.Sweep) { show(&result{Sweep: s}) })
 	if err != nil || !r.nested {
 		return &result{Sweep: sweep}, err
 	}
 	show(&result{Sweep: sweep})
-	nested, err := w.NestedSweep(ctx, r.exp, r.folds)
+	nested, err := w.NestedSweep(sched.Stage(ctx, share, 1), r.exp, search)
 	return &result{sweep, nested}, err
 }
 
