@@ -141,7 +141,7 @@ func byReduction(ctx context.Context, source gramSource) (shiftedSolver, error) 
 	return byBand(reduced), err
 }
 
-func byBand(reduced *eigen.Band) shiftedSolver {
+func byBand(reduced *eigen.Banded) shiftedSolver {
 	return func(ctx context.Context, lambda float64, y []float64) ([]float64, float64, error) {
 		x, logDeterminant, ok := reduced.SolveShifted(lambda, y)
 		if !ok {

@@ -21,6 +21,8 @@ func objectsOf(data datasets.Data) (objects, error) {
 		return textObjects{data}, nil
 	case datasets.Matrix:
 		return matrixObjects{data}, nil
+	case measuredPoints:
+		return data, nil
 	}
 	return nil, fmt.Errorf("no kernel works on data of type %T", data)
 }

@@ -120,12 +120,36 @@ func (r *race) run(ctx context.Context) error {
 		return err
 	}
 	defer release()
+	if measure := sharedMeasure(r.Kernels, data); measure != nil && r.isRough() && measuredBytes(data.Len()) <= sched.Allowance(ctx)/2 {
+		release, err := sched.Reserve(ctx, measuredBytes(data.Len()), "the distances")
+		if err != nil {
+			return err
+		}
+		defer release()
+		const measuring = 0.1
+		if err := r.share(sched.Stage(ctx, 0, measuring), measure); err != nil {
+			return err
+		}
+		ctx = sched.Stage(ctx, measuring, 1)
+	}
 	for round := r.nextRound(); len(round) > 0; round = r.nextRound() {
 		if err := r.runRound(ctx, round); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// share measures all the points once. They are scaled together for that, which tells a fold nothing of any label.
+func (r *race) share(ctx context.Context, measure *term) error {
+	p := r.rungs[len(r.rungs)-1].partition
+	scaled, _, err := p.folds.scaled(r.Options.Machine.relevant(p.data))
+	if err != nil {
+		return err
+	}
+	p.folds.Scaling, p.folds.Fill = datasets.NoScaling, false
+	p.data.X, err = measured(ctx, measure, scaled)
+	return err
 }
 
 // heat is some cells of one kernel on one fold. They share its Gram matrix.

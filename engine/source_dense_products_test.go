@@ -79,8 +79,12 @@ func TestWideCellsEqualTheirColdFits(t *testing.T) {
 	s := wideSet(160, 120, 1)
 	k, _ := ParseKernel("rbf(gamma=0.01)")
 	g := Grid{Kernels: []Kernel{k}, Values: []float64{0.1, 1, 10, 100}, Folds: Folds{K: 2}}
-	var warm []*Validation
-	if err := crossValidate(t.Context(), s, g, ownPairs, func(_, _ int, v *Validation, _ error) { warm = append(warm, v) }); err != nil {
+	p, err := g.partition(s)
+	if err != nil {
+		t.Fatal(err)
+	}
+	warm, err := p.fit(t.Context(), 0, k, g.Options, g.Values, ownPairs, new(spareSolvers))
+	if err != nil {
 		t.Fatal(err)
 	}
 	for at, c := range g.Values {
@@ -88,7 +92,7 @@ func TestWideCellsEqualTheirColdFits(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !slices.Equal(cold.Decision, warm[at].Decision) {
+		if !slices.Equal(cold.parts[0].Decision, warm[at].evaluation.Decision) {
 			t.Errorf("C = %g: the decision values differ", c)
 		}
 	}

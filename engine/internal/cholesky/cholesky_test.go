@@ -59,16 +59,16 @@ func TestItAgreesWithGonum(t *testing.T) {
 			t.Errorf("order %d: %v", n, got)
 		}
 		checkTriangle(t, &lower, product.RawVector().Data, b)
-		panels, err := f.Invert(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		for at, panel := range panels {
-			for k, v := range panel {
-				if i, j := at*lanes+k%lanes, k/lanes; max(i, j) < n && math.Abs(v-inverse.At(i, j)) > 1e-12 || max(i, j) >= n && v != 0 {
-					t.Fatalf("order %d: the inverse has %g at (%d, %d)", n, v, i, j)
+		err := f.Inverse(t.Context(), func(_ context.Context, _, first int, tile []float64) error {
+			for k, v := range tile {
+				if i, j := first+k/lanes, first+k%lanes; max(i, j) < n && math.Abs(v-inverse.At(i, j)) > 1e-12 || max(i, j) >= n && v != 0 {
+					return fmt.Errorf("the inverse has %g at (%d, %d)", v, i, j)
 				}
 			}
+			return nil
+		})
+		if err != nil {
+			t.Errorf("order %d: %v", n, err)
 		}
 	}
 }
@@ -95,7 +95,7 @@ func BenchmarkOrder2000(b *testing.B) {
 				f := filled(2000, decaying)
 				err := f.Factorise(b.Context(), 1)
 				if invert && err == nil {
-					_, err = f.Invert(b.Context())
+					err = f.Inverse(b.Context(), func(context.Context, int, int, []float64) error { return nil })
 				}
 				if err != nil {
 					b.Fatal(err)

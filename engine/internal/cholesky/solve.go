@@ -96,21 +96,3 @@ func (f *Factor) InverseTrace(ctx context.Context) (sum float64, err error) {
 	return sum, nil
 }
 
-// Invert returns the panels of (LLᵀ)⁻¹, laid out as [Factor.Panel] says, with whole blocks on the diagonal and zeros past
-// the order. They take the place of L, which is then of no more use. Meanwhile it needs [Bytes] a second time.
-func (f *Factor) Invert(ctx context.Context) ([][]float64, error) {
-	x, err := f.inverseColumns(ctx, 0, len(f.panels))
-	if err != nil {
-		return nil, err
-	}
-	for _, panel := range f.panels {
-		clear(panel)
-	}
-	if err := f.SubtractProducts(ctx, x); err != nil {
-		return nil, err
-	}
-	for _, panel := range f.panels {
-		floats.Scale(-1, panel)
-	}
-	return f.panels, nil
-}

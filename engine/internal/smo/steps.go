@@ -92,7 +92,18 @@ func (w *workingSet) scan() (i int, highest, lowest float64) {
 // solve takes steps until the violation is below tolerance or s has made limit steps in all.
 func (w *workingSet) solve(ctx context.Context, s *Solver, tolerance float64, limit int) error {
 	i, highest, lowest := w.scan()
+	lastLeap := s.iterations
 	for ; highest-lowest >= tolerance && s.iterations < limit; s.iterations++ {
+		if s.iterations%256 == 0 && s.iterations > firstLeap*len(s.Beta) && s.Trace == nil {
+			if free := w.free(); len(free) > 2 && len(free) <= min(w.capacity, mostLeaping) && s.iterations-lastLeap > w.leapCost(len(free)) {
+				if err := w.leap(ctx, free); err != nil {
+					return err
+				}
+				lastLeap, s.limited = s.iterations, true // its way depends on the bounds
+				i, highest, lowest = w.scan()
+				continue
+			}
+		}
 		if s.iterations%64 == 0 || w.held[i] == nil {
 			if err := sched.Checkpoint(ctx); err != nil {
 				return err
