@@ -45,7 +45,7 @@ type entry struct {
 }
 
 // roughTolerance is enough to rank cells. It saves the solver's last steps, which are most of them where C is large.
-const roughTolerance = 0.03
+const roughTolerance = 0.05
 
 func newRace(data datasets.Set, g Grid) (*race, error) {
 	p, err := g.partition(data)
