@@ -142,7 +142,7 @@ func (b *builder) setTimes(c *grid.Column, rows []int, isFeature bool) {
 			times[k] = times[max(k-1, known)]
 		}
 	}
-	b.Times, b.TimeColumn = times, c.Name
+	b.Times, b.TimeColumn, b.TimeIsDate = times, c.Name, c.Type == grid.Dates
 	use := advice.Newf("it is no feature unless %s names it", phrase.Setting("keep"))
 	if isFeature {
 		use = advice.Text("it is a feature too")

@@ -43,8 +43,8 @@ func (f Field) Spell(features []float64) string {
 	return cell.Spell(features[0]) + f.Unit
 }
 
-// features returns the name of each feature, and which of them are indicators: nil if none is.
-func (s Schema) features() (names []string, indicators []bool) {
+// Features returns the name of each feature, and which of them are indicators: nil if none is.
+func (s Schema) Features() (names []string, indicators []bool) {
 	for _, f := range s.Fields {
 		if len(f.Categories) == 0 {
 			names, indicators = append(names, f.Name), append(indicators, false)

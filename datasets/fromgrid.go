@@ -238,7 +238,7 @@ func (b *gridBuilder) encode(labels roles.Labels) (err error) {
 	if err := b.options.Limits.filled().Check(b.Lines[len(b.Lines)-1], len(b.Lines), b.Schema.Dim()); err != nil {
 		return advice.Newf("%w once the text columns are encoded: choose fewer with %s", err, phrase.Setting("features"))
 	}
-	b.Features, b.Indicators = b.Schema.features()
+	b.Features, b.Indicators = b.Schema.Features()
 	b.X, err = b.Schema.points(b.ctx, pick(b.grid.Columns, b.plan.Features), labels.Rows)
 	return err
 }

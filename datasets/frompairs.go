@@ -57,7 +57,7 @@ func (b *builder) fromPairs(f *grid.Pairs) error {
 	if b.X, err = b.Schema.layOut(b.ctx, f, rows, b.Schema.Dim()); err != nil {
 		return err
 	}
-	b.Features, _ = b.Schema.features()
+	b.Features, _ = b.Schema.Features()
 	if label != nil && b.options.Task != TaskNone {
 		b.Summary = advice.Newf("the label is first on each line, and is predicted from %s; %s leaves some out",
 			phrase.Count(b.Schema.Dim(), "feature"), phrase.Setting("exclude"))

@@ -26,6 +26,7 @@ type Table struct {
 	GroupNames  []string // the values of that column; Groups counts them in this order, and then other groups
 	Copies      int      // the rows that repeat an earlier one, if they are more than chance gives
 	TimeColumn  string
+	TimeIsDate  bool // Times then counts days since 1970
 
 	Summary  *advice.Message   // one sentence: what is predicted from what, and which settings change that; nil without a label
 	Notes    []*advice.Message // the other choices made

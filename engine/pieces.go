@@ -136,3 +136,14 @@ func (k Kernel) TextSpaces(ctx context.Context, texts datasets.Texts) ([]TextSpa
 	}
 	return spaces, nil
 }
+
+// PiecesOf returns the different pieces of a text that k's first kernel on text counts, in lower case and sorted.
+func (k Kernel) PiecesOf(s string) (pieces []string) {
+	if features := k.textFeatures(); features != nil {
+		for piece := range features[0].Runs(text.Fold(s)) {
+			pieces = append(pieces, piece)
+		}
+	}
+	slices.Sort(pieces)
+	return slices.Compact(pieces)
+}

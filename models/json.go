@@ -49,6 +49,7 @@ type document struct {
 	Learned   engine.Learned `json:"learned,omitzero"`
 	Centre    []float64      `json:"centre,omitempty"`
 	Likeliest bool           `json:"likeliest,omitempty"`
+	Training  Training       `json:"training,omitzero"`
 }
 
 // curve is an [engine.Logistic] in a file.
@@ -70,7 +71,7 @@ func (m *Model) Write(w io.Writer) error {
 		Counts: fitted.Counts, Bias: fitted.Bias,
 		Coef:    split(fitted.Coef, coefficientRows(fitted)),
 		Machine: fitted.Machine, TargetScale: fitted.TargetScale, Approx: fitted.Approx, Waves: newWaves(fitted),
-		Learned: fitted.Kernel.Learned(), Centre: fitted.Centre, Likeliest: fitted.Likeliest,
+		Learned: fitted.Kernel.Learned(), Centre: fitted.Centre, Likeliest: fitted.Likeliest, Training: m.training,
 		support: newSupport(fitted.Support),
 	}
 	if len(fitted.Params) > 0 {
@@ -146,7 +147,7 @@ func decode(data []byte) (*Model, error) {
 	for _, c := range d.Probability {
 		fitted.Platt = append(fitted.Platt, engine.Logistic(c))
 	}
-	return &Model{fitted: fitted, scaler: d.Scaler, schema: d.Schema}, validate(fitted)
+	return &Model{fitted: fitted, scaler: d.Scaler, schema: d.Schema, training: d.Training}, validate(fitted)
 }
 
 // nullsAsLists turns each null into an empty list, which is all that we ever write it for.

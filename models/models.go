@@ -18,6 +18,7 @@ type Model struct {
 	scaler datasets.Scaler
 	schema datasets.Schema
 
+	training   Training
 	limits     datasets.Limits
 	descending bool // two classes with the larger first, as svm-train may list them
 }
@@ -91,4 +92,21 @@ func (m *Model) Save(name string) error {
 		return err
 	}
 	return files.Target{Name: name, Kind: files.Model()}.Write(files.Local{}, data.Bytes())
+}
+
+// Training is what a model's file keeps of how the kernellab program made it. It is zero in older files, and in LIBSVM's.
+type Training struct {
+	Flags []string `json:"flags"` // that fit it again, without the name of its data
+	Rows  int      `json:"rows"`
+	Marks []uint32 `json:"marks"` // the smallest hashes of those rows, by which they are known again
+}
+
+// Training returns what is known of how m was made.
+func (m *Model) Training() Training { return m.training }
+
+// WithTraining returns a copy of m that is saved with t.
+func (m *Model) WithTraining(t Training) *Model {
+	with := *m
+	with.training = t
+	return &with
 }

@@ -16,7 +16,6 @@ import (
 	"kernellab/internal/base/files"
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
-	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/report"
@@ -48,7 +47,7 @@ func (l *lab) encoder(name string, bare bool) encoder {
 			return nil, err
 		}
 		f := figure.Figure{Charts: p.Charts}
-		switch numbers := strings.HasSuffix(strings.ToLower(name), ".csv"); {
+		switch numbers := figure.IsTable(name); {
 		case numbers && p.Table != nil:
 			f.Table = p.Table()
 		case p.Fix != nil && p.Charts == nil:
@@ -65,12 +64,7 @@ func (l *lab) encoder(name string, bare bool) encoder {
 			}
 			f.Title, f.Caption = p.Title, note+"\n"+command
 		}
-		release, err := sched.ReserveIfBudgeted(ctx, f.EncodingBytes(), "the figure")
-		if err != nil {
-			return nil, err
-		}
-		defer release()
-		return f.Encode(name)
+		return report.Encode(ctx, f, name)
 	}
 }
 
@@ -105,8 +99,8 @@ func (l *lab) figureCommand(name string) string {
 		e.Edits = "…" // a drawing's would fill the page
 	}
 	out := l.paneName() + strings.ToLower(filepath.Ext(name))
-	args := slices.Concat([]string{"kernellab", "show"}, e.Args(), []string{"--pane", l.paneName()}, l.settingArgs(), []string{"--out", out})
-	return plain.Line(experiment.Quote(args))
+	args := slices.Concat([]string{"kernellab", "show"}, e.ShowArgs(), []string{"--pane", l.paneName()}, l.settingArgs())
+	return plain.Line(experiment.Quote(append(args, "--out", out)))
 }
 
 func (l *lab) askExport(bare bool) {
@@ -149,4 +143,14 @@ func (l *lab) showCommand() {
 		l.Say(look.Good, "The Python is copied, if your terminal allows that.")
 		l.command = tea.SetClipboard(python)
 	}))
+}
+
+// askToSaveModel saves the model of the present settings, fitted to every row even where the lab shows a sample.
+func (l *lab) askToSaveModel() {
+	asked := l.exp
+	l.askToSave("save the model as", "model.json", func(string) (files.Kind, encoder, error) {
+		return files.Model(), func(ctx context.Context, w *analysis.Workspace) ([]byte, error) {
+			return w.WithEveryRow().ModelFile(ctx, asked)
+		}, nil
+	})
 }

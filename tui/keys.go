@@ -68,6 +68,7 @@ func (l *lab) generalBindings() []keys.Binding {
 		keys.On("o", "open", "open a file, or change how it is read; a pasted table opens too", l.browse).Quietly(),
 		export,
 		keys.On("E", "", "export the figure without its title and caption", func() { l.askExport(true) }),
+		keys.On("S", "", "save the model, fitted to every row, for predict and explain", l.askToSaveModel),
 		keys.On("w", "", "the fit in full: warnings, scores and the rows that it gets wrong", func() {
 			l.Open(overlay.Report(func() *analysis.Summary { return l.summary.Result }))
 		}),

@@ -15,6 +15,7 @@ import (
 	"kernellab/tui/internal/panes/components"
 	"kernellab/tui/internal/panes/cost"
 	"kernellab/tui/internal/panes/dual"
+	"kernellab/tui/internal/panes/explain"
 	"kernellab/tui/internal/panes/features"
 	"kernellab/tui/internal/panes/gram"
 	"kernellab/tui/internal/panes/lessons"
@@ -49,6 +50,7 @@ func panes(learner lessons.Learner) []tab {
 		{"9", cost.New()},
 		{"", dual.New()},
 		{"", score.New()},
+		{"", explain.New()},
 		{"", components.New()},
 		{"", mmd.New()},
 		{"", approximate.New()},

@@ -17,7 +17,7 @@ const (
 // Answers returns a file's rows with the right answers for a machine, and the rows that have one.
 // The set's classes are the model's, followed by any that the model lacks.
 func Answers(rows *datasets.Rows, m engine.Machine, classes []string) (set datasets.Set, known []int) {
-	set = datasets.Set{X: rows.X, Records: rows.Records, Lines: rows.Lines, IDs: rows.IDs}
+	set = datasets.Set{X: rows.X, Records: rows.Records, Lines: rows.Lines, IDs: rows.IDs, Groups: rows.Groups}
 	if m.Task() == engine.Regression {
 		set.Target = slices.Repeat([]float64{math.NaN()}, set.Len())
 		copy(set.Target, rows.Target)

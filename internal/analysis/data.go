@@ -20,6 +20,8 @@ type Data struct {
 	Scaling        datasets.Scaling
 	Scaler         datasets.Scaler
 	Schema         datasets.Schema
+	Time           datasets.Field // the column of a series, by its name and whether it holds dates
+	GroupColumn    string
 	Columns        []string          // a table's, but for the label
 	Total, Dropped int               // usable rows before sampling, and rows left out in reading
 	Sampled        int               // the rows that were drawn from Total; zero where all are used
@@ -39,6 +41,9 @@ type Data struct {
 func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error) {
 	s = w.canonical(s)
 	d, err := Cached(ctx, w, s, s, func() (*Data, error) {
+		if s.Model != "" {
+			return w.savedData(ctx, s)
+		}
 		d, err := w.load(ctx, s)
 		if err != nil {
 			return nil, err
@@ -141,6 +146,7 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 	if t.Summary != nil {
 		d.Notes = slices.Insert(d.Notes, 0, t.Summary)
 	}
+	d.Time, d.GroupColumn = datasets.Field{Name: t.TimeColumn, Date: t.TimeIsDate}, t.GroupColumn
 	for _, c := range t.Columns {
 		if c.Role != "label" {
 			d.Columns = append(d.Columns, c.Name)

@@ -55,7 +55,7 @@ func (w *Workspace) Facts(ctx context.Context, e experiment.Experiment) (Facts, 
 	type key experiment.Experiment
 	return Cached(ctx, w, e.Source, key(e), func() (Facts, error) {
 		f, err := w.Fit(ctx, e)
-		if err != nil {
+		if err != nil || e.Model != "" { // a saved model has lost what they are made from
 			return nil, err
 		}
 		return f.Facts(sched.WithProgress(ctx, nil))
@@ -84,8 +84,16 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 	if err != nil {
 		return nil, err
 	}
+	if d, err = w.withTestRows(ctx, e, d); err != nil {
+		return nil, err
+	}
 	f, start := &Fit{Experiment: e, Data: d, Digits: digits(e.Machine, o.Tolerance)}, time.Now()
-	if f.Result, err = engine.Fit(sched.Stage(ctx, 0, 0.9), k, d.Train, o); err != nil {
+	if e.Model != "" {
+		f.Result, err = w.savedResult(ctx, e.Source)
+	} else {
+		f.Result, err = engine.Fit(sched.Stage(ctx, 0, 0.9), k, d.Train, o)
+	}
+	if err != nil {
 		return nil, err
 	}
 	f.Took, f.Params = time.Since(start), d.Params(e)
@@ -93,7 +101,9 @@ func (w *Workspace) FitWith(ctx context.Context, e experiment.Experiment, o engi
 		return nil, err
 	}
 	f.Train, f.Trained = f.evaluation.Prediction, f.evaluation.Score(e.Judged())
-	f.findings, err = w.examine(sched.WithProgress(ctx, nil), f)
+	if e.Model == "" { // the remedies are for a fit that can be changed
+		f.findings, err = w.examine(sched.WithProgress(ctx, nil), f)
+	}
 	return f, err
 }
 
@@ -118,9 +128,10 @@ func (noLabel) Is(target error) bool { return target == engine.ErrTooFewClasses 
 // Alphas returns the α of each of n training points: the largest over its pairs of classes.
 func Alphas(fit *engine.Result, n int) []float64 {
 	alpha := make([]float64, n)
-	for at, coef := range fit.Model.Coef {
-		row := fit.Rows[at%len(fit.Rows)]
-		alpha[row] = max(alpha[row], math.Abs(coef))
+	for v, row := range fit.Rows {
+		for at := v; at < len(fit.Model.Coef); at += len(fit.Rows) {
+			alpha[row] = max(alpha[row], math.Abs(fit.Model.Coef[at]))
+		}
 	}
 	return alpha
 }

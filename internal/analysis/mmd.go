@@ -32,6 +32,7 @@ type MMD struct {
 	Pair     [2]int
 	Rows     []int        // of the two classes among the training points
 	Set      datasets.Set // those rows, with the labels that were tested
+	Columns  []ColumnTest // the clearest difference first; nil unless they were asked for
 }
 
 // MMD tests two classes by the distance between their means in the feature space.

@@ -21,6 +21,7 @@ type Score struct {
 	Folds      int // zero where the points were held out
 	Folding    datasets.Folding
 	Set        datasets.Set // the points
+	Scaled     bool         // they are, as a built-in set keeps its held-out points
 	Evaluation *engine.Evaluation
 	Validation *engine.Validation // nil without folds
 	Ratings    []Rating           // one for each of the machine's scores
@@ -121,7 +122,7 @@ func (s *Score) rated(e experiment.Experiment) *Score {
 	return s
 }
 
-// Score tests e on its held-out points, or by cross-validation where it has none.
+// Score tests e on its test file or its held-out points, or by cross-validation where it has neither.
 func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score, error) {
 	type key experiment.Experiment
 	return Cached(ctx, w, e.Source, key(e), func() (*Score, error) {
@@ -129,20 +130,17 @@ func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score,
 		if err != nil {
 			return nil, err
 		}
-		if f.Data.HeldOut.Len() == 0 {
-			return w.CrossValidate(ctx, e, f.Data.Folds(e, 0), e.Options())
+		test, err := w.TestRows(ctx, e)
+		switch {
+		case err != nil:
+			return nil, err
+		case test.Len() > 0:
+			return test.Score(ctx, f, nil)
+		case e.Model != "":
+			return nil, errNoRows
 		}
-		return f.HeldOut(ctx)
+		return w.CrossValidate(ctx, e, f.Data.Folds(e, 0), e.Options())
 	})
-}
-
-// HeldOut tests the model on its data's held-out points.
-func (f *Fit) HeldOut(ctx context.Context) (*Score, error) {
-	answers, err := f.Model.Evaluate(ctx, f.Data.HeldOut)
-	if err != nil {
-		return nil, err
-	}
-	return f.Tested(f.Data.HeldOut, answers), nil
 }
 
 // TrainScore scores the model on its own training points.

@@ -21,6 +21,7 @@ type Separation struct {
 	Curve                 engine.Curve
 	AUC, AveragePrecision float64
 	MeanAUC               float64 // over all pairs of classes
+	Confusion             [][]int // of all the classes
 }
 
 // AnyClass leaves the choice of a class to Separation.
@@ -44,7 +45,7 @@ func (w *Workspace) Separation(ctx context.Context, e experiment.Experiment, pos
 		positive, negative int
 	}
 	s, err := Cached(ctx, w, e.Source, key{e, positive, negative}, func() (*Separation, error) {
-		return score.hardestPair(ctx, positive, negative)
+		return score.HardestPair(ctx, positive, negative)
 	})
 	if err != nil || s.Curve == nil {
 		return nil, err
@@ -52,7 +53,8 @@ func (w *Workspace) Separation(ctx context.Context, e experiment.Experiment, pos
 	return s, nil
 }
 
-func (s *Score) hardestPair(ctx context.Context, positive, negative int) (*Separation, error) {
+// HardestPair is [Workspace.Separation] for any score. Its Curve is nil if the rows have no such pair.
+func (s *Score) HardestPair(ctx context.Context, positive, negative int) (*Separation, error) {
 	counts, hardest := s.Set.Counts(), &Separation{AUC: math.Inf(1)}
 	allowed := func(p, n int) bool {
 		return (positive == AnyClass || positive == p) && (negative == AnyClass || negative == n)
@@ -66,7 +68,7 @@ func (s *Score) hardestPair(ctx context.Context, positive, negative int) (*Separ
 			if !allowed(p, n) || allowed(n, p) && counts[a] < counts[b] {
 				p, n = a, b
 			}
-			if !allowed(p, n) || counts[a] == 0 || counts[b] == 0 {
+			if !allowed(p, n) || counts[a] == 0 || counts[b] == 0 || b >= s.Evaluation.Classes() {
 				continue
 			}
 			if next := s.separation(p, n); next.AUC < hardest.AUC {
@@ -74,6 +76,7 @@ func (s *Score) hardestPair(ctx context.Context, positive, negative int) (*Separ
 			}
 		}
 	}
+	hardest.Confusion = s.Confusion()
 	return hardest, nil
 }
 
@@ -111,4 +114,23 @@ func (s *Separation) At(threshold float64) engine.Threshold {
 		return s.Curve[s.Curve.At(threshold)]
 	}
 	return s.Curve[s.Curve.At(math.Nextafter(-threshold, math.Inf(-1)))]
+}
+
+// Threshold returns the f above which the later of two classes was predicted. Only probabilities move it from 0.
+func (s *Score) Threshold() float64 {
+	below, above := math.Inf(-1), math.Inf(1)
+	for i, f := range s.Evaluation.Decision {
+		if s.Evaluation.Class[i] == 0 {
+			below = max(below, f)
+		} else {
+			above = min(above, f)
+		}
+	}
+	switch {
+	case s.Evaluation.Classes() > 2, below <= 0 && above > 0:
+		return 0
+	case math.IsInf(below, 0):
+		return math.Nextafter(above, below)
+	}
+	return below
 }

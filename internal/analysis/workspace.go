@@ -52,6 +52,9 @@ func Cached[K comparable, V any](ctx context.Context, w *Workspace, source exper
 			scope.owner = weak.Make(cmp.Or(w.owner, w))
 		}
 	}
+	if source.Test != "" || source.Model != "" { // a user's own files, even beside shared data
+		scope.owner = weak.Make(cmp.Or(w.owner, w))
+	}
 	if !source.Builtin().Generated {
 		scope.sample = w.Sample
 	}

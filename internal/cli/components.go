@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"kernellab/advice"
 	"kernellab/engine"
+	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/report"
 )
@@ -26,6 +28,8 @@ point's score along them. Labels are not used. With the linear kernel this is PC
 	}
 	cmd.Flags().IntVar(&count, "count", 3, "number of components, up to 50")
 	cmd.Flags().BoolVar(&mercer, "mercer", false, "estimate Mercer's eigenfunctions: leave the Gram matrix uncentred")
+	cmd.Flags().String("test", "", "a `FILE` of further rows to score on the same components")
+	addOutFlag(cmd, "the scores (with --test, of its rows)")
 	addJSONFlag(cmd)
 	addUnfittedFlags(cmd)
 	return cmd
@@ -44,10 +48,34 @@ func (s *session) runComponents(cmd *cobra.Command, args []string, count int, me
 		if err != nil {
 			return nil, err
 		}
-		r := report.Components(e.Source, c)
+		test, err := s.project(ctx, e, c)
+		if err != nil {
+			return nil, err
+		}
+		r := report.Components(e.Source, c, test)
 		r.Warn(s.invalidKernel(ctx, e))
 		return r, nil
 	})
+}
+
+// project scores the rows of e's test file, filled and scaled as the training rows were. It is nil without one.
+func (s *session) project(ctx context.Context, e experiment.Experiment, c *analysis.Components) (p *report.Projected, err error) {
+	if e.Test == "" {
+		return nil, nil
+	}
+	p, o := &report.Projected{File: analysis.FileTitle(e.Test)}, e.Read
+	o.Label = "" // the schema finds it
+	if p.Rows, err = s.workspace.ReadAlike(ctx, e.Test, c.Data.Schema, o); err != nil {
+		return nil, err
+	}
+	if p.Len() == 0 {
+		return nil, fmt.Errorf("%s has no row that can be scored", p.File)
+	}
+	x, err := c.Data.Scaler.TransformData(p.X, s.workspace.Limits)
+	if err == nil {
+		p.Scores, err = c.Project(ctx, x)
+	}
+	return p, err
 }
 
 // invalidKernel warns of a kernel whose feature space does not exist.

@@ -23,13 +23,12 @@ const (
 // fitRequest is what the flags of fit ask for.
 type fitRequest struct {
 	experiment  experiment.Experiment
-	test        string
 	folds       int
 	foldsGiven  bool
 	tolerance   float64
 	cacheMB     int
 	probability bool
-	save        modelFiles
+	save        resultFiles
 	flags       *pflag.FlagSet
 }
 
@@ -43,17 +42,18 @@ does on points that it has not seen: those of --test, a built-in set's held-out
 points, or else %d-fold cross-validation. Above %d rows, one fold is enough.`, usualFolds, analysis.MostCrossedRows),
 		Example: `  kernellab fit penguins.csv
   kernellab fit --data rings --kernel 'poly(degree=2)' -C 10
-  kernellab fit train.csv --test test.csv --save model.json
+  kernellab fit train.csv --test test.csv --save model.json --out roc.png
   kernellab fit --data wave --machine gp --kernel matern --lambda 0.05
   kernellab fit --data cancer --kernel linear --cv 10 --json`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return s.runFit(cmd, args, q) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the model on")
+	flags.String("test", "", "labelled `FILE` to test the model on")
 	flags.IntVar(&q.folds, "cv", 0, "cross-validate over `K` folds, stratified by class; 0 turns it off")
 	flags.Float64Var(&q.tolerance, "tol", 1e-3, "the solver's tolerance on the optimality conditions")
-	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB, "megabytes of kernel columns for each pair of classes being solved; unless given, sparse data and texts may take up to 225")
+	flags.IntVar(&q.cacheMB, "cache-mb", usualCacheMB,
+		"megabytes of kernel columns for each pair of classes being solved; unless given, sparse data and texts may take up to 225")
 	addModelFlags(cmd, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
@@ -74,13 +74,11 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 		return usagef("--cache-mb is at most %d on the server", usualCacheMB)
 	case q.probability && q.foldsGiven && q.folds == 0:
 		return usagef("--probability is calibrated on the folds' values, so it does not go with --cv 0")
-	case q.test == "" && cmd.Flags().Changed("test"):
-		return usagef("--test needs the name of a file")
 	}
-	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default(), q.test); err != nil {
+	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default()); err != nil {
 		return err
 	}
-	if q.save, err = s.modelFiles(cmd, q.experiment.File, q.test); err != nil {
+	if q.save, err = s.resultFiles(cmd, q.experiment.File, q.experiment.Test); err != nil {
 		return err
 	}
 	var r *report.Report
@@ -111,7 +109,7 @@ func (q fitRequest) isSplit(d *analysis.Data) bool {
 	if q.foldsGiven {
 		return q.folds > 0
 	}
-	return q.probability || q.test == "" && d.HeldOut.Len() == 0 && d.Raw.MaxFolds(q.experiment.Folding) > 1
+	return q.probability || q.experiment.Test == "" && d.HeldOut.Len() == 0 && d.Raw.MaxFolds(q.experiment.Folding) > 1
 }
 
 // prepare settles e, and returns its kernel and data if its machine can be fitted to that.
@@ -134,7 +132,8 @@ func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probabi
 		if e.Machine.Approximates() {
 			other += " or --approx nystrom"
 		}
-		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use %s", e.Machine, limit, d.Train.Len(), other)
+		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use %s",
+			e.Machine, limit, d.Train.Len(), other)
 	}
 	if d.NoLabel != nil {
 		return k, d, d.NoLabel
@@ -150,13 +149,16 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 		return nil, err
 	}
 	folds := d.Folds(q.experiment, q.folds)
+	if q.save.out != nil && !q.isSplit(d) && q.experiment.Test == "" && d.HeldOut.Len() == 0 {
+		return nil, usagef("--out writes the score on held-out rows, and there are none: allow folds, or add --test")
+	}
 	if err := checkFolds(q.experiment, q.folds, d); err != nil {
 		return nil, err
 	}
 	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
 		return nil, err
 	}
-	test, err := s.testRows(ctx, q.test, q.experiment, d)
+	test, err := s.workspace.TestRows(ctx, q.experiment)
 	if err != nil {
 		return nil, err
 	}
@@ -186,7 +188,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 			return nil, err
 		}
 	}
-	if a.Tested, err = test.score(ctx, a); err != nil {
+	if a.Tested, err = test.Score(sched.WithProgress(ctx, nil), a.Fit, a.Calibrated); err != nil {
 		return nil, err
 	}
 	if a.Facts, err = a.Fit.Facts(sched.WithProgress(ctx, nil)); err != nil {
@@ -196,8 +198,9 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 		return nil, err
 	}
 	r := report.Fit(a)
+	q.save.notePart(r, a.Tested, a.Crossed, "--cv 5")
 	r.Warn(q.experiment.UnusedFlags(q.flags)...)
-	return r, q.save.encode(a, r)
+	return r, q.save.encode(ctx, a, r)
 }
 
 func checkFolds(e experiment.Experiment, folds int, d *analysis.Data) error {

@@ -16,15 +16,16 @@ const helpWidth = 80
 func leadingFlags(command string) []string {
 	return strings.Fields(map[string]string{
 		"kernellab":  "data kernel label pane lesson ascii",
-		"fit":        "data label kernel machine test save json",
-		"tune":       "data label kernel machine test save json",
-		"predict":    "probability std json",
+		"fit":        "data label kernel machine test save out json",
+		"tune":       "data label kernel machine test save out json",
+		"predict":    "out probability std json",
+		"explain":    "feature out json",
 		"rank":       "data kernel sizes json",
 		"spectrum":   "data kernel json",
 		"features":   "kernel degree dim json",
-		"components": "data kernel count json",
-		"mmd":        "data label first second json",
-		"show":       "data kernel pane set size out",
+		"components": "data kernel count test out json",
+		"mmd":        "data label first second out json",
+		"show":       "data kernel pane set size test model out",
 		"serve":      "listen lessons files state",
 	}[command])
 }

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"kernellab/advice"
 	"kernellab/datasets"
@@ -25,11 +25,14 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 	if err != nil {
 		return e, usageError{err}
 	}
+	if e.Test, _ = cmd.Flags().GetString("test"); e.Test == "" && cmd.Flags().Changed("test") {
+		return e, usagef("--test needs the name of a file")
+	}
 	s.kernelGiven = cmd.Flags().Changed("kernel") || e.Kernel != base.Kernel
 	if task := cmd.Annotations[labelTask]; task != "" && e.File != "" && !cmd.Flags().Changed("machine") {
 		e.Read.Task = task
 	}
-	return e, s.takeStdin(cmd.Context(), append([]string{file}, otherFiles...)...)
+	return e, s.takeStdin(cmd.Context(), append([]string{file, e.Test}, otherFiles...)...)
 }
 
 // suitKernel gives e the usual kernel for its file, unless the command line chose one, which must then suit the data. It belongs in a job.
@@ -41,38 +44,6 @@ func (s *session) suitKernel(ctx context.Context, e *experiment.Experiment) erro
 	*e = suited
 	return err
 }
-
-// printAnalysis makes a report in a job, with a kernel that suits e's data, and prints it.
-func (s *session) printAnalysis(cmd *cobra.Command, doing string, e experiment.Experiment, analyse func(context.Context, experiment.Experiment) (*report.Report, error)) error {
-	var r *report.Report
-	err := s.compute(cmd.Context(), doing, func(ctx context.Context) (err error) {
-		if err = s.suitKernel(ctx, &e); err == nil {
-			r, err = analyse(ctx, e)
-		}
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
-}
-
-// readRows reads a file into a model's features. It belongs in a job.
-func (s *session) readRows(ctx context.Context, name string, schema datasets.Schema, o datasets.ReadOptions) (*datasets.Rows, error) {
-	f, err := s.workspace.Open(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }() // nothing was written
-	o.Limits = s.workspace.Limits
-	rows, err := schema.ReadContext(ctx, f, o)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)
-	}
-	return rows, nil
-}
-
-func fileTitle(name string) string { return experiment.Source{File: name}.Name() }
 
 // addUnfittedFlags defines the experiment's flags for a command that fits nothing. It still
 // takes the solver's, so that one experiment's flags serve every command.
@@ -101,4 +72,30 @@ func (s *session) oneKernelExperiment(cmd *cobra.Command, args []string, base ex
 		s.advise(advice.Newf("%s takes one kernel, and uses the last of the %d given", cmd.Name(), len(specs)))
 	}
 	return e, err
+}
+
+// printAnalysis is runReport with a kernel that suits e's data.
+func (s *session) printAnalysis(
+	cmd *cobra.Command, doing string, e experiment.Experiment, analyse func(context.Context, experiment.Experiment) (*report.Report, error),
+) error {
+	return s.runReport(cmd, doing, []string{e.File, e.Test}, func(ctx context.Context) (*report.Report, error) {
+		if err := s.suitKernel(ctx, &e); err != nil {
+			return nil, err
+		}
+		return analyse(ctx, e)
+	})
+}
+
+// rowFlags lists the flags by which a file is read for a saved model.
+func rowFlags() []string {
+	return []string{"label", "missing", "na", "format", "sheet", "delimiter", "decimal", "dates", "header", "encoding"}
+}
+
+// addSomeFlags defines some of the experiment's flags.
+func addSomeFlags(cmd *cobra.Command, names ...string) {
+	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
+	experiment.AddFlags(all)
+	for _, name := range names {
+		cmd.Flags().AddFlag(all.Lookup(name))
+	}
 }

@@ -138,8 +138,10 @@ func (s *session) checkData(cmd *cobra.Command, e *experiment.Experiment) error 
 // labOptions fills in what the command line says.
 func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.Experiment, o *tui.Options) (err error) {
 	flags := cmd.Flags()
-	if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
-		return err
+	if o.Experiment = base; !flags.Changed("model") { // a saved model has had its flags already
+		if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
+			return err
+		}
 	}
 	err = s.checkData(cmd, &o.Experiment)
 	asksInPreview := questionIn(err) != nil && !cmd.HasParent()

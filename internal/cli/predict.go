@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"kernellab/advice"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
 	"kernellab/internal/report"
-	"kernellab/models"
 )
 
 func (s *session) predictCommand() *cobra.Command {
@@ -22,21 +21,22 @@ func (s *session) predictCommand() *cobra.Command {
 		Long: `Print one label or value for each record of FILE, and ` + report.Unscored + ` for a row that cannot be
 scored. A one-class model prints 1 inside its region and -1 for an outlier.
 MODEL comes from fit --save, or from LIBSVM's svm-train. Columns are matched by
-name. Where FILE has labels, the accuracy or the error is given too.`,
+name. Where FILE has labels, the accuracy or the error is given too.
+
+--out FILE.csv writes FILE's own records with the answers as further columns: the
+label or value, and any probabilities or interval that the model has.`,
 		Example: `  kernellab fit train.csv --save model.json
-  kernellab predict model.json new.csv > labels.txt
+  kernellab predict model.json new.csv --out answers.csv
   kernellab predict heart.model - --json < heart.svm`,
 		Args: arguments(2, 2),
 		RunE: s.runPredict,
 	}
 	addJSONFlag(cmd)
 	cmd.Flags().Bool("probability", false, "print a CSV table of each row's label and its probability for each class")
-	cmd.Flags().Bool("std", false, "print a CSV table with a Gaussian process's standard deviation of f, and its 95% interval for a new target")
-	all := pflag.NewFlagSet("experiment", pflag.ContinueOnError)
-	experiment.AddFlags(all)
-	for _, name := range []string{"label", "missing", "na", "format", "sheet", "delimiter", "decimal", "dates", "header", "encoding"} {
-		cmd.Flags().AddFlag(all.Lookup(name))
-	}
+	cmd.Flags().Bool("std", false,
+		"print a CSV table with a Gaussian process's standard deviation of f, and its 95% interval for a new target")
+	addOutFlag(cmd, "FILE's records with their answers")
+	addSomeFlags(cmd, rowFlags()...)
 	return cmd
 }
 
@@ -44,35 +44,33 @@ func (s *session) runPredict(cmd *cobra.Command, args []string) error {
 	if err := s.takeStdin(cmd.Context(), args...); err != nil {
 		return err
 	}
-	var r *report.Report
-	err := s.compute(cmd.Context(), "predicting", func(ctx context.Context) (err error) {
-		r, err = s.predict(ctx, cmd, args[0], args[1])
-		return err
+	return s.runReport(cmd, "predicting", args, func(ctx context.Context) (*report.Report, error) {
+		return s.predict(ctx, cmd, args[0], args[1])
 	})
-	if err != nil {
-		return err
-	}
-	return s.print(cmd, r)
 }
 
 func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file string) (*report.Report, error) {
 	withProbabilities, _ := cmd.Flags().GetBool("probability")
 	withStd, _ := cmd.Flags().GetBool("std")
-	m, err := s.readModel(ctx, model)
+	m, err := s.workspace.ReadModel(ctx, model)
 	if err != nil {
 		return nil, err
 	}
-	p := &report.Predictions{Model: m.Fitted()}
+	p := &report.Predictions{Model: m.Fitted(), Schema: m.Schema(), File: analysis.FileTitle(file)}
 	hasStd := p.Model.Machine.Solution().HasStd
 	if withProbabilities && p.Model.Platt == nil {
-		return nil, fmt.Errorf("%s has no probabilities: make it with fit --probability, or svm-train -b 1", fileTitle(model))
+		return nil, fmt.Errorf("%s has no probabilities: make it with fit --probability, or svm-train -b 1", analysis.FileTitle(model))
 	}
 	if withStd && !hasStd {
-		return nil, fmt.Errorf("%s has no standard deviations: make it with fit --machine gp --save", fileTitle(model))
+		return nil, fmt.Errorf("%s has no standard deviations: make it with fit --machine gp --save", analysis.FileTitle(model))
 	}
-	if p.Rows, err = s.readRows(ctx, file, m.Schema().Opened(), experiment.Reading(cmd.Flags())); err != nil {
+	out, _ := cmd.Flags().GetString("out")
+	o := experiment.Reading(cmd.Flags())
+	o.KeepCells = figure.IsTable(out)
+	if p.Rows, err = s.workspace.ReadRows(ctx, file, m.Schema().Opened(), o); err != nil {
 		return nil, err
 	}
+	p.IsNew = out != "" && !o.KeepCells && !analysis.HasSeen(m, p.Rows.X)
 	start := time.Now()
 	set, known := analysis.Answers(p.Rows, p.Model.Machine, p.Model.Classes)
 	answers, err := m.Evaluate(ctx, set)
@@ -86,7 +84,7 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 	p.Score = analysis.NewScore(experiment.Experiment{Machine: p.Model.Machine}, set.Select(known), answers.Select(known))
 
 	var noStd *advice.Message // the JSON keeps its values where only the deviations fail
-	if withStd || wantsJSON(cmd) && hasStd {
+	if withStd || (wantsJSON(cmd) || o.KeepCells) && hasStd {
 		if p.Doubt, err = m.Doubt(ctx, set.X); err != nil && (withStd || ctx.Err() != nil) {
 			return nil, err
 		} else if err != nil {
@@ -94,19 +92,8 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 		}
 	}
 	r := report.Predict(p, withProbabilities || withStd)
-	r.Warn(noStd)
+	if r.Warn(noStd); out != "" {
+		r.Body = nil
+	}
 	return r, nil
-}
-
-func (s *session) readModel(ctx context.Context, name string) (*models.Model, error) {
-	f, err := s.workspace.Open(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = f.Close() }() // nothing was written
-	m, err := models.ReadWithin(f, s.workspace.Limits)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", fileTitle(name), err)
-	}
-	return m, nil
 }

@@ -42,6 +42,7 @@ standard input.`,
 	root.AddCommand(
 		s.fitCommand(),
 		s.predictCommand(),
+		s.explainCommand(),
 		s.rankCommand(),
 		s.spectrumCommand(),
 		s.featuresCommand(),

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,16 +15,20 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/experiment"
+	"kernellab/internal/figure"
 	"kernellab/internal/report"
 	"kernellab/models"
 )
 
-// modelFiles are the files that a model is to be saved in; nil asks for none.
-type modelFiles struct{ own, libsvm *output }
+// resultFiles are the files that a model is to be saved in, and that of its report's figure or table; nil asks for none.
+type resultFiles struct{ own, libsvm, out *output }
+
+func (n resultFiles) savesModel() bool { return n.own != nil || n.libsvm != nil }
 
 func addModelFlags(cmd *cobra.Command, probability *bool) {
 	addOutputFlag(cmd, "save", "write the `MODEL`, with its scaling and columns, for predict")
 	addOutputFlag(cmd, "save-libsvm", "write the `MODEL` for LIBSVM's svm-predict")
+	addOutFlag(cmd, "each held-out row's prediction")
 	cmd.Flags().BoolVar(probability, "probability", false, "calibrate probabilities on the folds' values, and save them with the model")
 }
 
@@ -36,32 +41,36 @@ func calibrated(f *analysis.Fit, crossed *analysis.Score) (*engine.Model, error)
 	return model, nil
 }
 
-func (s *session) modelFiles(cmd *cobra.Command, inputs ...string) (m modelFiles, err error) {
+func (s *session) resultFiles(cmd *cobra.Command, inputs ...string) (m resultFiles, err error) {
 	if m.own, err = s.output(cmd, "save", files.Model(), inputs...); err != nil {
 		return m, err
 	}
-	m.libsvm, err = s.output(cmd, "save-libsvm", files.Model(), inputs...)
+	if m.libsvm, err = s.output(cmd, "save-libsvm", files.Model(), inputs...); err != nil {
+		return m, err
+	}
+	m.out, err = s.reportFile(cmd, inputs...)
 	return m, err
 }
 
 // canHold says, before the fit, why a model of k on d could not be saved.
-func (n modelFiles) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Data) error {
+func (n resultFiles) canHold(k engine.Kernel, a experiment.Approx, d *analysis.Data) error {
 	if n.libsvm == nil {
 		return nil
 	}
-	if err := cmp.Or(models.CheckLIBSVMApprox(a.Method, len(d.Train.Classes)), models.CheckLIBSVM(k, d.Train.Classes, d.Scaler, d.Schema)); err != nil {
+	classes := d.Train.Classes
+	if err := cmp.Or(models.CheckLIBSVMApprox(a.Method, len(classes)), models.CheckLIBSVM(k, classes, d.Scaler, d.Schema)); err != nil {
 		return fmt.Errorf("--save-libsvm: %w (--save can hold any model)", err)
 	}
 	return nil
 }
 
 // encode gives the files their data. It adds to the report's notes what a user of those files must know.
-func (n modelFiles) encode(a *analysis.Assessment, r *report.Report) error {
-	if n == (modelFiles{}) {
-		return nil
+func (n resultFiles) encode(ctx context.Context, a *analysis.Assessment, r *report.Report) error {
+	if err := n.out.export(ctx, r); err != nil || !n.savesModel() {
+		return err
 	}
 	f, d := a.Fit, a.Fit.Data
-	m, err := models.New(cmp.Or(a.Calibrated, f.Model), d.Scaler, d.Schema)
+	m, err := f.Saved(a.Calibrated)
 	if err != nil {
 		return err
 	}
@@ -87,14 +96,18 @@ func (n modelFiles) encode(a *analysis.Assessment, r *report.Report) error {
 	return nil
 }
 
-// saveAndPrint writes the models, and prints the report with a line for each. A failed save must not cost the report too.
-func (s *session) saveAndPrint(cmd *cobra.Command, n modelFiles, r *report.Report) error {
+// saveAndPrint writes the files, and prints the report with a line for each. A failed save must not cost the report too.
+func (s *session) saveAndPrint(cmd *cobra.Command, n resultFiles, r *report.Report) error {
 	err := s.deliver()
 	if s.written(n.own) {
 		r.Insert("Saved", n.own.Name+", for kernellab predict")
 	}
 	if s.written(n.libsvm) {
 		r.Insert("Saved", n.libsvm.Name+", for svm-predict")
+	}
+	if s.written(n.out) {
+		r.Insert("Wrote", n.out.Name)
+		report.Set(r, "out", n.out.Name)
 	}
 	return errors.Join(err, s.print(cmd, r))
 }
@@ -109,4 +122,11 @@ func numbered(names []string) string {
 		text += " and so on"
 	}
 	return text[1:]
+}
+
+// notePart says so if a table of predictions has only the rows of one fold, and which flag scores them all.
+func (n resultFiles) notePart(r *report.Report, tested, crossed *analysis.Score, flag string) {
+	if n.out != nil && figure.IsTable(n.out.Name) && tested == nil && crossed != nil && crossed.Folds == 1 {
+		r.Note(advice.Newf("%s has the %d rows of the one held-out fold: %s predicts every fold", n.out.Name, crossed.Set.Len(), flag))
+	}
 }

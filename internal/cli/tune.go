@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -22,12 +24,12 @@ import (
 // tuneRequest is what the flags of tune ask for.
 type tuneRequest struct {
 	experiment          experiment.Experiment
-	test                string
-	folds               int // zero for the default
+	candidates          []experiment.Experiment // all that are compared
+	folds               int                     // zero for the default
 	nested, nestedGiven bool
 	probability         bool
 	grid                string
-	save                modelFiles
+	save                resultFiles
 	flags               *pflag.FlagSet
 	soFar               *atomic.Pointer[report.Report] // what to print if the search is interrupted
 }
@@ -46,18 +48,21 @@ A formula's plain numbers stay as typed: name one to tune it, as in
 
 The best of many scores is often too good. The figure to report comes from rows that
 the search did not see: those of --test, or else nested cross-validation.
-Ctrl-C prints the best so far.`,
+Ctrl-C prints the best so far.
+
+Several --kernel or --machine are each searched, and compared on the same folds.
+The report and --save are then of the best.`,
 		Example: `  kernellab tune --data moons --noise 0.3
   kernellab tune patients.csv --balanced --save model.json
   kernellab tune train.csv --score auc --test test.csv
   kernellab tune --data wave --machine gp --kernel matern
-  kernellab tune --data cancer --kernel linear --json`,
+  kernellab tune --data cancer --kernel linear --kernel rbf --out roc.png`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return s.runTune(cmd, args, q) },
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&q.folds, "cv", usualFolds, "cross-validate over `K` stratified folds")
-	flags.StringVar(&q.test, "test", "", "labelled `FILE` to test the best model on")
+	flags.String("test", "", "labelled `FILE` to test the best model on")
 	flags.StringVar(&q.grid, "grid", "",
 		fmt.Sprintf("quick drops hopeless cells early, and full fits them all (default full up to %d rows)", analysis.MostFullRows))
 	flags.BoolVar(&q.nested, "nested", false,
@@ -65,6 +70,7 @@ Ctrl-C prints the best so far.`,
 	addModelFlags(cmd, &q.probability)
 	addJSONFlag(cmd)
 	experiment.AddFlags(flags)
+	flags.Lookup("machine").Value = &repeated{Value: flags.Lookup("machine").Value}
 	flags.Lookup("cost").Hidden = true // the search sets it
 	return cmd
 }
@@ -75,17 +81,21 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	switch {
 	case q.folds < 2:
 		return usagef("--cv needs 2 folds or more, not %d", q.folds)
-	case q.test == "" && cmd.Flags().Changed("test"):
-		return usagef("--test needs the name of a file")
 	case cmd.Flags().Changed("grid") && q.grid != string(analysis.QuickGrid) && q.grid != string(analysis.FullGrid):
 		return usagef("--grid is %s or %s, not %.40q", analysis.QuickGrid, analysis.FullGrid, q.grid)
 	case !cmd.Flags().Changed("cv"):
 		q.folds = 0
 	}
-	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default(), q.test); err != nil {
+	if q.experiment, err = s.experiment(cmd, args, experiment.Default()); err != nil {
 		return err
 	}
-	if q.save, err = s.modelFiles(cmd, q.experiment.File, q.test); err != nil {
+	if q.candidates, err = candidates(q.flags, q.experiment); err != nil {
+		return err
+	}
+	if len(q.candidates) > 1 && q.nestedGiven && !q.nested {
+		return usagef("kernels and machines are compared by their nested scores, so that does not go with --nested=false")
+	}
+	if q.save, err = s.resultFiles(cmd, q.experiment.File, q.experiment.Test); err != nil {
 		return err
 	}
 	var r *report.Report
@@ -117,16 +127,17 @@ func (q tuneRequest) command(e experiment.Experiment) string {
 }
 
 // nesting says whether the search is repeated to score it, and whether for only one fold.
-func (q tuneRequest) nesting(d *analysis.Data, test testSet) (nests, once bool) {
+func (q tuneRequest) nesting(d *analysis.Data, test *analysis.TestRows) (nests, once bool) {
 	if q.nestedGiven {
 		return q.nested, false
 	}
 	once = d.NestsOnce(q.search())
-	return q.test == "" && !(once && test.Len() > 0), once
+	// A test file must not choose among candidates, or its score would be too good.
+	return len(q.candidates) > 1 || q.experiment.Test == "" && !(once && test.Len() > 0), once
 }
 
-// tune checks everything that can be checked before it starts the search.
-func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, error) {
+// check prepares a candidate, and refuses what would fail after its search.
+func (s *session) check(ctx context.Context, q *tuneRequest) (*analysis.Data, error) {
 	k, d, err := s.prepare(ctx, &q.experiment, q.probability)
 	if err != nil {
 		return nil, err
@@ -134,19 +145,67 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, erro
 	if q.folds == 0 {
 		q.folds = d.Folds(q.experiment, 0).K
 	}
-	if err := checkFolds(q.experiment, q.folds, d); err != nil {
-		return nil, err
+	return d, cmp.Or(checkFolds(q.experiment, q.folds, d), q.save.canHold(k, q.experiment.Approx, d))
+}
+
+// tune searches for each candidate, and reports on the best.
+func (s *session) tune(ctx context.Context, q tuneRequest) (r *report.Report, err error) {
+	requests, data := make([]tuneRequest, len(q.candidates)), make([]*analysis.Data, len(q.candidates))
+	for i, e := range q.candidates {
+		requests[i] = q
+		requests[i].experiment = e
+		if data[i], err = s.check(ctx, &requests[i]); err != nil {
+			return nil, err
+		}
+		if err := analysis.Comparable(requests[0].experiment, requests[i].experiment, data[0], data[i]); err != nil && i > 0 {
+			return nil, err
+		}
 	}
-	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
-		return nil, err
-	}
-	test, err := s.testRows(ctx, q.test, q.experiment, d)
+	test, err := s.workspace.TestRows(ctx, requests[0].experiment)
 	if err != nil {
 		return nil, err
 	}
+	if nests, _ := requests[0].nesting(data[0], test); q.save.out != nil && !nests && test.Len() == 0 {
+		return nil, usagef("--out writes the nested or the test score, so it does not go with --nested=false alone")
+	}
+	searches, commands := make([]analysis.Candidate, len(requests)), make([]string, len(requests))
+	var notNested *advice.Message
+	const searching = 0.95 // of the progress; the rest is the last fit
+	for i, own := range requests {
+		each := searching / float64(len(requests))
+		start, stage := time.Now(), sched.Stage(ctx, each*float64(i), each*float64(i+1))
+		if searches[i].Tuning, notNested, err = s.search(stage, own, data[i], test); err != nil {
+			return nil, err
+		}
+		searches[i].Asked, searches[i].Took, commands[i] = own.experiment, time.Since(start), own.command(searches[i].Adopted)
+	}
+	comparison := new(analysis.Comparison)
+	if len(searches) > 1 {
+		comparison = analysis.Compare(searches, data[0].Train.Dim())
+	}
+	t, best := searches[comparison.Best].Tuning, comparison.Best
+	var tested *analysis.Score
+	if test.Len() > 0 || q.save.savesModel() {
+		if t.Final, err = s.refit(sched.Stage(ctx, searching, 1), q, test, t); err != nil {
+			return nil, err
+		}
+		tested = t.Final.Tested
+	}
+	r = report.Tune(t, data[best], commands[best])
+	if report.Set(r, "comparison", []string{}); len(searches) > 1 {
+		r.Compare(comparison, commands)
+	}
+	r.Warn(append(requests[best].experiment.UnusedFlags(q.flags), notNested)...)
+	q.save.notePart(r, tested, t.Nested, "--nested")
+	return r, q.save.encode(ctx, t.Final, r)
+}
 
+// search tunes one candidate, and scores that search.
+func (s *session) search(
+	ctx context.Context, q tuneRequest, d *analysis.Data, test *analysis.TestRows,
+) (t *analysis.Tuning, notNested *advice.Message, err error) {
 	nests, once := q.nesting(d, test)
-	share, searching := 1.0, 0.95 // the rest is the last fit
+	share := 1.0
 	if nests && once {
 		share = 0.6
 	} else if nests {
@@ -154,28 +213,14 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (*report.Report, erro
 	}
 	search := q.search()
 	search.Watch = func(t *analysis.Tuning) { q.soFar.Store(report.Interrupted(t, d, q.command(t.Adopted))) }
-	t, err := s.workspace.Tune(sched.Stage(ctx, 0, share*searching), q.experiment, search)
-	if err != nil {
-		return nil, err
+	if t, err = s.workspace.Tune(sched.Stage(ctx, 0, share), q.experiment, search); err != nil {
+		return nil, nil, err
 	}
 	search.Watch(t)
-	if t.Roughness, err = s.workspace.SearchRoughness(ctx, t, d); err != nil {
-		return nil, err
+	if t.Roughness, err = s.workspace.SearchRoughness(ctx, t, d); err == nil && nests {
+		notNested, err = s.nest(sched.Stage(ctx, share, 1), q, t, once)
 	}
-	var notNested *advice.Message
-	if nests {
-		if notNested, err = s.nest(sched.Stage(ctx, share*searching, searching), q, t, once); err != nil {
-			return nil, err
-		}
-	}
-	if test.Len() > 0 || q.save != (modelFiles{}) {
-		if t.Final, err = s.refit(sched.Stage(ctx, searching, 1), q, test, t); err != nil {
-			return nil, err
-		}
-	}
-	r := report.Tune(t, d, q.command(t.Adopted))
-	r.Warn(append(q.experiment.UnusedFlags(q.flags), notNested)...)
-	return r, q.save.encode(t.Final, r)
+	return t, notNested, err
 }
 
 // nest lets a set that is too small to split twice keep the rest of its report, unless nesting was asked for.
@@ -187,14 +232,16 @@ func (s *session) nest(ctx context.Context, q tuneRequest, t *analysis.Tuning, o
 	switch {
 	case err == nil:
 		return nil, nil
-	case q.nestedGiven || ctx.Err() != nil:
+	case q.nestedGiven || len(q.candidates) > 1 || ctx.Err() != nil:
 		return nil, fmt.Errorf("nested cross-validation: %w", err)
 	}
 	return advice.Newf("there is no nested score: %w", err), sched.Checkpoint(ctx)
 }
 
 // refit fits the best cell to every row, and tests that model.
-func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, t *analysis.Tuning) (a *analysis.Assessment, err error) {
+func (s *session) refit(
+	ctx context.Context, q tuneRequest, test *analysis.TestRows, t *analysis.Tuning,
+) (a *analysis.Assessment, err error) {
 	a = new(analysis.Assessment)
 	if a.Fit, err = s.workspace.FitWith(ctx, t.Adopted, t.Adopted.Options()); err != nil {
 		return nil, err
@@ -204,6 +251,6 @@ func (s *session) refit(ctx context.Context, q tuneRequest, test testSet, t *ana
 			return nil, err
 		}
 	}
-	a.Tested, err = test.score(ctx, a)
+	a.Tested, err = test.Score(ctx, a.Fit, a.Calibrated)
 	return a, err
 }

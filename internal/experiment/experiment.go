@@ -23,6 +23,9 @@ type Source struct {
 	Read datasets.ReadOptions
 	// Revision rises when the lab opens a file anew, so that old results are not reused. It is no flag.
 	Revision int
+	// Test is a file of labelled rows that take the place of folds and held-out points.
+	// Model is a saved model that takes the place of a fit, and has seen none of the rows. Only commands set these.
+	Test, Model string
 
 	N       int // points to generate, or rows to sample, where zero means all
 	HeldOut int

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -267,6 +268,19 @@ func (e Experiment) Args() []string {
 		args = append(args, "--folds", string(e.Folding))
 	}
 	return append(args, e.Approx.Args()...)
+}
+
+// ShowArgs is Args for the command show, which also takes a test file or a saved model.
+func (e Experiment) ShowArgs() []string {
+	switch {
+	case e.Model != "" && e.Test == "":
+		return []string{"--model", filepath.Base(e.Model)}
+	case e.Model != "":
+		return []string{"--model", filepath.Base(e.Model), "--test", filepath.Base(e.Test)}
+	case e.Test != "":
+		return append(e.Args(), "--test", filepath.Base(e.Test))
+	}
+	return e.Args()
 }
 
 var shellSafe = regexp.MustCompile(`^[\w./:,+-]+$`)

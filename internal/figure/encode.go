@@ -46,7 +46,7 @@ func (f Figure) Encode(name string) ([]byte, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}
-	if extension(name) == ".csv" {
+	if IsTable(name) {
 		return f.Table.csv()
 	}
 	p, err := newPage(f)
@@ -91,6 +91,9 @@ func written(canvas io.WriterTo) ([]byte, error) {
 func (t Table) csv() ([]byte, error) {
 	var text bytes.Buffer
 	out := plain.NewCSV(&text)
+	if t.KeepsBreaks {
+		out = plain.NewSheet(&text, ',')
+	}
 	if len(t.Header) > 0 {
 		out.Row(t.Header...)
 	}
@@ -119,3 +122,6 @@ func (c Cell) field() string {
 	}
 	return strconv.FormatFloat(c.number, 'g', -1, 64)
 }
+
+// IsTable reports whether a file of that name gets a figure's numbers, and not its picture.
+func IsTable(name string) bool { return extension(name) == ".csv" }

@@ -122,8 +122,9 @@ const (
 
 // Table is the numbers behind a figure.
 type Table struct {
-	Header []string
-	Rows   [][]Cell
+	Header      []string
+	Rows        [][]Cell
+	KeepsBreaks bool // its cells are a user's own, and may have several lines
 }
 
 // Cell is a number or a text. The difference keeps −1 a number in a spreadsheet, and "-x" a text.

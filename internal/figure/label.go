@@ -11,6 +11,7 @@ type Label struct {
 	X, Y, Z float64
 	Text    string
 	Ink     Ink
+	Centred bool // on paper it stands on the point, as the number of a cell does
 }
 
 func (p *panel) drawLabels(c draw.Canvas) {
@@ -38,7 +39,11 @@ func (p *panel) drawLabel(c draw.Canvas, label Label, at vg.Point, taken []vg.Re
 	}
 	var box vg.Rectangle
 	// The first side comes again at the end, for a label that has no free one.
-	for _, shift := range []vg.Point{{X: half.X + gap}, {X: -half.X - gap}, {Y: half.Y + gap}, {Y: -half.Y - gap}, {X: half.X + gap}} {
+	shifts := []vg.Point{{X: half.X + gap}, {X: -half.X - gap}, {Y: half.Y + gap}, {Y: -half.Y - gap}, {X: half.X + gap}}
+	if label.Centred {
+		shifts = []vg.Point{{}}
+	}
+	for _, shift := range shifts {
 		box = vg.Rectangle{Min: at.Add(shift).Sub(half), Max: at.Add(shift).Add(half)}
 		if free(box) {
 			break

@@ -48,6 +48,9 @@ func Scores(f *analysis.Fit, unseen *analysis.Score) []Figure {
 	for i := 1; i < len(figures) && unseen == nil; i++ {
 		figures[i].Value, figures[i].Text = math.NaN(), pending
 	}
+	if e.Model != "" { // none of the rows trained a saved model
+		return figures[1:]
+	}
 	return figures
 }
 
@@ -65,6 +68,8 @@ func Solution(f *analysis.Fit, facts analysis.Facts) (figures []Figure) {
 	}
 	switch {
 	case !solution.HasSupport:
+	case f.Experiment.Model != "" && !f.Experiment.Approximate():
+		figures = append(figures, newFigure("support", "support", format.Whole, float64(f.Model.Support.Len())))
 	case f.Experiment.Approximate():
 		figures = append(figures, newFigure("support", "features", format.Whole, float64(f.Model.ApproxSize())))
 	default:

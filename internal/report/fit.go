@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -49,6 +50,8 @@ func Fit(a *analysis.Assessment) *Report {
 	}
 	slices.SortStableFunc(r.Warnings, func(a, b *advice.Message) int { return last(a) - last(b) })
 	r.addRows(e.Machine.Task(), scores[0], scores[len(scores)-1])
+	model := fmt.Sprintf("The model is %s with %s and %s.", e.Machine, f.Model.Kernel.Brief(), params)
+	r.setHonest(cmp.Or(a.Tested, a.Crossed), f.Data, e.Name(), model)
 	return r
 }
 
@@ -201,7 +204,8 @@ func (r *Report) addProbabilities(m *engine.Model) {
 		r.Say("Probabilities", "calibrated on held-out rows; the label is the likeliest class")
 	case len(m.Classes) == 2:
 		r.setNumber("probability_threshold", m.Platt[0].At(0))
-		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes the label is %q from p = %.3g", m.Classes[1], m.Platt[0].At(0))
+		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes the label is %q from p = %.3g",
+			m.Classes[1], m.Platt[0].At(0))
 	default:
 		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes a rare one is the label at a lower p")
 	}

@@ -2,10 +2,12 @@ package report
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"kernellab/datasets"
@@ -13,6 +15,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
+	"kernellab/internal/figure"
 )
 
 // Unscored stands for a row without a prediction. Where it is also a class, an empty line does.
@@ -20,11 +23,14 @@ const Unscored = "NA"
 
 // Predictions is a model's answers for the rows of a file.
 type Predictions struct {
-	Model *engine.Model
-	Rows  *datasets.Rows
+	Model  *engine.Model
+	Schema datasets.Schema
+	File   string
+	Rows   *datasets.Rows
 	engine.Prediction
 	engine.Doubt                 // zero unless it was worked out
 	Score        *analysis.Score // on the rows that have the right answer
+	IsNew        bool            // those are known not to be its training rows
 	Took         time.Duration
 }
 
@@ -46,6 +52,12 @@ func Predict(p *Predictions, asTable bool) *Report {
 	setByRow(r, "std", p, p.Std != nil, func(i int) Number { return Number(p.Std[i]) })
 	setByRow(r, "low", p, p.Std != nil, func(i int) Number { return Number(p.Decision[i] - p.Reach[i]) })
 	setByRow(r, "high", p, p.Std != nil, func(i int) Number { return Number(p.Decision[i] + p.Reach[i]) })
+	r.noPicture = errors.New("a figure needs labelled rows that the model did not see: end the name in .csv for the answers")
+	if p.Score.Set.Len() > 0 && p.IsNew {
+		model := fmt.Sprintf("The model is %s with %s.", p.Model.Machine, p.Model.Kernel.Brief())
+		r.setHonest(p.Score, &analysis.Data{Schema: p.Schema}, p.File, model)
+	}
+	r.table, r.cells = p.records, len(p.Rows.Index)*(max(len(p.Rows.Header), len(p.Schema.Fields))+4+p.Probabilities.Dim)
 	r.setScores(p.Score)
 	r.setNumber("predict_seconds", p.Took.Seconds())
 
@@ -102,45 +114,70 @@ func (p *Predictions) writeAnswers(w io.Writer) error {
 	return err
 }
 
-// column is a further figure for each row.
-type column struct {
-	name string
-	text func(at int) string
-}
-
-// columns lists what is known beside the answer.
-func (p *Predictions) columns() (columns []column) {
+// addAnswers adds all that is known of each record. lacking stands for a figure of a record that could not be scored.
+func (p *Predictions) addAnswers(t *columns, lacking string) {
+	taken := slices.Clone(t.Header)
+	add := func(name string, text func(at int) string) {
+		for slices.ContainsFunc(taken, func(own string) bool { return strings.EqualFold(own, name) }) {
+			name = "predicted_" + name
+		}
+		t.text(name, func(i int) string {
+			if at := p.Rows.Index[i]; at >= 0 {
+				return text(at)
+			}
+			return lacking
+		})
+	}
+	if p.Model.Machine.Task() == engine.Regression {
+		add("value", p.answer)
+	} else {
+		add("label", p.answer)
+	}
 	if p.Std != nil {
-		columns = append(columns,
-			column{"std", func(at int) string { return format.Exact(p.Std[at]) }},
-			column{"low", func(at int) string { return format.Exact(p.Decision[at] - p.Reach[at]) }},
-			column{"high", func(at int) string { return format.Exact(p.Decision[at] + p.Reach[at]) }})
+		add("std", func(at int) string { return format.Exact(p.Std[at]) })
+		add("low", func(at int) string { return format.Exact(p.Decision[at] - p.Reach[at]) })
+		add("high", func(at int) string { return format.Exact(p.Decision[at] + p.Reach[at]) })
 	}
 	for class := range p.Probabilities.Dim {
-		share := func(at int) string { return strconv.FormatFloat(p.Probabilities.Row(at)[class], 'g', 6, 64) }
-		columns = append(columns, column{"p(" + p.Model.Classes[class] + ")", share})
+		add("p("+p.Model.Classes[class]+")", func(at int) string { return strconv.FormatFloat(p.Probabilities.Row(at)[class], 'g', 6, 64) })
 	}
-	return columns
 }
 
 func (p *Predictions) writeTable(w io.Writer) error {
-	table, columns, cells := plain.NewCSV(w), p.columns(), []string{"label"}
-	if p.Model.Machine.Task() == engine.Regression {
-		cells[0] = "value"
+	t := newColumns(len(p.Rows.Index))
+	p.addAnswers(t, Unscored)
+	for i, at := range p.Rows.Index {
+		t.Rows[i][0] = figure.Text(p.answer(at))
 	}
-	for _, c := range columns {
-		cells = append(cells, c.name)
+	text, err := figure.Figure{Table: t.Table}.Encode("answers.csv")
+	if err == nil {
+		_, err = w.Write(text)
 	}
-	table.Row(cells...)
-	for _, at := range p.Rows.Index {
-		cells[0] = p.answer(at)
-		for i, c := range columns {
-			cells[i+1] = Unscored
-			if at >= 0 {
-				cells[i+1] = c.text(at)
-			}
+	return err
+}
+
+// records returns the file's records as they were written, with the answers after them. A LIBSVM file has only its lines.
+func (p *Predictions) records() figure.Table {
+	t, cells, width := newColumns(len(p.Rows.Index)), p.Rows.Cells, len(p.Rows.Header)
+	for _, record := range cells {
+		width = max(width, len(record))
+	}
+	for j := range width {
+		name := fmt.Sprint("column ", j+1)
+		if j < len(p.Rows.Header) {
+			name = p.Rows.Header[j]
 		}
-		table.Row(cells...)
+		t.text(name, func(i int) string {
+			if j < len(cells[i]) {
+				return cells[i][j]
+			}
+			return ""
+		})
 	}
-	return table.Flush()
+	if cells == nil {
+		t.number("line", func(i int) float64 { return float64(p.Rows.AllLines[i]) })
+	}
+	p.addAnswers(t, "")
+	t.KeepsBreaks = true
+	return t.Table
 }

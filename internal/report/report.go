@@ -1,8 +1,9 @@
-// Package report gives the account of a result: named figures, lines in words, and warnings with their remedies.
+// Package report gives the account of a result: named figures, lines in words, warnings with remedies, a picture and a table.
 // A report does not know who prints it. The commands write it as text or JSON, and the lab as a sheet.
 package report
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"kernellab/advice"
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
+	"kernellab/internal/figure"
 )
 
 // Report is the account of one result.
@@ -23,6 +25,11 @@ type Report struct {
 	Body func(w io.Writer) error
 
 	fields []field
+	// The figure and the table are made only for [Report.Export]. Where one is nil, noPicture may say why.
+	picture   func(context.Context) (figure.Figure, error)
+	table     func() figure.Table
+	cells     int // about how many the table has, where that grows with the data
+	noPicture error
 	// The lines of the notes end before notesEnd, and those of the result before resultEnd.
 	notesEnd, resultEnd int
 }

@@ -47,6 +47,12 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	r.addRoughness(t.Roughness)
 	r.addHonestScores(t)
 	r.resultEnd = len(r.Lines)
+	honest, searched := t.Nested, "The search was repeated without the rows that score it."
+	if t.Final != nil && t.Final.Tested != nil {
+		honest, searched = t.Final.Tested, "The search did not see the test rows."
+	}
+	model := fmt.Sprintf("%s It chose %s with %s and %s.", searched, e.Machine, chosen.Kernel.Brief(), e.ParamsText())
+	r.setHonest(honest, d, e.Name(), model)
 	r.Say("Adopt it with", "%s", command)
 	return r
 }

@@ -88,6 +88,3 @@ func ByClass(s datasets.Set, at geometry.Places) []figure.Series {
 	series := Scatter(s, at, nil, s.Y)
 	return slices.DeleteFunc(series, func(one figure.Series) bool { return one.X == nil })
 }
-
-// Around returns an axis that holds the values, with a little room at each end.
-func Around(label string, values ...[]float64) figure.Axis { return around(label, 0.06, values...) }

@@ -47,7 +47,7 @@ func (p *Plot) drawSurface(ctx context.Context, w *analysis.Workspace) error {
 		heat.Label, heat.Min, heat.Max = "f", slices.Min(p.Data.Train.Target), slices.Max(p.Data.Train.Target)
 		p.addContours(heat)
 	}
-	if test := p.Data.HeldOut; p.key.HeldOut == Shown && test.Len() > 0 {
+	if test := p.Fit.Data.HeldOut; p.key.HeldOut == Shown && test.Len() > 0 {
 		p.chart.Series = slices.Insert(p.chart.Series, 0, p.heldOutSeries("held out", p.Plane.Project(test.Points()))...)
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/look"
 )
 
@@ -146,4 +147,9 @@ func (s Scene) PlaceFacts(p *Picture, facts ...Fact) {
 // Inline is a fact in a run of others.
 func (s Scene) Inline(label, value string) string {
 	return s.Theme.Paint(look.Muted, label+" ") + value
+}
+
+// Room describes the picture's place to the charts that commands draw too.
+func (s Scene) Room() charts.Room {
+	return charts.Room{Paper: s.Paper, Width: s.Area.X, Clip: s.Theme.Clip}
 }

@@ -139,7 +139,7 @@ type result struct {
 
 func newRequest(s view) request {
 	r := request{exp: s.Experiment, plot: functionKey(s), mode: s.Mode, typed: typedText(s)}
-	r.plot.Source, r.plot.Size = s.Experiment.Source, s.ChartArea(textRows(s))
+	r.plot.Source, r.plot.Size = s.Experiment.Source, s.ChartArea(textRows(s)+rowLines(s))
 	switch plane, x, y := s.Get("plane"), s.Get("x"), s.Get("y"); {
 	case plane == "principal":
 		r.plot.Axes.Principal = true
@@ -235,6 +235,9 @@ func (r *result) draw(s view) (p pane.Picture) {
 	default:
 		p = pane.Picture{Title: r.title(), Charts: []figure.Chart{r.plot.Chart()}, Note: r.notice(), Scored: true, Table: r.table}
 		p.Legend = fitted.Legend(s.Theme, p.Charts[0], !s.Folded || s.Paper)
+		if marks := r.testMarks(); marks != nil {
+			p.Charts[0].Series, p.Note = append(marks, p.Charts[0].Series...), "The dots are the test rows. "+p.Note
+		}
 	}
 	if len(r.diagnoses) > 0 {
 		p.Warning, p.Note = true, wording.Error(r.diagnoses[0])
@@ -242,7 +245,9 @@ func (r *result) draw(s view) (p pane.Picture) {
 			p.Note += " " + r.sliceNotice()
 		}
 	}
-	if e := r.fit.Experiment; s.Paper && r.function != nil {
+	if e := r.fit.Experiment; e.Model != "" {
+		p.Note = r.savedNotice()
+	} else if s.Paper && r.function != nil {
 		p.Note = fmt.Sprintf("The model is %s with %s. %s", r.fit.Model.Kernel.Brief(), e.ParamsText(), p.Note)
 	} else if s.Paper {
 		p.Note = fmt.Sprintf("The model is %s with C = %s, and gets %s of its training points right. %s",

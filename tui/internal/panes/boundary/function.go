@@ -46,6 +46,9 @@ func functionKey(s view) fitted.Key {
 	k := fitted.Key{Reach: s.Number("reach"), Last: s.Number("last"), Marked: int(s.Number("marked"))}
 	k.NoBand, k.Std = s.Get("band") == "hidden", s.Get("map") == "std"
 	k.HeldOut = map[string]fitted.Visibility{"shown": fitted.Shown, "hidden": fitted.Hidden}[s.Get("heldout")]
+	if s.Experiment.Test != "" && k.HeldOut == fitted.WhereUseful {
+		k.HeldOut = fitted.Shown
+	}
 	if draws := s.Get("draws"); draws != "none" {
 		k.Draws, k.Seed = int(s.Number("count")), uint64(s.Number("sample"))
 		k.Prior = draws == "prior" && s.Mode != probeMode // the probe is of f

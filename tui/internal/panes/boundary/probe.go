@@ -22,9 +22,10 @@ const probeMode = "probe"
 
 type probe struct {
 	*geometry.Probe
-	row  int
-	text *probedText // nil unless the data is texts
-	std  float64     // of a Gaussian process
+	row   int
+	parts []analysis.Part // of a row with coordinates
+	text  *probedText     // nil unless the data is texts
+	std   float64         // of a Gaussian process
 }
 
 // newProbe explains a typed text, or else the point under the cursor.
@@ -46,6 +47,11 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *fitted.Frame, at cursor
 	ctx = sched.WithProgress(ctx, nil)
 	if p.Probe, err = geometry.NewProbe(ctx, fit.Result, x); err != nil {
 		return nil, err
+	}
+	if p.row >= 0 {
+		if p.parts, err = probedParts(ctx, fit, p.row, p.Classes); err != nil {
+			return nil, err
+		}
 	}
 	if p.text, err = newProbedText(ctx, fit.Model, x, p.Classes); err != nil || !fit.Experiment.Machine.Solution().HasStd {
 		return p, err
@@ -108,6 +114,8 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	}
 	if probe.text != nil {
 		p.Below = r.textLines(s)
+	} else if rowLines(s) > 0 {
+		p.Below = r.partLines(s)
 	}
 
 	sum, label := r.explain()

@@ -1,6 +1,7 @@
 package boundary
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -115,6 +116,10 @@ func (r *result) textLines(s view) []string {
 	if listed == nil {
 		listed = []string{t.Paint(look.Muted, "No support vector has a piece of it.")}
 	}
-	lines := m.Lines(t, t.Paint(look.Strong, "x")+" ", s.Area.X, max(textRows(s)-1, 1))
+	name := "x"
+	if ids := r.Data.Train.IDs; ids != nil && r.probe.row >= 0 {
+		name = t.Clip(cmp.Or(ids[r.probe.row], name), 12)
+	}
+	lines := m.Lines(t, t.Paint(look.Strong, name)+" ", s.Area.X, max(textRows(s)-1, 1))
 	return append(lines, t.Clip(strings.Join(listed, "  "), s.Area.X))
 }

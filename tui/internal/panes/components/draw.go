@@ -9,6 +9,7 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
@@ -63,7 +64,7 @@ func draw(s view) pane.Picture {
 func (r *result) scoresChart() figure.Chart {
 	at := geometry.Places{X: analysis.Column(r.Scores, r.chosen), Y: analysis.Column(r.Scores, r.chosen+1)}
 	return figure.Chart{
-		Title: "the points", X: fitted.Around(r.name(r.chosen), at.X), Y: fitted.Around(r.name(r.chosen+1), at.Y),
+		Title: "the points", X: charts.Around(r.name(r.chosen), at.X), Y: charts.Around(r.name(r.chosen+1), at.Y),
 		Series: fitted.ByClass(r.Data.Train, at),
 	}
 }
@@ -77,7 +78,7 @@ func (r *result) curveChart() figure.Chart {
 	x := r.frame.Window.X
 	x.Hidden = false
 	zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
-	return figure.Chart{Title: "as functions", X: x, Y: fitted.Around("", heights...), Series: append([]figure.Series{zero}, r.curves...)}
+	return figure.Chart{Title: "as functions", X: x, Y: charts.Around("", heights...), Series: append([]figure.Series{zero}, r.curves...)}
 }
 
 func (r *result) eigenvalueChart() figure.Chart {

@@ -8,6 +8,7 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/plot"
@@ -33,7 +34,7 @@ func draw(s view) pane.Picture {
 		},
 	}
 	if showsShuffles(s) {
-		p.Charts = append(p.Charts, r.shuffleChart(bins))
+		p.Charts = append(p.Charts, charts.Shuffles(r.MMD.MMD, bins))
 	}
 	if s.Paper {
 		p.Note += " The kernel is " + r.Resolved.Brief() + "."
@@ -56,7 +57,7 @@ func (r *result) addPaperKey(c *figure.Chart) {
 
 func (r *result) witnessChart(bins int) (c figure.Chart) {
 	if r.frame == nil {
-		c = figure.Chart{Title: "witness at the points", X: fitted.Around("", r.atPoints)}
+		c = figure.Chart{Title: "witness at the points", X: charts.Around("", r.atPoints)}
 		for _, class := range fitted.ByClass(r.Set, geometry.Places{X: r.atPoints, Y: r.atPoints}) {
 			bars := figure.Histogram(class.X, c.X.Min, c.X.Max, bins)
 			bars.Name, bars.Ink = class.Name, class.Ink
@@ -70,7 +71,7 @@ func (r *result) witnessChart(bins int) (c figure.Chart) {
 	}
 	if r.means != nil {
 		// The scale comes from the size of the kernel's values, so that a mean near zero looks flat.
-		c = r.overPoints(at.X, fitted.Around("", r.reach[:]), r.means...)
+		c = r.overPoints(at.X, charts.Around("", r.reach[:]), r.means...)
 		c.Title = "mean bumps, and the points"
 		return c
 	}
@@ -81,7 +82,7 @@ func (r *result) witnessChart(bins int) (c figure.Chart) {
 		curve.Ink = figure.Plain
 		x := r.frame.Window.X
 		zero := figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Muted, Line: figure.Dotted}
-		c = r.overPoints(at.X, fitted.Around("", r.curve.Y, zero.Y), zero, curve)
+		c = r.overPoints(at.X, charts.Around("", r.curve.Y, zero.Y), zero, curve)
 	}
 	c.Title = "the witness"
 	return c
@@ -96,17 +97,6 @@ func (r *result) overPoints(places []float64, y figure.Axis, curves ...figure.Se
 	y.Ticks = y.RoundTicks(4) // the lines of points have no height
 	y.Min -= 1.8 * gap
 	return figure.Chart{X: r.frame.Window.X, Y: y, Series: slices.Concat(curves, fitted.ByClass(r.Set, at))}
-}
-
-func (r *result) shuffleChart(bins int) figure.Chart {
-	x := fitted.Around("MMD²", r.Permuted, []float64{r.MMD2})
-	bars := figure.Histogram(r.Permuted, x.Min, x.Max, bins)
-	bars.Name, bars.Ink = "by chance", figure.Muted
-	top := 1.1 * slices.Max(bars.Y)
-	return figure.Chart{
-		Title: format.Count(len(r.Permuted)) + " shuffles", X: x, Y: figure.Axis{Max: top}, Bars: []figure.Bars{bars},
-		Series: []figure.Series{{Name: "observed", X: []float64{r.MMD2, r.MMD2}, Y: []float64{0, top}, Ink: figure.Accent, Line: figure.Solid}},
-	}
 }
 
 func (r *result) note() string {

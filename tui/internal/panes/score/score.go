@@ -11,6 +11,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/keys"
 	"kernellab/tui/internal/pane"
 )
@@ -19,8 +20,9 @@ import (
 func New() pane.Pane {
 	return pane.New(pane.Definition[pane.None, request, result]{
 		Info: pane.Info{
-			Name: "score", Title: "Score", Summary: "ROC and precision–recall curves with a threshold to move, or a regression's residuals", Scores: true, Focus: "threshold",
-			Facts: []string{"accuracy", "recall", "false_alarms", "precision", "balanced_accuracy", "auc"},
+			Name: "score", Title: "Score", Scores: true, Focus: "threshold",
+			Summary: "ROC and precision–recall curves with a threshold to move, or a regression's residuals",
+			Facts:   []string{"accuracy", "recall", "false_alarms", "precision", "balanced_accuracy", "auc"},
 		},
 		Settings: settings, Bindings: bindings, Point: point,
 		Needs:   pane.Always[pane.None, result](pane.Model, pane.Approximable, pane.Scorable),
@@ -40,8 +42,9 @@ const onlyValues, withROC = "values", "roc"
 
 func settings(v view) []pane.Setting {
 	threshold := pane.Setting{
-		Name: "threshold", Label: "threshold", Options: []string{"0"}, Initial: "0", Parse: pane.NumberBetween(-math.MaxFloat64, math.MaxFloat64),
-		Help: "The later class is predicted where f is above this. The model itself uses 0.",
+		Name: "threshold", Label: "threshold", Options: []string{"0"}, Initial: "0",
+		Parse: pane.NumberBetween(-math.MaxFloat64, math.MaxFloat64),
+		Help:  "The later class is predicted where f is above this. The model itself uses 0.",
 	}
 	if v.Result.hasCurves() {
 		threshold.Options = v.Result.steps
@@ -50,9 +53,9 @@ func settings(v view) []pane.Setting {
 	negative := classSetting(v, "negative", "The class to tell it from. Auto is the one that is hardest to tell from it.")
 	negative.Hidden = len(negative.Options) <= 3
 	threshold.Hidden, positive.Hidden = v.Experiment.Regresses(), !v.Experiment.Classifies()
-	charts := pane.Setting{Name: "charts", Label: "charts", Options: []string{"all", onlyValues, withROC}, Hidden: v.Experiment.Regresses(),
-		Help: "Everything, the histograms of f alone, or those beside the ROC curve."}
-	return []pane.Setting{threshold, positive, negative, charts}
+	shown := pane.Setting{Name: "charts", Label: "charts", Options: []string{"all", onlyValues, withROC},
+		Hidden: v.Experiment.Regresses(), Help: "Everything, the histograms of f alone, or those beside the ROC curve."}
+	return []pane.Setting{threshold, positive, negative, shown}
 }
 
 func classSetting(v view, name, help string) pane.Setting {
@@ -81,8 +84,8 @@ func point(h handle, c pane.Click) error {
 	if !r.hasCurves() {
 		return nil
 	}
-	f := r.low + (float64(c.Cell.X)+0.5)/float64(c.Size.X)*(r.high-r.low)
-	value := rounded(math.Round(f/r.step) * r.step)
+	f := r.Axis.Min + (float64(c.Cell.X)+0.5)/float64(c.Size.X)*(r.Axis.Max-r.Axis.Min)
+	value := rounded(math.Round(f/r.Step) * r.Step)
 	if c.Action == pane.Press {
 		return h.Set("threshold", value)
 	}
@@ -100,7 +103,7 @@ type request struct {
 }
 
 func newRequest(v view) request {
-	bins := min(max((v.Area.X-labelWidth)/2, 10), 30)
+	bins := min(max((v.Area.X-charts.LabelWidth)/2, 10), 30)
 	return request{v.Experiment, v.Get("positive"), v.Get("negative"), bins, v.Paper}
 }
 
@@ -114,7 +117,7 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 		if err != nil {
 			return nil, err
 		}
-		return &result{residuals: newResiduals(score, d, r.bins)}, nil
+		return &result{residuals: charts.NewResiduals(score, d, r.bins)}, nil
 	}
 	// On the screen, a name that is left from other data counts as auto.
 	for _, name := range []string{r.positive, r.negative} {
@@ -127,7 +130,8 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 	case err != nil:
 		return nil, err
 	case s == nil && d.HeldOut.Len() > 0:
-		return nil, pane.ToFlags("A curve needs unseen rows of two classes, and too few points are held out.", "hold out 300 points", "--held-out", "300")
+		return nil, pane.ToFlags("A curve needs unseen rows of two classes, and too few points are held out.",
+			"hold out 300 points", "--held-out", "300")
 	case s == nil:
 		return nil, pane.ToRings("A curve needs rows of two classes.")
 	}

@@ -1,0 +1,78 @@
+// Package charts draws the results that both a command's figure and a pane show.
+package charts
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kernellab/datasets"
+	"kernellab/internal/base/format"
+	"kernellab/internal/figure"
+)
+
+// Room is where a chart will stand.
+type Room struct {
+	Paper bool
+	Width int // in cells
+	Clip  func(text string, width int) string
+}
+
+// Paper is the room of an exported figure.
+func Paper() Room {
+	return Room{Paper: true, Width: 246, Clip: func(text string, width int) string { return ansi.Truncate(text, width, "…") }}
+}
+
+// Below these widths the axes need shorter labels.
+const narrowWidth, tightWidth = 72, 48
+
+// Name shortens the name of a class or a column to its share of the room.
+func (r Room) Name(name string) string { return r.Clip(name, max(r.Width/5, 8)) }
+
+// Around returns an axis with a little room around all the finite values.
+func Around(label string, values ...[]float64) figure.Axis {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, v := range slices.Concat(values...) {
+		if !math.IsNaN(v) && !math.IsInf(v, 0) {
+			low, high = min(low, v), max(high, v)
+		}
+	}
+	return figure.Axis{Label: label, Min: low - 0.06*(high-low), Max: high + 0.06*(high-low)}.Usable()
+}
+
+// across and upright are lines from one end of an axis to the other.
+func across(x figure.Axis, y float64) figure.Series {
+	return figure.Series{X: []float64{x.Min, x.Max}, Y: []float64{y, y}, Ink: figure.Muted, Line: figure.Solid}
+}
+
+func upright(x float64, y figure.Axis, ink figure.Ink) figure.Series {
+	return figure.Series{X: []float64{x, x}, Y: []float64{y.Min, y.Max}, Ink: ink, Line: figure.Solid}
+}
+
+// columnAxis covers some values of a column, and names dates by the calendar.
+func columnAxis(f datasets.Field, values []float64, room Room) figure.Axis {
+	const day, year = 24 * 60 * 60, 365.2425
+	axis := Around(room.Name(format.Feature(f.Name)), values)
+	if !f.Date {
+		return axis
+	}
+	if years := (figure.Axis{Min: 1970 + axis.Min/year, Max: 1970 + axis.Max/year}); years.Max-years.Min > 3 {
+		for _, tick := range years.RoundTicks(6) {
+			if tick.At == math.Round(tick.At) {
+				axis.Ticks = append(axis.Ticks, figure.Tick{At: (tick.At - 1970) * year, Label: fmt.Sprint(tick.At)})
+			}
+		}
+		return axis
+	}
+	layout := time.DateOnly
+	if axis.Max-axis.Min < 4 {
+		layout = "01-02 15:04"
+	}
+	for _, tick := range axis.RoundTicks(4) {
+		axis.Ticks = append(axis.Ticks, figure.Tick{At: tick.At, Label: time.Unix(int64(tick.At*day), 0).UTC().Format(layout)})
+	}
+	return axis
+}
