@@ -53,7 +53,8 @@ func TestAWriteReplacesOnlyItsOwnKind(t *testing.T) {
 			t.Errorf("%s left %.40q", line, got)
 		}
 	}
-	inFolderWith(t, map[string]string{"empty": "", "other.json": `{"format": "notes"}`})
+	inFolderWith(t, map[string]string{"empty": "", "other.json": `{"format": "notes"}`, "thesis.pdf": "%PDF-1.5\n1 0 obj\n"})
+	refuses(t, 1, []string{"show", "--out", "thesis.pdf"}, "--force")
 	succeed(t, "fit", "--save", "empty")
 	succeed(t, "fit", "--data", "wave", "--machine", "svr", "--save-libsvm", "empty")
 	succeed(t, "fit", "--save", os.DevNull)

@@ -32,7 +32,7 @@ func (c *Card) Judge(typed string) (store.Answer, error) {
 		if len(meanings(a.Text)) == 0 {
 			return a, errors.New("type one number, such as 12 or 0.5")
 		}
-		a.Right, a.Key = c.numbers.right(a.Text), c.step.keyID
+		a.Right, a.Key = c.numbers.right(a.Text), c.step.keyName()
 	default:
 		return a, errors.New("this step asks no question")
 	}
@@ -77,15 +77,30 @@ func (s *Step) Right(a store.Answer) bool {
 func (s *Step) Outdated(r store.Record) bool { return slices.ContainsFunc(r.Answers, s.outdated) }
 
 func (s *Step) outdated(a store.Answer) bool {
-	return s.Question() == Number && s.writtenKey == nil && a.Key != "" && a.Key != s.keyID
+	return s.Question() == Number && s.writtenKey == nil && a.Key != "" && a.Key != s.keyName()
 }
 
-// Rejudge gives outdated answers their verdicts by the card's key.
+// keyName differs wherever the teacher's words give a student another key.
+func (s *Step) keyName() string {
+	if s.Lesson.Varies {
+		return s.keyID + " varied"
+	}
+	return s.keyID
+}
+
+// Corrected reports whether the present key has changed a stored verdict. That must be stored in turn, since it is
+// the one that stands if the teacher later rewords the choice.
+func (s *Step) Corrected(r store.Record) bool {
+	return s.Outdated(r) || slices.ContainsFunc(r.Answers, func(a store.Answer) bool { return a.Right != s.Right(a) })
+}
+
+// Rejudge gives answers their verdicts by the card's key.
 func (c *Card) Rejudge(r *store.Record) {
 	r.Answers = slices.Clone(r.Answers)
 	for i, a := range r.Answers {
+		r.Answers[i].Right = c.step.Right(a)
 		if c.step.outdated(a) {
-			r.Answers[i].Right, r.Answers[i].Key = c.numbers.right(a.Text), c.step.keyID
+			r.Answers[i].Right, r.Answers[i].Key = c.numbers.right(a.Text), c.step.keyName()
 		}
 	}
 }

@@ -99,7 +99,11 @@ func TestAWholeHomework(t *testing.T) {
 	setDay(time.February, 2)
 	guessing.press("2", "This lesson is closed")
 	guessing.press("R", "The right answer is “One class")
-	wantIn(t, teacher.run("class extend guesser week1 2027-02-03 12:00").stdout, "seen their outcome: shape.")
+	for saved := false; !saved; { // the card is drawn before its save ends
+		o := teacher.run("class extend guesser week1 2027-02-03 12:00")
+		wantIn(t, o.stdout, "guesser has until")
+		saved = t.Failed() || strings.Contains(o.stdout, "seen their outcome: shape.")
+	}
 	guessing.shows("with your extension")
 	guessing.press("2", "so it stands")
 
@@ -111,8 +115,8 @@ func TestAWholeHomework(t *testing.T) {
 	wantPoints("guesser:0 honest:5 late:1")
 
 	sheet := teacher.run("class marks week1").stdout
-	wantIn(t, sheet, "honest,week1,why,\"It bends.\nSo it fits.\",1,,5,,\n")
-	sheet = strings.Replace(sheet, ",5,,\n", ",5,4.5,Name the features.\n", 1) + "guesser,week1,fit,,,,,1,\n"
+	wantIn(t, sheet, "honest,week1,why,\"It bends.\nSo it fits.\",1,,5,,,\n")
+	sheet = strings.Replace(sheet, ",5,,,\n", ",5,4.5,Name the features.,\n", 1) + "guesser,week1,fit,,,,,1,\n"
 	wantIn(t, teacher.runIn(teacher.session(false), "class marks --import -", sheet).stdout, "Imported 2 marks")
 	lab.shows("9.5 of 10 points")
 	reading := honest.lab("--lesson week1.why", 120, 36)

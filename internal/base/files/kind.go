@@ -31,8 +31,10 @@ func Export(name string) Kind {
 	if strings.EqualFold(filepath.Ext(name), ".csv") {
 		return Table()
 	}
-	// The first byte of a PNG is no UTF-8, so a pattern sees it as U+FFFD.
-	return Kind{noun: "a picture", start: `^(\x{FFFD}PNG\r\n|%PDF-|(?s:\s*(<[?!].*)?<svg\b))`}
+	// The first byte of a PNG is no UTF-8, so a pattern sees it as U+FFFD. Most PDFs are documents, so only one that
+	// starts as ours do is a picture.
+	const ownPDF = `%PDF-1\.\d\n(%.*\n)?3 0 obj\n<</Type /Page\n`
+	return Kind{noun: "a picture", start: `^(\x{FFFD}PNG\r\n|` + ownPDF + `|(?s:\s*(<[?!].*)?<svg\b))`}
 }
 
 // matches reports whether a file that starts with old is of the kind of data, which is nil before the work.

@@ -107,7 +107,7 @@ func writable(name string) (path string, old fs.FileInfo, err error) {
 	case special(old):
 		return path, old, nil
 	case Protected(old):
-		return "", nil, reason{"is write-protected", fs.ErrPermission}
+		return "", nil, reason{"it is write-protected", fs.ErrPermission}
 	}
 	f, err := os.OpenFile(path, os.O_WRONLY, 0) // another user's file, in a folder of ours, could be renamed over
 	if err != nil {

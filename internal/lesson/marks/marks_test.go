@@ -197,3 +197,32 @@ func TestAViewKeepsSecretsUntilTheStudentsOwnDate(t *testing.T) {
 		t.Error("the opening date must bind students, and only them")
 	}
 }
+
+func TestMarksFollowEveryEditOfTheCourse(t *testing.T) {
+	varied := []string{"# l: L\n", "# l: L\n@vary seed\n", "{n}\n@right", "{support}\n@right"}
+	corrected := []string{"[x] Ring", "[ ] Ring", "[ ] Line", "[x] Line"}
+	card, err := stepOf(edited(t, varied...).For("student1"), "size").Card(t.Context(), analysis.NewWorkspace())
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, tc := range []struct {
+		step, typed string
+		courses     [][]string
+	}{
+		{"pick", "2", [][]string{nil, corrected, {"[x] Ring", "[ ] Ring.", "[ ] Line", "[x] Line."}}},
+		{"size", card.Answer, [][]string{varied, {"{n}\n@right", "{support}\n@within 0\n@right"},
+			{"# l: L\n", "# l: L\n@vary seed\n", "{n}\n@right", "{support}\n@within 0\n@right"}}},
+	} {
+		course := edited(t, tc.courses[0]...)
+		s := answering(t, stepOf(course.For("student1"), tc.step), tc.typed)
+		for _, edits := range tc.courses[1:] {
+			course = edited(t, edits...)
+			if change, err := s.Rejudge(t.Context(), analysis.NewWorkspace(), course); err != nil {
+				t.Fatal(err)
+			} else if change != nil {
+				change(&s.State)
+			}
+		}
+		wantMark(t, s, stepOf(course, tc.step), "1 done=true")
+	}
+}

@@ -16,7 +16,7 @@ func (s Student) Rejudge(ctx context.Context, w *analysis.Workspace, c *lesson.C
 	var failures []error
 	for _, l := range c.For(s.Name).Lessons {
 		for _, step := range l.Steps {
-			if !step.Outdated(s.Record(step)) {
+			if !step.Corrected(s.Record(step)) {
 				continue
 			}
 			if card, err := step.Card(ctx, w); err != nil {

@@ -13,6 +13,7 @@ import (
 	"kernellab/internal/base/files"
 	"kernellab/internal/lesson"
 	"kernellab/internal/lesson/marks"
+	"kernellab/internal/lesson/store"
 	"kernellab/internal/server/state"
 )
 
@@ -48,6 +49,7 @@ func sampleBook(t *testing.T) Book {
 func TestTheReports(t *testing.T) {
 	b := sampleBook(t)
 	b.Class = append(b.Class[1:], state.Work{Student: marks.Student{Name: "student2"}, Err: errors.New("=damaged")})
+	b.Class[0].State.Progress.Edit("week1", "why", func(r *store.Record) { r.Draft = "Not sent" })
 	var whole, byStep, sheet strings.Builder
 	check(t, errors.Join(b.Write(&whole), b.WriteByStep(&byStep), b.WriteSheet(&sheet, b.Course.Lessons[0], false)))
 	wantText(t, whole.String(), "name,last_saved,lesson,step,steps_done,steps,questions_right,right_first_time,questions,"+
@@ -65,10 +67,10 @@ student1,week1,why,written,1,3.5,5,0,3,0,,0,It bends. So it fits.,,,,,,,Say whic
 student1,week1,end,recall,0,0,0,0,0,0,,0,,,,,,,,,
 student2,,,,,,,,,,,,,,,,,,'=damaged,,
 `)
-	wantText(t, sheet.String(), `name,lesson,step,answer,version,earned,points_possible,points,feedback
-student1,week1,shape,One class surrounds the other,2,1,1,,Good.
+	wantText(t, sheet.String(), `name,lesson,step,answer,version,earned,points_possible,points,feedback,unsaved_draft
+student1,week1,shape,One class surrounds the other,2,1,1,,Good.,
 student1,week1,why,"It bends.
-So it fits.",3,,5,3.5,Say which features.
+So it fits.",3,,5,3.5,Say which features.,Not sent
 `)
 	b.Class[0].Entries.Steps.Edit("week1", "why", func(e *marks.Entry) { e.Version = 2 })
 	for _, want := range []string{"student2 has no marks", "course (circles.bend)", "computed (week1.count)", "marked (week1.why)"} {

@@ -28,12 +28,13 @@ const (
 // A step's rows stand together, as marking one question at a time is fairer.
 func (b Book) WriteSheet(w io.Writer, l *lesson.Lesson, all bool) error {
 	out := plain.NewSheet(w, ',')
-	out.Row("name", "lesson", "step", "answer", "version", "earned", "points_possible", "points", "feedback")
+	out.Row("name", "lesson", "step", "answer", "version", "earned", "points_possible", "points", "feedback", "unsaved_draft")
 	for _, step := range l.Steps {
 		for _, work := range b.Class {
 			m, r := work.Mark(step), work.Record(step)
-			wanted := step.Kind == lesson.Written && m.Version > 0 || all && step.Points > 0 || m.Entry.Points != nil || m.Entry.Feedback != ""
-			if !wanted || work.Err != nil {
+			written := step.Kind == lesson.Written && (m.Version > 0 || r.Draft != "")
+			entered := m.Entry.Points != nil || m.Entry.Feedback != ""
+			if wanted := written || entered || all && step.Points > 0; !wanted || work.Err != nil {
 				continue
 			}
 			var earned, points string
@@ -44,7 +45,7 @@ func (b Book) WriteSheet(w io.Writer, l *lesson.Lesson, all bool) error {
 				points = marks.Points(m.Points)
 			}
 			answer := cmp.Or(r.Solution, m.Answer.Choice, m.Answer.Text)
-			out.Row(work.Name, l.ID, step.ID, answer, strconv.Itoa(m.Version), earned, marks.Points(step.Points), points, m.Entry.Feedback)
+			out.Row(work.Name, l.ID, step.ID, answer, strconv.Itoa(m.Version), earned, marks.Points(step.Points), points, m.Entry.Feedback, r.Draft)
 		}
 	}
 	return out.Flush()

@@ -49,7 +49,7 @@ func (b Book) WriteRoster(w io.Writer, u Upload, now time.Time) (warnings []stri
 	}
 	for _, l := range b.Course.Lessons {
 		most := marks.Student{}.Total(l).Possible
-		if most == 0 {
+		if most == 0 || now.Before(l.Opens) { // an upload would give real zeros
 			continue
 		}
 		at := t.addColumn(pointsColumn(l))

@@ -45,6 +45,7 @@ func (b Book) Warnings() (warnings []string) {
 	warn("chosen a text that its step no longer has", "it keeps the verdict that it had, unless class marks gives it points", choiceIsGone)
 	warn("answers whose new key could not be computed", "they keep their verdicts until the student opens the step", isOutdated)
 	warn("changed a written answer after it was marked", "the points stand until you import others", changedSinceMarked)
+	warn("more points from you than the step is now worth", "they get its full points", overpaid)
 	return warnings
 }
 
@@ -67,6 +68,10 @@ func changedSinceMarked(s marks.Student, step *lesson.Step, _ store.Record) bool
 	}
 	m := s.Mark(step)
 	return m.Entry.Points != nil && m.Entry.Version < m.Version
+}
+
+func overpaid(s marks.Student, step *lesson.Step, _ store.Record) bool {
+	return step != nil && s.Mark(step).Entry.Points != nil && *s.Mark(step).Entry.Points > step.Points
 }
 
 func studentsHave(n int) string {

@@ -50,7 +50,7 @@ func (f *Folder) beginWrite(name string, mode writeMode) (*pendingFile, error) {
 		case p.old.IsDir():
 			err = errDirectory
 		case files.Protected(p.old):
-			err = deniedError("is write-protected")
+			err = deniedError("it is write-protected")
 		}
 		if err == nil {
 			p.file, err = f.root.OpenFile(p.temp, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)

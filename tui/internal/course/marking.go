@@ -59,7 +59,7 @@ func (p *Player) Submit(runner *jobs.Runner, w *analysis.Workspace) {
 	}
 	p.noteOffer()
 	p.measured = measure{}
-	if r := p.openCard(); r != nil && r.card != p.rejudgedBy && r.step.Outdated(p.record()) {
+	if r := p.openCard(); r != nil && r.card != p.rejudgedBy && r.step.Corrected(p.record()) {
 		p.rejudgedBy = r.card // once, since another window may have another version of the lesson
 		p.saver.Save(p.editRecord(r.card.Rejudge), nil)
 	}
