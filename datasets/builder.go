@@ -109,11 +109,24 @@ func (b *builder) summarise(label, features string, why *advice.Message) {
 		label, why, features, phrase.Setting("label"), phrase.Setting("exclude"))
 }
 
-// setGroups numbers the groups in the order of their names. A row without a value is a group of its own.
 func (b *builder) setGroups(c *grid.Column, rows []int) error {
-	names, groups, err := c.Levels(b.ctx, rows)
+	names, groups, err := groupsOf(b.ctx, c, rows)
 	if err != nil {
 		return err
+	}
+	if slices.Max(groups) == 0 {
+		return advice.Newf("%s: column %s has one value, and folds need at least two groups", phrase.Setting("group"), phrase.Quote(c.Name))
+	}
+	b.Groups, b.GroupNames, b.GroupColumn = groups, names, c.Name
+	b.note(advice.Newf("each of the %d groups in %s stays within one fold (%s changes that)",
+		len(names), phrase.Quote(c.Name), phrase.Setting("group")))
+	return nil
+}
+
+// groupsOf numbers the groups in the order of their names. A row without a value is a group of its own.
+func groupsOf(ctx context.Context, c *grid.Column, rows []int) (names []string, groups []int, err error) {
+	if names, groups, err = c.Levels(ctx, rows); err != nil {
+		return nil, nil, err
 	}
 	gaps := grid.Where(len(rows), func(k int) bool { return c.IsGap(rows[k]) })
 	if gaps != nil {
@@ -122,12 +135,7 @@ func (b *builder) setGroups(c *grid.Column, rows []int) error {
 	for n, k := range gaps {
 		groups[k] = len(names) + n
 	}
-	if len(names)+len(gaps) < 2 {
-		return advice.Newf("%s: column %s has one value, and folds need at least two groups", phrase.Setting("group"), phrase.Quote(c.Name))
-	}
-	b.Groups, b.GroupNames, b.GroupColumn = groups, names, c.Name
-	b.note(advice.Newf("each of the %d groups in %s stays within one fold (%s changes that)", len(names), phrase.Quote(c.Name), phrase.Setting("group")))
-	return nil
+	return names, groups, nil
 }
 
 // setTimes gives a row without a time that of the row before it.

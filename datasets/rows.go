@@ -281,7 +281,7 @@ func (r *rowReader) finish(kept []int, label, group *grid.Column) (err error) {
 		r.setLabels(label, kept)
 	}
 	if group != nil {
-		rows.GroupNames, rows.Groups, err = group.Levels(r.ctx, kept)
+		rows.GroupNames, rows.Groups, err = groupsOf(r.ctx, group, kept)
 	}
 	return err
 }

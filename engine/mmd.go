@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"kernellab/datasets"
@@ -30,6 +29,8 @@ type MMD struct {
 	Permuted []float64
 	// PValue is (1 + the permutations that are at least as large) / (1 + permutations).
 	PValue float64
+	// Units counts what was shuffled: rows, or else groups or stretches of time.
+	Units int
 
 	kernel Kernel
 	sample datasets.Data
@@ -38,6 +39,7 @@ type MMD struct {
 
 // NewMMD compares classes a and b of s, which together may have up to 20,000 points. Zero permutations stand for 999.
 // A γ that is left to the data comes from those two classes. The order of the rows does not matter.
+// Groups are shuffled whole, and so are stretches of a series in time.
 func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations int, seed uint64) (*MMD, error) {
 	permutations = cmp.Or(permutations, 999)
 	if err := checkMMD(s, a, b, permutations); err != nil {
@@ -51,6 +53,10 @@ func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations in
 	}
 	defer release()
 	two := s.Select(rows)
+	units, err := newShuffler(two, first, seed)
+	if err != nil {
+		return nil, err
+	}
 	k, source, err := newGramSource(ctx, k, two.Data())
 	if err != nil {
 		return nil, locate(err, two, rows)
@@ -66,12 +72,13 @@ func NewMMD(ctx context.Context, k Kernel, s datasets.Set, a, b, permutations in
 	var values []float64
 	var size float64
 	if err == nil {
-		values, size, err = splitValues(ctx, centred(source), 1+permutations, shuffledSplits(len(rows), first, seed))
+		values, size, err = splitValues(ctx, centred(source), 1+permutations, units.next)
 	}
 	if err != nil {
 		return nil, locate(err, two, rows)
 	}
-	test := &MMD{MMD2: values[0], Permuted: values[1:], kernel: k, sample: two.Data(), coef: make([]float64, len(rows))}
+	test := &MMD{MMD2: values[0], Permuted: values[1:], Units: len(units.whole) + len(units.mixed)}
+	test.kernel, test.sample, test.coef = k, two.Data(), make([]float64, len(rows))
 	fill(test.coef[:first], -ratio(1, first))
 	fill(test.coef[first:], ratio(1, len(rows)-first))
 	asLarge := 0
@@ -104,20 +111,6 @@ func checkMMD(s datasets.Set, a, b, permutations int) error {
 		return fmt.Errorf("the permutations must number from 1 to %d, not %d", maxPermutations, permutations)
 	}
 	return nil
-}
-
-// shuffledSplits returns a function that first marks the first rows of n, and then as many rows at random at each call.
-func shuffledSplits(n, first int, seed uint64) func() []bool {
-	rng := rand.New(rand.NewPCG(seed, 2))
-	var marks []bool
-	return func() []bool {
-		if marks == nil {
-			marks = append(slices.Repeat([]bool{true}, first), make([]bool, n-first)...)
-		} else {
-			rng.Shuffle(n, func(i, j int) { marks[i], marks[j] = marks[j], marks[i] })
-		}
-		return marks
-	}
 }
 
 // Witness returns the mean of class b's bumps k(xᵢ, ·) less the mean of class a's, at each point of x.

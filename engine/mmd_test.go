@@ -66,3 +66,35 @@ func TestTheWitnessAndFarPoints(t *testing.T) {
 		t.Error("a class of one point was accepted")
 	}
 }
+
+func TestMMDFindsNoDifferenceThatOnlyGroupsOrTimeMake(t *testing.T) {
+	const trials, units, size = 60, 20, 8
+	for name, build := range map[string]func(s *datasets.Set, unit, row int){
+		"groups": func(s *datasets.Set, unit, _ int) { s.Groups, s.Y = append(s.Groups, unit), append(s.Y, unit%2) },
+		"pairs":  func(s *datasets.Set, unit, row int) { s.Groups, s.Y = append(s.Groups, unit), append(s.Y, row%2) },
+		"series": func(s *datasets.Set, unit, _ int) {
+			s.Times, s.Y = append(s.Times, float64(len(s.Times))), append(s.Y, 2*unit/units)
+		},
+	} {
+		for _, shift := range []float64{0, 3} {
+			found := 0
+			for trial := range uint64(trials) {
+				rng, s, x := rand.New(rand.NewPCG(trial, 5)), datasets.Set{Classes: []string{"a", "b"}}, []float64(nil)
+				for unit := range units {
+					level := rng.NormFloat64()
+					for row := range size {
+						build(&s, unit, row)
+						x = append(x, level+0.2*rng.NormFloat64()+shift*float64(s.Y[len(x)]))
+					}
+				}
+				s.X = datasets.Points{Dim: 1, Values: x}
+				if must(engine.NewMMD(t.Context(), kernel("rbf"), s, 0, 1, 99, trial)).PValue <= 0.05 {
+					found++
+				}
+			}
+			if shift == 0 && found > trials/7 || shift > 0 && found < trials*9/10 {
+				t.Errorf("%s, shifted by %g: a difference is found %d times of %d", name, shift, found, trials)
+			}
+		}
+	}
+}

@@ -49,7 +49,11 @@ func (r *Report) addTest(m *analysis.MMD) {
 	r.Say("Samples", "%s (%d) and %s (%d)", names[0], sizes[0], names[1], sizes[1])
 	r.Gap()
 	r.Say("MMD²", "%.6g, the unbiased estimate", m.MMD2)
-	r.Say("p-value", "%.4g, from %s of the labels", m.PValue, format.Counted(len(m.Permuted), "shuffle"))
+	shuffled := "the labels"
+	if m.Units < m.Set.Len() {
+		shuffled += fmt.Sprintf(", by %d whole groups or stretches of time", m.Units)
+	}
+	r.Say("p-value", "%.4g, from %s of %s", m.PValue, format.Counted(len(m.Permuted), "shuffle"), shuffled)
 	r.Say("", "a small p says that the two differ; a large one does not prove that they are alike")
 	r.resultEnd = len(r.Lines)
 	verdict := r.addColumns(names, m.Columns)
