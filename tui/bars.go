@@ -17,7 +17,7 @@ import (
 func (l *lab) tabLine() string {
 	const gap = 2
 	t, brand, more := l.theme, " kernellab ", finderKey+" more"
-	if l.size.X < 100 {
+	if l.size.X < 100 { // the name of one more pane is worth more
 		brand = ""
 	}
 	label := func(i int) string { return strings.TrimSpace(l.tabs[i].key + " " + l.tabs[i].About().Title) }

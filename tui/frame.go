@@ -43,7 +43,7 @@ func (l *lab) compose() {
 		lines, l.frame.MouseMode = l.screen(), tea.MouseModeCellMotion
 	}
 	l.frame.SetContent(strings.Join(lines, "\n"))
-	if !l.working() {
+	if !l.working() { // so a script that waits for the title finds the picture finished
 		e := l.exp
 		e.Edits = "" // a drawing has hundreds
 		l.frame.WindowTitle = t.Text(plain.Line("kernellab " + l.Pane().About().Name + " " + experiment.Quote(e.Args())))

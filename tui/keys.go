@@ -10,10 +10,8 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/keys"
-	"kernellab/tui/internal/look"
 	"kernellab/tui/internal/overlay"
 	"kernellab/tui/internal/pane"
-	"kernellab/tui/internal/sidebar"
 )
 
 func (l *lab) controlBindings() []keys.Binding {
@@ -30,13 +28,6 @@ const exportHelp = "export the pane as PNG, SVG or PDF, or its numbers or your d
 
 func (l *lab) fixBinding() keys.Binding {
 	return keys.Try("f", "follow the offer", "do what a pane offers", l.applyFix).Only(func() bool { return l.drawn.fix != nil })
-}
-
-func (l *lab) toggleFold() {
-	l.unfolded = !l.unfolded
-	if !l.unfolded && !slices.ContainsFunc(l.sidebar.Controls(), func(c sidebar.Control) bool { return c.Main && c.Name == l.sidebar.Focus }) {
-		l.sidebar.Focus = ""
-	}
 }
 
 func (l *lab) generalBindings() []keys.Binding {
@@ -152,58 +143,6 @@ func (l *lab) press(key tea.KeyPressMsg) {
 			l.prompt = nil
 		}
 		l.showError(err)
-	}
-}
-
-func (l *lab) openGlossary() {
-	card := ""
-	if l.cardShown() {
-		card = l.course.Step().Title + " " + l.course.Step().Outline()
-	}
-	l.Open(overlay.Glossary(l.course.Course(), card))
-}
-
-func (l *lab) toggleProjector() {
-	l.projecting = !l.projecting
-	if l.projecting {
-		l.Say(look.Muted, "The keys work as before. P shows everything again.")
-	}
-}
-
-// openPage goes back to the last drawing, if there was one.
-func (l *lab) openPage() {
-	if l.exp.Data != experiment.Blank {
-		l.remember(true)
-		page := l.exp.WithData(experiment.Blank)
-		for _, m := range l.history.past {
-			if m.exp.Data == experiment.Blank {
-				page = m.exp.Source
-			}
-		}
-		l.state = state{exp: l.exp.WithSource(page), values: l.values}
-	}
-	l.show(0)
-}
-
-func (l *lab) reset() {
-	l.course.Close()
-	l.remember(true)
-	l.state, l.projecting = state{exp: experiment.Default()}, false
-	l.show(0)
-	l.sidebar.Focus = ""
-	l.Say(look.Muted, "This is the first screen again. u takes you back.")
-}
-
-func (l *lab) backOut() {
-	switch {
-	case l.class.offer != nil:
-		l.class.offer = nil
-	case l.projecting:
-		l.projecting = false
-	case l.invitation() != "":
-		l.invited = true
-	default:
-		l.course.Close()
 	}
 }
 

@@ -40,6 +40,7 @@ const (
 	leastPicture = 9
 )
 
+// sidebarWidth fits "γ ‹ auto 0.879 ›" at the least, and leaves all further room to the picture.
 func sidebarWidth(window int) int { return min(max(window/4, 24), 30) }
 
 // foldable is false beside a lesson's card, which may ask for any figure, and in a dialog, which has only its own controls.
@@ -101,9 +102,9 @@ func (l *lab) noteRows(size image.Point) int {
 	switch {
 	case only != nil && !slices.Contains(only, sidebar.Note):
 		return 0 // the card is the sentence
-	case only == nil && size.Y < 14:
+	case only == nil && size.Y < 14: // the picture gets the room first
 		return 0
-	case size.X < 76 || size.Y >= 28:
+	case size.X < 76 || size.Y >= 28: // a narrow sentence needs a third row, and a tall window can spare one
 		return 3
 	}
 	return 2

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"math"
@@ -59,6 +60,11 @@ func TestAClickLightsAPointsRowAndItsLikeness(t *testing.T) {
 
 func TestAProcessHasKBesideItsDraws(t *testing.T) {
 	contains(t, atStep(t, "11.1").settle(), "K along the line", "draws")
+	o := options(t, "--data gap --n 12 --machine gp")
+	o.Pane = "linked"
+	if svg, err := Export(t.Context(), o, "f.svg"); err != nil || !bytes.Contains(svg, []byte(">draws<")) {
+		t.Errorf("the figure has no draws (%v)", err)
+	}
 }
 
 func TestAForecastStaysInsideItsAxes(t *testing.T) {

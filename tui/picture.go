@@ -54,7 +54,7 @@ func (l *lab) noteLines(s pane.Scene, p pane.Picture, rows int) []string {
 		note[most-1] += " " + note[most] // so that it is seen to be cut
 		return note[:most]
 	}
-	if len(note) < rows {
+	if len(note) < rows { // a spare row parts the note from the legend
 		note = append([]string{""}, note...)
 	}
 	return append(note, make([]string, max(rows-len(note), 0))...)

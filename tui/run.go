@@ -10,8 +10,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"kernellab/internal/analysis"
 	"kernellab/internal/base/tty"
-	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/pane"
 	"kernellab/tui/internal/remote"
@@ -124,13 +124,22 @@ func Export(ctx context.Context, o Options, name string) (data []byte, err error
 	if err != nil {
 		return nil, err
 	}
-	var settled experiment.Experiment
+	var known analysis.Summary // a pane chooses its picture by the data, so a figure needs that as the screen does
 	err = l.runJob(func(ctx context.Context) (err error) {
-		settled, err = l.workspace.Settle(ctx, l.exp)
-		return err
+		if known.Experiment, err = l.workspace.Settle(ctx, l.exp); err != nil {
+			return err
+		}
+		// If this fails, the pane says why, or has no need of the data.
+		if k, d, err := l.workspace.Resolve(ctx, known.Experiment.Source, known.Experiment.Kernel); err == nil {
+			known.Kernel, known.Data = k, d.For(known.Experiment.Machine)
+		}
+		return ctx.Err()
 	})
 	if err == nil {
-		l.exp = settled
+		l.exp = known.Experiment
+		if known.Data != nil {
+			l.summary.Result = &known
+		}
 		encode := l.encoder(name, o.Bare)
 		err = l.runJob(func(ctx context.Context) (err error) {
 			data, err = encode(ctx, l.workspace)

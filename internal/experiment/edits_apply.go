@@ -170,7 +170,7 @@ func setTarget(s *datasets.Set, row int, target float64) error {
 }
 
 func deleteRow(s *datasets.Set, row int) error {
-	if s.Len() <= 2 {
+	if s.Len() <= 2 { // no machine or scaling works on fewer
 		return errors.New("the last two points cannot be deleted")
 	}
 	*s = s.Select(rowsBut(s.Len(), row))

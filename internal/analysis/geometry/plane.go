@@ -39,7 +39,7 @@ func NewPlane(ctx context.Context, s datasets.Set, scaler datasets.Scaler, axes 
 	chosen := [2]int{slices.Index(s.Features, axes.X), slices.Index(s.Features, axes.Y)}
 	free := chosen == [2]int{-1, -1} && !axes.Columns
 	columns := onColumns(s, scaler, centre, bestColumns(s, centre, chosen))
-	if dim <= 2 || !axes.Principal && (!free || dim <= 4) {
+	if dim <= 2 || !axes.Principal && (!free || dim <= 4) { // of a few columns, two show enough, and keep their names and units
 		return columns, nil
 	}
 	components, err := engine.PrincipalAxes(ctx, s.Points(), 2)
@@ -51,6 +51,7 @@ func NewPlane(ctx context.Context, s datasets.Set, scaler datasets.Scaler, axes 
 		Held:   fmt.Sprintf("the other %d components are held at zero", dim-2),
 		origin: centre, direction: [2][]float64(components),
 	}
+	// Components hold more of the spread, so they win a near tie.
 	if axes.Principal || principal.centroidAccuracy(s) >= columns.centroidAccuracy(s)-0.05 {
 		return principal, nil
 	}

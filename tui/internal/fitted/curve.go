@@ -99,7 +99,7 @@ func (p *Plot) heldOutPlaces(base *Frame) geometry.Places {
 	at := geometry.Places{X: base.Plane.Project(test.Points()).X, Y: test.Target}
 	low, high := slices.Min(base.Places.X), slices.Max(base.Places.X)
 	outside := float64(floats.Count(func(x float64) bool { return x < low || x > high }, at.X)) / float64(test.Len())
-	if p.key.HeldOut == WhereUseful && outside < 1 {
+	if p.key.HeldOut == WhereUseful && outside < 1 { // among the training points, they would only crowd the curve
 		return geometry.Places{}
 	}
 	p.Outside = outside

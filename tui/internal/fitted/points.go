@@ -17,7 +17,7 @@ const (
 func (p *Plot) roomFor(points int) bool {
 	cells := p.Cells()
 	if p.Novelty() && p.Kind == Surface {
-		return 2*points <= cells.X*cells.Y
+		return 2*points <= cells.X*cells.Y // there the points are the picture
 	}
 	return 12*points <= cells.X*cells.Y
 }

@@ -43,6 +43,7 @@ type yAxis struct {
 
 func newYAxis(t *look.Theme, c figure.Chart, h, widest int) yAxis {
 	a := yAxis{labels: make([]string, h), named: nameRoom(c, c.Y, 1) > 0, width: gutter}
+	// Only a chart that was computed for its cells must keep the usual gutter.
 	if c.Regions == nil && !c.Equal && (c.Heat == nil || !c.Heat.Smooth) && c.Place == (figure.Place{}) {
 		a.width = 2
 	}
@@ -101,7 +102,7 @@ func xAxis(t *look.Theme, c figure.Chart, left, w, whole int) []string {
 		label := t.Clip(tick.Label, max(w/2, 6))
 		column, width := index(c.X, tick.At, w), look.Width(label)
 		start := max(left+column-width/2, 0)
-		if start+width > end && start+width <= end+width/2+look.Width(name) && c.Regions == nil {
+		if start+width > end && start+width <= end+width/2+look.Width(name) && c.Regions == nil { // the last label moves left rather than go
 			start = end - width
 		}
 		if column < 0 || start+width > end || start <= used && used > 0 {

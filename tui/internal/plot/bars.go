@@ -22,6 +22,7 @@ type barPart struct {
 func (d *drawing) bars() {
 	columns, base := make([][]barPart, d.w), 0
 	for _, set := range d.chart.Bars {
+		// Bars with gaps between them must all be equally wide, or the rounding would read as data.
 		apart := set.Width == 0 || len(d.chart.Bars) == 1 && len(set.X) > 1 && set.Width < 0.9*(set.X[1]-set.X[0])
 		for _, bar := range set.Place(d.chart.X, d.chart.Y) {
 			base = d.baseRow(bar.Base)

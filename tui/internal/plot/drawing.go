@@ -48,7 +48,7 @@ func (d *drawing) draw() {
 		}
 	}
 	for _, s := range c.Series {
-		if s.Mark == figure.Dot {
+		if s.Mark == figure.Dot { // after the curves, since they join a curve's dots and must not replace them
 			d.curve(s)
 		}
 	}

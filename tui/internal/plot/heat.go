@@ -24,7 +24,7 @@ func heatRows(c figure.Chart, w, h int) int {
 	case c.Equal:
 		return max(min(h, w/2), 1)
 	case h >= c.Heat.H:
-		return min(h/c.Heat.H, 4) * c.Heat.H
+		return min(h/c.Heat.H, 4) * c.Heat.H // larger boxes would say no more
 	}
 	return h
 }
@@ -33,7 +33,7 @@ func heatColumns(c figure.Chart, w, h int) int {
 	switch {
 	case c.Equal:
 		return min(w, 2*h)
-	case w >= 3*c.Heat.W:
+	case w >= 3*c.Heat.W: // three columns hold a number
 		return min(w/c.Heat.W, 12) * c.Heat.W
 	}
 	return w
@@ -142,6 +142,7 @@ func (d *drawing) heat() {
 	if h.Smooth && !t.Tints {
 		d.clearAroundPoints(1, 0) // any more would leave no picture of the values
 	}
+	// Values are written out where they fit, but not over a square matrix, whose pattern matters more.
 	if across, down := d.w/h.W, d.h/h.H; across >= 3 && down >= 1 && (!d.chart.Equal || h.W <= 3) && !h.Smooth {
 		d.box = image.Pt(across, down)
 		d.numbers(across, down)

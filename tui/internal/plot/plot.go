@@ -56,7 +56,7 @@ type Part struct {
 
 // Draw draws c in exactly the given size.
 func Draw(t *look.Theme, c figure.Chart, size image.Point) Picture {
-	if size.X < 10 || size.Y < 3 {
+	if size.X < 10 || size.Y < 3 { // the axes alone would fill it
 		return Picture{Lines: t.Block(nil, size.X, size.Y), Parts: []Part{{}}}
 	}
 	c.X, c.Y = c.X.Usable(), c.Y.Usable()

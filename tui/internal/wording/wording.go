@@ -90,6 +90,8 @@ func MachineChange(e experiment.Experiment) string {
 // KernelChange says why new data has brought another kernel.
 func KernelChange(e experiment.Experiment) string {
 	k := experiment.Kernel(e.Kernel)
-	content := map[datasets.Kind]string{datasets.KindPoints: "has points", datasets.KindTexts: "has texts", datasets.KindMatrix: "is a kernel matrix"}[k.Kind()]
+	content := map[datasets.Kind]string{
+		datasets.KindPoints: "has points", datasets.KindTexts: "has texts", datasets.KindMatrix: "is a kernel matrix",
+	}[k.Kind()]
 	return fmt.Sprintf("%s %s, so the kernel is now %s.", e.Name(), content, k.Brief())
 }

@@ -270,7 +270,7 @@ func (r *result) notice() string {
 		return r.placingNotice(wrong)
 	case r.fit.Experiment.Approximate():
 		return fmt.Sprintf("This boundary is a linear one on %s, and gets %d of %d points wrong.", r.fit.Features(), wrong, n)
-	case r.fit.Accuracy() < 0.8:
+	case r.fit.Accuracy() < 0.8: // below that, the mistakes are what a reader notices
 		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are support vectors.", wrong, n, support)
 	case support == n:
 		return fmt.Sprintf("All %d points are support vectors, and the model gets %d of them right.", n, n-wrong)

@@ -183,7 +183,7 @@ func (r *result) names(s view) (names []string) {
 
 func (r *result) notice() string {
 	switch {
-	case r.OffDiagonal < 1 && len(r.Rows) > 4:
+	case r.OffDiagonal < 1 && len(r.Rows) > 4: // with fewer points, any K has few other entries
 		return "K is nearly the identity: " +
 			"each point is similar only to itself, so the model learns the points one by one and fails between them. It overfits."
 	case r.Least > 0.9:

@@ -25,7 +25,7 @@ func drawAgainstSize(s view) pane.Picture {
 	r, t := s.Result, s.Theme
 	first, last := float64(r.sizes[0]), float64(r.sizes[len(r.sizes)-1])
 	top := last
-	if last > 3200 {
+	if last > 3200 { // only kernels of low rank are computed that far
 		top = 3000
 	}
 	// Beside a lesson's card a long table would take the chart's rows, so the curves carry their last ranks.

@@ -201,7 +201,7 @@ func eigenSeries(s *analysis.Spectrum, ink figure.Ink, floor float64) []figure.S
 		switch line.X, line.Y = append(line.X, x), append(line.Y, y); {
 		case v < -s.Tolerance:
 			negative.X, negative.Y = append(negative.X, x), append(negative.Y, y)
-		case v > s.Tolerance && s.Rank <= 30:
+		case v > s.Tolerance && s.Rank <= 30: // so few can be counted by eye
 			marks.X, marks.Y = append(marks.X, x), append(marks.Y, y)
 		}
 	}

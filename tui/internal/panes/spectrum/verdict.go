@@ -45,7 +45,7 @@ func (r *result) notice() string {
 			n)
 	case rank == 0:
 		return "Every eigenvalue is zero: this kernel sends all these points to the origin."
-	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance && s.Dimension.Infinite:
+	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance && s.Dimension.Infinite: // a gap of three digits is no accident of rounding
 		return fmt.Sprintf("A sudden drop after eigenvalue %d, though the feature space is infinite: "+
 			"points that coincide, or are too alike for this kernel, add no dimension.", rank)
 	case s.Eigenvalues[rank-1] > 1e3*s.Tolerance:
