@@ -138,11 +138,14 @@ func TestTwoWindowsKeepEveryVersionAndShowTheNewest(t *testing.T) {
 }
 
 func TestTheCardCountsTheTriesThatEarnPoints(t *testing.T) {
-	term := start(t, atHomework(t, "week1.shape"), 80, 24)
+	o := atHomework(t, "week1.shape")
+	o.Course = courseOf(t, strings.Replace(homework, "Homework", "The first homework", 1))
+	term := start(t, o, 80, 24)
 	contains(t, term.settle(), "1 try for the points")
 	contains(t, term.press("1"), "no points are left")
 	contains(t, term.press("2"), "✓ Right.", "0 of 1 point")
-	contains(t, term.press("0"), "0 of 6 points")
+	contains(t, term.press("0"), "homework 0 of 6 points ★ 0/1 1/4")
+	contains(t, term.setSize(70, 20), "homework ★ 0/1 1/4", "0 of 6 points")
 }
 
 func TestNothingTellsARightGradedAnswerFromAWrongOne(t *testing.T) {

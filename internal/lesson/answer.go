@@ -73,6 +73,16 @@ func (s *Step) Right(a store.Answer) bool {
 	return a.Right
 }
 
+// Implied returns the try that came before an answer of version 2, which kept only the latest. That is known
+// only where there are two choices: someone who was right at last had been wrong with the other.
+func (s *Step) Implied(a store.Answer) (first store.Answer, known bool) {
+	chosen := s.Chosen(a)
+	if !a.Old || !a.Right || a.Skipped == 0 || len(s.choices) != 2 || chosen < 0 {
+		return first, false
+	}
+	return store.Answer{Choice: s.choices[1-chosen].text.source}, true
+}
+
 // Outdated reports whether the teacher has changed a computed key since it judged one of the record's answers.
 func (s *Step) Outdated(r store.Record) bool { return slices.ContainsFunc(r.Answers, s.outdated) }
 

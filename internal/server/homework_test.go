@@ -98,12 +98,8 @@ func TestAWholeHomework(t *testing.T) {
 
 	setDay(time.February, 2)
 	guessing.press("2", "This lesson is closed")
-	guessing.press("R", "The right answer is “One class")
-	for saved := false; !saved; { // the card is drawn before its save ends
-		o := teacher.run("class extend guesser week1 2027-02-03 12:00")
-		wantIn(t, o.stdout, "guesser has until")
-		saved = t.Failed() || strings.Contains(o.stdout, "seen their outcome: shape.")
-	}
+	guessing.shows("The right answer is “One class")
+	wantIn(t, teacher.run("class extend guesser week1 2027-02-03 12:00").stdout, "seen their outcome: shape.")
 	guessing.shows("with your extension")
 	guessing.press("2", "so it stands")
 

@@ -95,6 +95,9 @@ func (m *Mark) readAnswers(step *lesson.Step, answers []store.Answer) (inTime bo
 		if !step.Judged() || replaced || m.Right {
 			continue
 		}
+		if first, known := step.Implied(a); known && step.Right(first) {
+			a = first
+		}
 		m.Tries += a.Skipped + 1
 		m.Right = step.Right(a)
 		m.FirstRight = m.Right && m.Tries == 1

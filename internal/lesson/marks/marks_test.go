@@ -162,6 +162,16 @@ func TestAnswersOfEarlierReleases(t *testing.T) {
 	}
 }
 
+func TestTheFirstOfTwoChoicesFollowsFromAnOldRecord(t *testing.T) {
+	step := stepOf(edited(t, "- [ ] {n} points\n  No.\n", ""), "pick")
+	for skipped, want := range []string{"0 done=false", "1 done=true"} {
+		var s Student
+		last := store.Answer{Choice: "Line", Right: true, Seen: true, Old: true, Skipped: skipped} // by a key that was wrong
+		s.State.Progress.Edit("l", "pick", func(r *store.Record) { r.Done, r.Answers = true, []store.Answer{last} })
+		wantMark(t, s, step, want)
+	}
+}
+
 func TestTheTextBeforeTheModelAnswerCounts(t *testing.T) {
 	for course, want := range map[*lesson.Course]string{
 		edited(t): "first", edited(t, "@after Because.", ""): "last", edited(t, "# l: L", "# l: L\n@graded"): "last",

@@ -148,8 +148,11 @@ func (p *Player) Advance() {
 	}
 	if m := p.mark(); p.answer == nil && m.Version > 0 && p.closed() && p.cardShown() {
 		if !p.record().Latest().Seen {
-			p.save((*store.Record).See, nil)
+			p.saving++ // the verdict waits until it is on disk that it was seen
+			p.save((*store.Record).See, func() { p.saving = max(p.saving-1, 0) })
 		}
-		p.reveal(m.Answer, true)
+		if p.saving == 0 {
+			p.reveal(m.Answer, true)
+		}
 	}
 }

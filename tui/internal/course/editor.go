@@ -80,7 +80,7 @@ func (e *editor) draw(t *look.Theme, width int) []string {
 	}
 	lines := make([]string, len(e.lines))
 	for i, line := range e.lines {
-		lines[i] = t.Paint(look.Accent, "│ ") + t.Text(line)
+		lines[i] = t.Paint(look.Accent, "│ ") + t.Text(strings.TrimRight(line, " "))
 	}
 	return lines
 }

@@ -4,6 +4,7 @@ package lessons
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
@@ -80,7 +81,12 @@ func (c list) draw(s view) pane.Picture {
 			role, lead = look.Accent, "▸ "
 		}
 		title := t.Paint(role, fmt.Sprintf("%s%*d  %s", lead, len(format.Count(len(lessons))), i+1, l.Title))
-		lines = append(lines, t.Spread(title, c.status(t, l, standing), w))
+		points, status := c.points(l, standing), c.status(t, l, standing)
+		if both := points + "  " + status; points == "" || look.Width(title+both) < w {
+			lines = append(lines, t.Spread(title, strings.TrimPrefix(both, "  "), w))
+		} else {
+			lines = append(lines, t.Spread(title, status, w), t.Fit("     "+points, w))
+		}
 		if dates := c.View().Dates(l); dates != "" {
 			lines = append(lines, t.Hang("     ", look.Warn, dates, w)...)
 		}
@@ -139,7 +145,7 @@ func window(s view, lines []string, ends []int, chosen int) []string {
 	return append(lines[top:top+rows-1], more)
 }
 
-// status tells the points, and the answers that were right first time, from the steps that are done.
+// status tells the answers that were right first time from the steps that are done.
 func (c list) status(t *look.Theme, l *lesson.Lesson, total marks.Total) string {
 	view := c.View()
 	finished, status := view.Finished(l), t.Paint(look.Muted, fmt.Sprintf("%6s", fmt.Sprintf("%d/%d", total.Done, total.Steps)))
@@ -157,13 +163,19 @@ func (c list) status(t *look.Theme, l *lesson.Lesson, total marks.Total) string 
 		}
 		status = t.Paint(role, fmt.Sprintf("★ %d/%d  ", total.Stars, total.Tried)) + status
 	}
+	return status
+}
+
+// points is empty where there are none to tell yet.
+func (c list) points(l *lesson.Lesson, total marks.Total) string {
+	view := c.View()
 	begun := total.Done+total.Tried > 0 || total.Points > 0 || view.Closed(l)
 	if !c.ShowsPoints() || total.Possible == 0 || view.Sealed(l) || !begun {
-		return status
+		return ""
 	}
 	points := marks.Points(total.Points) + " of " + marks.Points(total.Possible) + " points"
 	if total.Unread > 0 {
 		points += ", " + marks.Points(total.Unread) + " to be marked"
 	}
-	return t.Paint(look.Plain, points+"  ") + status
+	return points
 }
