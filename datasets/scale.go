@@ -177,13 +177,17 @@ func (s Scaler) Apply(p Points) Points {
 		return p
 	}
 	result := Points{Dim: p.Dim, Values: make([]float64, len(p.Values))}
+	s.scaleInto(result, p)
+	return result
+}
+
+func (s Scaler) scaleInto(result, p Points) {
 	for i := range p.Len() {
 		out := result.Row(i)
 		for j, v := range p.Row(i) {
 			out[j] = scaled(v, s.Offset[j], s.Divisor[j])
 		}
 	}
-	return result
 }
 
 func scaled(v, offset, divisor float64) float64 {

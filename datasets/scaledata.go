@@ -91,6 +91,17 @@ func (s Scaler) TransformData(d Data, limits Limits) (Data, error) {
 	return d, s.Scaling.Check()
 }
 
+// TransformCopy is [Scaler.TransformData] for data that nothing else refers to, such as a fold's rows. It may overwrite it.
+func (s Scaler) TransformCopy(d Data, limits Limits) (Data, error) {
+	p, dense := d.(Points)
+	if !dense || len(s.Offset) == 0 || s.Check(p.Dim) != nil {
+		return s.TransformData(d, limits)
+	}
+	p = p.filled(s.Fill)
+	s.scaleInto(p, p)
+	return p, nil
+}
+
 // farthestBase bounds a coordinate of a Base, which rounding would otherwise let swamp the values.
 // Zero moves further only in a column that has almost no zeros, so that column is stored in full.
 const farthestBase = 16

@@ -22,7 +22,11 @@ func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(datase
 		return err
 	}
 	defer release()
-	scaled, scaler, err := g.Folds.scaled(g.Options.Machine.relevant(data))
+	own := data
+	if data.IsDense() {
+		own.X = datasets.Points{Dim: data.Dim(), Values: slices.Clone(data.Points().Values)}
+	}
+	scaled, scaler, err := g.Folds.scaled(g.Options.Machine.relevant(own))
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func (p *partition) layOut() {
 	}
 }
 
-// scaled learns the filling and scaling from train alone, and applies them.
+// scaled learns the filling and scaling from train alone, and applies them. It may overwrite train, which must be a copy.
 func (f Folds) scaled(train datasets.Set) (datasets.Set, datasets.Scaler, error) {
 	scaler, err := train.FitScaler(cmp.Or(f.Scaling, datasets.NoScaling), f.Fill)
 	if err == nil {
@@ -74,7 +74,7 @@ func (f Folds) scaled(train datasets.Set) (datasets.Set, datasets.Scaler, error)
 }
 
 func transformed(s datasets.Set, scaler datasets.Scaler) (_ datasets.Set, err error) {
-	s.X, err = scaler.TransformData(s.X, datasets.Limits{})
+	s.X, err = scaler.TransformCopy(s.X, datasets.Limits{})
 	return s, err
 }
 

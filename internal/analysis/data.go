@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"kernellab/advice"
@@ -32,6 +33,7 @@ type Data struct {
 	HasClasses, HasNumbers bool
 	OneClass               bool // every row has the same class
 
+	hasGaps bool // without any, folds need no medians
 	// Notes and warnings that hold only where there is a label, or one of classes.
 	summary   *advice.Message
 	ofClasses []*advice.Message
@@ -70,6 +72,7 @@ func (w *Workspace) Data(ctx context.Context, s experiment.Source) (*Data, error
 		if d.Scaler, err = d.Raw.FitScaler(d.Scaling, d.Schema.Fill); err != nil {
 			return nil, err
 		}
+		d.hasGaps = slices.ContainsFunc(d.Raw.Points().Values, math.IsNaN)
 		_, d.HasNumbers = experiment.AsNumbers(d.Raw)
 		scaled, err := d.Scaler.TransformData(d.Raw.Data(), w.Limits)
 		if err != nil {
@@ -179,6 +182,14 @@ func RowName(s datasets.Set, i int) string {
 		return fmt.Sprint("line ", s.Lines[i])
 	}
 	return fmt.Sprint("row ", i+1)
+}
+
+// Record is a row's number from 1: among its file's records, or else in its set. It is 0 for a point that was added to a file.
+func Record(s datasets.Set, row int) int {
+	if s.Records != nil {
+		return s.Records[row]
+	}
+	return row + 1
 }
 
 // RowTitle is RowName with the row's ID, where there is room for that.

@@ -27,7 +27,7 @@ func (d *Data) Folds(e experiment.Experiment, folds int) engine.Folds {
 	}
 	single := folds == 0 && d.Raw.Len() > MostCrossedRows
 	folds = cmp.Or(folds, max(min(largest, UsualFolds, d.Raw.MaxFolds(e.Folding)), 2))
-	return engine.Folds{K: folds, Seed: e.Seed, Folding: e.Folding, Single: single, Scaling: d.Scaling, Fill: d.Schema.Fill}
+	return engine.Folds{K: folds, Seed: e.Seed, Folding: e.Folding, Single: single, Scaling: d.Scaling, Fill: d.hasGaps}
 }
 
 // CheckFolds reports why d cannot be split so.

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -32,7 +34,20 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 	if task := cmd.Annotations[labelTask]; task != "" && e.File != "" && !cmd.Flags().Changed("machine") {
 		e.Read.Task = task
 	}
+	s.collectSoonerFor(e.File)
 	return e, s.takeStdin(cmd.Context(), append([]string{file, e.Test}, otherFiles...)...)
+}
+
+// collectSoonerFor keeps the garbage of a large file, such as the copies that folds make, from doubling the memory.
+// Numbers hold no pointers, so collecting them more often costs next to nothing.
+func (s *session) collectSoonerFor(file string) {
+	const large, percent = 16 << 20, 25
+	if !s.ownsProcess {
+		return
+	}
+	if info, err := os.Stat(file); err == nil && info.Size() > large {
+		debug.SetGCPercent(percent)
+	}
 }
 
 // suitKernel gives e the usual kernel for its file, unless the command line chose one, which must then suit the data. It belongs in a job.

@@ -21,7 +21,7 @@ func (r *Report) setRows(prefix string, s datasets.Set, rows []int) (records []i
 	var lines []*int
 	var ids []string
 	for _, row := range rows {
-		records = append(records, record(s, row))
+		records = append(records, analysis.Record(s, row))
 		if s.Lines != nil {
 			lines = append(lines, orNull(s.Lines[row]))
 		}
@@ -33,14 +33,6 @@ func (r *Report) setRows(prefix string, s datasets.Set, rows []int) (records []i
 	setList(r, prefix+"lines", lines)
 	setList(r, prefix+"ids", ids)
 	return records
-}
-
-// record is a row's number from 1: among its file's records, or else in its set. It is 0 for a point that was added to a file.
-func record(s datasets.Set, row int) int {
-	if s.Records != nil {
-		return s.Records[row]
-	}
-	return row + 1
 }
 
 func listed[T any](values []T, write func(T) string) string {
@@ -107,7 +99,7 @@ func (r *Report) addMistakes(s namedScore) {
 	var mistakes []mistake
 	rows := [][]string{{"where", "true", "predicted"}}
 	for _, i := range s.Mistakes() {
-		m := mistake{Row: record(s.Set, i), Label: s.Set.Classes[s.Set.Y[i]], Predicted: s.Set.Classes[s.Evaluation.Class[i]]}
+		m := mistake{Row: analysis.Record(s.Set, i), Label: s.Set.Classes[s.Set.Y[i]], Predicted: s.Set.Classes[s.Evaluation.Class[i]]}
 		if s.Set.Lines != nil {
 			m.Line = orNull(s.Set.Lines[i])
 		}

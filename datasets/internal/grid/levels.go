@@ -22,8 +22,9 @@ func (c *Column) levelSizes() []int {
 	if c.sizes != nil {
 		return c.sizes
 	}
-	c.sizes = []int{}
-	index := map[uint64]int{}
+	room := min(c.Len(), MaxLevels+1)
+	c.sizes = make([]int, 0, room)
+	index := make(map[uint64]int, room)
 	at, previous := -1, uint64(0)
 	for i := 0; i < c.Len() && len(c.sizes) <= MaxLevels; i++ {
 		if c.IsGap(i) {

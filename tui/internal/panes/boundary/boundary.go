@@ -294,7 +294,7 @@ func (r *result) table() figure.Table {
 	alpha := analysis.Alphas(r.fit.Result, train.Len())
 	for i, class := range train.Y {
 		t.Rows = append(t.Rows, []figure.Cell{
-			figure.Number(i + 1), figure.Number(r.Places.X[i]), figure.Number(r.Places.Y[i]),
+			figure.Number(analysis.Record(train, i)), figure.Number(r.Places.X[i]), figure.Number(r.Places.Y[i]),
 			figure.Text(train.Classes[class]), figure.Text(train.Classes[r.Predicted[i]]), figure.Number(r.fit.Train.Decision[i]),
 			figure.Number(alpha[i]),
 		})

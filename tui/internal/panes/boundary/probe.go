@@ -87,6 +87,9 @@ func (r *result) drawProbe(s view, p *pane.Picture) {
 	}
 	if probe.row >= 0 {
 		lines[0] = line(look.Strong, r.Data.Row(probe.row), "α = "+format.Brief(alphas(r.fit.Result, train.Len())[probe.row]))
+		if train.IDs != nil {
+			lines = append(lines, line(look.Muted, "ID", t.Clip(train.IDs[probe.row], width-len("ID "))))
+		}
 	}
 	lines = append(lines, line(look.Muted, fmt.Sprintf("%-4s %s", strings.Fields(r.Data.Row(0))[0], product), t.Paint(look.Muted, "term")))
 	shown, rest := min(len(probe.Terms), max(s.Area.Y/3-1, 2), 8), 0.0

@@ -153,7 +153,8 @@ func (d *solver) table() figure.Table {
 	if d.Data.Train.Y == nil {
 		t := figure.Table{Header: []string{"row", "alpha", "f"}}
 		for i, alpha := range d.Alpha {
-			t.Rows = append(t.Rows, []figure.Cell{figure.Number(i + 1), figure.Number(alpha), figure.Number(d.Fit.Train.Decision[i])})
+			record := figure.Number(analysis.Record(d.Data.Train, i))
+			t.Rows = append(t.Rows, []figure.Cell{record, figure.Number(alpha), figure.Number(d.Fit.Train.Decision[i])})
 		}
 		return t
 	}
@@ -163,7 +164,8 @@ func (d *solver) table() figure.Table {
 		if d.Fit != nil {
 			f = d.Fit.Train.Decision[i]
 		}
-		t.Rows = append(t.Rows, append([]figure.Cell{figure.Number(i + 1)}, pane.Row(train.Classes[class], y, d.Alpha[i], f, max(1-y*f, 0))...))
+		record := figure.Number(analysis.Record(train, i))
+		t.Rows = append(t.Rows, append([]figure.Cell{record}, pane.Row(train.Classes[class], y, d.Alpha[i], f, max(1-y*f, 0))...))
 	}
 	return t
 }

@@ -140,8 +140,8 @@ func (r *result) heightGap() float64 {
 func (r *result) table() figure.Table {
 	t, train := figure.Table{Header: slices.Concat([]string{"class"}, r.Labels[:], []string{"decision", "row"})}, r.train
 	for i, class := range train.Y {
-		t.Rows = append(t.Rows, append(pane.Row(train.Classes[class], r.Points.Row(i)...), figure.Number(r.Prediction.Decision[i]),
-			figure.Number(i+1)))
+		row := pane.Row(train.Classes[class], r.Points.Row(i)...)
+		t.Rows = append(t.Rows, append(row, figure.Number(r.Prediction.Decision[i]), figure.Number(analysis.Record(train, i))))
 	}
 	return t
 }
