@@ -75,6 +75,17 @@ func TestVersion2StillOpens(t *testing.T) {
 	}
 }
 
+// Its release read months as categories, 20200101 as a number, >4 as a gap and −9999 as a number. These are its answers.
+func TestAReleasedModelKeepsItsCodingOfATable(t *testing.T) {
+	m := must(read(string(must(os.ReadFile("../testdata/models/table-v2.json")))))
+	const file = "id,date,month,dose,level,soil,band,code\nS0,20200101,2021-01,0.79,5.5,clay,18-65,2\nS1,20200102,2021-02,-0.03,5.2,,>65,2\n" +
+		"S3,20200104,2021-03,>4,5.4,peat,<18,1.0\nS6,20200107,2021-04,,-9999,,>65,3+\n"
+	p := must(m.Predict(t.Context(), must(m.Schema().Read(strings.NewReader(file), datasets.ReadOptions{})).X))
+	if want := []float64{-1.11059222957, 0.95366940706, -0.86432722873, 0.45113235918}; !floats.EqualApprox(p.Decision, want, 1e-9) {
+		t.Errorf("%v, want %v", p.Decision, want)
+	}
+}
+
 func labels(t *testing.T, m *models.Model, text string) (names []string) {
 	rows := must(m.Schema().Opened().Read(strings.NewReader(text), datasets.ReadOptions{}))
 	for _, class := range must(m.Predict(t.Context(), rows.X)).Class {
@@ -188,7 +199,7 @@ func FuzzRead(f *testing.F) {
 
 func TestNullIsNoNumber(t *testing.T) {
 	number := regexp.MustCompile(`("\w+":\[*)-?\d[\d.e+-]*`)
-	for _, name := range must(filepath.Glob("../../testdata/models/*.json")) {
+	for _, name := range must(filepath.Glob("../testdata/models/*.json")) {
 		text, seen := string(must(os.ReadFile(name))), map[string]bool{}
 		for _, at := range number.FindAllStringSubmatchIndex(text, -1) {
 			field := text[at[2]:at[3]]

@@ -83,7 +83,7 @@ func bestSample(s *source.Source, text string) sample {
 	for _, mark := range []byte(marks[1:]) {
 		other := newSample(s, text, mark)
 		// Spaces inside cells, as in "Pat 1", must not win over a table, unless its commas are those of numbers.
-		if mark == ' ' && best.isTable() && (best.mark != ',' || !other.decimalCommas) {
+		if mark == ' ' && best.isTable() && (best.mark != ',' || !other.decimalCommas || other.even < best.even) {
 			break
 		}
 		if other.score() > best.score()+clearly {

@@ -73,6 +73,7 @@ func TestDelimitedText(t *testing.T) {
 		"a Markdown fence":        {"```csv\nx,y\n1,2\n```\n", "x y | 3: 1 2"},
 		"two rows of names":       {"Details,Values\nreview,stars\ngood,1\nbad,2\n", "review stars | 3: 'good' 1 | 4: 'bad' 2"},
 		"a row of units":          {"length,mass\ncm,kg\n1,2\n3,4\n", "length mass | 3: 1 2 | 4: 3 4"},
+		"a faulty first row":      {"mass,n\n26 kg,1\n63,1\n52,2\n", "mass n | 2: '26 kg' 1 | 3: 63 1 | 4: 52 2"},
 		"unnamed columns":         {"k,t,,\na,one,,\na,two,more,words\n", "k t   | 2: 'a' 'one' _ _ | 3: 'a' 'two' 'more' 'words'"},
 		"names with units":        {"400nm,410nm\n1,2\n", "400nm 410nm | 2: 1 2"},
 		"months as names":         {"2020-01,2020-02\n1,2\n", "2020-01 2020-02 | 2: 1 2"},
@@ -196,4 +197,20 @@ func TestTheSheetIsChosenOrAsked(t *testing.T) {
 			t.Errorf("sheet %s: %s", sheet, got)
 		}
 	}
+}
+
+// FuzzReaders has small seeds, so that it tries far more inputs than the fuzz targets of package datasets.
+func FuzzReaders(f *testing.F) {
+	f.Add("Title\n\nx;t;when\n1,5;\"a\\\"\n\"\"b\";1/2/20 10:30\n>4;c;Mar-21\nTotal;;\n", false)
+	f.Add("@relation r\n@attribute a date 'yyyy'\n@attribute b {x,'\\u00e9'}\n@data\n2020,x {2}\n{1 x}\n", false)
+	f.Add(under(`<c s="2"><v>1</v></c>`, `<c r="C9" t="s"><f/><v>1</v></c>`)+`<mergeCell ref="A2:B3"/>`, true)
+	f.Fuzz(func(t *testing.T, file string, isSheet bool) {
+		if isSheet {
+			file = parts(t, "", nil, file)
+		}
+		o := source.Options{Texts: true, Format: Table, Limits: source.Limits{Bytes: 1 << 16, Rows: 1000, Columns: 100, Cells: 10_000}}
+		if got := spelled(file, o); got == "" {
+			t.Error("neither rows nor an error")
+		}
+	})
 }

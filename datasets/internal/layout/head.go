@@ -184,6 +184,10 @@ func (h Head) beats(i, best int) bool {
 	if len(h.Rows[best].Cells) > h.Width && h.fits(h.Rows[i]) && h.variety(i) >= h.live {
 		return true // the earlier row is a sentence
 	}
+	startsWithDigit := func(c cell.Cell) bool { return c.Text != "" && c.Text[0] >= '0' && c.Text[0] <= '9' }
+	if h.fits(h.Rows[best]) && h.Rows[best].Filled() >= h.live && slices.ContainsFunc(h.Rows[i].Cells, startsWithDigit) {
+		return false // a first row of data with a faulty cell
+	}
 	if h.variety(i) != h.variety(best) {
 		return h.variety(i) > h.variety(best)
 	}
