@@ -115,7 +115,7 @@ func (t *columns) number(name string, value func(row int) float64) {
 // rowColumns starts a table with what names each row of a set.
 func rowColumns(s datasets.Set) *columns {
 	t := newColumns(s.Len())
-	t.number("row", func(i int) float64 { return float64(record(s, i)) })
+	t.number("row", func(i int) float64 { return float64(analysis.Record(s, i)) })
 	if s.Lines != nil {
 		t.number("line", func(i int) float64 { return float64(s.Lines[i]) })
 	}
