@@ -340,7 +340,7 @@ func TestAQuestionOpensThePreview(t *testing.T) {
 		table := "height,soil,slope\n" + strings.Repeat("5.5,clay,north\n6.5,loam,north\n7.5,clay,south\n", 2)
 		o.Workspace.Folder.(*folder).files["plants.csv"] = &fstest.MapFile{Data: []byte(table)}
 		term := start(t, o, 120, 36)
-		contains(t, term.settle(), "Preview of plants.csv", "Which column is to be predicted?", "Enter accepts “slope”", "height, soil")
+		contains(t, term.settle(), "Preview of plants.csv", "Which column is to be predicted?", `Enter accepts “predict "slope"`, "height, soil")
 		contains(t, term.press(keys), "kernellab plants.csv "+want)
 	}
 }

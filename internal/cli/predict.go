@@ -60,7 +60,8 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 	p := &report.Predictions{Model: m.Fitted(), Schema: m.Schema(), File: analysis.FileTitle(file)}
 	hasStd := p.Model.Machine.Solution().HasStd
 	if withProbabilities && p.Model.Machine.Task() != engine.Classification {
-		return nil, fmt.Errorf("%s is a model of %s, and only classifiers give probabilities here: --json has its values", fileTitle(model), p.Model.Machine)
+		return nil, fmt.Errorf("%s is a model of %s, and only classifiers give probabilities here: --json has its values",
+			analysis.FileTitle(model), p.Model.Machine)
 	}
 	if withProbabilities && p.Model.Platt == nil {
 		return nil, fmt.Errorf("%s has no probabilities: make it with fit --probability, or svm-train -b 1", analysis.FileTitle(model))

@@ -189,7 +189,7 @@ func TestTheSheetIsChosenOrAsked(t *testing.T) {
 	}
 	both := parts(t, "", nil, table(12), table(30))
 	_, err := Read(t.Context(), strings.NewReader(both), source.Options{Limits: source.Limits{}.WithDefaults()})
-	if q, _ := errors.AsType[*advice.Question](err); q == nil || fmt.Sprint(q.Choices) != "[{[option sheet=S2] 31 rows} {[option sheet=S1] 13 rows}]" {
+	if q, _ := errors.AsType[*advice.Question](err); q == nil || !strings.HasSuffix(q.Error(), "sheet=S2, or option sheet=S1") {
 		t.Errorf("two tables: %v", err)
 	}
 	for sheet, want := range map[string]string{"s1": "13: 12 5", "2": "31: 30 5", "other": "choose from S1, S2"} {

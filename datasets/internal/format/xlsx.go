@@ -95,7 +95,7 @@ func (b *workbook) chooseSheet() (*sheet, error) {
 	for _, s := range sizes {
 		const tableRows, muchSmaller = 10, 10
 		if s.cells > s.rows && s.rows >= min(tableRows, largest.rows) && muchSmaller*s.cells > len(largest.cells) {
-			choices = append(choices, advice.Choose("sheet", s.name, phrase.Count(s.rows, "row")))
+			choices = append(choices, advice.Choose("sheet", s.name, phrase.Quote(s.name)+", with "+phrase.Count(s.rows, "row")))
 		}
 	}
 	switch {

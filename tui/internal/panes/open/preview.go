@@ -112,7 +112,7 @@ func (r *filePreview) asked(t *look.Theme, width int) (lines []string) {
 			how += ": " + strings.Join(others, ", ")
 		}
 		lines = slices.Concat(lines, t.Wrap(look.Accent, wording.Error(q.Text), width),
-			t.Wrap(look.Strong, "Enter accepts “"+q.Choices[0].Settings[0].Value+"”: "+q.Choices[0].Meaning+".", width),
+			t.Wrap(look.Strong, "Enter accepts “"+q.Choices[0].Meaning+"”.", width),
 			t.Wrap(look.Muted, how+".", width), []string{""})
 	}
 	return lines
