@@ -18,21 +18,6 @@ import (
 	"kernellab/internal/base/sched"
 )
 
-// Method is a way to make explicit features φ for which φ(x)·φ(z) is close to k(x, z).
-type Method string
-
-// The methods. The empty one stands for the exact kernel.
-const (
-	Nystrom Method = "nystrom" // kernel values at chosen training points; for any valid kernel and any kind of data
-	Fourier Method = "fourier" // random waves; for the named kernels of x − z
-)
-
-// Methods lists the methods.
-func Methods() []Method { return []Method{Nystrom, Fourier} }
-
-// Title returns the method's name in a sentence.
-func (m Method) Title() string { return map[Method]string{Nystrom: "Nyström", Fourier: "Fourier"}[m] }
-
 // The usual and the largest number of explicit features.
 const (
 	DefaultApproxSize = 100
@@ -52,7 +37,7 @@ type Approximation struct {
 func (a Approximation) Check() error {
 	switch {
 	case a.Method != "" && !slices.Contains(Methods(), a.Method):
-		return fmt.Errorf("there is no approximation %.40q: choose from none, %s, %s", a.Method, Nystrom, Fourier)
+		return fmt.Errorf("there is no approximation %.40q: choose from none, %s, %s, %s", a.Method, Nystrom, Fourier, Neurons)
 	case a.Size < 0 || a.Size > MaxApproxSize:
 		return fmt.Errorf("the number of explicit features must be from 1 to %d, not %d", MaxApproxSize, a.Size)
 	}
@@ -68,7 +53,7 @@ func (o Options) checkApprox() error {
 	switch {
 	case o.Approx.Method == "":
 	case !o.Machine.Approximates():
-		return advice.Newf("only svc and ridge can be fitted on explicit features, so %s needs %s", o.Machine, approxSetting("none"))
+		return advice.Newf("%s cannot be fitted on explicit features, so it needs %s", o.Machine, approxSetting("none"))
 	case o.Trace != nil:
 		return advice.Newf("a fit on explicit features has no steps of the dual to show: use %s", approxSetting("none"))
 	}
@@ -86,10 +71,10 @@ type explicit struct {
 
 type tileReader func(ctx context.Context, first int, tile []float64) error
 
-// explicitBytes is the memory of a map itself: the frequencies, or the centres' factor and their values.
+// explicitBytes is the memory of a map itself: the layer's inputs, or the centres' factor and their values.
 func (a Approximation) explicitBytes(s datasets.Set) int64 {
 	size := int64(cmp.Or(a.Size, DefaultApproxSize))
-	if a.Method == Fourier {
+	if a.Method.IsRandom() {
 		return 8 * size * int64(s.Dim())
 	}
 	size = min(size, int64(s.Len()))
@@ -99,8 +84,8 @@ func (a Approximation) explicitBytes(s datasets.Set) int64 {
 // features maps the rows of s in the given order. source is the Gram matrix of s.
 func (a Approximation) features(ctx context.Context, k Kernel, source gramSource, s datasets.Set, order []int) (*explicit, error) {
 	size, random := cmp.Or(a.Size, DefaultApproxSize), rand.New(rand.NewPCG(a.Seed, 0))
-	if a.Method == Fourier {
-		return fourierFeatures(k, s.Data().Subset(order), size, random)
+	if a.Method.IsRandom() {
+		return a.Method.layerFeatures(k, s.Data().Subset(order), size, random)
 	}
 	verdict, err := judge(ctx, k, source, s)
 	if err != nil {
@@ -206,7 +191,8 @@ func (a Approximation) Measure(ctx context.Context, k Kernel, x datasets.Data) (
 		return ApproxError{}, err
 	}
 	s, n := unlabelled(x), min(x.Len(), mostRows)
-	release, err := sched.Reserve(ctx, a.explicitBytes(s)+8*int64(n)*int64(n+cmp.Or(a.Size, DefaultApproxSize))+source.shape().bytes, "the features")
+	matrices := 8 * int64(n) * int64(n+cmp.Or(a.Size, DefaultApproxSize))
+	release, err := sched.Reserve(ctx, a.explicitBytes(s)+matrices+source.shape().bytes, "the features")
 	if err != nil {
 		return ApproxError{}, err
 	}

@@ -51,6 +51,13 @@ func fitExplicit(ctx context.Context, k Kernel, s datasets.Set, p *problem) ([]*
 
 // approximateSVC fits every pair of classes on the same features.
 func approximateSVC(ctx context.Context, p *problem, x *explicit) ([]*Result, error) {
+	return approximatePairs(ctx, p, x, fitLinearPair)
+}
+
+// linearFitter returns the w between two classes. byClass has each class's features, in one run of memory.
+type linearFitter func(ctx context.Context, p *problem, byClass [][]float64, size int, pair [2]int, c float64) ([]float64, smo.Solution, error)
+
+func approximatePairs(ctx context.Context, p *problem, x *explicit, fitLinearPair linearFitter) ([]*Result, error) {
 	release, err := sched.Reserve(ctx, x.matrixBytes(), "the features of all the points")
 	if err != nil {
 		return nil, err
@@ -86,7 +93,6 @@ func approximateSVC(ctx context.Context, p *problem, x *explicit) ([]*Result, er
 	return results, nil
 }
 
-// fitLinearPair returns the w between two classes. byClass has each class's features, in one run of memory.
 func fitLinearPair(ctx context.Context, p *problem, byClass [][]float64, size int, pair [2]int, c float64) ([]float64, smo.Solution, error) {
 	a, b := pair[0], pair[1]
 	split, n := len(p.sorted[a]), len(p.sorted[a])+len(p.sorted[b])
@@ -162,6 +168,9 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 	if err != nil {
 		return nil, err
 	}
+	if x.size > x.rows {
+		return wideRidge(ctx, p, x, y)
+	}
 	sum, err := x.products(sched.Stage(ctx, 0, 0.9), func(first, end int, tile []float64) { copy(tileOf(tile, x.size), y.values[first:end]) })
 	if err != nil {
 		return nil, err
@@ -174,6 +183,16 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 	for j := range right {
 		right[j] = sum.At(x.size, j)
 	}
+	return ridgePath(p, x, y, reduced, right, func(w []float64, lambda float64) ([]float64, float64) {
+		return w, (floats.Dot(w, right) - sum.At(x.size, x.size)) / (2 * lambda)
+	}), nil
+}
+
+// ridgePath solves a reduced system for each λ. weights turns a solution into w and the dual's minimum.
+func ridgePath(
+	p *problem, x *explicit, y target, reduced *eigen.Reduced, right []float64,
+	weights func(solution []float64, lambda float64) (w []float64, objective float64),
+) []*Result {
 	results := make([]*Result, len(p.path))
 	for at, lambda := range p.path {
 		w, _, ok := reduced.SolveShifted(lambda, right)
@@ -182,7 +201,8 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 			continue
 		}
 		r := &Result{Model: &Model{Bias: []float64{y.mean}, TargetScale: y.scale}, Converged: true}
-		if r.Objective = (floats.Dot(w, right) - sum.At(x.size, x.size)) / (2 * lambda); !finite(r.Objective) {
+		w, r.Objective = weights(w, lambda)
+		if !finite(r.Objective) {
 			r.failure = errOverflow
 		}
 		for _, value := range reduced.Values {
@@ -191,7 +211,7 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 		x.finish(r, w)
 		results[at] = r
 	}
-	return results, nil
+	return results
 }
 
 // reduceSum finds the eigenvalues of the first rows and columns of a sum.

@@ -26,7 +26,8 @@ func (a Approximation) CheckMemory(ctx context.Context, m Machine, s datasets.Se
 		return Approximation{Method: a.Method, Size: below + 1}.peakBytes(m, s) > allowed
 	})
 	const megabyte = 1 << 20
-	problem := fmt.Sprintf("%d features of %d points would need %d MB, and this job may take %d MB", size, s.Len(), (needed+megabyte-1)/megabyte, allowed/megabyte)
+	problem := fmt.Sprintf("%d features of %d points would need %d MB, and this job may take %d MB",
+		size, s.Len(), (needed+megabyte-1)/megabyte, allowed/megabyte)
 	if largest == 0 {
 		return advice.Newf("%s: try fewer points", problem)
 	}
@@ -41,8 +42,11 @@ func (a Approximation) peakBytes(m Machine, s datasets.Set) int64 {
 		choosing = centresBytes(candidateCount(x.rows, x.size), x.size)
 	}
 	fitting := x.productsBytes()
-	if m.Task() == Classification {
+	switch {
+	case m.Task() == Classification:
 		fitting = x.matrixBytes()
+	case x.size > x.rows:
+		fitting = x.wideBytes()
 	}
 	return a.explicitBytes(s) + max(choosing, fitting)
 }

@@ -10,8 +10,8 @@ import (
 // ApproxSize returns the number of explicit features, which is zero for an exact model.
 func (m *Model) ApproxSize() int {
 	switch {
-	case m.Waves != nil:
-		return len(m.Waves.Phases)
+	case m.Layer != nil:
+		return len(m.Layer.Offsets)
 	case m.Approx != "":
 		return m.Support.Len()
 	}
@@ -30,10 +30,10 @@ func (m *Model) validateApprox(support objects) error {
 	switch err := (Options{Machine: m.Machine, Approx: Approximation{Method: m.Approx}}).checkApprox(); {
 	case err != nil:
 		return err
-	case (m.Waves != nil) != (m.Approx == Fourier), m.Waves != nil && support.Len() > 0:
-		return errors.New("a model on Fourier features, and no other, has waves in place of support vectors")
-	case m.Waves != nil:
-		return m.Waves.validate(support.dim(), len(m.Bias))
+	case (m.Layer != nil) != m.Approx.IsRandom(), m.Layer != nil && support.Len() > 0:
+		return errors.New("a model on random features, and no other, has waves or neurons in place of support vectors")
+	case m.Layer != nil:
+		return m.Layer.validate(support.dim(), len(m.Bias))
 	}
 	return nil
 }

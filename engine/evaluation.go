@@ -75,6 +75,9 @@ func (m *Model) evaluate(ctx context.Context, s datasets.Set, kept detail) (e *E
 	if e.Prediction, err = m.predict(ctx, s.Data(), e.keepPairs); err != nil {
 		return nil, err
 	}
+	if kept == noPairs {
+		e.Probabilities = datasets.Points{} // a search has no memory for those of every cell
+	}
 	return e, nil
 }
 

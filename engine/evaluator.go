@@ -19,7 +19,7 @@ type evaluator struct {
 	kernel  Kernel
 	scratch [][]float64 // one for each depth of the expression
 	noise   *rand.Rand  // makes the rounding worse, in order to measure it
-	points  []float64   // a tile as a Go function takes it
+	points  []float64   // scratch for whole points
 	// leaves, unless it is nil, measures the objects in place of the pairs of dense points.
 	leaves func(t *term, out []float64)
 }
@@ -32,6 +32,8 @@ func (t *term) cost(dim int) int {
 		total = 20*dim + 1000
 	case t.kind == familyTerm && t.family.ownMeasure != nil:
 		total = 250*dim + 16
+	case t.kind == familyTerm && t.family.layers > 0:
+		total = dim + 120
 	case t.kind == familyTerm && t.family.slow, t.kind == functionTerm, t.is("^") && !whole:
 		total = dim + 250
 	case t.kind == familyTerm, t.kind == measureTerm, whole:
@@ -76,9 +78,13 @@ func (e *evaluator) compute(t *term, p vec.Pairs, out []float64, depth int) {
 	case paramTerm:
 		fill(out, t.params[0])
 	case familyTerm:
-		if own := t.family.ownMeasure; own != nil {
-			own(p, out, t.params, t.learned.Units)
-		} else {
+		switch {
+		case t.family.layers > 0:
+			e.points = vec.Grow(e.points, 2*p.Dim)
+			networkValues(p, t.family.layers, out, e.points)
+		case t.family.ownMeasure != nil:
+			t.family.ownMeasure(p, out, t.params, t.learned.Units)
+		default:
 			p.Measure(t.family.measure, out)
 		}
 		t.finish(out)

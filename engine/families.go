@@ -20,6 +20,8 @@ var families = sync.OnceValue(func() []*family {
 		sigmoidFamily(),
 		maternFamily(),
 		periodicFamily(),
+		reluFamily(),
+		ntkFamily(),
 		kmerFamily(),
 		wordsFamily(),
 		tfidfFamily(),
@@ -54,6 +56,8 @@ type family struct {
 	slow    bool // finish works a value at a time
 	bounded bool // every value is finite
 
+	// layers, unless it is zero, says that the kernel is a network's, and how many of its layers learn.
+	layers float64
 	// frequency draws an ω for which the mean of cos(ω·(x − z)) is the kernel, where that depends on x − z alone.
 	frequency func(random *rand.Rand, p, omega []float64)
 

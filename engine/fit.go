@@ -22,14 +22,14 @@ type Options struct {
 	Params []Param
 	C      float64 // the parameter C, the price of a margin violation, unless Params sets it; default 1
 	// Balanced multiplies each class's C by N/(classes · its size), so that all classes weigh the same.
-	// Only the SVC uses it.
+	// Only classifiers use it.
 	Balanced bool
 	// Probability says that the model is to be [Model.Calibrated], so cross-validations give the classes that it would.
 	Probability   bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
 	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is wide or not dense
-	// Approx fits the SVC or ridge on explicit features in place of the kernel.
+	// Approx fits a classifier or ridge on explicit features in place of the kernel.
 	Approx Approximation
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)

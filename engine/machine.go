@@ -14,6 +14,7 @@ import (
 var machines = sync.OnceValue(func() []*machine {
 	return []*machine{
 		svcMachine(),
+		logisticMachine(),
 		ridgeMachine(),
 		gpMachine(),
 		svrMachine(),

@@ -18,6 +18,10 @@ const costName = "C"
 
 func svcMachine() *machine {
 	solution := smoSolution("SVC", "C={C}{weights}")
+	solution.Loss = &Loss{
+		Name: "hinge", At: func(m float64) float64 { return max(1-m, 0) },
+		Pull: func(m float64) float64 { return max(signOf(1-m), 0) },
+	}
 	solution.OnFeatures = Estimator{[]string{"svm.LinearSVC"}, "LinearSVC(C={C}{weights})"}
 	return &machine{
 		name: "svc", title: "Support vector classifier", summary: "support vector classifier", task: Classification,
@@ -28,7 +32,7 @@ func svcMachine() *machine {
 
 func costParam() ParamSpec {
 	return ParamSpec{
-		Name: costName, Symbol: "C", Short: "C", Summary: "price of a margin violation", title: "the cost C",
+		Name: costName, Symbol: "C", Short: "C", Summary: "price of the training loss", title: "the cost C",
 		Help:    "The price of a point inside the margin. A large C follows the points; a small one keeps the margin wide.",
 		Default: 1, Log: true, Max: math.Inf(1),
 		Steps: decades(-3, 5), Usual: decades(-3, 5),
@@ -73,7 +77,12 @@ type supportVector struct {
 
 // fitSVC fits every pair of classes. The values of C share kernel columns, but each starts from zero,
 // so that it ends exactly where a fit of its own would. A class without rows loses all its pairs.
-func fitSVC(ctx context.Context, p *problem) ([]*Result, error) {
+func fitSVC(ctx context.Context, p *problem) ([]*Result, error) { return fitPairs(ctx, p, fitPair) }
+
+// pairFitter fits two classes, given by their rows, for each C of the path.
+type pairFitter func(ctx context.Context, p *problem, earlier, later []int, weights [2]float64) ([]pairFit, error)
+
+func fitPairs(ctx context.Context, p *problem, fitPair pairFitter) ([]*Result, error) {
 	pairs, weights := classPairs(len(p.sorted)), classWeights(p)
 	fits := make([][]pairFit, len(pairs))
 	err := sched.InParts(ctx, len(pairs), func(own context.Context, i int) (err error) {

@@ -35,10 +35,10 @@ type Model struct {
 	Centre []float64
 
 	// Approx is the method of a model that was fitted on explicit features. With Nyström's, the support
-	// vectors are the centres, which all pairs share, so Coef has a row for each pair. With Fourier's there are
-	// no support vectors, and Waves holds the functions.
+	// vectors are the centres, which all pairs share, so Coef has a row for each pair. With random features there are
+	// no support vectors, and Layer holds the functions.
 	Approx Method
-	Waves  *Waves
+	Layer  *Layer
 
 	prepared sync.Once
 	invalid  error
@@ -52,7 +52,7 @@ func (m *Model) Clone() *Model {
 	return &Model{
 		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias,
 		Platt: m.Platt, Likeliest: m.Likeliest, Centre: m.Centre,
-		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Waves: m.Waves,
+		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Layer: m.Layer,
 	}
 }
 
@@ -86,6 +86,8 @@ func (m *Model) validateMachine() error {
 		return errors.New("a one-class model has the two classes −1 and 1")
 	case m.Likeliest && m.Platt == nil, m.Centre != nil && len(m.Centre) != datasets.Set{X: m.Support}.Dim():
 		return errors.New("the probabilities or the centre do not match the rest of the model")
+	case m.Machine.Solution().HasProbability && !m.Likeliest:
+		return errors.New("the model lacks the probabilities that its machine gives")
 	case task != Classification && m.Platt != nil:
 		return errors.New("only a classifier has probabilities")
 	case m.Machine.Solution().HasStd && !(hasLambda && m.TargetScale > 0 && finite(m.TargetScale)):

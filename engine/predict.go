@@ -91,6 +91,9 @@ func (m *Model) recorder(p Prediction, keep tileUser) tileUser {
 				if m.Likeliest {
 					p.Class[i] = floats.MaxIdx(p.Probabilities.Row(i))
 				}
+				if m.Likeliest && len(m.Classes) > 2 {
+					p.Decision[i] = smallestLead(f[i-first:], p.Class[i], len(m.Classes))
+				}
 			}
 		}
 	}
@@ -160,9 +163,10 @@ func (m *Model) adders(ctx context.Context, x objects) (newAdder func() tileAdde
 	if err := x.check(); err != nil {
 		return nil, 0, err
 	}
-	if points, ok := x.(vectors); ok && m.Waves != nil {
+	if points, ok := x.(vectors); ok && m.Layer != nil {
 		const cosine = 64
-		return func() tileAdder { return m.Waves.adder(points) }, len(m.Waves.Phases)*(cosine+points.dim()) + len(m.Waves.Weights), nil
+		cost = m.ApproxSize()*(cosine+points.dim()) + len(m.Layer.Weights)
+		return func() tileAdder { return m.Layer.adder(m.Approx, points) }, cost, nil
 	}
 	source, err := m.support.gram(ctx, m.Kernel, x)
 	if err != nil {

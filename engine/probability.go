@@ -17,7 +17,11 @@ type Logistic = platt.Curve
 // Each pair gets the logistic curve.
 // Its slope is never negative, so with two classes the probability never falls as f rises.
 // The class is then the likeliest. Balanced classes keep their votes, since their weights chose that threshold.
+// A model that has probabilities of its own is returned as it is, and needs no v.
 func (m *Model) Calibrated(v *Validation) (*Model, error) {
+	if m.Machine.Solution().HasProbability {
+		return m, nil
+	}
 	if v == nil || m.Machine.Task() != Classification || v.classes < 2 || v.classes != len(m.Classes) {
 		return nil, errors.New("probabilities need a classifier, and a cross-validation with its classes")
 	}

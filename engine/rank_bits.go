@@ -88,7 +88,7 @@ func pairsOf(k Kernel, data datasets.Data) (func(i, j int) (x, z []float64), err
 		for _, t := range k.root.find(coordinateTerm) {
 			keep = max(keep, t.index+1)
 		}
-		return func(i, j int) (x, z []float64) { return sparsePoints{data}.union(i, j, keep) }, nil
+		return func(i, j int) (x, z []float64) { return sparsePoints{data}.union(i, sparsePoints{data}, j, keep) }, nil
 	}
 	return nil, unsuitableError("a rank with more digits needs points with coordinates, from which to work the kernel out anew")
 }

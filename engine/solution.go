@@ -7,6 +7,9 @@ import (
 	"kernellab/internal/base/format"
 )
 
+// MaxGramPoints is the most points of one problem for a machine without support vectors, which has to hold K.
+const MaxGramPoints = ridgeLimit
+
 // Solution describes what a machine's fit gives. Screens, reports and exports say only what they find here.
 // Its slices are shared, and must not be changed.
 type Solution struct {
@@ -20,12 +23,23 @@ type Solution struct {
 	HasSteps   bool // SMO solves its dual, so there is a duality gap, and steps for [Options.Trace]
 	HasStd     bool // its models know how sure they are, and so have [Model.Std] and [Model.Draws]
 
+	// HasProbability says that its models give probabilities without being [Model.Calibrated].
+	HasProbability bool
+	// Loss is what a classifier pays for each point. It is nil for other machines.
+	Loss *Loss
 	// Weight, unless it is nil, explains a training point's α from its residual, in a sentence.
 	Weight func(residual string) string
 	// Facts are the figures that only this machine has, without their values.
 	Facts []Fact
 	// Exact is the machine in scikit-learn, and OnFeatures its linear form. Either is zero if there is none.
 	Exact, OnFeatures Estimator
+}
+
+// Loss is the price of one point, as a function of y·f(x).
+type Loss struct {
+	Name string
+	At   func(m float64) float64
+	Pull func(m float64) float64 // its downward slope, which at the optimum is α/C
 }
 
 // Estimator is a machine as Python code.

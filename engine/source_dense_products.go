@@ -42,7 +42,8 @@ func fastestWay(k Kernel, x datasets.Points) (way denseWay, coordinates int) {
 }
 
 func needsCoordinates(t *term) bool {
-	return t.kind == goTerm || t.kind == coordinateTerm || t.kind == familyTerm && t.family.ownMeasure != nil || t.measure() == vec.L1
+	ownLoop := t.kind == familyTerm && (t.family.ownMeasure != nil || t.family.layers > 0)
+	return t.kind == goTerm || t.kind == coordinateTerm || ownLoop || t.measure() == vec.L1
 }
 
 func fewNonzeros(values []float64, most int) (count int, few bool) {

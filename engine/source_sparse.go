@@ -122,6 +122,8 @@ func sparseLeaf(t *term, x, z sparsePoints) leaf {
 		})
 	case t.kind == familyTerm && t.family.gap != nil:
 		return newDistanceLeaf(points, t.family.gap(t.params))
+	case t.kind == familyTerm && t.family.layers > 0:
+		return newNetworkLeaf(points, t.family.layers)
 	case t.measure() == vec.Dot:
 		return newProductLeaf(points)
 	case t.measure() == vec.L1:
@@ -152,17 +154,17 @@ func (p sparsePoints) index(one objects) int {
 	return -1
 }
 
-// union returns points i and j as short dense points: their first keep coordinates, then those that either stores.
-func (p sparsePoints) union(i, j, keep int) (x, z []float64) {
+// union returns point i and q's point j as short dense points: their first keep coordinates, then those that either stores.
+func (p sparsePoints) union(i int, q sparsePoints, j, keep int) (x, z []float64) {
 	first, _ := p.Row(i)
-	second, _ := p.Row(j)
+	second, _ := q.Row(j)
 	used := slices.Concat(first, second)
 	for c := range keep {
 		used = append(used, int32(c))
 	}
 	slices.Sort(used)
 	for _, c := range slices.Compact(used) {
-		x, z = append(x, p.coordinate(i, int(c))), append(z, p.coordinate(j, int(c)))
+		x, z = append(x, p.coordinate(i, int(c))), append(z, q.coordinate(j, int(c)))
 	}
 	return x, z
 }

@@ -50,6 +50,7 @@ type document struct {
 	Centre    []float64      `json:"centre,omitempty"`
 	Likeliest bool           `json:"likeliest,omitempty"`
 	Training  Training       `json:"training,omitzero"`
+	Neurons   *neurons       `json:"neurons,omitempty"`
 }
 
 // curve is an [engine.Logistic] in a file.
@@ -70,10 +71,11 @@ func (m *Model) Write(w io.Writer) error {
 		Kernel:     string(spec), Classes: fitted.Classes, Scaler: m.scaler, Schema: m.schema,
 		Counts: fitted.Counts, Bias: fitted.Bias,
 		Coef:    split(fitted.Coef, coefficientRows(fitted)),
-		Machine: fitted.Machine, TargetScale: fitted.TargetScale, Approx: fitted.Approx, Waves: newWaves(fitted),
+		Machine: fitted.Machine, TargetScale: fitted.TargetScale, Approx: fitted.Approx,
 		Learned: fitted.Kernel.Learned(), Centre: fitted.Centre, Likeliest: fitted.Likeliest, Training: m.training,
 		support: newSupport(fitted.Support),
 	}
+	d.setLayer(fitted)
 	if len(fitted.Params) > 0 {
 		d.Params = map[string]float64{}
 	}
@@ -135,7 +137,7 @@ func decode(data []byte) (*Model, error) {
 	fitted := &engine.Model{
 		Centre: d.Centre, Likeliest: d.Likeliest,
 		Kernel: k.WithLearned(d.Learned), Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
-		Machine: d.Machine, TargetScale: d.TargetScale, Approx: d.Approx, Waves: d.Waves.model(d.Schema.Dim()),
+		Machine: d.Machine, TargetScale: d.TargetScale, Approx: d.Approx, Layer: d.layer().model(d.Schema.Dim()),
 	}
 	fitted.Support = d.data(d.Schema.Dim())
 	place := func(name string) int {
@@ -209,5 +211,5 @@ func (d *document) check() error {
 	case d.Machine.Task() == engine.Classification && !slices.Equal(d.Schema.Label.Categories, d.Classes):
 		return errors.New("the classes do not match those of the label column")
 	}
-	return d.Waves.check(dim)
+	return d.layer().check(dim)
 }

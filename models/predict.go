@@ -73,7 +73,7 @@ func widened(m *engine.Model, dim int) *engine.Model {
 	if m.Centre != nil {
 		wide.Centre = slices.Concat(m.Centre, make([]float64, dim-len(m.Centre)))
 	}
-	wide.Waves = widenedWaves(m.Waves, dim)
+	wide.Layer = widenedLayer(m.Layer, dim)
 	if sparse, ok := m.Support.(datasets.Sparse); ok {
 		if sparse.Base != nil {
 			sparse.Base = slices.Concat(sparse.Base, make([]float64, dim-sparse.Dim))

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"kernellab/engine"
@@ -53,13 +52,7 @@ func (w *Workspace) FitTime(ctx context.Context, e experiment.Experiment) (FitTi
 }
 
 // Features names the explicit features of an approximate fit, as in "100 Nyström features".
-func (f *Fit) Features() string {
-	noun := "features"
-	if f.Model.ApproxSize() == 1 {
-		noun = "feature"
-	}
-	return fmt.Sprintf("%d %s %s", f.Model.ApproxSize(), f.Model.Approx.Title(), noun)
-}
+func (f *Fit) Features() string { return f.Model.Approx.Count(f.Model.ApproxSize()) }
 
 // WorthApproximating reports whether e's exact fit may take minutes on d, and explicit features would not.
 func WorthApproximating(e experiment.Experiment, k engine.Kernel, d *Data) bool {

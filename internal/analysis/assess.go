@@ -1,12 +1,12 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 
 	"kernellab/advice"
 	"kernellab/engine"
-	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 )
@@ -19,6 +19,9 @@ type Assessment struct {
 	Calibrated      *engine.Model // the fit's model, with probabilities
 	Roughness       *Roughness
 }
+
+// Model is the fit's model, with its probabilities if it was calibrated.
+func (a *Assessment) Model() *engine.Model { return cmp.Or(a.Calibrated, a.Fit.Model) }
 
 // Roughness is how far explicit features are from their kernel, with what a user should know of that.
 type Roughness struct {
@@ -57,8 +60,8 @@ func (w *Workspace) roughness(ctx context.Context, e experiment.Experiment, d *D
 	case err != nil:
 		r.Relative, r.Warning = math.NaN(), advice.Newf("the error in K could not be measured: %w", err)
 	case r.Large():
-		r.Warning = advice.Newf("with %d %s %s K is off by %s%s: %w",
-			r.Size, e.Approx.Method.Title(), format.Noun(r.Size, "feature"), r.Percent(), effect, moreFeatures(ctx, e, d))
+		r.Warning = advice.Newf("with %s K is off by %s%s: %w",
+			e.Approx.Method.Count(r.Size), r.Percent(), effect, moreFeatures(ctx, e, d))
 	}
 	return r, ctx.Err()
 }

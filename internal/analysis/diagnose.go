@@ -222,7 +222,7 @@ func (f *Fit) conflictingLabels() *advice.Message {
 	slices.SortFunc(rows, func(a, b int) int { return cmp.Or(data.Compare(a, b), a-b) })
 	for i := 1; i < len(rows); i++ {
 		if a, b := rows[i-1], rows[i]; s.Y[a] != s.Y[b] && data.Compare(a, b) == 0 {
-			return advice.Newf("%s and %s are the same point with different labels: no kernel can separate them, so their α rise to C",
+			return advice.Newf("%s and %s are the same point with different labels: no kernel can separate them, so one is always wrong",
 				f.Data.Row(a), f.Data.Row(b))
 		}
 	}

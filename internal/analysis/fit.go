@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kernellab/engine"
+	"kernellab/internal/base/format"
 	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 )
@@ -30,6 +31,26 @@ type Fit struct {
 
 // Accuracy is the share of training points that the model gets right.
 func (f *Fit) Accuracy() float64 { return f.Train.Accuracy(f.Data.Train.Y) }
+
+// Marked returns the training rows that stand out: the support vectors, or Nyström's centres.
+// It is nil where every point has a weight.
+func (f *Fit) Marked() []int {
+	if f.Experiment.Machine.Solution().HasSupport || f.Experiment.Approximate() {
+		return f.Rows
+	}
+	return nil
+}
+
+// Carriers names what f is built from, as in "12 support vectors" or "120 points".
+func (f *Fit) Carriers() string {
+	switch {
+	case f.Experiment.Approximate():
+		return f.Features()
+	case f.Experiment.Machine.Solution().HasSupport:
+		return format.Plural(len(f.Rows), "support vector")
+	}
+	return format.Plural(len(f.Rows), "point")
+}
 
 // Fit fits e with the solver's defaults.
 func (w *Workspace) Fit(ctx context.Context, e experiment.Experiment) (*Fit, error) {

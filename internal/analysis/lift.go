@@ -24,7 +24,7 @@ const (
 // liftSteps bounds the solver, which is slow where no plane comes near to separating the classes.
 const liftSteps = 100_000
 
-// Lift is two classes in three dimensions, and the plane that a linear SVM puts between them.
+// Lift is two classes in three dimensions, and the plane that a linear classifier puts between them.
 type Lift struct {
 	*geometry.Lifted
 	Name     string  // never AutoLift

@@ -25,8 +25,8 @@ func (f *Fit) Margin() Margin {
 	if weights, _, linear := f.Model.Weights(0, 1, datasets.Scaler{}); linear {
 		return Margin{weights, bias, floats.Norm(weights, 2)}
 	}
-	if waves := f.Model.Waves; waves != nil {
-		return Margin{Bias: bias, Norm: waves.Norm(0)}
+	if layer := f.Model.Layer; layer != nil {
+		return Margin{Bias: bias, Norm: layer.Norm(0)}
 	}
 	square := 0.0 // Σ αᵢyᵢ (f(xᵢ) − b)
 	for v, c := range coef {

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/engine"
 	"kernellab/internal/experiment"
 )
 
@@ -61,7 +62,7 @@ func (w *Workspace) YourLine(ctx context.Context, e experiment.Experiment, line 
 // bestLine fits more closely than usual, so that no line that a user finds is better.
 func (w *Workspace) bestLine(ctx context.Context, e experiment.Experiment) (*Fit, error) {
 	type key experiment.Experiment
-	e.Kernel = "linear"
+	e.Kernel, e.Machine = "linear", engine.UsualMachine(engine.Classification)
 	return Cached(ctx, w, e.Source, key(e), func() (*Fit, error) {
 		_, d, err := w.labelled(ctx, e)
 		if err != nil {

@@ -72,7 +72,7 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 		return usagef("--cache-mb must be from 1 to %d, not %d", maxCacheMB, q.cacheMB)
 	case s.remote && q.cacheMB > usualCacheMB: // the pool does not count the cache against a job's memory
 		return usagef("--cache-mb is at most %d on the server", usualCacheMB)
-	case q.probability && q.foldsGiven && q.folds == 0:
+	case q.calibrates() && q.foldsGiven && q.folds == 0:
 		return usagef("--probability is calibrated on the folds' values, so it does not go with --cv 0")
 	}
 	if q.experiment, err = s.oneKernelExperiment(cmd, args, experiment.Default()); err != nil {
@@ -104,12 +104,17 @@ func (q fitRequest) options() engine.Options {
 	return o
 }
 
+// calibrates reports whether probabilities are wanted of a machine that has none of its own.
+func (q fitRequest) calibrates() bool {
+	return q.probability && !q.experiment.Machine.Solution().HasProbability
+}
+
 // isSplit reports whether d's own rows are scored.
 func (q fitRequest) isSplit(d *analysis.Data) bool {
 	if q.foldsGiven {
 		return q.folds > 0
 	}
-	return q.probability || q.experiment.Test == "" && d.HeldOut.Len() == 0 && d.Raw.MaxFolds(q.experiment.Folding) > 1
+	return q.calibrates() || q.experiment.Test == "" && d.HeldOut.Len() == 0 && d.Raw.MaxFolds(q.experiment.Folding) > 1
 }
 
 // prepare settles e, and returns its kernel and data if its machine can be fitted to that.
@@ -183,7 +188,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 			return nil, fmt.Errorf("cross-validation (--cv 0 skips it): %w", err)
 		}
 	}
-	if q.probability {
+	if q.calibrates() {
 		if a.Calibrated, err = calibrated(a.Fit, a.Crossed); err != nil {
 			return nil, err
 		}

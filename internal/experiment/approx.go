@@ -38,8 +38,19 @@ func (a Approx) Args() []string {
 	return []string{"--approx", string(a.Method), "--approx-size", strconv.Itoa(a.Size)}
 }
 
+// MethodsFor names the methods whose features can stand for k.
+func MethodsFor(k engine.Kernel) (names []string) {
+	for _, m := range engine.Methods() {
+		if m.Suits(k) {
+			names = append(names, string(m))
+		}
+	}
+	return names
+}
+
 func addApproxFlags(fs *pflag.FlagSet) {
-	fs.String("approx", "", "explicit features in place of the kernel, for svc or ridge on many points: none, nystrom or fourier (default none)")
+	fs.String("approx", "", "explicit features in place of the kernel, for svc, logistic or ridge on many points: "+
+		"none, nystrom, fourier, or neurons for the kernel relu (default none)")
 	fs.Var(whole(new(int)), "approx-size", fmt.Sprintf("number of explicit features, for --approx (default %d)", engine.DefaultApproxSize))
 }
 
@@ -55,7 +66,7 @@ func (a Approx) withFlags(fs *pflag.FlagSet) (Approx, error) {
 		return a, nil
 	}
 	if a.Method == "" {
-		return a, fmt.Errorf("--approx-size needs --approx %s or --approx %s", engine.Nystrom, engine.Fourier)
+		return a, fmt.Errorf("--approx-size needs --approx %s, %s or %s", engine.Nystrom, engine.Fourier, engine.Neurons)
 	}
 	a.Size = int(givenNumber(fs, "approx-size"))
 	return a, nil
@@ -66,7 +77,7 @@ func (e Experiment) checkApprox() error {
 	case !e.Approximate():
 		return nil
 	case !e.Machine.Approximates():
-		return fmt.Errorf("only svc and ridge can be fitted on explicit features, not %s", e.Machine)
+		return fmt.Errorf("%s cannot be fitted on explicit features: only svc, logistic and ridge can", e.Machine)
 	case e.Approx.Size == 0:
 		return fmt.Errorf("the number of explicit features must be from 1 to %d, not 0", engine.MaxApproxSize)
 	}

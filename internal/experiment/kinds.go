@@ -36,10 +36,13 @@ func (e Experiment) SuitingBuiltin() Experiment {
 	return e.Suiting(datasets.Points{})
 }
 
-// impliedKernel returns e's kernel, or the kernel on text that a parameter's flag asks for.
+// impliedKernel returns e's kernel, or the one that an approximation or a parameter's flag asks for.
 func (e Experiment) impliedKernel(fs *pflag.FlagSet) string {
 	lacks := func(name string) bool { return fs.Changed(name) && !hasParam(Kernel(e.Kernel).ParamSpecs(), name) }
-	switch {
+	method, _ := fs.GetString("approx")
+	switch only := engine.Method(method).Kernels(); {
+	case len(only) == 1:
+		return only[0]
 	case e.File == "" && !e.Builtin().Text:
 	case lacks("decay"):
 		return "subsequence"

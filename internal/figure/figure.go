@@ -49,6 +49,16 @@ type Regions struct {
 	W, H   int
 	Class  []uint8
 	Beyond []bool // past the margin: |f| ≥ 1
+	// NoMargin says that the machine has none, so that f = ±1 is only a contour.
+	NoMargin bool
+}
+
+// Edge names the line at which Beyond changes.
+func (r *Regions) Edge() string {
+	if r != nil && r.NoMargin {
+		return "f = ±1"
+	}
+	return "margin"
 }
 
 // Heat is a raster of values that covers the axes exactly, top row first. NaN leaves a gap.

@@ -85,7 +85,7 @@ func (m medium) legendEntries(chart Chart) []entry {
 			explain("boundary", m.boundaryLine())
 		}
 		if r.hasMargin() && slices.Contains(r.Beyond, true) && slices.Contains(r.Beyond, false) {
-			explain("margin", m.marginLine())
+			explain(r.Edge(), m.marginLine())
 		}
 	}
 	return entries

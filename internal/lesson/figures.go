@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 
@@ -41,11 +42,11 @@ func figures() []figure {
 		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(analysis.FeatureCount(d.Train)) })},
 		{name: "train", label: "train", share: true, measure: needing(engine.Classification, ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) }))},
 		{name: "held_out", label: "held out", share: true, measure: needing(engine.Classification, heldOut)},
-		{name: "support", label: "support", measure: ofFit(func(f *analysis.Fit) reading { return count(len(f.Rows)) })},
-		{name: "bounded", label: "α at C", measure: ofFit(func(f *analysis.Fit) reading { return count(f.Bounded) })},
+		{name: "support", label: "support", measure: ofSupport(func(f *analysis.Fit) reading { return count(len(f.Rows)) })},
+		{name: "bounded", label: "α at C", measure: ofSupport(func(f *analysis.Fit) reading { return count(f.Bounded) })},
 		{name: "objective", label: "objective", measure: ofFit(func(f *analysis.Fit) reading { return decimal(f.Objective) })},
 		{name: "cost", label: "least cost", measure: ofFit(func(f *analysis.Fit) reading { return decimal(-f.Objective) })},
-		{name: "margin", label: "margin", measure: ofFit(func(f *analysis.Fit) reading { return decimal(f.Margin().Width()) })},
+		{name: "margin", label: "margin", measure: ofSupport(func(f *analysis.Fit) reading { return decimal(f.Margin().Width()) })},
 		{name: "machine", label: "machine", words: experiment.MachineNames(), measure: machine},
 		{name: "train_rmse", label: "train RMSE", measure: needing(engine.Regression, ofFit(func(f *analysis.Fit) reading { return decimal(f.Trained) }))},
 		{name: "mean_rmse", label: "the mean's RMSE", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return decimal(s.Of(engine.RMSE).Baseline) })},
@@ -90,6 +91,16 @@ func ofFit(pick func(*analysis.Fit) reading) measure {
 			return reading{}, err
 		}
 		return pick(f), nil
+	}
+}
+
+// ofSupport refuses a classifier that has neither support vectors nor a margin.
+func ofSupport(pick func(*analysis.Fit) reading) measure {
+	return func(ctx context.Context, s subject) (reading, error) {
+		if s.Classifies() && !s.Machine.Solution().HasSupport {
+			return reading{}, fmt.Errorf("this figure needs a machine with support vectors, not %s", s.Machine)
+		}
+		return ofFit(pick)(ctx, s)
 	}
 }
 

@@ -58,8 +58,8 @@ func ofMMD(pick func(*analysis.MMD) float64) measure {
 func approxError(ctx context.Context, s subject) (reading, error) {
 	if size := s.number("size", math.NaN()); size >= 1 {
 		s.Approx = experiment.Approx{Method: engine.Nystrom, Size: int(size)}
-		if s.settings["method"] == string(engine.Fourier) && experiment.Kernel(s.Kernel).HasFourier() {
-			s.Approx.Method = engine.Fourier
+		if method := engine.Method(s.settings["method"]); method.IsRandom() && method.Suits(experiment.Kernel(s.Kernel)) {
+			s.Approx.Method = method
 		}
 	}
 	if !s.Approximate() {

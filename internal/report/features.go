@@ -31,7 +31,7 @@ func Approximation(e experiment.Experiment, d *analysis.Data, k engine.Kernel, m
 	Set(r, "approx", e.Approx.Method)
 	Set(r, "approx_size", measured.Size)
 	Set(r, "error_rows", measured.Rows)
-	r.Say("Approximation", "%s", format.Counted(measured.Size, e.Approx.Method.Title()+" feature"))
+	r.Say("Approximation", "%s", e.Approx.Method.Count(measured.Size))
 	r.Say("Relative error", "%.3g, which is ‖K − ΦΦᵀ‖ / ‖K‖ on %s", measured.Relative, format.Plural(measured.Rows, "point"))
 	r.Say("Largest error", "%.3g between k(x, z) and ⟨φ(x), φ(z)⟩", measured.Largest)
 	return r

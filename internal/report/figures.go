@@ -67,12 +67,11 @@ func Solution(f *analysis.Fit, facts analysis.Facts) (figures []Figure) {
 		figures = append(figures, own)
 	}
 	switch {
-	case !solution.HasSupport:
-	case f.Experiment.Model != "" && !f.Experiment.Approximate():
+	case solution.HasSupport && f.Experiment.Model != "" && !f.Experiment.Approximate():
 		figures = append(figures, newFigure("support", "support", format.Whole, float64(f.Model.Support.Len())))
 	case f.Experiment.Approximate():
 		figures = append(figures, newFigure("support", "features", format.Whole, float64(f.Model.ApproxSize())))
-	default:
+	case solution.HasSupport:
 		support := newFigure("support", "support", format.Whole, float64(len(f.Rows)))
 		support.Text = fmt.Sprintf("%d / %d", len(f.Rows), f.Data.Train.Len())
 		bounded := newFigure("bounded", "at bound", format.Whole, float64(f.Bounded))

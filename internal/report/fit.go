@@ -26,7 +26,7 @@ func Fit(a *analysis.Assessment) *Report {
 	r.addVerdict(f.Model.Kernel, f.Verdict)
 	Set(r, "machine", e.Machine)
 	Set(r, "balanced", e.Balanced)
-	Set(r, "probability", a.Calibrated != nil)
+	Set(r, "probability", a.Model().Platt != nil)
 	setList(r, "classes", train.Classes)
 	params, weighted := r.setParams(f.Params), ""
 	if e.Balanced {
@@ -41,7 +41,7 @@ func Fit(a *analysis.Assessment) *Report {
 	r.addFolding(e, f.Data, a.Crossed)
 	r.Gap()
 	scores := r.addScores(a)
-	r.addProbabilities(a.Calibrated)
+	r.addProbabilities(a.Model(), e.Balanced)
 	r.addSolution(a)
 	r.resultEnd = len(r.Lines)
 	// Another machine answers all the other warnings, so that advice comes last, where it is seen.
@@ -157,6 +157,9 @@ func (r *Report) addMargin(f *analysis.Fit) {
 		return
 	}
 	r.Say("Bias b", "%s; f(x) > 0 means the class %q", rounded(bias), f.Model.Classes[1])
+	if !f.Experiment.Machine.Solution().HasSupport {
+		return // a loss with no corner marks out no margin
+	}
 	r.setNumber("margin_width", margin.Width())
 	if margin.Norm > 0 {
 		r.Say("Margin width", "%s%s", rounded(margin.Width()), space)
@@ -195,11 +198,14 @@ func Summary(s *analysis.Summary) *Report {
 	return r
 }
 
-// addProbabilities takes nil for a model without them.
-func (r *Report) addProbabilities(m *engine.Model) {
+func (r *Report) addProbabilities(m *engine.Model, balanced bool) {
 	r.setNull("probability_threshold")
 	switch {
-	case m == nil:
+	case m.Platt == nil:
+	case m.Machine.Solution().HasProbability && balanced:
+		r.Say("Probabilities", "the model's own, as if the classes were equally common; the label is the likeliest class")
+	case m.Machine.Solution().HasProbability:
+		r.Say("Probabilities", "the model's own, with no calibration; the label is the likeliest class")
 	case m.Likeliest:
 		r.Say("Probabilities", "calibrated on held-out rows; the label is the likeliest class")
 	case len(m.Classes) == 2:

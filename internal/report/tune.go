@@ -240,8 +240,9 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		r.Warn(final.Tested.Warnings...)
 	}
 	r.addInterval(cmp.Or(final.Tested, t.Nested))
-	r.addProbabilities(final.Calibrated)
+	r.setNull("probability_threshold")
 	if final.Fit != nil {
+		r.addProbabilities(final.Model(), final.Fit.Experiment.Balanced)
 		r.Warn(final.Fit.Diagnoses()...)
 	}
 }

@@ -10,7 +10,8 @@ import (
 // Expr is a number, a name with or without arguments, or an operator with its operands.
 //
 // The names that look at the two points are dot, dist, dist2, l1 and the coordinates x1, z1, and so on.
-// A named kernel's definition may also use sum(…), which adds up over the coordinates, and in it gap, for x − z.
+// A named kernel's definition may also use sum(…), which adds up over the coordinates, and in it gap, for x − z;
+// and a network's may use lengths and angle.
 type Expr struct {
 	Column int
 	Op     string // one of + - * / ^, where - may have one operand; empty otherwise

@@ -16,6 +16,9 @@ func (e *Expr) Math(number func(float64) string) string {
 		part.Symbol = ""
 		text += ", " + w.named[i].Symbol + " = " + w.write(&part)
 	}
+	if e.has(func(part *Expr) bool { return part.Name == "angle" }) {
+		text += angleText
+	}
 	return text
 }
 
@@ -26,6 +29,7 @@ type mathWriter struct {
 
 var mathNames = map[string]string{
 	"pi": "π", "dot": "x·z", "dist": "‖x−z‖", "dist2": "‖x−z‖²", "l1": "‖x−z‖₁", "gap": "(x−z)",
+	"lengths": "‖u‖‖v‖", "angle": "θ",
 }
 
 func (w *mathWriter) write(e *Expr) string {

@@ -9,6 +9,7 @@ import (
 var numPyNames = map[string]string{
 	"pi": "np.pi", "dot": "(X @ Z.T)", "gap": "(X[:, None, :] - Z)", "precomputed": "X",
 	"dist": "cdist(X, Z)", "dist2": `cdist(X, Z, "sqeuclidean")`, "l1": `cdist(X, Z, "cityblock")`,
+	"lengths": lengthsNumPy, "angle": angleNumPy,
 }
 
 // Coordinate reads the like of x1 or z2, and returns its place from zero.

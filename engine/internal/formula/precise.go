@@ -56,12 +56,14 @@ func (e *Expr) preciseLeaf() term {
 		return difference.Mul(difference)
 	})
 	return map[string]term{
-		"pi":    always(bigfloat.Pi()),
-		"gap":   gap,
-		"dot":   summed(func(x, z []float64, d int) number { return bigfloat.From(x[d]).Mul(bigfloat.From(z[d])) }),
-		"l1":    summed(func(x, z []float64, d int) number { return gap(x, z, d).Abs() }),
-		"dist2": dist2,
-		"dist":  func(x, z []float64, d int) number { return dist2(x, z, d).Sqrt() },
+		"pi":      always(bigfloat.Pi()),
+		"gap":     gap,
+		"dot":     summed(func(x, z []float64, d int) number { return bigfloat.From(x[d]).Mul(bigfloat.From(z[d])) }),
+		"l1":      summed(func(x, z []float64, d int) number { return gap(x, z, d).Abs() }),
+		"dist2":   dist2,
+		"lengths": lengths,
+		"angle":   angle,
+		"dist":    func(x, z []float64, d int) number { return dist2(x, z, d).Sqrt() },
 	}[e.Name]
 }
 

@@ -17,6 +17,8 @@ type Probe struct {
 	Predicted int
 	Terms     []Term // largest first
 	Bias, F   float64
+	// Probability is that of the predicted class, or zero if the model gives none.
+	Probability float64
 }
 
 // Term is one support vector's share αᵢyᵢ·k(xᵢ, x).
@@ -35,9 +37,9 @@ func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe,
 	if err != nil {
 		return nil, err
 	}
-	if m.Waves != nil {
-		return nil, advice.Newf("a model on Fourier features has no terms from single points to show: use %s",
-			advice.Setting{Name: "approx", Value: "nystrom"})
+	if m.Layer != nil {
+		return nil, advice.Newf("a model on %s has no terms from single points to show: use %s",
+			m.Approx.Title(), advice.Setting{Name: "approx", Value: "nystrom"})
 	}
 	var values []float64
 	if support := m.Support; support.Len() > 0 {
@@ -67,6 +69,9 @@ func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe,
 		if lead := p.F * float64(cmp.Compare(winner, rival)); closest == nil || lead < least {
 			closest, least = p, lead
 		}
+	}
+	if m.Platt != nil {
+		closest.Probability = prediction.Probabilities.Row(0)[winner]
 	}
 	slices.SortStableFunc(closest.Terms, func(a, b Term) int { return cmp.Compare(math.Abs(b.Value()), math.Abs(a.Value())) })
 	return closest, nil

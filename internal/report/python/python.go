@@ -39,6 +39,9 @@ func Code(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
 	if d != nil {
 		e = e.WithParams(d.Params(e)...)
 	}
+	if d != nil && len(d.Train.Classes) > 2 && solution.HasProbability {
+		s.define("# scikit-learn fits all the classes at once, and kernellab each pair, so the model is close, but not the same.")
+	}
 	machine := s.machine(e, k, estimator)
 	if d != nil && onPoints {
 		s.prepare(d, strings.Contains(estimator.Code, "{object}"))
@@ -111,6 +114,15 @@ func (s *script) features(e experiment.Experiment, k engine.Kernel) string {
 	if e.Approx.Method == engine.Fourier && k.Name() == "rbf" && k.Params()[0].Value > 0 {
 		s.use("kernel_approximation.RBFSampler")
 		return fmt.Sprintf("RBFSampler(gamma=%v, n_components=%d)", k.Params()[0].Value, e.Approx.Size)
+	}
+	if e.Approx.Method == engine.Neurons {
+		s.addImports("import numpy as np")
+		s.use("preprocessing.FunctionTransformer")
+		s.defineDense()
+		s.define(fmt.Sprintf(`def neurons(X, M=%d):
+    W = np.random.default_rng(0).standard_normal((X.shape[1] + 1, M))
+    return np.sqrt(2 / M) * np.maximum(0, dense(X) @ W[1:] + W[0])`, e.Approx.Size))
+		return "FunctionTransformer(neurons)"
 	}
 	s.use("kernel_approximation.Nystroem")
 	return fmt.Sprintf("Nystroem(%s, n_components=%d)", s.formulaObject(k), e.Approx.Size)

@@ -109,6 +109,7 @@ func New(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Key) (
 	switch p.Kind {
 	case Regions:
 		if p.Map, err = newMap(ctx, w, fit, k.Framing); err == nil {
+			p.describe(fit)
 			p.chart = p.Map.Chart()
 		}
 	case Curve:

@@ -50,7 +50,7 @@ func newMap(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit, k Fra
 		return fit.Model.PredictData(ctx, x)
 	}
 	m, err := frame.Classify(ctx, predict, fit.Rows, fit.Train.Class)
-	m.Agreement, m.centres = faithful, fit.Experiment.Approximate()
+	m.Agreement = faithful
 	return m, err
 }
 
@@ -107,7 +107,7 @@ func inComponents(ctx context.Context, w *analysis.Workspace, fit *analysis.Fit,
 }
 
 func (k Framing) laidMap(fit *analysis.Fit, layout geometry.Layout) *Map {
-	m := &Map{Frame: k.Laid(fit.Data, layout), Support: fit.Rows, centres: fit.Experiment.Approximate(), Predicted: fit.Train.Class}
+	m := &Map{Frame: k.Laid(fit.Data, layout), Predicted: fit.Train.Class}
 	m.Regions = geometry.LayoutRegions(layout, m.Window)
 	right := 0
 	for i, class := range m.Predicted {

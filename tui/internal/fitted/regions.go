@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kernellab/datasets"
+	"kernellab/internal/analysis"
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/look"
@@ -32,6 +33,12 @@ func (s *Frame) Classify(ctx context.Context, classify geometry.Classifier, supp
 	}
 	regions, err := geometry.Regions(ctx, classify, s.Plane, s.Window, seeds)
 	return &Map{Frame: s, Regions: regions, Support: support, Predicted: predicted, Agreement: 1}, err
+}
+
+// describe marks only what the fit's machine has.
+func (f *Map) describe(fit *analysis.Fit) {
+	f.Support, f.centres = fit.Marked(), fit.Experiment.Approximate()
+	f.Regions.NoMargin = !fit.Experiment.Machine.Solution().HasSupport
 }
 
 // Chart returns the regions with their points.
@@ -88,10 +95,10 @@ func Legend(t *look.Theme, c figure.Chart, margins bool) []string {
 	case !margins:
 	case t.ASCII:
 		entry(figure.Solid, figure.Plain, "f = 0")
-		entries = append(entries, t.Paint(look.Muted, "thin fill: margin"))
+		entries = append(entries, t.Paint(look.Muted, "thin fill: "+c.Regions.Edge()))
 	default:
 		entry(figure.Solid, figure.Plain, "f = 0")
-		entry(figure.Dotted, figure.Muted, "margin")
+		entry(figure.Dotted, figure.Muted, c.Regions.Edge())
 	}
 	return entries
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/jobs"
@@ -115,9 +114,8 @@ func (p *Instance[S, Q, R]) request(v View[S, R]) (key jobKey[Q], needs []Need) 
 	key.request = p.def.Request(v)
 	if p.def.Needs != nil {
 		e := v.Experiment
-		key.checked = experiment.Experiment{Source: e.Source, Machine: e.Machine, OnlyClasses: e.OnlyClasses, Approx: e.Approx}
-		needs = p.def.Needs(v)
-		if e.Approx.Method == engine.Fourier {
+		key.checked, needs = experiment.Experiment{Source: e.Source, Machine: e.Machine, OnlyClasses: e.OnlyClasses, Approx: e.Approx}, p.def.Needs(v)
+		if e.Approx.Method.IsRandom() {
 			key.checked.Kernel = e.Kernel
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -16,7 +17,7 @@ import (
 )
 
 // Need returns why a pane cannot show some data with some machine, or nil.
-// e has only its source, machine and approximation, with the kernel if that is by Fourier features. d is as the machine sees it.
+// e has only its source, machine and approximation, with the kernel if that is by random features. d is as the machine sees it.
 type Need func(e experiment.Experiment, d *analysis.Data) *Inapplicable
 
 // Always is Definition.Needs for a pane whose needs do not depend on its settings.
@@ -153,10 +154,11 @@ func OnePair(why string) Need {
 
 // Approximable needs a kernel that the chosen explicit features can stand for.
 func Approximable(e experiment.Experiment, _ *analysis.Data) *Inapplicable {
-	if e.Approx.Method != engine.Fourier || experiment.Kernel(e.Kernel).HasFourier() {
+	method, k := e.Approx.Method, experiment.Kernel(e.Kernel)
+	if method.Suits(k) {
 		return nil
 	}
-	reason := "Random Fourier features need a named kernel of x − z, such as rbf, and " + experiment.Kernel(e.Kernel).Brief() + " is not one."
+	reason := fmt.Sprintf("The kernel %s has no %s: they stand only for %s.", k.Brief(), method.Title(), strings.Join(method.Kernels(), ", "))
 	return ToFlags(reason, "use Nyström features", "--approx", string(engine.Nystrom))
 }
 

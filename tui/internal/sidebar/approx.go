@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"kernellab/engine"
 	"kernellab/internal/experiment"
 	"kernellab/tui/internal/pane"
 )
@@ -22,8 +21,8 @@ func (b *Sidebar) approxControls(s pane.Scene) []control {
 	method := control{name: "approx", main: true, label: "approx", value: cmp.Or(string(e.Approx.Method), experiment.Exact),
 		help: "A linear fit on a few explicit features takes the kernel's place. On many points it is much faster."}
 	method.step = func(direction int) error {
-		return pane.ChangeBy(b.host, "--approx",
-			pane.Cycle([]string{experiment.Exact, string(engine.Nystrom), string(engine.Fourier)}, method.value, direction))
+		options := append([]string{experiment.Exact}, experiment.MethodsFor(s.Typed)...)
+		return pane.ChangeBy(b.host, "--approx", pane.Cycle(options, method.value, direction))
 	}
 	if !e.Approximate() {
 		return []control{method}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"gonum.org/v1/gonum/stat"
@@ -22,6 +23,9 @@ func draw(s view) pane.Picture {
 	r := s.Result
 	exact, approx := r.exact.chart, r.approx.chart
 	exact.Title, approx.Title = "exact", r.approx.fit.Features()
+	if r.approx.curve {
+		approx = r.overlay()
+	}
 	curves := []figure.Chart{r.errorChart(), r.timeChart()}
 	charts := []figure.Chart{exact, curves[0], approx, curves[1]}
 	switch s.Get("charts") {
@@ -32,22 +36,37 @@ func draw(s view) pane.Picture {
 	case onlyError:
 		charts, curves = []figure.Chart{approx, curves[0]}, curves[:1]
 	}
-	for i, c := range layout(s) {
+	places := layout(s)
+	charts = charts[len(charts)-len(places):]
+	for i, c := range places {
 		charts[i].Place = c.Place
 	}
+	agreement, _ := r.agreement()
 	return pane.Picture{
 		Title: "The trick in reverse", Charts: charts, Legend: legend(s, curves),
 		Note: r.note(chosen(s).Method), Table: r.table,
 		Facts: []pane.Fact{
 			{Name: "relative_error", Label: "error in K", Value: r.measured.Percent()},
-			{Name: "agreement", Label: "same class", Value: r.agreement()},
+			agreement,
 		},
 	}
+}
+
+// overlay draws the approximate f over the exact one.
+func (r *result) overlay() figure.Chart {
+	c, last := r.exact.chart, len(r.exact.chart.Series)-1
+	c.Series = append(slices.Clone(c.Series), r.approx.chart.Series[len(r.approx.chart.Series)-1])
+	c.Series[last].Name = "exact kernel"
+	c.Series[last+1].Name, c.Series[last+1].Ink = r.approx.fit.Features(), figure.Accent
+	return c
 }
 
 // legend names the curves. Where one row holds all the charts, it has room to explain the boundaries too.
 func legend(s view, curves []figure.Chart) []string {
 	r, t := s.Result, s.Theme
+	if r.approx.curve && s.Get("charts") != onlyCurves {
+		return plot.Legend(t, append([]figure.Chart{r.overlay()}, curves...))
+	}
 	var marks figure.Chart
 	add := func(c figure.Chart, where string) {
 		for _, series := range c.Series {
@@ -82,14 +101,13 @@ func legend(s view, curves []figure.Chart) []string {
 
 // chart draws each method's values against M, with a mark at the M that is shown.
 func (r *result) chart(title string, y figure.Axis, values func(curve) []float64) figure.Chart {
-	c := figure.Chart{Title: title, Y: y,
-		X: figure.Axis{Min: float64(slices.Min(sizes())) / 1.2, Max: float64(slices.Max(sizes())) * 1.2, Log: true}}
-	for _, size := range []int{2, 8, 32, 128} {
+	c := figure.Chart{Title: title, Y: y, X: figure.Axis{Min: float64(slices.Min(r.sizes)) / 1.2, Max: float64(slices.Max(r.sizes)) * 1.2, Log: true}}
+	for _, size := range []int{2, 8, 32, 128, 512} {
 		c.X.Ticks = append(c.X.Ticks, figure.Tick{At: float64(size), Label: strconv.Itoa(size)})
 	}
 	for i, method := range r.curves {
 		// The first inks are the classes' in the pictures above.
-		series := figure.Series{Name: method.method.Title(), X: method.sizes, Ink: figure.Ink(2 + i), Line: figure.Solid}
+		series := figure.Series{Name: strings.TrimSuffix(method.method.Title(), " features"), X: method.sizes, Ink: figure.Ink(2 + i), Line: figure.Solid}
 		for _, v := range values(method) {
 			series.Y = append(series.Y, max(v, y.Min))
 		}
@@ -109,7 +127,7 @@ func (r *result) errorChart() figure.Chart {
 	}
 	chart := r.chart("error against M", y, func(c curve) []float64 { return c.errors })
 	for _, c := range r.curves {
-		if c.method == engine.Fourier {
+		if c.method.IsRandom() {
 			guide := c.rootGuide()
 			chart.Series, chart.Y.Max = slices.Insert(chart.Series, 0, guide), max(chart.Y.Max, guide.Y[0])
 		}
@@ -149,14 +167,16 @@ func (r *result) timeChart() figure.Chart {
 func (r *result) note(wanted engine.Method) string {
 	const fewPoints = 2000
 	fit := r.approx.fit
-	note := fmt.Sprintf("With %s, K is off by %s, and %s of the points get the exact model's class.",
-		fit.Features(), r.measured.Percent(), r.agreement())
+	_, agreement := r.agreement()
+	note := fmt.Sprintf("With %s, K is off by %s, and %s.", fit.Features(), r.measured.Percent(), agreement)
 	if fit.Model.ApproxSize() < r.asked {
 		note = fmt.Sprintf("%s already give K within rounding, so no more are taken.", fit.Features())
 	}
 	switch {
 	case wanted != fit.Model.Approx:
-		note += " Fourier needs a named kernel of x − z."
+		note += fmt.Sprintf(" There are %s only for %s.", wanted.Title(), strings.Join(wanted.Kernels(), ", "))
+	case wanted == engine.Neurons:
+		note += " A wider layer comes closer."
 	case fit.Data.Train.Len() < fewPoints:
 		note += " This saves time only on many points."
 	}

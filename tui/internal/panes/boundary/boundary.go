@@ -78,9 +78,8 @@ func settings(s view) []pane.Setting {
 	return slices.Concat([]pane.Setting{
 		{Name: "pen", Label: "pen", Options: penOptions(s), Hidden: !onPage(s), Help: "What a click draws: a class, or the eraser."},
 		{Name: "view", Label: "view", Options: []string{"regions", "density"}, Hidden: !s.Experiment.Classifies(), Minor: true,
-			Help: "The SVM's decision regions, or each class's density estimate."},
-		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"),
-			Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
+			Help: "The model's decision regions, or each class's density estimate."},
+		{Name: "smoothing", Label: "smoothing", Options: strings.Fields("0.1 0.2 0.3 0.5 0.7 1 1.5 2 3"), Initial: "0.7", Parse: pane.NumberBetween(0.01, 100),
 			Hidden: !showsDensity(s), Help: "The width of each point's bump, as a multiple of Scott's rule."},
 		{Name: textSetting, Parse: checkText, Hidden: true},
 		{Name: "model", Options: []string{"shown", "hidden"}, Hidden: true},
@@ -105,7 +104,7 @@ func bindings(h handle) []keys.Binding {
 			h.SetMode(replayMode)
 			*h.State = state{step: 1}
 		}).Only(hasSteps).Quietly(),
-		keys.Try("v", "density", "switch between the SVM and the density estimates", func() error { return h.Cycle("view", 1) }).
+		keys.Try("v", "density", "switch between the model and the density estimates", func() error { return h.Cycle("view", 1) }).
 			Only(classifies(h)).Quietly(),
 		keys.Try("v", "draws", "draw functions from a Gaussian process's prior, or its posterior", func() error { return h.Cycle("draws", 1) }).
 			Only(hasDraws),
@@ -153,7 +152,7 @@ func newRequest(s view) request {
 	if s.Mode == probeMode || s.Mode == replayMode {
 		r.state = s.State
 	} else if showsDensity(s) {
-		// Where the SVM has placed the points, their densities would only repeat its answer.
+		// Where the model has placed the points, their densities would only repeat its answer.
 		r.smoothing, r.plot.Placing = s.Number("smoothing"), fitted.InSlice
 	} else if s.Get("model") == "hidden" {
 		r.plot.Placing = fitted.InSlice
@@ -270,6 +269,9 @@ func (r *result) notice() string {
 		return r.placingNotice(wrong)
 	case r.fit.Experiment.Approximate():
 		return fmt.Sprintf("This boundary is a linear one on %s, and gets %d of %d points wrong.", r.fit.Features(), wrong, n)
+	case r.fit.Experiment.Machine.Solution().HasProbability:
+		return fmt.Sprintf("All %d points have a weight, and %d are wrong. f is the log of the odds: 50%% on the boundary, 73%% at f = 1.",
+			n, wrong)
 	case r.fit.Accuracy() < 0.8: // below that, the mistakes are what a reader notices
 		return fmt.Sprintf("This boundary cannot follow the classes: %d of %d points are wrong, and %d are support vectors.", wrong, n, support)
 	case support == n:

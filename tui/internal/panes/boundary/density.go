@@ -22,8 +22,8 @@ func (r *result) drawDensity(s view) pane.Picture {
 	return pane.Picture{
 		Title: "Density of each class", Charts: []figure.Chart{c}, Legend: fitted.Legend(s.Theme, c, false),
 		Note: fmt.Sprintf("Smoothing puts an equal bump on all %d points, and the denser class gets %s right. "+
-			"The SVM fits weights for just %d, and gets %s.",
-			train.Len(), format.Percent(accuracy), len(r.fit.Rows), format.Percent(r.fit.Accuracy())),
+			"The model fits weights for %s, and gets %s.",
+			train.Len(), format.Percent(accuracy), r.fit.Carriers(), format.Percent(r.fit.Accuracy())),
 		Table: func() figure.Table {
 			t := r.table()
 			t.Header = append(t.Header, "densest_class")

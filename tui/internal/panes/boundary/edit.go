@@ -83,7 +83,7 @@ func probeBindings(h handle) []keys.Binding {
 		keys.Arrows("move", "move the cursor, or the point in hand", func(by image.Point) error {
 			return edit(h, func(e editor) error { return e.moveBy(by) })()
 		}),
-		keys.TryPair(", .", ", .", "points", "jump to the previous or next point, support vectors first", func(direction int) error {
+		keys.TryPair(", .", ", .", "points", "jump to the previous or next point, marked ones first", func(direction int) error {
 			return edit(h, func(e editor) error { e.jump(direction); return nil })()
 		}),
 		keys.Try("d", add, "draw a point", edit(h, editor.add)).Only(hasCoordinates),

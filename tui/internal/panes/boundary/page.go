@@ -108,7 +108,7 @@ func (r *result) pageNotice(penHasArrows bool) string {
 	n := r.Data.Train.Len()
 	wrong := int(math.Round((1 - r.fit.Accuracy()) * float64(n)))
 	if wrong == 0 {
-		return fmt.Sprintf("The boundary parts all %d points, and rests on %s.", n, format.Plural(len(r.fit.Rows), "support vector"))
+		return fmt.Sprintf("The boundary parts all %d points, and rests on %s.", n, r.fit.Carriers())
 	}
 	remedy := "A larger C, or another kernel, may follow them."
 	if r.fit.Model.Kernel.Name() == "rbf" {

@@ -159,8 +159,11 @@ func (r *result) explain() (sum, label string) {
 	}
 	sum = fmt.Sprintf("f(x) = Σ αᵢyᵢk(xᵢ, x) + b = %s is %s, which means “%s”", format.Signed(probe.F), sign, train.Classes[class])
 	if len(train.Classes) > 2 {
-		sum += fmt.Sprintf(" rather than “%s”, in the closest contest. The vote goes to “%s”",
+		sum += fmt.Sprintf(" rather than “%s”, in the closest contest. The answer is “%s”",
 			train.Classes[probe.Classes[0]+probe.Classes[1]-class], train.Classes[probe.Predicted])
+	}
+	if probe.Probability > 0 {
+		sum += ", with the probability " + format.Percent(probe.Probability)
 	}
 	if probe.row >= 0 {
 		label = "The label is “" + train.Classes[train.Y[probe.row]] + "”."

@@ -72,7 +72,7 @@ func (r *result) savedNotice() string {
 	e := r.fit.Experiment
 	model := fmt.Sprintf("The saved model is %s with %s", e.Machine, r.fit.Model.Kernel.Brief())
 	if e.File == e.Model {
-		return model + ", and the points are its support vectors."
+		return model + ", and these are its " + r.fit.Carriers() + "."
 	}
 	return model + ", and it was fitted to other points than these."
 }

@@ -114,7 +114,7 @@ func (r *result) textLines(s view) []string {
 		m.Mark(p.Spans[0], paint(p))
 	}
 	if listed == nil {
-		listed = []string{t.Paint(look.Muted, "No support vector has a piece of it.")}
+		listed = []string{t.Paint(look.Muted, "No text with a weight has a piece of it.")}
 	}
 	name := "x"
 	if ids := r.Data.Train.IDs; ids != nil && r.probe.row >= 0 {

@@ -23,8 +23,11 @@ func (e *entry) size() report.Figure {
 	figures := report.Solution(e.fit, e.facts)
 	if figures == nil || figures[0].Name == "support" {
 		kept := float64(len(e.fit.Rows))
-		label := map[bool]string{true: "support", false: "points"}[figures != nil]
-		return report.Figure{Name: "support_vectors", Label: label, Value: kept, Text: format.Whole.Text(kept)}
+		name, label := "support_vectors", "support"
+		if !e.fit.Experiment.Machine.Solution().HasSupport {
+			name, label = "points", "points"
+		}
+		return report.Figure{Name: name, Label: label, Value: kept, Text: format.Whole.Text(kept)}
 	}
 	return figures[0]
 }
@@ -50,7 +53,7 @@ func (e *entry) title() string {
 	case len(e.frame.Data.Train.Classes) == 2:
 		return title + "; f(x) across"
 	}
-	return title + "; by votes"
+	return title + "; by each pair's f"
 }
 
 // beats compares the scores on unseen points, and on a tie prefers fewer support vectors.

@@ -54,8 +54,8 @@ func newRequest(s view) request {
 }
 
 func (r request) run(ctx context.Context, w *analysis.Workspace, show func(*result)) (*result, error) {
-	if limit := r.exp.Machine.MaxPoints(); limit > 0 {
-		r.largest = min(r.largest, limit)
+	if !r.exp.Machine.Solution().HasSupport {
+		r.largest = min(r.largest, engine.MaxGramPoints)
 	}
 	if w.MaxPoints > 0 {
 		r.largest = min(r.largest, w.MaxPoints)
@@ -182,6 +182,9 @@ func draw(s view) pane.Picture {
 
 func (r *result) table() figure.Table {
 	t := figure.Table{Header: []string{"kernel", "n", "support_vectors", "gram_seconds", "train_seconds", "predict_seconds", "gram_bytes"}}
+	if !r.Machine.Solution().HasSupport {
+		t.Header[2] = "points_kept"
+	}
 	for model, costs := range r.Costs {
 		for _, c := range costs {
 			n := float64(c.N)

@@ -148,8 +148,8 @@ func (r *result) bumpsNotice(chosen int) string {
 	if b.Rest != nil {
 		some = fmt.Sprintf(" (%d are drawn)", len(b.Bumps))
 	}
-	return fmt.Sprintf("Each of the %d support vectors adds a bump, α·y·k%s. Their sum, plus b = %s, is f. Above 0, f means “%s”.",
-		len(b.Fit.Rows), some, number(b.Fit.Model.Bias[0]), b.Fit.Data.Train.Classes[1])
+	return fmt.Sprintf("Each of the %s adds a bump, α·y·k%s. Their sum, plus b = %s, is f. Above 0, f means “%s”.",
+		b.Fit.Carriers(), some, number(b.Fit.Model.Bias[0]), b.Fit.Data.Train.Classes[1])
 }
 
 func (r *result) bumpsTable() figure.Table {

@@ -6,7 +6,9 @@ import (
 	"context"
 	"image"
 	"slices"
+	"strings"
 
+	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
@@ -19,9 +21,8 @@ import (
 func New() pane.Pane {
 	return pane.New(pane.Definition[state, request, result]{
 		Info: pane.Info{
-			Name: "dual", Title: "Dual", Summary: "the margin, the solver's steps, your own line, and f as a sum of bumps",
-			Facts: []string{"w", "b", "margin", "support", "primal", "dual", "gap", "alpha", "mistakes", "cost",
-				"best-margin", "best-cost", "norm", "largest"},
+			Name: "dual", Title: "Dual", Summary: "the margin, the solver's steps, your own line, f as a sum of bumps, and the losses",
+			Facts: strings.Fields("w b margin support primal dual gap alpha mistakes cost best-margin best-cost norm largest weighted"),
 		},
 		Scope: func(s view) pane.Scope {
 			if s.Get("view") == lineView {
@@ -45,6 +46,7 @@ const (
 	solverView = "solver"
 	lineView   = "line"
 	bumpsView  = "bumps"
+	lossView   = "losses"
 )
 
 func needs(s view) []pane.Need {
@@ -56,9 +58,18 @@ func needs(s view) []pane.Need {
 	case solverView:
 		return append(all, pane.Dual("This view follows the solver of a dual"), pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))
 	case lineView:
-		return append(all, pane.OnFile(pane.Classes("Your line separates classes"), "see the fit in Boundary", "boundary"), twoFeatures)
+		return append(all, pane.OnFile(pane.Classes("Your line separates classes"), "see the fit in Boundary", "boundary"), twoFeatures, hasMargin)
+	case lossView:
+		return append(all, pane.OnFile(pane.Classes("These losses are for classes"), "see the fit in Boundary", "boundary"))
 	}
 	return all
+}
+
+func hasMargin(e experiment.Experiment, _ *analysis.Data) *pane.Inapplicable {
+	if e.Machine.Solution().HasSupport {
+		return nil
+	}
+	return pane.ToMachine("Your line is judged by its margin, and "+e.Machine.Name()+" has none.", engine.UsualMachine(engine.Classification).Name())
 }
 
 func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
@@ -80,7 +91,8 @@ func bindings(h handle) []keys.Binding {
 	free := func() bool { return h.View().Get("line") != "given" }
 	hasLine := func() bool { return movesLine(h.View()) && free() }
 	return []keys.Binding{
-		keys.Try("v", "view", "the next view: the solver, your line, the bumps", func() error { return h.Cycle("view", 1) }).Only(free),
+		keys.Try("v", "view", "the next view: the solver, your line, the bumps, the losses", func() error { return h.Cycle("view", 1) }).
+			Only(free),
 		keys.Try("r", "play", "play the solver's steps, or pause", func() error { return togglePlay(h) }).Only(in(solverView)),
 		keys.TryPair(", .", ", .", "step", "one step of the solver back or on", func(by int) error { return stepBy(h, by) }).Only(in(solverView)),
 		keys.TryPair("home end", "end", "", "the last step; home, the first", func(by int) error { return stepBy(h, by*analysis.LastStep) }).
@@ -90,7 +102,7 @@ func bindings(h handle) []keys.Binding {
 		keys.TryPair("[ ]", "[ ]", "shift", "shift the line", func(by int) error { return shift(h, by) }).Only(hasLine),
 		keys.Try("s", "best", "show or hide the best line", func() error { return h.Cycle("optimum", 1) }).
 			Only(func() bool { return in(lineView)() && free() }),
-		keys.TryPair("( )", "( )", "", "highlight the previous or next support vector", func(by int) error { return nextPoint(h, by) }).
+		keys.TryPair("( )", "( )", "", "highlight the previous or next point that has a weight", func(by int) error { return nextPoint(h, by) }).
 			Only(in(solverView, bumpsView)),
 	}
 }
@@ -108,7 +120,7 @@ type request struct {
 	marked  int  // how many of a regression's points are drawn; zero for all
 }
 
-// result has one of solver, line and bumps.
+// result has one of solver, line, bumps and losses.
 type result struct {
 	exp    experiment.Experiment
 	frame  *fitted.Frame
@@ -116,6 +128,7 @@ type result struct {
 	solver *solver
 	line   *analysis.YourLine
 	bumps  *analysis.Bumps
+	losses *analysis.Losses
 	score  *analysis.Score // with the bumps of a regression; nil if the data is too small to test
 }
 
@@ -144,6 +157,8 @@ func (r request) run(ctx context.Context, w *analysis.Workspace, _ func(*result)
 		return r.runLine(ctx, w)
 	case bumpsView:
 		return r.runBumps(ctx, w)
+	case lossView:
+		return r.runLosses(ctx, w)
 	}
 	return r.runSolver(ctx, w)
 }
@@ -168,6 +183,8 @@ func (r request) drawFit(ctx context.Context, w *analysis.Workspace, fit *analys
 
 func draw(s view) pane.Picture {
 	switch r := s.Result; {
+	case r.losses != nil:
+		return r.drawLosses(s)
 	case r.line != nil:
 		return r.drawLine(s)
 	case r.bumps != nil && r.bumps.T == nil:

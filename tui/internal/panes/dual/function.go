@@ -9,7 +9,6 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
-	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
 	"kernellab/tui/internal/pane"
 )
@@ -129,13 +128,10 @@ func (r *result) functionNotice(chosen int) string {
 	case chosen >= 0:
 		return fmt.Sprintf("Row %d adds the bump α·k, with α = %s.", chosen+1, number(alpha[chosen]))
 	}
-	noun, some := "point", ""
-	if r.exp.Machine.Solution().HasSupport {
-		noun = "support vector"
-	}
+	some := ""
 	if b.Rest != nil {
 		some = fmt.Sprintf(" (%d are drawn)", len(b.Bumps))
 	}
 	return fmt.Sprintf("f is b plus a bump α·k on each of %s%s. The sum has the norm √(αᵀKα) = %s: a smaller norm is a smoother f.",
-		format.Plural(len(b.Fit.Rows), noun), some, number(b.Fit.Margin().Norm))
+		b.Fit.Carriers(), some, number(b.Fit.Margin().Norm))
 }

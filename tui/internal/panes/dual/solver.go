@@ -158,14 +158,15 @@ func (d *solver) table() figure.Table {
 		}
 		return t
 	}
-	t, train := figure.Table{Header: []string{"row", "class", "y", "alpha", "decision", "hinge"}}, d.Data.Train
+	loss := d.last.Fit.Experiment.Machine.Solution().Loss
+	t, train := figure.Table{Header: []string{"row", "class", "y", "alpha", "decision", loss.Name}}, d.Data.Train
 	for i, class := range train.Y {
 		y, f := float64(2*class-1), 0.0
 		if d.Fit != nil {
 			f = d.Fit.Train.Decision[i]
 		}
 		record := figure.Number(analysis.Record(train, i))
-		t.Rows = append(t.Rows, append([]figure.Cell{record}, pane.Row(train.Classes[class], y, d.Alpha[i], f, max(1-y*f, 0))...))
+		t.Rows = append(t.Rows, append([]figure.Cell{record}, pane.Row(train.Classes[class], y, d.Alpha[i], f, loss.At(y*f))...))
 	}
 	return t
 }
