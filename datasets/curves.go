@@ -17,6 +17,7 @@ func curves() []curve {
 		{"gap", "a wave with no points in its middle", 1, 0.1, waveWithGap},
 		{"outliers", "a wave with one point in ten far off it", 1, 0.1, waveWithOutliers},
 		{"surface", "hills and hollows over two features", 2, 0.1, surface},
+		{"friedman", "a smooth function of five features, after J. Friedman (1991)", 5, 1, friedman},
 	}
 }
 
@@ -56,6 +57,16 @@ func waveWithOutliers(x []float64, d draw) float64 {
 func surface(x []float64, d draw) float64 {
 	x[0], x[1] = d.across(), d.across()
 	return d.noisy(math.Sin(x[0]) * math.Cos(x[1]))
+}
+
+// friedman is stretched from the unit cube, so that each feature has the mean 0 and the variance 1.
+func friedman(x []float64, d draw) float64 {
+	var u [5]float64
+	for j := range u {
+		u[j] = d.Float64()
+		x[j] = (u[j] - 0.5) * math.Sqrt(12)
+	}
+	return d.noisy(10*math.Sin(math.Pi*u[0]*u[1]) + 20*(u[2]-0.5)*(u[2]-0.5) + 10*u[3] + 5*u[4])
 }
 
 func (c curve) generate(r Recipe) (train, heldOut Set, err error) {

@@ -104,7 +104,7 @@ func TestAStartFromASampleEndsAtTheSameFit(t *testing.T) {
 func TestApproximationsApproachTheirKernel(t *testing.T) {
 	x := noisyRings(100, 2).Points()
 	for _, spec := range []string{"rbf(gamma=0.3)", "laplace(gamma=0.3)", "matern(length=2, nu=0.5)", "matern(length=2)", "matern(length=2, nu=2.5)", "periodic(length=2, period=3)"} {
-		for _, method := range Methods() {
+		for _, method := range []Method{Nystrom, Fourier} {
 			few, _ := Approximation{method, 10, 1}.Measure(t.Context(), approxKernel(t, spec), x)
 			many, err := Approximation{method, 8000, 1}.Measure(t.Context(), approxKernel(t, spec), x)
 			if limit := map[Method]float64{Nystrom: 1e-10, Fourier: 0.035}[method]; err != nil || many.Relative > limit || few.Relative < many.Relative {
@@ -115,9 +115,9 @@ func TestApproximationsApproachTheirKernel(t *testing.T) {
 }
 
 func TestApproximationsTakeOtherKindsOfData(t *testing.T) {
-	dense, k := noisyRings(100, 2), approxKernel(t, "rbf(gamma=1)")
-	for _, method := range Methods() {
-		o := Options{Approx: Approximation{Method: method}}
+	dense := noisyRings(100, 2)
+	for method, spec := range map[Method]string{Nystrom: "rbf(gamma=1)", Fourier: "rbf(gamma=1)", Neurons: "relu"} {
+		k, o := approxKernel(t, spec), Options{Approx: Approximation{Method: method}}
 		_, want := decisionsOf(t, k, dense, o)
 		if _, got := decisionsOf(t, k, dense.WithData(datasets.NewSparse(dense.Points())), o); !floats.EqualApprox(got, want, 1e-3) {
 			t.Errorf("%s differs on sparse points", method)
@@ -135,11 +135,11 @@ func TestApproximationsThatAreRefused(t *testing.T) {
 		kernel string
 		o      Options
 	}{
-		"named kernel of x − z": {"poly", Options{Approx: Approximation{Method: Fourier}}},
-		"not a valid kernel":    {"-dist", Options{Approx: Approximation{Method: Nystrom}}},
-		"only svc and ridge":    {"rbf", Options{Machine: svr, Approx: Approximation{Method: Nystrom}}},
-		"no approximation":      {"rbf", Options{Approx: Approximation{Method: "other"}}},
-		"from 1 to":             {"rbf", Options{Approx: Approximation{Nystrom, -1, 0}}},
+		"only for the kernel":  {"poly", Options{Approx: Approximation{Method: Fourier}}},
+		"not a valid kernel":   {"-dist", Options{Approx: Approximation{Method: Nystrom}}},
+		"svr cannot be fitted": {"rbf", Options{Machine: svr, Approx: Approximation{Method: Nystrom}}},
+		"no approximation":     {"rbf", Options{Approx: Approximation{Method: "other"}}},
+		"from 1 to":            {"rbf", Options{Approx: Approximation{Nystrom, -1, 0}}},
 	} {
 		if _, err := Fit(t.Context(), approxKernel(t, c.kernel), noisyRings(40, 2), c.o); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)

@@ -17,11 +17,11 @@ var families = sync.OnceValue(func() []*family {
 		polyFamily(),
 		rbfFamily(),
 		laplaceFamily(),
-		sigmoidFamily(),
 		maternFamily(),
 		periodicFamily(),
 		reluFamily(),
 		ntkFamily(),
+		sigmoidFamily(), // last, so that the arrow keys reach every valid kernel without passing through it
 		kmerFamily(),
 		wordsFamily(),
 		tfidfFamily(),

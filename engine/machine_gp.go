@@ -16,10 +16,10 @@ const amplitudeName = "amplitude"
 // gpMachine is ridge read as a Gaussian process: the standardised target has the prior a·k, and noise of variance a·λ.
 func gpMachine() *machine {
 	solution := closedForm(Fact{
-		Name: Likelihood.Field(), Title: "Likelihood", Label: "log likelihood", Short: "likelihood", Style: format.Logarithm,
+		Name: Likelihood.Field(), Title: "Log likelihood", Label: "log likelihood", Short: "log lik.", Style: format.Logarithm,
 		measure: func(_ context.Context, r *Result) (float64, string, error) {
 			value := r.evidence.at(r.Model.amplitude())
-			return value, fmt.Sprintf("%.8g (log marginal, of the standardised target)", value), nil
+			return value, fmt.Sprintf("%.8g (marginal, of the standardised target)", value), nil
 		},
 	})
 	solution.HasStd = true

@@ -18,6 +18,7 @@ import (
 	"kernellab/tui/internal/panes/explain"
 	"kernellab/tui/internal/panes/features"
 	"kernellab/tui/internal/panes/gram"
+	"kernellab/tui/internal/panes/learning"
 	"kernellab/tui/internal/panes/lessons"
 	"kernellab/tui/internal/panes/lift"
 	"kernellab/tui/internal/panes/linked"
@@ -54,6 +55,7 @@ func panes(learner lessons.Learner) []tab {
 		{"", components.New()},
 		{"", mmd.New()},
 		{"", approximate.New()},
+		{"", learning.New()},
 		{"0", lessons.New(learner)},
 	}
 }

@@ -68,3 +68,12 @@ func (w *Workspace) Verdict(ctx context.Context, s experiment.Source, kernel str
 	}
 	return spectrum.Verdict
 }
+
+// Lacking names the N − rank directions that the rank leaves out. They are K's null space only where the
+// feature space has no room for more. Otherwise, as for an RBF, their eigenvalues may be just too small to tell from zero.
+func (s *Spectrum) Lacking() string {
+	if size := s.Dimension.Finite; size != nil && size.IsInt64() && size.Int64() == int64(s.Rank) {
+		return "null space"
+	}
+	return "under tolerance"
+}

@@ -52,7 +52,7 @@ func TestFeaturesMeasuresAnApproximation(t *testing.T) {
 	if nystrom, few, many := relative("nystrom", "50"), relative("fourier", "50"), relative("fourier", "5000"); nystrom > 1e-4 || many > few/4 || many < few/40 {
 		t.Errorf("errors %v by Nyström, and %v then %v by Fourier", nystrom, few, many)
 	}
-	refuses(t, 1, []string{"features", "--kernel", "poly", "--approx", "fourier"}, "kernel of x − z", "--approx nystrom")
+	refuses(t, 1, []string{"features", "--kernel", "poly", "--approx", "fourier"}, "only for the kernel rbf", "--approx nystrom")
 }
 
 func TestTheApproximatePaneStatesItsFinding(t *testing.T) {
@@ -60,7 +60,7 @@ func TestTheApproximatePaneStatesItsFinding(t *testing.T) {
 		return succeed(t, append([]string{"show", "--pane", "approximate", "--n", "30", "--size", "200x40"}, args...)...).stdout
 	}
 	mentions(t, show("--set", "method=fourier"), "With 8 Fourier features, K is off by")
-	mentions(t, show("--kernel", "poly(degree=2)", "--set", "method=fourier"), "6 Nyström features already give K", "Fourier needs")
+	mentions(t, show("--kernel", "poly(degree=2)", "--set", "method=fourier"), "6 Nyström features already give K", "Fourier features only for")
 }
 
 func TestTooManyFeaturesAreRefusedWithTheLargestSizeThatFits(t *testing.T) {

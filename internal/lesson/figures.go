@@ -71,7 +71,7 @@ func figures() []figure {
 		{name: "same_as", label: "acts like", words: append(engine.KernelNames(), noNamedKernel), measure: sameAs},
 		{name: "dimension", label: "dimension", measure: dimension},
 		{name: "map_error", label: "map error", measure: mapError},
-	}, functionFigures(), machineFigures(), paneFigures(), scoreFigures(), gramFigures())
+	}, functionFigures(), machineFigures(), paneFigures(), scoreFigures(), gramFigures(), learningFigures())
 }
 
 func ofData(pick func(*analysis.Data) reading) measure {

@@ -9,6 +9,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 )
 
@@ -39,7 +40,7 @@ func Spectrum(source experiment.Source, d *analysis.Data, s *analysis.Spectrum) 
 	r.Say("Feature dimension", "%s", s.Dimension)
 	r.Gap()
 	r.Say("Rank", "%d of %d, at tolerance %.3g", s.Rank, n, s.Tolerance)
-	r.Say("Null space", "dimension %d", n-s.Rank)
+	r.Say("", "%s: %s", s.Lacking(), format.Counted(n-s.Rank, "direction"))
 	r.Say("Eigenvalues", "from %.6g down to %.6g", s.Eigenvalues[0], s.Min())
 	if s.Computed < n {
 		r.Say("", "the largest %d were computed; the other %d are far below the tolerance, and given as 0", s.Computed, n-s.Computed)

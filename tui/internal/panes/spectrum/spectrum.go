@@ -171,7 +171,7 @@ func draw(s view) pane.Picture {
 	}
 	facts := []pane.Fact{{Name: "rank", Label: "rank", Value: format.Count(own.Rank)}}
 	details := []pane.Fact{
-		{Name: "null", Label: "null space", Value: format.Count(int(n) - own.Rank)},
+		{Name: "null", Label: own.Lacking(), Value: format.Count(int(n) - own.Rank)},
 		{Name: "smallest", Label: "smallest " + symbol, Value: format.Brief(own.Min())},
 		{Name: "negative", Label: "negative", Value: format.Count(own.Negative)},
 		{Name: "finding", Label: "verdict", Value: verdictWord(t, own.Verdict)},
