@@ -55,7 +55,9 @@ func approximateSVC(ctx context.Context, p *problem, x *explicit) ([]*Result, er
 }
 
 // linearFitter returns the w between two classes. byClass has each class's features, in one run of memory.
-type linearFitter func(ctx context.Context, p *problem, byClass [][]float64, size int, pair [2]int, c float64) ([]float64, smo.Solution, error)
+type linearFitter func(
+	ctx context.Context, p *problem, byClass [][]float64, size int, pair [2]int, c float64,
+) ([]float64, smo.Solution, error)
 
 func approximatePairs(ctx context.Context, p *problem, x *explicit, fitLinearPair linearFitter) ([]*Result, error) {
 	release, err := sched.Reserve(ctx, x.matrixBytes(), "the features of all the points")

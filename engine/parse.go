@@ -132,7 +132,8 @@ func unknown(e *formula.Expr) error {
 	if e.Name == "x" || e.Name == "z" {
 		return e.Mistake(fmt.Sprintf("%s is a whole point: name a coordinate, as in min(x1,z1), or use dot or dist", e.Name))
 	}
-	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; the functions %s; a parameter of your own needs a value, as in exp(-a*dist); a=3",
+	return e.Mistake(fmt.Sprintf("unknown name %q: the kernels are %s; the terms pi, dot, dist, dist2, l1, x1, z1, …; "+
+		"the functions %s; a parameter of your own needs a value, as in exp(-a*dist); a=3",
 		e.Name, strings.Join(KernelNames(), ", "), functionNames))
 }
 

@@ -157,6 +157,9 @@ func views(c combination) []paneView {
 	all := []paneView{
 		{pane: "dual", settings: map[string]string{"view": "bumps"}},
 		{pane: "dual", settings: map[string]string{"view": "line"}},
+		{pane: "dual", settings: map[string]string{"view": "losses"}},
+		{pane: "learning", settings: map[string]string{"view": "refits"}},
+		{pane: "learning", settings: map[string]string{"view": "features", "rows": "4"}},
 		{pane: "lift", settings: map[string]string{"lift": "radius"}},
 		{pane: "rank", settings: map[string]string{"bits": "64", "points": "10", "largest": "20", "beside": "none"}},
 	}
@@ -164,7 +167,7 @@ func views(c combination) []paneView {
 		"mmd": {"permutations": "9"}}
 	for _, name := range PaneNames() {
 		classless := c.target == "number" || c.target == "none"
-		all = append(all, paneView{name, quick[name], classless && (name == "mmd" || name == "approximate")})
+		all = append(all, paneView{name, quick[name], classless && name == "mmd" || c.target == "none" && name == "approximate"})
 	}
 	return all
 }
@@ -235,7 +238,7 @@ func checkTruth(t *testing.T, l *lab, from string, texts ...string) {
 			untrue = append(untrue, theirs.Method)
 		}
 		if theirs.HasSupport && !ours.HasSupport {
-			untrue = append(untrue, "Support vectors", " support vectors.")
+			untrue = append(untrue, "Support vectors", " support vectors.", "Margin width", "The SVM", "The margin")
 		}
 		if theirs.HasSteps && !ours.HasSteps {
 			untrue = append(untrue, "Duality gap")

@@ -21,12 +21,13 @@ func withFile(t *testing.T, flags, name, content string) Options {
 func TestAChangeOfMachineSaysWhatElseItChanged(t *testing.T) {
 	term := start(t, options(t, "--data rings --n 40 --kernel laplace"), 120, 36)
 	first := term.press("down")
+	contains(t, term.press("right"), "‹ logistic ›", "All 40 points have a weight")
 	contains(t, term.press("right"), "‹ ridge ›", "the data is now wave, not rings", "laplace", "effective dimension")
 	contains(t, term.press("right"), "‹ gp ›", "likelihood", "R²")
 	contains(t, term.press("right"), "‹ svr ›", "ε auto", "support")
 	contains(t, term.press("right"), "‹ oneclass ›", "data wave", "outliers")
 	contains(t, term.press("right"), "‹ svc ›", "the data is now rings, not wave")
-	if back := term.press("u u u u u"); back != first {
+	if back := term.press("u u u u u u"); back != first {
 		t.Errorf("undo gave\n%s\nnot\n%s", back, first)
 	}
 	contains(t, term.press(find("surface")), "the machine is now ridge")
@@ -39,7 +40,7 @@ func TestOnlyTheMachineChangesOnTheSameGramMatrix(t *testing.T) {
 		classes += fmt.Sprintf("%d.5,%d.25,%d\n", i*7%11, i*5%13, i%3)
 		measured += fmt.Sprintf("%d.5,%d.25,%d.1\n", i*7%11, i*5%13, i)
 	}
-	for content, machines := range map[string][]string{classes: {"ridge", "gp", "svr", "oneclass"}, measured: {"gp", "svr", "oneclass"}} {
+	for content, machines := range map[string][]string{classes: {"logistic", "ridge", "gp", "svr", "oneclass"}, measured: {"gp", "svr", "oneclass"}} {
 		term := start(t, withFile(t, "a.csv", "a.csv", content), 120, 36)
 		first := pictureOf(term.press("5"))
 		term.press("1 down")

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,12 +16,11 @@ import (
 
 // LearningCurve is the score against the number of training rows, as far as it is known.
 type LearningCurve struct {
-	Score    engine.Score
-	Method   string // how the rows were held out, such as "5-fold CV"
-	Folding  datasets.Folding
-	Smallest float64 // the range of N
-	Largest  float64
-	Points   []LearningPoint
+	Score   engine.Score
+	Method  string // how the rows were held out, such as "5-fold CV"
+	Folding datasets.Folding
+	Largest float64 // the N at which it will end
+	Points  []LearningPoint
 }
 
 // LearningPoint is the scores of models that were trained on N rows each, on average.
@@ -51,7 +51,6 @@ func (w *Workspace) LearningCurve(ctx context.Context, e experiment.Experiment, 
 		curve.Largest += float64(one.train.Len()) / float64(len(t.all))
 	}
 	shares := learningShares(curve.Largest, len(t.data.Raw.Classes))
-	curve.Smallest = shares[0] * curve.Largest
 	with := func(points []LearningPoint) *LearningCurve {
 		c := curve
 		c.Points, c.Method = points, points[0].method
@@ -116,6 +115,8 @@ type Doubling struct {
 	Half, Whole LearningPoint
 	// Helped says that the gain is large enough to matter, and more than twice its standard error over the folds or samples.
 	Helped bool
+	// Better is a point with fewer rows and a clearly better score, as where old rows of a series mislead. It may be nil.
+	Better *LearningPoint
 	// Met says that the training score is hardly better than the held-out one, which leaves more rows nothing to gain.
 	Met bool
 }
@@ -131,11 +132,18 @@ func (c *LearningCurve) Doubling() *Doubling {
 	if c.Score.IsError() {
 		sign, small = -1, 0.02*d.Whole.HeldOut
 	}
-	doubt := 0.0
-	if n := len(d.Whole.Parts); n > 1 && n == len(d.Half.Parts) {
-		doubt = 2 * stat.StdDev(floats.SubTo(make([]float64, n), d.Whole.Parts, d.Half.Parts), nil) / math.Sqrt(float64(n))
+	beats := func(a, b LearningPoint) bool {
+		doubt := 0.0
+		if n := len(a.Parts); n > 1 && n == len(b.Parts) {
+			doubt = 2 * stat.StdDev(floats.SubTo(make([]float64, n), a.Parts, b.Parts), nil) / math.Sqrt(float64(n))
+		}
+		return sign*(a.HeldOut-b.HeldOut) > max(doubt, small)
 	}
-	d.Helped = sign*(d.Whole.HeldOut-d.Half.HeldOut) > max(doubt, small)
+	best := slices.MaxFunc(c.Points, func(a, b LearningPoint) int { return cmp.Compare(sign*a.HeldOut, sign*b.HeldOut) })
+	if beats(best, d.Whole) {
+		d.Better = &best
+	}
+	d.Helped = beats(d.Whole, d.Half)
 	d.Met = sign*(d.Whole.Train-d.Whole.HeldOut) < 2*small
 	return d
 }

@@ -89,10 +89,12 @@ func (w *Workspace) Decompose(ctx context.Context, e experiment.Experiment) (Dec
 			d.Noise = e.Noise * e.Noise
 		}
 		for i, y := range truth.Target {
-			mean, variance := stat.PopMeanVariance(DecisionsAt(refits, i), nil)
-			d.Bias += (mean - y) * (mean - y) / float64(truth.Len())
+			mean, variance := stat.MeanVariance(DecisionsAt(refits, i), nil)
+			// The mean of a few refits keeps some of their variance, which is no bias.
+			d.Bias += ((mean-y)*(mean-y) - variance/Refits) / float64(truth.Len())
 			d.Variance += variance / float64(truth.Len())
 		}
+		d.Bias = max(d.Bias, 0)
 		d.Error = d.Noise + d.Bias + d.Variance
 		return d, nil
 	})

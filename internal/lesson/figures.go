@@ -40,7 +40,10 @@ func figures() []figure {
 	return slices.Concat([]figure{
 		{name: "n", label: "points", measure: ofData(func(d *analysis.Data) reading { return count(d.Train.Len()) })},
 		{name: "features", label: "features", measure: ofData(func(d *analysis.Data) reading { return count(analysis.FeatureCount(d.Train)) })},
-		{name: "train", label: "train", share: true, measure: needing(engine.Classification, ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) }))},
+		{
+			name: "train", label: "train", share: true,
+			measure: needing(engine.Classification, ofFit(func(f *analysis.Fit) reading { return share(f.Accuracy()) })),
+		},
 		{name: "held_out", label: "held out", share: true, measure: needing(engine.Classification, heldOut)},
 		{name: "support", label: "support", measure: ofSupport(func(f *analysis.Fit) reading { return count(len(f.Rows)) })},
 		{name: "bounded", label: "α at C", measure: ofSupport(func(f *analysis.Fit) reading { return count(f.Bounded) })},
@@ -48,16 +51,37 @@ func figures() []figure {
 		{name: "cost", label: "least cost", measure: ofFit(func(f *analysis.Fit) reading { return decimal(-f.Objective) })},
 		{name: "margin", label: "margin", measure: ofSupport(func(f *analysis.Fit) reading { return decimal(f.Margin().Width()) })},
 		{name: "machine", label: "machine", words: experiment.MachineNames(), measure: machine},
-		{name: "train_rmse", label: "train RMSE", measure: needing(engine.Regression, ofFit(func(f *analysis.Fit) reading { return decimal(f.Trained) }))},
-		{name: "mean_rmse", label: "the mean's RMSE", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return decimal(s.Of(engine.RMSE).Baseline) })},
-		{name: "r2", label: "R²", measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return reading{s.R2(), format.Explained.Text(s.R2())} })},
-		{name: "outliers", label: "outliers", share: true, measure: needing(engine.Novelty, ofFit(func(f *analysis.Fit) reading { return share(f.TrainScore().OutlierShare()) }))},
-		{name: "held_out_outliers", label: "held-out outliers", share: true, measure: ofScore(engine.Novelty, func(s *analysis.Score) reading { return share(s.OutlierShare()) })},
+		{
+			name: "train_rmse", label: "train RMSE",
+			measure: needing(engine.Regression, ofFit(func(f *analysis.Fit) reading { return decimal(f.Trained) })),
+		},
+		{
+			name: "mean_rmse", label: "the mean's RMSE",
+			measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return decimal(s.Of(engine.RMSE).Baseline) }),
+		},
+		{
+			name: "r2", label: "R²",
+			measure: ofScore(engine.Regression, func(s *analysis.Score) reading { return reading{s.R2(), format.Explained.Text(s.R2())} }),
+		},
+		{
+			name: "outliers", label: "outliers", share: true,
+			measure: needing(engine.Novelty, ofFit(func(f *analysis.Fit) reading { return share(f.TrainScore().OutlierShare()) })),
+		},
+		{
+			name: "held_out_outliers", label: "held-out outliers", share: true,
+			measure: ofScore(engine.Novelty, func(s *analysis.Score) reading { return share(s.OutlierShare()) }),
+		},
 		{name: "shift", label: "change in f", measure: shift},
 		{name: "rank", label: "rank", measure: rank},
-		{name: "nullity", label: "nullity", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return count(len(s.Eigenvalues) - s.Rank) })},
+		{
+			name: "nullity", label: "nullity",
+			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return count(len(s.Eigenvalues) - s.Rank) }),
+		},
 		{name: "min_eigenvalue", label: "smallest λ", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return decimal(s.Min()) })},
-		{name: "max_eigenvalue", label: "largest λ", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return decimal(s.Eigenvalues[0]) })},
+		{
+			name: "max_eigenvalue", label: "largest λ",
+			measure: ofSpectrum(func(s *analysis.Spectrum) reading { return decimal(s.Eigenvalues[0]) }),
+		},
 		{name: "negative", label: "negative λ", measure: ofSpectrum(func(s *analysis.Spectrum) reading { return count(s.Negative) })},
 		{
 			name: "symmetric", label: "symmetric", words: []string{"yes", "no"},

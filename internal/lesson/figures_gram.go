@@ -40,7 +40,8 @@ func entry(ctx context.Context, s subject) (reading, error) {
 func ofMMD(pick func(*analysis.MMD) float64) measure {
 	return func(ctx context.Context, s subject) (reading, error) {
 		const usualShuffles = 999
-		r := analysis.MMDRequest{Source: s.Source, Kernel: s.Kernel, Permutations: int(s.number("permutations", usualShuffles)), Shuffled: s.settings["labels"] == "shuffled"}
+		r := analysis.MMDRequest{Source: s.Source, Kernel: s.Kernel, Shuffled: s.settings["labels"] == "shuffled"}
+		r.Permutations = int(s.number("permutations", usualShuffles))
 		for side, name := range []string{"first", "second"} {
 			if class := s.settings[name]; class != "auto" {
 				r.Classes[side] = class

@@ -23,7 +23,10 @@ func learningFigures() []figure {
 	return []figure{
 		{name: "probability", takesName: true, share: true, measure: withProbabilities(probability)},
 		{name: "confidence", label: "mean p", share: true, measure: ofConfidence(func(sure, _ float64) float64 { return sure })},
-		{name: "overconfidence", label: "too sure by", share: true, measure: ofConfidence(func(sure, right float64) float64 { return sure - right })},
+		{
+			name: "overconfidence", label: "too sure by", share: true,
+			measure: ofConfidence(func(sure, right float64) float64 { return sure - right }),
+		},
 		{name: "squared_bias", label: "bias²", measure: part(func(d analysis.Decomposition) float64 { return d.Bias })},
 		{name: "variance", label: "variance", measure: part(func(d analysis.Decomposition) float64 { return d.Variance })},
 		{name: "expected_error", label: "sq. error", measure: part(func(d analysis.Decomposition) float64 { return d.Error })},

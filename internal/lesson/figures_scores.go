@@ -16,12 +16,18 @@ import (
 func scoreFigures() []figure {
 	classes := func(pick func(*analysis.Score) reading) measure { return ofScore(engine.Classification, pick) }
 	all := []figure{
-		{name: "majority", label: "majority", share: true, measure: classes(func(s *analysis.Score) reading { return share(s.Of(engine.Accuracy).Baseline) })},
+		{
+			name: "majority", label: "majority", share: true,
+			measure: classes(func(s *analysis.Score) reading { return share(s.Of(engine.Accuracy).Baseline) }),
+		},
 		{name: "found", label: "found", measure: atThreshold(func(c engine.Threshold) reading { return count(c.TruePositives) })},
 		{name: "missed", label: "missed", measure: atThreshold(func(c engine.Threshold) reading { return count(c.FalseNegatives) })},
 		{name: "false_alarms", label: "false alarms", measure: atThreshold(func(c engine.Threshold) reading { return count(c.FalsePositives) })},
 		{name: "recall", label: "recall", share: true, measure: atThreshold(func(c engine.Threshold) reading { return share(c.Recall()) })},
-		{name: "precision", label: "precision", share: true, measure: atThreshold(func(c engine.Threshold) reading { return share(c.Precision()) })},
+		{
+			name: "precision", label: "precision", share: true,
+			measure: atThreshold(func(c engine.Threshold) reading { return share(c.Precision()) }),
+		},
 		{name: "best_cell", label: "best cell", measure: bestCell},
 		{name: "nested", label: "nested CV", measure: nested},
 	}

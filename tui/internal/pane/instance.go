@@ -114,7 +114,8 @@ func (p *Instance[S, Q, R]) request(v View[S, R]) (key jobKey[Q], needs []Need) 
 	key.request = p.def.Request(v)
 	if p.def.Needs != nil {
 		e := v.Experiment
-		key.checked, needs = experiment.Experiment{Source: e.Source, Machine: e.Machine, OnlyClasses: e.OnlyClasses, Approx: e.Approx}, p.def.Needs(v)
+		key.checked = experiment.Experiment{Source: e.Source, Machine: e.Machine, OnlyClasses: e.OnlyClasses, Approx: e.Approx}
+		needs = p.def.Needs(v)
 		if e.Approx.Method.IsRandom() {
 			key.checked.Kernel = e.Kernel
 		}

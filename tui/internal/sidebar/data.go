@@ -51,7 +51,8 @@ func (b *Sidebar) dataControls(s pane.Scene) []control {
 		controls = append(controls, numeric(c, e.Noise, stepValues{0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.7, 1, 1.5, 2}))
 	}
 	if e.Classes > 0 {
-		controls = append(controls, numeric(b.flagControl("classes", "classes", "With more than two classes, each pair gets a model of its own."), float64(e.Classes), stepValues{2, 3, 4, 5}))
+		const help = "With more than two classes, each pair gets a model of its own."
+		controls = append(controls, numeric(b.flagControl("classes", "classes", help), float64(e.Classes), stepValues{2, 3, 4, 5}))
 	}
 	if e.Dim > 0 {
 		controls = append(controls, numeric(b.flagControl("dim", "dimension", "The coordinates of each point."),

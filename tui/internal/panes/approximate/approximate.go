@@ -45,12 +45,16 @@ type (
 	handle = pane.Handle[pane.None, result]
 )
 
-func approximates(e experiment.Experiment, _ *analysis.Data) *pane.Inapplicable {
+func approximates(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 	reason := "The machine " + e.Machine.Name() + " cannot be fitted on explicit features."
 	switch {
 	case e.Machine.Approximates():
 		return nil
 	case e.Regresses():
+		return pane.ToMachine(reason, engine.UsualMachine(engine.Regression).Name())
+	case d.HasClasses && !d.OneClass:
+		return pane.ToMachine(reason, engine.UsualMachine(engine.Classification).Name())
+	case d.HasNumbers && !d.OneClass:
 		return pane.ToMachine(reason, engine.UsualMachine(engine.Regression).Name())
 	}
 	return pane.ToFlags(reason, "switch to svc on the rings", "--data", "rings", "--machine", "svc")
@@ -167,7 +171,8 @@ func stacked(s view) bool { return s.Area.X < 60 }
 
 func newRequest(s view) request {
 	const smallRows = 12
-	r := request{exact: s.Experiment, approx: chosen(s), frame: fitted.Framing{Source: s.Experiment.Source, Placing: fitted.ByDecision, Bare: !s.Paper && !overlaid(s)}}
+	r := request{exact: s.Experiment, approx: chosen(s)}
+	r.frame = fitted.Framing{Source: s.Experiment.Source, Placing: fitted.ByDecision, Bare: !s.Paper && !overlaid(s)}
 	r.exact.Approx, r.curves = experiment.Approx{}, s.Get("charts") != onlyBoundaries
 	r.frame.Size = plot.Places(layout(s), s.ChartArea(0))[0].Size()
 	r.frame.Fill = r.frame.Bare && r.frame.Size.Y < smallRows

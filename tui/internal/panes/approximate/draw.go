@@ -101,13 +101,15 @@ func legend(s view, curves []figure.Chart) []string {
 
 // chart draws each method's values against M, with a mark at the M that is shown.
 func (r *result) chart(title string, y figure.Axis, values func(curve) []float64) figure.Chart {
-	c := figure.Chart{Title: title, Y: y, X: figure.Axis{Min: float64(slices.Min(r.sizes)) / 1.2, Max: float64(slices.Max(r.sizes)) * 1.2, Log: true}}
+	c := figure.Chart{Title: title, Y: y}
+	c.X = figure.Axis{Min: float64(slices.Min(r.sizes)) / 1.2, Max: float64(slices.Max(r.sizes)) * 1.2, Log: true}
 	for _, size := range []int{2, 8, 32, 128, 512} {
 		c.X.Ticks = append(c.X.Ticks, figure.Tick{At: float64(size), Label: strconv.Itoa(size)})
 	}
 	for i, method := range r.curves {
 		// The first inks are the classes' in the pictures above.
-		series := figure.Series{Name: strings.TrimSuffix(method.method.Title(), " features"), X: method.sizes, Ink: figure.Ink(2 + i), Line: figure.Solid}
+		name := strings.TrimSuffix(method.method.Title(), " features")
+		series := figure.Series{Name: name, X: method.sizes, Ink: figure.Ink(2 + i), Line: figure.Solid}
 		for _, v := range values(method) {
 			series.Y = append(series.Y, max(v, y.Min))
 		}

@@ -58,7 +58,8 @@ func needs(s view) []pane.Need {
 	case solverView:
 		return append(all, pane.Dual("This view follows the solver of a dual"), pane.AtMost(analysis.MaxTracePoints, "A replay of the solver"))
 	case lineView:
-		return append(all, pane.OnFile(pane.Classes("Your line separates classes"), "see the fit in Boundary", "boundary"), twoFeatures, hasMargin)
+		return append(all, pane.OnFile(pane.Classes("Your line separates classes"), "see the fit in Boundary", "boundary"),
+			hasMargin, twoFeatures)
 	case lossView:
 		return append(all, pane.OnFile(pane.Classes("These losses are for classes"), "see the fit in Boundary", "boundary"))
 	}
@@ -69,7 +70,8 @@ func hasMargin(e experiment.Experiment, _ *analysis.Data) *pane.Inapplicable {
 	if e.Machine.Solution().HasSupport {
 		return nil
 	}
-	return pane.ToMachine("Your line is judged by its margin, and "+e.Machine.Name()+" has none.", engine.UsualMachine(engine.Classification).Name())
+	reason := "Your line is judged by its margin, and " + e.Machine.Name() + " has none."
+	return pane.ToMachine(reason, engine.UsualMachine(engine.Classification).Name())
 }
 
 func twoFeatures(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
@@ -91,7 +93,7 @@ func bindings(h handle) []keys.Binding {
 	free := func() bool { return h.View().Get("line") != "given" }
 	hasLine := func() bool { return movesLine(h.View()) && free() }
 	return []keys.Binding{
-		keys.Try("v", "view", "the next view: the solver, your line, the bumps, the losses", func() error { return h.Cycle("view", 1) }).
+		keys.Try("v", "view", "the next view: the solver, your line, the losses, the bumps", func() error { return h.Cycle("view", 1) }).
 			Only(free),
 		keys.Try("r", "play", "play the solver's steps, or pause", func() error { return togglePlay(h) }).Only(in(solverView)),
 		keys.TryPair(", .", ", .", "step", "one step of the solver back or on", func(by int) error { return stepBy(h, by) }).Only(in(solverView)),

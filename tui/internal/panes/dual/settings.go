@@ -23,12 +23,12 @@ func settings(s view) []pane.Setting {
 	shown := chosenView(s)
 	solving, line := shown == solverView, movesLine(s)
 	return []pane.Setting{
-		{Name: "view", Label: "view", Options: []string{solverView, lineView, bumpsView, lossView}, Initial: usualView(s),
-			Help: "The solver's steps, a line of your own against the best one, f as a sum of bumps, or the hinge and the logistic loss."},
+		{Name: "view", Label: "view", Options: []string{solverView, lineView, lossView, bumpsView}, Initial: usualView(s),
+			Help: "The solver's steps, a line of your own against the best one, the hinge and the logistic loss, or f as a sum of bumps."},
 		{Name: "parts", Label: "charts", Options: []string{"both", onlyLoss, onlyWeights}, Hidden: shown != lossView, Minor: true,
 			Help: "The losses, the weights that their slopes give the points, or both."},
-		{Name: "step", Label: "step", Options: stepOptions(s), Initial: lastStep, Parse: pane.WholeBetween(0, analysis.MaxTraceSteps), Hidden: !solving,
-			Help: "How many steps the solver has taken. Each step changes two α."},
+		{Name: "step", Label: "step", Options: stepOptions(s), Initial: lastStep, Parse: pane.WholeBetween(0, analysis.MaxTraceSteps),
+			Hidden: !solving, Help: "How many steps the solver has taken. Each step changes two α."},
 		{Name: "play", Options: []string{"off", "on"}, Hidden: true},
 		{Name: "charts", Label: "charts", Options: []string{"all", "points", "alphas", "values"}, Hidden: !solving,
 			Help: "What stands beside the points: the bars of α, the primal and dual values, both or neither."},

@@ -25,14 +25,14 @@ func (c curve) draw(s view) pane.Picture {
 	for _, p := range c.Points {
 		band.Low, band.High = append(band.Low, p.HeldOut-p.Spread()), append(band.High, p.HeldOut+p.Spread())
 	}
-	chart := figure.Chart{X: countAxis("N", c.Smallest, c.Largest), Y: span(c.Score.Title(), train.Y, heldOut.Y)}
+	chart := figure.Chart{X: countAxis("N", c.Points[0].N, c.Largest), Y: span(c.Score.Title(), train.Y, heldOut.Y)}
 	chart.Series = []figure.Series{train, heldOut}
 	if len(c.Points[0].Parts) > 1 {
 		band.Name = "± 1 std"
 		chart.Bands = []figure.Band{band}
 	}
 	if c.Score.IsError() {
-		chart.Y.Min = 0
+		chart.Y.Min, chart.Y.Max = 0, 1.1*chart.Y.Max
 	} else if c.Score.Style() == format.Share {
 		chart.Y = shareAxis(chart.Y)
 	}
@@ -63,12 +63,15 @@ func (c curve) note() string {
 	case datasets.Forward:
 		more = "A longer past"
 	case datasets.Grouped:
-		more = "More groups"
+		more = "Data from more groups"
 	case datasets.Shuffled:
 	}
 	change := fmt.Sprintf("From %.0f to %.0f points, %s goes from %s to %s",
 		d.Half.N, d.Whole.N, c.Score.Title(), c.Score.Text(d.Half.HeldOut), c.Score.Text(d.Whole.HeldOut))
 	switch {
+	case d.Better != nil:
+		return fmt.Sprintf("With only %.0f points, %s is %s, and with %.0f it is %s. %s has not helped this model.",
+			d.Better.N, c.Score.Title(), c.Score.Text(d.Better.HeldOut), d.Whole.N, c.Score.Text(d.Whole.HeldOut), more)
 	case d.Met && !d.Helped:
 		return change + ". The two curves have met: " + strings.ToLower(more) + " will not help this model."
 	case d.Helped && !d.Met:
@@ -76,7 +79,7 @@ func (c curve) note() string {
 	case d.Helped:
 		return change + ". That helped, but the two curves have nearly met."
 	}
-	return change + ": no clear gain. " + more + " may help, but slowly."
+	return change + ": no clear gain. Expect little from " + strings.ToLower(more) + "."
 }
 
 func (c curve) table() figure.Table {

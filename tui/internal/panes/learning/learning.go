@@ -57,7 +57,7 @@ func settings(s view) []pane.Setting {
 	}
 	var methods []string
 	for _, m := range engine.Methods() {
-		if m == method || m.Suits(s.Typed) {
+		if offered(s, m) {
 			methods = append(methods, string(m))
 		}
 	}
@@ -75,6 +75,11 @@ func settings(s view) []pane.Setting {
 			Help: "The number of features that the mark and the figures are for."},
 		{Name: "outcome", Options: []string{"shown", "hidden"}, Hidden: true},
 	}
+}
+
+// offered holds for the features that stand for the kernel, and for neurons, which need no kernel but only points.
+func offered(s view, m engine.Method) bool {
+	return m.Suits(s.Typed) || m == engine.Neurons && s.Kind() == datasets.KindPoints
 }
 
 // withheld reports whether a lesson keeps back the part of the picture that it asks about.
@@ -133,16 +138,14 @@ func renewable(e experiment.Experiment, _ *analysis.Data) *pane.Inapplicable {
 }
 
 func ridge(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
-	const reason = "This view is for ridge, which has enough features to meet every target exactly, or too few."
+	const reason = "This view is for ridge, which meets every target exactly once it has enough features."
 	switch {
 	case e.Regresses() && e.Machine.Approximates():
 		return nil
-	case e.Regresses():
-		return pane.ToMachine(reason, engine.UsualMachine(engine.Regression).Name())
-	case d.HasNumbers && e.File != "":
+	case e.Regresses(), d.HasNumbers && e.File != "":
 		return pane.ToMachine(reason, engine.UsualMachine(engine.Regression).Name())
 	case e.File != "":
-		return pane.ToSetting(reason, "see the learning curve", "view", curveView)
+		return pane.ToSetting(reason, "see refits, which take any machine", "view", refitsView)
 	}
 	return pane.ToFlags(reason, "switch to ridge on a set with five features", "--data", "friedman", "--machine", "ridge")
 }
@@ -165,7 +168,7 @@ func newRequest(s view) request {
 	case featuresView:
 		r.exp.Approx = experiment.Approx{Method: engine.Method(s.Get("method")), Size: int(s.Number("size"))}
 		r.rows = int(s.Number("rows"))
-		if m := r.exp.Approx.Method; !m.Suits(s.Typed) && (m != engine.Neurons || s.Kind() != datasets.KindPoints) {
+		if !offered(s, r.exp.Approx.Method) {
 			r.exp.Approx.Method = engine.Nystrom // the kernel or the data has changed since the choice
 		}
 	}

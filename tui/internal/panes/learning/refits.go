@@ -95,6 +95,9 @@ func (r refits) draw(s view) pane.Picture {
 	if analysis.Renewable(r.exp.Source) {
 		title, source = fmt.Sprintf("%d refits, on fresh samples", len(r.answers)), "a fresh sample"
 	}
+	if withheld(s) {
+		title = "One fit, to one sample"
+	}
 	var c figure.Chart
 	switch {
 	case r.frame != nil:
@@ -129,7 +132,8 @@ func (r refits) spread() (pane.Fact, string) {
 		return pane.Fact{Name: "spread", Label: "std of f", Value: std}, "They differ from their mean by about " + std + "."
 	}
 	share := format.Percent(sum / float64(n))
-	return pane.Fact{Name: "spread", Label: "disagree", Value: share}, "In this picture, " + share + " of their answers differ from the majority's."
+	sentence := "In this picture, " + share + " of their answers differ from the majority's."
+	return pane.Fact{Name: "spread", Label: "disagree", Value: share}, sentence
 }
 
 // heights returns each refit's f, or for more than two classes, how far f favours the class that most refits give.
@@ -180,6 +184,7 @@ func (r refits) curves(alone bool) figure.Chart {
 	c.Y.Min, c.Y.Max = c.Y.Min-room, c.Y.Max+room
 	if alone {
 		c.Series = c.Series[:1]
+		c.Series[0].Name = "f"
 		c.Series = append(c.Series, figure.Series{Name: "its points", X: raw.Points().Values, Y: raw.Target, Ink: thirdInk, Mark: figure.Point})
 	}
 	if r.truth.Target != nil {

@@ -47,7 +47,10 @@ func (t tradeoff) draw(s view) pane.Picture {
 	}
 	c.X, c.Y = c.X.Usable(), c.Y.Usable()
 	c.Series = []figure.Series{upright("", t.Own.At, c.Y), bias}
-	facts := []pane.Fact{{Name: "bias", Label: biasName, Value: text(t.Own.Bias)}, {Name: "variance", Label: "variance", Value: text(t.Own.Variance)}}
+	facts := []pane.Fact{
+		{Name: "bias", Label: biasName, Value: text(t.Own.Bias)},
+		{Name: "variance", Label: "variance", Value: text(t.Own.Variance)},
+	}
 	if noise := t.Own.Noise; noise > 0 {
 		level := figure.Series{Name: "noise", X: []float64{c.X.Min, c.X.Max}, Y: []float64{noise, noise}, Ink: thirdInk, Line: figure.Dotted}
 		c.Series, facts = slices.Insert(c.Series, 0, level), append(facts, pane.Fact{Name: "noise", Label: "noise", Value: text(noise)})
