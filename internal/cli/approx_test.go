@@ -13,7 +13,7 @@ import (
 const penguinsFile = "../../datasets/data/penguins.csv"
 
 func TestAnApproximateModelIsSavedWhole(t *testing.T) {
-	for _, method := range []string{"nystrom", "fourier"} {
+	for _, method := range []string{"nystrom", "fourier", "neurons"} {
 		model := scratch(t, "model.json")
 		fit := ask(t, "fit", penguinsFile, "--approx", method, "--approx-size", "15", "--cv", "0", "--save", model)
 		if got := *ask(t, "predict", model, penguinsFile).Accuracy; got != fit.Train || got < 0.9 {
@@ -108,5 +108,16 @@ func TestAFitOnTooFewFeaturesWarns(t *testing.T) {
 	}
 	if exact := succeed(t, "fit", "--json").stdout; strings.Contains(exact, "approx_error") {
 		t.Errorf("an exact fit has an error in K: %s", exact)
+	}
+}
+
+func TestASavedLogisticModelGivesProbabilitiesUnasked(t *testing.T) {
+	for _, method := range []string{"none", "neurons"} {
+		model := scratch(t, "model.json")
+		fit := ask(t, "fit", penguinsFile, "--machine", "logistic", "--approx", method, "--cv", "0", "--save", model)
+		if got := *ask(t, "predict", model, penguinsFile).Accuracy; got != fit.Train || got < 0.95 {
+			t.Errorf("%s: the saved model gets %v, and the fit got %v", method, got, fit.Train)
+		}
+		mentions(t, succeed(t, "predict", model, penguinsFile, "--probability").stdout, "p(Gentoo)")
 	}
 }

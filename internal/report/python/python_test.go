@@ -26,6 +26,7 @@ func TestThePythonFitsTheSameModelToSparseRows(t *testing.T) {
 		"--machine ridge", "--machine ridge --kernel poly --scale standard --lambda 2", "--machine ridge --kernel laplace+periodic(period=3)",
 		"--machine gp", "--machine gp --kernel matern(nu=2.5) --scale minmax", "--machine gp --kernel exp(-a*dist)+linear;a=2",
 		"--machine svr -C 3 --epsilon 0.2", "--machine svr --kernel matern", "--machine oneclass --nu 0.4", "--machine oneclass --kernel laplace --nu 0.5",
+		"--machine logistic -C 5", "--machine logistic --kernel ntk --balanced --scale standard", "--machine ridge --kernel relu",
 	}
 	var fits []*analysis.Fit
 	for _, flags := range cases {
