@@ -40,7 +40,7 @@ func TestDualScoresYourLineAndTakesFApart(t *testing.T) {
 	term := startDual(t, "--data hand")
 	contains(t, term.press("v"), "Your line", "your margin 2 ", "widest margin is 2.83")
 	contains(t, term.press(". . . . . . . . . s"), "your margin 2.83", "best line", "line that an SVM finds")
-	contains(t, term.press("v"), "sum of bumps", "Each of the")
+	contains(t, term.press("v v"), "sum of bumps", "Each of the")
 	contains(t, term.press(")"), "Row 1 has α =")
 	contains(t, startDual(t, "--data cancer --n 40").press("v"), "Your line needs two features")
 }

@@ -66,7 +66,7 @@ func TestPanesThatNeedClassesOfferThem(t *testing.T) {
 func TestEveryMachineIsTunedScoredAndTimed(t *testing.T) {
 	for machine, want := range map[string][4]string{
 		"ridge": {"R² %", "the training mean", "N³", "effective, of at most"},
-		"gp":    {"That is the peak", "Residuals", "N³", "(log marginal, of the standardised target)"},
+		"gp":    {"That is the peak", "Residuals", "N³", "(marginal, of the standardised target)"},
 		"svr":   {"C = ", "Residuals", "N, svr", "Largest errors"},
 	} {
 		term := start(t, options(t, "--data wave --n 30 --machine "+machine), 120, 36)

@@ -35,7 +35,8 @@ func New() pane.Pane {
 		Scope:    func(view) pane.Scope { return pane.Scope{NoScore: true, Idle: []string{"approx", "approx-size"}} },
 		Settings: settings, Bindings: bindings,
 		Needs: pane.Always[pane.None, result](
-			pane.Model, approximates, pane.AtMost(mostPoints, "A comparison with the exact fit")),
+			pane.Model, pane.OnFile(approximates, "see the fit in Boundary", "boundary"),
+			pane.AtMost(mostPoints, "A comparison with the exact fit")),
 		Request: newRequest, Run: request.run, Draw: draw,
 	})
 }

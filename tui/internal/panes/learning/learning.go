@@ -115,7 +115,7 @@ func needs(s view) []pane.Need {
 	case biasView:
 		return append(all, renewable, pane.Scorable, pane.Approximable)
 	case featuresView:
-		return append(all, ridge)
+		return append(all, pane.Approximable, ridge)
 	}
 	return append(all, pane.Scorable, pane.Approximable, enoughPoints)
 }
