@@ -96,12 +96,12 @@ func (t *trials) learn(ctx context.Context, score engine.Score, share float64) (
 	if err != nil {
 		return p, err
 	}
-	onTraining, how := engine.Join(trained), Score{Folding: t.folding}
+	onTraining, how := engine.Join(trained...), Score{Folding: t.folding}
 	if t.crossed {
 		how.Folds = len(t.all)
 	}
 	p.N, p.method = float64(onTraining.Len())/float64(len(t.all)), how.Method()
-	p.Train, p.HeldOut = onTraining.Score(score), engine.Join(tested).Score(score)
+	p.Train, p.HeldOut = onTraining.Score(score), engine.Join(tested...).Score(score)
 	for _, part := range tested {
 		if v := part.Score(score); !math.IsNaN(v) { // a fold may lack a class
 			p.Parts = append(p.Parts, v)

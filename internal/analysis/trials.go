@@ -29,7 +29,7 @@ type trials struct {
 
 // Renewable reports whether other samples can be drawn from where s's points came from.
 func Renewable(s experiment.Source) bool {
-	return s.Builtin().Generated && s.Edits == "" && s.Data != "hand" && s.Data != "xor4"
+	return s.Builtin().Generated && s.Edits == "" && s.Test == "" && s.Data != "hand" && s.Data != "xor4"
 }
 
 // newTrials returns the folds of e's Split or, where e has held-out points, count samples that are all scored on those.
