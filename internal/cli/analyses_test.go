@@ -52,7 +52,7 @@ func TestToleranceMovesOnlyTheRBFRank(t *testing.T) {
 
 func TestSpectrumGivesEachVerdictItsGrounds(t *testing.T) {
 	for kernel, parts := range map[string][]string{
-		"poly(degree=2)": {"proved valid: a whole power", "6 of 120", "dimension 114"},
+		"poly(degree=2)": {"proved valid: a whole power", "6 of 120", "null space: 114 directions"},
 		"sigmoid":        {"refuted", "vᵀKv = -15.9798", "Witness", "61 below"},
 		"x1*z2":          {"refuted", "not symmetric", "but k(z, x) =", "at line"},
 		"1/(1+dist)":     {"unrefuted", "proves nothing"},
