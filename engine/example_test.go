@@ -30,7 +30,7 @@ func ExampleFit() {
 	// Output: converged true, held out 100%
 }
 
-func ExampleNewSpectrum() {
+func ExampleSpectrumOf() {
 	points, _, err := datasets.Generate("normal", datasets.Recipe{N: 200, Seed: 1})
 	if err != nil {
 		log.Fatal(err)

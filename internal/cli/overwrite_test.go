@@ -53,7 +53,7 @@ func TestAWriteReplacesOnlyItsOwnKind(t *testing.T) {
 			t.Errorf("%s left %.40q", line, got)
 		}
 	}
-	inFolderWith(t, map[string]string{"empty": "", "other.json": `{"format": "notes"}`, "thesis.pdf": "%PDF-1.5\n1 0 obj\n"})
+	inFolderWith(t, map[string]string{"empty": "", "other.json": `{"bias": [1]}`, "thesis.pdf": "%PDF-1.5\n1 0 obj\n"})
 	refuses(t, 1, []string{"show", "--out", "thesis.pdf"}, "--force")
 	succeed(t, "fit", "--save", "empty")
 	succeed(t, "fit", "--data", "wave", "--machine", "svr", "--save-libsvm", "empty")

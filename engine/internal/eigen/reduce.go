@@ -123,7 +123,10 @@ type reduction struct {
 
 func newReduction(a Lower, rows int) *reduction {
 	matrix := func(width int) []float64 { return make([]float64, rows*width) }
-	r := &reduction{a: a, vw: matrix(2 * lanes), turnedWV: matrix(2 * lanes), turnedV: matrix(lanes), turnedAV: matrix(lanes), column: matrix(1)}
+	r := &reduction{
+		a: a, vw: matrix(2 * lanes), turnedWV: matrix(2 * lanes),
+		turnedV: matrix(lanes), turnedAV: matrix(lanes), column: matrix(1),
+	}
 	for part := range partsFor(rows) {
 		r.products[part] = matrix(lanes)
 	}

@@ -186,7 +186,8 @@ func singleSum(s *Singles, coef, tile []float32, degree int, out *[SingleLanes]f
 		singleSumGo(s, coef, tile, degree, out)
 		return
 	}
-	widest(singleSumAVX2, singleSumAVX512)(&out[0], &s.values[0], &s.offsets[0], &coef[0], &s.places[0], &s.starts[0], len(coef), &tile[0], &tile[s.dim*SingleLanes], degree)
+	widest(singleSumAVX2, singleSumAVX512)(&out[0], &s.values[0], &s.offsets[0], &coef[0], &s.places[0], &s.starts[0], len(coef),
+		&tile[0], &tile[s.dim*SingleLanes], degree)
 }
 
 // inGroups returns how many values of a run the assembly takes, which is whole groups of 16.

@@ -19,8 +19,7 @@ type Kind struct {
 
 // Model is the kind of a model in kernellab's format or LIBSVM's.
 func Model() Kind {
-	// A tool that sorts the keys of a JSON object puts the bias first.
-	return Kind{noun: "a model", start: `^\s*(\{\s*("format"\s*:\s*"kernellab-model"|("approx"\s*:\s*"\w+"\s*,\s*)?"bias"\s*:\s*\[)|svm_type\s)`}
+	return Kind{noun: "a model", start: `^\s*(\{\s*"format"\s*:\s*"kernellab-model"|svm_type\s)`}
 }
 
 // Table is the kind of a CSV file. Users' own data is CSV too, so only the same header makes it the same kind.

@@ -109,5 +109,8 @@ type Usage struct {
 func (b *Budget) Usage() Usage {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return Usage{Charged: b.charged, Jobs: b.granted, Results: b.held, CacheShare: b.resultShare(), Waiting: len(b.waiting), Refused: b.refused, Revoked: b.revocations}
+	return Usage{
+		Charged: b.charged, Jobs: b.granted, Results: b.held, CacheShare: b.resultShare(),
+		Waiting: len(b.waiting), Refused: b.refused, Revoked: b.revocations,
+	}
 }
