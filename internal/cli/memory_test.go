@@ -8,7 +8,7 @@ import (
 )
 
 func TestWorkThatWouldNotFitInMemoryIsRefused(t *testing.T) {
-	const limit = 300 << 20
+	const limit = 100 << 20
 	run := func(line string) (status int, text string) {
 		var out strings.Builder
 		s := testSession("")
@@ -19,10 +19,10 @@ func TestWorkThatWouldNotFitInMemoryIsRefused(t *testing.T) {
 	const huge = " --data normal --dim 1000 --n 100000"
 	for _, line := range []string{
 		"spectrum" + huge, "components" + huge, "features" + huge, "fit --machine oneclass" + huge, "tune --machine oneclass" + huge,
-		"show" + huge, "rank --data uniform --dim 1000 --sizes 100000", "fit --data wave --n 1000000 --machine svr",
-		"spectrum --data uniform --dim 1000 --n 20000", // the points fit, and their second layout does not
+		"show" + huge, "rank --data uniform --dim 1000 --sizes 100000", "fit --data wave --n 200000 --machine svr",
+		"spectrum --data uniform --dim 1000 --n 7000", // the points fit, and their second layout does not
 	} {
-		if status, text := run(line); status != 1 || !strings.Contains(text, "the limit on this machine is 300 MB") {
+		if status, text := run(line); status != 1 || !strings.Contains(text, "the limit on this machine is 100 MB") {
 			t.Errorf("%s: status %d: %s", line, status, text)
 		}
 	}
