@@ -127,3 +127,17 @@ func (s Set) moments() []float64 {
 	slices.Sort(times)
 	return slices.Compact(times)
 }
+
+// Units numbers the parts of s that are about independent of each other: its groups, or stretches of a series in time.
+// It is nil where the rows themselves are.
+func (s Set) Units() []int {
+	const stretches = 20 // few enough to be long, and enough for a p-value below 0.001
+	if s.Groups != nil || s.Times == nil {
+		return s.Groups
+	}
+	units := s.forwardFolds(stretches - 1)
+	for i := range units {
+		units[i]++
+	}
+	return units
+}

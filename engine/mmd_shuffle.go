@@ -42,19 +42,14 @@ func newShuffler(s datasets.Set, first int, seed uint64) (*shuffler, error) {
 
 // exchangeable lists the rows that must move together, in the order of their first rows.
 func exchangeable(s datasets.Set) (units [][]int) {
-	const stretches = 20 // few enough to be long, and enough for a p-value below 0.001
-	keys := s.Groups
-	if keys == nil && s.Times != nil {
-		split, _ := s.Split(datasets.Forward, min(stretches-1, s.MaxFolds(datasets.Forward)), 0) // too short a series has no stretches
-		for row, fold := range split.Fold {
-			keys = append(keys, fold*len(s.Classes)+s.Y[row])
-		}
-	}
+	keys := s.Units()
 	places := map[int]int{}
 	for row := range s.Len() {
 		key := row
-		if keys != nil {
+		if s.Groups != nil {
 			key = keys[row]
+		} else if keys != nil {
+			key = keys[row]*len(s.Classes) + s.Y[row] // neighbours in time are alike, so a stretch is no pair to shuffle within
 		}
 		if _, known := places[key]; !known {
 			places[key], units = len(units), append(units, nil)

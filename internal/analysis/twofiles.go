@@ -82,8 +82,8 @@ func (w *Workspace) pooled(ctx context.Context, s experiment.Source, second stri
 	if d.Raw.Classes[0] == d.Raw.Classes[1] {
 		d.Raw.Classes = []string{plain.Line(names[0]), plain.Line(names[1])}
 	}
-	o, groups := s.Read, map[string]int{}
-	o.Label, o.Group = "", cmp.Or(tables[0].GroupColumn, tables[1].GroupColumn)
+	o := s.Read
+	o.Label, o.Group = "", ""
 	for side, name := range names {
 		rows, err := w.ReadAlike(ctx, name, d.Schema, o)
 		if err != nil {
@@ -91,26 +91,31 @@ func (w *Workspace) pooled(ctx context.Context, s experiment.Source, second stri
 		}
 		d.Raw.X, d.Raw.Y = appended(d.Raw.X, rows.X), append(d.Raw.Y, slices.Repeat([]int{side}, rows.Len())...)
 		d.Warnings, d.Dropped = append(d.Warnings, rows.Warnings...), d.Dropped+len(rows.Index)-rows.Len()
-		for i := 0; i < rows.Len() && o.Group != ""; i++ {
-			key := fmt.Sprint(side, "\n", i) // a row of a file without the column is a group by itself
-			if rows.Groups != nil {
-				key = fmt.Sprint(side, " ", rows.GroupNames[rows.Groups[i]]) // two files may well count their patients from 1
-			}
-			if _, known := groups[key]; !known {
-				groups[key] = len(groups)
-			}
-			d.Raw.Groups = append(d.Raw.Groups, groups[key])
+		for _, unit := range unitsOf(rows.Records, tables[side].Set) {
+			d.Raw.Groups = append(d.Raw.Groups, 2*unit+side) // two files may well count their patients from 1
 		}
 	}
-	if o.Group != "" {
-		d.Notes = append(d.Notes, advice.Newf("the %d groups in %q are what is counted, and not their rows", len(groups), o.Group))
-	}
-	if tables[0].Times != nil || tables[1].Times != nil {
-		d.Warnings = append(d.Warnings, advice.Text("the rows are a series in time: if neighbours are alike, the p-values are too small"))
+	if units := d.Raw.MaxFolds(datasets.Shuffled); units < d.Raw.Len() {
+		d.Notes = append(d.Notes, advice.Newf("%d groups, sets of copies or stretches of time are what is counted, and not their rows", units))
+	} else {
+		d.Raw.Groups = nil
 	}
 	_, d.Raw.Indicators = d.Schema.Features()
 	d.Total = d.Raw.Len()
 	return d, nil
+}
+
+// unitsOf numbers the group or the stretch of time that each record has in its own table. Any other is a unit by itself.
+func unitsOf(records []int, table datasets.Set) (units []int) {
+	own := table.Units()
+	for _, record := range records {
+		if row, found := slices.BinarySearch(table.Records, record); found && own != nil {
+			units = append(units, own[row])
+		} else {
+			units = append(units, -record)
+		}
+	}
+	return units
 }
 
 // unlabelled reads a file with every column of numbers or categories as a feature. A column of text stands alone.

@@ -74,3 +74,31 @@ func honestScore(t *testing.T, table string) (score, baseline float64) {
 	}
 	return r.Score, r.Baseline
 }
+
+func TestTwoRunsOfOneProcessSeldomDiffer(t *testing.T) {
+	const trials = 20
+	found := 0
+	for trial := range uint64(trials) {
+		contents := map[string]string{}
+		for side, name := range []string{"a.csv", "b.csv"} {
+			var x, y float64
+			contents[name] = noiseTable(2*trial+uint64(side), "time,x,y", 1, func(_ *rand.Rand, _, line int, a, b float64, _ int) string {
+				x, y = 0.8*x+a, 0.8*y+b
+				return fmt.Sprintf("%d,%.3f,%.3f", line, x, y)
+			})
+		}
+		inFolderWith(t, contents)
+		var r struct {
+			P float64 `json:"p_value"`
+		}
+		if err := json.Unmarshal([]byte(succeed(t, "mmd", "a.csv", "b.csv", "--permutations", "99", "--json").stdout), &r); err != nil {
+			t.Fatal(err)
+		}
+		if r.P <= 0.05 {
+			found++
+		}
+	}
+	if found > trials/4 {
+		t.Errorf("%d of %d pairs of series differ", found, trials)
+	}
+}
