@@ -118,6 +118,10 @@ func (b *builder) setGroups(c *grid.Column, rows []int) error {
 		return advice.Newf("%s: column %s has one value, and folds need at least two groups", phrase.Setting("group"), phrase.Quote(c.Name))
 	}
 	b.Groups, b.GroupNames, b.GroupColumn = groups, names, c.Name
+	if b.Times != nil {
+		b.note(advice.Newf("each of the %d values of %s is a series of its own", len(names), phrase.Quote(c.Name)))
+		return nil
+	}
 	b.note(advice.Newf("each of the %d groups in %s stays within one fold (%s changes that)",
 		len(names), phrase.Quote(c.Name), phrase.Setting("group")))
 	return nil

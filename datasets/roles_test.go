@@ -155,6 +155,7 @@ func TestTime(t *testing.T) {
 		"compact dates":         {series("date", func(i int) any { return replace(day(i), "-", "") }), options{}, true, false},
 		"birth dates":           {series("t", func(i int) any { return day(i * i * 7919 % 9973) }), options{}, false, true},
 		"a rising year":         {series("Year", func(i int) any { return 1950 + 2*i }), options{}, true, false},
+		"a rising time":         {series("time", func(i int) any { return float64(i) / 2 }), options{}, true, false},
 		"a year that repeats":   {series("year", func(i int) any { return 1950 + i/2 }), options{}, false, true},
 		"another rising number": {series("area", func(i int) any { return 1950 + 2*i }), options{}, false, true},
 		"chosen":                {series("area", func(i int) any { return 1950 + 2*i }), options{Time: "area"}, true, false},
@@ -221,7 +222,8 @@ func TestGroupsAreTakenOrAsked(t *testing.T) {
 	choices := []string{"--group mouse", "--group none"}
 	equal(t, "numbers that stand together", asks(t, visits("mouse", "%d", together, ofGroup), options{}), choices)
 	equal(t, "words anywhere", asks(t, visits("mouse", "m%d", apart, ofRow), options{}), choices)
-	equal(t, "numbers apart", read(t, visits("mouse", "%d", apart, ofRow), options{}).Groups, nil)
+	equal(t, "codes apart", asks(t, visits("mouse", "%d", apart, ofRow), options{}), choices)
+	equal(t, "amounts apart", read(t, visits("age", "%d", apart, func(i int) int { return i % 20 / 10 }), options{}).Groups, nil)
 	equal(t, "the label changes", read(t, visits("mouse", "m%d", together, ofRow), options{}).Groups, nil)
 	equal(t, "no label is needed", read(t, visits("mouse", "m%d", apart, ofRow), options{Task: datasets.TaskNone}).Groups, nil)
 }
@@ -361,4 +363,9 @@ func TestEmbedded(t *testing.T) {
 		}
 	}
 	equal(t, "sizes", got, want)
+}
+
+func TestAYearAndItsMonthsAreTime(t *testing.T) {
+	text := "year,month,label\n" + rowsOf(72, func(i int) string { return fmt.Sprintf("%d,%d,%v", 2001+i/12, 1+i%12, scattered(i)) })
+	equal(t, "folds", read(t, text, options{}).Folding(""), datasets.Forward)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -120,7 +121,7 @@ func (e *Evaluation) Baseline(s Score) float64 {
 	}
 	b := *e
 	if b.naive == nil {
-		b = *e.Against(datasets.Set{Y: e.Y, Target: e.Target}, datasets.Shuffled)
+		b = *e.Against(datasets.Set{Y: e.Y, Target: e.Target}, datasets.Set{}, datasets.Shuffled)
 	}
 	b.Decision = b.naive
 	if e.Y != nil {
@@ -132,9 +133,11 @@ func (e *Evaluation) Baseline(s Score) float64 {
 	return b.Score(s)
 }
 
-// Against returns e with the baseline that some training rows give. A forecast of a number has to beat the last value.
-func (e *Evaluation) Against(train datasets.Set, folding datasets.Folding) *Evaluation {
+// Against returns e with the baseline that some training rows give for the scored ones.
+// A forecast of a number has to beat the last value.
+func (e *Evaluation) Against(train, scored datasets.Set, folding datasets.Folding) *Evaluation {
 	var answer float64
+	with := *e
 	switch {
 	case e.machine.Task() == Novelty:
 		answer = inside
@@ -145,28 +148,54 @@ func (e *Evaluation) Against(train datasets.Set, folding datasets.Folding) *Eval
 		}
 		answer = float64(floats.MaxIdx(counts))
 	case folding == datasets.Forward:
-		answer = lastValue(train)
+		with.naive = lastValues(train, scored)
+		return &with
 	default:
 		answer = stat.Mean(train.Target, nil)
 	}
-	with := *e
 	with.naive = slices.Repeat([]float64{answer}, e.Len())
 	return &with
 }
 
-// lastValue is the mean of the targets at the latest time.
-func lastValue(s datasets.Set) float64 {
-	var last []float64
-	latest := math.Inf(-1)
-	for i, v := range s.Target {
-		if s.Time(i) > latest {
-			last, latest = last[:0], s.Time(i)
+// lastValues gives each scored row the latest target of its own series: where times repeat, a file holds
+// one for each group, or else for each mix of categories. A new series gets the mean at the latest time.
+func lastValues(train, scored datasets.Set) []float64 {
+	const all = ""
+	several := train.MaxFolds(datasets.Forward)+1 < train.Len()
+	series := func(s datasets.Set, row int) (name string) {
+		if several && scored.Groups != nil && train.Groups != nil {
+			return strconv.Itoa(s.Groups[row])
 		}
-		if s.Time(i) == latest {
-			last = append(last, v)
+		for j, is := range train.Indicators {
+			if several && is && s.IsDense() && s.Points().Row(row)[j] > 0 {
+				name += " " + strconv.Itoa(j)
+			}
+		}
+		return name
+	}
+	latest, last := map[string]float64{}, map[string][]float64{}
+	for i, v := range train.Target {
+		for _, name := range slices.Compact([]string{all, series(train, i)}) {
+			if last[name] == nil || train.Time(i) > latest[name] {
+				last[name], latest[name] = nil, train.Time(i)
+			}
+			if train.Time(i) == latest[name] {
+				last[name] = append(last[name], v)
+			}
 		}
 	}
-	return stat.Mean(last, nil)
+	means := map[string]float64{}
+	for name, values := range last {
+		means[name] = stat.Mean(values, nil)
+	}
+	answers := make([]float64, scored.Len())
+	for i := range answers {
+		var known bool
+		if answers[i], known = means[series(scored, i)]; !known {
+			answers[i] = means[all]
+		}
+	}
+	return answers
 }
 
 // Pair returns the f between classes a < b at the rows of those two classes, and which of them are of class b.

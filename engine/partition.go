@@ -133,7 +133,7 @@ func (p *partition) fit(
 		case err != nil:
 			return nil, err
 		case p.split.Folding == datasets.Forward || p.split.Folds == 1:
-			fits[at].evaluation = answers.Against(train, p.split.Folding)
+			fits[at].evaluation = answers.Against(train, test, p.split.Folding)
 		default: // every row is scored, so the baseline can come from them all
 			fits[at].evaluation = answers
 		}

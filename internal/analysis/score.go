@@ -149,7 +149,8 @@ func (f *Fit) TrainScore() *Score { return NewScore(f.Experiment, f.Data.Train, 
 // Tested rates the model's answers for other rows, against the baseline that its training rows give.
 func (f *Fit) Tested(test datasets.Set, answers *engine.Evaluation) *Score {
 	s := &Score{Set: test, Folding: f.Data.Raw.Folding(f.Experiment.Folding)}
-	s.Evaluation = answers.Against(f.Data.Raw, s.Folding)
+	test.Groups = nil // another file numbers them differently
+	s.Evaluation = answers.Against(f.Data.Raw, test, s.Folding)
 	return s.rated(f.Experiment)
 }
 

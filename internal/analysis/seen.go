@@ -80,18 +80,23 @@ func HasSeen(m *models.Model, x datasets.Data) bool {
 		limit := slices.Max(t.Marks)
 		own = slices.DeleteFunc(own, func(mark uint32) bool { return mark > limit })
 	}
+	return overlaps(own, t.Marks) || x.Len() == t.Rows && shareAmong(own, t.Marks) == 1
+}
+
+// overlaps reports whether more marks are among the training rows' than chance explains.
+func overlaps(own, trained []uint32) bool {
 	// With few possible rows, new ones repeat old ones too: as often as a training row repeats another.
 	counts, repeated := map[uint32]int{}, 0
-	for _, mark := range t.Marks {
+	for _, mark := range trained {
 		counts[mark]++
 	}
-	for _, mark := range t.Marks {
+	for _, mark := range trained {
 		repeated += min(counts[mark]-1, 1)
 	}
 	const harmless = 0.05 // a share of known rows that hardly moves a score
-	share, chance := shareAmong(own, t.Marks), float64(repeated)/float64(len(t.Marks))
-	luck := 3 * math.Sqrt(chance*(1-chance)*(1/float64(len(own))+1/float64(len(t.Marks))))
-	return share > chance+luck+harmless || share == 1 && x.Len() == t.Rows
+	share, chance := shareAmong(own, trained), float64(repeated)/float64(len(trained))
+	luck := 3 * math.Sqrt(chance*(1-chance)*(1/float64(len(own))+1/float64(len(trained))))
+	return share > chance+luck+harmless
 }
 
 // shareAmong is the share of some marks that are among others. It is NaN for none.

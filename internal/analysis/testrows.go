@@ -91,6 +91,10 @@ func (w *Workspace) readTestRows(ctx context.Context, e experiment.Experiment, d
 	if test.Len() == 0 {
 		return nil, noLabels(e.Test, d.Schema)
 	}
+	if own := marks(test.X); e.Model == "" && overlaps(own, marks(d.Raw.X)) {
+		test.Warnings = append(test.Warnings, advice.Newf("%s of the rows of %s are training rows too, so its score is too high for new rows",
+			format.Percent(shareAmong(own, marks(d.Raw.X))), FileTitle(e.Test)))
+	}
 	if e.Model != "" || d.GroupColumn == "" {
 		return test, nil
 	}

@@ -102,3 +102,20 @@ func TestTwoRunsOfOneProcessSeldomDiffer(t *testing.T) {
 		t.Errorf("%d of %d pairs of series differ", found, trials)
 	}
 }
+
+func TestSeveralSeriesHaveTheirOwnLastValues(t *testing.T) {
+	levels := []float64{0, 50, 100, 150}
+	table := noiseTable(1, "date,store,a,sales", 1, func(_ *rand.Rand, _, line int, a, b float64, _ int) string {
+		levels[line%4] += b
+		return fmt.Sprintf("%d-%02d-01,%c,%.3f,%.3f", 2001+line/48, 1+line/4%12, "ABCD"[line%4], a, levels[line%4])
+	})
+	if score, baseline := honestScore(t, table); baseline > 4 || score < 0.9*baseline {
+		t.Errorf("walks that step by 1 are forecast with an error of %.3g, and their last values with %.3g", score, baseline)
+	}
+}
+
+func TestATestFileOfTrainingRowsIsNamed(t *testing.T) {
+	table := noiseTable(1, "a,b,label", 1, func(_ *rand.Rand, _, _ int, a, b float64, y int) string { return fmt.Sprintf("%.4f,%.4f,%d", a, b, y) })
+	inFolderWith(t, map[string]string{"all.csv": table, "some.csv": strings.Join(strings.Split(table, "\n")[:50], "\n")})
+	mentions(t, succeed(t, "fit", "all.csv", "--test", "some.csv").stderr, "100.0% of the rows of some.csv are training rows")
+}

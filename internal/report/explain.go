@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kernellab/advice"
@@ -132,7 +133,7 @@ func (r *Report) addEffect(e *analysis.Effect) {
 			if e.Classes != nil {
 				row = append(row, percent(own[i]))
 			} else {
-				row = append(row, fmt.Sprintf("%.4g", format.Round(own[i], 4)))
+				row = append(row, format.Within(own[i], slices.Max(own)-slices.Min(own)))
 			}
 		}
 		rows = append(rows, row)

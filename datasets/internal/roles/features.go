@@ -40,7 +40,7 @@ func (p *planner) chooseFeatures() error {
 			p.Features, p.Uses[j] = []int{j}, Use{Role: roleOf(p.Columns[j])}
 		}
 		if p.chosen[j] && p.Uses[j].Role == Ignored {
-			return advice.Newf("column %s cannot be among the %s: it is %s", p.quote(j), phrase.Setting("features"), p.Uses[j].Reason)
+			return advice.Newf("column %s cannot be a feature: it is %s", p.quote(j), p.Uses[j].Reason)
 		}
 	}
 	if p.Features == nil {

@@ -1,7 +1,9 @@
 package roles
 
 import (
+	"cmp"
 	"iter"
+	"math"
 	"slices"
 
 	"kernellab/advice"
@@ -37,7 +39,7 @@ func (p *planner) chooseGroup() error {
 }
 
 // mayGroup reports whether column j has many values with a few rows each, within which the label never changes.
-// They must be words, or whole numbers whose rows stand together.
+// They must be words, or whole numbers that are codes and no amounts.
 func (p *planner) mayGroup(j int) bool {
 	const mostRowsEach = 50
 	c, label := p.Columns[j], p.Columns[p.Label]
@@ -50,13 +52,38 @@ func (p *planner) mayGroup(j int) bool {
 		return false
 	case c.Filled() > mostRowsEach*c.Distinct() && !namesID(c):
 		return false
-	case c.Type == grid.Numbers && len(grid.Where(c.Len()-1, func(i int) bool { return c.Key(i) != c.Key(i+1) })) > c.Distinct():
+	case c.Type == grid.Numbers && !standTogether(c) && !p.jumpsAlong(c):
 		return false
 	}
 	// Rows that are copies of each other count once.
 	keys := RowKeys(append(pick(p.Columns, p.Features), c))
 	slices.Sort(keys)
 	return 2*len(slices.Compact(keys)) >= 3*c.Distinct()
+}
+
+func standTogether(c *grid.Column) bool {
+	return len(grid.Where(c.Len()-1, func(i int) bool { return c.Key(i) != c.Key(i+1) })) <= c.Distinct()
+}
+
+// jumpsAlong reports whether the label jumps about as c's values rise. It would follow an amount in steps or smoothly.
+func (p *planner) jumpsAlong(c *grid.Column) bool {
+	const leastRepeats = 20 // with fewer, the label may stay the same by luck
+	label := p.Columns[p.Label]
+	rows := grid.Where(c.Len(), func(i int) bool { return !c.IsGap(i) && !label.IsGap(i) })
+	slices.SortFunc(rows, func(a, b int) int { return cmp.Compare(c.Number(a), c.Number(b)) })
+	rows = slices.CompactFunc(rows, func(a, b int) bool { return c.Key(a) == c.Key(b) })
+	distance := func(a, b int) float64 {
+		if p.Measured {
+			return math.Abs(label.Number(a) - label.Number(b))
+		}
+		return float64(min(label.Key(a)^label.Key(b), 1))
+	}
+	var near, far float64
+	for k := 1; k < len(rows); k++ {
+		near += distance(rows[k], rows[k-1])
+		far += distance(rows[k], rows[grid.Mix(uint64(k))%uint64(len(rows))])
+	}
+	return c.Filled()-len(rows) >= leastRepeats && near > far/2
 }
 
 func pick(columns []*grid.Column, at []int) []*grid.Column {

@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -15,7 +16,7 @@ func (p *planner) chooseTime() error {
 	reason := chosenWith("time")
 	if p.asked.Named.Time == "" {
 		for _, j := range p.where(func(j int, _ *grid.Column) bool { return j != p.Label }) {
-			if why := whyTime(p.Columns[j]); why != "" && (p.Time < 0 || p.Columns[j].Distinct() > p.Columns[p.Time].Distinct()) {
+			if why := p.whyTime(p.Columns[j]); why != "" && (p.Time < 0 || p.Columns[j].Distinct() > p.Columns[p.Time].Distinct()) {
 				p.Time, reason = j, advice.Text(why)
 			}
 		}
@@ -31,14 +32,17 @@ func (p *planner) chooseTime() error {
 }
 
 // whyTime says why a column is the time of a series. It is empty for other columns, such as one of birth dates.
-func whyTime(c *grid.Column) string {
+func (p *planner) whyTime(c *grid.Column) string {
 	const leastTimes = 4 // fewer are in order by luck
 	if c.Type == grid.Texts || c.Variety() < leastTimes || 2*c.Filled() < c.Len() {
 		return ""
 	}
 	if c.Type == grid.Numbers {
-		if cell.HasWord(c.Heading, "day", "week", "month", "year", "date", "timestamp") && rises(c) {
+		if cell.HasWord(c.Heading, "day", "week", "month", "year", "date", "time", "timestamp") && rises(c) {
 			return "it rises row by row"
+		}
+		if cell.HasWord(c.Heading, "year") && slices.ContainsFunc(p.Columns, func(part *grid.Column) bool { return risesWith(c, part) }) {
+			return "it rises row by row, with the part of the year"
 		}
 		return ""
 	}
@@ -56,6 +60,19 @@ func whyTime(c *grid.Column) string {
 		return "its dates are evenly spaced"
 	}
 	return ""
+}
+
+// risesWith reports whether a year, and a column that names a part of it, make a later time in every row.
+func risesWith(year, part *grid.Column) bool {
+	if part.Type != grid.Numbers || !cell.HasWord(part.Heading, "quarter", "month", "week", "day") {
+		return false
+	}
+	for i := range year.Len() - 1 {
+		if cmp.Or(cmp.Compare(year.Number(i), year.Number(i+1)), cmp.Compare(part.Number(i), part.Number(i+1))) >= 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // evenlySpaced reports whether the different dates follow each other at one step. If none repeats, a few steps may be missing,

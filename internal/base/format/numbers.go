@@ -104,3 +104,15 @@ func inUnits(v float64, units ...string) string {
 
 // Counted is Plural without commas between thousands, so that a script can read the number.
 func Counted(n int, noun string) string { return fmt.Sprint(n, " ", Noun(n, noun)) }
+
+// Within writes v with four digits, or with as many more as show three digits of a span that is small beside it.
+func Within(v, span float64) string {
+	digits := 4
+	if ratio := math.Abs(v) / span; ratio > 1 && ratio < 1e12 {
+		digits = max(digits, 3+int(math.Ceil(math.Log10(ratio))))
+	}
+	if math.Abs(v) >= 1e4 && math.Abs(v) < 1e12 {
+		return strconv.FormatFloat(Round(v, digits), 'f', -1, 64)
+	}
+	return strconv.FormatFloat(Round(v, digits), 'g', digits, 64)
+}
