@@ -91,7 +91,7 @@ func (w *Workspace) pooled(ctx context.Context, s experiment.Source, second stri
 		}
 		d.Raw.X, d.Raw.Y = appended(d.Raw.X, rows.X), append(d.Raw.Y, slices.Repeat([]int{side}, rows.Len())...)
 		d.Warnings, d.Dropped = append(d.Warnings, rows.Warnings...), d.Dropped+len(rows.Index)-rows.Len()
-		for _, unit := range unitsOf(rows.Records, tables[side].Set) {
+		for _, unit := range recordUnits(rows.Records, tables[side].Set) {
 			d.Raw.Groups = append(d.Raw.Groups, 2*unit+side) // two files may well count their patients from 1
 		}
 	}
@@ -105,8 +105,8 @@ func (w *Workspace) pooled(ctx context.Context, s experiment.Source, second stri
 	return d, nil
 }
 
-// unitsOf numbers the group or the stretch of time that each record has in its own table. Any other is a unit by itself.
-func unitsOf(records []int, table datasets.Set) (units []int) {
+// recordUnits numbers the group or the stretch of time that each record has in its own table. Any other is a unit by itself.
+func recordUnits(records []int, table datasets.Set) (units []int) {
 	own := table.Units()
 	for _, record := range records {
 		if row, found := slices.BinarySearch(table.Records, record); found && own != nil {

@@ -117,5 +117,5 @@ func TestSeveralSeriesHaveTheirOwnLastValues(t *testing.T) {
 func TestATestFileOfTrainingRowsIsNamed(t *testing.T) {
 	table := noiseTable(1, "a,b,label", 1, func(_ *rand.Rand, _, _ int, a, b float64, y int) string { return fmt.Sprintf("%.4f,%.4f,%d", a, b, y) })
 	inFolderWith(t, map[string]string{"all.csv": table, "some.csv": strings.Join(strings.Split(table, "\n")[:50], "\n")})
-	mentions(t, succeed(t, "fit", "all.csv", "--test", "some.csv").stderr, "100.0% of the rows of some.csv are training rows")
+	mentions(t, succeed(t, "fit", "all.csv", "--test", "some.csv").stderr, "100% of the rows of some.csv are training rows")
 }
