@@ -29,7 +29,8 @@ func (b *builder) keep(filter *grid.Filter, label *grid.Column, skipped func(i i
 	if label != nil {
 		fault := advice.Text("without a label")
 		if label.Type == grid.Texts && label.GapWord != "" && label.GapWord != "?" && b.options.NA == "" {
-			fault = advice.Newf("%s (if %s is a class, say %s)", fault, phrase.Quote(label.GapWord), advice.Setting{Name: "na", Value: NoWords})
+			fault = advice.Newf("%s (if %s is a class, say %s)", fault, phrase.Quote(label.GapWord),
+				advice.Setting{Name: "na", Value: NoWords})
 		}
 		if filter.Remove(fault, label.IsGap); b.Schema.Numeric {
 			filter.Strays(label, false)

@@ -41,7 +41,8 @@ func TestAFileToPredictIsOfferedTheTrainingEncoding(t *testing.T) {
 	for _, name := range []string{"latin-1", "utf-8-sig"} {
 		equal(t, name, read(t, tidy, options{Encoding: name}).Len(), 6)
 	}
-	if got, err := datasets.Read(strings.NewReader("x,class\n1,a\n2,b\n"), datasets.ReadOptions{Encoding: "UTF8"}); err != nil || got.Schema.Encoding != "" {
+	if got, err := datasets.Read(strings.NewReader("x,class\n1,a\n2,b\n"), datasets.ReadOptions{Encoding: "UTF8"}); err != nil ||
+		got.Schema.Encoding != "" {
 		t.Errorf("UTF-8 needs a newer model, or fails: %v", err)
 	}
 }

@@ -42,7 +42,8 @@ func workbook(t testing.TB, change func(*excelize.File) error, sheets ...[][]any
 }
 
 func tidySheet() [][]any {
-	return [][]any{{"length", "mass", "fruit"}, {1.5, 1200, "pear"}, {-2.25, 30, "fig"}, {3, "45", "pear"}, {0.125, 7, "fig"}, {5.5, 2500, "pear"}, {6, 1, "fig"}}
+	return [][]any{{"length", "mass", "fruit"}, {1.5, 1200, "pear"}, {-2.25, 30, "fig"}, {3, "45", "pear"}, {0.125, 7, "fig"},
+		{5.5, 2500, "pear"}, {6, 1, "fig"}}
 }
 
 func TestWorkbooks(t *testing.T) {
@@ -77,7 +78,8 @@ func TestWorkbooks(t *testing.T) {
 			equal[datasets.Data](t, "for a model", score(t, want.Schema, file, options{}).X, want.Points())
 		})
 	}
-	got := read(t, workbook(t, nil, nil, [][]any{{}, {"x", "z", "ill"}, {1.234, "1,5", true}, {}, {2.345, "2,5", false}, {3, "3,5"}}), options{})
+	got := read(t, workbook(t, nil, nil, [][]any{{}, {"x", "z", "ill"}, {1.234, "1,5", true}, {}, {2.345, "2,5", false}, {3, "3,5"}}),
+		options{})
 	equal(t, "stored numbers", got.Points().Values, []float64{1.234, 1.5, 2.345, 2.5})
 	equal(t, "truth values", got.Classes, []string{"FALSE", "TRUE"})
 	equal(t, "lines are the sheet's rows", got.Lines, []int{3, 5})
@@ -187,7 +189,8 @@ func TestQuotesAsREscapesThem(t *testing.T) {
 "4" 4 "the \"big\" one" "b"
 `
 	for _, mark := range []string{" ", ",", "\t", ";"} {
-		text := replace(rows, `" "`, `"`+mark+`"`, `" 1 `, `"`+mark+"1"+mark, `" 2 `, `"`+mark+"2"+mark, `" 3 `, `"`+mark+"3"+mark, `" 4 `, `"`+mark+"4"+mark)
+		text := replace(rows, `" "`, `"`+mark+`"`, `" 1 `, `"`+mark+"1"+mark, `" 2 `, `"`+mark+"2"+mark, `" 3 `, `"`+mark+"3"+mark, `" 4 `,
+			`"`+mark+"4"+mark)
 		got := read(t, text, options{})
 		equal(t, "features", got.Features, []string{"x", `size=5"`, `size=the "big" one`})
 		equal(t, "rows", got.Len(), 4)
@@ -211,6 +214,7 @@ func TestLIBSVMFilesToPredict(t *testing.T) {
 	mentions(t, bare.Warnings, "origin", "--format table")
 
 	schema := saved(t, fixture(t, "new-index.svm"), options{})
-	equal(t, "a new index", score(t, schema.Opened(), fixture(t, "new-index-new.svm"), options{}).X.(datasets.Points).Values, []float64{-1, 3})
+	equal(t, "a new index", score(t, schema.Opened(), fixture(t, "new-index-new.svm"), options{}).X.(datasets.Points).Values,
+		[]float64{-1, 3})
 	equal(t, "chosen features stay", saved(t, "1 1:1 2:1\n", options{Features: "2,1"}).Opened().Open, false)
 }

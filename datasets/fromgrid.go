@@ -79,7 +79,10 @@ func (b *gridBuilder) build() error {
 	b.noteGaps()
 	b.joinCopies(keys, func(row int) iter.Seq2[int, uint64] {
 		return func(yield func(int, uint64) bool) {
-			for j := 0; j < len(features) && yield(j, features[j].Key(rows[row])); j++ {
+			for j, c := range features {
+				if !yield(j, c.Key(rows[row])) {
+					return
+				}
 			}
 		}
 	})
@@ -97,7 +100,8 @@ func (b *gridBuilder) describe() {
 		use := b.plan.Uses[j]
 		excluded := b.picks.Excludes(j) && j != b.picks.Group
 		b.Columns = append(b.Columns, Column{c.Name, roles.OptionValue(b.grid, j), use.Role, c.Examples, excluded})
-		if use.Role != roles.Ignored || excluded || b.picks.Features != nil || b.options.Precomputed || (c.Heading == "" && c.Filled() == 0) {
+		if use.Role != roles.Ignored || excluded || b.picks.Features != nil || b.options.Precomputed ||
+			(c.Heading == "" && c.Filled() == 0) {
 			continue
 		}
 		if use.Loss && c.Type == grid.Texts && j != b.plan.ID && b.options.Allow&AllowTexts != 0 && hint == nil {
@@ -181,7 +185,8 @@ func (b *gridBuilder) usableRows() ([]int, error) {
 		}
 		filter.Strays(c, b.Schema.Fill)
 		if rows := c.Bounds(); rows != nil {
-			b.note(advice.Newf("%s in %s, such as %s, are read as their limit", phrase.Count(len(rows), "value"), phrase.Quote(c.Name), phrase.Quote(c.Text(rows[0]))))
+			b.note(advice.Newf("%s in %s, such as %s, are read as their limit", phrase.Count(len(rows), "value"), phrase.Quote(c.Name),
+				phrase.Quote(c.Text(rows[0]))))
 		}
 	}
 	filter.WarnShort(b.grid)

@@ -151,7 +151,8 @@ func (b *builder) useOnlyPresent(f *grid.Pairs, picks roles.Picks) {
 			s.Fields = append(s.Fields, Field{Name: numberedName(j), Position: j + 1})
 		}
 	}
-	b.note(advice.Newf("only %d of the %d indices are in any row, and scaling makes the others 0, so they are left out", len(s.Fields), s.Width))
+	b.note(advice.Newf("only %d of the %d indices are in any row, and scaling makes the others 0, so they are left out", len(s.Fields),
+		s.Width))
 }
 
 // isSparse reports whether points are many and empty enough to be worth storing without their zeros.

@@ -26,8 +26,10 @@ func seedFiles(f *testing.F) []string {
 	if err != nil {
 		f.Fatal(err)
 	}
-	texts := []string{training, weather, sparseText(200, 400, true), "text,class\nfree prize,spam\nsee you,ham\n", "n,p,q,y\np,2,1,a\nq,1,3,b\n", workbook(f, nil, tidySheet())}
-	texts = append(texts, tableOf("id,day,seen,soil,note,Y1,Y2", "ndbwtmm"), "when,dose,class\n1/2/2020 10:30,>4,a\n13/2/2020,-9999,b\nMar-20,2 kg,a\n",
+	texts := []string{training, weather, sparseText(200, 400, true), "text,class\nfree prize,spam\nsee you,ham\n",
+		"n,p,q,y\np,2,1,a\nq,1,3,b\n", workbook(f, nil, tidySheet())}
+	texts = append(texts, tableOf("id,day,seen,soil,note,Y1,Y2", "ndbwtmm"),
+		"when,dose,class\n1/2/2020 10:30,>4,a\n13/2/2020,-9999,b\nMar-20,2 kg,a\n",
 		"@relation r\n@attribute d date 'yyyy-MM'\n@attribute s string\n@attribute c {a,b}\n@data\n2020-01,'\\u00e9',a {2}\n{2 b}\n")
 	for _, entry := range entries {
 		if !entry.IsDir() {
@@ -57,7 +59,8 @@ func fuzzedOptions(n uint32) options {
 	return options{
 		Label: choose("", "none", "1"), Header: choose("", "yes", "no"), Format: choose("", "table", "libsvm"),
 		Decimal: choose("", "point", "comma"), Delimiter: choose("", "comma", "space"), Features: choose("", "2"),
-		Missing: choose("", "drop"), NA: choose("", ",", "0"), Exclude: choose("", "1"), Group: choose("", "2"), Task: choose("", "none", "numbers"),
+		Missing: choose("", "drop"), NA: choose("", ",", "0"), Exclude: choose("", "1"), Group: choose("", "2"), Task: choose("", "none",
+			"numbers"),
 		Precomputed: choose("", "", "yes") != "", Allow: datasets.Kinds(n) & datasets.AllowAll,
 		Limits: datasets.Limits{Bytes: 1 << 16, Columns: 200, Cells: 1 << 17},
 	}
@@ -108,8 +111,10 @@ func FuzzRead(f *testing.F) {
 			checkSafe(t, nil, false, []string{err.Error()})
 			return
 		}
-		dim := checkSafe(t, got.Data(), got.Schema.Fill, got.IDs, got.Features, got.Classes, said(got.Notes), said(got.Warnings), []string{fmt.Sprint(got.Columns)})
-		if got.Len() == 0 || got.Len() != len(got.Lines) || (got.IsDense() && dim != len(got.Features)) || dim != got.Schema.Dim() || got.Schema.Check() != nil {
+		dim := checkSafe(t, got.Data(), got.Schema.Fill, got.IDs, got.Features, got.Classes, said(got.Notes), said(got.Warnings),
+			[]string{fmt.Sprint(got.Columns)})
+		if got.Len() == 0 || got.Len() != len(got.Lines) || (got.IsDense() && dim != len(got.Features)) || dim != got.Schema.Dim() ||
+			got.Schema.Check() != nil {
 			t.Fatalf("sizes disagree: %+v", got)
 		}
 		if len(got.Records) != got.Len() || (got.IDs != nil && len(got.IDs) != got.Len()) || slices.ContainsFunc(got.Times, math.IsNaN) {
@@ -131,8 +136,10 @@ func FuzzRead(f *testing.F) {
 func TestASchemaReadsItsOwnFileAlike(t *testing.T) {
 	names := strings.Split("id,x,y,label,type,price,date,year,Y1,Y2,split,patient,X,,a", ",")
 	kinds := [][]string{
-		{"0", "1"}, {"1", "2", "3", "99"}, {"1.5", "2.25", "-9999", "7", ">4"}, {"p", "q", "P", "NA"}, {"train", "test"}, {"007", "1.0", "v"},
-		{"2020-01-0#", "2020-02-1#"}, {"1#/0#/2020", "0#/0#/21"}, {"2020010#"}, {"##", "#.#"}, {"## kg"}, {"P#", "P1#"}, {"a long text about # and #"}, {"", "?"},
+		{"0", "1"}, {"1", "2", "3", "99"}, {"1.5", "2.25", "-9999", "7", ">4"}, {"p", "q", "P", "NA"}, {"train", "test"}, {"007", "1.0",
+			"v"},
+		{"2020-01-0#", "2020-02-1#"}, {"1#/0#/2020", "0#/0#/21"}, {"2020010#"}, {"##", "#.#"}, {"## kg"}, {"P#",
+			"P1#"}, {"a long text about # and #"}, {"", "?"},
 	}
 	random, read := rand.New(rand.NewPCG(1, 2)), 0
 	for range *tables {

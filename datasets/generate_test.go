@@ -27,7 +27,8 @@ func TestGeneratedSetsAreSeededAndNested(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			equal(t, "smaller sample", generate(t, b.Name, datasets.Recipe{N: 25, Noise: b.Noise, Seed: 1}).Points(), large.Points().Head(25))
+			equal(t, "smaller sample", generate(t, b.Name, datasets.Recipe{N: 25, Noise: b.Noise, Seed: 1}).Points(),
+				large.Points().Head(25))
 			equal(t, "held out", heldOut.Len(), 30)
 			equal(t, "labelled", large.Y != nil, b.Labelled)
 			equal(t, "classes sorted", slices.IsSorted(large.Classes), true)

@@ -35,7 +35,8 @@ func TestANameInTheFirstRowPointsToTheHeaderOption(t *testing.T) {
 			t.Errorf("%+v: %v", o, err)
 		}
 	}
-	if _, err := datasets.Read(strings.NewReader(file), datasets.ReadOptions{Header: "no", Label: "age"}); err == nil || !strings.Contains(err.Error(), "give a number") {
+	if _, err := datasets.Read(strings.NewReader(file), datasets.ReadOptions{Header: "no", Label: "age"}); err == nil ||
+		!strings.Contains(err.Error(), "give a number") {
 		t.Errorf("a name that is nowhere: %v", err)
 	}
 }

@@ -30,7 +30,8 @@ func TestAwkwardFiles(t *testing.T) {
 		"nan.svm":         {signs, []int{1, 0, 0}, []float64{1, 1, -1, -1, -2, -2}},
 		"constant.csv":    {[]string{"no", "yes"}, []int{0, 0, 1}, []float64{0.1, 1, 52000, 0.1, 2, 48000, 0.1, 3, 61000}},
 		"hidden-axis.csv": {[]string{"down", "up"}, []int{1, 1, 0, 0}, []float64{0, 0, 1, 1, 1, 1, 0, 0, -1, 1, 1, -1}},
-		"spreadsheet.csv": {[]string{"A", "B", "a"}, []int{0, 2, 1, 0, 1, 0, 1}, []float64{1.72, 65.5, 1.65, 58, 1.91, 88.2, 1.69, 61.3, 1.88, 90.4, 1.6, 55.1, 1.84, 83.9}},
+		"spreadsheet.csv": {[]string{"A", "B", "a"}, []int{0, 2, 1, 0, 1, 0, 1},
+			[]float64{1.72, 65.5, 1.65, 58, 1.91, 88.2, 1.69, 61.3, 1.88, 90.4, 1.6, 55.1, 1.84, 83.9}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := read(t, fixture(t, name), dropping())

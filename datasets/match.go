@@ -70,7 +70,8 @@ func (s Schema) labelByName(g *grid.Grid, f cell.Finder, features []*grid.Column
 		return g.Columns[j]
 	}
 	for _, c := range g.Columns {
-		if cell.LabelName(c.Heading) > cell.Unlike && !slices.Contains(features, c) && !s.Numeric && c.Len() > 0 && s.Label.coder(c)(0) >= 0 {
+		if cell.LabelName(c.Heading) > cell.Unlike && !slices.Contains(features, c) && !s.Numeric && c.Len() > 0 &&
+			s.Label.coder(c)(0) >= 0 {
 			g.Warnings = append(g.Warnings, advice.Newf("there is no column %s, so the label is %s (%s changes that)",
 				phrase.Quote(s.Label.Name), phrase.Quote(c.Name), phrase.Setting("label")))
 			return c
@@ -93,9 +94,11 @@ func (s Schema) byPosition(g *grid.Grid, chosen *grid.Column) (columns []*grid.C
 		}
 		if at, err := roles.FindLabel(g, task); err == nil {
 			chosen = g.Columns[at]
-			g.Warnings = append(g.Warnings, advice.Newf("the label is taken to be %s (%s changes that)", phrase.Quote(chosen.Name), phrase.Setting("label")))
+			g.Warnings = append(g.Warnings,
+				advice.Newf("the label is taken to be %s (%s changes that)", phrase.Quote(chosen.Name), phrase.Setting("label")))
 		} else if !s.Open || !errors.Is(err, ErrNoLabel) {
-			return nil, nil, advice.Newf("the model needs %s and the file has %s: %w", phrase.Count(s.Width, "feature"), phrase.Count(len(rest), "column"), err)
+			return nil, nil, advice.Newf("the model needs %s and the file has %s: %w", phrase.Count(s.Width, "feature"),
+				phrase.Count(len(rest), "column"), err)
 		}
 	}
 	unlabelled := s.Width

@@ -27,7 +27,8 @@ func NewMatrix(gram Points) (Matrix, error) {
 		return Matrix{}, err
 	}
 	if gram.Len() != gram.Dim {
-		return Matrix{}, fmt.Errorf("a kernel matrix must be square, and this has %s and %s", phrase.Count(gram.Len(), "row"), phrase.Count(gram.Dim, "column"))
+		return Matrix{}, fmt.Errorf("a kernel matrix must be square, and this has %s and %s", phrase.Count(gram.Len(), "row"),
+			phrase.Count(gram.Dim, "column"))
 	}
 	m := NewMatrixRows(gram)
 	for i := range m.Columns {

@@ -22,7 +22,8 @@ func TestALIBSVMFileOfAPrecomputedKernel(t *testing.T) {
 	got := read(t, text, allowAll())
 	m := objects[datasets.Matrix](t, got.Data())
 	equal(t, "first values", [3]float64{m.At(0, 0), m.At(0, 1), m.At(2, 4)}, [3]float64{0.12, 0.092, -0.221})
-	equal(t, "rows and columns", values(objects[datasets.Matrix](t, got.Select([]int{4, 2}).Data())), []float64{0.423, -0.221, -0.221, 0.173})
+	equal(t, "rows and columns", values(objects[datasets.Matrix](t, got.Select([]int{4, 2}).Data())),
+		[]float64{0.423, -0.221, -0.221, 0.173})
 	mentions(t, read(t, text, options{}).Warnings, "index 0", "--kernel precomputed")
 
 	lines := slices.Collect(strings.Lines(text))
@@ -31,11 +32,13 @@ func TestALIBSVMFileOfAPrecomputedKernel(t *testing.T) {
 	folds := folded(reversed.Split("", 3, 1))
 	slices.Reverse(folds)
 	equal(t, "folds in any order", folds, folded(got.Split("", 3, 1)))
-	equal(t, "some of the rows", values(objects[datasets.Matrix](t, read(t, lines[7]+lines[9], allowAll()).Data())), []float64{0.423, -0.221, -0.221, 0.173})
+	equal(t, "some of the rows", values(objects[datasets.Matrix](t, read(t, lines[7]+lines[9], allowAll()).Data())),
+		[]float64{0.423, -0.221, -0.221, 0.173})
 
 	schema := saved(t, text, allowAll())
 	for _, row := range []string{"1 0:? 2:5 12:7\n", "1 0:99 2:5 12:7\n", "0,5,0,0,0,0,0,0,0,0,0,7\n"} {
-		equal(t, row, objects[datasets.Matrix](t, score(t, schema, row, options{}).Data()), datasets.Matrix{Rows: [][]float64{{0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7}}, Columns: []int{-1}})
+		equal(t, row, objects[datasets.Matrix](t, score(t, schema, row, options{}).Data()),
+			datasets.Matrix{Rows: [][]float64{{0, 5, 0, 0, 0, 0, 0, 0, 0, 0, 0, 7}}, Columns: []int{-1}})
 	}
 	_, err := schema.Read(strings.NewReader("1 0:1 13:1\n"), options{})
 	refused(t, err, "13 kernel values", "12 training objects")

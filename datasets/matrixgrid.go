@@ -50,14 +50,16 @@ func (b *gridBuilder) setMatrixRoles(layout matrixLayout) (err error) {
 	for _, j := range layout.values {
 		c := b.column(j)
 		if lacking := grid.Where(c.Len(), func(i int) bool { return math.IsNaN(c.Number(i)) }); lacking != nil {
-			return fmt.Errorf("line %d: a kernel matrix needs a number in every place, and has none in %s", b.grid.Line(lacking[0]), phrase.Quote(c.Name))
+			return fmt.Errorf("line %d: a kernel matrix needs a number in every place, and has none in %s", b.grid.Line(lacking[0]),
+				phrase.Quote(c.Name))
 		}
 		if b.plan.Uses[j].Role = roles.Number; c.Doubt != nil {
 			return c.Doubt
 		}
 	}
 	if layout.label >= 0 && b.options.Label != roles.None {
-		b.plan.Label, b.plan.Uses[layout.label] = layout.label, roles.Use{Role: roles.Label, Reason: advice.Text("it is the column beside the matrix")}
+		b.plan.Label, b.plan.Uses[layout.label] = layout.label, roles.Use{Role: roles.Label,
+			Reason: advice.Text("it is the column beside the matrix")}
 		b.plan.Measured, err = roles.IsMeasurement(b.column(layout.label), b.options.Task)
 	}
 	b.describe()
@@ -151,6 +153,7 @@ func (b *gridBuilder) hintMatrix() {
 		return
 	}
 	if layout, err := b.findMatrix(-1); err == nil && b.looksSymmetric(layout) {
-		b.warn(advice.Newf("the table is square and symmetric, but its columns are used as features: if it is a kernel matrix, use %s", precomputed()))
+		b.warn(advice.Newf("the table is square and symmetric, but its columns are used as features: if it is a kernel matrix, use %s",
+			precomputed()))
 	}
 }

@@ -59,7 +59,8 @@ func TestFill(t *testing.T) {
 
 func TestMedians(t *testing.T) {
 	nan := math.NaN()
-	scaler, err := (datasets.Set{X: datasets.Points{Dim: 3, Values: []float64{4, nan, 1e308, 1, nan, nan, nan, nan, 1.5e308}}}).FitScaler(datasets.NoScaling, true)
+	scaler, err := (datasets.Set{X: datasets.Points{Dim: 3,
+		Values: []float64{4, nan, 1e308, 1, nan, nan, nan, nan, 1.5e308}}}).FitScaler(datasets.NoScaling, true)
 	equal(t, "error", err, nil)
 	equal(t, "medians", scaler.Fill, []float64{2.5, 0, 1.25e308})
 	_, err = scaler.Transform(datasets.Points{Dim: 1, Values: []float64{nan}})
@@ -94,7 +95,8 @@ func TestGapsThatTellOfTheLabelBecomeAFeature(t *testing.T) {
 	got := read(t, telling, options{})
 	equal(t, "features", got.Features, []string{"a", "b", "b=(missing)"})
 	equal(t, "indicators", got.Indicators, []bool{false, false, true})
-	equal(t, "to predict", fmt.Sprint(score(t, saved(t, telling, options{}), "a,b\n1,\n2,3\n", options{}).Points().Values), "[1 NaN 1 2 3 0]")
+	equal(t, "to predict", fmt.Sprint(score(t, saved(t, telling, options{}), "a,b\n1,\n2,3\n", options{}).Points().Values),
+		"[1 NaN 1 2 3 0]")
 }
 
 func TestValuesAtALimitAndCodesForMissing(t *testing.T) {

@@ -145,8 +145,10 @@ func (o ReadOptions) checked() (ReadOptions, error) {
 // forSource returns the options that concern the file's format.
 func (o ReadOptions) forSource() source.Options {
 	return source.Options{
-		Encoding: o.Encoding, Delimiter: o.Delimiter, Decimal: o.Decimal, Dates: o.Dates, Header: o.Header, Format: o.Format, Sheet: o.Sheet,
-		Unlabelled: o.Label == roles.None, Limits: o.Limits.filled(), NA: cell.NewMissingWords(o.NA), Sample: o.Sample, KeepCells: o.KeepCells,
+		Encoding: o.Encoding, Delimiter: o.Delimiter, Decimal: o.Decimal,
+		Dates: o.Dates, Header: o.Header, Format: o.Format, Sheet: o.Sheet,
+		Unlabelled: o.Label == roles.None, Limits: o.Limits.filled(), NA: cell.NewMissingWords(o.NA),
+		Sample: o.Sample, KeepCells: o.KeepCells,
 		Sparse: o.Allow&AllowSparse != 0, Texts: o.Allow&AllowTexts != 0 && !o.Precomputed,
 	}
 }

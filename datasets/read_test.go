@@ -121,54 +121,55 @@ func savedTables(t testing.TB) map[string]string {
 		t.Fatal(err)
 	}
 	return map[string]string{
-		"semicolons":              replace(tidy, ",", ";"),
-		"tabs":                    replace(tidy, ",", "\t"),
-		"pipes":                   replace(tidy, ",", "|"),
-		"spaces":                  replace(tidy, ",", " "),
-		"aligned":                 eachLine(replace(tidy, ",", "  \t "), "  LINE "),
-		"spaces after commas":     replace(tidy, ",", ", "),
-		"decimal commas":          replace(tidy, ",", ";", ".", ","),
-		"decimal commas, spaces":  replace(tidy, ",", " ", ".", ","),
-		"decimal commas, quoted":  eachLine(replace(tidy, ",", `","`, ".", ","), `"LINE"`),
-		"thousands":               replace(tidy, "1200", `"1,200"`, "2500", `"2,500"`),
-		"continental thousands":   replace(tidy, ",", ";", ".", ",", "1200", "1.200", "2500", "2\u00a0500"),
-		"formatted numbers":       replace(tidy, "-2.25", "(2.25)", "0.125", "12.5%", "45", "$45", "30", "３０", "5.5", "+55e-1"),
-		"BOM":                     "\ufeff" + tidy,
-		"UTF-16":                  utf16,
-		"CRLF":                    replace(tidy, "\n", "\r\n"),
-		"CR":                      replace(tidy, "\n", "\r"),
-		"no last line end":        strings.TrimSpace(tidy),
-		"quotes":                  eachLine(replace(tidy, ",", `","`), `"LINE"`),
-		"padded quotes":           eachLine(replace(tidy, ",", `" , "`), `"LINE"`),
-		"title":                   "Fruit survey\n\n" + tidy,
-		"padded title":            "Fruit survey,,\n,,\n" + tidy,
-		"title with commas":       "Fruit, weighed, measured, and eaten\n" + tidy,
-		"export details":          "Exported,2024-03-01\nRows,6\n\n" + tidy,
-		"group names":             "size,,kind\n" + tidy,
-		"units":                   heading + "cm,g,\n" + body,
-		"dashes for units":        heading + "-,-,\n" + body,
-		"comments":                "# fruit, by hand, twice\n" + replace(tidy, "3,45", "# resumed\n3,45"),
-		"NumPy header":            "# " + tidy,
-		"NumPy header, spaces":    "# " + replace(tidy, ",", " "),
-		"Excel hint":              "sep=;\n" + replace(tidy, ",", ";"),
-		"code fence":              "```csv\n" + tidy + "```\n",
-		"empty rows":              "\n\n" + replace(tidy, "3,45", "\n,,\n  \n3,45") + ",,\n\n",
-		"trailing delimiter":      eachLine(tidy, "LINE,"),
-		"trailing on rows only":   heading + eachLine(body, "LINE,"),
-		"leading empty column":    eachLine(tidy, ",LINE"),
-		"pandas index":            "," + heading + eachLine(body, "N,LINE"),
-		"pandas index, reread":    "Unnamed: 0," + heading + eachLine(body, "N,LINE"),
-		"R write.csv":             `"",` + heading + eachLine(body, `"N",LINE`),
-		"R write.table":           replace(heading+eachLine(body, `"rN",LINE`), ",", " "),
-		"ID column":               "SampleID," + heading + eachLine(body, "9N,LINE"),
-		"names, with inch marks":  "name," + heading + eachLine(body, `a N" one,LINE`),
-		"notes on two lines":      "note," + heading + eachLine(body, "\"one, N\ntwo\",LINE"),
-		"repeated header":         replace(tidy, "3,45", heading+"3,45"),
-		"gzip":                    gzipped(t, tidy),
-		"no header":               body,
-		"no header, Excel hint":   "sep=,\n" + body,
-		"no header, title":        "Fruit survey\n" + body,
-		"ARFF":                    "% fruit\n@relation fruit\n@attribute length real\n@attribute mass real\n@attribute fruit {fig,pear,plum}\n@DATA\n" + body,
+		"semicolons":             replace(tidy, ",", ";"),
+		"tabs":                   replace(tidy, ",", "\t"),
+		"pipes":                  replace(tidy, ",", "|"),
+		"spaces":                 replace(tidy, ",", " "),
+		"aligned":                eachLine(replace(tidy, ",", "  \t "), "  LINE "),
+		"spaces after commas":    replace(tidy, ",", ", "),
+		"decimal commas":         replace(tidy, ",", ";", ".", ","),
+		"decimal commas, spaces": replace(tidy, ",", " ", ".", ","),
+		"decimal commas, quoted": eachLine(replace(tidy, ",", `","`, ".", ","), `"LINE"`),
+		"thousands":              replace(tidy, "1200", `"1,200"`, "2500", `"2,500"`),
+		"continental thousands":  replace(tidy, ",", ";", ".", ",", "1200", "1.200", "2500", "2\u00a0500"),
+		"formatted numbers":      replace(tidy, "-2.25", "(2.25)", "0.125", "12.5%", "45", "$45", "30", "３０", "5.5", "+55e-1"),
+		"BOM":                    "\ufeff" + tidy,
+		"UTF-16":                 utf16,
+		"CRLF":                   replace(tidy, "\n", "\r\n"),
+		"CR":                     replace(tidy, "\n", "\r"),
+		"no last line end":       strings.TrimSpace(tidy),
+		"quotes":                 eachLine(replace(tidy, ",", `","`), `"LINE"`),
+		"padded quotes":          eachLine(replace(tidy, ",", `" , "`), `"LINE"`),
+		"title":                  "Fruit survey\n\n" + tidy,
+		"padded title":           "Fruit survey,,\n,,\n" + tidy,
+		"title with commas":      "Fruit, weighed, measured, and eaten\n" + tidy,
+		"export details":         "Exported,2024-03-01\nRows,6\n\n" + tidy,
+		"group names":            "size,,kind\n" + tidy,
+		"units":                  heading + "cm,g,\n" + body,
+		"dashes for units":       heading + "-,-,\n" + body,
+		"comments":               "# fruit, by hand, twice\n" + replace(tidy, "3,45", "# resumed\n3,45"),
+		"NumPy header":           "# " + tidy,
+		"NumPy header, spaces":   "# " + replace(tidy, ",", " "),
+		"Excel hint":             "sep=;\n" + replace(tidy, ",", ";"),
+		"code fence":             "```csv\n" + tidy + "```\n",
+		"empty rows":             "\n\n" + replace(tidy, "3,45", "\n,,\n  \n3,45") + ",,\n\n",
+		"trailing delimiter":     eachLine(tidy, "LINE,"),
+		"trailing on rows only":  heading + eachLine(body, "LINE,"),
+		"leading empty column":   eachLine(tidy, ",LINE"),
+		"pandas index":           "," + heading + eachLine(body, "N,LINE"),
+		"pandas index, reread":   "Unnamed: 0," + heading + eachLine(body, "N,LINE"),
+		"R write.csv":            `"",` + heading + eachLine(body, `"N",LINE`),
+		"R write.table":          replace(heading+eachLine(body, `"rN",LINE`), ",", " "),
+		"ID column":              "SampleID," + heading + eachLine(body, "9N,LINE"),
+		"names, with inch marks": "name," + heading + eachLine(body, `a N" one,LINE`),
+		"notes on two lines":     "note," + heading + eachLine(body, "\"one, N\ntwo\",LINE"),
+		"repeated header":        replace(tidy, "3,45", heading+"3,45"),
+		"gzip":                   gzipped(t, tidy),
+		"no header":              body,
+		"no header, Excel hint":  "sep=,\n" + body,
+		"no header, title":       "Fruit survey\n" + body,
+		"ARFF": "% fruit\n@relation fruit\n@attribute length real\n@attribute mass real\n" +
+			"@attribute fruit {fig,pear,plum}\n@DATA\n" + body,
 		"no header, commas":       replace(body, ",", ";", ".", ","),
 		"pandas' numbered header": ",0,1,2\n" + eachLine(body, "N,LINE"),
 		"years as names":          "2023,2024,class\n" + body,
@@ -182,7 +183,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			equal(t, "points", got.Points(), datasets.Points{Dim: 2, Values: []float64{1.5, 1200, -2.25, 30, 3, 45, 0.125, 7, 5.5, 2500, 6, 1}})
+			equal(t, "points", got.Points(),
+				datasets.Points{Dim: 2, Values: []float64{1.5, 1200, -2.25, 30, 3, 45, 0.125, 7, 5.5, 2500, 6, 1}})
 			equal(t, "classes", got.Classes, []string{"fig", "pear"})
 			equal(t, "labels", got.Y, []int{1, 0, 1, 0, 1, 0})
 			equal(t, "dropped", got.Dropped, 0)
@@ -194,7 +196,8 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestLinesCountEverythingInTheFile(t *testing.T) {
-	got := read(t, "Title\r\n\r\nx,note,class\r\n1,\"two\r\nlines\",a\r\n\r\n2,,b\r\n?,,b\r\n", options{Features: "x", Missing: datasets.MissingDrop})
+	got := read(t, "Title\r\n\r\nx,note,class\r\n1,\"two\r\nlines\",a\r\n\r\n2,,b\r\n?,,b\r\n",
+		options{Features: "x", Missing: datasets.MissingDrop})
 	equal(t, "lines", got.Lines, []int{4, 7})
 	mentions(t, got.Warnings, "missing", "line 8")
 	mentions(t, got.Notes, "skipped", "line 1")
@@ -232,21 +235,22 @@ func TestRefusalsNameTheCauseAndTheCure(t *testing.T) {
 		"JSON":               {`[{"x":1}]`, options{}, []string{"JSON"}},
 		"cut gzip":           {gzipped(t, tidy)[:40], options{}, []string{"cut short"}},
 		"open quote":         {replace(tidy, "45,pear", `45,"pear`), options{}, []string{"line 4", "quote"}},
-		"bare decimal comma": {heading + "1,5,2,5,pear\n1,25,3,5,fig\n1,5,3,5,fig\n", options{}, []string{"line 1", "3 columns", "--delimiter"}},
-		"doubtful comma":     {"x;class\n1,234;a\n5,678;b\n", options{}, []string{"line 2", "--decimal comma", "--decimal point"}},
-		"unknown label":      {tidy, options{Label: "colour"}, []string{"--label", "colour", "length, mass, fruit"}},
-		"label number":       {tidy, options{Label: "4"}, []string{"--label", "1 to 3"}},
-		"unknown feature":    {tidy, options{Features: "mass,width"}, []string{"--features", "width"}},
-		"label as feature":   {tidy, options{Label: "fruit", Features: "mass,fruit"}, []string{"fruit", "both"}},
-		"one column":         {"class\na\nb\n", options{}, []string{"one column", "--delimiter"}},
-		"nothing left":       {"a,b,class\n1,,p\n,2,q\n", dropping(), []string{"no row is left", "lines 2, 3"}},
-		"bad pair":           {"1 1:2 2:3\n-1 1:2 oops\n", options{}, []string{"line 2", "oops"}},
-		"bad value":          {"1 1:2 2:3\n-1 1:2 2:x\n", options{}, []string{"line 2", "2:x"}},
-		"comma in a pair":    {"1 1:2,5 2:3,5\n-1 1:3,5\n", options{}, []string{"line 1", "--decimal comma"}},
-		"repeated index":     {"1 1:2 2:3 1:4\n", options{}, []string{"line 1", "index 1", "twice"}},
-		"several labels":     {"1,2 1:2 2:3\n", options{}, []string{"line 1", "several labels"}},
-		"LIBSVM label":       {"1 1:2\n", options{Label: "x1"}, []string{"--label none"}},
-		"no pairs":           {"1\n2\n", options{Format: "libsvm"}, []string{"no index:value pairs"}},
+		"bare decimal comma": {heading + "1,5,2,5,pear\n1,25,3,5,fig\n1,5,3,5,fig\n", options{},
+			[]string{"line 1", "3 columns", "--delimiter"}},
+		"doubtful comma":   {"x;class\n1,234;a\n5,678;b\n", options{}, []string{"line 2", "--decimal comma", "--decimal point"}},
+		"unknown label":    {tidy, options{Label: "colour"}, []string{"--label", "colour", "length, mass, fruit"}},
+		"label number":     {tidy, options{Label: "4"}, []string{"--label", "1 to 3"}},
+		"unknown feature":  {tidy, options{Features: "mass,width"}, []string{"--features", "width"}},
+		"label as feature": {tidy, options{Label: "fruit", Features: "mass,fruit"}, []string{"fruit", "both"}},
+		"one column":       {"class\na\nb\n", options{}, []string{"one column", "--delimiter"}},
+		"nothing left":     {"a,b,class\n1,,p\n,2,q\n", dropping(), []string{"no row is left", "lines 2, 3"}},
+		"bad pair":         {"1 1:2 2:3\n-1 1:2 oops\n", options{}, []string{"line 2", "oops"}},
+		"bad value":        {"1 1:2 2:3\n-1 1:2 2:x\n", options{}, []string{"line 2", "2:x"}},
+		"comma in a pair":  {"1 1:2,5 2:3,5\n-1 1:3,5\n", options{}, []string{"line 1", "--decimal comma"}},
+		"repeated index":   {"1 1:2 2:3 1:4\n", options{}, []string{"line 1", "index 1", "twice"}},
+		"several labels":   {"1,2 1:2 2:3\n", options{}, []string{"line 1", "several labels"}},
+		"LIBSVM label":     {"1 1:2\n", options{Label: "x1"}, []string{"--label none"}},
+		"no pairs":         {"1\n2\n", options{Format: "libsvm"}, []string{"no index:value pairs"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := datasets.Read(strings.NewReader(c.text), c.o)
@@ -290,7 +294,8 @@ func TestLIBSVMAsPeopleSaveIt(t *testing.T) {
 		})
 	}
 	equal(t, "chosen", read(t, clean, options{Features: "x3,1"}).Points().Values, []float64{2, 0.5, 0, 0, 0, 0})
-	equal(t, "a time of day", read(t, "1,a,2024-01-01 10:30\n2,b,2024-01-02 11:45\n3,b,2024-01-03 12:00\n", options{Label: "2"}).Schema.Format, "table")
+	equal(t, "a time of day", read(t, "1,a,2024-01-01 10:30\n2,b,2024-01-02 11:45\n3,b,2024-01-03 12:00\n",
+		options{Label: "2"}).Schema.Format, "table")
 }
 
 func TestTextFromAFileIsHarmless(t *testing.T) {

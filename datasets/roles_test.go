@@ -11,12 +11,6 @@ import (
 	"kernellab/datasets"
 )
 
-// headless returns a table without its first line.
-func headless(text string) string {
-	_, rest, _ := strings.Cut(text, "\n")
-	return rest
-}
-
 // rowsOf writes n lines.
 func rowsOf(n int, line func(i int) string) string {
 	var out strings.Builder
@@ -46,7 +40,8 @@ func tableOf(header, kinds string) string {
 			mixed := i*i*7919%1009 + j*(i/3)
 			cells = append(cells, fmt.Sprint(map[rune]any{
 				'm': scattered(i + 41*j), '2': mixed % 2, '3': mixed % 3, 'w': []string{"clay", "loam", "sand"}[mixed%3],
-				't': fmt.Sprintf("remark number %d of all those made", i), 'n': i + 1, 'c': 7, 'd': day(7 * i), 'b': day(i * i * 7919 % 9973),
+				't': fmt.Sprintf("remark number %d of all those made",
+					i), 'n': i + 1, 'c': 7, 'd': day(7 * i), 'b': day(i * i * 7919 % 9973),
 			}[kind]))
 		}
 		return strings.Join(cells, ",")
@@ -141,7 +136,9 @@ func TestNumbersAreClassesOrAMeasurement(t *testing.T) {
 
 func TestTime(t *testing.T) {
 	series := func(heading string, when func(i int) any) string {
-		return heading + ",x,label\n" + rowsOf(40, func(i int) string { return fmt.Sprintf("%v,%v,%v", when(i), scattered(i), scattered(i+50)) })
+		return heading + ",x,label\n" + rowsOf(40, func(i int) string {
+			return fmt.Sprintf("%v,%v,%v", when(i), scattered(i), scattered(i+50))
+		})
 	}
 	for name, c := range map[string]struct {
 		text    string
@@ -149,9 +146,10 @@ func TestTime(t *testing.T) {
 		isTime  bool
 		feature bool
 	}{
-		"sorted dates":          {series("t", func(i int) any { return day(i * i / 3) }), options{}, true, false},
-		"newest first":          {series("t", func(i int) any { return day(-i * i) }), options{}, true, false},
-		"shuffled months":       {series("t", func(i int) any { return fmt.Sprintf("%d-%02d", 2001+i*7%40/12, i*7%40%12+1) }), options{}, true, false},
+		"sorted dates": {series("t", func(i int) any { return day(i * i / 3) }), options{}, true, false},
+		"newest first": {series("t", func(i int) any { return day(-i * i) }), options{}, true, false},
+		"shuffled months": {series("t", func(i int) any { return fmt.Sprintf("%d-%02d", 2001+i*7%40/12, i*7%40%12+1) }), options{},
+			true, false},
 		"compact dates":         {series("date", func(i int) any { return replace(day(i), "-", "") }), options{}, true, false},
 		"birth dates":           {series("t", func(i int) any { return day(i * i * 7919 % 9973) }), options{}, false, true},
 		"a rising year":         {series("Year", func(i int) any { return 1950 + 2*i }), options{}, true, false},
@@ -165,7 +163,8 @@ func TestTime(t *testing.T) {
 		"with no other feature": {series("t", func(i int) any { return day(i) }), options{Exclude: "x"}, true, true},
 	} {
 		got := read(t, c.text, c.o)
-		equal(t, name, [3]bool{got.Times != nil, got.TimeColumn != "", got.Dim() == 2 || got.Features[0] != "x"}, [3]bool{c.isTime, c.isTime, c.feature})
+		equal(t, name, [3]bool{got.Times != nil, got.TimeColumn != "", got.Dim() == 2 || got.Features[0] != "x"},
+			[3]bool{c.isTime, c.isTime, c.feature})
 	}
 }
 
@@ -196,7 +195,9 @@ func TestIDsAndCountersAreNoFeatures(t *testing.T) {
 		"an amount":          {"income", func(i int) any { return 842_301 + i*i*7919%100_003 }, true},
 		"an inner diameter":  {"ID", func(i int) any { return scattered(i + 3) }, true},
 	} {
-		text := c.heading + ",a,class\n" + rowsOf(40, func(i int) string { return fmt.Sprintf("%v,%v,%c", c.value(i), scattered(i), "ab"[i%2]) })
+		text := c.heading + ",a,class\n" + rowsOf(40, func(i int) string {
+			return fmt.Sprintf("%v,%v,%c", c.value(i), scattered(i), "ab"[i%2])
+		})
 		got := read(t, text, options{})
 		equal(t, name, [2]bool{got.Dim() == 2, got.IDs == nil}, [2]bool{c.feature, c.feature})
 		if !c.feature {
@@ -210,7 +211,9 @@ func TestIDsAndCountersAreNoFeatures(t *testing.T) {
 
 func TestGroupsAreTakenOrAsked(t *testing.T) {
 	visits := func(heading, format string, value, label func(i int) int) string {
-		return heading + ",a,label\n" + rowsOf(60, func(i int) string { return fmt.Sprintf(format+",%v,%d", value(i), scattered(i), label(i)) })
+		return heading + ",a,label\n" + rowsOf(60, func(i int) string {
+			return fmt.Sprintf(format+",%v,%d", value(i), scattered(i), label(i))
+		})
 	}
 	together, apart := func(i int) int { return i / 3 }, func(i int) int { return i % 20 }
 	ofGroup, ofRow := func(i int) int { return i / 3 % 2 }, func(i int) int { return i % 2 }
@@ -319,7 +322,8 @@ func TestClassesSortAsNumbersOnlyWhenAllAre(t *testing.T) {
 }
 
 func TestBadCellsCostOnlyTheirRow(t *testing.T) {
-	for _, cell := range []string{"", "NA", "NaN", "?", "n/a", "#DIV/0!", "inf", "-Infinity", "1e999", "-", "heavy", "about 45", "0x1p4", "4,5"} {
+	for _, cell := range []string{"", "NA", "NaN", "?", "n/a", "#DIV/0!", "inf", "-Infinity", "1e999", "-", "heavy", "about 45", "0x1p4",
+		"4,5"} {
 		t.Run(cell, func(t *testing.T) {
 			got := read(t, replace(tidy, "45", cell), dropping())
 			equal(t, "features", got.Features, []string{"length", "mass"})

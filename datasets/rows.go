@@ -55,7 +55,8 @@ func (s Schema) ReadContext(ctx context.Context, r io.Reader, o ReadOptions) (*R
 	o.NA, s.Fill = cmp.Or(o.NA, s.NA), s.Fill && o.Missing != MissingDrop
 	options := o.forSource()
 	options.Sparse, options.Texts, options.Sample = s.Kind == KindSparse || s.Width > options.Limits.Columns, s.Kind == KindTexts, 0
-	options.Trained = &source.Training{Width: s.Width, Decimal: s.Decimal, Dates: s.Dates, Encoding: s.Encoding, Pairs: s.Format == format.LIBSVM}
+	options.Trained = &source.Training{Width: s.Width, Decimal: s.Decimal, Dates: s.Dates, Encoding: s.Encoding,
+		Pairs: s.Format == format.LIBSVM}
 	if s.Named {
 		options.Trained.Names = s.names()
 	}
@@ -134,7 +135,8 @@ func (r *rowReader) pairsDim(f *grid.Pairs) (int, error) {
 	case r.Kind == KindMatrix && seen > known:
 		return 0, fmt.Errorf("the rows have %d kernel values, and the model needs one for each of its %d training objects", seen, known)
 	case r.Kind == KindMatrix && seen < known:
-		r.warn(advice.Newf("the rows have %s for %d training objects: the rest are taken as 0", phrase.Count(max(seen, 0), "kernel value"), known))
+		r.warn(advice.Newf("the rows have %s for %d training objects: the rest are taken as 0", phrase.Count(max(seen, 0), "kernel value"),
+			known))
 	case r.Kind == KindMatrix:
 	case f.ZeroLine > 0 && !r.ZeroBased:
 		return 0, fmt.Errorf("line %d has index 0, but the model's indices start at 1: write both files alike", f.ZeroLine)

@@ -23,7 +23,8 @@ func TestScalingAtAnyMagnitude(t *testing.T) {
 		}
 	}
 	scaler := datasets.NewScaler(datasets.MinMax, datasets.Points{Dim: 1, Values: []float64{2, 2.5}})
-	equal(t, "new points", scaler.Apply(datasets.Points{Dim: 1, Values: []float64{2, 2.5, 3, 1e308}}).Values, []float64{0, 1, 2, math.MaxFloat64})
+	equal(t, "new points", scaler.Apply(datasets.Points{Dim: 1, Values: []float64{2, 2.5, 3, 1e308}}).Values,
+		[]float64{0, 1, 2, math.MaxFloat64})
 }
 
 func TestAConstantColumnBecomesZero(t *testing.T) {

@@ -43,7 +43,8 @@ func fitScaler(scaling Scaling, fill bool, d Data) (Scaler, error) {
 }
 
 func noCoordinates() error {
-	return advice.Newf("texts and kernel matrices have no coordinates to scale: use %s", advice.Setting{Name: "scale", Value: string(NoScaling)})
+	return advice.Newf("texts and kernel matrices have no coordinates to scale: use %s",
+		advice.Setting{Name: "scale", Value: string(NoScaling)})
 }
 
 func (s Sparse) fitScaler(scaling Scaling) Scaler {

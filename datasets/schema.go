@@ -21,10 +21,11 @@ type Schema struct {
 	ZeroBased bool    `json:"zero_based,omitempty"` // its LIBSVM indices started at 0
 	Open      bool    `json:"open,omitempty"`       // LIBSVM indices past Width become further features
 
-	Fill     bool   `json:"fill,omitempty"`     // gaps are kept, for the model's [Scaler] to fill
-	NA       string `json:"na,omitempty"`       // the words that mean missing, as in [ReadOptions]
-	Numeric  bool   `json:"numeric,omitempty"`  // the label is a number to predict
-	Kind     Kind   `json:"kind,omitempty"`     // a LIBSVM file of sparse points or a matrix needs no Fields: every feature up to Width is used
+	Fill    bool   `json:"fill,omitempty"`    // gaps are kept, for the model's [Scaler] to fill
+	NA      string `json:"na,omitempty"`      // the words that mean missing, as in [ReadOptions]
+	Numeric bool   `json:"numeric,omitempty"` // the label is a number to predict
+	// a LIBSVM file of sparse points or a matrix needs no Fields: every feature up to Width is used
+	Kind     Kind   `json:"kind,omitempty"`
 	Excluded []int  `json:"excluded,omitempty"` // without Fields: the LIBSVM features left out, from 1 and sorted
 	Encoding string `json:"encoding,omitempty"` // the training file's, to offer for further files that are not UTF-8
 

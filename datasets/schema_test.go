@@ -74,11 +74,13 @@ func TestSchemaReadsEverySavedForm(t *testing.T) {
 }
 
 func TestSchemaKeepsAPlaceForEveryRow(t *testing.T) {
-	got := score(t, saved(t, training, dropping()), "leaf_size,soil,class\nNA,clay,1\n1,clay,\n\n2,peat,1\nbig,sand,1\n3,sand,7\n4,sand,1,1\n", options{})
+	got := score(t, saved(t, training, dropping()),
+		"leaf_size,soil,class\nNA,clay,1\n1,clay,\n\n2,peat,1\nbig,sand,1\n3,sand,7\n4,sand,1,1\n", options{})
 	equal(t, "index", got.Index, []int{-1, 0, -1, -1, 1, -1})
 	equal(t, "lines", got.Lines, []int{3, 7})
 	equal(t, "labels", got.Labels, []string{"", "7"})
-	for _, parts := range [][]string{{"missing", "line 2"}, {"no label", "line 3"}, {"peat", "line 5"}, {"big", "line 6"}, {`"7"`, "line 7"}, {"fields", "line 8"}} {
+	for _, parts := range [][]string{{"missing", "line 2"}, {"no label", "line 3"}, {"peat", "line 5"}, {"big", "line 6"},
+		{`"7"`, "line 7"}, {"fields", "line 8"}} {
 		mentions(t, got.Warnings, parts...)
 	}
 }
@@ -127,14 +129,17 @@ func TestLIBSVMSchemas(t *testing.T) {
 	equal(t, "training base", score(t, fromZero, "1 1:5\n", options{}).X.(datasets.Points).Values, []float64{0, 5, 0})
 	equal(t, "no labels", score(t, fromOne, "1:5 2:1\n", options{}).Labels, nil)
 	equal(t, "NaN", score(t, fromOne, "1 1:nan\n2 1:1\n", options{}).Index, []int{-1, 0})
-	equal(t, "chosen", score(t, saved(t, "1 1:1 3:1\n", options{Features: "3,1"}), "1 1:5 2:6 3:7\n", options{}).X.(datasets.Points).Values, []float64{7, 5})
+	equal(t, "chosen", score(t, saved(t, "1 1:1 3:1\n", options{Features: "3,1"}), "1 1:5 2:6 3:7\n", options{}).X.(datasets.Points).Values,
+		[]float64{7, 5})
 	equal(t, "a table", score(t, fromOne, "a,b,c,class\n4,5,6,2\n", options{}).X.(datasets.Points).Values, []float64{4, 5, 6})
 
 	narrow := score(t, fromOne, "1 1:5 4:2\n", options{})
 	equal(t, "extra indices", narrow.X.(datasets.Points).Values, []float64{5, 0, 0})
 	mentions(t, narrow.Warnings, "4 features", "ignored")
-	equal[datasets.Data](t, "for svm-train", score(t, datasets.LIBSVMSchema(2), "+1 1:5 4:2\n", options{}).X, datasets.Points{Dim: 4, Values: []float64{5, 0, 0, 2}})
-	equal[datasets.Data](t, "its table", score(t, datasets.LIBSVMSchema(2), "class,a,b,c\n1,4,5,6\n", options{}).X, datasets.Points{Dim: 3, Values: []float64{4, 5, 6}})
+	equal[datasets.Data](t, "for svm-train", score(t, datasets.LIBSVMSchema(2), "+1 1:5 4:2\n", options{}).X,
+		datasets.Points{Dim: 4, Values: []float64{5, 0, 0, 2}})
+	equal[datasets.Data](t, "its table", score(t, datasets.LIBSVMSchema(2), "class,a,b,c\n1,4,5,6\n", options{}).X,
+		datasets.Points{Dim: 3, Values: []float64{4, 5, 6}})
 }
 
 func TestSchemaOfAGeneratedSet(t *testing.T) {

@@ -48,7 +48,8 @@ func (s Sparse) Select(rows []int) Sparse {
 	for _, i := range rows {
 		size += s.Starts[i+1] - s.Starts[i]
 	}
-	picked := Sparse{Dim: s.Dim, Base: s.Base, Starts: make([]int, 1, len(rows)+1), Indices: make([]int32, 0, size), Values: make([]float64, 0, size)}
+	picked := Sparse{Dim: s.Dim, Base: s.Base, Starts: make([]int, 1, len(rows)+1), Indices: make([]int32, 0, size),
+		Values: make([]float64, 0, size)}
 	for _, i := range rows {
 		indices, values := s.Row(i)
 		picked.Indices = append(picked.Indices, indices...)
@@ -101,7 +102,8 @@ func (s Sparse) Dense() Points {
 
 // Check refuses points that break the rules of the type, or that are not finite.
 func (s Sparse) Check() error {
-	if len(s.Starts) == 0 || s.Starts[0] != 0 || !slices.IsSorted(s.Starts) || s.Starts[s.Len()] != len(s.Values) || len(s.Indices) != len(s.Values) {
+	if len(s.Starts) == 0 || s.Starts[0] != 0 || !slices.IsSorted(s.Starts) || s.Starts[s.Len()] != len(s.Values) ||
+		len(s.Indices) != len(s.Values) {
 		return errors.New("the rows' starts must rise from 0 to the number of values, and each value needs an index")
 	}
 	if s.Base != nil && (len(s.Base) != s.Dim || slices.ContainsFunc(s.Base, func(v float64) bool { return !isFinite(v) })) {

@@ -64,7 +64,8 @@ func TestSparseEqualsDense(t *testing.T) {
 
 	schema := saved(t, text, allowAll())
 	table := score(t, schema, "2,"+strings.Repeat("0,", 398)+"3\n", options{})
-	equal(t, "from a table", table.X, datasets.Data(datasets.Sparse{Dim: 400, Starts: []int{0, 2}, Indices: []int32{0, 399}, Values: []float64{2, 3}}))
+	equal(t, "from a table", table.X,
+		datasets.Data(datasets.Sparse{Dim: 400, Starts: []int{0, 2}, Indices: []int32{0, 399}, Values: []float64{2, 3}}))
 	equal(t, "a new index", objects[datasets.Sparse](t, score(t, schema.Opened(), "1 900:1\n", options{}).Data()).Dim, 900)
 }
 
@@ -153,7 +154,8 @@ func (r stopAtEnd) Read(p []byte) (int, error) {
 
 func TestReadingStops(t *testing.T) {
 	long := heading + strings.Repeat(body, 50)
-	for name, text := range map[string]string{"table": long, "sparse": sparseText(300, 400, false), "workbook": workbook(t, nil, tidySheet())} {
+	for name, text := range map[string]string{"table": long, "sparse": sparseText(300, 400, false),
+		"workbook": workbook(t, nil, tidySheet())} {
 		ctx, stop := context.WithCancel(t.Context())
 		_, err := datasets.ReadContext(ctx, stopAtEnd{strings.NewReader(text), stop}, allowAll())
 		equal(t, name, errors.Is(err, context.Canceled), true)

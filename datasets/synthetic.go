@@ -20,7 +20,8 @@ func synthetics() []synthetic {
 	table := func(name, summary string) Builtin {
 		return Builtin{Name: name, Summary: summary, Credit: "Made up for a lesson", Labelled: true, ForLesson: true}
 	}
-	samples, endings := table("samples", "five samples of one number, of which three differ from the first"), table("endings", "six words that end in -tion or -ting")
+	samples, endings := table("samples", "five samples of one number, of which three differ from the first"), table("endings",
+		"six words that end in -tion or -ting")
 	animals := table("animals", "a matrix of similarities between six animals, which is no kernel")
 	samples.Unscaled, endings.Text, animals.Matrix = true, true, true
 	return []synthetic{
@@ -29,7 +30,8 @@ func synthetics() []synthetic {
 		{Builtin: animals, write: verbatim(animalsTable)},
 		{Builtin: table("rare", "a screening in which one person in 20 is sick"), seed: 1, write: writeRare},
 		{Builtin: table("leak", "a screening with a column that was filled in after the diagnosis"), seed: 1, write: writeLeak},
-		{Builtin: table("visits", "five visits by each of 24 patients, whose measurements say nothing of their class"), features: "pulse,weight", seed: 1, write: writeVisits},
+		{Builtin: table("visits", "five visits by each of 24 patients, whose measurements say nothing of their class"),
+			features: "pulse,weight", seed: 1, write: writeVisits},
 		{Builtin: table("coins", "40 random points, whose classes have nothing to do with them"), seed: 1, write: writeCoins},
 	}
 }
@@ -99,7 +101,8 @@ func writeLeak(w *bytes.Buffer, r *rand.Rand) {
 	fmt.Fprintln(w, "pulse,fever,dose,class")
 	for i := range 100 {
 		class, sick := diagnosis(i, 2)
-		fmt.Fprintf(w, "%.1f,%.2f,%.0f,%s\n", 70+8*(r.NormFloat64()+0.9*sick), 37+0.4*(r.NormFloat64()+0.9*sick), sick*(20+30*r.Float64()), class)
+		fmt.Fprintf(w, "%.1f,%.2f,%.0f,%s\n", 70+8*(r.NormFloat64()+0.9*sick), 37+0.4*(r.NormFloat64()+0.9*sick), sick*(20+30*r.Float64()),
+			class)
 	}
 }
 

@@ -23,7 +23,8 @@ func TestNumericTargets(t *testing.T) {
 	equal(t, "to test", fmt.Sprint(rows.Target, rows.Labels), "[1.5 NaN 4.25 NaN -2] []")
 	mentions(t, rows.Warnings, "lines 3, 5")
 	equal(t, "without one", score(t, got.Schema, "age,region\n1,north\n", options{}).Target, nil)
-	equal(t, "of a generated set", score(t, datasets.NewSchema(generate(t, "wave", datasets.Recipe{N: 4})), "x1,y\n1,2.5\n", options{}).Target, []float64{2.5})
+	equal(t, "of a generated set",
+		score(t, datasets.NewSchema(generate(t, "wave", datasets.Recipe{N: 4})), "x1,y\n1,2.5\n", options{}).Target, []float64{2.5})
 }
 
 func TestSplitsOfATargetIgnoreRowOrder(t *testing.T) {
@@ -63,7 +64,8 @@ func TestGeneratedCurves(t *testing.T) {
 		noisy := generate(t, name, datasets.Recipe{N: 40, Seed: 3, Noise: 0.2})
 		equal(t, "the same points, whatever N and noise", noisy.Points(), train.Points().Head(40))
 		equal(t, "noisy", strays(noisy), 40)
-		equal(t, name+" has a gap", !slices.ContainsFunc(train.Points().Values, func(x float64) bool { return math.Abs(x) < 1 }), name == "gap")
+		equal(t, name+" has a gap", !slices.ContainsFunc(train.Points().Values, func(x float64) bool { return math.Abs(x) < 1 }),
+			name == "gap")
 	}
 }
 

@@ -22,7 +22,8 @@ func TestATableWhoseOnlyFeatureIsText(t *testing.T) {
 	want := messages()
 	table := func(header, format string) string {
 		return header + rowsOf(len(want), func(i int) string {
-			return replace(format, "N", fmt.Sprint(i), "CLASS", []string{"ham", "spam"}[i%2], "RAW", want[i], "TEXT", `"`+replace(want[i], `"`, `""`)+`"`)
+			return replace(format, "N", fmt.Sprint(i), "CLASS", []string{"ham", "spam"}[i%2], "RAW", want[i], "TEXT",
+				`"`+replace(want[i], `"`, `""`)+`"`)
 		})
 	}
 	for name, c := range map[string]struct{ text, features string }{
@@ -53,7 +54,8 @@ func TestOneTextOnEachLine(t *testing.T) {
 	schema := saved(t, "body,class\nfree prize,spam\nsee you,ham\nwin now,spam\n", allowAll())
 	want := datasets.Texts{"hello, you there", "call me now", "yes; no"}
 	lines := strings.Join(want, "\n") + "\n"
-	for _, text := range []string{lines, "Body\n" + lines, "\"body\"\n" + eachLine(lines, `"LINE"`), "class,body\n" + eachLine(lines, `ham,"LINE"`)} {
+	for _, text := range []string{lines, "Body\n" + lines, "\"body\"\n" + eachLine(lines, `"LINE"`),
+		"class,body\n" + eachLine(lines, `ham,"LINE"`)} {
 		equal(t, text, objects[datasets.Texts](t, score(t, schema, text, options{}).Data()), want)
 	}
 	equal(t, "one line", objects[datasets.Texts](t, score(t, schema, "free, now\n", options{}).Data()), datasets.Texts{"free, now"})
@@ -77,7 +79,8 @@ func TestOneColumnOfSentencesNeedsNoOptions(t *testing.T) {
 			equal(t, "texts", objects[datasets.Texts](t, got.Data()), want)
 		}
 	}
-	equal(t, "a table of words", read(t, "sky wind play\nsun low yes\nrain high no\nsun high yes\nrain low no\n", options{Allow: datasets.AllowAll, Label: "play"}).Classes, []string{"no", "yes"})
+	equal(t, "a table of words", read(t, "sky wind play\nsun low yes\nrain high no\nsun high yes\nrain low no\n",
+		options{Allow: datasets.AllowAll, Label: "play"}).Classes, []string{"no", "yes"})
 }
 
 func TestABlankLineAmongTextsKeepsItsPlace(t *testing.T) {

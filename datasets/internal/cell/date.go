@@ -36,8 +36,14 @@ var clock = regexp.MustCompile(`^(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap
 // ParseDate reads a date, with or without its day or a time, in days since 1970. The order settles only what the spelling leaves open.
 func ParseDate(s, order string) (days float64, ok bool) {
 	const shortest, longest = len("1/2021"), 48
+	const earliest, latest = 1000, 2500 // beyond these, four digits are a code
 	if len(s) < shortest || len(s) > longest || !strings.ContainsFunc(s, unicode.IsDigit) {
 		return 0, false
+	}
+	if len(s) == len(time.DateOnly) && s[4] == '-' { // the commonest spelling needs no search
+		if t, err := time.Parse(time.DateOnly, s); err == nil {
+			return Days(t), t.Year() >= earliest && t.Year() <= latest
+		}
 	}
 	s = strings.ToLower(width.Fold.String(s))
 	if colon := strings.IndexByte(s, ':'); colon >= 0 {
@@ -49,7 +55,6 @@ func ParseDate(s, order string) (days float64, ok bool) {
 	}
 	year, month, day := calendar(s, order)
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	const earliest, latest = 1000, 2500 // beyond these, four digits are a code
 	return Days(t) + days, year >= earliest && year <= latest && int(t.Month()) == month && t.Day() == day
 }
 
@@ -161,7 +166,8 @@ func dateShape(s string) (shape string, values []int) {
 		word := s[:len(s)-len(strings.TrimLeft(s, "abcdefghijklmnopqrstuvwxyz"))]
 		s = s[len(word):]
 		starts := func(name string) bool { return len(word) >= 3 && strings.HasPrefix(name, word) }
-		months := []string{"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"}
+		months := []string{"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+			"december"}
 		weekdays := []string{"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"}
 		switch month := slices.IndexFunc(months, starts); {
 		case month >= 0:

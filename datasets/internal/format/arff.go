@@ -225,7 +225,8 @@ func (f *arffFile) row(tokens []token) (cells []cell.Cell, err error) {
 		return cells, f.sparseRow(tokens[1:], cells)
 	}
 	if len(tokens) != len(cells) {
-		return nil, fmt.Errorf("the row has %s, but the file declares %s", phrase.Count(len(tokens), "value"), phrase.Count(len(cells), "attribute"))
+		return nil, fmt.Errorf("the row has %s, but the file declares %s", phrase.Count(len(tokens), "value"),
+			phrase.Count(len(cells), "attribute"))
 	}
 	for j := 0; j < len(cells) && err == nil; j++ {
 		cells[j], err = f.attributes[j].read(tokens[j], f.NA)

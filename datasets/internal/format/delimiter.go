@@ -115,13 +115,15 @@ func checkWholeLinesQuoted(s *source.Source) error {
 	var inner strings.Builder
 	for line := range strings.Lines(strings.TrimSpace(s.Head)) {
 		line = cell.Trim(line)
-		if len(line) < 2 || line[0] != '"' || line[len(line)-1] != '"' || strings.Contains(strings.ReplaceAll(line[1:len(line)-1], `""`, ""), `"`) {
+		if len(line) < 2 || line[0] != '"' || line[len(line)-1] != '"' ||
+			strings.Contains(strings.ReplaceAll(line[1:len(line)-1], `""`, ""), `"`) {
 			return nil
 		}
 		inner.WriteString(unquoteLine(line) + "\n")
 	}
 	if p := bestSample(s, inner.String()); p.Width > 1 && p.even == 1 && p.mark != ' ' && p.numeric > 0 && len(p.Rows) >= leastRows {
-		return fmt.Errorf("line %d and all others are in quotes as a whole, so each is one field: take the outer quotes away", p.Rows[0].Line)
+		return fmt.Errorf("line %d and all others are in quotes as a whole, so each is one field: take the outer quotes away",
+			p.Rows[0].Line)
 	}
 	return nil
 }

@@ -117,7 +117,8 @@ func parts(t *testing.T, format string, other map[string]string, sheets ...strin
 	t.Helper()
 	files := map[string]string{
 		"xl/sharedStrings.xml": "<sst><si><t>shared</t></si><si><r><t>ri</t></r><r><t>ch_x000D_</t></r><rPh><t>guide</t></rPh></si></sst>",
-		"xl/styles.xml": `<s><numFmts><numFmt numFmtId="164" formatCode='` + format + `'/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>` +
+		"xl/styles.xml": `<s><numFmts><numFmt numFmtId="164" formatCode='` + format + `'/></numFmts>` +
+			`<cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>` +
 			`<cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="31"/></cellXfs></s>`,
 	}
 	for k, sheet := range sheets {
@@ -166,16 +167,18 @@ func TestAWorkbooksCellIsWhatItsTypeSays(t *testing.T) {
 	book := func(sheet string) string { return parts(t, "", nil, sheet) }
 	from1904 := map[string]string{"xl/workbook.xml": `<workbookPr date1904="1"/><sheet name="S1" r:id="r1"/>`}
 	maps.Copy(cases, map[string]reading{
-		"a built-in date":       {book(under(`<c s="2"><v>43895</v></c>`)), "n v | 2: 1 2020-03-05"},
-		"dates from 1904":       {parts(t, "", from1904, under(`<c s="2"><v>1</v></c>`)), "n v | 2: 1 1904-01-02"},
-		"shared texts":          {book(under(`<c t="s"><v>0</v></c>`, `<c t="s"><v>1</v></c>`)), "n v | 2: 1 'shared' | 3: 2 'rich'"},
-		"truth and an error":    {book(under(`<c t="b"><v>1</v></c>`, `<c t="e"><v>#N/A</v></c>`)), "n v | 2: 1 'TRUE' | 3: 2 _"},
-		"codes stay text":       {book(under(text("1.100"), text("2.250"), text("1.100"))), "n v | 2: 1 '1.100' | 3: 2 '2.250' | 4: 3 '1.100'"},
+		"a built-in date":    {book(under(`<c s="2"><v>43895</v></c>`)), "n v | 2: 1 2020-03-05"},
+		"dates from 1904":    {parts(t, "", from1904, under(`<c s="2"><v>1</v></c>`)), "n v | 2: 1 1904-01-02"},
+		"shared texts":       {book(under(`<c t="s"><v>0</v></c>`, `<c t="s"><v>1</v></c>`)), "n v | 2: 1 'shared' | 3: 2 'rich'"},
+		"truth and an error": {book(under(`<c t="b"><v>1</v></c>`, `<c t="e"><v>#N/A</v></c>`)), "n v | 2: 1 'TRUE' | 3: 2 _"},
+		"codes stay text": {book(under(text("1.100"), text("2.250"), text("1.100"))),
+			"n v | 2: 1 '1.100' | 3: 2 '2.250' | 4: 3 '1.100'"},
 		"numbers typed as text": {book(under(text("1.5"), text("2"), text("7"))), "n v | 2: 1 1.5 | 3: 2 2 | 4: 3 7"},
 		"a merged cell":         {book(under(text("x"), "", "") + `<mergeCell ref="B2:B3"/>`), "n v | 2: 1 'x' | 3: 2 'x' | 4: 3 _"},
 		"a formula's value":     {book(under(`<c><f>A2*2</f><v>2</v></c>`)), "n v | 2: 1 2"},
 		"unsaved formulas":      {book(under(formula, formula)), "error: open the workbook in a spreadsheet, and save it"},
-		"a far-off note":        {book(under(text("x")+`<c r="XFD2"><v>9</v></c>`, text("x"))), "n v         | 2: 1 'x' _ _ _ _ _ _ _ 9 | 3: 2 'x' _ _ _ _ _ _ _ _"},
+		"a far-off note": {book(under(text("x")+`<c r="XFD2"><v>9</v></c>`, text("x"))),
+			"n v         | 2: 1 'x' _ _ _ _ _ _ _ 9 | 3: 2 'x' _ _ _ _ _ _ _ _"},
 	})
 	check(t, cases)
 }

@@ -100,7 +100,8 @@ func readLIBSVM(s *source.Source) (Content, error) {
 		err = source.ErrNoRows
 	}
 	if s.Format == "" && f.Top < 0 && s.Trained != nil && s.Trained.Width == 1 {
-		f.Warnings = append(f.Warnings, advice.Newf("each number is read as the label of a point at the origin: if it is the feature, use %s", advice.Setting{Name: "format", Value: Table}))
+		f.Warnings = append(f.Warnings, advice.Newf("each number is read as the label of a point at the origin: "+
+			"if it is the feature, use %s", advice.Setting{Name: "format", Value: Table}))
 	}
 	f.Labels.Settle()
 	return Content{Pairs: f}, err
@@ -124,7 +125,8 @@ func addRow(f *grid.Pairs, text string, line int, o *source.Options) error {
 		}
 	}
 	if strings.Contains(label, ",") && o.Decimal != grid.DecimalComma && !o.Unlabelled {
-		return roles.NoLabelError(advice.Newf("line %d: %s is several labels, and a row can have only one (or say %s)", line, phrase.Quote(label), advice.Setting{Name: "label", Value: "none"}))
+		return roles.NoLabelError(advice.Newf("line %d: %s is several labels, and a row can have only one (or say %s)", line,
+			phrase.Quote(label), advice.Setting{Name: "label", Value: "none"}))
 	}
 	if slices.ContainsFunc(values, math.IsNaN) {
 		f.Gaps = append(f.Gaps, len(f.Lines))
@@ -149,7 +151,8 @@ func addPair(f *grid.Pairs, token string, line int, o *source.Options) error {
 		return fmt.Errorf("line %d: index %s passes the limit of %d columns", line, phrase.Shorten(before), limit)
 	}
 	if !paired || err != nil || index < 0 {
-		return advice.Newf("line %d: %s is not an index:value pair; if the file is a table, use %s", line, phrase.Quote(token), advice.Setting{Name: "format", Value: Table})
+		return advice.Newf("line %d: %s is not an index:value pair; if the file is a table, use %s", line, phrase.Quote(token),
+			advice.Setting{Name: "format", Value: Table})
 	}
 	v, ok := sparseValue(after, o.Decimal)
 	if o.NA != nil {
@@ -158,7 +161,8 @@ func addPair(f *grid.Pairs, token string, line int, o *source.Options) error {
 		}
 	}
 	if !ok {
-		return advice.Newf("line %d: the value in %s is not a number (%s allows a decimal comma)", line, phrase.Quote(token), advice.Setting{Name: "decimal", Value: grid.DecimalComma})
+		return advice.Newf("line %d: the value in %s is not a number (%s allows a decimal comma)", line, phrase.Quote(token),
+			advice.Setting{Name: "decimal", Value: grid.DecimalComma})
 	}
 	if math.IsInf(v, 0) {
 		v = math.NaN()

@@ -185,7 +185,8 @@ func (b *workbook) readSheetList() error {
 		// Each part is read once, however many sheets point to it.
 		if part := parts[e.attr("id")]; e.Name.Local == "sheet" && part != "" && len(b.sheets) < mostSheets &&
 			!slices.ContainsFunc(b.sheets, func(s sheetEntry) bool { return s.part == part }) {
-			b.sheets = append(b.sheets, sheetEntry{cell.Clean(e.attr("name")), part, strings.Contains(strings.ToLower(e.attr("state")), "hidden")})
+			b.sheets = append(b.sheets,
+				sheetEntry{cell.Clean(e.attr("name")), part, strings.Contains(strings.ToLower(e.attr("state")), "hidden")})
 		}
 		return nil
 	}))

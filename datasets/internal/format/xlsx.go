@@ -47,8 +47,8 @@ func readXLSX(s *source.Source) (Content, error) {
 	}
 	for _, column := range slices.Sorted(maps.Keys(t.unsaved)) {
 		if rows := t.unsaved[column]; len(rows) > 1 { // a single one is a total or a note
-			return Content{}, fmt.Errorf("line %d: the formulas in column %d have no stored values: open the workbook in a spreadsheet, and save it",
-				rows[0], column)
+			return Content{}, fmt.Errorf("line %d: the formulas in column %d have no stored values: "+
+				"open the workbook in a spreadsheet, and save it", rows[0], column)
 		}
 	}
 	t.readNumbersStoredAsText(s.NA)
@@ -67,7 +67,8 @@ func readXLSX(s *source.Source) (Content, error) {
 	return Content{Grid: g}, nil
 }
 
-// chooseSheet reads the sheet that the option names, or else the one visible sheet with a table. A cover or a page of notes is much smaller.
+// chooseSheet reads the sheet that the option names, or else the one visible sheet with a table. A cover or a page of notes
+// is much smaller.
 func (b *workbook) chooseSheet() (*sheet, error) {
 	if b.Sheet != "" {
 		return b.namedSheet()
@@ -121,7 +122,8 @@ func (b *workbook) namedSheet() (*sheet, error) {
 		at = number - 1
 	}
 	if at < 0 {
-		return nil, advice.Newf("%s: there is no sheet %s: choose from %s", phrase.Setting("sheet"), phrase.Quote(b.Sheet), phrase.List(names))
+		return nil, advice.Newf("%s: there is no sheet %s: choose from %s", phrase.Setting("sheet"), phrase.Quote(b.Sheet),
+			phrase.List(names))
 	}
 	return b.readSheet(b.sheets[at])
 }

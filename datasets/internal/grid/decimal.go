@@ -50,7 +50,8 @@ func (g *Grid) SettleDecimals(semicolons bool) {
 		g.Notes = append(g.Notes, advice.Text("the decimal mark is a comma"))
 	}
 	if grouped != nil {
-		g.Notes = append(g.Notes, advice.Newf("digits are grouped in thousands in %s (%s changes that)", phrase.List(grouped), phrase.Setting("decimal")))
+		g.Notes = append(g.Notes,
+			advice.Newf("digits are grouped in thousands in %s (%s changes that)", phrase.List(grouped), phrase.Setting("decimal")))
 	}
 }
 
@@ -63,7 +64,8 @@ func (g *Grid) askDecimal(c *Column, form cell.Form, written, other string) erro
 	if c.tally[cell.Exact] > 0 { // among whole numbers, the mark more likely groups thousands
 		slices.Reverse(choices)
 	}
-	text := advice.Newf("line %d: is the %s in the number in %s a decimal mark, or does it group thousands?", g.Line(i), written, phrase.Quote(c.Name))
+	text := advice.Newf("line %d: is the %s in the number in %s a decimal mark, or does it group thousands?", g.Line(i), written,
+		phrase.Quote(c.Name))
 	return advice.Ask(text, choices...)
 }
 

@@ -71,7 +71,8 @@ func (f *Filter) RemoveValues(c *Column, fault string, bad func(i int) bool) {
 // WarnValues is RemoveValues for rows that are kept. The account says what becomes of their values.
 func (f *Filter) WarnValues(c *Column, account string, bad func(i int) bool) {
 	if rows := f.find(bad); rows != nil {
-		f.Warnings = append(f.Warnings, advice.Newf("in %s, %s (%s): %s", phrase.Quote(c.Name), account, c.examples(rows), phrase.Lines(f.LinesOf(rows))))
+		f.Warnings = append(f.Warnings,
+			advice.Newf("in %s, %s (%s): %s", phrase.Quote(c.Name), account, c.examples(rows), phrase.Lines(f.LinesOf(rows))))
 	}
 }
 

@@ -241,7 +241,9 @@ func (h Head) namesByNumbers(i int) bool {
 		return false
 	}
 	first, afterBlank := values[0], r.Cells[0].Text == ""
-	counts := values[len(values)-1]-first == float64(len(values)-1) && !slices.ContainsFunc(r.Cells, func(c cell.Cell) bool { return c.Form > cell.Exact })
+	counts := values[len(values)-1]-first == float64(len(values)-1) && !slices.ContainsFunc(r.Cells, func(c cell.Cell) bool {
+		return c.Form > cell.Exact
+	})
 	aboveFractions := slices.ContainsFunc(h.Rows[i+1].Cells, func(c cell.Cell) bool { return cell.IsFraction(c.Value) })
 	if counts && (first == 0 || (first == 1 && afterBlank && len(values) > 2)) {
 		return afterBlank || len(values) >= beyondChance || (aboveFractions && len(values) > 2)

@@ -49,10 +49,11 @@ func IsMeasurement(c *grid.Column, task string) (bool, error) {
 	case c.Filled() == 0:
 		return false, NoLabelError(advice.Newf("the label %s is empty: %s", phrase.Quote(c.Name), labelAdvice()))
 	case c.Type == grid.Texts && c.Variety() > grid.MaxLevels:
-		return false, NoLabelError(advice.Newf("the label %s is text with more than the limit of %d different values, like an ID or a name: %s",
-			phrase.Quote(c.Name), grid.MaxLevels, labelAdvice()))
+		return false, NoLabelError(advice.Newf("the label %s is text with more than the limit of %d different values, "+
+			"like an ID or a name: %s", phrase.Quote(c.Name), grid.MaxLevels, labelAdvice()))
 	case c.Type == grid.Texts && task == TaskNumbers:
-		return false, NoLabelError(advice.Newf("the label %s holds text, so there is no number to predict: %s", phrase.Quote(c.Name), labelAdvice()))
+		return false, NoLabelError(advice.Newf("the label %s holds text, so there is no number to predict: %s", phrase.Quote(c.Name),
+			labelAdvice()))
 	case c.Type == grid.Texts:
 		return false, nil
 	case task == TaskClasses:

@@ -99,9 +99,10 @@ func (p *planner) mainText(columns []int) int {
 		c := p.Columns[j]
 		distinct := p.shapes[j] == freeText || c.Variety() == c.Filled()
 		alone := len(columns) == 1 || slices.Equal(p.Features, []int{j})
+		isText := distinct || (alone && (p.asked.WantsText || c.MeanLength() >= longText))
 		switch {
 		case !p.asked.Texts, c.Type != grid.Texts, c.Nominal, 2*c.Filled() < c.Len(), p.shapes[j] == identifier && !p.chosen[j]:
-		case !distinct && !(alone && (p.asked.WantsText || c.MeanLength() >= longText)):
+		case !isText:
 		case best < 0 || c.MeanLength() > p.Columns[best].MeanLength():
 			best = j
 		}

@@ -29,9 +29,11 @@ func (p *planner) chooseGroup() error {
 	}
 	for _, j := range p.where(func(j int, _ *grid.Column) bool { return j != p.Label && j != p.Time && !p.chosen[j] }) {
 		if p.mayGroup(j) {
-			text := advice.Newf("the label never changes within a value of %s: do the rows of one value belong together, as one patient's do?", p.quote(j))
+			text := advice.Newf("the label never changes within a value of %s: "+
+				"do the rows of one value belong together, as one patient's do?", p.quote(j))
 			return advice.Ask(text,
-				advice.Choose("group", OptionValue(p.Grid, j), "yes: keep each of its "+phrase.Count(p.Columns[j].Distinct(), "value")+" in one fold"),
+				advice.Choose("group", OptionValue(p.Grid, j),
+					"yes: keep each of its "+phrase.Count(p.Columns[j].Distinct(), "value")+" in one fold"),
 				advice.Choose("group", None, "no: the rows are independent"))
 		}
 	}
@@ -46,7 +48,9 @@ func (p *planner) mayGroup(j int) bool {
 	switch {
 	case c.Type == grid.Dates, c.HasFractions(), p.shapes[j] == empty, p.shapes[j] == counter, slices.Equal(p.Features, []int{j}):
 		return false
-	case c.Variety() < manyValues && !(namesID(c) && c.Variety() > 2), label.Variety() < 2:
+	case p.shapes[j] == identifier && c.MostlyDistinct(): // known already, and cheaper than what follows
+		return false
+	case c.Variety() < manyValues && (!namesID(c) || c.Variety() <= 2), label.Variety() < 2:
 		return false
 	case !decides(c, label), c.MostlyDistinct(), !p.Measured && c.Distinct() <= label.Variety(): // the last is the label under other names
 		return false

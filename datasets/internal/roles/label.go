@@ -47,7 +47,8 @@ func (p *planner) chooseLabel() (err error) {
 	if err != nil || p.Label < 0 {
 		return err
 	}
-	if c := p.Columns[p.Label]; p.asked.UsualGaps && c.GapWord == "NA" && c.Type == grid.Texts && c.MeanLength() == len("NA") && isUpper(c) {
+	if c := p.Columns[p.Label]; p.asked.UsualGaps && c.GapWord == "NA" && c.Type == grid.Texts && c.MeanLength() == len("NA") &&
+		isUpper(c) {
 		return advice.Ask(advice.Newf(`is "NA" in %s a class, like its other codes of two letters?`, p.quote(p.Label)),
 			advice.Choose("na", ",", "yes: only a blank means missing"), advice.Choose("na", "NA", "no: those rows have no label"))
 	}
@@ -130,7 +131,8 @@ func (p *planner) namedLabels(columns []int) []int {
 		c := p.Columns[j]
 		switch likeness := cell.LabelName(c.Heading); {
 		case likeness == cell.Unlike:
-		case likeness < cell.Certain && (c.Type == grid.Dates || (p.shapes[j] == freeText && c.Variety() >= min(c.Filled(), grid.MaxLevels))):
+		case likeness < cell.Certain &&
+			(c.Type == grid.Dates || (p.shapes[j] == freeText && c.Variety() >= min(c.Filled(), grid.MaxLevels))):
 		case likeness == cell.Weak && (!holdsClasses(c) || c.Variety() < 2 || !p.suits(c)):
 		case cell.Fold(c.Heading) == "y" && hasHeading(p.Grid, "x") && j != columns[len(columns)-1]: // a coordinate
 		default:
@@ -197,7 +199,8 @@ func (p *planner) rivalry(j, last, first int, named []int) int {
 	case cell.HasWord(end.Heading, outcomes()...), slices.Contains(named, last):
 	case c.Type == grid.Texts && !regresses:
 		return asCategory
-	case j == first && holdsClasses(c) && end.Type == grid.Numbers && (end.Variety() > 2 || end.HasFractions() || p.endsInIndicators(last)) && !regresses:
+	case j == first && holdsClasses(c) && end.Type == grid.Numbers &&
+		(end.Variety() > 2 || end.HasFractions() || p.endsInIndicators(last)) && !regresses:
 		return asFirstNumbers
 	}
 	return 0
@@ -206,7 +209,9 @@ func (p *planner) rivalry(j, last, first int, named []int) int {
 // endsInIndicators reports whether a table without a header ends in many columns of at most two values, as one-hot features do.
 func (p *planner) endsInIndicators(last int) bool {
 	const many = 10
-	return p.Header == nil && last > many && !slices.ContainsFunc(p.Columns[last-many:last], func(c *grid.Column) bool { return c.Variety() > 2 })
+	return p.Header == nil && last > many && !slices.ContainsFunc(p.Columns[last-many:last], func(c *grid.Column) bool {
+		return c.Variety() > 2
+	})
 }
 
 // askLabel offers the columns with a telling name, then the last and the first, and then the others.

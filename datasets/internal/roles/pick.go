@@ -69,7 +69,8 @@ func PickColumn(option, name string, names Names) (int, error) {
 	// Names match without their hyphens, so "-age" would pick the column that it means to leave out.
 	_, spelled := names.finder.Exact[name]
 	if rest := strings.TrimLeft(name, "-−!"); rest != name && !spelled && option == "features" && names.find(rest) >= 0 {
-		return -1, advice.Newf("%s: there is no column %s: to leave a column out, use %s", phrase.Setting(option), phrase.Quote(name), advice.Setting{Name: "exclude", Value: phrase.Shorten(rest)})
+		return -1, advice.Newf("%s: there is no column %s: to leave a column out, use %s", phrase.Setting(option), phrase.Quote(name),
+			advice.Setting{Name: "exclude", Value: phrase.Shorten(rest)})
 	}
 	if j := names.find(name); j >= 0 {
 		return j, nil
@@ -78,7 +79,8 @@ func PickColumn(option, name string, names Names) (int, error) {
 		return -1, advice.Newf("%s: there is no column %s, because line %d is read as data: if it holds the names, use %s",
 			phrase.Setting(option), phrase.Quote(name), names.headless.Lines[0], advice.Setting{Name: "header", Value: "yes"})
 	}
-	return -1, advice.Newf("%s: there is no column %s: give a number from 1 to %d, or one of %s", phrase.Setting(option), phrase.Quote(name), names.count, names.list())
+	return -1, advice.Newf("%s: there is no column %s: give a number from 1 to %d, or one of %s", phrase.Setting(option),
+		phrase.Quote(name), names.count, names.list())
 }
 
 // pickColumns resolves a list of columns. A name that holds a comma may be quoted, as in CSV.
@@ -183,7 +185,8 @@ func (p Picks) Excludes(j int) bool {
 // OptionValue is how an option names column j: by its name, or by its number where the name would not do.
 func OptionValue(g *grid.Grid, j int) string {
 	c := g.Columns[j]
-	if c.Heading == "" || strings.ContainsAny(c.Name, `,"`) || c.Name != phrase.Shorten(c.Name) || cell.Fold(c.Name) == None || c.Name[0] == '-' {
+	if c.Heading == "" || strings.ContainsAny(c.Name, `,"`) || c.Name != phrase.Shorten(c.Name) || cell.Fold(c.Name) == None ||
+		c.Name[0] == '-' {
 		return strconv.Itoa(j + 1)
 	}
 	return c.Name

@@ -58,7 +58,8 @@ func IsID(g *grid.Grid, j int) bool {
 		return c.Type == grid.Numbers || !c.Repeats(grid.MaxLevels)
 	case c.Heading == "X", strings.HasPrefix(c.Heading, "X.") && cell.IsNumber(c.Heading[2:]): // R's name for an index that it reads back
 		return c.Distinct() == c.Len() && len(g.Columns) > j+2 && !hasHeading(g, "y") && (j == 0 || IsID(g, j-1))
-	case slices.Contains([]string{"row", "rownames", "rownumber", "#", "serial", "sno", "obs", "observation", "sample", "case", "student"}, name):
+	case slices.Contains([]string{"row", "rownames", "rownumber", "#", "serial", "sno", "obs", "observation", "sample", "case", "student"},
+		name):
 		return c.Distinct() == c.Filled()
 	}
 	ends := []string{"no", "nr", "num", "number", "index", "idx", "code", "key"}
@@ -85,7 +86,8 @@ func holdsLongCodes(c *grid.Column) bool {
 // or rises mostly by one, as it does once some rows have been deleted.
 func counts(c *grid.Column) bool {
 	n := c.Len()
-	if c.Type != grid.Numbers || c.HasFractions() || n < enoughRows || 10*c.Numbers() < 9*n || c.Variety() < min(c.Filled(), grid.MaxLevels) {
+	if c.Type != grid.Numbers || c.HasFractions() || n < enoughRows || 10*c.Numbers() < 9*n ||
+		c.Variety() < min(c.Filled(), grid.MaxLevels) {
 		return false
 	}
 	if rises(c) {
@@ -109,7 +111,9 @@ func rises(c *grid.Column) bool {
 }
 
 func hasHeading(g *grid.Grid, folded string) bool {
-	return slices.ContainsFunc(g.Columns, func(c *grid.Column) bool { return len(c.Heading) == len(folded) && cell.Fold(c.Heading) == folded })
+	return slices.ContainsFunc(g.Columns, func(c *grid.Column) bool {
+		return len(c.Heading) == len(folded) && cell.Fold(c.Heading) == folded
+	})
 }
 
 // chooseID finds the column by which a user knows a row: an ID, else a counter, else names.

@@ -47,7 +47,8 @@ func OtherEncoding(name string) string {
 func (s *Source) Decode() error {
 	named, err := lookUp(cmp.Or(s.Encoding, "utf-8"))
 	if err != nil {
-		return advice.Newf("%s %s is unknown: try utf-8, windows-1252, utf-16le or shift_jis", phrase.Setting("encoding"), phrase.Quote(s.Encoding))
+		return advice.Newf("%s %s is unknown: try utf-8, windows-1252, utf-16le or shift_jis", phrase.Setting("encoding"),
+			phrase.Quote(s.Encoding))
 	}
 	if s.Encoding == "" && isBinary(s.Magic) {
 		return errors.New("the file is binary, not text: save the data as CSV, .xlsx, ARFF or LIBSVM text")

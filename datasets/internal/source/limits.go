@@ -64,7 +64,8 @@ func (l Limits) TooManyBytes() error {
 
 // RowTooLong is the error for a row past RowBytes.
 func (l Limits) RowTooLong(line int) error {
-	return fmt.Errorf("line %d: a row passes the limit of %s: is a quote left open, or a line break missing?", line, byteSize(int64(l.RowBytes())))
+	return fmt.Errorf("line %d: a row passes the limit of %s: is a quote left open, or a line break missing?", line,
+		byteSize(int64(l.RowBytes())))
 }
 
 func byteSize(n int64) string {

@@ -63,7 +63,8 @@ func (p *Pane) openEntry(r *folderListing) {
 }
 
 func (r *folderListing) draw(s view) pane.Picture {
-	p := pane.Picture{Title: "Open a file in " + plain.Line(s.State.dir), Note: "A CSV or TSV table, or a LIBSVM file, gzipped or not. You can also paste a table straight into the lab."}
+	p := pane.Picture{Title: "Open a file in " + plain.Line(s.State.dir),
+		Note: "A CSV or TSV table, or a LIBSVM file, gzipped or not. You can also paste a table straight into the lab."}
 	chosen := min(s.State.entry, len(r.names)-1)
 	for i := max(chosen-s.Area.Y+1, 0); i < min(len(r.names), chosen+s.Area.Y); i++ {
 		if i == chosen {

@@ -101,7 +101,8 @@ func (p *Pane) bindings(h handle) []keys.Binding {
 				p.openEntry(h.Result.listing)
 			}
 		}).Only(listing),
-		keys.Try("enter", "use this file", "in a preview, use the file as shown", func() error { return p.use(h) }).Only(func() bool { return !listing() }),
+		keys.Try("enter", "use this file", "in a preview, use the file as shown",
+			func() error { return p.use(h) }).Only(func() bool { return !listing() }),
 		keys.On("esc", "cancel", "back to the lab", p.lab.CloseDialog),
 		keys.On("/", "type a path", "type a path", func() {
 			h.Ask("file", "", func(name string) error { p.Preview(name, nil); return nil })

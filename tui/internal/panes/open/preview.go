@@ -146,14 +146,16 @@ func (r *filePreview) draw(s view) pane.Picture {
 	t, w := s.Theme, s.Area.X
 	p := pane.Picture{Title: "Preview of " + r.source.Name()}
 	if r.err != nil {
-		p.Above, p.Note = t.Wrap(look.Bad, wording.Error(r.err), w), "Change a choice on the left, or press esc. The experiment is as it was."
+		p.Above, p.Note = t.Wrap(look.Bad, wording.Error(r.err),
+			w), "Change a choice on the left, or press esc. The experiment is as it was."
 		return p
 	}
 	table := r.table
 	rows := [][]string{{"column", "role", "first values"}}
 	for _, c := range table.Columns {
 		role := map[string]look.Role{"label": look.Accent, "group": look.Accent, "time": look.Accent, "ignored": look.Muted}[c.Role]
-		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role), t.Clip(strings.Join(c.Examples, " │ "), max(w-32, 10))})
+		rows = append(rows, []string{t.Paint(role, t.Clip(c.Name, 20)), t.Paint(role, c.Role),
+			t.Clip(strings.Join(c.Examples, " │ "), max(w-32, 10))})
 	}
 	warnings := wording.Messages(table.Warnings)
 	if table.NoLabel != nil {
@@ -173,15 +175,19 @@ func (r *filePreview) draw(s view) pane.Picture {
 		p.Above[room-1] = t.Paint(look.Muted, "and "+format.Plural(len(rows)-room+1, "more column"))
 	}
 	p.Above = slices.Concat(asked, p.Above, []string{""}, remarks)
-	p.Note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", format.Plural(table.Usable, "row"), analysis.Describe(table.Set), len(table.Classes))
+	p.Note = fmt.Sprintf("%s, %s and %d classes. Press enter to use them.", format.Plural(table.Usable, "row"),
+		analysis.Describe(table.Set), len(table.Classes))
 	if table.Target != nil {
-		p.Note = fmt.Sprintf("%s, %s and a number to predict. Press enter to use them.", format.Plural(table.Usable, "row"), analysis.Describe(table.Set))
+		p.Note = fmt.Sprintf("%s, %s and a number to predict. Press enter to use them.", format.Plural(table.Usable, "row"),
+			analysis.Describe(table.Set))
 	}
 	if table.Kind().Compared() != datasets.KindPoints {
 		p.Note += " The kernel will be " + experiment.Kernel(s.Experiment.Suiting(table.X).Kernel).Brief() + "."
 	}
 	if len(table.Classes) < 2 && table.Target == nil {
-		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: only Rank, Spectrum, Gram and the machine oneclass would work. Choose another label, or press enter.", format.Plural(table.Usable, "row"))
+		p.Warning, p.Note = true, fmt.Sprintf("%s, but no two classes to separate: "+
+			"only Rank, Spectrum, Gram and the machine oneclass would work. "+
+			"Choose another label, or press enter.", format.Plural(table.Usable, "row"))
 	} else if table.Usable > analysis.SampleRows {
 		p.Note += fmt.Sprintf(" The lab explores a sample of %s; fit uses every row.", format.Count(analysis.SampleRows))
 	}

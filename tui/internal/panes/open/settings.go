@@ -35,7 +35,8 @@ func settings(s view) []pane.Setting {
 		if c.Option != "" {
 			names = append(names, c.Name)
 			columns = append(columns, pane.Setting{
-				Name: columnPrefix + c.Option, Label: c.Name, Options: []string{auto, use, leaveOut}, Help: "Whether this column is a feature.",
+				Name: columnPrefix + c.Option, Label: c.Name, Options: []string{auto, use,
+					leaveOut}, Help: "Whether this column is a feature.",
 			})
 		}
 	}
@@ -63,7 +64,8 @@ func settings(s view) []pane.Setting {
 		typed("encoding", strings.Fields("windows-1252 utf-16le shift_jis"),
 			"The text encoding, unless it is UTF-8 or has a byte-order mark. = types another."),
 		choice("format", "table libsvm", "A delimited table, or LIBSVM's index:value lines."),
-		choice("content", textContent+" "+matrixContent, "Text makes one column of text the only feature. Matrix reads a square table of kernel values."),
+		choice("content", textContent+" "+matrixContent,
+			"Text makes one column of text the only feature. Matrix reads a square table of kernel values."),
 	}
 	for _, name := range []string{"features", "exclude", "keep"} {
 		all = append(all, pane.Setting{Name: name, Initial: auto, Parse: pane.AnyText, Hidden: true})
