@@ -23,7 +23,7 @@ func (b *Sidebar) columnControls(s pane.Scene) []control {
 		setFlag := c.set
 		c.value, c.typed = cmp.Or(value, none), value
 		c.set = func(text string) error {
-			if text == none {
+			if text == none && name == "exclude" { // no group has to be said, or the reader would look for one
 				text = ""
 			}
 			return setFlag(text)

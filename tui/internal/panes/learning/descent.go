@@ -57,7 +57,8 @@ func (d descent) note() string {
 	worst := slices.MaxFunc(d.Points, func(a, b analysis.DescentPair) int { return cmp.Compare(a.Free.HeldOut, b.Free.HeldOut) }).Free
 	first, last := d.Points[0].Free, d.Points[len(d.Points)-1].Free
 	if worst.HeldOut < clearly*max(first.HeldOut, last.HeldOut) {
-		return fmt.Sprintf("On %d points, the error has no clear peak: these features are too much alike. Neurons on many columns show one.",
+		return fmt.Sprintf("On %d points, the error has no clear peak. "+
+			"That needs features which differ enough, such as neurons on many columns.",
 			d.Own.Rows)
 	}
 	return fmt.Sprintf("On %d points with almost no penalty, the error peaks at %s with M = %d, and falls again to %s: double descent.",

@@ -111,7 +111,7 @@ func (r refits) draw(s view) pane.Picture {
 	fact, spread := r.spread()
 	p.Facts = []pane.Fact{fact}
 	if r.done {
-		p.Note = fmt.Sprintf("Each line is the same model, fitted to %s. %s That is its variance.", source, spread)
+		p.Note = fmt.Sprintf("Each line is the same model, fitted to %s. %s Such change is its variance.", source, spread)
 	}
 	return p
 }
