@@ -29,7 +29,7 @@ func (b *builder) fromGrid(g *grid.Grid) error {
 	}
 	s := &b.Schema
 	s.Format, s.Named, s.Width, s.Decimal, s.Dates = format.Table, g.Header != nil, len(g.Columns), g.Decimal, g.Dates
-	b.Sheets = g.Sheets
+	b.Sheets, b.Syntax = g.Sheets, g.Syntax
 	gb := gridBuilder{builder: b, grid: g, picks: picks}
 	if b.options.Precomputed {
 		return gb.buildMatrix()

@@ -5,7 +5,9 @@ import (
 	"io"
 
 	"kernellab/advice"
+	"kernellab/datasets/internal/cell"
 	"kernellab/datasets/internal/format"
+	"kernellab/datasets/internal/grid"
 	"kernellab/datasets/internal/roles"
 	"kernellab/datasets/internal/source"
 	"kernellab/internal/base/plain"
@@ -17,6 +19,7 @@ type Table struct {
 	HeldOut Set // the rows that an embedded set keeps for testing; empty for a file
 	Schema  Schema
 	Columns []Column // every column of the file, but only the first of sparse points or a matrix
+	Syntax  Syntax
 	Sheets  []string // of a workbook
 	Usable  int      // rows; more than the set has only where the option Sample let some go
 	Dropped int      // rows left out
@@ -34,6 +37,15 @@ type Table struct {
 	// OfClasses lists those of the notes and warnings that matter only if the label is used as classes.
 	OfClasses []*advice.Message
 }
+
+// Syntax is what another program must know to read the same table.
+type Syntax = grid.Syntax
+
+// MissingCategory is the category of a gap in a column of words.
+const MissingCategory = grid.MissingCategory
+
+// MissingWords lists what usually means missing.
+func MissingWords() []string { return cell.UsuallyMissing() }
 
 // Column says what became of a column of the file.
 type Column struct {

@@ -139,7 +139,7 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 		path = params[:1]
 	}
 	var centre []float64
-	if o.Machine.definition().centres && k.linear() {
+	if o.Machine.Centres(k) {
 		if s.X, centre, err = centredPoints(s.X); err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"kernellab/datasets"
 	"kernellab/internal/base/format"
 )
 
@@ -86,4 +87,16 @@ func smoSolution(class, arguments string) Solution {
 		Method: "by SMO, a pair of α at a time", HasSupport: true, HasSteps: true,
 		Exact: Estimator{[]string{"svm." + class}, class + "({kernel}, " + arguments + ")"},
 	}
+}
+
+// Centres reports whether the machine moves the points to their mean before it fits them with k.
+func (m Machine) Centres(k Kernel) bool { return m.definition().centres && k.linear() }
+
+// Counted returns the rows of s that the machine fits. Some count a row that repeats another only once.
+func (m Machine) Counted(s datasets.Set) []int {
+	rows := slices.Concat(s.SortedRows()...)
+	if m.definition().countsCopiesOnce && s.Target != nil {
+		return withoutCopies(s, rows)
+	}
+	return rows
 }

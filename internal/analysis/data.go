@@ -22,6 +22,7 @@ type Data struct {
 	Scaler         datasets.Scaler
 	Schema         datasets.Schema
 	Time           datasets.Field // the column of a series, by its name and whether it holds dates
+	Syntax         datasets.Syntax
 	GroupColumn    string
 	Columns        []string          // a table's, but for the label
 	Total, Dropped int               // usable rows before sampling, and rows left out in reading
@@ -149,6 +150,7 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 	if t.Summary != nil {
 		d.Notes = slices.Insert(d.Notes, 0, t.Summary)
 	}
+	d.Syntax = t.Syntax
 	d.Time, d.GroupColumn = datasets.Field{Name: t.TimeColumn, Date: t.TimeIsDate}, t.GroupColumn
 	for _, c := range t.Columns {
 		if c.Role != "label" {

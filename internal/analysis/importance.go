@@ -178,7 +178,7 @@ func (u *unseen) importances(ctx context.Context, e experiment.Experiment, d *Da
 		return nil, err
 	}
 	x := &Importances{Score: NewScore(e, u.set, base), Skipped: max(len(features)-mostShuffled, 0)}
-	x.Score.Folds = u.folds
+	x.Score.Folds, x.Score.Folding = u.folds, d.Raw.Folding(e.Folding)
 	if x.Skipped > 0 {
 		features = likeliest(features, u.set, base)[:mostShuffled]
 	}
@@ -187,7 +187,7 @@ func (u *unseen) importances(ctx context.Context, e experiment.Experiment, d *Da
 	for range min(effort/n, mostRounds) {
 		rows, donors = append(rows, everyRow(n)...), append(donors, random.Perm(n)...)
 	}
-	score, blocks := x.Score.Sought.Name, engine.NewBlocks(u.set, d.Raw.Folding(e.Folding), u.folds > 1)
+	score, blocks := x.Score.Sought.Name, engine.NewBlocks(u.set, x.Score.Folding, u.folds > 1)
 	stricter := max(distuv.UnitNormal.Quantile(0.025/float64(len(features)))/distuv.UnitNormal.Quantile(0.025), 1)
 	x.Features = make([]Importance, len(features))
 	err = sched.Parallel(ctx, len(features), func(ctx context.Context, j int) error {

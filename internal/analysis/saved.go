@@ -110,6 +110,9 @@ func (w *Workspace) Apply(ctx context.Context, model string, s experiment.Source
 	}
 	a.Rows, a.Seen = d.Raw, s.File != model && HasSeen(m, d.Raw.X)
 	e, err := experiment.Default().WithSource(s).With(append(a.flags(s.File != ""), given...)...)
+	if err == nil && (e.File != s.File || e.Data != s.Data) {
+		err = errors.New("they are damaged, and name other data")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the settings of %s: %w", FileTitle(model), err)
 	}

@@ -148,9 +148,15 @@ func (f *Fit) TrainScore() *Score { return NewScore(f.Experiment, f.Data.Train, 
 
 // Tested rates the model's answers for other rows, against the baseline that its training rows give.
 func (f *Fit) Tested(test datasets.Set, answers *engine.Evaluation) *Score {
-	s := &Score{Set: test, Folding: f.Data.Raw.Folding(f.Experiment.Folding)}
+	folding := f.Data.Raw.Folding(f.Experiment.Folding)
+	if f.Experiment.Model != "" { // a saved model has no training rows, so the baseline comes from these
+		s := NewScore(f.Experiment, test, answers)
+		s.Folding = folding
+		return s
+	}
+	s := &Score{Set: test, Folding: folding}
 	test.Groups = nil // another file numbers them differently
-	s.Evaluation = answers.Against(f.Data.Raw, test, s.Folding)
+	s.Evaluation = answers.Against(f.Data.Raw, test, folding)
 	return s.rated(f.Experiment)
 }
 

@@ -153,6 +153,8 @@ func (s *session) savedExperiment(cmd *cobra.Command, args []string) (e experime
 	if !a.Seen && !slices.Contains([]string{"", "boundary", "score", "explain"}, pane) {
 		return e, usagef("the %s pane needs the file that trained the model; other rows do for boundary, score and explain", pane)
 	}
-	s.advise(a.Notes...)
+	for _, note := range a.Notes {
+		s.say(plain.Line(errorText(note)))
+	}
 	return a.Experiment, nil
 }

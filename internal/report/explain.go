@@ -99,7 +99,7 @@ func (r *Report) addImportances(x *analysis.Importances) {
 	}
 	var features []feature
 	score := x.Score.Sought.Name
-	rows := [][]string{{"column", charts.Loss(score), "95% interval", ""}}
+	rows := [][]string{{"column", charts.Loss(x.Score), "95% interval", ""}}
 	for _, f := range x.Features {
 		value, interval := differenceText(score, f.Difference)
 		mark := ""
@@ -167,6 +167,9 @@ func (r *Report) addWeights(sides []analysis.Side) {
 			rows = append(rows, []string{w.Name, fmt.Sprintf("%.4g", w.Value), format.Brief(w.Usual)})
 		}
 		heading := fmt.Sprintf("Weights in the file's units, where above 0 means %q", side.Name)
+		if len(sides) > 1 {
+			heading += ", against the other classes on average"
+		}
 		r.Table(heading, Table{Rows: rows, Left: 1, Most: max(mostListed/len(sides), 5)})
 	}
 	setList(r, "weights", weights)

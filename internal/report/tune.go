@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kernellab/advice"
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
@@ -233,6 +234,10 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		if nested.Shortfall() != "" && best.Shortfall() == "" {
 			r.Warn(advice.Newf("the nested score is %s the %s, so the best cell may be luck", nested.Shortfall(), nested.BaselineText()))
 		}
+	}
+	if s := cmp.Or(t.Nested, t.Best); s.Folding == datasets.Forward && s.Set.Dim() == 1 && s.Sought.Shortfall() != "" &&
+		t.Adopted.Regresses() && !strings.Contains(t.Adopted.Kernel, "periodic") {
+		r.Warn(advice.Newf("to carry a trend and seasons into the future, try %s", advice.Setting{Name: "kernel", Value: "linear+periodic"}))
 	}
 	if final.Tested != nil {
 		r.setNumber("test_score", final.Tested.Sought.Value)

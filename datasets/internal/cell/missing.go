@@ -1,6 +1,9 @@
 package cell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // MissingWords is a list of the words and numbers that mean "no value", in place of the usual
 // ones. A blank always does. A nil list stands for the usual words.
@@ -42,16 +45,6 @@ func (m *MissingWords) Apply(c Cell) Cell {
 	return c
 }
 
-// IsUsuallyMissing reports whether a field is blank, or is a word that programs write for "no value".
-func IsUsuallyMissing(s string) bool {
-	switch s {
-	case "", "?", "NA", "na", "N/A", "n/a", "N/a", "n.a.", "<NA>", "NaN", "nan", "NAN", "-nan", "null", "NULL", "Null", `\N`,
-		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
-		return true
-	}
-	return false
-}
-
 // IsPlaceholder reports whether a word means "no value" among numbers or dates. Among words it may be a class.
 func IsPlaceholder(s string) bool {
 	const longest = len("-infinity")
@@ -63,4 +56,18 @@ func IsPlaceholder(s string) bool {
 		return true
 	}
 	return IsUsuallyMissing(s)
+}
+
+// UsuallyMissing lists a blank, and the words that programs write for "no value".
+func UsuallyMissing() []string {
+	const words = `? NA na N/A n/a N/a n.a. <NA> NaN nan NAN -nan null NULL Null \N #N/A #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL!`
+	return strings.Split(" "+words, " ")
+}
+
+// missingWords is looked into for each word of a file, and never changes.
+var missingWords = UsuallyMissing()
+
+// IsUsuallyMissing reports whether a field is among [UsuallyMissing].
+func IsUsuallyMissing(s string) bool {
+	return len(s) <= len("#DIV/0!") && slices.Contains(missingWords, s)
 }

@@ -71,6 +71,9 @@ func readARFF(s *source.Source) (Content, error) {
 	if err == nil && (f.grid == nil || f.grid.Rows() == 0) {
 		err = source.ErrNoRows
 	}
+	if f.grid != nil {
+		f.grid.Syntax = grid.Syntax{Delimiter: ",", Quote: "'"}
+	}
 	if f.weighted {
 		f.grid.Notes = append(f.grid.Notes, advice.Text("the weights of the rows are not used: every row counts once"))
 	}

@@ -105,6 +105,7 @@ func readDelimited(s *source.Source) (Content, error) {
 	g, err := layout.Read(s, newSplitter(s.Text, p.mark, s).record, p.mark == ' ')
 	if err == nil {
 		g.SettleDecimals(p.mark == ';')
+		g.Syntax.Delimiter, g.Syntax.Breaks = string(p.mark), strings.Count(strings.Join(g.Header, ""), "\n")
 	}
 	return Content{Grid: g}, err
 }

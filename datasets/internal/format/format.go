@@ -48,6 +48,9 @@ func Read(ctx context.Context, r io.Reader, o source.Options) (Content, error) {
 	content, err := read(src)
 	if err == nil && content.Grid != nil {
 		err = content.Grid.Settle(ctx)
+		if strings.HasPrefix(src.Magic, "\xff\xfe") || strings.HasPrefix(src.Magic, "\xfe\xff") {
+			content.Grid.Syntax.Encoding = "utf-16"
+		}
 	}
 	return content, err
 }

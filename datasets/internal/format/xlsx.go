@@ -57,7 +57,7 @@ func readXLSX(s *source.Source) (Content, error) {
 		return Content{}, err
 	}
 	g.SettleDecimals(false)
-	g.Sheets = book.sheetNames()
+	g.Sheets, g.Syntax.Sheet = book.sheetNames(), t.name
 	if note := advice.Newf("read the sheet %s (%s chooses another)", phrase.Quote(t.name), phrase.Setting("sheet")); len(book.sheets) > 1 {
 		g.Notes = append(g.Notes, note)
 		if s.Trained != nil && s.Sheet == "" { // a file to predict has no notes

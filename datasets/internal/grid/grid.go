@@ -15,8 +15,9 @@ type Grid struct {
 	Header  []string // as written, one for each column; nil without a header
 	Columns []*Column
 	Records
-	Short     []int      // the rows with fewer cells than the table
-	LabelLast bool       // the format takes the last column as its label
+	Short     []int // the rows with fewer cells than the table
+	LabelLast bool  // the format takes the last column as its label
+	Syntax    Syntax
 	Sheets    []string   // of its workbook
 	Cells     [][]string // of every record as written, if the options ask for that
 
@@ -24,6 +25,15 @@ type Grid struct {
 	Notes, Warnings []*advice.Message
 
 	options *source.Options
+}
+
+// Syntax is what another program must know to read the same file.
+type Syntax struct {
+	Delimiter string // empty for a text on each line; a space stands for any run of blanks
+	Quote     string // empty for the usual one
+	Encoding  string // where a byte-order mark gives another than UTF-8
+	Sheet     string // of a workbook
+	Breaks    int    // the line breaks inside the header's names
 }
 
 // Records says where a file's records are.

@@ -7,11 +7,15 @@ import (
 )
 
 // Loss names what a shuffle costs.
-func Loss(score engine.Score) string {
-	if score.IsError() {
+func Loss(s *analysis.Score) string {
+	switch score := s.Sought.Name; {
+	case score.IsError():
 		return "rise in " + score.Title()
+	case s.Set.Y == nil:
+		return "rise in outliers" + Unit(score)
+	default:
+		return "fall in " + score.Title() + Unit(score)
 	}
-	return "fall in " + score.Title() + Unit(score)
 }
 
 // Importances draws so many of the features that matter most, each with its interval.
@@ -24,7 +28,7 @@ func Importances(x *analysis.Importances, most int, room Room) figure.Chart {
 		}
 		entries = append(entries, e)
 	}
-	c := Ranking(Loss(x.Score.Sought.Name), entries, room)
+	c := Ranking(Loss(x.Score), entries, room)
 	c.Title = "When a column is shuffled"
 	return c
 }

@@ -57,6 +57,7 @@ func (r *Residuals) All(room Room) []figure.Chart {
 	case r.forecast != nil:
 		return []figure.Chart{r.forecastChart(room)}
 	case room.Paper:
+		all[0].Y.Label, all[1].Place.Below = "true − predicted", true
 		return []figure.Chart{r.truthChart(), all[0], all[1]}
 	case room.Width < narrowWidth:
 		return all[:1]
@@ -115,7 +116,10 @@ func (r *Residuals) forecastChart(room Room) figure.Chart {
 	truth := r.forecast[0]
 	c := figure.Chart{X: columnAxis(clock, truth.X, room), Y: Around(room.Name(r.Target), truth.Y, r.Evaluation.Decision), Series: r.forecast}
 	if room.Paper {
-		c.Title, c.Place.Height = "Each stretch is forecast from the rows before it", 2
+		c.Place.Height = 2
+	}
+	if room.Paper && r.Folds > 0 {
+		c.Title = "Each stretch is forecast from the rows before it"
 	}
 	return c
 }

@@ -78,9 +78,9 @@ func (s *script) defineKernel(k engine.Kernel) {
 }
 
 const dense = `def dense(X):
-    return check_array(X.toarray() if hasattr(X, "toarray") else X, dtype=float)`
+    return np.asarray(X.toarray() if hasattr(X, "toarray") else X, dtype=float)`
 
 func (s *script) defineDense() {
-	s.use("utils.check_array")
+	s.addImports("import numpy as np")
 	s.define(dense)
 }

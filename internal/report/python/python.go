@@ -3,6 +3,7 @@ package python
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,8 +21,8 @@ type script struct {
 	steps       []string
 }
 
-// Code returns the program that fits the same model to X and y. X may be sparse, as scikit-learn
-// reads a LIBSVM file. k is e's kernel with γ worked out. d may be nil while the data is loading.
+// Code returns the program that loads e's file and fits the same model to it.
+// k is e's kernel with γ worked out. d may be nil while the data is loading.
 func Code(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
 	var s script
 	solution, onPoints := e.Machine.Solution(), k.Kind() == datasets.KindPoints
@@ -38,13 +39,14 @@ func Code(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
 	}
 	if d != nil {
 		e = e.WithParams(d.Params(e)...)
+		s.load(e, d)
 	}
 	if d != nil && len(d.Train.Classes) > 2 && solution.HasProbability {
 		s.define("# scikit-learn fits all the classes at once, and kernellab each pair, so the model is close, but not the same.")
 	}
 	machine := s.machine(e, k, estimator)
 	if d != nil && onPoints {
-		s.prepare(d, strings.Contains(estimator.Code, "{object}"))
+		s.prepare(d, strings.Contains(estimator.Code, "{object}"), e.Machine.Centres(k) && !e.Approximate())
 	}
 	s.steps = append(s.steps, machine)
 
@@ -60,7 +62,18 @@ func Code(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
 		fitted = "kernel(X, X)" + fitted[1:]
 	}
 	parts := append([]string{strings.Join(s.imports, "\n")}, s.definitions...)
-	return strings.Join(parts, "\n\n") + "\n\nmodel = " + model + ".fit(" + fitted + ")\n"
+	code := strings.Join(parts, "\n\n") + "\n\nmodel = " + model + ".fit(" + fitted + ")\n"
+	if d == nil || !onPoints {
+		return code
+	}
+	if copies := missing(e.Machine.Counted(d.Train), 0, d.Train.Len()-1); copies != nil {
+		code += "once = np.delete(np.arange(len(y)), " + list(copies) + ")  # a row that repeats another counts once\n"
+		if len(s.steps) == 1 {
+			return code + "model.fit(X[once], y[once])\n"
+		}
+		code += "model[-1].fit(model[:-1].transform(X[once]), y[once])\n"
+	}
+	return code
 }
 
 // use imports names of scikit-learn, each after its module.
@@ -129,14 +142,12 @@ func (s *script) features(e experiment.Experiment, k engine.Kernel) string {
 }
 
 // prepare adds the steps that come before the machine.
-func (s *script) prepare(d *analysis.Data, needsDense bool) {
-	if d.Schema.Fill {
-		s.addStep("impute", "SimpleImputer", `strategy="median", keep_empty_features=True`)
-	}
+func (s *script) prepare(d *analysis.Data, needsDense, centres bool) {
 	scaler := map[datasets.Scaling]string{datasets.Standard: "StandardScaler", datasets.MinMax: "MinMaxScaler"}[d.Scaling]
+	gaps := slices.ContainsFunc(d.Raw.Points().Values, math.IsNaN)
 	switch {
 	case d.Schema.Format != "libsvm":
-	case scaler != "" || needsDense: // these refuse sparse rows
+	case scaler != "" || needsDense || centres || gaps: // these refuse sparse rows
 		s.defineDense()
 		s.addStep("preprocessing", "FunctionTransformer", "dense")
 	case !slices.Contains(s.definitions, dense): // an SVM refuses the 64-bit indices that load_svmlight_file may give
@@ -144,9 +155,36 @@ func (s *script) prepare(d *analysis.Data, needsDense bool) {
 		s.define("def small_indices(X):\n    X = csr_matrix(X)\n    return csr_matrix((X.data, X.indices, X.indptr), X.shape)")
 		s.addStep("preprocessing", "FunctionTransformer", "small_indices")
 	}
-	if scaler != "" {
-		s.addStep("preprocessing", scaler, "")
+	if gaps {
+		s.addStep("impute", "SimpleImputer", `strategy="median", keep_empty_features=True`)
 	}
+	switch {
+	case scaler == "":
+	case d.Raw.Indicators == nil:
+		s.addStep("preprocessing", scaler, "")
+	default:
+		s.use("preprocessing." + scaler)
+		s.addStep("compose", "make_column_transformer", scaledRuns(d.Raw.Indicators, scaler))
+	}
+	if centres {
+		s.addStep("preprocessing", "StandardScaler", "with_std=False")
+	}
+}
+
+// scaledRuns scales all but the indicators, and keeps the features in their order.
+func scaledRuns(indicators []bool, scaler string) string {
+	var runs []string
+	for first, end := 0, 0; first < len(indicators); first = end {
+		for end < len(indicators) && indicators[end] == indicators[first] {
+			end++
+		}
+		step := scaler + "()"
+		if indicators[first] {
+			step = `"passthrough"`
+		}
+		runs = append(runs, fmt.Sprintf("(%s, slice(%d, %d))", step, first, end))
+	}
+	return strings.Join(runs, ", ")
 }
 
 func (s *script) addStep(module, class, args string) {

@@ -48,7 +48,7 @@ func newProbe(ctx context.Context, fit *analysis.Fit, s *fitted.Frame, at cursor
 	if p.Probe, err = geometry.NewProbe(ctx, fit.Result, x); err != nil {
 		return nil, err
 	}
-	if p.row >= 0 {
+	if p.row >= 0 && hasParts(train) {
 		if p.parts, err = probedParts(ctx, fit, p.row, p.Classes); err != nil {
 			return nil, err
 		}

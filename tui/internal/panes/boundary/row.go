@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
@@ -15,11 +16,13 @@ import (
 // rowLines is the room below the chart for the values of a probed row, where the picture cannot show them all.
 func rowLines(s view) int {
 	d := s.Data()
-	if s.Mode != probeMode || d == nil || d.Train.Dim() == 0 || d.Train.Dim() <= 2 && d.Train.IDs == nil {
+	if s.Mode != probeMode || d == nil || !hasParts(d.Train) {
 		return 0
 	}
 	return min(max(s.Area.Y/8, 2), 4)
 }
+
+func hasParts(s datasets.Set) bool { return s.Dim() > 2 || s.Dim() > 0 && s.IDs != nil }
 
 // probedParts says which columns decide the f of a training row.
 func probedParts(ctx context.Context, fit *analysis.Fit, row int, pair [2]int) ([]analysis.Part, error) {

@@ -120,7 +120,9 @@ func draw(v view) pane.Picture {
 
 	room.Width = min(3*room.Width/2, 120) // a name may take more of a ranking than of a sentence
 	if x.Effect == nil {
-		p.Charts = charts.Explanation(x, max(rows-axisRows, 1), room)
+		inner := max(rows-axisRows+1, 1)
+		p.Charts = charts.Explanation(x, inner, room)
+		p.Charts[0].Title, p.Charts[0].Y.Min = "", p.Charts[0].Y.Max-float64(inner) // one row for each
 		p.Legend = plot.Legend(v.Theme, p.Charts)
 		return p
 	}

@@ -25,7 +25,7 @@ func drawResiduals(r *charts.Residuals, s pane.Scene) pane.Picture {
 	}
 	p.Note, p.Warning = residualNotice(r)
 	rmse, trained := r.Of(engine.RMSE), "the training "
-	if r.Folding == datasets.Forward {
+	if r.Folding == datasets.Forward || s.Experiment.Model != "" {
 		trained = "the "
 	}
 	p.Below = s.Theme.Table([][]string{
@@ -53,7 +53,7 @@ func residualNotice(r *charts.Residuals) (note string, warning bool) {
 		return fmt.Sprintf("f is too low, by %s on average. %s", format.Prose(mean), note), false
 	case mean < -rmse.Value/2:
 		return fmt.Sprintf("f is too high, by %s on average. %s", format.Prose(-mean), note), false
-	case r.Folding == datasets.Forward:
+	case r.Folding == datasets.Forward && r.Folds > 0:
 		return note + " Each stretch is forecast from the rows before it.", false
 	}
 	return note + " Noise scatters evenly around 0; a pattern is something that f has missed.", false
