@@ -38,8 +38,5 @@ func (e *Evaluation) Less(other *Evaluation, s Score, b Blocks) Difference {
 	return Difference{value, Interval{value - reach, value + reach}}
 }
 
-// Join returns the rows of several evaluations of one machine, one after another.
-func Join(parts ...*Evaluation) *Evaluation { return joined(parts) }
-
 // Classes returns how many classes the model has. The rows may have more.
 func (e *Evaluation) Classes() int { return e.classes }

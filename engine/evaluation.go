@@ -249,8 +249,8 @@ func (e *Evaluation) Select(rows []int) *Evaluation {
 	return &part
 }
 
-// joined returns the rows of several evaluations of one machine, one after another.
-func joined(parts []*Evaluation) *Evaluation {
+// Join returns the rows of several evaluations of one machine, one after another.
+func Join(parts ...*Evaluation) *Evaluation {
 	all := &Evaluation{machine: parts[0].machine, classes: parts[0].classes, unlabelled: parts[0].unlabelled}
 	all.Probabilities.Dim = parts[0].Probabilities.Dim
 	for _, part := range parts {

@@ -150,7 +150,7 @@ func (p *partition) validation(fits []foldFit) (*Validation, error) {
 		}
 		v.parts, v.Converged = append(v.parts, fit.evaluation), v.Converged && fit.converged
 	}
-	v.Evaluation = *joined(v.parts).Select(p.places)
+	v.Evaluation = *Join(v.parts...).Select(p.places)
 	if v.pairs != nil {
 		curves := v.curves()
 		for _, e := range append(slices.Clip(v.parts), &v.Evaluation) {

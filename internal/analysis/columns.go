@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -22,8 +23,8 @@ type Feature struct {
 	first int
 }
 
-// FeaturesOf lists the columns that a schema uses.
-func FeaturesOf(s datasets.Schema) (features []Feature) {
+// featuresOf lists the columns that a schema uses. Sparse points may have millions, so they get only those that occur in x.
+func featuresOf(s datasets.Schema, x datasets.Data) (features []Feature) {
 	if s.Kind == datasets.KindMatrix {
 		return []Feature{{Field: datasets.Field{Name: "kernel matrix"}}}
 	}
@@ -31,16 +32,25 @@ func FeaturesOf(s datasets.Schema) (features []Feature) {
 	for _, f := range s.Fields {
 		features, first = append(features, Feature{f, first}), first+f.Dim()
 	}
-	if features != nil {
-		return features
-	}
-	for j, index := range s.Indices() { // sparse points do not list their fields
-		if s.ZeroBased {
-			index++
+	if sparse, ok := x.(datasets.Sparse); ok && features == nil {
+		for _, j := range slices.Compact(slices.Sorted(slices.Values(sparse.Indices))) {
+			if int(j) < s.Dim() {
+				features = append(features, sparseFeature(s, int(j)))
+			}
 		}
-		features = append(features, Feature{datasets.Field{Name: "x" + strconv.Itoa(index)}, j})
 	}
 	return features
+}
+
+// sparseFeature names coordinate j of a schema without fields by its place in the file, which excluded features keep too.
+func sparseFeature(s datasets.Schema, j int) Feature {
+	before := sort.Search(len(s.Excluded), func(k int) bool { return s.Excluded[k]-k > j+1 })
+	return Feature{datasets.Field{Name: "x" + strconv.Itoa(j+1+before)}, j}
+}
+
+// reserveForFeatures covers the few lists with a number for every feature.
+func reserveForFeatures(ctx context.Context, s datasets.Set) (release func(), err error) {
+	return sched.ReserveIfBudgeted(ctx, 64*int64(s.Dim())+2*int64(s.Data().Bytes()), "the features")
 }
 
 // at returns f's coordinates in one row, or nil for objects that have none.

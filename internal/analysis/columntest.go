@@ -42,12 +42,13 @@ type samples struct {
 // testColumns compares each column of unscaled rows by itself. It needs no shuffles, so it takes any number of rows and columns.
 func testColumns(ctx context.Context, k engine.Kernel, schema datasets.Schema, set datasets.Set) (tests []ColumnTest, err error) {
 	s := samples{Set: set}
+	s.Groups = set.Units()
 	for _, side := range set.Y {
 		s.sizes[side]++
 	}
 	var names []string
 	var holders map[string][]int
-	features := FeaturesOf(schema)
+	features := featuresOf(schema, set.X)
 	switch x := set.X.(type) {
 	case datasets.Texts:
 		features = nil
@@ -55,7 +56,7 @@ func testColumns(ctx context.Context, k engine.Kernel, schema datasets.Schema, s
 			return nil, err
 		}
 	case datasets.Sparse:
-		counts := make([]int, x.Dim)
+		counts := map[int]int{}
 		eachValue(x, func(_, j int, _ float64) { counts[j]++ })
 		features = slices.DeleteFunc(features, func(f Feature) bool { return !s.isCommon(float64(counts[f.first])) })
 	}
@@ -244,6 +245,7 @@ func (m MMD) WithColumns(ctx context.Context) (_ *MMD, err error) {
 	for i, class := range two.Y {
 		two.Y[i] = slices.Index(m.Pair[:], class)
 	}
+	two.Classes = []string{two.Classes[m.Pair[0]], two.Classes[m.Pair[1]]}
 	m.Columns, err = testColumns(ctx, m.Resolved, m.Data.Schema, two)
 	return &m, err
 }

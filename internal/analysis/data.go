@@ -136,7 +136,8 @@ func (w *Workspace) load(ctx context.Context, s experiment.Source) (*Data, error
 			return nil, err
 		}
 		defer release()
-		train, heldOut, err := datasets.Generate(s.Data, datasets.Recipe{N: s.N, HeldOut: s.HeldOut, Noise: s.Noise, Seed: s.Seed, Classes: s.Classes, Dim: s.Dim})
+		recipe := datasets.Recipe{N: s.N, HeldOut: s.HeldOut, Noise: s.Noise, Seed: s.Seed, Classes: s.Classes, Dim: s.Dim}
+		train, heldOut, err := datasets.Generate(s.Data, recipe)
 		return &Data{Raw: train, HeldOut: heldOut, Scaling: datasets.NoScaling, Schema: datasets.NewSchema(train), Total: train.Len()}, err
 	}
 	t, err := w.Table(ctx, s)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -33,7 +34,15 @@ func FindFeature(s datasets.Schema, name string) (Feature, error) {
 	if s.Kind.Compared() != datasets.KindPoints {
 		return Feature{}, fmt.Errorf("the model compares %s, so it has no column to move along", s.Kind)
 	}
-	features := FeaturesOf(s)
+	features := featuresOf(s, nil)
+	if features == nil {
+		position, _ := strconv.Atoi(strings.TrimPrefix(name, "x"))
+		before, excluded := slices.BinarySearch(s.Excluded, position)
+		if position < 1 || position > s.Width || excluded {
+			return Feature{}, fmt.Errorf("the model has no feature %.40q: its features are named from x1 to x%d", name, s.Width)
+		}
+		return sparseFeature(s, position-1-before), nil
+	}
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
 		if at := slices.IndexFunc(features, func(f Feature) bool { return same(f.Name, name) }); at >= 0 {
 			return features[at], nil
@@ -133,7 +142,7 @@ func Parts(ctx context.Context, m *models.Model, s datasets.Set, row int, pair [
 	if s.Kind().Compared() != datasets.KindPoints {
 		return nil, nil
 	}
-	features, donors := FeaturesOf(m.Schema()), append(evenSample(s, others), row)
+	features, donors := featuresOf(m.Schema(), s.X.Subset([]int{row})), append(evenSample(s, others), row)
 	if len(features) > mostFeatures { // in wide rows, what a row has says more than what it lacks
 		features = slices.DeleteFunc(features, func(f Feature) bool { return f.Categories == nil && f.at(s.X, row)[0] == 0 })
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -167,7 +168,15 @@ func picked[T int | float64](values []T, places []int) (some []T) {
 
 func (u *unseen) importances(ctx context.Context, e experiment.Experiment, d *Data) (*Importances, error) {
 	const mostRounds = 10
-	features := FeaturesOf(d.Schema)
+	release, err := reserveForFeatures(ctx, u.set)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	features := featuresOf(d.Schema, u.set.X)
+	if features == nil {
+		return nil, errors.New("these rows have none of the model's features")
+	}
 	// So many predictions for each feature, from a sample of many rows or from several shuffles of a few.
 	effort := min(max(300_000/len(features), 2000), 5000)
 	sample := evenSample(u.set, effort)
@@ -278,6 +287,11 @@ func likeliest(features []Feature, s datasets.Set, answers *engine.Evaluation) [
 func spreads(s datasets.Set) []float64 {
 	s.Indicators = nil
 	scaler, _ := s.FitScaler(datasets.Standard, true) // with gaps filled, it refuses no points
+	for j, low := range scaler.Offset {
+		if s.IsDense() && scaler.Divisor[j] == 1 && !slices.ContainsFunc(Column(s.Points(), j), func(v float64) bool { return v > low }) {
+			scaler.Divisor[j] = 0 // a scaler gives a constant the divisor 1
+		}
+	}
 	return scaler.Divisor
 }
 

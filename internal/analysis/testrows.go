@@ -33,13 +33,13 @@ func (w *Workspace) ReadRows(ctx context.Context, name string, schema datasets.S
 func FileTitle(name string) string { return experiment.Source{File: name}.Name() }
 
 // ReadAlike reads a second file by the schema and the options of a first one. Its warnings name it.
-func (w *Workspace) ReadAlike(ctx context.Context, name string, schema datasets.Schema, first datasets.ReadOptions) (*datasets.Rows, error) {
+func (w *Workspace) ReadAlike(ctx context.Context, name string, s datasets.Schema, first datasets.ReadOptions) (*datasets.Rows, error) {
 	o := first
 	o.Encoding, o.Sheet = "", "" // it gets these only if it cannot do without them
-	rows, err := w.ReadRows(ctx, name, schema, o)
+	rows, err := w.ReadRows(ctx, name, s, o)
 	_, asks := errors.AsType[*advice.Question](err)
 	if (errors.Is(err, datasets.ErrEncoding) && first.Encoding != "") || (asks && first.Sheet != "") {
-		rows, err = w.ReadRows(ctx, name, schema, first)
+		rows, err = w.ReadRows(ctx, name, s, first)
 	}
 	if err != nil {
 		return nil, err

@@ -45,31 +45,25 @@ func Weights(m *models.Model, s datasets.Set) (sides []Side) {
 		return nil
 	}
 	names, _ := m.Schema().Features()
+	coordinates, spread := everyRow(len(names)), spreads(s)
 	if names == nil {
-		for _, f := range FeaturesOf(m.Schema()) {
-			names = append(names, f.Name)
+		for _, f := range featuresOf(m.Schema(), s.X) {
+			names, coordinates = append(names, f.Name), append(coordinates, f.first)
 		}
 	}
-	spread := spreads(s)
-	varies := make([]bool, len(names))
-	eachValue(s.X, func(_, j int, _ float64) { varies[j] = true })
 	for class, name := range classes {
 		if len(classes) == 2 && class == 0 {
 			continue
 		}
-		sum := make([]float64, len(names))
+		sum := make([]float64, m.Schema().Dim())
 		for other := range classes {
 			if w, _, ok := fitted.Weights(min(class, other), max(class, other), m.Scaler()); ok {
 				floats.AddScaled(sum, float64(cmp.Compare(class, other))/float64(len(classes)-1), w)
 			}
 		}
 		side := Side{Name: name}
-		for j, w := range sum {
-			if varies[j] {
-				side.Weights = append(side.Weights, Weight{names[j], w, w * spread[j]})
-			} else if s.IsDense() {
-				side.Weights = append(side.Weights, Weight{names[j], w, 0})
-			}
+		for k, j := range coordinates {
+			side.Weights = append(side.Weights, Weight{names[k], sum[j], sum[j] * spread[j]})
 		}
 		slices.SortStableFunc(side.Weights, func(a, b Weight) int { return cmp.Compare(math.Abs(b.Usual), math.Abs(a.Usual)) })
 		side.Weights = side.Weights[:min(len(side.Weights), mostShuffled)]
@@ -123,6 +117,11 @@ type Explanation struct {
 
 // Explain adds to some importances what a model shows on unscaled rows. Without a name, the effect is of the leading feature.
 func Explain(ctx context.Context, measured *Importances, m *models.Model, s datasets.Set, along string) (x *Explanation, err error) {
+	release, err := reserveForFeatures(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	x = &Explanation{Importances: measured, Weights: Weights(m, s)}
 	if x.Words, err = Words(ctx, m, s); err != nil {
 		return nil, err

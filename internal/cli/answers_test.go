@@ -111,7 +111,8 @@ func TestExplainKnowsTheRowsOfAModelWithoutARecord(t *testing.T) {
 	train := clinic(t, 1, 200, 0)
 	bare := regexp.MustCompile(`,"training":\{[^}]*\}`).ReplaceAllString(contentOf(t, saved(t, train, "-C", "3")), "")
 	x := explanation(t, fileWith(t, bare), train)
-	if mentions(t, strings.Join(x.Notes, "\n"), "taken as 3"); !x.Refitted || explanation(t, fileWith(t, bare), clinic(t, 2, 200, 0)).Refitted {
+	mentions(t, strings.Join(x.Notes, "\n"), "taken as 3")
+	if !x.Refitted || explanation(t, fileWith(t, bare), clinic(t, 2, 200, 0)).Refitted {
 		t.Error("the support vectors should tell the training file from another")
 	}
 }
@@ -153,8 +154,11 @@ func TestExplainFindsTheTrueFeaturesOfAWideSparseFile(t *testing.T) {
 		text += "\n"
 	}
 	file := fileWith(t, text)
-	if x := explanation(t, saved(t, file, "--kernel", "linear"), file); !x.Refitted || !slices.Equal(x.mattering(), []string{"x77", "x9001"}) {
-		t.Errorf("refitted %v, and found %v", x.Refitted, x.mattering())
+	for _, excluded := range []string{"", "1,76,78"} {
+		x := explanation(t, saved(t, file, "--kernel", "linear", "--exclude", excluded), file, "--feature", "x9001")
+		if f := x.Effect.Means[0]; !x.Refitted || !slices.Equal(x.mattering(), []string{"x77", "x9001"}) || f[1] < f[0]+0.5 {
+			t.Errorf("refitted %v, and found %v, with the effect %v", x.Refitted, x.mattering(), f)
+		}
 	}
 }
 
@@ -262,7 +266,7 @@ func TestEveryFigureSaysWhatItShows(t *testing.T) {
 	model := saved(t, train)
 	for want, args := range map[string][]string{
 		"virginica":            {"fit", "--data", "iris"},
-		">forecast<":     {"fit", "--data", "co2", "--n", "100"},
+		">forecast<":           {"fit", "--data", "co2", "--n", "100"},
 		"for an outlier":       {"fit", "--data", "moons", "--machine", "oneclass"},
 		"is shuffled":          {"explain", model, test},
 		"on 50 rows":           {"predict", model, test},
@@ -270,7 +274,7 @@ func TestEveryFigureSaysWhatItShows(t *testing.T) {
 		"component 2":          {"components", train, "--test", test},
 		"of 1?[0-9] “ill”":     {"show", train, "--test", test, "--pane", "score"},
 		"its support vectors":  {"show", "--model", model},
-		"saved model is":    {"show", test, "--model", model},
+		"saved model is":       {"show", test, "--model", model},
 		"on 50 held-out point": {"show", "--test", test, "--model", model, "--pane", "explain"},
 		"in 5-fold":            {"show", train, "--model", model},
 	} {
@@ -353,5 +357,39 @@ func TestComponentsScoreNewRowsAsTheyDoTheirOwn(t *testing.T) {
 	}](t, succeed(t, "components", train, "--test", fileWith(t, lines[0]+lines[9]+lines[4]), "--json").stdout)
 	if len(got.Test) != 2 || !floats.EqualApprox(slices.Concat(got.Test...), slices.Concat(got.Scores[8], got.Scores[3]), 1e-6) {
 		t.Errorf("%v, want %v and %v", got.Test, got.Scores[8], got.Scores[3])
+	}
+}
+
+// Rows of one patient, or of one week, are alike. Taken singly, they would show a difference between any two files.
+func TestTwoFilesCountGroupsAndStretchesOfTime(t *testing.T) {
+	for _, column := range []string{"patient_id", "date"} {
+		made := func(seed uint64) string {
+			random, text := rand.New(rand.NewPCG(seed, 5)), column+",a,b\n"
+			var a, b float64
+			for i := range 240 {
+				if i%12 == 0 {
+					a, b = random.NormFloat64(), random.NormFloat64()
+				}
+				key := time.Date(2020, 1, i, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+				if column != "date" {
+					key = strings.Repeat(fmt.Sprint("p", i/12), min(i, 1)) // the first row has a gap
+				}
+				text += fmt.Sprintf("%s,%.3f,%.3f\n", key, a+0.1*random.NormFloat64(), b+0.1*random.NormFloat64())
+			}
+			return fileWith(t, text)
+		}
+		alarms := 0
+		for seed := range uint64(10) {
+			got := succeed(t, "mmd", made(2*seed), made(2*seed+1), "--json", "--permutations", "99").stdout
+			p := parse[struct {
+				P float64 `json:"p_value"`
+			}](t, got).P
+			if p <= 0.05 || strings.Contains(got, `"differs": true`) {
+				alarms++
+			}
+		}
+		if alarms > 2 {
+			t.Errorf("by %s, %d of 10 pairs of like files seem to differ", column, alarms)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,7 +17,9 @@ import (
 
 // experiment returns base as changed by cmd's flags and optional FILE. It takes in standard
 // input if that is the FILE or one of the other files, and so may replace s.workspace.
-func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.Experiment, otherFiles ...string) (experiment.Experiment, error) {
+func (s *session) experiment(
+	cmd *cobra.Command, args []string, base experiment.Experiment, others ...string,
+) (experiment.Experiment, error) {
 	file := ""
 	if len(args) > 0 {
 		if file = args[0]; file == "" {
@@ -36,6 +39,7 @@ func (s *session) experiment(cmd *cobra.Command, args []string, base experiment.
 	}
 	s.collectSoonerFor(e.File)
 	return e, s.takeStdin(cmd.Context(), append([]string{file, e.Test}, otherFiles...)...)
+	return e, s.takeStdin(cmd.Context(), append([]string{file, e.Test}, others...)...)
 }
 
 // collectSoonerFor keeps the garbage of a large file, such as the copies that folds make, from doubling the memory.
@@ -64,7 +68,7 @@ func (s *session) suitKernel(ctx context.Context, e *experiment.Experiment) erro
 // takes the solver's, so that one experiment's flags serve every command.
 func addUnfittedFlags(cmd *cobra.Command) {
 	experiment.AddFlags(cmd.Flags())
-	for _, name := range []string{"cost", "lambda", "amplitude", "epsilon", "folds", "balanced", "score", "held-out", "approx", "approx-size"} {
+	for _, name := range strings.Fields("cost lambda amplitude epsilon folds balanced score held-out approx approx-size") {
 		cmd.Flags().Lookup(name).Hidden = true
 	}
 	cmd.Flags().Lookup("machine").Usage = "with a regression machine, a file's numeric target is left out of the points"
@@ -81,8 +85,10 @@ func namesData(cmd *cobra.Command, args []string) bool {
 }
 
 // oneKernelExperiment is experiment for a command that would ignore all but the last --kernel.
-func (s *session) oneKernelExperiment(cmd *cobra.Command, args []string, base experiment.Experiment, otherFiles ...string) (experiment.Experiment, error) {
-	e, err := s.experiment(cmd, args, base, otherFiles...)
+func (s *session) oneKernelExperiment(
+	cmd *cobra.Command, args []string, base experiment.Experiment, others ...string,
+) (experiment.Experiment, error) {
+	e, err := s.experiment(cmd, args, base, others...)
 	if specs, _ := cmd.Flags().GetStringArray("kernel"); err == nil && len(specs) > 1 {
 		s.advise(advice.Newf("%s takes one kernel, and uses the last of the %d given", cmd.Name(), len(specs)))
 	}

@@ -16,6 +16,7 @@ import (
 
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
+	"kernellab/internal/base/plain"
 	"kernellab/internal/experiment"
 	"kernellab/tui"
 )

@@ -84,7 +84,8 @@ func (r *Report) addColumns(names [2]string, tests []analysis.ColumnTest) string
 	for _, c := range tests {
 		all = append(all, column{c.Name, c.Differs(), Number(c.PValue), Number(c.Distance), c.What, c.Values})
 		if c.Differs() {
-			differing, rows = append(differing, c.Name), append(rows, []string{c.Name, c.What, c.Values[0], c.Values[1], fmt.Sprintf("%.2g", c.PValue)})
+			differing = append(differing, c.Name)
+			rows = append(rows, []string{c.Name, c.What, c.Values[0], c.Values[1], fmt.Sprintf("%.2g", c.PValue)})
 		}
 	}
 	setList(r, "columns", all)

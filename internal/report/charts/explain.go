@@ -1,7 +1,6 @@
 package charts
 
 import (
-	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/figure"
 )
