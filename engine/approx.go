@@ -54,6 +54,8 @@ func (o Options) checkApprox() error {
 	case o.Approx.Method == "":
 	case !o.Machine.Approximates():
 		return advice.Newf("%s cannot be fitted on explicit features, so it needs %s", o.Machine, approxSetting("none"))
+	case o.Machine.Solution().HasStd && o.Approx.Method != Nystrom:
+		return advice.Newf("%s needs centres to say how sure it is: use %s", o.Machine, approxSetting(Nystrom))
 	case o.Trace != nil:
 		return advice.Newf("a fit on explicit features has no steps of the dual to show: use %s", approxSetting("none"))
 	}
@@ -67,6 +69,8 @@ type explicit struct {
 	reader func() tileReader
 	// finish gives r's model the functions w·φ(x). weights holds one w after another.
 	finish func(r *Result, weights []float64)
+	// centres has the features of each support vector, as far as they are not zero. Only Nyström's have them.
+	centres [][]float64
 }
 
 type tileReader func(ctx context.Context, first int, tile []float64) error

@@ -27,14 +27,19 @@ func fitExplicit(ctx context.Context, k Kernel, s datasets.Set, p *problem) ([]*
 		return nil, err
 	}
 	defer release()
-	x, err := a.features(sched.WithProgress(ctx, nil), k, p.source, s, slices.Concat(p.sorted...))
+	choosing := 0.0 // its share of the time
+	if a.Method == Nystrom {
+		candidates := candidateCount(s.Len(), a.Size)
+		choosing = ratio(candidates, candidates+s.Len())
+	}
+	x, err := a.features(sched.Stage(ctx, 0, choosing), k, p.source, s, slices.Concat(p.sorted...))
 	if _, invalid := errors.AsType[*noFeaturesError](err); invalid {
 		return slices.Repeat([]*Result{{failure: err}}, len(p.path)), nil
 	}
 	if err != nil {
 		return nil, err
 	}
-	results, err := p.options.Machine.definition().approximate(ctx, p, x)
+	results, err := p.options.Machine.definition().approximate(sched.Stage(ctx, choosing, 1), p, x)
 	for _, r := range results {
 		if r.failure != nil {
 			continue
@@ -177,7 +182,7 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 	if err != nil {
 		return nil, err
 	}
-	reduced, err := reduceSum(sched.Stage(ctx, 0.9, 1), sum, x.size)
+	reduced, err := reduceSum(sched.Stage(ctx, 0.9, 0.95), sum, x.size)
 	if err != nil {
 		return nil, err
 	}
@@ -185,9 +190,13 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 	for j := range right {
 		right[j] = sum.At(x.size, j)
 	}
-	return ridgePath(p, x, y, reduced, right, func(w []float64, lambda float64) ([]float64, float64) {
+	results := ridgePath(p, x, y, reduced, right, func(w []float64, lambda float64) ([]float64, float64) {
 		return w, (floats.Dot(w, right) - sum.At(x.size, x.size)) / (2 * lambda)
-	}), nil
+	})
+	if p.options.Machine.Solution().HasStd {
+		err = addEvidence(sched.Stage(ctx, 0.95, 1), p, x, sum, reduced.Values, results)
+	}
+	return results, err
 }
 
 // ridgePath solves a reduced system for each λ. weights turns a solution into w and the dual's minimum.

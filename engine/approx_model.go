@@ -32,6 +32,10 @@ func (m *Model) validateApprox(support objects) error {
 		return err
 	case (m.Layer != nil) != m.Approx.IsRandom(), m.Layer != nil && support.Len() > 0:
 		return errors.New("a model on random features, and no other, has waves or neurons in place of support vectors")
+	case m.Condensed != nil && (m.Approx == "" || !m.Machine.Solution().HasStd):
+		return errors.New("only a Gaussian process on explicit features has a noise for its centres")
+	case m.Condensed != nil:
+		return m.Condensed.validate(support.Len())
 	case m.Layer != nil:
 		return m.Layer.validate(support.dim(), len(m.Bias))
 	}

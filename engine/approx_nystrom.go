@@ -90,6 +90,7 @@ func randomCentres(ctx context.Context, source gramSource, rows []int, size int,
 		for p := range pivots {
 			pivots[p], _ = slices.BinarySearch(sums, (1-random.Float64())*sums[len(sums)-1])
 		}
+		sched.Report(ctx, ratio(len(f.pivots)*len(f.pivots), size*size))
 		known, before := len(f.pivots), gather(f.residual, pivots)
 		columns = vec.Grow(columns, len(pivots)*len(f.residual))
 		if err := f.unexplained(ctx, pivots, columns); err != nil {
@@ -135,6 +136,9 @@ func nystromFeatures(ctx context.Context, k Kernel, source gramSource, order []i
 	listed := spreadRows(len(c.rows), len(c.rows))
 	slices.SortFunc(listed, func(i, j int) int { return cmp.Compare(place[c.rows[i]], place[c.rows[j]]) })
 	x := c.features(source, order)
+	for _, i := range listed {
+		x.centres = append(x.centres, c.lower[i])
+	}
 	x.finish = func(r *Result, weights []float64) {
 		for _, i := range listed {
 			r.Rows = append(r.Rows, c.rows[i])

@@ -30,6 +30,8 @@ func (t *term) cost(dim int) int {
 	switch _, whole := t.wholeExponent(); {
 	case t.kind == goTerm:
 		total = 20*dim + 1000
+	case t.kind == familyTerm && t.family.hasLengths:
+		total = 4*dim + 16
 	case t.kind == familyTerm && t.family.ownMeasure != nil:
 		total = 250*dim + 16
 	case t.kind == familyTerm && t.family.layers > 0:

@@ -19,6 +19,7 @@ var families = sync.OnceValue(func() []*family {
 		laplaceFamily(),
 		maternFamily(),
 		periodicFamily(),
+		ardFamily(),
 		reluFamily(),
 		ntkFamily(),
 		sigmoidFamily(), // last, so that the arrow keys reach every valid kernel without passing through it
@@ -42,6 +43,7 @@ type family struct {
 	// caption takes the place of that text where the definition is only a name, as for texts.
 	caption     func(p []float64) string
 	inUnits     bool // its differences are in the file's units, not the scaled ones
+	hasLengths  bool // each coordinate is divided by a length that the training rows give
 	weighsWords bool // a word counts by its rarity in the training texts
 	// features gives the pieces that a kernel on text counts.
 	features func(p []float64) text.Features

@@ -34,7 +34,8 @@ type Options struct {
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
 
-	trial bool // the model is only scored, in a search
+	scoredOnly bool // the model need not say how sure it is
+	trial      bool // it is fitted in a search, and need not be exact to the last digits
 }
 
 // Step is the state after the solver has moved one pair of α.
@@ -81,6 +82,15 @@ func Fit(ctx context.Context, k Kernel, train datasets.Set, o Options) (*Result,
 		return nil, err
 	}
 	train = o.Machine.relevant(train)
+	learning := 0.0
+	if k.HasLengths() {
+		learning = 0.5
+	}
+	k, err := k.LearnFrom(sched.Stage(ctx, 0, learning), train)
+	if err != nil {
+		return nil, err
+	}
+	ctx = sched.Stage(ctx, learning, 1)
 	k, source, err := newGramSource(ctx, k, train.Data())
 	if err != nil {
 		return nil, err

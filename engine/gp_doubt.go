@@ -63,7 +63,8 @@ func (m *Model) Doubt(ctx context.Context, x datasets.Data) (d Doubt, err error)
 		return d, err
 	}
 	var noise, best float64
-	err = m.withFactor(ctx, func(factor *cholesky.Factor, lambda float64) (err error) {
+	factoring := ratio(m.support.Len(), m.support.Len()+3*n) // N³/3, beside N² for each point
+	err = m.withFactor(sched.Stage(ctx, 0, factoring), func(factor *cholesky.Factor, lambda float64) (err error) {
 		noise = lambda
 		if best, err = m.bestAmplitude(ctx, lambda); err != nil {
 			return err
@@ -80,7 +81,7 @@ func (m *Model) Doubt(ctx context.Context, x datasets.Data) (d Doubt, err error)
 					sums[at%vec.Lanes] += v * v
 				}
 			}
-			sched.Report(ctx, ratio(first+len(tiles)*vec.Lanes, n))
+			sched.Report(sched.Stage(ctx, factoring, 1), ratio(first+len(tiles)*vec.Lanes, n))
 		}
 		return nil
 	})
@@ -104,6 +105,9 @@ func (m *Model) Doubt(ctx context.Context, x datasets.Data) (d Doubt, err error)
 
 // bestAmplitude needs no targets, since they are (K + λI)α.
 func (m *Model) bestAmplitude(ctx context.Context, lambda float64) (float64, error) {
+	if m.Condensed != nil {
+		return m.Condensed.Amplitude, nil
+	}
 	source, err := m.support.gram(ctx, m.Kernel, m.support)
 	if err != nil {
 		return 0, err

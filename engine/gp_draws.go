@@ -42,7 +42,8 @@ func (m *Model) draws(ctx context.Context, x datasets.Data, count int, seed uint
 	if n > maxDrawPoints || count < 1 || count > maxDraws {
 		return nil, fmt.Errorf("there can be 1 to %d draws at up to %d points, not %d at %d", maxDraws, maxDrawPoints, count, n)
 	}
-	release, err := sched.Reserve(ctx, cholesky.Bytes(n)+8*int64(vec.Pad(n))*int64(vec.Pad(m.support.Len())+count)+cross.shape().bytes+own.shape().bytes, "the covariance")
+	columns := 8 * int64(vec.Pad(n)) * int64(vec.Pad(m.support.Len())+count)
+	release, err := sched.Reserve(ctx, cholesky.Bytes(n)+columns+cross.shape().bytes+own.shape().bytes, "the covariance")
 	if err != nil {
 		return nil, err
 	}

@@ -14,12 +14,18 @@ type Learned struct {
 	Units []float64 `json:"units,omitempty"`
 	// Rarity says in how many of the training texts each word stands.
 	Rarity *text.Rarity `json:"rarity,omitempty"`
+	// Lengths has ard's length for each scaled coordinate.
+	Lengths []float64 `json:"lengths,omitempty"`
+	// Gains says how much each of those adds to the log likelihood of the labels. Only a fit has them.
+	Gains []float64 `json:"-"`
 }
 
 // Learned returns what k knows.
 func (k Kernel) Learned() (l Learned) {
 	for _, t := range k.root.find(familyTerm) {
-		if t.learned.Units != nil {
+		if t.learned.Lengths != nil {
+			l.Lengths, l.Gains = t.learned.Lengths, t.learned.Gains
+		} else if t.learned.Units != nil {
 			l.Units = t.learned.Units
 		}
 		l.Rarity = cmp.Or(t.learned.Rarity, l.Rarity)
@@ -29,7 +35,7 @@ func (k Kernel) Learned() (l Learned) {
 
 // WithLearned returns k with those parts of l that are set, and that it has a use for.
 func (k Kernel) WithLearned(l Learned) Kernel {
-	learns := func(t *term) bool { return t.family.inUnits || t.family.weighsWords }
+	learns := func(t *term) bool { return t.family.inUnits || t.family.weighsWords || t.family.hasLengths }
 	if !slices.ContainsFunc(k.root.find(familyTerm), learns) {
 		return k
 	}
@@ -37,6 +43,12 @@ func (k Kernel) WithLearned(l Learned) Kernel {
 	for _, t := range root.find(familyTerm) {
 		if t.family.inUnits && l.Units != nil {
 			t.learned.Units = l.Units
+		}
+		if t.family.hasLengths && l.Lengths != nil {
+			t.learned = Learned{Lengths: l.Lengths, Gains: l.Gains}
+			for _, length := range l.Lengths {
+				t.learned.Units = append(t.learned.Units, 1/length) // the factor of a difference, as for a period
+			}
 		}
 		if t.family.weighsWords && l.Rarity != nil {
 			t.learned.Rarity = l.Rarity

@@ -36,13 +36,22 @@ func (g Grid) withScaled(ctx context.Context, data datasets.Set, use func(datase
 // likelihoodSearch maximises the likelihood over the noise, the amplitude and every parameter of a kernel.
 type likelihoodSearch struct {
 	set     datasets.Set
-	scaler  datasets.Scaler
 	options Options
+	learned Learned
 }
 
 func (g Grid) withLikelihood(ctx context.Context, data datasets.Set, use func(likelihoodSearch) error) error {
 	return g.withScaled(ctx, data, func(scaled datasets.Set, scaler datasets.Scaler) error {
-		return use(likelihoodSearch{scaled, scaler, g.Options})
+		s := likelihoodSearch{set: scaled, options: g.Options}
+		s.options.scoredOnly = true
+		if slices.ContainsFunc(g.Kernels, Kernel.HasLengths) {
+			var err error
+			if s.learned, err = findLengths(sched.WithProgress(ctx, nil), scaled, false); err != nil {
+				return err
+			}
+		}
+		s.learned.Units = scaler.Divisor
+		return use(s)
 	})
 }
 
@@ -75,7 +84,7 @@ func (g Grid) likelyCells(ctx context.Context, data datasets.Set) ([][]Cell, err
 
 // cells has each λ at its best amplitude.
 func (s likelihoodSearch) cells(ctx context.Context, k Kernel, path []float64) ([]Cell, error) {
-	results, err := fitUnjudged(ctx, k.InUnits(s.scaler), s.set, s.options, path, new(spareSolvers))
+	results, err := fitUnjudged(ctx, k.WithLearned(s.learned), s.set, s.options, path, new(spareSolvers))
 	if isKernelFault(err) {
 		results = slices.Repeat([]*Result{{failure: locate(err, s.set, nil)}}, len(path))
 	} else if err != nil {
@@ -223,7 +232,7 @@ func (s likelihoodSearch) climbSmooth(ctx context.Context, k Kernel, lambda floa
 	if err != nil {
 		return Cell{}, err
 	}
-	space := newParamSpace(k.InUnits(s.scaler).resolved(x))
+	space := newParamSpace(k.WithLearned(s.learned).resolved(x))
 	problem := space.problem(sched.WithProgress(ctx, nil), x, y.values)
 	start := space.place(lambda, func(i int) float64 { return space.kernel.Params()[i].Value })
 	peak, err := climb(sched.Stage(ctx, 0, climbing), problem, start, set.Len(), tolerance)

@@ -36,7 +36,7 @@ func gpMachine() *machine {
 	return &machine{
 		name: "gp", title: "Gaussian process", summary: "Gaussian process regression", task: Regression, maxPoints: ridgeLimit,
 		params: []ParamSpec{noise, amplitude}, usual: Likelihood, solution: solution, centres: true, countsCopiesOnce: true,
-		check: checkTarget, fit: fitRidge,
+		check: checkTarget, fit: fitRidge, approximate: approximateRidge, sharesSums: true,
 	}
 }
 

@@ -32,7 +32,6 @@ func ridgeMachine() *machine {
 		[]string{"compose.TransformedTargetRegressor", "kernel_ridge.KernelRidge", "preprocessing.StandardScaler"},
 		"TransformedTargetRegressor(KernelRidge({pairwise}, alpha={lambda}), transformer=StandardScaler(with_std=False))",
 	}
-	solution.OnFeatures = Estimator{[]string{"linear_model.Ridge"}, "Ridge(alpha={lambda})"}
 	lambda := lambdaParam("The price of a function that bends. A small λ follows the points; a large one stays near their mean.")
 	return &machine{
 		name: "ridge", title: "Kernel ridge regression", summary: "kernel ridge regression", task: Regression, maxPoints: ridgeLimit,
@@ -45,8 +44,9 @@ func ridgeMachine() *machine {
 func closedForm(facts ...Fact) Solution {
 	return Solution{
 		Method: "in closed form", Facts: facts,
-		Cost:   "factorises K, so training grows towards N³, up to its limit of " + format.Count(ridgeLimit) + " points",
-		Weight: func(residual string) string { return "That is its residual, " + residual + ", divided by λ." },
+		OnFeatures: Estimator{[]string{"linear_model.Ridge"}, "Ridge(alpha={lambda})"},
+		Cost:       "factorises K, so training grows towards N³, up to its limit of " + format.Count(ridgeLimit) + " points",
+		Weight:     func(residual string) string { return "That is its residual, " + residual + ", divided by λ." },
 	}
 }
 
@@ -175,6 +175,7 @@ func gramPanels(ctx context.Context, source gramSource) (*cholesky.Factor, error
 }
 
 // withFactor calls use with the Cholesky factor of the model's K + λI. A model does not keep it, for its size.
+// Its progress is that of the factor alone.
 func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor, lambda float64) error) error {
 	lambda, ok := m.Param(lambdaName)
 	if !ok || m.support.Len() == 0 {
@@ -189,7 +190,15 @@ func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor
 		return err
 	}
 	defer release()
-	factor, err := shiftedFactor(sched.WithProgress(ctx, nil), source, lambda)
+	var factor *cholesky.Factor
+	switch {
+	case m.Approx == "":
+		factor, err = shiftedFactor(ctx, source, lambda)
+	case m.Condensed == nil:
+		return errors.New("the model does not hold the noise of its centres")
+	default:
+		factor, err = m.Condensed.factor(ctx, source)
+	}
 	if errors.Is(err, cholesky.ErrNotPositive) {
 		return newDefiniteError(source, lambda).about(m.Kernel, Unrefuted)
 	}
@@ -203,8 +212,8 @@ func (m *Model) withFactor(ctx context.Context, use func(factor *cholesky.Factor
 func effectiveDimension(ctx context.Context, r *Result) (dimension float64, text string, err error) {
 	dimension = r.dimension
 	if r.Model.Approx == "" {
-		err = r.Model.withFactor(ctx, func(factor *cholesky.Factor, lambda float64) error {
-			trace, err := factor.InverseTrace(ctx)
+		err = r.Model.withFactor(sched.Stage(ctx, 0, 0.5), func(factor *cholesky.Factor, lambda float64) error {
+			trace, err := factor.InverseTrace(sched.Stage(ctx, 0.5, 1))
 			dimension = float64(len(r.Rows)) - lambda*trace
 			return err
 		})

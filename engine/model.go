@@ -39,6 +39,8 @@ type Model struct {
 	// no support vectors, and Layer holds the functions.
 	Approx Method
 	Layer  *Layer
+	// Condensed is for a Gaussian process on explicit features.
+	Condensed *Condensed
 
 	prepared sync.Once
 	invalid  error
@@ -52,7 +54,7 @@ func (m *Model) Clone() *Model {
 	return &Model{
 		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias,
 		Platt: m.Platt, Likeliest: m.Likeliest, Centre: m.Centre,
-		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Layer: m.Layer,
+		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Layer: m.Layer, Condensed: m.Condensed,
 	}
 }
 
@@ -134,6 +136,10 @@ func (m *Model) Validate() error {
 	}
 	if err := m.Kernel.checkObjects(support); err != nil {
 		return err
+	}
+	lengths := m.Kernel.Learned().Lengths
+	if len(lengths) > support.dim() || slices.ContainsFunc(lengths, func(v float64) bool { return !(v > 0) }) {
+		return errors.New("the lengths do not match the features")
 	}
 	if name := m.Kernel.openParam(); name != "" {
 		return fmt.Errorf("the model's kernel %s has no value for %s", m.Kernel, name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"kernellab/datasets"
 	"kernellab/internal/base/sched"
@@ -18,6 +19,32 @@ type partition struct {
 	balanced bool
 	// rows lists the scored rows, ascending, and places where each comes when the folds are laid end to end.
 	rows, places []int
+	lengths      []foldLengths
+}
+
+// foldLengths is what ard learns from one fold's training rows. All the cells of a search share it.
+type foldLengths struct {
+	mu      sync.Mutex
+	learned *Learned
+}
+
+// learn gives k the fold's own lengths, in place of any that other rows gave it.
+func (f *foldLengths) learn(ctx context.Context, k Kernel, train datasets.Set) (Kernel, error) {
+	if !k.HasLengths() {
+		return k, nil
+	}
+	err := sched.Wait(ctx, f.mu.Lock)
+	defer f.mu.Unlock()
+	if err == nil && f.learned == nil {
+		var learned Learned
+		if learned, err = findLengths(ctx, train, false); err == nil {
+			f.learned = &learned
+		}
+	}
+	if err != nil {
+		return k, err
+	}
+	return k.WithLearned(*f.learned), nil
 }
 
 // partition checks the search, and splits its data.
@@ -30,6 +57,7 @@ func (g Grid) partition(data datasets.Set) (*partition, error) {
 	if p.split, err = g.Folds.split(p.data); err != nil {
 		return nil, err
 	}
+	p.lengths = make([]foldLengths, p.split.Folds)
 	p.layOut()
 	return p, nil
 }
@@ -99,8 +127,11 @@ func (p *partition) fit(
 	if err != nil {
 		return nil, err
 	}
-	o.Trace = nil
-	results, err := fitUnjudged(sched.Stage(ctx, 0, 0.9), k.InUnits(scaler), train, o, path, spare)
+	o.Trace, o.scoredOnly = nil, true
+	var results []*Result
+	if k, err = p.lengths[fold].learn(sched.WithProgress(ctx, nil), k, train); err == nil {
+		results, err = fitUnjudged(sched.Stage(ctx, 0, 0.9), k.InUnits(scaler), train, o, path, spare)
+	}
 	if bad, ok := errors.AsType[*asymmetryError](err); ok {
 		bad.Rows = [2]int{kept[bad.Rows[0]], kept[bad.Rows[1]]}
 	}

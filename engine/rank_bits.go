@@ -84,7 +84,7 @@ func pairsOf(k Kernel, data datasets.Data) (func(i, j int) (x, z []float64), err
 	case datasets.Points:
 		return func(i, j int) (x, z []float64) { return data.Row(i), data.Row(j) }, nil
 	case datasets.Sparse:
-		keep := max(len(data.Base), len(k.Learned().Units))
+		keep := max(len(data.Base), len(k.Learned().Units), len(k.Learned().Lengths))
 		for _, t := range k.root.find(coordinateTerm) {
 			keep = max(keep, t.index+1)
 		}

@@ -45,6 +45,7 @@ func (p densePoints) gram(ctx context.Context, k Kernel, z objects) (gramSource,
 	if !ok || other.Dim != p.Dim {
 		return nil, errOtherPoints(p, z)
 	}
+	k, p.Points, other.Points = asRBF(k, p.Points, other.Points)
 	shape := gramShape{bounded: k.bounded(), symmetric: k.symmetric(), linear: k.linear()}
 	k = k.computable()
 	way, coordinates := fastestWay(k, p.Points)

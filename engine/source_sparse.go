@@ -83,6 +83,7 @@ func (p sparsePoints) gram(_ context.Context, k Kernel, z objects) (gramSource, 
 	if err != nil {
 		return nil, err
 	}
+	k, p.Sparse, other.Sparse = asRBF(k, p.Sparse, other.Sparse)
 	source := newSparseSource(k, p, other)
 	if k.linear() && p.Base == nil {
 		source.traits.linear = true

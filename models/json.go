@@ -3,6 +3,7 @@ package models
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -51,6 +52,14 @@ type document struct {
 	Likeliest bool           `json:"likeliest,omitempty"`
 	Training  Training       `json:"training,omitzero"`
 	Neurons   *neurons       `json:"neurons,omitempty"`
+	Condensed *condensed     `json:"condensed,omitempty"`
+}
+
+// condensed is an [engine.Condensed] in a file. Its noise has millions of numbers, so it is
+// their bytes, the lowest first, which JSON writes in base 64.
+type condensed struct {
+	Noise     []byte  `json:"noise"`
+	Amplitude float64 `json:"amplitude"`
 }
 
 // curve is an [engine.Logistic] in a file.
@@ -76,6 +85,12 @@ func (m *Model) Write(w io.Writer) error {
 		support: newSupport(fitted.Support),
 	}
 	d.setLayer(fitted)
+	if c := fitted.Condensed; c != nil {
+		d.Condensed = &condensed{Amplitude: c.Amplitude}
+		if d.Condensed.Noise, err = binary.Append(nil, binary.LittleEndian, c.Noise); err != nil {
+			return err
+		}
+	}
 	if len(fitted.Params) > 0 {
 		d.Params = map[string]float64{}
 	}
@@ -140,6 +155,12 @@ func decode(data []byte) (*Model, error) {
 		Machine: d.Machine, TargetScale: d.TargetScale, Approx: d.Approx, Layer: d.layer().model(d.Schema.Dim()),
 	}
 	fitted.Support = d.data(d.Schema.Dim())
+	if c := d.Condensed; c != nil {
+		fitted.Condensed = &engine.Condensed{Noise: make([]float64, len(c.Noise)/8), Amplitude: c.Amplitude}
+		if _, err := binary.Decode(c.Noise, binary.LittleEndian, fitted.Condensed.Noise); err != nil {
+			return nil, damaged(err)
+		}
+	}
 	place := func(name string) int {
 		return slices.IndexFunc(d.Machine.Params(), func(spec engine.ParamSpec) bool { return spec.Name == name })
 	}

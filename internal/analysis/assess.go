@@ -18,6 +18,7 @@ type Assessment struct {
 	Crossed, Tested *Score
 	Calibrated      *engine.Model // the fit's model, with probabilities
 	Roughness       *Roughness
+	Growth          *Growth
 }
 
 // Model is the fit's model, with its probabilities if it was calibrated.

@@ -65,6 +65,9 @@ type Tuning struct {
 	Chosen  engine.Cell           // which may lie off the grid
 	// Best is the cross-validation of Adopted, as a fit makes it: without the search's cap on the solver's steps.
 	Best *Score
+	// Growth is for a table that is too large for an exact fit. Best is then Nested too, and the search saw only Sample rows.
+	Growth *Growth
+	Sample int
 
 	// The rest is nil unless it was asked for.
 	Nested    *Score      // of the whole search
@@ -74,31 +77,38 @@ type Tuning struct {
 
 // Tune searches e's grid, and chooses the best cell.
 func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, s Search) (*Tuning, error) {
-	const searching = 0.9
+	const searching = 0.8
 	g, d, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err
 	}
-	tuning := func(cells [][]engine.Cell, best engine.Cell) *Tuning {
-		return &Tuning{Cells: cells, Adopted: adopt(d.Seeking(e), g.Adopt(best)), Chosen: best}
+	if d.IsTooLarge(e) {
+		return w.tuneLarge(ctx, e, s)
 	}
-	if s.Watch != nil {
-		g.Watch = func(cells [][]engine.Cell, best engine.Cell) { s.Watch(tuning(cells, best)) }
-	}
-	cells, choice, err := g.Search(sched.Stage(ctx, 0, searching), d.Raw)
+	t, err := search(sched.Stage(ctx, 0, searching), d.Seeking(e), g, d.Raw, s.Watch)
 	if err != nil {
 		return nil, err
 	}
-	t := tuning(cells, choice.Cell)
 	o := t.Adopted.Options()
 	o.Probability = s.Probability
 	t.Best, err = w.CrossValidate(sched.Stage(ctx, searching, 1), t.Adopted, g.Folds, o)
 	return t, err
 }
 
-func adopt(e experiment.Experiment, choice engine.Choice) experiment.Experiment {
-	e.Kernel = choice.Kernel.String()
-	return e.WithParams(choice.Options.Params...)
+func search(ctx context.Context, e experiment.Experiment, g engine.Grid, data datasets.Set, watch func(*Tuning)) (*Tuning, error) {
+	tuning := func(cells [][]engine.Cell, best engine.Cell) *Tuning {
+		adopted := e.WithParams(g.Adopt(best).Options.Params...)
+		adopted.Kernel = best.Kernel.String()
+		return &Tuning{Cells: cells, Adopted: adopted, Chosen: best}
+	}
+	if watch != nil {
+		g.Watch = func(cells [][]engine.Cell, best engine.Cell) { watch(tuning(cells, best)) }
+	}
+	cells, choice, err := g.Search(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	return tuning(cells, choice.Cell), nil
 }
 
 // Nested scores the whole search: each fold is predicted by the best cell of a search on the other folds.

@@ -121,6 +121,37 @@ func (r *Report) addRoughness(rough *analysis.Roughness) {
 	}
 }
 
+// addGrowth says what stood in for an exact fit. Where more features stopped helping, it drops the advice to add some.
+func (r *Report) addGrowth(g *analysis.Growth, rough *analysis.Roughness) {
+	if g == nil {
+		r.addRoughness(rough)
+		return
+	}
+	e, score := g.Experiment, g.Score.Sought.Name
+	var steps []string
+	var fields []*Report
+	for i, size := range g.Sizes {
+		field := new(Report)
+		Set(field, "approx_size", size)
+		field.setNumber("score", g.Scores[i])
+		steps, fields = append(steps, fmt.Sprintf("%.4g with %d", g.Scores[i], size)), append(fields, field)
+	}
+	Set(r, "approx", e.Approx.Method)
+	Set(r, "approx_growth", fields)
+	Set(r, "approx_settled", g.Settled)
+	r.Say("Large table", "%s is exact up to %s rows, so it uses up to %d %s features",
+		e.Machine, format.Count(e.Machine.MaxPoints()), e.Approx.Size, e.Approx.Method.Title())
+	r.Say("", "held-out %s: %s", score.Title(), strings.Join(steps, ", "))
+	if g.Settled {
+		r.Say("", "so more features do not help")
+		rough = &analysis.Roughness{ApproxError: rough.ApproxError}
+	} else {
+		r.Say("", "more may still help, and take longer: %s %s",
+			advice.Setting{Name: "approx", Value: string(e.Approx.Method)}, advice.Setting{Name: "approx-size", Value: fmt.Sprint(2 * e.Approx.Size)})
+	}
+	r.addRoughness(rough)
+}
+
 // addFolding says how the rows are split, where that is not simply at random.
 func (r *Report) addFolding(e experiment.Experiment, d *analysis.Data, s *analysis.Score) {
 	folding := d.Raw.Folding(e.Folding)

@@ -24,6 +24,7 @@ func Fit(a *analysis.Assessment) *Report {
 	r.addLabel(f.Data)
 	r.addKernel(f.Model.Kernel)
 	r.addVerdict(f.Model.Kernel, f.Verdict)
+	r.addLengths(f)
 	Set(r, "machine", e.Machine)
 	Set(r, "balanced", e.Balanced)
 	Set(r, "probability", a.Model().Platt != nil)
@@ -112,7 +113,7 @@ func (r *Report) addApproximation(a *analysis.Assessment) {
 	} else {
 		r.Say("Approximation", "%s", a.Fit.Features())
 	}
-	r.addRoughness(a.Roughness)
+	r.addGrowth(a.Growth, a.Roughness)
 }
 
 func (r *Report) addSupport(f *analysis.Fit) {

@@ -36,7 +36,13 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	r.addFolding(e, d, t.Best)
 	chosen := bestCell(t)
 	if e.Machine.CanBeScored(d.Raw) {
-		r.addGrid(t, d, chosen, capital(t.Best.Method()))
+		method := capital(t.Best.Method())
+		if t.Growth != nil {
+			method = "Within " + format.Counted(t.Sample, "row") + ", held-out"
+			chosen = t.Chosen // to compare with the other cells
+		}
+		r.addGrid(t, d, chosen, method)
+		chosen = bestCell(t)
 	} else {
 		Set(r, "grid", []*Report{cellFields(e, d, chosen)})
 		r.Say("Search", "none: without labelled outliers (the classes −1 and 1) no score tells a good model from a bad one")
@@ -45,8 +51,12 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	r.Gap()
 	r.addBest(t, d, chosen)
 	r.Warn(analysis.TuningFault(e, best, d.Raw.Counts()))
-	r.addRoughness(t.Roughness)
+	if t.Final != nil {
+		r.addLengths(t.Final.Fit)
+	}
+	r.addGrowth(t.Growth, t.Roughness)
 	r.addHonestScores(t)
+	r.suggestLengths(t, d)
 	r.resultEnd = len(r.Lines)
 	honest, searched := t.Nested, "The search was repeated without the rows that score it."
 	if t.Final != nil && t.Final.Tested != nil {
@@ -214,9 +224,11 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		r.Say(label, "%s %s%s (%s)", s.Sought.Name.Title(), s.Sought.Figure(), rows, s.Sought.BaselineText())
 	}
 	r.setNull("nested_score", "nested_std", "test_score")
-	say(capital(t.Best.Method()), t.Best, "")
+	if t.Growth == nil {
+		say(capital(t.Best.Method()), t.Best, "")
+	}
 	switch cells := len(t.Cells) * len(t.Cells[0]); {
-	case cells == 1:
+	case cells == 1, t.Growth != nil:
 	case t.Nested == nil && final.Tested == nil:
 		r.Say("", "these rows also chose the parameters, so that score is often too good")
 	default:
@@ -229,7 +241,11 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		if t.Nested.Folds > 1 {
 			say("Nested CV", t.Nested, ", on rows that each search did not see")
 		} else {
-			say("Held out", t.Nested, " on "+format.Counted(t.Nested.Set.Len(), "row")+" that a second search did not see")
+			which := "a second search"
+			if t.Growth != nil {
+				which = "the search"
+			}
+			say("Held out", t.Nested, " on "+format.Counted(t.Nested.Set.Len(), "row")+" that "+which+" did not see")
 		}
 		if nested.Shortfall() != "" && best.Shortfall() == "" {
 			r.Warn(advice.Newf("the nested score is %s the %s, so the best cell may be luck", nested.Shortfall(), nested.BaselineText()))

@@ -55,6 +55,15 @@ func (f *Factor) Panel(first int) []float64 {
 	return f.panels[first/lanes]
 }
 
+// Each shows every entry of the lower half to visit, which may change it.
+func (f *Factor) Each(visit func(i, j int, entry *float64)) {
+	for i := range f.n {
+		for j := range i + 1 {
+			visit(i, j, &f.column(i, j)[i%lanes])
+		}
+	}
+}
+
 // Factorise replaces A by the L of A + shift·I.
 func (f *Factor) Factorise(ctx context.Context, shift float64) error {
 	f.pad()

@@ -92,7 +92,8 @@ func (f *Factor) InverseTrace(ctx context.Context) (sum float64, err error) {
 		for _, tile := range tiles {
 			sum += vec.Inner(tile, tile)
 		}
+		left := 1 - float64(first+len(tiles)*lanes)/float64(f.n)
+		sched.Report(ctx, 1-left*left*left)
 	}
 	return sum, nil
 }
-
