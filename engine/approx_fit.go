@@ -193,7 +193,7 @@ func approximateRidge(ctx context.Context, p *problem, x *explicit) ([]*Result, 
 	results := ridgePath(p, x, y, reduced, right, func(w []float64, lambda float64) ([]float64, float64) {
 		return w, (floats.Dot(w, right) - sum.At(x.size, x.size)) / (2 * lambda)
 	})
-	if p.options.Machine.Solution().HasStd {
+	if p.hasStd {
 		err = addEvidence(sched.Stage(ctx, 0.95, 1), p, x, sum, reduced.Values, results)
 	}
 	return results, err

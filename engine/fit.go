@@ -160,6 +160,7 @@ func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o
 	p := &problem{source: source, classes: s.Classes, target: s.Target, sorted: s.SortedRows()}
 	p.options, p.params, p.path, p.spare = o, params, path, spare
 	_, p.valid = k.Proof()
+	p.hasStd = o.Machine.Solution().HasStd
 	if o.Machine.definition().countsCopiesOnce {
 		p.sorted[0] = withoutCopies(s, p.sorted[0])
 	}

@@ -62,6 +62,7 @@ type machine struct {
 type problem struct {
 	source  gramSource
 	valid   bool // the kernel is proved, so the matrix has no negative eigenvalue
+	hasStd  bool // see [Solution]
 	classes []string
 	target  []float64
 	// sorted has each class's rows in an order that depends on their content alone. Without classes it has one list.

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/tui/internal/pane"
 )
 
@@ -196,6 +197,7 @@ func (l *lab) submit() {
 // finish does without a terminal what Update does, until no work is left.
 func (l *lab) finish() error {
 	for l.submit(); l.jobs.Busy(); l.submit() {
+		sched.Report(l.ctx, l.jobs.Progress())
 		select {
 		case <-l.jobs.Ready():
 			l.receive()

@@ -75,11 +75,11 @@ func (f Facts) Of(name string) float64 {
 func (w *Workspace) Facts(ctx context.Context, e experiment.Experiment) (Facts, error) {
 	type key experiment.Experiment
 	return Cached(ctx, w, e.Source, key(e), func() (Facts, error) {
-		f, err := w.Fit(ctx, e)
+		f, err := w.Fit(sched.Stage(ctx, 0, 0.3), e)
 		if err != nil || e.Model != "" { // a saved model has lost what they are made from
 			return nil, err
 		}
-		return f.Facts(sched.WithProgress(ctx, nil))
+		return f.Facts(sched.Stage(ctx, 0.3, 1))
 	})
 }
 

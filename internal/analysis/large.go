@@ -30,6 +30,9 @@ func withFeatures(e experiment.Experiment, size int) experiment.Experiment {
 	return e
 }
 
+// WithSearchFeatures returns e with as many features as a search of a large table can afford for each kernel.
+func WithSearchFeatures(e experiment.Experiment) experiment.Experiment { return withFeatures(e, 1000) }
+
 // growthSizes doubles for as long as a fit takes seconds, and not minutes. Its work is the rows times the size squared.
 func growthSizes(ctx context.Context, e experiment.Experiment, d *Data) []int {
 	const first, always, mostWork = 500, 1000, 5e11
@@ -87,13 +90,13 @@ func (w *Workspace) Grow(ctx context.Context, e experiment.Experiment) (*Growth,
 // tuneLarge searches with a fixed number of features, on a sample of the rows outside the held-out part.
 // The features then grow. The search never saw that part, so its score is already the honest one.
 func (w *Workspace) tuneLarge(ctx context.Context, e experiment.Experiment, s Search) (*Tuning, error) {
-	const features, sampleRows, searching = 1000, 40_000, 0.5
+	const sampleRows, searching = 40_000, 0.5
 	_, d, err := w.labelled(ctx, e)
 	if err != nil {
 		return nil, err
 	}
 	e.Score = cmp.Or(e.Score, e.Judged()) // with so many rows, the score on held-out ones is sure enough, and needs no climb
-	e = withFeatures(e, features)
+	e = WithSearchFeatures(e)
 	g, _, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err

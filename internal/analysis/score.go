@@ -126,7 +126,9 @@ func (s *Score) rated(e experiment.Experiment) *Score {
 func (w *Workspace) Score(ctx context.Context, e experiment.Experiment) (*Score, error) {
 	type key experiment.Experiment
 	return Cached(ctx, w, e.Source, key(e), func() (*Score, error) {
-		f, err := w.Fit(sched.WithProgress(ctx, nil), e)
+		const fitting = 0.25
+		f, err := w.Fit(sched.Stage(ctx, 0, fitting), e)
+		ctx := sched.Stage(ctx, fitting, 1)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -132,19 +133,40 @@ func (s *session) prepare(ctx context.Context, e *experiment.Experiment, probabi
 		return k, nil, err
 	}
 	d = d.For(e.Machine)
-	if limit := e.Machine.MaxPoints(); d.NoLabel == nil && limit > 0 && d.Train.Len() > limit && !e.Approximate() {
-		other := "--machine svr"
-		if e.Machine.Approximates() {
-			other += " or --approx nystrom"
-		}
-		return k, nil, fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or use %s",
-			e.Machine, limit, d.Train.Len(), other)
-	}
 	if d.NoLabel != nil {
 		return k, d, d.NoLabel
 	}
 	// A search fits only folds, so without this it would learn too late that its best cell cannot be fitted to every row.
 	return k, d, e.Approximation().CheckMemory(ctx, e.Machine, d.Train)
+}
+
+// checkExact refuses a table that is too large only if the user asked for the kernel itself.
+func checkExact(flags *pflag.FlagSet, e experiment.Experiment, d *analysis.Data) error {
+	if !d.IsTooLarge(e) || !flags.Changed("approx") {
+		return nil
+	}
+	return fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: take a sample with --n, or leave out --approx",
+		e.Machine, e.Machine.MaxPoints(), d.Train.Len())
+}
+
+// stages divides the progress among growing the features, the fit, its folds, and its own figures. The fit costs 1.
+func (q fitRequest) stages(ctx context.Context, d *analysis.Data, folds engine.Folds) (growing, fitting, crossing, facts context.Context) {
+	const fold = 0.6 // it has fewer rows
+	e, costs := q.experiment, [4]float64{1: 1}
+	switch {
+	case d.IsTooLarge(e):
+		costs[0] = 1.5
+	case e.Machine.Solution().Facts != nil && !e.Machine.Solution().HasStd && !e.Approximate():
+		costs[3] = 2
+	}
+	switch {
+	case q.isSplit(d) && !folds.Single:
+		costs[2] = fold * float64(folds.K)
+	case q.isSplit(d) && !d.IsTooLarge(e):
+		costs[2] = fold
+	}
+	stages := sched.Stages(ctx, costs[:]...)
+	return stages[0], stages[1], stages[2], stages[3]
 }
 
 // fit checks everything that can be checked before it starts the solver.
@@ -157,7 +179,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	if q.save.out != nil && !q.isSplit(d) && q.experiment.Test == "" && d.HeldOut.Len() == 0 {
 		return nil, usagef("--out writes the score on held-out rows, and there are none: allow folds, or add --test")
 	}
-	if err := checkFolds(q.experiment, q.folds, d); err != nil {
+	if err := cmp.Or(checkFolds(q.experiment, q.folds, d), checkExact(q.flags, q.experiment, d)); err != nil {
 		return nil, err
 	}
 	if err := q.save.canHold(k, q.experiment.Approx, d); err != nil {
@@ -168,22 +190,25 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 		return nil, err
 	}
 
-	share := 1.0
-	if q.isSplit(d) && folds.Single {
-		share = 0.6
-	} else if q.isSplit(d) {
-		share = 1 / float64(folds.K)
+	growing, fitting, crossing, facts := q.stages(ctx, d, folds)
+	a := new(analysis.Assessment)
+	if d.IsTooLarge(q.experiment) {
+		if a.Growth, err = s.workspace.Grow(growing, q.experiment); err != nil {
+			return nil, err
+		}
+		q.experiment = a.Growth.Experiment
 	}
 	fit := s.workspace.FitWith
 	if d.Train.Len() <= exactRows && !q.flags.Changed("tol") {
 		fit = s.workspace.FitExactly
 	}
-	a := new(analysis.Assessment)
-	if a.Fit, err = fit(sched.Stage(ctx, 0, share), q.experiment, q.options()); err != nil {
+	if a.Fit, err = fit(fitting, q.experiment, q.options()); err != nil {
 		return nil, err
 	}
-	if q.isSplit(d) {
-		a.Crossed, err = s.workspace.CrossValidate(sched.Stage(ctx, share, 1), q.experiment, folds, q.options())
+	if q.isSplit(d) && a.Growth != nil && folds.Single {
+		a.Crossed = a.Growth.Score
+	} else if q.isSplit(d) {
+		a.Crossed, err = s.workspace.CrossValidate(crossing, q.experiment, folds, q.options())
 		if err != nil {
 			return nil, fmt.Errorf("cross-validation (--cv 0 skips it): %w", err)
 		}
@@ -196,7 +221,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	if a.Tested, err = test.Score(sched.WithProgress(ctx, nil), a.Fit, a.Calibrated); err != nil {
 		return nil, err
 	}
-	if a.Facts, err = a.Fit.Facts(sched.WithProgress(ctx, nil)); err != nil {
+	if a.Facts, err = a.Fit.Facts(facts); err != nil {
 		return nil, err
 	}
 	if a.Roughness, err = s.workspace.Roughness(ctx, q.experiment, d); err != nil {

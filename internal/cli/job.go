@@ -29,8 +29,13 @@ func (s *session) compute(ctx context.Context, title string, job func(context.Co
 }
 
 func (s *session) computeWith(ctx context.Context, b *bar, job func(context.Context) error) error {
+	return s.withBar(ctx, b, func(ctx context.Context) error { return s.runJob(ctx, job) })
+}
+
+// withBar shows the progress of work that starts its own jobs.
+func (s *session) withBar(ctx context.Context, b *bar, work func(context.Context) error) error {
 	if !s.showProgress && !s.remote && b.offer == "" {
-		return s.runJob(ctx, job)
+		return work(ctx)
 	}
 	ticker, ended := time.NewTicker(barPeriod), make(chan struct{})
 	defer ticker.Stop()
@@ -42,7 +47,7 @@ func (s *session) computeWith(ctx context.Context, b *bar, job func(context.Cont
 	drawing.Go(func() { draw(s.stderr, ticker.C, ended) })
 	defer drawing.Wait()
 	defer close(ended)
-	return s.runJob(sched.WithWaiting(engine.WithProgress(ctx, b.report), b.waiting.Store), job)
+	return work(sched.WithWaiting(engine.WithProgress(ctx, b.report), b.waiting.Store))
 }
 
 // stopDelay is how long an interrupted job may take to reach its next checkpoint, before the process leaves without it.

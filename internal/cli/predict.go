@@ -10,6 +10,7 @@ import (
 	"kernellab/advice"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/report"
@@ -78,7 +79,11 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 	p.IsNew = out != "" && !o.KeepCells && !analysis.HasSeen(m, p.Rows.X)
 	start := time.Now()
 	set, known := analysis.Answers(p.Rows, p.Model.Machine, p.Model.Classes)
-	answers, err := m.Evaluate(ctx, set)
+	withDoubt, predicting := withStd || (wantsJSON(cmd) || o.KeepCells) && hasStd, 1.0
+	if withDoubt {
+		predicting = 0.02 // a value costs N, and its deviation N²
+	}
+	answers, err := m.Evaluate(sched.Stage(ctx, 0, predicting), set)
 	if err != nil {
 		return nil, err
 	}
@@ -89,8 +94,8 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 	p.Score = analysis.NewScore(experiment.Experiment{Machine: p.Model.Machine}, set.Select(known), answers.Select(known))
 
 	var noStd *advice.Message // the JSON keeps its values where only the deviations fail
-	if withStd || (wantsJSON(cmd) || o.KeepCells) && hasStd {
-		if p.Doubt, err = m.Doubt(ctx, set.X); err != nil && (withStd || ctx.Err() != nil) {
+	if withDoubt {
+		if p.Doubt, err = m.Doubt(sched.Stage(ctx, predicting, 1), set.X); err != nil && (withStd || ctx.Err() != nil) {
 			return nil, err
 		} else if err != nil {
 			noStd = advice.Newf("there is no std: %w", err)

@@ -75,7 +75,10 @@ func (s *session) show(cmd *cobra.Command, args []string) error {
 		if !asJSON {
 			profile = s.colours
 		}
-		text, err = tui.Show(cmd.Context(), o, size, profile)
+		err = s.withBar(cmd.Context(), &bar{title: "drawing"}, func(ctx context.Context) (err error) {
+			text, err = tui.Show(ctx, o, size, profile)
+			return err
+		})
 		printed.Lines = strings.Split(text, "\n")
 	}
 	switch {
@@ -102,7 +105,11 @@ func (s *session) export(cmd *cobra.Command, o tui.Options, name string) error {
 	if err != nil {
 		return err
 	}
-	if out.data, err = tui.Export(cmd.Context(), o, name); err != nil {
+	err = s.withBar(cmd.Context(), &bar{title: "drawing"}, func(ctx context.Context) (err error) {
+		out.data, err = tui.Export(ctx, o, name)
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return s.deliver()

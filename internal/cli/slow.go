@@ -36,7 +36,7 @@ func (s *session) computeFits(ctx context.Context, title string, e experiment.Ex
 func fasterWay(e experiment.Experiment, k engine.Kernel, d *analysis.Data) string {
 	const fewPoints, problem = 1000, "an exact fit on so many points may take minutes; "
 	switch {
-	case e.Approximate() || d.Train.Len() <= fewPoints:
+	case e.Approximate() || d.IsTooLarge(e) || d.Train.Len() <= fewPoints:
 		return ""
 	case e.Machine.Approximates() && k.Name() != "linear":
 		return problem + "--approx nystrom is much faster, and so are fewer points with --n"

@@ -28,6 +28,7 @@ type tuneRequest struct {
 	folds               int                     // zero for the default
 	nested, nestedGiven bool
 	probability         bool
+	large               bool // the table is too large for an exact fit, and is scored on one part
 	grid                string
 	save                resultFiles
 	flags               *pflag.FlagSet
@@ -119,7 +120,10 @@ func (q tuneRequest) search() analysis.Search {
 
 // command returns the command line that fits and scores e as the search did.
 func (q tuneRequest) command(e experiment.Experiment) string {
-	words := slices.Concat([]string{"kernellab", "fit"}, e.Args(), []string{"--cv", strconv.Itoa(q.folds)})
+	words := slices.Concat([]string{"kernellab", "fit"}, e.Args())
+	if !q.large { // fit then holds out the same part by itself
+		words = append(words, "--cv", strconv.Itoa(q.folds))
+	}
 	if q.probability {
 		words = append(words, "--probability")
 	}
@@ -142,6 +146,13 @@ func (s *session) check(ctx context.Context, q *tuneRequest) (*analysis.Data, er
 	if err != nil {
 		return nil, err
 	}
+	if err := checkExact(q.flags, q.experiment, d); err != nil {
+		return nil, err
+	}
+	if d.IsTooLarge(q.experiment) && (q.folds > 0 || q.nested) { // every fold was asked for
+		q.experiment = analysis.WithSearchFeatures(q.experiment)
+	}
+	q.large = d.IsTooLarge(q.experiment)
 	if q.folds == 0 {
 		q.folds = d.Folds(q.experiment, 0).K
 	}
@@ -170,7 +181,10 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (r *report.Report, er
 	}
 	searches, commands := make([]analysis.Candidate, len(requests)), make([]string, len(requests))
 	var notNested *advice.Message
-	const searching = 0.95 // of the progress; the rest is the last fit
+	searching := 0.95 // of the progress; the rest is the last fit
+	if requests[0].large {
+		searching = 0.7
+	}
 	for i, own := range requests {
 		each := searching / float64(len(requests))
 		start, stage := time.Now(), sched.Stage(ctx, each*float64(i), each*float64(i+1))
@@ -185,7 +199,7 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (r *report.Report, er
 	}
 	t, best := searches[comparison.Best].Tuning, comparison.Best
 	var tested *analysis.Score
-	if test.Len() > 0 || q.save.savesModel() {
+	if test.Len() > 0 || q.save.savesModel() || t.Chosen.Kernel.HasLengths() {
 		if t.Final, err = s.refit(sched.Stage(ctx, searching, 1), q, test, t); err != nil {
 			return nil, err
 		}
@@ -205,6 +219,7 @@ func (s *session) search(
 	ctx context.Context, q tuneRequest, d *analysis.Data, test *analysis.TestRows,
 ) (t *analysis.Tuning, notNested *advice.Message, err error) {
 	nests, once := q.nesting(d, test)
+	nests = nests && !q.large // its search leaves a part out by itself
 	share := 1.0
 	if nests && once {
 		share = 0.6

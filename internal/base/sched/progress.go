@@ -52,3 +52,17 @@ func InParts(ctx context.Context, n int, work func(ctx context.Context, part int
 		return work(WithProgress(own, report), part)
 	})
 }
+
+// Stages divides ctx's work into parts that follow each other, each with about the given cost.
+func Stages(ctx context.Context, costs ...float64) []context.Context {
+	total, done := 0.0, 0.0
+	for _, cost := range costs {
+		total += cost
+	}
+	stages := make([]context.Context, len(costs))
+	for i, cost := range costs {
+		stages[i] = Stage(ctx, done/total, (done+cost)/total)
+		done += cost
+	}
+	return stages
+}

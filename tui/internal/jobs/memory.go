@@ -4,6 +4,7 @@ package jobs
 type slot interface {
 	expire()
 	dropResult()
+	status() Status
 }
 
 // Revoked signals that a server may want the results' memory back. DropIfRevoked says for sure.

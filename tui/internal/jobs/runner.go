@@ -49,6 +49,17 @@ func (r *Runner) Busy() bool { return r.active > 0 }
 // Active returns the number of jobs that are running.
 func (r *Runner) Active() int { return r.active }
 
+// Progress is that of the running slot that has most left to do.
+func (r *Runner) Progress() (least float64) {
+	least = 1
+	for _, s := range r.slots {
+		if status := s.status(); status.Running {
+			least = min(least, status.Progress)
+		}
+	}
+	return least
+}
+
 // Ready signals that there is something to Collect.
 func (r *Runner) Ready() <-chan struct{} { return r.ready }
 

@@ -23,6 +23,8 @@ type Status struct {
 	Err      error // of the last job that was still wanted when it ended
 }
 
+func (s Status) status() Status { return s }
+
 // Slot has one running job and one wanted request, which a newer one replaces. Its zero value is idle.
 type Slot[Q comparable, R any] struct {
 	Status
