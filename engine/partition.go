@@ -145,6 +145,10 @@ func (p *partition) fit(
 	if err != nil {
 		return nil, err
 	}
+	together, err := evaluateTogether(ctx, results, test)
+	if err != nil {
+		return nil, err
+	}
 	fits := make([]foldFit, len(results))
 	for at, r := range results {
 		if at > 0 && r == results[at-1] {
@@ -155,8 +159,11 @@ func (p *partition) fit(
 		if r.failure != nil {
 			continue
 		}
-		r.complete()
-		answers, err := r.Model.evaluate(sched.WithProgress(ctx, nil), test, detail)
+		answers, err := together[r], error(nil)
+		if answers == nil {
+			r.complete()
+			answers, err = r.Model.evaluate(sched.WithProgress(ctx, nil), test, detail)
+		}
 		r.Model = nil // so that only one copy of the support vectors lives at a time
 		switch {
 		case isKernelFault(err):
@@ -170,6 +177,38 @@ func (p *partition) fit(
 		}
 	}
 	return fits, nil
+}
+
+// evaluateTogether computes each kernel value once for the regressions of a path that give a weight to the same rows.
+// It returns nothing for other results, or if the kernel is at fault. Each is then evaluated by itself.
+func evaluateTogether(ctx context.Context, results []*Result, test datasets.Set) (map[*Result]*Evaluation, error) {
+	alike := slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return r.failure != nil })
+	differs := func(r *Result) bool {
+		return r.Model.Machine.Task() != Regression || len(r.Rows) == 0 || r.Model.Kernel.linear() || !slices.Equal(r.Rows, alike[0].Rows)
+	}
+	if len(alike) < 2 || slices.ContainsFunc(alike, differs) {
+		return nil, nil
+	}
+	source, err := newCrossSource(ctx, alike[0].Model.Kernel, alike[0].train.Subset(alike[0].Rows), test.X)
+	if err != nil {
+		return nil, unlessKernelFault(err)
+	}
+	var coef []float64
+	for _, r := range alike {
+		coef = append(coef, r.Model.Coef...)
+	}
+	sums := make([]float64, test.Len()*len(alike))
+	if err := multiplyRows(ctx, source, coef, sums); err != nil {
+		return nil, unlessKernelFault(err)
+	}
+	answers := map[*Result]*Evaluation{}
+	for at, r := range alike {
+		answers[r] = &Evaluation{Target: test.Target, machine: r.Model.Machine}
+		for i := range test.Len() {
+			answers[r].Decision = append(answers[r].Decision, sums[i*len(alike)+at]+r.Model.Bias[0])
+		}
+	}
+	return answers, nil
 }
 
 // validation joins the folds of one cell. It fails as the first fold that failed.

@@ -82,9 +82,9 @@ func measured(ctx context.Context, measure *term, s datasets.Set) (datasets.Data
 }
 
 // Kind is that of points without a block of coordinates.
-func (m measuredPoints) Kind() datasets.Kind { return datasets.KindSparse }
-func (m measuredPoints) Len() int            { return len(m.places) }
-func (m measuredPoints) Bytes() int          { return 8 * len(m.places) }
+func (m measuredPoints) Kind() datasets.Kind  { return datasets.KindSparse }
+func (m measuredPoints) Len() int             { return len(m.places) }
+func (m measuredPoints) Bytes() int           { return 8 * len(m.places) }
 func (m measuredPoints) Compare(i, j int) int { return cmp.Compare(m.places[i], m.places[j]) }
 
 func (m measuredPoints) Subset(rows []int) datasets.Data {
