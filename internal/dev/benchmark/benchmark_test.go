@@ -33,7 +33,10 @@ func TestParseStep(t *testing.T) {
 }
 
 func TestWhatIsMissingIsNamed(t *testing.T) {
-	for line, want := range map[string]string{"--only nope": "choose from moons", "--only spam": "--data", "--runs 0": "--runs"} {
+	for line, want := range map[string]string{
+		"--only nope": "choose from tunesvm", "--only spam": "--data", "--runs 0": "--runs",
+		"--only mmd": "--program",
+	} {
 		if err := run(t.Context(), strings.Fields(line), io.Discard, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", line, err)
 		}

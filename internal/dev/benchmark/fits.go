@@ -9,12 +9,13 @@ import (
 
 	"kernellab/datasets"
 	"kernellab/engine"
-	"kernellab/internal/analysis"
-	"kernellab/internal/experiment"
 )
 
 func (b *bench) task(work string, set datasets.Set) task {
-	return task{Work: work, Kernel: "rbf", X: set.Points().Values, Dim: set.Points().Dim, Y: set.Y, Values: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB}
+	return task{
+		Work: work, Kernel: "rbf", X: set.Points().Values, Dim: set.Points().Dim, Y: set.Y,
+		Values: []float64{cost}, Tolerance: tolerance, CacheMB: b.cacheMB,
+	}
 }
 
 // targets is the least ratios to the fastest peer.
@@ -42,39 +43,6 @@ func (b *bench) fitAndPredict(title string, least targets, load func() (problem,
 		return b.race([]goal{{"Fit " + title, least.fit}, {"Predict " + title, least.predict}}, ours,
 			peer("LIBSVM", "libsvm"), peer("scikit-learn", "scikit_learn"), peer("oneDAL", "onedal"))
 	}
-}
-
-// gridSearch gives both sides the tune command's grid, with the same folds of the same standardised rows.
-func (b *bench) gridSearch(ctx context.Context) ([]row, error) {
-	e := experiment.Default()
-	e.Source = e.WithData("cancer")
-	g, d, err := analysis.NewWorkspace().Grid(ctx, e, analysis.Search{Folds: 5})
-	if err != nil {
-		return nil, err
-	}
-	g.Folds.Scaling, g.Options = datasets.NoScaling, b.options()
-	t := b.task("grid_search", d.Train)
-	split, _ := d.Train.Split("", g.Folds.K, g.Folds.Seed) // the search reports a mistake
-	t.Values, t.Folds = g.Values, split.Fold
-	for _, k := range g.Kernels {
-		t.Gammas = append(t.Gammas, k.Params()[0].Value)
-	}
-	ours := func() ([]timing, error) {
-		start := time.Now()
-		cells, err := engine.Tune(ctx, d.Train, g)
-		if err != nil {
-			return nil, err
-		}
-		took, best, sum := since(start), 0.0, 0.0
-		for _, row := range cells {
-			for _, c := range row {
-				best, sum = max(best, c.Accuracy), sum+c.Accuracy
-			}
-		}
-		return []timing{{took, fmt.Sprintf("best %s, mean %s", percent(best), percent(sum/float64(len(g.Kernels)*len(g.Values))))}}, nil
-	}
-	work := fmt.Sprintf("Grid search on cancer, %d × %d, %d folds", len(g.Kernels), len(g.Values), g.Folds.K)
-	return b.race([]goal{{work, 5}}, ours, b.python.runner(ctx, "GridSearchCV", t))
 }
 
 // linearGrowth times the linear kernel at two sizes, and checks the smaller against the dual solver.

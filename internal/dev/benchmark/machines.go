@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"time"
 
@@ -15,20 +14,14 @@ import (
 
 const friedmanGamma = 0.1
 
-// friedman is the first regression problem of Friedman (1991), with noise 1 and standardised features.
-func friedman(n int) datasets.Set {
-	const dim = 10
-	random := rand.New(rand.NewPCG(1, 1))
-	set := datasets.Set{X: datasets.Points{Dim: dim, Values: make([]float64, n*dim)}}
-	for i := range n {
-		x := set.Points().Row(i)
-		for d := range x {
-			x[d] = random.Float64()
-		}
-		set.Target = append(set.Target, 10*math.Sin(math.Pi*x[0]*x[1])+20*(x[2]-0.5)*(x[2]-0.5)+10*x[3]+5*x[4]+random.NormFloat64())
+// friedman has standardised features.
+func friedman(n int) (set datasets.Set) {
+	random, x := rand.New(rand.NewPCG(1, 1)), datasets.Points{Dim: 10}
+	for range n {
+		row := friedmanRow(x.Dim)(random)
+		x.Values, set.Target = append(x.Values, row[:x.Dim]...), append(set.Target, row[x.Dim])
 	}
-	set.X = datasets.NewScaler(datasets.Standard, set.Points()).Apply(set.Points())
-	return set
+	return set.WithData(datasets.NewScaler(datasets.Standard, x).Apply(x))
 }
 
 // machineTask is work on Friedman's points, with the machine's parameters by our names.
@@ -94,35 +87,8 @@ func (b *bench) machineTrials() []trial {
 		{"svr", b.fitMachine(goal{"SVR, 20,000 × 10", 4}, "svr", 20_000, svr, peer{"scikit-learn", "svr"}, peer{"oneDAL", "onedal_svr"})},
 		{"oneclass", b.fitMachine(goal{"One class, 20,000 × 10", 4}, "oneclass", 20_000, nu, peer{"scikit-learn", "one_class"})},
 		{"ridge", b.fitMachine(goal{"Ridge, 5,000 × 10", 2}, "ridge", 5000, lambda, peer{"KernelRidge", "ridge"})},
-		{"ridgegrid", b.ridgeGrid},
 		{"pca", b.components},
 	}
-}
-
-func (b *bench) ridgeGrid(ctx context.Context) ([]row, error) {
-	set := friedman(500)
-	t := b.machineTask("ridge_grid", set)
-	t.Gammas, t.Values = floats.LogSpan(make([]float64, 10), 0.001, 1), floats.LogSpan(make([]float64, 10), 1e-5, 10)
-	g := engine.Grid{Values: t.Values, Folds: engine.Folds{K: 5}}
-	split, _ := set.Split("", g.Folds.K, g.Folds.Seed) // the search reports a mistake
-	t.Folds = split.Fold
-	var err error
-	if g.Options, err = b.machineOptions("ridge"); err != nil {
-		return nil, err
-	}
-	if g.Kernels, err = rbfs(t.Gammas); err != nil {
-		return nil, err
-	}
-	ours := func() ([]timing, error) {
-		start := time.Now()
-		cells, err := engine.Tune(ctx, set, g)
-		if err != nil {
-			return nil, err
-		}
-		kernel, c := engine.Best(cells)
-		return []timing{{since(start), fmt.Sprintf("best RMSE %.3f", cells[kernel][c].Score)}}, nil
-	}
-	return b.race([]goal{{"Ridge grid on 500 points, 10 × 10, 5 folds", 5}}, ours, b.python.runner(ctx, "GridSearchCV", t))
 }
 
 func (b *bench) components(ctx context.Context) ([]row, error) {
@@ -139,5 +105,6 @@ func (b *bench) components(ctx context.Context) ([]row, error) {
 		}
 		return []timing{{since(start), fmt.Sprintf("eigenvalues sum to %.4f", floats.Sum(found.Eigenvalues))}}, nil
 	}
-	return b.race([]goal{{"Three kernel principal components of 5,000 points", 2}}, ours, b.python.runner(ctx, "KernelPCA", b.machineTask("components", set)))
+	peer := b.python.runner(ctx, "KernelPCA", b.machineTask("components", set))
+	return b.race([]goal{{"Three kernel principal components of 5,000 points", 2}}, ours, peer)
 }

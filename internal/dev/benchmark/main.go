@@ -2,11 +2,13 @@
 // and prints a Markdown table. Run it from the module's root:
 //
 //	micromamba create -y -p PEERS -c conda-forge libsvm=337 scikit-learn scikit-learn-intelex numpy
-//	go run ./internal/dev/benchmark --peers PEERS --data DATA
+//	go build -o kernellab .
+//	go run ./internal/dev/benchmark --program ./kernellab --release OLD --peers PEERS --data DATA
 //
 // DATA holds spam.csv.gz and letter.csv.gz: UCI's Spambase and Letter Recognition, with the label last;
 // and adult.svm.gz, which is a1a.t of the LIBSVM data sets. The images are Debian's dataset-fashion-mnist.
-// It also holds sms.svm.gz: UCI's SMS Spam Collection as tf-idf of words, in LIBSVM's format.
+// It also holds sms.svm.gz: UCI's SMS Spam Collection as tf-idf of words, in LIBSVM's format;
+// and covtype-train.csv.gz and covtype-test.csv.gz: the sample of UCI's Covertype that comes with liquidSVM.
 package main
 
 import (
@@ -29,12 +31,13 @@ const (
 )
 
 type bench struct {
-	data    string
-	fashion string
-	runs    int
-	cacheMB int
-	skipped []string // peers
-	python  *python
+	program, release string // builds of kernellab, for whole jobs
+	data             string
+	fashion          string
+	runs             int
+	cacheMB          int
+	skipped          []string // peers
+	python           *python
 }
 
 // trial is a piece of work that gives one or more rows of the table.
@@ -45,30 +48,31 @@ type trial struct {
 
 func (b *bench) trials() []trial {
 	usual := targets{3, 1.5}
-	return append([]trial{
+	var whole []trial
+	for _, j := range jobs() {
+		whole = append(whole, trial{j.name, b.wholeJob(j)})
+	}
+	return slices.Concat(whole, []trial{
 		{"moons", b.fitAndPredict("moons, 20,000 points", usual, func() (problem, error) { return noisyMoons(20_000) })},
 		{"spam", b.fitAndPredict("spam", usual, func() (problem, error) { return b.load("spam.csv.gz") })},
 		{"letter", b.fitAndPredict("letter, 26 classes", usual, func() (problem, error) { return b.load("letter.csv.gz") })},
 		{"halves", b.fitAndPredict("letter, A–M against N–Z", usual, b.letterHalves)},
 		{"sms", b.sparseText},
 		{"step", b.gammaStep},
-		{"grid", b.gridSearch},
 		{"ranks", b.rankTable},
 		{"rank4k", b.oneRank},
 		{hugeRank, b.hugeRank},
 		{"linear", b.linearGrowth},
 		{hugeFit, b.hugeFit},
-		{"fashion", b.fitAndPredict("Fashion-MNIST, 10 classes", targets{2.5, 1.5}, b.images(10))},
-		{"evenodd", b.fitAndPredict("Fashion-MNIST, even against odd", targets{2, 1.2}, b.images(2))},
+		{"fashion", b.fitAndPredict("Fashion-MNIST, 10 classes", targets{2.5, 1.5}, b.images(10_000, 10))},
+		{"fashion2", b.fitAndPredict("Fashion-MNIST, 9,000 images, 0–4 against 5–9", targets{2, 1.2}, b.images(9000, 2))},
 		{"adult", b.fitAndPredict("adult", targets{4, 3}, b.adult("rbf"))},
 		{"cubic", b.fitAndPredict("adult, cubic", targets{4, 3}, b.adult("poly"))},
 		{"widelinear", b.fitAndPredict("linear, 3,000 × 256 in 10 classes", targets{fit: 2}, wideLinear)},
-		{"share", b.productShare},
-		{"widegrid", b.wideGrid},
 		{"frame", b.machineSteps},
 		{millionRank, b.millionRank},
 		{millionFit, b.millionFit},
-	}, b.machineTrials()...)
+	}, b.machineTrials())
 }
 
 func main() {
@@ -89,8 +93,10 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) error {
 	}
 	flags := pflag.NewFlagSet("benchmark", pflag.ContinueOnError)
 	flags.SetOutput(stderr)
-	flags.StringVar(&b.python.prefix, "peers", "", "`DIR` of a conda-forge environment with libsvm, scikit-learn, scikit-learn-intelex and numpy")
-	flags.StringVar(&b.data, "data", "", "`DIR` that holds spam.csv.gz, letter.csv.gz and adult.svm.gz")
+	flags.StringVar(&b.python.prefix, "peers", "", "`DIR` of a conda-forge environment with the peers")
+	flags.StringVar(&b.program, "program", "", "`FILE`, a build of kernellab whose whole commands are timed")
+	flags.StringVar(&b.release, "release", "", "`FILE`, an earlier build to set against it")
+	flags.StringVar(&b.data, "data", "", "`DIR` that holds the real data sets")
 	flags.StringVar(&b.fashion, "fashion", "/usr/share/datasets/fashion-mnist", "`DIR` of Fashion-MNIST")
 	flags.IntVar(&b.runs, "runs", 5, "timings to take the median of")
 	flags.IntVar(&b.cacheMB, "cache-mb", 200, "every solver's kernel cache")

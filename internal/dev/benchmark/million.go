@@ -24,7 +24,8 @@ func (b *bench) millionRank(ctx context.Context) ([]row, error) {
 // millionFit times the peer once, since that takes minutes.
 func (b *bench) millionFit(ctx context.Context) ([]row, error) {
 	const target = 10
-	rows, err := b.inChild(ctx, millionFit, "Fit moons, 1,000,000 points, on 100 Nyström features", func(footprint) (int64, string) { return 1.5e9, "1.5 GB" })
+	const title = "Fit moons, 1,000,000 points, on 100 Nyström features"
+	rows, err := b.inChild(ctx, millionFit, title, func(footprint) (int64, string) { return 1.5e9, "1.5 GB" })
 	if err != nil || slices.Contains(b.skipped, "LinearSVC") {
 		return rows, err
 	}
@@ -66,6 +67,7 @@ func (b *bench) fitOfMillion(ctx context.Context) (answer string, dataBytes int6
 		return "", 0, err
 	}
 	predicted, err := result.Model.PredictData(ctx, test.Points())
-	answer = fmt.Sprintf("%d centres, converged %t, %.2f%% of %d held out", len(result.Rows), result.Converged, 100*predicted.Accuracy(test.Y), heldOut)
+	answer = fmt.Sprintf("%d centres, converged %t, %.2f%% of %d held out",
+		len(result.Rows), result.Converged, 100*predicted.Accuracy(test.Y), heldOut)
 	return answer, int64(8 * (len(p.Points().Values) + len(p.Y))), err
 }

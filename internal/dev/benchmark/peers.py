@@ -1,11 +1,12 @@
 """Times the peers: one task a line on stdin, one list of timings a line on stdout.
 
-Only the peer's own call is timed, never imports, parsing or the building of its input.
+Only the peer's own call is timed, never imports or the building of its input. A whole job also reads its files.
 """
 
 import ctypes as c
 import json
 import sys
+from functools import wraps
 from importlib.metadata import version
 from pathlib import Path
 from time import perf_counter
@@ -15,9 +16,12 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import KernelPCA
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ExpSineSquared, Matern, WhiteKernel
 from sklearn.kernel_approximation import Nystroem
 from sklearn.kernel_ridge import KernelRidge
-from sklearn.model_selection import GridSearchCV, PredefinedSplit
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, SVR, LinearSVC, OneClassSVM
 
@@ -129,18 +133,6 @@ def gamma_step(t):
     return [(np.mean([timed(step, gamma)[0] for gamma in t.gammas]), "%d × %d values" % tuple(t.grid))]
 
 
-def grid_search(t):
-    def search(cs):
-        grid = {"C": cs, "gamma": t.gammas}
-        return GridSearchCV(estimator(t), grid, cv=PredefinedSplit(t.folds), n_jobs=2, refit=False).fit(t.x, t.y)
-
-    search(t.cs[:1])  # starts the workers
-    seconds, found = timed(search, t.cs)
-    sizes = np.bincount(t.folds)
-    scores = np.average([found.cv_results_[f"split{k}_test_score"] for k in range(len(sizes))], axis=0, weights=sizes)
-    return [(seconds, f"best {scores.max():.2%}, mean {scores.mean():.2%}")]
-
-
 def fit_machine(t, model, y, decide):
     model.fit(t.x[:50], y[:50])
     seconds, _ = timed(model.fit, t.x, y)
@@ -171,29 +163,11 @@ def ridge(t):
     return fit_machine(t, model, np.array(t.target) - mean, lambda x: model.predict(x) + mean)
 
 
-def ridge_grid(t):
-    def search(alphas):
-        grid, folds = {"alpha": alphas, "gamma": t.gammas}, PredefinedSplit(t.folds)
-        found = GridSearchCV(KernelRidge(kernel="rbf"), grid, cv=folds, scoring="neg_mean_squared_error", n_jobs=2, refit=False)
-        return found.fit(t.x, np.array(t.target) - np.mean(t.target))
-
-    search(t.cs[:1])  # starts the workers
-    seconds, found = timed(search, t.cs)
-    return [(seconds, f"best RMSE {np.sqrt(-found.best_score_):.3f}")]
-
-
 def components(t):
     model = KernelPCA(3, kernel="rbf", gamma=t.gammas[0])
     model.fit(t.x[:300])
     seconds, _ = timed(model.fit_transform, t.x)
     return [(seconds, f"eigenvalues sum to {model.eigenvalues_.sum():.4f}")]
-
-
-def matrix_product(t):
-    a, b = (np.random.default_rng(1).random((n, t.dim)) for n in t.sizes)
-    out = a @ b.T  # so that the time has no first touch of memory
-    seconds, _ = timed(np.matmul, a, b.T, out=out)
-    return [(seconds, f"{2 * out.size * t.dim / seconds / 1e9:.1f} GFLOPS")]
 
 
 def gram(kernel, x):
@@ -219,6 +193,90 @@ def eigvalsh(t):
     return [(seconds, str(np.sum(size > len(size) * np.finfo(float).eps * size.max())))]
 
 
+def whole_job(work):
+    """Times all of a job but its imports. It gets both tables: the features, standardised, and the centred target."""
+
+    def read(t):
+        train, test = (np.loadtxt(path, delimiter=",", skiprows=1) for path in t.files)
+        mean, scale = train.mean(axis=0), np.append(train[:, :-1].std(axis=0), 1)
+        train, test = (train - mean) / scale, (test - mean) / scale
+        return work(SimpleNamespace(x=train[:, :-1], y=train[:, -1], test_x=test[:, :-1], test_y=test[:, -1], scale=scale))
+
+    return wraps(work)(lambda t: [timed(read, t)])
+
+
+def rmse(model, d):
+    return f"{np.sqrt(np.mean((model.fit(d.x, d.y).predict(d.test_x) - d.test_y) ** 2)):.5f}"
+
+
+def half_decades(first):
+    return 10 ** ((np.round(2 * np.log10(first)) + np.arange(10)) / 2)
+
+
+def search(model, x, scoring="neg_mean_squared_error", **grid):
+    """The grid of the command tune."""
+    grid["gamma"] = half_decades(0.01 / (x.shape[1] * x.var()))
+    return GridSearchCV(model, grid, cv=KFold(5, shuffle=True, random_state=1), scoring=scoring, n_jobs=-1)
+
+
+def tune_svc(t):
+    def work():
+        train, test = (np.loadtxt(path, delimiter=",") for path in t.files)
+        model = search(SVC(), train[:, 1:], "accuracy", C=half_decades(1 / 30)).fit(train[:, 1:], train[:, 0])
+        return f"{model.score(test[:, 1:], test[:, 0]):.5f}"
+
+    return [timed(work)]
+
+
+@whole_job
+def tune_ridge(d):
+    return rmse(search(KernelRidge(kernel="rbf"), d.x, alpha=[1e-5, 1e-4, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 10]), d)
+
+
+@whole_job
+def tune_svr(d):
+    return rmse(search(SVR(epsilon=0.1 * d.y.std()), d.x, C=half_decades(1 / 30) * d.y.std()), d)
+
+
+@whole_job
+def tune_gp(d):
+    return rmse(GaussianProcessRegressor(1.0 * RBF(2.0) + WhiteKernel(0.1), normalize_y=True), d)
+
+
+@whole_job
+def tune_parts(d):
+    d.x, d.test_x = d.x * d.scale[0], d.test_x * d.scale[0]  # in years, so that it starts at the right period
+    kernel = 1.0 * RBF(20.0) + 0.1 * ExpSineSquared() * RBF(20.0) + 1.0 * Matern() + WhiteKernel(0.1)
+    return rmse(GaussianProcessRegressor(kernel, normalize_y=True), d)
+
+
+@whole_job
+def nystrom_ridge(d):
+    return rmse(make_pipeline(Nystroem(gamma=0.1, n_components=1000, random_state=1), Ridge(alpha=0.1)), d)
+
+
+def rbf_matrix(x, gamma):
+    squares = np.sum(x * x, axis=1)
+    return np.exp(-gamma * (squares[:, None] + squares - 2 * x @ x.T))
+
+
+@whole_job
+def spectrum(d):
+    size = np.abs(np.linalg.eigvalsh(rbf_matrix(d.x, 0.5)))
+    return str(np.sum(size > len(size) * np.finfo(float).eps * size.max()))
+
+
+@whole_job
+def mmd(d):
+    k, random = rbf_matrix(d.x, 0.1), np.random.default_rng(1)
+    np.fill_diagonal(k, 0)
+    first = np.column_stack([d.y > 0] + [random.permutation(d.y > 0) for _ in range(999)]).astype(float)
+    m, n = first[:, 0].sum(), len(k) - first[:, 0].sum()
+    within, against_all = np.sum(first * (k @ first), axis=0), k.sum(axis=0) @ first
+    values = within / (m * m - m) + (k.sum() - 2 * against_all + within) / (n * n - n) - 2 * (against_all - within) / (m * n)
+    return f"{values[0]:.5f}"
+
+
 def points(t):
     if t.sparse:
         return csr_matrix((t.sparse["values"], t.sparse["indices"], t.sparse["starts"]), (len(t.y), t.dim), float)
@@ -226,15 +284,17 @@ def points(t):
 
 
 def main():
-    classifiers = (libsvm, scikit_learn, onedal, liblinear, nystrom, gamma_step, grid_search)
-    machines = (svr, onedal_svr, one_class, ridge, ridge_grid, components)
-    works = {f.__name__: f for f in (*classifiers, *machines, matrix_product, matrix_rank, eigvalsh)}
+    classifiers = (libsvm, scikit_learn, onedal, liblinear, nystrom, gamma_step)
+    machines = (svr, onedal_svr, one_class, ridge, components)
+    jobs = (tune_svc, tune_ridge, tune_svr, tune_gp, tune_parts, nystrom_ridge, spectrum, mmd)
+    works = {f.__name__: f for f in (*classifiers, *machines, *jobs, matrix_rank, eigvalsh)}
     versions = [f"LIBSVM {c.c_int.in_dll(open_libsvm(), 'libsvm_version').value / 100}"]
     versions += [f"{name} {version(name)}" for name in ("scikit-learn", "scikit-learn-intelex", "numpy")]
     print(json.dumps(", ".join(versions)), flush=True)
     for line in sys.stdin:
         t = SimpleNamespace(**json.loads(line))
-        t.x, t.y = points(t), np.array(t.y)
+        if not t.files:
+            t.x, t.y = points(t), np.array(t.y)
         print(json.dumps([{"seconds": s, "answer": a} for s, a in works[t.work](t)]), flush=True)
 
 

@@ -102,17 +102,6 @@ func rbf(gamma float64) (engine.Kernel, error) {
 	return engine.ParseKernel(fmt.Sprintf("rbf(gamma=%v)", gamma))
 }
 
-func rbfs(gammas []float64) ([]engine.Kernel, error) {
-	kernels := make([]engine.Kernel, len(gammas))
-	for i, gamma := range gammas {
-		var err error
-		if kernels[i], err = rbf(gamma); err != nil {
-			return nil, err
-		}
-	}
-	return kernels, nil
-}
-
 func (b *bench) options() engine.Options {
 	return engine.Options{C: cost, Tolerance: tolerance, CacheBytes: b.cacheMB << 20}
 }

@@ -32,7 +32,7 @@ type task struct {
 	Gammas    []float64          `json:"gammas"`
 	Tolerance float64            `json:"tolerance"`
 	CacheMB   int                `json:"cache_mb"`
-	Folds     []int              `json:"folds"`
+	Files     []string           `json:"files"` // of a whole job, in place of the points
 	Grid      [2]int             `json:"grid"`
 	Kernels   []peerKernel       `json:"kernels"`
 	Sizes     []int              `json:"sizes"`

@@ -17,7 +17,8 @@ func (b *bench) rankTable(ctx context.Context) ([]row, error) {
 }
 
 func (b *bench) oneRank(ctx context.Context) ([]row, error) {
-	return b.ranks(ctx, "eigvalsh", []goal{{"Rank of `" + rankKernel + "` at N = 4,000, against `eigvalsh`", 15}}, []string{rankKernel}, []int{4000})
+	goals := []goal{{"Rank of `" + rankKernel + "` at N = 4,000, against `eigvalsh`", 15}}
+	return b.ranks(ctx, "eigvalsh", goals, []string{rankKernel}, []int{4000})
 }
 
 const rankKernel = "rbf(gamma=0.5)"

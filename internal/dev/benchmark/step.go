@@ -52,7 +52,9 @@ func (b *bench) machineSteps(ctx context.Context) (rows []row, err error) {
 	for _, found := range regexp.MustCompile(name+`/([a-z]+)\S*\s+\d+\s+(\d+) ns/op`).FindAllStringSubmatch(output, -1) {
 		nanoseconds, _ := strconv.ParseFloat(found[2], 64) // it is all digits
 		took := nanoseconds / 1e9
-		rows = append(rows, row{work: "One step at 200 points: " + found[1], ours: seconds(took), target: "under " + seconds(frame) + " s", met: took < frame})
+		rows = append(rows, row{
+			work: "One step at 200 points: " + found[1], ours: seconds(took), target: "under " + seconds(frame) + " s", met: took < frame,
+		})
 	}
 	if err == nil && rows == nil {
 		err = errors.New(name + " in ./tui reported nothing")
