@@ -45,49 +45,35 @@ func periodicFamily() *family {
 	}
 }
 
+// sumSquaredSines needs a sine and a cosine for each point, and none for a pair: sin(a − b) = sin a·cos b − cos a·sin b.
 func sumSquaredSines(p vec.Pairs, out []float64, period float64, units []float64) {
 	clear(out)
-	if p.TileStep == 0 && p.Count > 1 && addByAngles(p, out, period, units) {
-		return
-	}
-	clear(out)
-	for c := range p.Count {
-		sums := tileOf(out, c)
-		for d, x := range p.Rows[c*p.RowStep:][:p.Dim] {
-			scaled := period / unit(units, d)
-			for lane, z := range tileOf(p.Tiles[c*p.TileStep:], d) {
-				sums[lane] += squaredSine((x - z) / scaled)
+	var sines, cosines [vec.Lanes]float64
+	for d := range p.Dim {
+		scaled := period / unit(units, d)
+		for c := range p.Count {
+			if c == 0 || p.TileStep != 0 {
+				for lane, z := range tileOf(p.Tiles[c*p.TileStep:], d) {
+					sines[lane], cosines[lane] = phase(z, scaled)
+				}
+			}
+			sine, cosine := phase(p.Rows[c*p.RowStep+d], scaled)
+			sums := (*[vec.Lanes]float64)(tileOf(out, c))
+			for lane := range sums {
+				difference := float64(sine*cosines[lane]) - float64(cosine*sines[lane]) // each is rounded, so k is symmetric
+				sums[lane] += difference * difference
 			}
 		}
 	}
 }
 
-// addByAngles serves many points at one tile with a sine and a cosine for each point, since sin(a − b) = sin a·cos b − cos a·sin b.
-// It gives up where the points lie so many turns apart that the angles would lose digits which their difference keeps.
-func addByAngles(p vec.Pairs, out []float64, period float64, units []float64) (ok bool) {
-	const mostTurns = 1000
-	var sines, cosines [vec.Lanes]float64
-	ok = true
-	for d := range p.Dim {
-		tile := tileOf(p.Tiles, d)
-		angle := func(v float64) (sine, cosine float64) {
-			turns := (v - tile[0]) / (period / unit(units, d))
-			ok = ok && math.Abs(turns) < mostTurns
-			return math.Sincos(math.Pi * (turns - math.RoundToEven(turns)))
-		}
-		for lane, z := range tile {
-			sines[lane], cosines[lane] = angle(z)
-		}
-		for c := 0; c < p.Count && ok; c++ {
-			sine, cosine := angle(p.Rows[c*p.RowStep+d])
-			sums := (*[vec.Lanes]float64)(tileOf(out, c))
-			for lane := range sums {
-				difference := sine*cosines[lane] - cosine*sines[lane]
-				sums[lane] += difference * difference
-			}
-		}
+// phase returns the sine and cosine of π·x/period, or both negated. Where the turns are too many to count, it counts as zero.
+func phase(x, period float64) (sine, cosine float64) {
+	turns := math.FMA(-math.RoundToEven(x/period), period, x) / period
+	if !(math.Abs(turns) <= 1) {
+		return 0, 1
 	}
-	return ok
+	return math.Sincos(math.Pi * turns)
 }
 
 // squaredSine takes whole turns off exactly. Where there are too many to count, the phase is lost, and counts as zero.

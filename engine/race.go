@@ -90,19 +90,20 @@ func (g Grid) starters(kernel int) []int {
 	return []int{count / 4, count * 5 / 6}
 }
 
-// rungs has a fifth, two fifths and three fifths of the folds, and then all. It has only the last where one fold says
-// little of the next: in a series, and among few groups or few rows of a class that counts as much as the others.
+// rungs has a fifth, two fifths and three fifths of the folds, and then all. It leaves out those that say little of the rest:
+// in a series, or with few rows, few groups, or few rows of a class that counts as much as the others.
 func (g Grid) rungs(p *partition) (rungs []rung) {
-	const fewUnits = 100
+	const fewRows, fewUnits = 150, 20
 	units := p.data.MaxFolds(p.split.Folding)
 	if g.score().definition().byClass && p.data.Y != nil {
 		units = min(units, slices.Min(p.data.Counts()))
 	}
-	if g.Quick && units >= fewUnits && p.split.Folding != datasets.Forward {
+	if g.Quick && p.split.Folding != datasets.Forward {
 		last := 0
 		for fifths, places := range []int{8, 5, 3} {
 			folds := (p.split.Folds*(fifths+1) + 4) / 5
-			if folds > last && folds < p.split.Folds {
+			telling := len(p.rows)*folds >= fewRows*p.split.Folds && units*folds >= fewUnits*p.split.Folds
+			if telling && folds > last && folds < p.split.Folds {
 				first := p.first(folds)
 				rungs = append(rungs, rung{first, places, NewBlocks(p.data.Select(first.rows), p.split.Folding, false)})
 			}

@@ -36,7 +36,7 @@ func inClasses(s datasets.Set) datasets.Set {
 }
 
 func TestAQuickSearchFindsWhatTheFullOneDoes(t *testing.T) {
-	wide, series, grouped := inClasses(firstTwoMatter(1, 200, 24)), firstTwoMatter(2, 150, 2), firstTwoMatter(3, 240, 2)
+	wide, series, grouped := inClasses(firstTwoMatter(1, 260, 24)), firstTwoMatter(2, 150, 2), firstTwoMatter(3, 750, 2)
 	for i := range wide.Len() {
 		floats.Scale(0.1, wide.Points().Row(i)[2:])
 	}
@@ -66,7 +66,7 @@ func TestAQuickSearchFindsWhatTheFullOneDoes(t *testing.T) {
 		for _, cell := range slices.Concat(cells...) {
 			fits += cell.Folds
 		}
-		if math.Abs(score/full.Cell.Score-1) > 0.025 || quick.Cell.Dropped || fits > 175 || fits > 75 && name != "series" {
+		if math.Abs(score/full.Cell.Score-1) > 0.025 || quick.Cell.Dropped || fits > 175 || fits > 75 && name == "grouped" {
 			t.Errorf("%s: %d fits find %+v, which scores %v, and all find %+v", name, fits, quick.Cell, score, full.Cell)
 		}
 		if name == "series" {
