@@ -131,7 +131,7 @@ func TestTheLabelChoosesTheMachine(t *testing.T) {
 	refuses(t, 2, []string{"fit", "--machine", "lasso"}, "oneclass")
 	refuses(t, 2, []string{"fit", waveFile, "--probability"}, "ridge learns none")
 	refuses(t, 2, []string{"fit", "--nu", "0.2"}, "--machine oneclass")
-	refuses(t, 1, []string{"fit", "--data", "wave", "--n", "10001"}, "limited to 10000 points", "--n")
+	refuses(t, 1, []string{"fit", "--data", "wave", "--n", "10001", "--approx", "none"}, "limited to 10000 points", "--n")
 	refuses(t, 1, []string{"fit", "--data", "wave", "--kernel", "sigmoid(gamma=3)"}, "not a valid kernel", "--lambda")
 	refuses(t, 1, []string{"fit", "--data", "wave", "--lambda", "1e-300"}, "rounding", "--lambda")
 	mentions(t, succeed(t, "fit", waveFile, "-C", "3").stderr, "-C has no effect on ridge")

@@ -60,12 +60,12 @@ func jobs() []job {
 	for _, thousands := range []int{20, 100} {
 		all = append(all, job{
 			name: fmt.Sprintf("nystrom%dk", thousands), title: fmt.Sprintf("`fit`, ridge on 1,000 features, %d,000 × 10", thousands),
-			command: nystrom, rows: 1000 * thousands, sample: friedmanRow(10), answer: "test_rmse", overRelease: 1,
+			command: nystrom, rows: 1000 * thousands, sample: friedmanRow(10), answer: "rmse", overRelease: 1,
 			peer: peer{"scikit-learn", "nystrom_ridge"}, overPeer: 2,
 		})
 	}
 	for _, machine := range []string{"ridge", "gp"} {
-		for _, c := range [][2]string{{"fit", "test_rmse"}, {"tune", "test_score"}} {
+		for _, c := range [][2]string{{"fit", "rmse"}, {"tune", "test_score"}} {
 			all = append(all, job{
 				name: "large" + c[0] + machine, title: fmt.Sprintf("`%s`, %s, 100,000 × 10, in 2 GB", c[0], machine), answer: c[1],
 				command: c[0] + " TRAIN --test TEST --machine " + machine, rows: 100_000, sample: friedmanRow(10), mostSeconds: 60,
