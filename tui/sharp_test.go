@@ -118,3 +118,25 @@ func TestADumbTerminalGetsOnlyAMessage(t *testing.T) {
 		t.Errorf("wrote %q, with the error %v", out.String(), err)
 	}
 }
+
+// BenchmarkSharpPicture is the job that draws the first screen's image at 120×36, and for a server encodes it too.
+func BenchmarkSharpPicture(b *testing.B) {
+	l, err := newLab(b.Context(), options(b, ""))
+	if err != nil {
+		b.Fatal(err)
+	}
+	l.size, l.sharp.support = image.Pt(120, 36), tea.ImageSupportMsg{CellWidth: 10, CellHeight: 20}
+	if err := l.finish(); err != nil {
+		b.Fatal(err)
+	}
+	l.compose()
+	for _, protocol := range []tea.ImageProtocol{tea.ImageProtocolAuto, tea.ImageProtocolKitty, tea.ImageProtocolSixel} {
+		b.Run(protocol.String(), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := (sharpJob{parts: l.drawn.charts, screen: l.screenForImages(), protocol: protocol}).run(b.Context(), nil); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -38,7 +38,6 @@ func (s *session) experiment(
 		e.Read.Task = task
 	}
 	s.collectSoonerFor(e.File)
-	return e, s.takeStdin(cmd.Context(), append([]string{file, e.Test}, otherFiles...)...)
 	return e, s.takeStdin(cmd.Context(), append([]string{file, e.Test}, others...)...)
 }
 
