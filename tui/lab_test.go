@@ -299,7 +299,8 @@ func TestOpenPreviewPasteAndExport(t *testing.T) {
 	term.press("e")
 	contains(t, term.enter("out.csv"), "out.csv exists")
 	contains(t, term.press("enter"), "Wrote out.csv")
-	contains(t, term.press("y"), "kernellab pasted-", "StandardScaler(), SVC(")
+	contains(t, term.press("y"), "kernellab pasted-", "pd.read_csv(\"pasted-")
+	contains(t, term.press("space"), "StandardScaler(), SVC(")
 	if written := o.Workspace.Folder.(*folder).files["out.csv"].Data; !bytes.Contains(written, []byte("row,u,v,class,predicted")) {
 		t.Errorf("wrote %s", written)
 	}

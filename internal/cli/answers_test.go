@@ -273,7 +273,7 @@ func TestEveryFigureSaysWhatItShows(t *testing.T) {
 		"999 shuffles":         {"mmd", train, test},
 		"component 2":          {"components", train, "--test", test},
 		"of 1?[0-9] “ill”":     {"show", train, "--test", test, "--pane", "score"},
-		"its support vectors":  {"show", "--model", model},
+		`its \d+ support vec`:  {"show", "--model", model},
 		"saved model is":       {"show", test, "--model", model},
 		"on 50 held-out point": {"show", "--test", test, "--model", model, "--pane", "explain"},
 		"in 5-fold":            {"show", train, "--model", model},

@@ -36,7 +36,7 @@ func TestTheApproximateSamplesStillPredict(t *testing.T) {
 
 func TestRidgePassesItsLimitOnExplicitFeatures(t *testing.T) {
 	args := []string{"fit", "--data", "wave", "--n", "10001"}
-	refuses(t, 1, args, "--approx nystrom")
+	refuses(t, 1, slices.Concat(args, []string{"--approx", "none"}), "10000 points", "leave out --approx")
 	got := parse[struct{ RMSE float64 }](t, succeed(t, slices.Concat(args, []string{"--approx", "nystrom", "--json"})...).stdout)
 	if got.RMSE > 0.17 { // the noise is 0.15
 		t.Errorf("RMSE %v", got.RMSE)

@@ -139,7 +139,7 @@ func (r *Report) addGrowth(g *analysis.Growth, rough *analysis.Roughness) {
 	Set(r, "approx", e.Approx.Method)
 	Set(r, "approx_growth", fields)
 	Set(r, "approx_settled", g.Settled)
-	r.Say("Large table", "%s is exact up to %s rows, so it uses up to %d %s features",
+	r.Say("Large table", "%s is exact up to %s rows, so it uses up to %d %s",
 		e.Machine, format.Count(e.Machine.MaxPoints()), e.Approx.Size, e.Approx.Method.Title())
 	r.Say("", "held-out %s: %s", score.Title(), strings.Join(steps, ", "))
 	if g.Settled {

@@ -140,7 +140,7 @@ func renewable(e experiment.Experiment, _ *analysis.Data) *pane.Inapplicable {
 func ridge(e experiment.Experiment, d *analysis.Data) *pane.Inapplicable {
 	const reason = "This view is for ridge, which meets every target exactly once it has enough features."
 	switch {
-	case e.Regresses() && e.Machine.Approximates():
+	case e.Regresses() && e.Machine.Approximates() && !e.Machine.Solution().HasStd:
 		return nil
 	case e.Regresses(), d.HasNumbers && e.File != "":
 		return pane.ToMachine(reason, engine.UsualMachine(engine.Regression).Name())
