@@ -5,10 +5,14 @@ linters:
   default: standard
   enable:
     - errorlint
+    - lll
     - misspell
     - revive
     - unconvert
     - unparam
+  settings:
+    lll:
+      line-length: 140
 formatters:
   enable:
     - gofmt

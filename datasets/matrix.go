@@ -93,7 +93,8 @@ type asymmetryError struct {
 }
 
 func (e asymmetryError) Error() string {
-	return fmt.Sprintf("a kernel matrix must be symmetric, but row %d, column %d is %g and row %d, column %d is %g: if the difference is noise, average the matrix with its transpose, (K + Kᵀ)/2", e.i+1, e.j+1, e.upper, e.j+1, e.i+1, e.lower)
+	return fmt.Sprintf("a kernel matrix must be symmetric, but row %d, column %d is %g and row %d, column %d is %g: "+
+		"if the difference is noise, average the matrix with its transpose, (K + Kᵀ)/2", e.i+1, e.j+1, e.upper, e.j+1, e.i+1, e.lower)
 }
 
 // checkSymmetry returns the largest difference between k(x, z) and k(z, x), and refuses one that is not rounding.

@@ -128,7 +128,8 @@ func (s Scaler) transformSparse(x Sparse, limits Limits) (Data, error) {
 		}
 	}
 	if !limits.filled().HoldsDense(x.Len(), len(full)) {
-		return nil, advice.Newf("%s scaling would turn the zeros of %d features into other values, which is too many to store for %d points: use %s",
+		return nil, advice.Newf("%s scaling would turn the zeros of %d features into other values, "+
+			"which is too many to store for %d points: use %s",
 			s.Scaling, len(full), x.Len(), advice.Setting{Name: "scale", Value: string(NoScaling)})
 	}
 	x = x.storing(full)

@@ -100,7 +100,8 @@ func approximatePairs(ctx context.Context, p *problem, x *explicit, fitLinearPai
 	return results, nil
 }
 
-func fitLinearPair(ctx context.Context, p *problem, byClass [][]float64, size int, pair [2]int, c float64) ([]float64, smo.Solution, error) {
+func fitLinearPair(ctx context.Context, p *problem, byClass [][]float64,
+	size int, pair [2]int, c float64) ([]float64, smo.Solution, error) {
 	a, b := pair[0], pair[1]
 	split, n := len(p.sorted[a]), len(p.sorted[a])+len(p.sorted[b])
 	if split == 0 || split == n {
@@ -148,7 +149,8 @@ func fitLinearPair(ctx context.Context, p *problem, byClass [][]float64, size in
 }
 
 // fitWidePair solves the dual of the linear kernel on x, whose earlier class ends at split.
-func fitWidePair(ctx context.Context, p problem, x datasets.Points, split int, weights [2]float64, c float64) (w []float64, s smo.Solution, err error) {
+func fitWidePair(ctx context.Context, p problem, x datasets.Points, split int,
+	weights [2]float64, c float64) (w []float64, s smo.Solution, err error) {
 	linear, err := namedKernel("linear")
 	if err != nil {
 		return nil, s, err
@@ -208,7 +210,8 @@ func ridgePath(
 	for at, lambda := range p.path {
 		w, _, ok := reduced.SolveShifted(lambda, right)
 		if !ok {
-			results[at] = &Result{failure: advice.Newf("λ = %g is lost in the rounding of the features' products: raise %s", lambda, advice.Setting{Name: lambdaName})}
+			results[at] = &Result{failure: advice.Newf("λ = %g is lost in the rounding of the features' products: raise %s",
+				lambda, advice.Setting{Name: lambdaName})}
 			continue
 		}
 		r := &Result{Model: &Model{Bias: []float64{y.mean}, TargetScale: y.scale}, Converged: true}

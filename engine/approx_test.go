@@ -79,7 +79,8 @@ func TestEnoughFeaturesGiveTheExactFit(t *testing.T) {
 		exact, want := decisionsOf(t, k, s, o)
 		o.Approx = c.approx
 		r, got := decisionsOf(t, k, s, o)
-		if off := floats.Distance(got, want, 2) / math.Sqrt(float64(len(got))); off > c.within || !r.Converged || r.Model.ApproxSize() > c.approx.Size {
+		if off := floats.Distance(got, want, 2) / math.Sqrt(float64(len(got))); off > c.within ||
+			!r.Converged || r.Model.ApproxSize() > c.approx.Size {
 			t.Errorf("%v: off by %g with %d features, converged %t", c, off, r.Model.ApproxSize(), r.Converged)
 		}
 		if c.approx.Method == Fourier {
@@ -103,11 +104,13 @@ func TestAStartFromASampleEndsAtTheSameFit(t *testing.T) {
 
 func TestApproximationsApproachTheirKernel(t *testing.T) {
 	x := noisyRings(100, 2).Points()
-	for _, spec := range []string{"rbf(gamma=0.3)", "laplace(gamma=0.3)", "matern(length=2, nu=0.5)", "matern(length=2)", "matern(length=2, nu=2.5)", "periodic(length=2, period=3)"} {
+	for _, spec := range []string{"rbf(gamma=0.3)", "laplace(gamma=0.3)", "matern(length=2, nu=0.5)",
+		"matern(length=2)", "matern(length=2, nu=2.5)", "periodic(length=2, period=3)"} {
 		for _, method := range []Method{Nystrom, Fourier} {
 			few, _ := Approximation{method, 10, 1}.Measure(t.Context(), approxKernel(t, spec), x)
 			many, err := Approximation{method, 8000, 1}.Measure(t.Context(), approxKernel(t, spec), x)
-			if limit := map[Method]float64{Nystrom: 1e-10, Fourier: 0.035}[method]; err != nil || many.Relative > limit || few.Relative < many.Relative {
+			if limit := map[Method]float64{Nystrom: 1e-10, Fourier: 0.035}[method]; err != nil ||
+				many.Relative > limit || few.Relative < many.Relative {
 				t.Errorf("%s by %s: %v, then %v, %v", spec, method, few, many, err)
 			}
 		}
@@ -123,8 +126,10 @@ func TestApproximationsTakeOtherKindsOfData(t *testing.T) {
 			t.Errorf("%s differs on sparse points", method)
 		}
 	}
-	texts := datasets.Set{Y: []int{0, 0, 1, 1}, Classes: []string{"a", "b"}}.WithData(datasets.Texts{"red apple", "green apple", "fast car", "red car"})
-	if _, f := decisionsOf(t, approxKernel(t, "words"), texts, Options{Approx: Approximation{Nystrom, 4, 1}}); max(f[0], f[1]) >= 0 || min(f[2], f[3]) <= 0 {
+	texts := datasets.Set{Y: []int{0, 0, 1, 1},
+		Classes: []string{"a", "b"}}.WithData(datasets.Texts{"red apple", "green apple", "fast car", "red car"})
+	if _, f := decisionsOf(t, approxKernel(t, "words"), texts, Options{Approx: Approximation{Nystrom, 4, 1}}); max(f[0], f[1]) >= 0 ||
+		min(f[2], f[3]) <= 0 {
 		t.Errorf("texts get %v", f)
 	}
 }

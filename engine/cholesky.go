@@ -65,7 +65,8 @@ func columnLimit(ctx context.Context, rows int) int {
 }
 
 func errTooHigh(k Kernel, n, limit int) error {
-	return fmt.Errorf("the rank of %s on %d points is above %d, where its factor passes the memory limit for one job: try fewer points", k, n, limit)
+	return fmt.Errorf("the rank of %s on %d points is above %d, where its factor passes the memory limit for one job: try fewer points",
+		k, n, limit)
 }
 
 // factoredSpectrum finds a proved kernel's eigenvalues from LᵀL, without forming K.

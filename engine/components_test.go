@@ -74,7 +74,8 @@ func TestEigenfunctionsAddUpToTheKernel(t *testing.T) {
 	for j, value := range c.Eigenvalues {
 		sum += value / 50 * psi.Row(0)[j] * psi.Row(1)[j]
 	}
-	if want := must(engine.GramOf(ctx, k, fresh)).At(0, 1); math.Abs(sum-want) > 1e-8 || math.Abs(floats.Dot(c.Scores.Values, c.Scores.Values)-6*50) > 1e-8 {
+	if want := must(engine.GramOf(ctx, k, fresh)).At(0, 1); math.Abs(sum-want) > 1e-8 ||
+		math.Abs(floats.Dot(c.Scores.Values, c.Scores.Values)-6*50) > 1e-8 {
 		t.Errorf("Σ λψψ = %v, and k = %v", sum, want)
 	}
 }

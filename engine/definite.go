@@ -42,6 +42,7 @@ func (e *DefiniteError) Unwrap() error {
 		return advice.Newf("K + λI is not positive definite because of rounding: λ = %g is too small beside the values of %s, so try %s",
 			e.Lambda, e.Kernel, advice.Setting{Name: lambdaName, Value: exact(e.SafeLambda)})
 	}
-	return advice.Newf("K + λI is not positive definite because %s is not a valid kernel: K has an eigenvalue below −λ = −%g, so choose another kernel or raise %s",
+	return advice.Newf("K + λI is not positive definite because %s is not a valid kernel: K has an eigenvalue below −λ = −%g, "+
+		"so choose another kernel or raise %s",
 		e.Kernel, e.Lambda, advice.Setting{Name: lambdaName})
 }

@@ -69,7 +69,8 @@ func (p *problem) newDual(n int) smo.Problem {
 
 // trace passes the solver's steps to the options' Trace. Variable i belongs to rows[i mod len(rows)], and
 // alpha gives that row's α. convert, unless it is nil, turns a solution into the user's units.
-func (p *problem) trace(dual *smo.Problem, d *dualSolver, rows []int, alpha func(beta []float64, i int) float64, convert func(smo.Solution) smo.Solution) {
+func (p *problem) trace(dual *smo.Problem, d *dualSolver, rows []int,
+	alpha func(beta []float64, i int) float64, convert func(smo.Solution) smo.Solution) {
 	if p.options.Trace == nil {
 		return
 	}

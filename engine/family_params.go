@@ -13,7 +13,7 @@ func gammaParam(fromData func(objects) float64) ParamSpec {
 		Help:    "A larger γ makes an rbf narrower, so the fit can bend more. In any kernel, γ scales the input.",
 		Default: 1, Log: true, Max: math.Inf(1),
 		Steps: decades(-12, 6), Usual: decades(-4, 4),
-		searched: func(s searchSpace) []float64 { return halfDecades(inverseVariance(s.data)/100, 10) },
+		searched: func(s searchSpace) []float64 { return halfDecades(inverseVariance(s.data) / 100) },
 	}
 	if fromData != nil {
 		spec.Default, spec.Auto, spec.fromData = 0, true, fromData
@@ -38,7 +38,7 @@ func lengthParam(typical func(objects) float64) ParamSpec {
 		Help:    "How far similarity reaches. With a short length the function can turn quickly; with a long one it is smooth.",
 		Default: 1, Log: true, Max: math.Inf(1),
 		Steps: decades(-6, 9), Usual: decades(-2, 3),
-		searched: func(s searchSpace) []float64 { return halfDecades(typical(s.data)/100, 10) },
+		searched: func(s searchSpace) []float64 { return halfDecades(typical(s.data) / 100) },
 	}
 }
 

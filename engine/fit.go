@@ -28,7 +28,8 @@ type Options struct {
 	Probability   bool
 	Tolerance     float64 // on the optimality conditions; default 1e-3
 	MaxIterations int     // for each pair of classes; default the larger of 3,000,000 and 300·N
-	CacheBytes    int     // for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is wide or not dense
+	// for the kernel columns of each pair being solved; default 32 MB, or up to 225 MB for data that is wide or not dense
+	CacheBytes int
 	// Approx fits a classifier or ridge on explicit features in place of the kernel.
 	Approx Approximation
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
@@ -120,7 +121,8 @@ func (o Options) check(s datasets.Set) error {
 	case o.checkApprox() != nil:
 		return o.checkApprox()
 	case limit > 0 && s.Len() > limit && o.Machine.Approximates() && o.Approx.Method == "":
-		return advice.Newf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: try fewer points, or %s", o.Machine, limit, s.Len(), approxSetting(Nystrom))
+		return advice.Newf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: try fewer points, or %s",
+			o.Machine, limit, s.Len(), approxSetting(Nystrom))
 	case limit > 0 && s.Len() > limit && o.Approx.Method == "":
 		return fmt.Errorf("%s needs the whole Gram matrix, so it is limited to %d points, not %d: try fewer points", o.Machine, limit, s.Len())
 	case !(o.Tolerance >= 0 && o.Tolerance < 1):
@@ -133,7 +135,8 @@ func (o Options) check(s datasets.Set) error {
 
 // fitPath returns a result for each of the ascending values of the machine's first parameter, or for o's own where path is nil.
 // source is the Gram matrix of s. The caller completes each result, since all of them at once would hold a copy of s each.
-func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set, o Options, path []float64, spare *spareSolvers) ([]*Result, error) {
+func fitPath(ctx context.Context, k Kernel, source gramSource, s datasets.Set,
+	o Options, path []float64, spare *spareSolvers) ([]*Result, error) {
 	o.Tolerance = cmp.Or(o.Tolerance, 1e-3)
 	o.CacheBytes = cmp.Or(o.CacheBytes, defaultCacheBytes(ctx, source.shape()))
 	o.MaxIterations = cmp.Or(o.MaxIterations, max(3_000_000, 300*s.Len()))

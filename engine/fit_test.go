@@ -69,13 +69,16 @@ func checkOptimal(t *testing.T, s datasets.Set, r *engine.Result, c float64) {
 		}
 	}
 	dual, slack := norm/2-floats.Sum(alpha), 1e-8*(1-r.Objective)
-	if !r.Converged || math.Abs(floats.Sum(coef)) > 1e-10*c || math.Abs(dual-r.Objective) > slack || math.Abs(norm/2+c*hinge+dual-r.Gap) > slack {
-		t.Errorf("converged %v, Σαy = %g, objective %g against %g, gap %g against %g", r.Converged, floats.Sum(coef), r.Objective, dual, r.Gap, norm/2+c*hinge+dual)
+	if !r.Converged || math.Abs(floats.Sum(coef)) > 1e-10*c ||
+		math.Abs(dual-r.Objective) > slack || math.Abs(norm/2+c*hinge+dual-r.Gap) > slack {
+		t.Errorf("converged %v, Σαy = %g, objective %g against %g, gap %g against %g",
+			r.Converged, floats.Sum(coef), r.Objective, dual, r.Gap, norm/2+c*hinge+dual)
 	}
 }
 
 func TestOptimalityOnRandomProblems(t *testing.T) {
-	specs := []string{"linear", "poly(degree=3, gamma=0.2)", "rbf", "rbf(gamma=20)", "laplace", "sigmoid(gamma=0.5)", "exp(-dist) + 0.5*linear"}
+	specs := []string{"linear", "poly(degree=3, gamma=0.2)", "rbf",
+		"rbf(gamma=20)", "laplace", "sigmoid(gamma=0.5)", "exp(-dist) + 0.5*linear"}
 	for seed := range 84 {
 		rng := rand.New(rand.NewPCG(uint64(seed), 0))
 		n, o := 2+rng.IntN(150), engine.Options{C: math.Pow(10, 3*rng.Float64()-2)}
@@ -96,7 +99,8 @@ func TestTheLinearSolverAgreesWithSMO(t *testing.T) {
 	s := randomSet(rand.New(rand.NewPCG(1, 2)), 2000, 20)
 	newton := must(engine.Fit(t.Context(), kernel("linear"), s, engine.Options{}))
 	dual := must(engine.Fit(t.Context(), kernel("poly(degree=1, coef0=0)"), s, engine.Options{}))
-	if math.Abs(newton.Objective/dual.Objective-1) > 1e-5 || math.Abs(newton.Model.Bias[0]-dual.Model.Bias[0]) > 0.01 || newton.Iterations > 0 {
+	if math.Abs(newton.Objective/dual.Objective-1) > 1e-5 ||
+		math.Abs(newton.Model.Bias[0]-dual.Model.Bias[0]) > 0.01 || newton.Iterations > 0 {
 		t.Errorf("Newton %v after %d steps of SMO, SMO alone %v", newton.Objective, newton.Iterations, dual.Objective)
 	}
 }
@@ -106,7 +110,8 @@ func TestRowOrderDoesNotMatter(t *testing.T) {
 	shuffled := s.Select(rand.New(rand.NewPCG(3, 3)).Perm(s.Len()))
 	a := must(engine.Fit(t.Context(), kernel("rbf"), s, engine.Options{}))
 	b := must(engine.Fit(t.Context(), kernel("rbf"), shuffled, engine.Options{}))
-	if a.Model.Kernel.String() != b.Model.Kernel.String() || !slices.Equal(a.Model.Coef, b.Model.Coef) || !slices.Equal(a.Model.Bias, b.Model.Bias) {
+	if a.Model.Kernel.String() != b.Model.Kernel.String() ||
+		!slices.Equal(a.Model.Coef, b.Model.Coef) || !slices.Equal(a.Model.Bias, b.Model.Bias) {
 		t.Error("the models differ")
 	}
 }
@@ -207,7 +212,8 @@ func TestTunePicksAMiddleGamma(t *testing.T) {
 
 func TestAFoldMayLackAClass(t *testing.T) {
 	s := twoClasses(1, []int{0, 0, 0, 0, 1}, 0, 1, 2, 3, 9)
-	if got := must(engine.Validate(t.Context(), kernel("linear"), s, engine.Folds{K: 5}, engine.Options{})).Class; !slices.Equal(got, make([]int, 5)) {
+	if got := must(engine.Validate(t.Context(), kernel("linear"), s, engine.Folds{K: 5}, engine.Options{})).Class; !slices.Equal(got,
+		make([]int, 5)) {
 		t.Errorf("predicted %v", got)
 	}
 }

@@ -107,7 +107,8 @@ func TestRoundingDoesNotRefute(t *testing.T) {
 // randomSpec mixes rules that keep a kernel valid with ones that do not.
 func randomSpec(rng *rand.Rand, depth int) string {
 	if depth == 0 {
-		leaves := strings.Fields("linear poly poly(coef0=-1) matern periodic rbf laplace sigmoid dot dist dist2 l1 x1 z1 x1*z1 x2 0.5 2 -1 0 -dist -l1")
+		leaves := strings.Fields("linear poly poly(coef0=-1) matern periodic rbf laplace sigmoid dot dist dist2 l1 x1 z1 x1*z1 x2 0.5 2 -1 0 " +
+			"-dist -l1")
 		return "(" + leaves[rng.IntN(len(leaves))] + ")"
 	}
 	forms := strings.Fields("(A+B) (A+B) (A*B) (A*B) (A-B) (A/3) (A/-3) (A^2) (A^1.5) exp(A/9) exp(-A) (-A) A")
@@ -162,7 +163,8 @@ func TestDimensionTable(t *testing.T) {
 func TestTheMapGivesTheKernel(t *testing.T) {
 	rng := rand.New(rand.NewPCG(8, 8))
 	for trial := range 100 {
-		dim, spec := 1+rng.IntN(6), fmt.Sprintf("poly(degree=%d, gamma=%g, coef0=%g)", 1+rng.IntN(6), 0.1+rng.Float64(), max(0, 3*rng.Float64()-1))
+		dim, spec := 1+rng.IntN(6), fmt.Sprintf("poly(degree=%d, gamma=%g, coef0=%g)",
+			1+rng.IntN(6), 0.1+rng.Float64(), max(0, 3*rng.Float64()-1))
 		if trial%5 == 0 {
 			spec += "*dot/2 + (dot + 2)^2"
 		}
@@ -199,7 +201,8 @@ func TestRankOnACircleAndAtScale(t *testing.T) {
 }
 
 func FuzzParseKernel(f *testing.F) {
-	for _, spec := range []string{"0.5*rbf(gamma=2) + linear", "exp(-dist)", "(dot - 1)^2", "x1*z2", "poly(degree=3, coef0=-1)/-2^-l1", "min(x1,(z1", "a*matern(nu=2.5) + periodic^p; a=pi, p=2"} {
+	for _, spec := range []string{"0.5*rbf(gamma=2) + linear", "exp(-dist)", "(dot - 1)^2", "x1*z2",
+		"poly(degree=3, coef0=-1)/-2^-l1", "min(x1,(z1", "a*matern(nu=2.5) + periodic^p; a=pi, p=2"} {
 		f.Add(spec)
 	}
 	x := generate("normal", 5, 0).Points()
@@ -241,7 +244,8 @@ func TestRoundingDoesNotRefuteOnSmallSamples(t *testing.T) {
 		samples = append(samples, generate("rings", n, 0.2).Points())
 	}
 	for _, x := range samples {
-		for _, spec := range []string{"cos(100*(x1-z1))", "cos(1e7*(x1-z1))", "log(exp(dot/100))", "log(exp(dot/1e9))", "(dot + 1e8) - 1e8", "(x1 + 1e6)*z1 - 1e6*z1"} {
+		for _, spec := range []string{"cos(100*(x1-z1))", "cos(1e7*(x1-z1))", "log(exp(dot/100))",
+			"log(exp(dot/1e9))", "(dot + 1e8) - 1e8", "(x1 + 1e6)*z1 - 1e6*z1"} {
 			if s := must(engine.SpectrumOf(t.Context(), kernel(spec), x, 0)); s.Verdict != engine.Unrefuted || !s.PSD() || s.Witness != nil {
 				t.Errorf("%s on %d points is %s: %g against a margin of %g", spec, x.Len(), s.Verdict, s.Min(), s.Margin)
 			}
@@ -254,10 +258,12 @@ func TestRoundingDoesNotRefuteOnSmallSamples(t *testing.T) {
 
 func TestAProofCoversEveryFactor(t *testing.T) {
 	for spec, want := range map[string]string{
-		"x1*z1*rbf":    "a product of valid kernels: x1*z1 (g(x)·g(z) is an inner product, with the one feature g) and rbf (the exponential of 2γ x·z, times a weight for each point)",
-		"2*rbf*linear": "a product of valid kernels: rbf (the exponential of 2γ x·z, times a weight for each point) and linear (x·z is an inner product)",
-		"2*x1*z1":      "g(x)·g(z) is an inner product, with the one feature g",
-		"pi*rbf":       "a non-negative multiple of a valid kernel",
+		"x1*z1*rbf": "a product of valid kernels: x1*z1 (g(x)·g(z) is an inner product, " +
+			"with the one feature g) and rbf (the exponential of 2γ x·z, times a weight for each point)",
+		"2*rbf*linear": "a product of valid kernels: rbf (the exponential of 2γ x·z, " +
+			"times a weight for each point) and linear (x·z is an inner product)",
+		"2*x1*z1": "g(x)·g(z) is an inner product, with the one feature g",
+		"pi*rbf":  "a non-negative multiple of a valid kernel",
 	} {
 		if got, _ := kernel(spec).Proof(); got != want {
 			t.Errorf("%s: %s", spec, got)

@@ -79,26 +79,31 @@ func checkSameAnswers(t *testing.T, k engine.Kernel, s datasets.Set, dense engin
 		o, what := engine.Options{Machine: machine, Tolerance: 1e-7}, fmt.Sprint(machine, " with ", dense)
 		got, want := must(engine.Fit(ctx, k, s, o)), must(engine.Fit(ctx, dense, points, o))
 		checkClose(t, what+": objective", []float64{got.Objective}, []float64{want.Objective}, 1e-6)
-		checkClose(t, what, must(got.Model.PredictData(ctx, s.Data())).Decision, must(want.Model.PredictData(ctx, points.Points())).Decision, 1e-4)
+		checkClose(t, what, must(got.Model.PredictData(ctx, s.Data())).Decision,
+			must(want.Model.PredictData(ctx, points.Points())).Decision, 1e-4)
 		checkClose(t, what+": objective", []float64{got.Objective}, []float64{want.Objective}, 1e-4)
 		if machine.Solution().HasStd {
 			checkClose(t, what+": std", must(got.Model.Std(ctx, s.Data())), must(want.Model.Std(ctx, points.Points())), 1e-8)
 		}
 		if _, matrix := s.X.(datasets.Matrix); !matrix { // its rows have another order, and so other folds
-			checkClose(t, what+": folds", must(engine.Validate(ctx, k, s, folds, o)).Decision, must(engine.Validate(ctx, dense, points, folds, o)).Decision, 1e-4)
+			checkClose(t, what+": folds", must(engine.Validate(ctx, k, s, folds, o)).Decision,
+				must(engine.Validate(ctx, dense, points, folds, o)).Decision, 1e-4)
 		}
 	}
-	checkClose(t, "spectrum", must(engine.SpectrumOf(ctx, k, s.Data(), 0)).Eigenvalues, must(engine.SpectrumOf(ctx, dense, points.Points(), 0)).Eigenvalues, 1e-9)
+	checkClose(t, "spectrum", must(engine.SpectrumOf(ctx, k, s.Data(), 0)).Eigenvalues,
+		must(engine.SpectrumOf(ctx, dense, points.Points(), 0)).Eigenvalues, 1e-9)
 	components := must(engine.NewComponents(ctx, k, s.Data(), 3))
 	checkClose(t, "components", components.Eigenvalues, must(engine.NewComponents(ctx, dense, points.Points(), 3)).Eigenvalues, 1e-8)
 	checkClose(t, "projection", must(components.Project(ctx, s.Data())).Values, components.Scores.Values, 1e-5)
-	checkClose(t, "MMD", []float64{must(engine.NewMMD(ctx, k, s, 0, 1, 9, 1)).MMD2}, []float64{must(engine.NewMMD(ctx, dense, points, 0, 1, 9, 1)).MMD2}, 1e-10)
+	checkClose(t, "MMD", []float64{must(engine.NewMMD(ctx, k, s, 0, 1, 9, 1)).MMD2},
+		[]float64{must(engine.NewMMD(ctx, dense, points, 0, 1, 9, 1)).MMD2}, 1e-10)
 }
 
 func TestSparseEqualsDenseForEveryMachine(t *testing.T) {
 	for seed, spec := range []string{"rbf", "linear", "poly + laplace"} {
 		s := mostlyZeros(uint64(seed), 70, 25, float64(seed))
-		checkSameAnswers(t, kernel(spec), sparse(s), kernel(spec), s, []datasets.Scaling{datasets.Standard, datasets.MinMax, datasets.NoScaling}[seed])
+		checkSameAnswers(t, kernel(spec), sparse(s), kernel(spec), s,
+			[]datasets.Scaling{datasets.Standard, datasets.MinMax, datasets.NoScaling}[seed])
 	}
 }
 
@@ -109,7 +114,8 @@ func TestAPrecomputedRBFEqualsTheRBFForEveryMachine(t *testing.T) {
 		matrix := precomputed(t, k, s)
 		checkSameAnswers(t, kernel("precomputed"), matrix, k, s, datasets.NoScaling)
 		folds, o := engine.Folds{K: s.Len()}, engine.Options{Tolerance: 1e-7}
-		checkClose(t, "leaving one out", must(engine.Validate(t.Context(), kernel("precomputed"), matrix, folds, o)).Decision, must(engine.Validate(t.Context(), k, s, folds, o)).Decision, 1e-4)
+		checkClose(t, "leaving one out", must(engine.Validate(t.Context(), kernel("precomputed"), matrix, folds, o)).Decision,
+			must(engine.Validate(t.Context(), k, s, folds, o)).Decision, 1e-4)
 	}
 }
 
@@ -170,8 +176,10 @@ func TestTextKernelsMatchTheReference(t *testing.T) {
 	for _, c := range reference.Text {
 		k := kernel(c.Kernel)
 		spectrum := must(engine.SpectrumOf(ctx, k, s.X, 0))
-		checkClose(t, c.Kernel, []float64{must(engine.GramOf(ctx, k, s.X)).At(0, 1), spectrum.Eigenvalues[0]}, []float64{c.Value, c.Eigenvalue}, 1e-12)
-		checkClose(t, c.Kernel, []float64{must(engine.Fit(ctx, k, s, engine.Options{C: c.C, Tolerance: 1e-6})).Objective}, []float64{c.Objective}, 1e-7)
+		checkClose(t, c.Kernel, []float64{must(engine.GramOf(ctx, k, s.X)).At(0, 1), spectrum.Eigenvalues[0]},
+			[]float64{c.Value, c.Eigenvalue}, 1e-12)
+		checkClose(t, c.Kernel, []float64{must(engine.Fit(ctx, k, s, engine.Options{C: c.C, Tolerance: 1e-6})).Objective},
+			[]float64{c.Objective}, 1e-7)
 		if spectrum.Verdict != engine.Proved {
 			t.Errorf("%s is %s", k, spectrum.Verdict)
 		}

@@ -82,14 +82,16 @@ func TestZeroValuesGiveErrors(t *testing.T) {
 		}
 	}
 	rule, proved := k.Proof()
-	if proved || rule+k.String()+k.Formula()+k.Name()+k.NumPy() != "" || k.Params() != nil || k.ParamSpecs() != nil || k.Conversions() != nil || k.Dimension(2).String() != "unknown" {
+	if proved || rule+k.String()+k.Formula()+k.Name()+k.NumPy() != "" || k.Params() != nil ||
+		k.ParamSpecs() != nil || k.Conversions() != nil || k.Dimension(2).String() != "unknown" {
 		t.Error("the zero kernel describes itself as something")
 	}
 }
 
 func TestALinearModelNeedNotBeBalanced(t *testing.T) {
 	for _, spec := range []string{"linear", "dot", "1*linear"} {
-		m := &engine.Model{Kernel: kernel(spec), Classes: []string{"a", "b"}, Support: points(1, 1, 2), Counts: []int{1, 1}, Coef: []float64{1, 1}, Bias: []float64{0}}
+		m := &engine.Model{Kernel: kernel(spec), Classes: []string{"a", "b"},
+			Support: points(1, 1, 2), Counts: []int{1, 1}, Coef: []float64{1, 1}, Bias: []float64{0}}
 		if f := must(m.PredictData(t.Context(), points(1, 3))).Decision[0]; f != 9 {
 			t.Errorf("%s: f(3) = %v", spec, f)
 		}
@@ -100,7 +102,8 @@ func TestTuneGoesOnPastAKernelThatFails(t *testing.T) {
 	s := generate("moons", 40, 0.1)
 	for spec, want := range map[string]string{"x1*z2": "not symmetric", "x3*z3": "only 2 coordinates", "log(dot)": "not a number"} {
 		cells := must(engine.Tune(t.Context(), s, engine.Grid{Kernels: []engine.Kernel{kernel(spec), kernel("rbf"), {}}, Values: []float64{1}}))
-		if best, _ := engine.Best(cells); best != 1 || cells[1][0].Accuracy < 0.8 || cells[2][0].Err == nil || !strings.Contains(cells[0][0].Err.Error(), want) {
+		if best, _ := engine.Best(cells); best != 1 || cells[1][0].Accuracy < 0.8 ||
+			cells[2][0].Err == nil || !strings.Contains(cells[0][0].Err.Error(), want) {
 			t.Errorf("%s: %+v", spec, cells)
 		}
 	}
@@ -115,7 +118,8 @@ func TestConstructorsAgreeWithSpecs(t *testing.T) {
 			t.Errorf("%s, want %s", k, want)
 		}
 	}
-	for i, err := range []error{errorOf(engine.RBF(-1)), errorOf(engine.RBF(math.NaN())), errorOf(engine.Polynomial(0, 1, 1)), errorOf(engine.Sigmoid(0, 1))} {
+	for i, err := range []error{errorOf(engine.RBF(-1)), errorOf(engine.RBF(math.NaN())),
+		errorOf(engine.Polynomial(0, 1, 1)), errorOf(engine.Sigmoid(0, 1))} {
 		if err == nil {
 			t.Errorf("bad parameters %d were accepted", i)
 		}
@@ -130,11 +134,13 @@ func TestAGoFunctionIsAKernel(t *testing.T) {
 		t.Error("the Gram matrices differ")
 	}
 	a, b := must(engine.Fit(ctx, own, s, engine.Options{Tolerance: 1e-9})), must(engine.Fit(ctx, typed, s, engine.Options{Tolerance: 1e-9}))
-	if a.Verdict != engine.Unrefuted || !floats.EqualApprox(must(a.Model.PredictData(ctx, s.Points())).Decision, must(b.Model.PredictData(ctx, s.Points())).Decision, 1e-7) {
+	if a.Verdict != engine.Unrefuted ||
+		!floats.EqualApprox(must(a.Model.PredictData(ctx, s.Points())).Decision, must(b.Model.PredictData(ctx, s.Points())).Decision, 1e-7) {
 		t.Errorf("the fits differ, with verdict %s", a.Verdict)
 	}
 	skewed := engine.KernelFunc("skewed", func(x, z []float64) float64 { return x[0] * z[1] })
-	if err := errorOf(engine.Fit(ctx, skewed, s, engine.Options{})); err == nil || !strings.Contains(err.Error(), "skewed(x, z) is not symmetric") {
+	if err := errorOf(engine.Fit(ctx, skewed, s, engine.Options{})); err == nil ||
+		!strings.Contains(err.Error(), "skewed(x, z) is not symmetric") {
 		t.Errorf("an asymmetric function: %v", err)
 	}
 }
@@ -157,7 +163,8 @@ func TestParamSpecsDescribeEveryParameter(t *testing.T) {
 		specs = append(specs, m.Params()...)
 	}
 	for _, spec := range specs {
-		if slices.Contains([]string{spec.Symbol, spec.Short, spec.Summary, spec.Help}, "") || !slices.IsSorted(spec.Steps) || len(spec.Usual) < 2 {
+		if slices.Contains([]string{spec.Symbol, spec.Short, spec.Summary, spec.Help}, "") ||
+			!slices.IsSorted(spec.Steps) || len(spec.Usual) < 2 {
 			t.Errorf("incomplete: %+v", spec)
 		}
 		if spec.Check(math.NaN()) == nil || spec.Check(spec.Default) != nil && !spec.Auto {
@@ -182,7 +189,8 @@ func TestTheGridFollowsTheData(t *testing.T) {
 		"rbf(gamma=7)": {"rbf(gamma=0.0001)", "rbf(gamma=3)"}, "poly": {"poly(degree=1)", "poly(degree=8)"}, "linear": {"linear", "linear"},
 	} {
 		g := must(engine.NewGrid(kernel(spec), s, engine.Options{}))
-		if got := [2]string{g.Kernels[0].String(), g.Kernels[len(g.Kernels)-1].String()}; got != want || g.Values[0] != 0.03 || g.Values[9] != 1000 {
+		if got := [2]string{g.Kernels[0].String(), g.Kernels[len(g.Kernels)-1].String()}; got != want ||
+			g.Values[0] != 0.03 || g.Values[9] != 1000 {
 			t.Errorf("%s: %v and %v", spec, got, g.Values)
 		}
 	}

@@ -42,7 +42,8 @@ func costParam() ParamSpec {
 func checkClasses(s datasets.Set, o Options) error {
 	switch err := checkLabels(s); {
 	case s.Y == nil && s.Target != nil:
-		return advice.Newf("%w, and the label of these points is a measurement: use %s", ErrTooFewClasses, advice.Setting{Name: "machine", Value: "ridge"})
+		return advice.Newf("%w, and the label of these points is a measurement: use %s",
+			ErrTooFewClasses, advice.Setting{Name: "machine", Value: "ridge"})
 	case s.Y == nil:
 		return fmt.Errorf("%w, and these points have no labels", ErrTooFewClasses)
 	case err != nil:
@@ -50,7 +51,8 @@ func checkClasses(s datasets.Set, o Options) error {
 	case o.Trace != nil && len(s.Classes) != 2:
 		return errors.New("the solver can be traced for two classes only")
 	case s.Len() > 0 && slices.Max(s.Counts()) == s.Len():
-		return advice.Newf("%w, and every row has the label %q: choose another label column with %s", ErrTooFewClasses, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
+		return advice.Newf("%w, and every row has the label %q: choose another label column with %s",
+			ErrTooFewClasses, s.Classes[s.Y[0]], advice.Setting{Name: "label"})
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func svrMachine() *machine {
 	// Three standard deviations span the targets, so no point needs a larger α (Cherkassky and Ma, 2004).
 	cost.Auto, cost.Default, cost.ofTarget, cost.Steps = true, 0, 3, decades(-9, 12)
 	cost.searched = func(s searchSpace) []float64 {
-		values := halfDecades(1.0/30, 10)
+		values := halfDecades(1.0 / 30)
 		for i, v := range values {
 			values[i] = significant(v*targetScale(s.target), 3)
 		}

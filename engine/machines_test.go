@@ -90,7 +90,8 @@ func TestReferenceMachines(t *testing.T) {
 				}
 			}
 			near("values", e.Decision[:5], append(want.Values, want.Decisions...))
-			near("facts", []float64{fact(t, r, "effective_dimension"), fact(t, r, "log_marginal_likelihood")}, []float64{want.Dimension, want.Likelihood})
+			near("facts", []float64{fact(t, r, "effective_dimension"), fact(t, r, "log_marginal_likelihood")},
+				[]float64{want.Dimension, want.Likelihood})
 			if want.RMSE != 0 {
 				near("RMSE", []float64{e.Score(engine.RMSE)}, []float64{want.RMSE})
 			}
@@ -137,7 +138,8 @@ func TestTheGPsMeanIsRidgesAndItsVarianceIsNeverNegative(t *testing.T) {
 		for _, lambda := range []float64{1e-10, 0.01, 10} {
 			s := randomCurve(uint64(seed), 70, 1+seed%3)
 			x := points(s.Points().Dim, slices.Concat(s.Points().Values, randomCurve(99, 500, s.Points().Dim).Points().Values)...)
-			gp, ridge := must(engine.Fit(ctx, kernel(spec), s, with("gp", lambda))).Model, must(engine.Fit(ctx, kernel(spec), s, with("ridge", lambda))).Model
+			gp, ridge := must(engine.Fit(ctx, kernel(spec), s,
+				with("gp", lambda))).Model, must(engine.Fit(ctx, kernel(spec), s, with("ridge", lambda))).Model
 			if !slices.Equal(must(gp.PredictData(ctx, x)).Decision, must(ridge.PredictData(ctx, x)).Decision) {
 				t.Errorf("%s at λ = %g: the means differ", spec, lambda)
 			}
@@ -163,7 +165,8 @@ func TestDrawsHaveTheGPsMeanAndVariance(t *testing.T) {
 		mean, std []float64
 	}{
 		"posterior": {must(gp.Draws(ctx, x, 4000, 1)), must(gp.PredictData(ctx, x)).Decision, must(gp.Std(ctx, x))},
-		"prior":     {must(gp.PriorDraws(ctx, x, 4000, 1)), slices.Repeat(gp.Bias, 40), slices.Repeat([]float64{2 * stat.PopStdDev(s.Target, nil)}, 40)},
+		"prior": {must(gp.PriorDraws(ctx, x, 4000, 1)), slices.Repeat(gp.Bias, 40),
+			slices.Repeat([]float64{2 * stat.PopStdDev(s.Target, nil)}, 40)},
 	} {
 		for i := range x.Len() {
 			var values []float64
@@ -186,7 +189,8 @@ func TestNuBoundsBothShares(t *testing.T) {
 			s := randomCurve(uint64(seed), 60+37*seed, 2)
 			r := must(engine.Fit(t.Context(), kernel(spec), s, with("oneclass", nu)))
 			outliers := 1 - must(r.Model.Evaluate(t.Context(), s)).Score(engine.Accuracy)
-			if support := float64(len(r.Rows)) / float64(s.Len()); !r.Converged || outliers > nu+1e-12 || support < nu || math.Abs(floats.Sum(r.Model.Coef)-nu*float64(s.Len())) > 1e-9 {
+			if support := float64(len(r.Rows)) / float64(s.Len()); !r.Converged || outliers > nu+1e-12 ||
+				support < nu || math.Abs(floats.Sum(r.Model.Coef)-nu*float64(s.Len())) > 1e-9 {
 				t.Errorf("%s at ν = %v: outliers %v, support vectors %v", spec, nu, outliers, support)
 			}
 		}
@@ -376,12 +380,14 @@ func TestAFormulasOwnParameters(t *testing.T) {
 		t.Errorf("%s has %v", k, k.Params())
 	}
 	moved, plain := must(k.WithParam(0, 7)), kernel("7*rbf(gamma=2) + exp(-0.5*dist)/7")
-	if _, proved := moved.Proof(); !proved || !mat.Equal(must(engine.GramOf(t.Context(), moved, x)), must(engine.GramOf(t.Context(), plain, x))) || moved.NumPy() != plain.NumPy() || k.Params()[0].Value != 3 {
+	if _, proved := moved.Proof(); !proved || !mat.Equal(must(engine.GramOf(t.Context(), moved, x)),
+		must(engine.GramOf(t.Context(), plain, x))) || moved.NumPy() != plain.NumPy() || k.Params()[0].Value != 3 {
 		t.Errorf("%s is not %s", moved, plain)
 	}
 	for spec, want := range map[string]string{
 		"exp(-a*dist)": "needs a value", "dot; a=1": "does not use a", "a*dot; a=0": "above zero", "a*dot; a=1, a=2": "twice",
-		"dot; dot=1": "already has a meaning", "a*dot; 3": "name the parameter", "a(2); a=1": "no arguments", "matern(nu=2)": "one of 0.5, 1.5, 2.5",
+		"dot; dot=1": "already has a meaning", "a*dot; 3": "name the parameter", "a(2); a=1": "no arguments",
+		"matern(nu=2)": "one of 0.5, 1.5, 2.5",
 	} {
 		if err := errorOf(engine.ParseKernel(spec)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", spec, err)

@@ -68,7 +68,8 @@ func TestTiesAreRelativeToTheTerms(t *testing.T) {
 	}
 	// 0.1 + 0.2 − 0.3 is not zero in floating point.
 	for _, size := range []float64{1, 1 << 20} {
-		m := &engine.Model{Kernel: kernel("1 + 0*dot"), Classes: []string{"a", "b"}, Support: points(1, 1, 1), Counts: []int{0, 2}, Coef: []float64{0.1 * size, 0.2 * size}, Bias: []float64{-0.3 * size}}
+		m := &engine.Model{Kernel: kernel("1 + 0*dot"), Classes: []string{"a", "b"}, Support: points(1, 1, 1),
+			Counts: []int{0, 2}, Coef: []float64{0.1 * size, 0.2 * size}, Bias: []float64{-0.3 * size}}
 		if p := must(m.PredictData(t.Context(), points(1, 1))); p.Decision[0] <= 0 || p.Class[0] != 0 {
 			t.Errorf("terms of size %v: %+v", size, p)
 		}

@@ -104,7 +104,8 @@ func checkMMD(s datasets.Set, a, b, permutations int) error {
 	}
 	switch {
 	case min(counts[a], counts[b]) < 2:
-		return fmt.Errorf("a two-sample test needs two points in each class, and %q and %q have %d and %d", s.Classes[a], s.Classes[b], counts[a], counts[b])
+		return fmt.Errorf("a two-sample test needs two points in each class, and %q and %q have %d and %d",
+			s.Classes[a], s.Classes[b], counts[a], counts[b])
 	case counts[a]+counts[b] > mmdLimit:
 		return fmt.Errorf("a two-sample test is limited to %d points, not %d: try fewer points", mmdLimit, counts[a]+counts[b])
 	case permutations < 1 || permutations > maxPermutations:

@@ -128,7 +128,8 @@ func (m *Model) Validate() error {
 		return errors.New("the coefficients do not match the support vectors and classes")
 	case firstNotFinite(m.Coef) >= 0 || firstNotFinite(m.Bias) >= 0:
 		return errors.New("the model holds a value that is not finite")
-	case m.Platt != nil && (len(m.Platt) != len(m.Bias) || slices.ContainsFunc(m.Platt, func(l Logistic) bool { return !finite(l.Slope + l.Offset) })):
+	case m.Platt != nil && (len(m.Platt) != len(m.Bias) ||
+		slices.ContainsFunc(m.Platt, func(l Logistic) bool { return !finite(l.Slope + l.Offset) })):
 		return errors.New("the model needs a finite probability curve for each pair of classes, or none")
 	}
 	if err := m.validateApprox(support); err != nil {

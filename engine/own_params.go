@@ -51,7 +51,8 @@ func checkUsed(root *term, declared []*formula.Expr) error {
 
 func isReserved(name string) bool {
 	_, coordinate := formula.Coordinate(name)
-	return coordinate || isFunction(name) || isMeasure(name) || familyNamed(name) != nil || slices.Contains([]string{"pi", "π", "x", "z"}, name)
+	return coordinate || isFunction(name) || isMeasure(name) ||
+		familyNamed(name) != nil || slices.Contains([]string{"pi", "π", "x", "z"}, name)
 }
 
 func ownParam(name string, value float64) ParamSpec {
@@ -62,7 +63,7 @@ func ownParam(name string, value float64) ParamSpec {
 		// The search is from 0.003 to 100, or a whole such window further on, so that it stays put while the value moves within it.
 		searched: func(searchSpace) []float64 {
 			window := math.Floor((math.Log10(value) + 2.75) / 5)
-			return halfDecades(0.003*math.Pow(10, 5*window), 10)
+			return halfDecades(0.003 * math.Pow(10, 5*window))
 		},
 	}
 }

@@ -90,7 +90,7 @@ func (s ParamSpec) search(space searchSpace) []float64 {
 	case s.searched != nil:
 		return s.searched(space)
 	case s.Log:
-		return halfDecades(s.Default/30, 10)
+		return halfDecades(s.Default / 30)
 	}
 	return s.Usual
 }
@@ -106,9 +106,9 @@ func decades(low, high int) []float64 {
 	return append(values, decimal("1", high))
 }
 
-// halfDecades returns n values of the series …, 0.1, 0.3, 1, 3, …, from the one nearest to first.
-func halfDecades(first float64, n int) []float64 {
-	values := make([]float64, n)
+// halfDecades returns ten values of the series …, 0.1, 0.3, 1, 3, …, from the one nearest to first.
+func halfDecades(first float64) []float64 {
+	values := make([]float64, 10)
 	for i := range values {
 		rung := int(math.Round(2*math.Log10(first))) + i
 		values[i] = decimal([]string{"1", "3"}[rung&1], rung>>1)

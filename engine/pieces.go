@@ -128,7 +128,8 @@ func (k Kernel) TextSpaces(ctx context.Context, texts datasets.Texts) ([]TextSpa
 		if err != nil {
 			return nil, err
 		}
-		space := TextSpace{Kernel: Kernel{t}, Alphabet: len(alphabet), Gapped: f.Gapped(), Used: counts.Dim, PerText: ratio(len(counts.Values), len(texts))}
+		space := TextSpace{Kernel: Kernel{t}, Alphabet: len(alphabet), Gapped: f.Gapped(),
+			Used: counts.Dim, PerText: ratio(len(counts.Values), len(texts))}
 		if f.Length > 0 {
 			space.Possible = new(big.Int).Exp(big.NewInt(int64(len(alphabet))), big.NewInt(int64(f.Length)), nil)
 		}

@@ -114,7 +114,8 @@ func positivePivots(f func(x, z []float64) bigfloat.Float, x datasets.Points, si
 
 func TestRanksInBitsAgreeWithTheSignsOfPivots(t *testing.T) {
 	x, precisions := normalPoints(40, 1), []int{24, 90, 256}
-	for _, spec := range []string{"rbf(gamma=0.01)", "sigmoid(gamma=0.01)", "dist2*rbf(gamma=0.01)", "sin(x1*z1/9 + x1)", "poly(degree=30)", "-laplace(gamma=1)"} {
+	for _, spec := range []string{"rbf(gamma=0.01)", "sigmoid(gamma=0.01)",
+		"dist2*rbf(gamma=0.01)", "sin(x1*z1/9 + x1)", "poly(degree=30)", "-laplace(gamma=1)"} {
 		k := parsedKernel(t, spec)
 		s, err := SpectrumOf(t.Context(), k, x, 0)
 		f := k.root.expr().Precise()
@@ -132,7 +133,8 @@ func TestRanksInBitsAgreeWithTheSignsOfPivots(t *testing.T) {
 
 func TestEveryKernelHasItsValuesInHighPrecision(t *testing.T) {
 	x := normalPoints(6, 3)
-	specs := append(KernelNames(datasets.KindPoints), "max(x1, z2) - min(l1, dist)/sqrt(abs(dot))", "tanh(sin(x3))^3 + cos(z1)*log(2 + dist2)^1.5", "exp(-1/dist)")
+	specs := append(KernelNames(datasets.KindPoints), "max(x1, z2) - min(l1, dist)/sqrt(abs(dot))",
+		"tanh(sin(x3))^3 + cos(z1)*log(2 + dist2)^1.5", "exp(-1/dist)")
 	for _, spec := range specs {
 		k, err := parsedKernel(t, spec).ResolveOn(x)
 		if err != nil {

@@ -65,7 +65,8 @@ func TestReferenceScores(t *testing.T) {
 	for i, y := range e.Y {
 		confusion[y][e.Class[i]]++
 	}
-	if own := curve[curve.At(0)]; own.TruePositives != confusion[1][1] || own.FalsePositives != confusion[0][1] || own.FalseNegatives != confusion[1][0] {
+	if own := curve[curve.At(0)]; own.TruePositives != confusion[1][1] ||
+		own.FalsePositives != confusion[0][1] || own.FalseNegatives != confusion[1][0] {
 		t.Errorf("at zero the curve has %+v, and the model %v", own, confusion)
 	}
 	if e.Baseline(engine.BalancedAccuracy) != 0.5 || e.Baseline(engine.Accuracy) < 0.9 || !math.IsNaN(e.Score(engine.RMSE)) {
@@ -76,7 +77,8 @@ func TestReferenceScores(t *testing.T) {
 func TestACurveByHand(t *testing.T) {
 	// Of the six pairs of a positive and a negative row, four are in order and one is tied.
 	c := engine.NewCurve([]float64{3, 2, 2, 1, 0}, []bool{true, true, false, true, false})
-	if len(c) != 5 || c.Area() != 4.5/6 || math.Abs(c.AveragePrecision()-(1+2.0/3+0.75)/3) > 1e-15 || c[2].Recall() != 2.0/3 || c[2].FalsePositiveRate() != 0.5 {
+	if len(c) != 5 || c.Area() != 4.5/6 || math.Abs(c.AveragePrecision()-(1+2.0/3+0.75)/3) > 1e-15 ||
+		c[2].Recall() != 2.0/3 || c[2].FalsePositiveRate() != 0.5 {
 		t.Errorf("%+v: area %v, average precision %v", c, c.Area(), c.AveragePrecision())
 	}
 	if !math.IsNaN(engine.NewCurve([]float64{1}, []bool{true}).Area()) {
@@ -138,7 +140,8 @@ func TestEveryCellEqualsItsColdFit(t *testing.T) {
 		for _, cell := range slices.Concat(must(engine.Tune(t.Context(), c.set, g))...) {
 			g.Options.C = cell.C
 			v := must(engine.Validate(t.Context(), cell.Kernel, c.set, g.Folds, g.Options))
-			if cell.ScoreName == engine.Accuracy || cell.Score != v.Score(cell.ScoreName) || cell.Spread != v.Spread(cell.ScoreName) || cell.Accuracy != v.Accuracy(v.Y) {
+			if cell.ScoreName == engine.Accuracy || cell.Score != v.Score(cell.ScoreName) ||
+				cell.Spread != v.Spread(cell.ScoreName) || cell.Accuracy != v.Accuracy(v.Y) {
 				t.Errorf("%+v, and alone %v", cell, v.Score(cell.ScoreName))
 			}
 		}
@@ -196,7 +199,8 @@ func TestGroupsStayInOneFold(t *testing.T) {
 		}
 	}
 	grouped := must(engine.Validate(t.Context(), kernel("rbf(gamma=100)"), s, engine.Folds{}, engine.Options{}))
-	if err := errorOf(engine.Validate(t.Context(), kernel("rbf"), s, engine.Folds{K: 41}, engine.Options{})); err == nil || !strings.Contains(err.Error(), "a group for each fold, and there are only 40") {
+	if err := errorOf(engine.Validate(t.Context(), kernel("rbf"), s, engine.Folds{K: 41}, engine.Options{})); err == nil ||
+		!strings.Contains(err.Error(), "a group for each fold, and there are only 40") {
 		t.Errorf("more folds than groups: %v", err)
 	}
 	s.Groups = nil

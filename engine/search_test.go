@@ -157,7 +157,8 @@ func TestARDFollowsItsFormulaEverywhere(t *testing.T) {
 	want := []float64{1, math.Exp(-(9.0/4 + 1.0/16) / 8), math.Exp(-(1.0/4 + 1) / 8)}
 	for _, spec := range []string{"ard(length=2)", "1*ard(length=2)"} {
 		for _, data := range []datasets.Data{x, datasets.NewSparse(x)} {
-			checkClose(t, spec, must(engine.CrossOf(t.Context(), kernel(spec).WithLearned(learned), data.Subset([]int{0}), data)).RawMatrix().Data, want, 1e-14)
+			checkClose(t, spec, must(engine.CrossOf(t.Context(), kernel(spec).WithLearned(learned), data.Subset([]int{0}), data)).RawMatrix().Data,
+				want, 1e-14)
 		}
 	}
 }
@@ -165,7 +166,8 @@ func TestARDFollowsItsFormulaEverywhere(t *testing.T) {
 func TestAFoldFindsItsOwnLengths(t *testing.T) {
 	s := firstTwoMatter(1, 60, 3)
 	told := must(kernel("ard").LearnFrom(t.Context(), s))
-	a, b := must(engine.Validate(t.Context(), told, s, engine.Folds{}, with("ridge"))), must(engine.Validate(t.Context(), kernel("ard"), s, engine.Folds{}, with("ridge")))
+	a, b := must(engine.Validate(t.Context(), told, s, engine.Folds{},
+		with("ridge"))), must(engine.Validate(t.Context(), kernel("ard"), s, engine.Folds{}, with("ridge")))
 	if !slices.Equal(a.Decision, b.Decision) {
 		t.Error("lengths from the scored rows reached a fold")
 	}
@@ -179,7 +181,8 @@ func TestAProcessOnEnoughFeaturesIsTheExactOne(t *testing.T) {
 	want, got := must(exact.Model.Doubt(t.Context(), at)), must(near.Model.Doubt(t.Context(), at))
 	checkClose(t, "std", got.Std, want.Std, 1e-4)
 	checkClose(t, "reach", got.Reach, want.Reach, 0.01)
-	checkClose(t, "likelihood", []float64{fact(t, near, "log_marginal_likelihood")}, []float64{fact(t, exact, "log_marginal_likelihood")}, 1e-4)
+	checkClose(t, "likelihood", []float64{fact(t, near, "log_marginal_likelihood")},
+		[]float64{fact(t, exact, "log_marginal_likelihood")}, 1e-4)
 }
 
 func TestTheIntervalHoldsOnTooFewFeatures(t *testing.T) {

@@ -68,7 +68,8 @@ type leafSource struct {
 	lists [2]*memberList
 }
 
-// panelSize is how many objects share a scanner. Their values stay in cache, and the lists of a sparse index are long enough to be read fast.
+// panelSize is how many objects share a scanner.
+// Their values stay in cache, and the lists of a sparse index are long enough to be read fast.
 const panelSize = 3072
 
 // memberList is the objects on one side of a matrix.

@@ -28,7 +28,8 @@ func sharedMeasure(kernels []Kernel, s datasets.Set) *term {
 		}
 		for _, t := range k.computable().root.leaves() {
 			shared = cmp.Or(shared, t)
-			if t.kind == goTerm || t.kind == coordinateTerm || t.kind == familyTerm && t.family.ownMeasure != nil || t.measure() != shared.measure() {
+			if t.kind == goTerm || t.kind == coordinateTerm ||
+				t.kind == familyTerm && t.family.ownMeasure != nil || t.measure() != shared.measure() {
 				return nil
 			}
 		}
@@ -56,7 +57,7 @@ func measured(ctx context.Context, measure *term, s datasets.Set) (datasets.Data
 	for place, row := range order {
 		m.places[row] = place
 	}
-	return m, sched.InParts(ctx, vec.Pad(n)/vec.Lanes, func(ctx context.Context, part int) error {
+	return m, sched.InParts(ctx, vec.Pad(n)/vec.Lanes, func(_ context.Context, part int) error {
 		first := part * vec.Lanes
 		end, reader := min(first+vec.Lanes, n), source.reader()
 		values := make([]float64, (first+vec.Lanes)*vec.Lanes)

@@ -109,7 +109,8 @@ func analyse(ctx context.Context, k Kernel, x datasets.Data, relative float64, w
 func fullSpectrum(ctx context.Context, k Kernel, source gramSource, relative float64) (*Spectrum, error) {
 	n := source.shape().rows
 	if n > denseLimit {
-		return nil, fmt.Errorf("%s is not a proved kernel, so its whole Gram matrix is needed, and the limit for that is %d points, not %d", k, denseLimit, n)
+		return nil, fmt.Errorf("%s is not a proved kernel, so its whole Gram matrix is needed, and the limit for that is %d points, not %d",
+			k, denseLimit, n)
 	}
 	release, err := sched.Reserve(ctx, eigen.Bytes(n)+source.shape().bytes, "the Gram matrix")
 	if err != nil {

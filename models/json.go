@@ -132,7 +132,8 @@ func decode(data []byte) (*Model, error) {
 	case s.Format != formatName:
 		return nil, errNoModel
 	case s.Version > formatVersion:
-		return nil, fmt.Errorf("the model has format version %d, and this kernellab reads up to %d: use a newer kernellab", s.Version, formatVersion)
+		return nil, fmt.Errorf("the model has format version %d, and this kernellab reads up to %d: use a newer kernellab",
+			s.Version, formatVersion)
 	case s.Version < 1:
 		return nil, damaged(errors.New("it has no version"))
 	}

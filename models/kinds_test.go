@@ -20,7 +20,8 @@ func documents(seed uint64, rows, top int) string {
 	var text strings.Builder
 	random := rand.New(rand.NewPCG(seed, 1))
 	for i := range rows {
-		fmt.Fprintf(&text, "%d %d:%.2f %d:%.2f %d:1\n", i%2, 1+i%2+random.IntN(2), 0.1+random.Float64(), 4+random.IntN(3), random.NormFloat64(), top-random.IntN(2)*random.IntN(9))
+		fmt.Fprintf(&text, "%d %d:%.2f %d:%.2f %d:1\n",
+			i%2, 1+i%2+random.IntN(2), 0.1+random.Float64(), 4+random.IntN(3), random.NormFloat64(), top-random.IntN(2)*random.IntN(9))
 	}
 	return text.String()
 }

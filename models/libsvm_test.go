@@ -105,7 +105,8 @@ func TestEachSideKeepsTheOthersTies(t *testing.T) {
 		ours := fit(t, table(train, datasets.ReadOptions{}), "linear", datasets.NoScaling)
 		theirs := libsvm(t, "svm-train -q -t 0", train)
 		exported := string(must(written(ours.WriteLIBSVM)))
-		if got := fmt.Sprint(labels(t, ours, origin), svmPredict(t, exported, origin), labels(t, must(read(exported)), origin)); got != "[1] [1] [1]" {
+		if got := fmt.Sprint(labels(t, ours, origin), svmPredict(t, exported, origin),
+			labels(t, must(read(exported)), origin)); got != "[1] [1] [1]" {
 			t.Errorf("%q: our model gives %s", train, got)
 		}
 		if got, want := labels(t, must(read(theirs)), origin), svmPredict(t, theirs, origin); !slices.Equal(got, want) {
@@ -143,7 +144,8 @@ func TestWhatLIBSVMCannotHoldIsNamed(t *testing.T) {
 		{spec: "linear", class: "4000000000", want: "32-bit"},
 	} {
 		data := table("1 1:1 2:5\n2 1:7 2:3\n", datasets.ReadOptions{Features: c.features})
-		err := models.CheckLIBSVM(must(engine.ParseKernel(c.spec)), []string{"1", c.class}, datasets.NewScaler(c.scaling, data.Points()), data.Schema)
+		err := models.CheckLIBSVM(must(engine.ParseKernel(c.spec)),
+			[]string{"1", c.class}, datasets.NewScaler(c.scaling, data.Points()), data.Schema)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: %v", c, err)
 		}

@@ -36,13 +36,16 @@ func CheckLIBSVM(k engine.Kernel, classes []string, scaler datasets.Scaler, sche
 		reasons = append(reasons, advice.Newf("LIBSVM has no kernel %s, so choose one of %s", k, strings.Join(suited, ", ")))
 	}
 	if changes(scaler) && k.Name() != "linear" {
-		reasons = append(reasons, advice.Newf("a LIBSVM model holds no scaling, and %s scaling folds only into a linear one, so fit with %s, after svm-scale if need be", scaler.Scaling, noScaling()))
+		reasons = append(reasons, advice.Newf("a LIBSVM model holds no scaling, and %s scaling folds only into a linear one, "+
+			"so fit with %s, after svm-scale if need be", scaler.Scaling, noScaling()))
 	}
 	if at := slices.IndexFunc(classes, notInteger); at >= 0 {
-		reasons = append(reasons, advice.Newf("LIBSVM's labels are 32-bit whole numbers and %q is not one, so number the classes in the file", classes[at]))
+		reasons = append(reasons, advice.Newf("LIBSVM's labels are 32-bit whole numbers and %q is not one, so number the classes in the file",
+			classes[at]))
 	}
 	if schema.Format == "libsvm" && schema.Dim() < schema.Width && k.Name() == "rbf" {
-		reasons = append(reasons, advice.Newf("svm-predict would count the features that %s leaves out, so take them out of the file", advice.Setting{Name: "features"}))
+		reasons = append(reasons, advice.Newf("svm-predict would count the features that %s leaves out, so take them out of the file",
+			advice.Setting{Name: "features"}))
 	}
 	if reasons == nil {
 		return nil
@@ -72,7 +75,8 @@ func notInteger(class string) bool {
 // Every regression is written as an ε-SVR, whose function has the same form.
 func (m *Model) WriteLIBSVM(w io.Writer) error {
 	fitted := m.fitted
-	if err := cmp.Or(CheckLIBSVMApprox(fitted.Approx, len(fitted.Classes)), CheckLIBSVM(fitted.Kernel, fitted.Classes, m.scaler, m.schema)); err != nil {
+	if err := cmp.Or(CheckLIBSVMApprox(fitted.Approx, len(fitted.Classes)),
+		CheckLIBSVM(fitted.Kernel, fitted.Classes, m.scaler, m.schema)); err != nil {
 		return err
 	}
 	if err := fitted.Validate(); err != nil {

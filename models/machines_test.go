@@ -36,7 +36,8 @@ func TestEveryMachineIsSavedWhole(t *testing.T) {
 	for _, machine := range engine.Machines() {
 		fitted := fitMachine(t, machine.Name(), text, "a*matern + periodic; a=2", datasets.Standard)
 		loaded := must(read(string(must(written(fitted.Write)))))
-		if !reflect.DeepEqual(predictText(t, loaded, text), predictText(t, fitted, text)) || loaded.Fitted().Machine != machine || !slices.Equal(loaded.Fitted().Params, fitted.Fitted().Params) {
+		if !reflect.DeepEqual(predictText(t, loaded, text), predictText(t, fitted, text)) ||
+			loaded.Fitted().Machine != machine || !slices.Equal(loaded.Fitted().Params, fitted.Fitted().Params) {
 			t.Errorf("%s changed in saving", machine)
 		}
 		x := fitted.Fitted().Support
@@ -50,10 +51,12 @@ func TestAGaussianProcessOfVersion2StillOpens(t *testing.T) {
 	// The points are 0 and 100, too far apart to see each other, with targets 1 and 5 and λ = 0.1.
 	text := string(must(os.ReadFile("../testdata/models/gp-v2.json")))
 	m, x := must(read(text)), datasets.Points{Dim: 1, Values: []float64{100}}
-	if f, std := must(m.Predict(t.Context(), x)).Decision[0], must(m.Fitted().Std(t.Context(), x))[0]; math.Abs(f-3-2/1.1) > 1e-12 || math.Abs(std-2*math.Sqrt(1-1/1.1)) > 1e-12 {
+	if f, std := must(m.Predict(t.Context(), x)).Decision[0], must(m.Fitted().Std(t.Context(), x))[0]; math.Abs(f-3-2/1.1) > 1e-12 ||
+		math.Abs(std-2*math.Sqrt(1-1/1.1)) > 1e-12 {
 		t.Errorf("%v ± %v", f, std)
 	}
-	for old, changed := range map[string]string{`"gp"`: `"tree"`, `"lambda":0.1`: `"lambda":-1`, `"lambda"`: `"nu"`, `"target_scale":2`: `"target_scale":0`} {
+	for old, changed := range map[string]string{`"gp"`: `"tree"`, `"lambda":0.1`: `"lambda":-1`,
+		`"lambda"`: `"nu"`, `"target_scale":2`: `"target_scale":0`} {
 		if _, err := read(strings.Replace(text, old, changed, 1)); err == nil || !strings.Contains(err.Error(), "damaged") {
 			t.Errorf("%s: %v", changed, err)
 		}
@@ -64,7 +67,8 @@ func TestAGaussianProcessOfVersion2StillOpens(t *testing.T) {
 func checkAgainstSVMPredict(t *testing.T, name string, m *models.Model, text, points string) {
 	p := predictText(t, m, points)
 	for i, word := range svmPredict(t, text, points) {
-		if p.Class != nil && m.Fitted().Classes[p.Class[i]] != word || p.Class == nil && math.Abs(p.Decision[i]-must(strconv.ParseFloat(word, 64))) > 1e-8 {
+		if p.Class != nil && m.Fitted().Classes[p.Class[i]] != word ||
+			p.Class == nil && math.Abs(p.Decision[i]-must(strconv.ParseFloat(word, 64))) > 1e-8 {
 			t.Fatalf("%s: row %d has f = %v, and svm-predict gives %s", name, i, p.Decision[i], word)
 		}
 	}

@@ -20,7 +20,8 @@ import (
 
 const (
 	version1 = "../testdata/models/penguins-v1.json"
-	handMade = "svm_type c_svc\nkernel_type rbf\ngamma 0.5\nnr_class 2\ntotal_sv 2\nrho 0\nlabel 1 -1\nnr_sv 1 1\nSV\n1 1:1 \n-1 1:-1 2:0.25 \n"
+	handMade = "svm_type c_svc\nkernel_type rbf\ngamma 0.5\nnr_class 2\ntotal_sv 2\nrho 0\nlabel 1 -1\nnr_sv 1 1\nSV\n1 1:1 \n-1 1:-1 " +
+		"2:0.25 \n"
 )
 
 // must panics on an error, which fails the test with the place in its trace.
@@ -60,7 +61,8 @@ func TestProbabilitiesAndFillingAreSaved(t *testing.T) {
 	for data, fill := range map[*datasets.Table]bool{iris: false, gaps: true} {
 		m := calibrated(t, data, engine.Folds{Scaling: datasets.Standard, Fill: fill})
 		text := string(must(written(m.Write)))
-		if !strings.Contains(text, `"version":3,`) || !reflect.DeepEqual(must(must(read(text)).Predict(t.Context(), data.Points())), must(m.Predict(t.Context(), data.Points()))) {
+		if !strings.Contains(text, `"version":3,`) ||
+			!reflect.DeepEqual(must(must(read(text)).Predict(t.Context(), data.Points())), must(m.Predict(t.Context(), data.Points()))) {
 			t.Errorf("%.60s changed in saving", text)
 		}
 	}
@@ -70,7 +72,8 @@ func TestVersion2StillOpens(t *testing.T) {
 	m := must(read(string(must(os.ReadFile("../testdata/models/gaps-v2.json")))))
 	rows := must(m.Schema().Read(strings.NewReader("length,mass\n,1\n9,8\n"), datasets.ReadOptions{}))
 	p := must(m.Predict(t.Context(), rows.X))
-	if !slices.Equal(p.Class, []int{0, 1}) || !floats.EqualApprox(p.Probabilities.Values, []float64{0.567727933, 0.432272067, 0.104684039, 0.895315961}, 1e-8) {
+	if !slices.Equal(p.Class, []int{0, 1}) ||
+		!floats.EqualApprox(p.Probabilities.Values, []float64{0.567727933, 0.432272067, 0.104684039, 0.895315961}, 1e-8) {
 		t.Errorf("%+v", p)
 	}
 }
@@ -113,7 +116,8 @@ func TestVersion1StillOpens(t *testing.T) {
 	penguins, text := must(datasets.Embedded("penguins", datasets.ReadOptions{})), string(must(os.ReadFile(version1)))
 	for _, start := range []string{"", "\uFEFF"} {
 		m := must(read(start + text))
-		if accuracy := must(m.Predict(t.Context(), penguins.Points())).Accuracy(penguins.Y); accuracy != whenFitted || !slices.Equal(m.Fitted().Classes, penguins.Classes) {
+		if accuracy := must(m.Predict(t.Context(), penguins.Points())).Accuracy(penguins.Y); accuracy != whenFitted ||
+			!slices.Equal(m.Fitted().Classes, penguins.Classes) {
 			t.Errorf("accuracy %g on %v", accuracy, m.Fitted().Classes)
 		}
 	}
@@ -171,8 +175,10 @@ func TestDamageIsNamed(t *testing.T) {
 // FuzzRead holds that whatever is accepted can predict, and that our own format survives another round.
 func FuzzRead(f *testing.F) {
 	f.Add([]byte(handMade))
-	f.Add([]byte("svm_type c_svc\nkernel_type linear\nnr_class 3\ntotal_sv 1\nrho 0 1 2\nlabel 3 1 2\nprobA 1 2 3\nnr_sv 0 1 0\nSV\n1 -1 0:1 \n"))
-	f.Add([]byte(`{"format":"kernellab-model","version":1,"kernel":"linear","classes":["a","b"],"scaler":{"scaling":"minmax","offset":[1],"divisor":[2]},` +
+	f.Add([]byte("svm_type c_svc\nkernel_type linear\nnr_class 3\ntotal_sv 1\nrho 0 1 2\nlabel 3 1 2\nprobA 1 2 3\nnr_sv 0 1 0\nSV\n1 -1 " +
+		"0:1 \n"))
+	f.Add([]byte(`{"format":"kernellab-model","version":1,"kernel":"linear","classes":["a","b"],` +
+		`"scaler":{"scaling":"minmax","offset":[1],"divisor":[2]},` +
 		`"schema":{"format":"libsvm","width":2,"label":{"name":"y","categories":["a","b"]},"fields":[{"name":"x","position":2}]},` +
 		`"counts":[1,1],"bias":[0],"coefficients":[[-1,1]],"support_vectors":[[0],[1]]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -51,7 +51,8 @@ func TestNothingUnreadableIsWritten(t *testing.T) {
 	if err := must(models.New(fitted, scaler, iris.Schema)).Write(&out); err == nil || out.Len() > 0 {
 		t.Errorf("another set's classes: %v", err)
 	}
-	if _, err := models.New(fitted, datasets.NewScaler(datasets.MinMax, datasets.Points{Dim: 1, Values: []float64{1, 2}}), datasets.Schema{}); err == nil {
+	if _, err := models.New(fitted, datasets.NewScaler(datasets.MinMax, datasets.Points{Dim: 1, Values: []float64{1, 2}}),
+		datasets.Schema{}); err == nil {
 		t.Error("a scaler of the wrong dimension was accepted")
 	}
 }

@@ -40,7 +40,8 @@ func TestOnlyTheMachineChangesOnTheSameGramMatrix(t *testing.T) {
 		classes += fmt.Sprintf("%d.5,%d.25,%d\n", i*7%11, i*5%13, i%3)
 		measured += fmt.Sprintf("%d.5,%d.25,%d.1\n", i*7%11, i*5%13, i)
 	}
-	for content, machines := range map[string][]string{classes: {"logistic", "ridge", "gp", "svr", "oneclass"}, measured: {"gp", "svr", "oneclass"}} {
+	for content, machines := range map[string][]string{classes: {"logistic", "ridge", "gp", "svr", "oneclass"},
+		measured: {"gp", "svr", "oneclass"}} {
 		term := start(t, withFile(t, "a.csv", "a.csv", content), 120, 36)
 		first := pictureOf(term.press("5"))
 		term.press("1 down")

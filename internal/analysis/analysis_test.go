@@ -39,7 +39,8 @@ func TestEditsChangeACopy(t *testing.T) {
 	if err != nil || e.Edits.Len() != 4 {
 		t.Fatal(e.Edits, err)
 	}
-	if s := after.Train; s.Len() != 4 || !slices.Equal(s.Points().Row(0), []float64{7, 8}) || s.Y[0] != 0 || !slices.Equal(s.Points().Row(3), []float64{5, 6}) || s.Y[3] != 1 {
+	if s := after.Train; s.Len() != 4 || !slices.Equal(s.Points().Row(0), []float64{7, 8}) ||
+		s.Y[0] != 0 || !slices.Equal(s.Points().Row(3), []float64{5, 6}) || s.Y[3] != 1 {
 		t.Errorf("%+v", s)
 	}
 	if !slices.Equal(before.Raw.Points().Values, original) {
@@ -63,7 +64,8 @@ func TestThreeComponentsKeepAThreeDimensionalFeatureSpace(t *testing.T) {
 	lift, share, err := w.ComponentLift(t.Context(), e.Source, "dot^2")
 	components, exact := must(must(lift, err).Apply(t.Context(), s.Points())), must(geometry.Squares().Apply(t.Context(), s.Points()))
 	for i := 1; i < s.Len(); i++ {
-		if got, want := floats.Distance(components.Row(i), components.Row(0), 2), floats.Distance(exact.Row(i), exact.Row(0), 2); math.Abs(got-want) > 1e-5 || share < 0.99999 {
+		if got, want := floats.Distance(components.Row(i), components.Row(0),
+			2), floats.Distance(exact.Row(i), exact.Row(0), 2); math.Abs(got-want) > 1e-5 || share < 0.99999 {
 			t.Fatalf("distance %v, want %v; share %v", got, want, share)
 		}
 	}
@@ -77,7 +79,8 @@ func TestGrowingRankCurvesEndAsTheWholeOnes(t *testing.T) {
 	var drafts [][]analysis.RankCurve
 	grown := must(analysis.NewWorkspace().GrowRankCurves(t.Context(), r, func(c []analysis.RankCurve) { drafts = append(drafts, c) }))
 	whole := must(analysis.NewWorkspace().RankCurves(t.Context(), r))
-	for i, want := range [][]analysis.Rank{{{N: 5, Rank: 5}, {N: 20, Rank: 10}, {N: 40, Rank: 10}}, {{N: 5, Rank: 5}, {N: 20, Rank: 20}, {N: 40, Rank: 40}}} {
+	for i, want := range [][]analysis.Rank{{{N: 5, Rank: 5}, {N: 20, Rank: 10}, {N: 40, Rank: 10}},
+		{{N: 5, Rank: 5}, {N: 20, Rank: 20}, {N: 40, Rank: 40}}} {
 		if !slices.Equal(grown[i].Ranks, want) || !slices.Equal(whole[i].Ranks, want) {
 			t.Errorf("%s: %v and %v, want %v", r.Kernels[i], grown[i].Ranks, whole[i].Ranks, want)
 		}
@@ -89,7 +92,8 @@ func TestGrowingRankCurvesEndAsTheWholeOnes(t *testing.T) {
 
 func TestASweepEndsOnTheCellsOfTune(t *testing.T) {
 	w, e := analysis.NewWorkspace(), parse(t, "--n 30 --noise 0.4")
-	sweep, cells := must(w.Sweep(t.Context(), e, analysis.Search{Folds: 3}, func(*analysis.Sweep) {})), must(w.Tune(t.Context(), e, analysis.Search{Folds: 3})).Cells
+	sweep, cells := must(w.Sweep(t.Context(), e, analysis.Search{Folds: 3},
+		func(*analysis.Sweep) {})), must(w.Tune(t.Context(), e, analysis.Search{Folds: 3})).Cells
 	for i, column := range cells {
 		for j, cell := range column {
 			if got := sweep.Cells[i][j].Accuracy; got != cell.Accuracy {

@@ -66,7 +66,8 @@ func everyEntry(ctx context.Context, k engine.Kernel, x datasets.Data) error {
 	if k.String() == "linear" || k.String() == "dot" {
 		k, _ = engine.ParseKernel("poly(degree=1, coef0=0)") // a linear model would skip the entries
 	}
-	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: x, Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
+	sum := &engine.Model{Kernel: k, Classes: make([]string, 2), Support: x,
+		Counts: []int{x.Len(), 0}, Coef: make([]float64, x.Len()), Bias: []float64{0}}
 	_, err := sum.PredictData(ctx, x)
 	return err
 }

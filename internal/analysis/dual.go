@@ -47,7 +47,8 @@ func (w *Workspace) Dual(ctx context.Context, e experiment.Experiment, step int)
 		if err != nil {
 			return nil, err
 		}
-		d := &Dual{Data: data, First: first, Step: step, Steps: len(trace.Steps), Converged: trace.Converged, Alpha: make([]float64, data.Train.Len())}
+		d := &Dual{Data: data, First: first, Step: step, Steps: len(trace.Steps),
+			Converged: trace.Converged, Alpha: make([]float64, data.Train.Len())}
 		// With w = 0 and b = 0 every point has a hinge loss of 1. Balancing leaves the sum of their penalties as it is.
 		d.Primal, d.Dual = []float64{e.MainValue() * float64(data.Train.Len())}, []float64{0}
 		for _, s := range trace.Steps {

@@ -49,7 +49,8 @@ func TestYourLineOnSixPoints(t *testing.T) {
 	within(t, "the cost", y.Yours.Cost, 0.5, 1e-9)
 	within(t, "the best angle", y.Best.Angle, 135, 1e-5)
 	within(t, "the best margin", y.Width(y.Best), math.Sqrt(8), 1e-5)
-	if y = must(w.YourLine(t.Context(), e, analysis.Line{Angle: 90, Shift: 1})); !slices.Equal(y.Yours.Mistakes, []int{0, 4}) || y.Yours.Empty != 0 {
+	if y = must(w.YourLine(t.Context(), e, analysis.Line{Angle: 90, Shift: 1})); !slices.Equal(y.Yours.Mistakes, []int{0, 4}) ||
+		y.Yours.Empty != 0 {
 		t.Errorf("x₁ = 1 passes through rows 1 and 5: %+v", y.Yours)
 	}
 	if y = must(w.YourLine(t.Context(), parse(t, "--data xor4"), analysis.Line{})); !y.NoBest {
@@ -58,7 +59,8 @@ func TestYourLineOnSixPoints(t *testing.T) {
 }
 
 func TestNoLineCostsLessThanTheSVMs(t *testing.T) {
-	for _, flags := range []string{"--n 40", "--n 41 --balanced -C 0.05", "--data separable --n 12 -C 100", "--data blobs --classes 2 --noise 2 --scale minmax"} {
+	for _, flags := range []string{"--n 40", "--n 41 --balanced -C 0.05",
+		"--data separable --n 12 -C 100", "--data blobs --classes 2 --noise 2 --scale minmax"} {
 		w, e := analysis.NewWorkspace(), parse(t, flags+" --kernel linear")
 		least := -must(w.Fit(t.Context(), e)).Objective
 		for angle := -180.0; angle < 180; angle += 15 {

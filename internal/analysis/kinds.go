@@ -35,7 +35,8 @@ func kernelNote(data datasets.Data) *advice.Message {
 	if texts.AreSequences() {
 		what = "have no spaces between words"
 	}
-	return advice.Newf("the texts %s, so the kernel is %s unless %s chooses another", what, engine.DefaultKernel(texts), advice.Setting{Name: "kernel"})
+	return advice.Newf("the texts %s, so the kernel is %s unless %s chooses another",
+		what, engine.DefaultKernel(texts), advice.Setting{Name: "kernel"})
 }
 
 // Dimension returns the size of a resolved kernel's feature space on s. For texts, that depends on their alphabet.

@@ -45,7 +45,8 @@ func (d *Data) useNumbers() {
 		d.HeldOut, _ = experiment.AsNumbers(d.HeldOut)
 		d.Schema.Numeric, d.Schema.Label.Categories = true, nil
 	case d.Raw.Y != nil:
-		d.NoLabel = advice.Newf("the label %q holds the names of classes, so there is no number to predict: %s tells classes apart", d.Schema.Label.Name, setting("machine", "svc"))
+		d.NoLabel = advice.Newf("the label %q holds the names of classes, so there is no number to predict: %s tells classes apart",
+			d.Schema.Label.Name, setting("machine", "svc"))
 	}
 }
 
@@ -87,7 +88,8 @@ func (w *Workspace) Settle(ctx context.Context, e experiment.Experiment) (experi
 		settled.Read = e.Read // this reading suits it, so the file is not read again
 		return settled, nil
 	case e.Classifies() && e.Score != "" && !slices.Contains(e.Machine.Scores(), e.Score):
-		return e, advice.Newf("the score %s is for a number, and %s has classes: %s takes them as numbers", e.Score, e.Name(), setting("machine", "ridge"))
+		return e, advice.Newf("the score %s is for a number, and %s has classes: %s takes them as numbers",
+			e.Score, e.Name(), setting("machine", "ridge"))
 	}
 	return e, sched.Checkpoint(ctx)
 }

@@ -26,7 +26,8 @@ func roundingNote(k engine.Kernel, data datasets.Data, least float64) string {
 		if decimals == 0 || -least > reach {
 			return ""
 		}
-		return fmt.Sprintf("Rounding may be the cause: values with %s can move an eigenvalue by up to %.2g. Write the matrix with more digits.", format.Plural(decimals, "decimal"), reach)
+		return fmt.Sprintf("Rounding may be the cause: values with %s can move an eigenvalue by up to %.2g. Write the matrix with more digits.",
+			format.Plural(decimals, "decimal"), reach)
 	}
 	return ""
 }

@@ -61,7 +61,8 @@ type WideTubeError struct {
 }
 
 func (e WideTubeError) Error() string {
-	return fmt.Sprintf("the tube of ε = %.3g holds every point, since the targets span only %.3g, so every α stays 0 and the solver takes no step", e.Epsilon, e.Span)
+	return fmt.Sprintf("the tube of ε = %.3g holds every point, since the targets span only %.3g, "+
+		"so every α stays 0 and the solver takes no step", e.Epsilon, e.Span)
 }
 
 func noStep(fit *Fit) error {

@@ -24,8 +24,10 @@ func TestFollowingAdviceHelps(t *testing.T) {
 		{"--data wine --gamma 5 -C 100", "every point", "try a smaller gamma", "--gamma 0.1", fewerSupport},
 		{"--data moons --kernel exp(-1000*dist)", "every point", "try a wider kernel", "--kernel exp(-dist)", fewerSupport},
 		{"--data wine -C 0.01", "never predicted", "try a larger C", "-C 1", moreAccurate},
-		{awkward + "imbalanced.svm", "never predicted", "--balanced", "--balanced", func(_, after answer) bool { return *after.Confusion.Recall[1] > 0 }},
-		{reference + "reference/rare.csv", "of the small class", "--balanced", "--balanced", func(_, after answer) bool { return *after.Confusion.Recall[1] > 0.5 }},
+		{awkward + "imbalanced.svm", "never predicted", "--balanced", "--balanced",
+			func(_, after answer) bool { return *after.Confusion.Recall[1] > 0 }},
+		{reference + "reference/rare.csv", "of the small class", "--balanced", "--balanced",
+			func(_, after answer) bool { return *after.Confusion.Recall[1] > 0.5 }},
 		{"--data wine --scale none", "is unscaled", "try --scale standard", "--scale standard", moreAccurate},
 		{awkward + "unscaled.svm --kernel poly", "not converged", "try --scale standard", "--scale standard", converged},
 		{"--data xor --n 30 --noise 1 --kernel linear -C 1e12", "not converged", "try a smaller C", "-C 100", converged},
@@ -69,8 +71,10 @@ func TestPanesAndFitNameTheSameFolds(t *testing.T) {
 
 func TestAVerdictSaysWhenScalingCausedIt(t *testing.T) {
 	args := []string{awkward + "positive-integers.csv", "--kernel", "min(x1,z1)"}
-	mentions(t, succeed(t, append([]string{"spectrum"}, args...)...).stdout, "scaling made some points negative", "as given show no counterexample", "--scale none")
-	mentions(t, succeed(t, append([]string{"show", "--pane", "spectrum", "--size", "200x40"}, args...)...).stdout, "as given show no counterexample")
+	mentions(t, succeed(t, append([]string{"spectrum"}, args...)...).stdout,
+		"scaling made some points negative", "as given show no counterexample", "--scale none")
+	mentions(t, succeed(t, append([]string{"show", "--pane", "spectrum", "--size", "200x40"}, args...)...).stdout,
+		"as given show no counterexample")
 	if a := ask(t, append([]string{"spectrum", "--scale", "none"}, args...)...); a.Verdict != "unrefuted" {
 		t.Error(a.Verdict)
 	}

@@ -14,7 +14,8 @@ func TestDefaultRanksMeetTheirCeilings(t *testing.T) {
 		"{poly(degree=3) 10 [50 100 200 400 800] [10 10 10 10 10]} {poly(degree=5) 21 [50 100 200 400 800] [21 21 21 21 21]}]" {
 		t.Error(got)
 	}
-	if wide, narrow := curves[3], curves[4]; wide.Dimension != "infinite" || wide.Ranks[4] < 160 || wide.Ranks[4] > 190 || narrow.Ranks[4] < 560 {
+	if wide, narrow := curves[3], curves[4]; wide.Dimension != "infinite" ||
+		wide.Ranks[4] < 160 || wide.Ranks[4] > 190 || narrow.Ranks[4] < 560 {
 		t.Error(wide, narrow)
 	}
 }
@@ -65,7 +66,8 @@ func TestSpectrumGivesEachVerdictItsGrounds(t *testing.T) {
 func TestWitnessRefutes(t *testing.T) {
 	a := ask(t, "spectrum", awkward+"indefinite.svm", "--kernel", "sigmoid(gamma=1, coef0=0)")
 	z := a.Witness
-	if zKz := z[0]*z[0]*math.Tanh(1) + 2*z[0]*z[1]*math.Tanh(2) + z[1]*z[1]*math.Tanh(4); zKz > -0.09 || a.PSD || !a.Symmetric || a.Negative != 1 {
+	if zKz := z[0]*z[0]*math.Tanh(1) + 2*z[0]*z[1]*math.Tanh(2) + z[1]*z[1]*math.Tanh(4); zKz > -0.09 ||
+		a.PSD || !a.Symmetric || a.Negative != 1 {
 		t.Errorf("zᵀKz = %g in %+v", zKz, a)
 	}
 }

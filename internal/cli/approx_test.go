@@ -49,7 +49,8 @@ func TestFeaturesMeasuresAnApproximation(t *testing.T) {
 			Error float64 `json:"relative_error"`
 		}](t, succeed(t, "features", "--data", "moons", "--approx", method, "--approx-size", size, "--json").stdout).Error
 	}
-	if nystrom, few, many := relative("nystrom", "50"), relative("fourier", "50"), relative("fourier", "5000"); nystrom > 1e-4 || many > few/4 || many < few/40 {
+	if nystrom, few, many := relative("nystrom", "50"), relative("fourier", "50"), relative("fourier", "5000"); nystrom > 1e-4 ||
+		many > few/4 || many < few/40 {
 		t.Errorf("errors %v by Nyström, and %v then %v by Fourier", nystrom, few, many)
 	}
 	refuses(t, 1, []string{"features", "--kernel", "poly", "--approx", "fourier"}, "only for the kernel rbf", "--approx nystrom")
@@ -60,7 +61,8 @@ func TestTheApproximatePaneStatesItsFinding(t *testing.T) {
 		return succeed(t, append([]string{"show", "--pane", "approximate", "--n", "30", "--size", "200x40"}, args...)...).stdout
 	}
 	mentions(t, show("--set", "method=fourier"), "With 8 Fourier features, K is off by")
-	mentions(t, show("--kernel", "poly(degree=2)", "--set", "method=fourier"), "6 Nyström features already give K", "Fourier features only for")
+	mentions(t, show("--kernel", "poly(degree=2)", "--set", "method=fourier"),
+		"6 Nyström features already give K", "Fourier features only for")
 }
 
 func TestTooManyFeaturesAreRefusedWithTheLargestSizeThatFits(t *testing.T) {

@@ -31,7 +31,8 @@ func TestComponentsAndMMDMatchTheReference(t *testing.T) {
 		for i, row := range want.Scores {
 			for j, score := range row {
 				if math.Abs(math.Abs(got.Scores[i][j])-math.Abs(score)) > 1e-6 || math.Abs(got.Eigenvalues[j]-want.Eigenvalues[j]) > 1e-6 {
-					t.Errorf("%s, component %d: eigenvalue %v, score %v; want %v, %v", want.Data, j+1, got.Eigenvalues[j], got.Scores[i][j], want.Eigenvalues[j], score)
+					t.Errorf("%s, component %d: eigenvalue %v, score %v; want %v, %v",
+						want.Data, j+1, got.Eigenvalues[j], got.Scores[i][j], want.Eigenvalues[j], score)
 				}
 			}
 		}

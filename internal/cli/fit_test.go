@@ -99,7 +99,8 @@ func TestTestFileIsMatchedByName(t *testing.T) {
 	train := fileWith(t, "kind,u,v\na,0,5\na,1,6\nb,9,5\nb,10,6\n")
 	test := fileWith(t, "v,u,kind\n5,0,a\n5,,a\n6,10,a\n5,9,c\n5,9,\n")
 	a := ask(t, "fit", train, "--label", "1", "--test", test, "--kernel", "linear", "--missing", "drop")
-	if got := fmt.Sprint(a.Confusion.Classes, a.Confusion.Matrix, a.Misclassified); got != "[a b c] [[1 1 0] [0 0 0] [0 1 0]] [{4 a b} {5 c b}]" || a.Confusion.Recall[1] != nil {
+	if got := fmt.Sprint(a.Confusion.Classes, a.Confusion.Matrix,
+		a.Misclassified); got != "[a b c] [[1 1 0] [0 0 0] [0 1 0]] [{4 a b} {5 c b}]" || a.Confusion.Recall[1] != nil {
 		t.Error(got, a.Confusion.Recall)
 	}
 	mentions(t, a.warnings(), "line 3", "line 5", "line 6")

@@ -48,7 +48,8 @@ func TestFitPrintsTheObjectiveAsFarAsTheGapAllows(t *testing.T) {
 
 func TestFitReportsOnlyTheMarginThatThereIs(t *testing.T) {
 	// Two points at a distance of √(2 − 2k) in the feature space have a margin of just that width.
-	a := parse[marginAnswer](t, succeed(t, "fit", fileWith(t, "x,label\n0,p\n1,q\n"), "--gamma", "1", "--scale", "none", "-C", "100", "--cv", "0", "--json").stdout)
+	a := parse[marginAnswer](t,
+		succeed(t, "fit", fileWith(t, "x,label\n0,p\n1,q\n"), "--gamma", "1", "--scale", "none", "-C", "100", "--cv", "0", "--json").stdout)
 	if a.Weights != nil || math.Abs(*a.Width-math.Sqrt(2-2/math.E)) > 1e-9 {
 		t.Errorf("an RBF has the weights %v and the width %v", a.Weights, *a.Width)
 	}

@@ -9,7 +9,8 @@ import (
 )
 
 // noiseTable writes 240 rows. Each unit has its own features and label, and the two are unrelated.
-func noiseTable(seed uint64, header string, rowsPerUnit int, row func(random *rand.Rand, unit, line int, a, b float64, y int) string) string {
+func noiseTable(seed uint64, header string, rowsPerUnit int,
+	row func(random *rand.Rand, unit, line int, a, b float64, y int) string) string {
 	random, text := rand.New(rand.NewPCG(seed, 9)), header+"\n"
 	for unit := range 240 / rowsPerUnit {
 		a, b, y := random.NormFloat64(), random.NormFloat64(), random.IntN(2)
@@ -115,7 +116,8 @@ func TestSeveralSeriesHaveTheirOwnLastValues(t *testing.T) {
 }
 
 func TestATestFileOfTrainingRowsIsNamed(t *testing.T) {
-	table := noiseTable(1, "a,b,label", 1, func(_ *rand.Rand, _, _ int, a, b float64, y int) string { return fmt.Sprintf("%.4f,%.4f,%d", a, b, y) })
+	table := noiseTable(1, "a,b,label", 1,
+		func(_ *rand.Rand, _, _ int, a, b float64, y int) string { return fmt.Sprintf("%.4f,%.4f,%d", a, b, y) })
 	inFolderWith(t, map[string]string{"all.csv": table, "some.csv": strings.Join(strings.Split(table, "\n")[:50], "\n")})
 	mentions(t, succeed(t, "fit", "all.csv", "--test", "some.csv").stderr, "100% of the rows of some.csv are training rows")
 }

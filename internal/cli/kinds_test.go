@@ -13,7 +13,8 @@ import (
 	"kernellab/internal/report"
 )
 
-const messages = "id,message,kind\n1,Win a free prize now,spam\n2,See you at lunch,ham\n3,Free entry: call now,spam\n4,Call me after lunch,ham\n5,Your prize is free,spam\n6,Lunch with you soon,ham\n"
+const messages = "id,message,kind\n1,Win a free prize now,spam\n2,See you at lunch,ham\n3,Free entry: " +
+	"call now,spam\n4,Call me after lunch,ham\n5,Your prize is free,spam\n6,Lunch with you soon,ham\n"
 
 // wideRows returns a LIBSVM file with two of 100,000 features in each row.
 func wideRows(rows int) string {

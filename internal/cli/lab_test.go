@@ -32,7 +32,8 @@ func TestTheLabResumesUnlessFlagsSayOtherwise(t *testing.T) {
 }
 
 func TestShow(t *testing.T) {
-	if out := succeed(t, "show", "--pane", "spectrum", "--kernel", "poly", "--size", "80x24").stdout; strings.Count(out, "\n") != 24 || !strings.Contains(out, "rank 6") || strings.Contains(out, "\x1b") {
+	if out := succeed(t, "show", "--pane", "spectrum", "--kernel", "poly", "--size", "80x24").stdout; strings.Count(out, "\n") != 24 ||
+		!strings.Contains(out, "rank 6") || strings.Contains(out, "\x1b") {
 		t.Error(out)
 	}
 	name := filepath.Join(t.TempDir(), "figure.png")

@@ -158,7 +158,8 @@ func TestCO2IsScoredOnItsLaterYears(t *testing.T) {
 
 func TestEveryMachinesTunedCommandGivesItsScore(t *testing.T) {
 	for _, flags := range []string{
-		"--machine ridge --kernel exp(-a*dist);a=3", "--machine gp --kernel matern", "--machine gp --score rmse", "--machine svr", "--machine oneclass",
+		"--machine ridge --kernel exp(-a*dist);a=3", "--machine gp --kernel matern", "--machine gp --score rmse",
+		"--machine svr", "--machine oneclass",
 	} {
 		model := scratch(t, "model.json")
 		tuned := askMachine(t, append([]string{"tune", waveFile, "--cv", "3", "--test", waveFile, "--save", model}, strings.Fields(flags)...)...)
@@ -238,7 +239,8 @@ func TestEveryMachineKeepsWithinAServersLimits(t *testing.T) {
 	}
 	s := testSession("")
 	s.client = engine.NewPool(engine.PoolOptions{JobBytes: 8 << 20}).Client()
-	if o := s.capture(t, "fit", "--data", "wave", "--n", "2000", "--machine", "gp"); o.status != 1 || !strings.Contains(o.stderr, "Gram matrix") {
+	if o := s.capture(t, "fit", "--data", "wave", "--n", "2000", "--machine", "gp"); o.status != 1 ||
+		!strings.Contains(o.stderr, "Gram matrix") {
 		t.Errorf("a Gram matrix above a job's memory: %+v", o)
 	}
 }

@@ -53,14 +53,16 @@ rank then climbs to N, and a polynomial's stays at M.`,
 	}
 	cmd.Flags().IntSliceVar(&q.sizes, "sizes", nil, "numbers of points, such as `50,100,200` (default five that end at all of them)")
 	addToleranceFlag(cmd, &q.relative)
-	cmd.Flags().IntVar(&q.bits, "bits", 0, fmt.Sprintf("count as if numbers had `B` bits, from %d to %d (float64 has 53)", engine.MinBits, engine.MaxBits))
+	cmd.Flags().IntVar(&q.bits, "bits", 0,
+		fmt.Sprintf("count as if numbers had `B` bits, from %d to %d (float64 has 53)", engine.MinBits, engine.MaxBits))
 	addJSONFlag(cmd)
 	addUnfittedFlags(cmd)
 	return cmd
 }
 
 func addToleranceFlag(cmd *cobra.Command, relative *float64) {
-	cmd.Flags().Float64Var(relative, "tolerance", 0, "eigenvalues below this share of the largest count as zero (default N times machine epsilon)")
+	cmd.Flags().Float64Var(relative, "tolerance", 0,
+		"eigenvalues below this share of the largest count as zero (default N times machine epsilon)")
 }
 
 func checkTolerance(cmd *cobra.Command, relative float64) error {
@@ -101,7 +103,8 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	if err != nil {
 		return err
 	}
-	if changed("kernel") || slices.ContainsFunc(experiment.KernelParams(), func(p engine.ParamSpec) bool { return changed(p.Name) && !e.HasParam(p.Name) }) {
+	if changed("kernel") || slices.ContainsFunc(experiment.KernelParams(),
+		func(p engine.ParamSpec) bool { return changed(p.Name) && !e.HasParam(p.Name) }) {
 		if q.kernels, err = base.WithSource(e.Source).Kernels(cmd.Flags()); err != nil {
 			return usageError{err}
 		}
@@ -154,7 +157,8 @@ func (s *session) rank(ctx context.Context, q rankRequest) (*report.Report, erro
 			return nil, usagef("--bits works the kernel out anew from coordinates, and the rows of %s have none: leave out --bits", name)
 		}
 		if n > engine.MaxBitsPoints {
-			return nil, usagef("--bits is limited to %d points, and %s has %s: take a sample with --n %[1]d", engine.MaxBitsPoints, name, format.Counted(n, "row"))
+			return nil, usagef("--bits is limited to %d points, and %s has %s: take a sample with --n %[1]d",
+				engine.MaxBitsPoints, name, format.Counted(n, "row"))
 		}
 	}
 	sizes := q.sizes

@@ -21,7 +21,8 @@ func TestReferenceRanksInBits(t *testing.T) {
 		t.Fatalf("%d ranks", len(reference.Ranks))
 	}
 	for _, want := range reference.Ranks {
-		got := ask(t, "rank", "../../testdata/"+want.Data, "--kernel", want.Kernel, "--bits", fmt.Sprint(want.Bits), "--sizes", "200", "--scale", "none")
+		got := ask(t, "rank", "../../testdata/"+want.Data, "--kernel", want.Kernel,
+			"--bits", fmt.Sprint(want.Bits), "--sizes", "200", "--scale", "none")
 		if got.Curves[0].Ranks[0] != want.Rank {
 			t.Errorf("%+v: got %v", want, got.Curves)
 		}

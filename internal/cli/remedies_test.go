@@ -34,7 +34,8 @@ func TestAFaultyMatrixIsToldItsRemedy(t *testing.T) {
 }
 
 func TestTuneSaysThatPlainNumbersStay(t *testing.T) {
-	mentions(t, succeed(t, "tune", "--data", "wave", "--n", "12", "--machine", "gp", "--kernel", "exp(-3*dist)").stdout, "stay as typed", "; a=3")
+	mentions(t, succeed(t, "tune", "--data", "wave", "--n", "12", "--machine", "gp", "--kernel", "exp(-3*dist)").stdout,
+		"stay as typed", "; a=3")
 }
 
 func TestPanesKeepTheDataWhereTheMachineDoesNotSuit(t *testing.T) {
@@ -42,8 +43,10 @@ func TestPanesKeepTheDataWhereTheMachineDoesNotSuit(t *testing.T) {
 	numbered := fileWith(t, strings.NewReplacer("spam", "1", "ham", "2").Replace(messages))
 	mentions(t, succeed(t, "show", numbered, "--machine", "ridge", "--pane", "dual").stdout, "The weight α of each bump")
 	tiny := fileWith(t, "x,y\n0.5,0.001\n1.5,0.004\n2.5,0.002\n3.5,0.003\n")
-	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--epsilon", "0.1", "--pane", "dual").stdout, "holds every point", "use ε = 0.0003")
-	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--epsilon", "0.1", "--pane", "dual", "--epsilon", "0.0003").stdout, "The solver, step")
+	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--epsilon", "0.1", "--pane", "dual").stdout,
+		"holds every point", "use ε = 0.0003")
+	mentions(t, succeed(t, "show", tiny, "--machine", "svr", "--epsilon", "0.1", "--pane", "dual", "--epsilon", "0.0003").stdout,
+		"The solver, step")
 }
 
 func TestTextsAreCountedByRows(t *testing.T) {

@@ -46,13 +46,15 @@ func TestOnlyARisingEdgeOfTheGridIsNoted(t *testing.T) {
 		{[]string{"linear"}, engine.RMSE, [][]float64{{0.5, 0.6, 0.7}}, []analysis.Edge{{Param: "C", Largest: false}}},
 		{[]string{"linear"}, engine.Accuracy, [][]float64{{0.5, 0.7, 0.6}}, nil},
 		{[]string{"linear"}, engine.Accuracy, [][]float64{{0.7, 0.7}}, nil},
-		{[]string{"rbf(gamma=1)", "rbf(gamma=2)"}, engine.Accuracy, [][]float64{{0.5, 0.9, 0.5}, {0.5, 0.6, 0.5}}, []analysis.Edge{{Param: "gamma", Largest: false}}},
+		{[]string{"rbf(gamma=1)", "rbf(gamma=2)"}, engine.Accuracy,
+			[][]float64{{0.5, 0.9, 0.5}, {0.5, 0.6, 0.5}}, []analysis.Edge{{Param: "gamma", Largest: false}}},
 		{[]string{"poly(degree=1)", "poly(degree=2)"}, engine.Accuracy, [][]float64{{0.5, 0.9, 0.5}, {0.5, 0.6, 0.5}}, nil},
 	} {
 		tuning := &analysis.Tuning{Adopted: experiment.Default(), Cells: make([][]engine.Cell, len(c.kernels))}
 		for i, spec := range c.kernels {
 			for j, score := range c.scores[i] {
-				tuning.Cells[i] = append(tuning.Cells[i], engine.Cell{Kernel: experiment.Kernel(spec), C: float64(j + 1), ScoreName: c.name, Score: score})
+				tuning.Cells[i] = append(tuning.Cells[i],
+					engine.Cell{Kernel: experiment.Kernel(spec), C: float64(j + 1), ScoreName: c.name, Score: score})
 			}
 		}
 		row, column := engine.Best(tuning.Cells)
@@ -87,7 +89,8 @@ func TestPredictSetsItsAccuracyBesideTheBaseline(t *testing.T) {
 		t.Errorf("even classes: %q", got)
 	}
 	uneven := fileWith(t, "x,class\n"+strings.Repeat("-2,a\n", 8)+"-1,b\n2,b\n")
-	mentions(t, succeed(t, "predict", model, uneven).stderr, "accuracy: 90.0% of 10 labelled rows\n", "baseline: 80.0%", "balanced accuracy is 75.0%")
+	mentions(t, succeed(t, "predict", model, uneven).stderr,
+		"accuracy: 90.0% of 10 labelled rows\n", "baseline: 80.0%", "balanced accuracy is 75.0%")
 	got := parse[struct {
 		Baseline float64
 		Balanced float64 `json:"balanced_accuracy"`

@@ -63,7 +63,8 @@ func TestScoresMatchTheReference(t *testing.T) {
 		t.Fatal("the reference has no scores")
 	}
 	for _, want := range cases {
-		got := askScores(t, "fit", reference+want.Data, "--test", reference+want.Test, "--kernel", want.Kernel, "-C", fmt.Sprint(want.C), "--scale", want.Scale)
+		got := askScores(t, "fit", reference+want.Data, "--test", reference+want.Test,
+			"--kernel", want.Kernel, "-C", fmt.Sprint(want.C), "--scale", want.Scale)
 		// The solver's tolerance may swap a few of the pairs of rows that the AUC counts.
 		if math.Abs(got.AUC-want.AUC) > 5e-4 || math.Abs(got.Balanced-want.Balanced) > 1e-12 {
 			t.Errorf("AUC %v and balanced accuracy %v, want %+v", got.AUC, got.Balanced, want)
@@ -82,7 +83,8 @@ func TestARareClassIsFoundAndTheModelKept(t *testing.T) {
 		t.Errorf("the cell has %+v, and its command %+v", tuned.Best, fitted)
 	}
 	same := scratch(t, "same.json")
-	if tested := adopted(t, tuned, "--test", rareTest, "--save", same); tested.Balanced != *tuned.Test || contentOf(t, same) != contentOf(t, model) {
+	if tested := adopted(t, tuned, "--test", rareTest, "--save", same); tested.Balanced != *tuned.Test ||
+		contentOf(t, same) != contentOf(t, model) {
 		t.Errorf("tune's model scores %v, and fit's %v", *tuned.Test, tested.Balanced)
 	}
 }
@@ -98,7 +100,8 @@ func TestAnyCellScoresAsItsOwnFit(t *testing.T) {
 			t.Errorf("%s gives %+v, and the cell %+v", tuned.Command, got, tuned.Best)
 		}
 		cell := tuned.Grid[13]
-		if got := askScores(t, slices.Concat([]string{"fit"}, flags, []string{"--kernel", cell.Kernel, "-C", fmt.Sprint(cell.C)})...); got.CVScore != cell.CVScore {
+		if got := askScores(t, slices.Concat([]string{"fit"}, flags,
+			[]string{"--kernel", cell.Kernel, "-C", fmt.Sprint(cell.C)})...); got.CVScore != cell.CVScore {
 			t.Errorf("%+v, and its fit %+v", cell, got)
 		}
 	}
@@ -140,7 +143,8 @@ func speakers(t *testing.T) string {
 func TestGroupsStayWithinEveryKindOfFold(t *testing.T) {
 	file := speakers(t)
 	leaky, honest := []string{file, "--group", "none", "--gamma", "5"}, []string{file, "--group", "speaker", "--gamma", "5"}
-	if a, b := askScores(t, append([]string{"fit"}, leaky...)...), askScores(t, append([]string{"fit"}, honest...)...); a.CVScore < 0.95 || b.CVScore > 0.75 {
+	if a, b := askScores(t, append([]string{"fit"}, leaky...)...), askScores(t, append([]string{"fit"}, honest...)...); a.CVScore < 0.95 ||
+		b.CVScore > 0.75 {
 		t.Errorf("fit: %v without groups, and %v with", a.CVScore, b.CVScore)
 	}
 	if a := askScores(t, append([]string{"tune", "--cv", "4"}, honest...)...); a.Best.CVScore > 0.9 || *a.Nested > 0.75 {
@@ -179,7 +183,8 @@ func TestProbabilitiesAreSavedAndRiseWithF(t *testing.T) {
 	if p := askScores(t, "predict", model, file); len(p.Classes) != 3 || p.Probabilities[0][0] < 0.9 || p.Probabilities[1] != nil {
 		t.Errorf("%q: %v", p.Classes, p.Probabilities)
 	}
-	mentions(t, succeed(t, "predict", model, file, "--probability").stdout, "label,p(setosa),p(versicolor),p(virginica)\nsetosa,0.9", "\nNA,NA,NA,NA\n")
+	mentions(t, succeed(t, "predict", model, file, "--probability").stdout,
+		"label,p(setosa),p(versicolor),p(virginica)\nsetosa,0.9", "\nNA,NA,NA,NA\n")
 
 	succeed(t, "fit", "--data", "iris", "--save", model)
 	refuses(t, 1, []string{"predict", model, file, "--probability"}, "fit --probability")
@@ -189,7 +194,8 @@ func TestProbabilitiesAreSavedAndRiseWithF(t *testing.T) {
 func TestASearchThatFindsNothingSaysSoAndWhatHelps(t *testing.T) {
 	args := []string{"tune", rare, "--kernel", "linear", "--nested=false"}
 	for flags, advice := range map[string]string{"": "--balanced weights", "--balanced --score accuracy": "try --score balanced"} {
-		mentions(t, strings.Join(askScores(t, append(args, strings.Fields(flags)...)...).Warnings, "\n"), "better than the majority baseline", advice)
+		mentions(t, strings.Join(askScores(t, append(args, strings.Fields(flags)...)...).Warnings, "\n"),
+			"better than the majority baseline", advice)
 	}
 	if a := askScores(t, append(args, "--balanced")...); len(a.Warnings) > 0 {
 		t.Errorf("after following the advice: %q", a.Warnings)

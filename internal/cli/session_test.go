@@ -36,7 +36,8 @@ func TestJSONFields(t *testing.T) {
 			}
 		}
 	}
-	if got, err := json.Marshal([]report.Number{report.Number(math.NaN()), report.Number(math.Inf(-1)), 0.5}); string(got) != "[null,null,0.5]" {
+	if got, err := json.Marshal([]report.Number{report.Number(math.NaN()),
+		report.Number(math.Inf(-1)), 0.5}); string(got) != "[null,null,0.5]" {
 		t.Errorf("%s, %v", got, err)
 	}
 }
@@ -82,7 +83,8 @@ func TestUsersTextCannotDriveTheTerminal(t *testing.T) {
 		{"fit", file, "--save", model}, {"predict", model, file}, {"features", file},
 		{"fit", escape}, {"fit", "--kernel", escape}, {"fit", "--" + escape},
 	} {
-		if o := testSession("").capture(t, args...); strings.Contains(o.stdout+o.stderr, "\x1b") || !strings.ContainsAny(o.stdout+o.stderr, "\uFFFD\\") {
+		if o := testSession("").capture(t, args...); strings.Contains(o.stdout+o.stderr, "\x1b") ||
+			!strings.ContainsAny(o.stdout+o.stderr, "\uFFFD\\") {
 			t.Errorf("%q: %+v", args, o)
 		}
 	}

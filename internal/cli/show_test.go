@@ -67,7 +67,8 @@ func TestCaptionsQuoteTheHeldOutScoreUnlessTheFigureIsBare(t *testing.T) {
 			t.Errorf("%q is not in %q", want, text)
 		}
 	}
-	if text := svgText(exported(t, "show", "--bare", "--out", "f.svg")); strings.Contains(text, "kernellab") || strings.Contains(text, "Decision") || !strings.Contains(text, "support vector") {
+	if text := svgText(exported(t, "show", "--bare", "--out", "f.svg")); strings.Contains(text, "kernellab") ||
+		strings.Contains(text, "Decision") || !strings.Contains(text, "support vector") {
 		t.Errorf("a bare figure has the text %q", text)
 	}
 	if numbers := exported(t, "show", "my data/signs.csv", "--out", "f.csv"); !strings.Contains(numbers, ",-1,-1,") {

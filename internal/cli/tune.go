@@ -136,8 +136,9 @@ func (q tuneRequest) nesting(d *analysis.Data, test *analysis.TestRows) (nests, 
 		return q.nested, false
 	}
 	once = d.NestsOnce(q.search())
+	tested := q.experiment.Test != "" || once && test.Len() > 0
 	// A test file must not choose among candidates, or its score would be too good.
-	return len(q.candidates) > 1 || q.experiment.Test == "" && !(once && test.Len() > 0), once
+	return len(q.candidates) > 1 || !tested, once
 }
 
 // check prepares a candidate, and refuses what would fail after its search.

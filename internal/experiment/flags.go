@@ -33,11 +33,14 @@ func fields() []field {
 		return field{name, usage, applies, func(e *Experiment) pflag.Value { return text(e.Read.Field(name)) }}
 	}
 	return []field{
-		{"n", "points to generate (default 120), or rows of a table to sample (default all)", always, func(e *Experiment) pflag.Value { return whole(&e.N) }},
-		{"held-out", "further points to generate for testing (default 300)", generated, func(e *Experiment) pflag.Value { return whole(&e.HeldOut) }},
+		{"n", "points to generate (default 120), or rows of a table to sample (default all)",
+			always, func(e *Experiment) pflag.Value { return whole(&e.N) }},
+		{"held-out", "further points to generate for testing (default 300)",
+			generated, func(e *Experiment) pflag.Value { return whole(&e.HeldOut) }},
 		{"noise", "standard deviation of a generated set's noise", generated, func(e *Experiment) pflag.Value { return number(&e.Noise) }},
 		{"classes", "number of blobs, 2 to 5 (default 3)", only("blobs"), func(e *Experiment) pflag.Value { return whole(&e.Classes) }},
-		{"dim", "coordinates of the normal or uniform points (default 2)", Source.takesDim, func(e *Experiment) pflag.Value { return whole(&e.Dim) }},
+		{"dim", "coordinates of the normal or uniform points (default 2)",
+			Source.takesDim, func(e *Experiment) pflag.Value { return whole(&e.Dim) }},
 		{"seed", "seed for generating, sampling and folds (default 1)", always, func(e *Experiment) pflag.Value { return seed(&e.Seed) }},
 		reading("label", "column to predict: a name, a number from 1, or none", table),
 		reading("features", "feature columns, separated by commas", table),

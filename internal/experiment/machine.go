@@ -68,7 +68,8 @@ func (e Experiment) tasked() Experiment {
 	return e
 }
 
-// WithSource returns e with other data. It keeps the kernel and the machine unless they are known not to suit, and leaves the choice to a new file.
+// WithSource returns e with other data. It keeps the kernel and the machine unless they are known not to suit, and leaves the
+// choice to a new file.
 func (e Experiment) WithSource(s Source) Experiment {
 	sameData := s.Data == e.Data && s.File == e.File
 	e.Source = s
@@ -134,7 +135,8 @@ func (e Experiment) UnusedFlags(fs *pflag.FlagSet) (warnings []*advice.Message) 
 	for _, spec := range MachineParams() {
 		long, _ := paramFlag(spec)
 		if fs.Changed(long) && !e.HasParam(spec.Name) && !hasParam(Kernel(e.Kernel).ParamSpecs(), spec.Name) {
-			warnings = append(warnings, advice.Newf("%s has no effect on %s: it is for --machine %s", usualFlag(spec), e.Machine, machinesWith(spec.Name)))
+			warnings = append(warnings,
+				advice.Newf("%s has no effect on %s: it is for --machine %s", usualFlag(spec), e.Machine, machinesWith(spec.Name)))
 		}
 	}
 	if balanced, _ := fs.GetBool("balanced"); balanced && !e.Classifies() {

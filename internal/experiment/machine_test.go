@@ -38,7 +38,8 @@ func TestEditsOfTargets(t *testing.T) {
 	counts := datasets.Set{X: datasets.Points{Dim: 1, Values: []float64{0, 1, 2}}, Y: []int{0, 1, 0}, Classes: []string{"3", "10"}}
 	edits := Edits("").AddTarget([]float64{4}, 0.5).Move(0, -2, 9).Move(0, -1, 7).Target(1, 6).Delete(2).AddPlace(8)
 	got, err := edits.Apply(counts)
-	if err != nil || edits.Len() != 5 || !slices.Equal(got.Points().Values, []float64{-1, 1, 4, 8}) || !slices.Equal(got.Target, []float64{7, 6, 0.5, 4.5}) || got.Y != nil {
+	if err != nil || edits.Len() != 5 || !slices.Equal(got.Points().Values, []float64{-1, 1, 4, 8}) ||
+		!slices.Equal(got.Target, []float64{7, 6, 0.5, 4.5}) || got.Y != nil {
 		t.Errorf("%s gave %+v (%v)", edits, got, err)
 	}
 	counts.Classes = []string{"few", "many"}

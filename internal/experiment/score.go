@@ -38,7 +38,8 @@ func parseScore(name string) engine.Score {
 }
 
 func (e Experiment) checkScore() error {
-	if e.Score == "" || e.MachineOpen() && slices.Contains(engine.UsualMachine(engine.Regression).Scores(), e.Score) || slices.Contains(e.Machine.Scores(), e.Score) {
+	if e.Score == "" || e.MachineOpen() && slices.Contains(engine.UsualMachine(engine.Regression).Scores(), e.Score) ||
+		slices.Contains(e.Machine.Scores(), e.Score) {
 		return nil
 	}
 	return fmt.Errorf("the score %.40q does not apply to this machine: choose from %s", e.Score, strings.Join(e.ScoreNames(), ", "))

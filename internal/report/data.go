@@ -147,7 +147,8 @@ func (r *Report) addGrowth(g *analysis.Growth, rough *analysis.Roughness) {
 		rough = &analysis.Roughness{ApproxError: rough.ApproxError}
 	} else {
 		r.Say("", "more may still help, and take longer: %s %s",
-			advice.Setting{Name: "approx", Value: string(e.Approx.Method)}, advice.Setting{Name: "approx-size", Value: fmt.Sprint(2 * e.Approx.Size)})
+			advice.Setting{Name: "approx", Value: string(e.Approx.Method)},
+			advice.Setting{Name: "approx-size", Value: fmt.Sprint(2 * e.Approx.Size)})
 	}
 	r.addRoughness(rough)
 }

@@ -46,6 +46,7 @@ func (r *Report) setNull(names ...string) {
 // Number is null in JSON where it is not finite.
 type Number float64
 
+// MarshalJSON implements json.Marshaler.
 func (n Number) MarshalJSON() ([]byte, error) {
 	if math.IsNaN(float64(n)) || math.IsInf(float64(n), 0) {
 		return []byte("null"), nil

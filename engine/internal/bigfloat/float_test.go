@@ -75,7 +75,8 @@ func TestSpecialValuesBehaveAsInFloat64(t *testing.T) {
 		for _, b := range values {
 			x, y := From(a), From(b)
 			got := []Float{x.Add(y), x.Mul(y), x.Div(y), x.Pow(y), x.Min(y), x.Max(y), x.Sqrt(), x.Exp(), x.Log(), x.Sin(), x.Cos(), x.Tanh()}
-			want := []float64{a + b, a * b, a / b, math.Pow(a, b), min(a, b), max(a, b), math.Sqrt(a), math.Exp(a), math.Log(a), math.Sin(a), math.Cos(a), math.Tanh(a)}
+			want := []float64{a + b, a * b, a / b, math.Pow(a, b), min(a, b), max(a, b),
+				math.Sqrt(a), math.Exp(a), math.Log(a), math.Sin(a), math.Cos(a), math.Tanh(a)}
 			for i, w := range want {
 				g := got[i].Float64()
 				near := !math.IsInf(w, 0) && math.Abs(g-w) <= 1e-14*math.Abs(w)

@@ -49,13 +49,15 @@ func TestItAgreesWithGonum(t *testing.T) {
 		want.LTo(&lower)
 		product.MulVec(&lower, mat.NewVecDense(n, b))
 		f := filled(n, decaying)
-		if err := errors.Join(f.Factorise(t.Context(), shift), want.SolveVecTo(&solution, mat.NewVecDense(n, b)), want.InverseTo(&inverse)); err != nil {
+		if err := errors.Join(f.Factorise(t.Context(), shift),
+			want.SolveVecTo(&solution, mat.NewVecDense(n, b)), want.InverseTo(&inverse)); err != nil {
 			t.Fatal(err)
 		}
 		x, _ := f.Solve(t.Context(), b)
 		trace, _ := f.InverseTrace(t.Context())
 		got := append(append(x, f.Multiply(b)...), trace, f.LogDeterminant())
-		if !floats.EqualApprox(got, append(append(solution.RawVector().Data, product.RawVector().Data...), mat.Trace(&inverse), want.LogDet()), 1e-11) {
+		if !floats.EqualApprox(got,
+			append(append(solution.RawVector().Data, product.RawVector().Data...), mat.Trace(&inverse), want.LogDet()), 1e-11) {
 			t.Errorf("order %d: %v", n, got)
 		}
 		checkTriangle(t, &lower, product.RawVector().Data, b)

@@ -147,7 +147,8 @@ func TestLeadingFindsTheLargestPairs(t *testing.T) {
 		}
 		for k, v := range vectors {
 			length := math.Ceil(min(values[k], 1)) // zero past the rank
-			if residual(full, v, values[k]) > 1e-8*want[0] || math.Abs(floats.Norm(v, 2)-length) > 1e-10 || math.Abs(floats.Dot(v, vectors[(k+1)%3])) > 1e-10 {
+			if residual(full, v, values[k]) > 1e-8*want[0] || math.Abs(floats.Norm(v, 2)-length) > 1e-10 ||
+				math.Abs(floats.Dot(v, vectors[(k+1)%3])) > 1e-10 {
 				t.Errorf("%s: vector %d is wrong", name, k)
 			}
 		}

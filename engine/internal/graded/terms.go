@@ -31,7 +31,8 @@ type terms struct {
 }
 
 func newTerms(n, places int) *terms {
-	t := &terms{n: n, places: places, tiles: make([][][]float64, vec.Pad(n)/vec.Lanes), lengths: make([]int, places), chosen: make([]float64, places*n)}
+	t := &terms{n: n, places: places, tiles: make([][][]float64, vec.Pad(n)/vec.Lanes),
+		lengths: make([]int, places), chosen: make([]float64, places*n)}
 	for i := range t.tiles {
 		t.tiles[i] = make([][]float64, places)
 	}

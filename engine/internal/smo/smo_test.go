@@ -135,7 +135,8 @@ func TestRoughProductsNeverReachTheAnswer(t *testing.T) {
 func TestTwoPointsByHand(t *testing.T) {
 	// K = [1 ½; ½ 1], so β = (−a, a) gives 2a − a²/2, which is highest at a = 2.
 	for c, want := range map[float64]Solution{10: {Objective: -2}, 1: {Objective: -1.5, LeastBias: -0.5, Limited: true}} {
-		p := Problem{Linear: []float64{-1, 1}, Low: []float64{-c, 0}, High: []float64{0, c}, Beta: []float64{0, 0}, Tolerance: 1e-9, MaxIterations: 9}
+		p := Problem{Linear: []float64{-1, 1}, Low: []float64{-c, 0},
+			High: []float64{0, c}, Beta: []float64{0, 0}, Tolerance: 1e-9, MaxIterations: 9}
 		want.Iterations, want.Converged = 1, true
 		if got, err := solve(t.Context(), &lineMatrix{x: []float64{0, 1}}, p, 1); err != nil || got != want || p.Beta[1] != min(c, 2) {
 			t.Errorf("C = %v: %+v with β = %v, %v", c, got, p.Beta, err)

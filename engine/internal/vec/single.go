@@ -22,7 +22,8 @@ type Singles struct {
 // Reset empties s for points of the given dimension, and keeps its memory.
 func (s *Singles) Reset(dim int) {
 	// The first value belongs to no point, so that the assembly always has an address.
-	s.dim, s.offsets, s.values, s.places, s.starts = dim, s.offsets[:0], append(s.values[:0], 0), append(s.places[:0], 0), append(s.starts[:0], 1)
+	s.dim, s.offsets = dim, s.offsets[:0]
+	s.values, s.places, s.starts = append(s.values[:0], 0), append(s.places[:0], 0), append(s.starts[:0], 1)
 }
 
 // Add appends a point. A coordinate counts as zero if its square would be subnormal.

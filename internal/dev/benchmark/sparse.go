@@ -61,7 +61,8 @@ func (b *bench) sparseText(ctx context.Context) ([]row, error) {
 		}
 		title := fmt.Sprintf("sms, %s, C = %g", k, c.cost)
 		ours := func() ([]timing, error) { return fitAndPredictData(ctx, k, set, o) }
-		more, err := b.race([]goal{{"Fit " + title, 3}, {"Predict " + title, 3}}, ours, peer("scikit-learn", "scikit_learn"), peer("oneDAL", "onedal"))
+		more, err := b.race([]goal{{"Fit " + title, 3}, {"Predict " + title, 3}},
+			ours, peer("scikit-learn", "scikit_learn"), peer("oneDAL", "onedal"))
 		rows = append(rows, more...)
 		if err == nil && k.Name() == "linear" {
 			// LIBLINEAR penalises the bias too, so its problem is another, and sets no target.

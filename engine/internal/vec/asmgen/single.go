@@ -25,7 +25,8 @@ func (w width) spreadSingle(m operand.Mem) reg.VecVirtual {
 
 // singleSum keeps its totals in memory, since a tile of single precision has as many registers as one of double.
 func (w width) singleSum() {
-	w.function("singleSum", "func(out, values, offsets, coef *float32, places, starts *int32, count int, tile, tileOffsets *float32, degree int)")
+	w.function("singleSum", "func(out, values, offsets, coef *float32, places, starts *int32, count int, tile, tileOffsets *float32, "+
+		"degree int)")
 	out, values, offsets, coef := operand.Mem{Base: integer("out")}, integer("values"), integer("offsets"), integer("coef")
 	places, starts, count, tile := integer("places"), integer("starts"), integer("count"), integer("tile")
 	tileOffsets, degree := operand.Mem{Base: integer("tileOffsets")}, integer("degree")

@@ -20,7 +20,8 @@ import (
 // New returns the pane.
 func New() pane.Pane {
 	return pane.New(pane.Definition[cursor, request, result]{
-		Info:     pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation", Scores: true, Facts: []string{"best_cell", "nested"}},
+		Info: pane.Info{Name: "tune", Title: "Tune", Summary: "a grid search by cross-validation",
+			Scores: true, Facts: []string{"best_cell", "nested"}},
 		Settings: settings, Bindings: bindings, Point: point,
 		Needs:   pane.Always[cursor, result](pane.Model, pane.Approximable, pane.Scorable),
 		Request: newRequest, Run: request.run, Draw: draw,
