@@ -32,7 +32,8 @@ func (b *builder) keep(filter *grid.Filter, label *grid.Column, skipped func(i i
 			fault = advice.Newf("%s (if %s is a class, say %s)", fault, phrase.Quote(label.GapWord),
 				advice.Setting{Name: "na", Value: NoWords})
 		}
-		if filter.Remove(fault, label.IsGap); b.Schema.Numeric {
+		filter.Remove(fault, label.IsGap)
+		if b.Schema.Numeric {
 			filter.Strays(label, false)
 		}
 	}

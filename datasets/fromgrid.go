@@ -219,7 +219,8 @@ func (b *gridBuilder) encode(labels roles.Labels) (err error) {
 			dated = append(dated, c.Name)
 		}
 		if c.Type != grid.Texts {
-			if f.WasMissing = b.Schema.Fill && labels.ToldByGaps(c); f.WasMissing {
+			f.WasMissing = b.Schema.Fill && labels.ToldByGaps(c)
+			if f.WasMissing {
 				flagged = append(flagged, c.Name)
 			}
 			continue

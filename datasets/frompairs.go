@@ -119,7 +119,8 @@ func (b *builder) pairsFields(f *grid.Pairs, picks roles.Picks) error {
 	for _, j := range picks.Features {
 		s.Fields = append(s.Fields, Field{Name: numberedName(j), Position: j + 1})
 	}
-	if s.Kind = KindSparse; picks.Features == nil {
+	s.Kind = KindSparse
+	if picks.Features == nil {
 		for _, j := range picks.Excluded {
 			s.Excluded = append(s.Excluded, j+1)
 		}

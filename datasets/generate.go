@@ -56,7 +56,8 @@ func Generate(name string, r Recipe) (train, heldOut Set, err error) {
 		return Set{}, Set{}, err
 	}
 	random := stream(r.Seed, forHeldOut)
-	if heldOut = s.sample(r.HeldOut, dim, r.Noise, random); name == "xor4" {
+	heldOut = s.sample(r.HeldOut, dim, r.Noise, random)
+	if name == "xor4" {
 		for i := range heldOut.Points().Values {
 			heldOut.Points().Values[i] *= 0.5 + random.Float64() // the corners themselves would not be unseen
 		}

@@ -53,7 +53,8 @@ func (b *gridBuilder) setMatrixRoles(layout matrixLayout) (err error) {
 			return fmt.Errorf("line %d: a kernel matrix needs a number in every place, and has none in %s", b.grid.Line(lacking[0]),
 				phrase.Quote(c.Name))
 		}
-		if b.plan.Uses[j].Role = roles.Number; c.Doubt != nil {
+		b.plan.Uses[j].Role = roles.Number
+		if c.Doubt != nil {
 			return c.Doubt
 		}
 	}
@@ -123,7 +124,8 @@ func (b *gridBuilder) ownColumns(layout matrixLayout) []int {
 	headings := cell.NewFinder(pick(b.grid.Names(), layout.values))
 	own, taken := make([]int, len(inOrder)), make([]bool, len(inOrder))
 	for i := range own {
-		if own[i] = headings.Find(b.column(layout.names).Spelling(i)); own[i] < 0 || taken[own[i]] {
+		own[i] = headings.Find(b.column(layout.names).Spelling(i))
+		if own[i] < 0 || taken[own[i]] {
 			return inOrder
 		}
 		taken[own[i]] = true

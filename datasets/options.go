@@ -114,7 +114,8 @@ func (l Limits) filled() source.Limits { return source.Limits(l).WithDefaults() 
 // checked returns o with its keywords in lower case.
 func (o ReadOptions) checked() (ReadOptions, error) {
 	for _, column := range []*string{&o.Label, &o.Group, &o.Time} {
-		if *column = cell.Trim(*column); strings.EqualFold(*column, roles.None) {
+		*column = cell.Trim(*column)
+		if strings.EqualFold(*column, roles.None) {
 			*column = roles.None
 		}
 	}

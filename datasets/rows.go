@@ -234,7 +234,8 @@ func (r *rowReader) readFeatures(g *grid.Grid, columns []*grid.Column) (kept []i
 		return nil, err
 	}
 	x, err := r.points(r.ctx, columns, kept)
-	if r.rows.X = x; r.Kind == KindSparse {
+	r.rows.X = x
+	if r.Kind == KindSparse {
 		r.rows.X = NewSparse(x)
 	}
 	return kept, err
@@ -302,7 +303,8 @@ func (r *rowReader) setLabels(label *grid.Column, kept []int) {
 			unknown, example = append(unknown, r.rows.Lines[k]), labels[k]
 		}
 	}
-	if r.rows.Labels = labels; unlabelled != nil {
+	r.rows.Labels = labels
+	if unlabelled != nil {
 		r.warn(advice.Text("no label on " + phrase.Lines(unlabelled)))
 	}
 	if unknown != nil && len(r.Label.Categories) > 0 {

@@ -46,7 +46,8 @@ func NewSchema(s Set) Schema {
 	case Texts:
 		schema.Width, schema.Fields, schema.Kind = 1, []Field{{Name: "text", Position: 1}}, KindTexts
 	}
-	switch schema.Numeric = s.Y == nil && s.Target != nil; {
+	schema.Numeric = s.Y == nil && s.Target != nil
+	switch {
 	case s.Y == nil && s.Target == nil:
 	case schema.Format == format.LIBSVM:
 		schema.Label = Field{Name: "label", Categories: s.Classes}

@@ -191,7 +191,8 @@ func lastValues(train, scored datasets.Set) []float64 {
 	answers := make([]float64, scored.Len())
 	for i := range answers {
 		var known bool
-		if answers[i], known = means[series(scored, i)]; !known {
+		answers[i], known = means[series(scored, i)]
+		if !known {
 			answers[i] = means[all]
 		}
 	}

@@ -187,10 +187,12 @@ const sparseWeights = 1 << 21
 // prepare checks the model and works out what predictions need, once.
 func (m *Model) prepare() error {
 	m.prepared.Do(func() {
-		if m.invalid = m.Validate(); m.invalid != nil {
+		m.invalid = m.Validate()
+		if m.invalid != nil {
 			return
 		}
-		if m.support, m.invalid = objectsOf(m.Support); m.invalid != nil {
+		m.support, m.invalid = objectsOf(m.Support)
+		if m.invalid != nil {
 			return
 		}
 		m.ties = m.findTies()

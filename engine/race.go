@@ -304,7 +304,8 @@ func (r *race) runRound(ctx context.Context, round []heat) error {
 			}
 			e.fits[h.fold] = fits[at]
 		}
-		if left[h.kernel]--; left[h.kernel] == 0 {
+		left[h.kernel]--
+		if left[h.kernel] == 0 {
 			r.rate(h.kernel)
 			r.show(r.cells())
 		}

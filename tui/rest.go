@@ -23,7 +23,8 @@ type restMsg struct{ press int }
 func (l *lab) awaitRest() tea.Cmd {
 	r := &l.resting
 	r.presses++
-	if r.moving = r.after > 0 && l.course.Unsolved(); !r.moving {
+	r.moving = r.after > 0 && l.course.Unsolved()
+	if !r.moving {
 		return nil
 	}
 	msg := restMsg{r.presses}

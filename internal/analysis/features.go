@@ -48,7 +48,8 @@ func (w *Workspace) Features(ctx context.Context, s experiment.Source, kernel st
 			f.NoMap = fmt.Errorf("%w: a kernel matrix gives only the inner products", engine.ErrNoFeatureMap)
 			return f, nil
 		}
-		if f.Map, f.NoMap = engine.NewFeatureMap(k, f.Dim); f.NoMap != nil {
+		f.Map, f.NoMap = engine.NewFeatureMap(k, f.Dim)
+		if f.NoMap != nil {
 			return f, nil
 		}
 		return f, f.check(ctx, d.Train)
@@ -115,7 +116,8 @@ func (f *Features) check(ctx context.Context, s datasets.Set) (err error) {
 	if err != nil {
 		return err
 	}
-	if f.MaxError = floats.Distance(f.ByKernel, f.ByMap, math.Inf(1)); f.MaxError > 0 {
+	f.MaxError = floats.Distance(f.ByKernel, f.ByMap, math.Inf(1))
+	if f.MaxError > 0 {
 		f.RelativeError = f.MaxError / floats.Norm(f.ByKernel, math.Inf(1))
 	}
 	return nil

@@ -45,11 +45,13 @@ func (r *jobReader) Read(p []byte) (n int, err error) {
 	}
 	if r.release == nil {
 		var refused error
-		if r.release, refused = sched.ReserveIfBudgeted(r.ctx, r.workspace.bytesToRead(r.file, p[:n]), "reading it"); refused != nil {
+		r.release, refused = sched.ReserveIfBudgeted(r.ctx, r.workspace.bytesToRead(r.file, p[:n]), "reading it")
+		if refused != nil {
 			return 0, refused
 		}
 	}
-	if r.done += int64(n); r.size > 0 {
+	r.done += int64(n)
+	if r.size > 0 {
 		sched.Report(r.ctx, min(float64(r.done)/float64(r.size), 1))
 	}
 	return n, err

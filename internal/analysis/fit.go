@@ -133,7 +133,8 @@ func (w *Workspace) labelled(ctx context.Context, e experiment.Experiment) (engi
 	if err != nil {
 		return k, nil, err
 	}
-	if d = d.For(e.Machine); d.NoLabel != nil {
+	d = d.For(e.Machine)
+	if d.NoLabel != nil {
 		return k, d, noLabel{d.NoLabel}
 	}
 	return k, d, nil

@@ -86,7 +86,8 @@ func (w *Workspace) GrowRankCurves(ctx context.Context, r RankRequest, show func
 			if stopped := sched.Checkpoint(ctx); stopped != nil {
 				return nil, stopped
 			}
-			if c.Err = err; err == nil {
+			c.Err = err
+			if err == nil {
 				c.Ranks = append(slices.Clip(c.Ranks), rank)
 			}
 			sched.Report(ctx, done/whole)

@@ -38,7 +38,8 @@ func (w *Workspace) Summary(ctx context.Context, asked experiment.Experiment, sh
 	if e != asked {
 		show(new(s)) // so that a lab can take the settled experiment at once
 	}
-	if s.Fit, s.Unfitted = w.Draft(ctx, e); s.Unfitted == nil {
+	s.Fit, s.Unfitted = w.Draft(ctx, e)
+	if s.Unfitted == nil {
 		s.Verdict = s.Fit.Verdict
 		if !s.Fit.Converged || d.HeldOut.Len() == 0 {
 			show(new(s))

@@ -42,7 +42,8 @@ func (w *Workspace) Trace(ctx context.Context, e experiment.Experiment) (*Trace,
 		end := slices.IndexFunc(t.Steps, func(s engine.Step) bool {
 			return s.Gap <= closedGap*math.Abs(s.Objective) && (!fit.Converged || sameDigits(s.Bias, bias))
 		})
-		if t.Converged = end >= 0 || fit.Converged; end >= 0 {
+		t.Converged = end >= 0 || fit.Converged
+		if end >= 0 {
 			t.Steps = slices.Clone(t.Steps[:end+1])
 		}
 		return t, nil

@@ -51,7 +51,8 @@ func (w *Workspace) YourLine(ctx context.Context, e experiment.Experiment, line 
 	d, margin, penalty := best.Data, best.Margin(), penalties(best)
 	y := &YourLine{Data: d, Yours: scoreLine(d, penalty, line), Soft: best.Bounded > 0}
 	const flat = 1e-4 // of f, which is ±1 on the margins
-	if y.NoBest = floats.Max(best.Train.Decision)-floats.Min(best.Train.Decision) < flat; y.NoBest {
+	y.NoBest = floats.Max(best.Train.Decision)-floats.Min(best.Train.Decision) < flat
+	if y.NoBest {
 		y.Best.Cost = -best.Objective
 		return y, nil
 	}

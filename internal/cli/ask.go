@@ -34,7 +34,8 @@ func (s *session) sayQuestion(err error, q *advice.Question, numbered bool) {
 		widest = max(widest, len([]rune(flags[k])))
 	}
 	for k, choice := range q.Choices {
-		if text += "\n  "; numbered {
+		text += "\n  "
+		if numbered {
 			text += fmt.Sprintf("%2d  ", k+1)
 		}
 		text += fmt.Sprintf("%-*s  # %s", widest, flags[k], plain.Line(choice.Meaning))

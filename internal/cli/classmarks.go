@@ -51,7 +51,8 @@ func (s *session) openBook(cmd *cobra.Command) (b gradebook.Book, err error) {
 	return b, s.compute(cmd.Context(), "marking", func(ctx context.Context) error {
 		for i, work := range b.Class {
 			var change func(*store.State)
-			if change, _ = work.Rejudge(ctx, s.workspace, b.Course); change != nil { // the book warns of what failed
+			change, _ = work.Rejudge(ctx, s.workspace, b.Course)
+			if change != nil { // the book warns of what failed
 				change(&b.Class[i].State)
 			}
 		}

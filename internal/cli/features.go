@@ -37,7 +37,8 @@ For a kernel on text, it counts the pieces that are possible and that occur.`,
 
 func (s *session) runFeatures(cmd *cobra.Command, args []string) error {
 	base := experiment.Default()
-	if base.Kernel = "poly(degree=2)"; !namesData(cmd, args) {
+	base.Kernel = "poly(degree=2)"
+	if !namesData(cmd, args) {
 		base.Source = experiment.Normal(100, 3, base.Seed)
 	}
 	if method, _ := cmd.Flags().GetString("approx"); method != "" && method != experiment.Exact && !cmd.Flags().Changed("degree") {

@@ -22,7 +22,8 @@ func (s *session) experiment(
 ) (experiment.Experiment, error) {
 	file := ""
 	if len(args) > 0 {
-		if file = args[0]; file == "" {
+		file = args[0]
+		if file == "" {
 			return base, usagef("the file's name is empty")
 		}
 	}
@@ -30,7 +31,8 @@ func (s *session) experiment(
 	if err != nil {
 		return e, usageError{err}
 	}
-	if e.Test, _ = cmd.Flags().GetString("test"); e.Test == "" && cmd.Flags().Changed("test") {
+	e.Test, _ = cmd.Flags().GetString("test")
+	if e.Test == "" && cmd.Flags().Changed("test") {
 		return e, usagef("--test needs the name of a file")
 	}
 	s.kernelGiven = cmd.Flags().Changed("kernel") || e.Kernel != base.Kernel

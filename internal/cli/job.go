@@ -88,7 +88,8 @@ func (b *bar) dueOffer() (offer string) {
 	if b.waiting.Load() {
 		return ""
 	}
-	if b.worked += barPeriod; takesMinutes(b.worked, int(b.percent.Load())) {
+	b.worked += barPeriod
+	if takesMinutes(b.worked, int(b.percent.Load())) {
 		offer, b.offer = b.offer, ""
 	}
 	return offer

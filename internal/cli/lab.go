@@ -129,7 +129,8 @@ func (s *session) checkData(cmd *cobra.Command, e *experiment.Experiment) error 
 	if err != nil || !cmd.HasParent() {
 		return err
 	}
-	if s.advise(d.For(e.Machine).Warnings...); d.Total > d.Raw.Len() && e.Edits == "" {
+	s.advise(d.For(e.Machine).Warnings...)
+	if d.Total > d.Raw.Len() && e.Edits == "" {
 		s.advise(d.Notes[len(d.Notes)-1])
 	}
 	return nil
@@ -138,7 +139,8 @@ func (s *session) checkData(cmd *cobra.Command, e *experiment.Experiment) error 
 // labOptions fills in what the command line says.
 func (s *session) labOptions(cmd *cobra.Command, args []string, base experiment.Experiment, o *tui.Options) (err error) {
 	flags := cmd.Flags()
-	if o.Experiment = base; !flags.Changed("model") { // a saved model has had its flags already
+	o.Experiment = base
+	if !flags.Changed("model") { // a saved model has had its flags already
 		if o.Experiment, err = s.oneKernelExperiment(cmd, args, base); err != nil {
 			return err
 		}

@@ -102,7 +102,8 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 		}
 	}
 	r := report.Predict(p, withProbabilities || withStd)
-	if r.Warn(noStd); out != "" {
+	r.Warn(noStd)
+	if out != "" {
 		r.Body = nil
 	}
 	return r, nil

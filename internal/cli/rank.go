@@ -109,7 +109,8 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 			return usageError{err}
 		}
 	}
-	if slices.Sort(q.sizes); len(q.sizes) > 0 {
+	slices.Sort(q.sizes)
+	if len(q.sizes) > 0 {
 		q.sizes = slices.Compact(q.sizes)
 		if q.sizes[0] < 2 {
 			return usagef("--sizes start at 2, not %d", q.sizes[0])

@@ -111,7 +111,8 @@ func (s *session) serve(cmd *cobra.Command, o serveOptions) (err error) {
 	}
 	signal.Ignore(syscall.SIGPIPE) // or Go would end the process at the first line of a log that nobody reads any more
 	o.Log = slog.New(slog.NewTextHandler(s.stderr, nil))
-	if o.Limits.Memory = memory.WithinAddressLimit(asked); o.Limits.Memory < asked {
+	o.Limits.Memory = memory.WithinAddressLimit(asked)
+	if o.Limits.Memory < asked {
 		o.Log.Warn("using " + humanize.IBytes(uint64(o.Limits.Memory)) + " of memory, which is half of what ulimit allows")
 	}
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(o.Limits.Memory))

@@ -60,7 +60,8 @@ func (s *session) show(cmd *cobra.Command, args []string) error {
 	if err := s.labOptions(cmd, args, base, &o); err != nil {
 		return err
 	}
-	if o.Bare, _ = cmd.Flags().GetBool("bare"); o.Bare && !cmd.Flags().Changed("out") {
+	o.Bare, _ = cmd.Flags().GetBool("bare")
+	if o.Bare && !cmd.Flags().Changed("out") {
 		return usagef("--bare is for a figure: add --out FILE")
 	}
 	asJSON, _ := cmd.Flags().GetBool("json")
@@ -68,7 +69,8 @@ func (s *session) show(cmd *cobra.Command, args []string) error {
 		Lines []string `json:"lines,omitempty"`
 		Out   string   `json:"out,omitempty"`
 	}
-	if printed.Out, _ = cmd.Flags().GetString("out"); cmd.Flags().Changed("out") {
+	printed.Out, _ = cmd.Flags().GetString("out")
+	if cmd.Flags().Changed("out") {
 		err = s.export(cmd, o, printed.Out)
 	} else {
 		profile := colorprofile.NoTTY

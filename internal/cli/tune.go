@@ -207,7 +207,8 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (r *report.Report, er
 		tested = t.Final.Tested
 	}
 	r = report.Tune(t, data[best], commands[best])
-	if report.Set(r, "comparison", []string{}); len(searches) > 1 {
+	report.Set(r, "comparison", []string{})
+	if len(searches) > 1 {
 		r.Compare(comparison, commands)
 	}
 	r.Warn(append(requests[best].experiment.UnusedFlags(q.flags), notNested)...)

@@ -243,7 +243,8 @@ func (e Experiment) With(args ...string) (Experiment, error) {
 func (e Experiment) Args() []string {
 	usual := Default()
 	args := []string{"--data", e.Data}
-	if usual.Source = usual.WithData(e.Data); e.File != "" {
+	usual.Source = usual.WithData(e.Data)
+	if e.File != "" {
 		args = []string{e.File}
 		if strings.HasPrefix(e.File, "-") && e.File != "-" {
 			args[0] = "./" + e.File

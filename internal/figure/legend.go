@@ -40,7 +40,8 @@ func newLegend(chart Chart, styles textStyles, width vg.Length) legend {
 	entries, used := l.legendEntries(chart), width+entryGap
 	for _, e := range entries {
 		e.name = clip(style, e.name, min(longestName, width-e.sampleWidth()-gap))
-		if used += l.entryWidth(e); used > width+entryGap {
+		used += l.entryWidth(e)
+		if used > width+entryGap {
 			l.rows, used = append(l.rows, nil), l.entryWidth(e)
 		}
 		l.rows[len(l.rows)-1] = append(l.rows[len(l.rows)-1], e)

@@ -43,7 +43,8 @@ func lineHeight(style text.Style) vg.Length { return 1.4 * style.Font.Size }
 // fitting returns the length in bytes of the longest start of s that fits the width.
 func fitting(style text.Style, s string, width vg.Length) int {
 	for i, r := range s {
-		if width -= style.Width(string(r)); width < 0 {
+		width -= style.Width(string(r))
+		if width < 0 {
 			return i
 		}
 	}
@@ -52,7 +53,8 @@ func fitting(style text.Style, s string, width vg.Length) int {
 
 // clip returns s as one printable line, cut short if it is too wide.
 func clip(style text.Style, s string, width vg.Length) string {
-	if s = plain.Line(s); fitting(style, s, width) == len(s) {
+	s = plain.Line(s)
+	if fitting(style, s, width) == len(s) {
 		return s
 	}
 	return s[:fitting(style, s, width-style.Width("…"))] + "…"

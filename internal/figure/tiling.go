@@ -65,7 +65,8 @@ func (m tiling) outlines(c draw.Canvas) map[int]outline {
 			walked[edge] = true
 			next := corner.Add(step(heading))
 			loop = append(loop, place(corner))
-			if left, _ = m.sides(corner, heading); left > tile {
+			left, _ = m.sides(corner, heading)
+			if left > tile {
 				if !bordering {
 					o.borders = append(o.borders, []vg.Point{place(corner)})
 				}

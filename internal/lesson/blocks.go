@@ -35,7 +35,8 @@ func (b block) lineAt(offset int) place {
 		if l.text == "" {
 			continue
 		}
-		if offset -= len(l.text) + 1; offset < 0 {
+		offset -= len(l.text) + 1
+		if offset < 0 {
 			return l.at
 		}
 	}

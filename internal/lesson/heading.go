@@ -58,21 +58,24 @@ func (p *parser) summary(l *Lesson, body []block) {
 }
 
 func (l *Lesson) readGraded(words []string) error {
-	if l.Graded = true; len(words) > 0 {
+	l.Graded = true
+	if len(words) > 0 {
 		return errors.New("@graded stands alone: give the date with @due")
 	}
 	return nil
 }
 
 func (l *Lesson) readVary(words []string) error {
-	if l.Varies = slices.Equal(words, []string{"seed"}); !l.Varies {
+	l.Varies = slices.Equal(words, []string{"seed"})
+	if !l.Varies {
 		return errors.New(`write "@vary seed": only the seed can vary`)
 	}
 	return nil
 }
 
 func (l *Lesson) readPart(title []string) error {
-	if l.Part = strings.Join(title, " "); l.Part == "" {
+	l.Part = strings.Join(title, " ")
+	if l.Part == "" {
 		return errors.New("nothing follows @part")
 	}
 	return nil

@@ -168,7 +168,8 @@ func (s *Step) readTries(b block) (err error) {
 
 func (s *Step) readWithin(b block) error {
 	within, err := parseAmount(b.String())
-	if s.within = &within; within.value < 0 {
+	s.within = &within
+	if within.value < 0 {
 		return errors.New("@within cannot be negative")
 	}
 	return err

@@ -115,7 +115,8 @@ func read(names []string, open func(string) (io.ReadCloser, error)) (*Course, er
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", plain.Line(name), err)
 		}
-		if room -= len(data); room < 0 {
+		room -= len(data)
+		if room < 0 {
 			return nil, fmt.Errorf("%s: a course may hold at most %d KB of text", plain.Line(name), maxBytes>>10)
 		}
 		text := plain.Lines(strings.ReplaceAll(string(data), "\r\n", "\n"))

@@ -135,7 +135,8 @@ func (p *page) question(s *Step, c *Card) {
 func (p *page) answer(s *Step, c *Card) {
 	p.opening(s, c)
 	for i, text := range c.Choices {
-		if text = escape(text); s.choices[i].right {
+		text = escape(text)
+		if s.choices[i].right {
 			text = "**" + text + "** (right)"
 		}
 		p.item(fmt.Sprint(i+1, "."), text+" — "+escape(c.reasons[i]))

@@ -35,7 +35,8 @@ func parsePlaceholder(at place, token string) (*placeholder, error) {
 	}
 	p := &placeholder{figure: all[i], at: at, yours: yours}
 	if p.takesName {
-		if p.argument, rest, _ = strings.Cut(strings.TrimSpace(rest), " "); p.argument == "" {
+		p.argument, rest, _ = strings.Cut(strings.TrimSpace(rest), " ")
+		if p.argument == "" {
 			return nil, at.problem("write {%s NAME}", name)
 		}
 		p.label = p.argument

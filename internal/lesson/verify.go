@@ -19,7 +19,8 @@ func (c *Course) Verify(ctx context.Context, w *analysis.Workspace, checkView Vi
 	for _, l := range c.Lessons {
 		for _, trial := range l.Trials() {
 			found := trial.Verify(ctx, w, checkView)
-			if problems = append(problems, found...); found != nil {
+			problems = append(problems, found...)
+			if found != nil {
 				break // other seeds would mostly repeat it
 			}
 		}

@@ -64,7 +64,8 @@ func (r *Report) addComponentScores(prefix, title string, s datasets.Set, scores
 		}
 	}
 	setList(r, prefix+"scores", all)
-	if r.setRows(prefix, s, rows); rows == nil {
+	r.setRows(prefix, s, rows)
+	if rows == nil {
 		return
 	}
 	r.Table("Scores of "+title+" (--json has all)", Table{Rows: table, Left: 1})

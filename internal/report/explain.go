@@ -120,7 +120,8 @@ func (r *Report) addImportances(x *analysis.Importances) {
 }
 
 func (r *Report) addEffect(e *analysis.Effect) {
-	if r.setNull("effect"); e == nil {
+	r.setNull("effect")
+	if e == nil {
 		return
 	}
 	rows, means := [][]string{{e.Name, e.Answer}}, [][]Number{}

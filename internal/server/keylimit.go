@@ -32,7 +32,8 @@ func newKeyLimiter(limit int64) *keyLimiter {
 
 // wait returns when a piece of input may go on to the lab.
 func (k *keyLimiter) wait(ctx context.Context, piece []byte) error {
-	if k.sent += int64(len(piece)); k.sent > k.limit {
+	k.sent += int64(len(piece))
+	if k.sent > k.limit {
 		mebibytes := float64(k.limit) / (1 << 20)
 		return closeReason(fmt.Sprintf("one lab takes at most %.4g MiB of typed and pasted text: send large files with scp", mebibytes))
 	}
@@ -56,7 +57,8 @@ func (k *keyLimiter) count(piece []byte) (keys int) {
 				k.pasting = p == "200"
 			}
 		default:
-			if k.inControl = false; !k.pasting {
+			k.inControl = false
+			if !k.pasting {
 				keys++
 			}
 		}

@@ -24,7 +24,8 @@ func (o *output) Write(p []byte) (written int, err error) {
 		watch := time.AfterFunc(o.conn.server.config.Limits.Stall, o.conn.stalled)
 		n, err := o.to.Write(piece)
 		watch.Stop()
-		if written += n; err != nil {
+		written += n
+		if err != nil {
 			return written, err
 		}
 	}

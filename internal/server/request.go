@@ -71,7 +71,8 @@ func (q *sessionRequest) add(r *gossh.Request) (accepted, complete bool) {
 		if q.window != nil || gossh.Unmarshal(r.Payload, &pty) != nil {
 			return false, false
 		}
-		if q.window = new(sizeOf(pty.Columns, pty.Rows)); !q.setEnv("TERM", pty.Term) {
+		q.window = new(sizeOf(pty.Columns, pty.Rows))
+		if !q.setEnv("TERM", pty.Term) {
 			q.env["TERM"] = "xterm"
 		}
 		q.env["SSH_TTY"] = "/dev/tty" // its presence keeps libraries from sending queries that some terminals print
@@ -82,7 +83,8 @@ func (q *sessionRequest) add(r *gossh.Request) (accepted, complete bool) {
 		complete = gossh.Unmarshal(r.Payload, &text) == nil
 		q.command = text.Value
 	case "subsystem":
-		if complete = gossh.Unmarshal(r.Payload, &text) == nil && text.Value == "sftp"; complete {
+		complete = gossh.Unmarshal(r.Payload, &text) == nil && text.Value == "sftp"
+		if complete {
 			q.transfer, q.window = true, nil
 		}
 	}

@@ -154,7 +154,8 @@ func century(year int) int {
 // C for one of eight, m for a month's name, and q and w for the marks of a quarter and a week. It is empty if s has anything else.
 func dateShape(s string) (shape string, values []int) {
 	for {
-		if s = strings.TrimLeft(s, " -/.,年月日년월일"); s == "" {
+		s = strings.TrimLeft(s, " -/.,年月日년월일")
+		if s == "" {
 			return shape, values
 		}
 		if digits := len(s) - len(strings.TrimLeft(s, "0123456789")); digits > 0 {

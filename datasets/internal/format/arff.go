@@ -22,7 +22,8 @@ func isARFF(s *source.Source) bool {
 		return false
 	}
 	for line := range strings.Lines(s.Head) {
-		if line = cell.Trim(line); line != "" && line[0] != '%' && !fence.MatchString(line) {
+		line = cell.Trim(line)
+		if line != "" && line[0] != '%' && !fence.MatchString(line) {
 			keyword := strings.ToLower(strings.Fields(line)[0])
 			return keyword == "@relation" || keyword == "@attribute"
 		}
@@ -96,7 +97,8 @@ func arffTokens(line string) (tokens []token, err error) {
 			return tokens, nil
 		}
 		var t token
-		if t.quoted = line[0] == '\'' || line[0] == '"'; t.quoted {
+		t.quoted = line[0] == '\'' || line[0] == '"'
+		if t.quoted {
 			if t.text, line, err = arffQuoted(line[1:], line[0]); err != nil {
 				return nil, err
 			}
@@ -195,12 +197,14 @@ func (a attribute) read(t token, na *cell.MissingWords) (cell.Cell, error) {
 	switch a.kind {
 	case grid.Numbers:
 		v, err := strconv.ParseFloat(t.text, 64)
-		if c.Form, c.Value, fits = cell.Exact, v, err == nil; math.IsNaN(v) || math.IsInf(v, 0) {
+		c.Form, c.Value, fits = cell.Exact, v, err == nil
+		if math.IsNaN(v) || math.IsInf(v, 0) {
 			return cell.Cell{Text: t.text}, nil
 		}
 	case grid.Dates:
 		date, err := time.Parse(a.layout, t.text)
-		if c.Form, c.Value, fits = cell.Date, cell.Days(date), err == nil; !fits { // Java also takes 1 for 01
+		c.Form, c.Value, fits = cell.Date, cell.Days(date), err == nil
+		if !fits { // Java also takes 1 for 01
 			c.Value, fits = cell.ParseDate(t.text, a.order())
 		}
 	}

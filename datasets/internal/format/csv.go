@@ -113,7 +113,8 @@ func (q *quoted) read(text string) (field, rest string, err error) {
 	var pieces strings.Builder
 	for {
 		before, after, found := strings.Cut(text, `"`)
-		if rest = after; q.mark != ' ' {
+		rest = after
+		if q.mark != ' ' {
 			rest = strings.TrimLeft(after, " ")
 		}
 		ends := rest == "" || rest[0] == q.mark

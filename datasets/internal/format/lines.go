@@ -74,7 +74,8 @@ func eachLine(s *source.Source, use func(line int, text string) error) error {
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if text = cell.Trim(text); err == nil && text != "" {
+		text = cell.Trim(text)
+		if err == nil && text != "" {
 			err = use(l.number, text)
 		}
 		if err != nil {

@@ -36,7 +36,8 @@ func readTexts(s *source.Source) (Content, error) {
 	var blanks []int // a blank line is a record if a text follows, so that predictions line up with the file
 	for l := newLines(s.Text, s.Limits); ; {
 		text, err := l.next()
-		switch text = cell.Trim(text); {
+		text = cell.Trim(text)
+		switch {
 		case errors.Is(err, io.EOF) && (g == nil || g.Rows() == 0):
 			return Content{}, source.ErrNoRows
 		case errors.Is(err, io.EOF):

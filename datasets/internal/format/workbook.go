@@ -198,7 +198,8 @@ func (b *workbook) readTexts() error {
 			return nil
 		}
 		text, _, err := e.content()
-		if b.texts = append(b.texts, text); len(b.texts) > b.Limits.Cells+b.Limits.Columns {
+		b.texts = append(b.texts, text)
+		if len(b.texts) > b.Limits.Cells+b.Limits.Columns {
 			return fmt.Errorf("the workbook has more texts than the limit of %d cells", b.Limits.Cells)
 		}
 		return err

@@ -87,7 +87,8 @@ func (b *workbook) chooseSheet() (*sheet, error) {
 		if err != nil {
 			return nil, err
 		}
-		if sizes = append(sizes, size{t.name, t.rows, len(t.cells)}); len(t.cells) > len(largest.cells) {
+		sizes = append(sizes, size{t.name, t.rows, len(t.cells)})
+		if len(t.cells) > len(largest.cells) {
 			largest = t
 		}
 	}
@@ -257,7 +258,8 @@ func (t *sheet) readNumbersStoredAsText(na *cell.MissingWords) {
 		if n := columns[c.column]; c.Form == cell.Exact {
 			n.numbers++
 		} else if c.Form == cell.Word && cell.IsNumber(c.Text) {
-			if n.texts++; len(n.codes) <= fewCodes {
+			n.texts++
+			if len(n.codes) <= fewCodes {
 				n.codes[c.Text] = true
 			}
 		}

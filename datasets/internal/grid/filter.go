@@ -33,7 +33,8 @@ func NewFilter(records *Records, verb string) *Filter {
 }
 
 func (f *Filter) account(lines []int, fault *advice.Message) {
-	if f.Removed += len(lines); lines != nil {
+	f.Removed += len(lines)
+	if lines != nil {
 		f.Warnings = append(f.Warnings, advice.Newf("%s %s %s: %s", f.verb, phrase.Count(len(lines), "row"), fault, phrase.Lines(lines)))
 	}
 }

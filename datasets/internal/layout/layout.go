@@ -73,7 +73,8 @@ func Take(next Next, limits source.Limits) (records []cell.Record, err error) {
 			return records, err
 		}
 		records = append(records, cell.Record{Line: r.Line, Cells: slices.Clone(r.Cells)})
-		if cells += len(r.Cells); r.Width() > 0 && (!IsComment(r) || cells > enoughCells) {
+		cells += len(r.Cells)
+		if r.Width() > 0 && (!IsComment(r) || cells > enoughCells) {
 			rows++
 		}
 	}
@@ -180,7 +181,8 @@ func (h Head) startWithoutHeader(s *source.Source, spaced bool) (g *grid.Grid, f
 		g.Notes = append(g.Notes, advice.Newf("line %d is read as data, not as column names (%s changes that)",
 			h.Rows[first].Line, advice.Setting{Name: "header", Value: "yes"}))
 	}
-	if h.noteSkipped(g, first); first > 0 {
+	h.noteSkipped(g, first)
+	if first > 0 {
 		firstLine = h.Rows[first].Line
 	}
 	return g, firstLine, nil

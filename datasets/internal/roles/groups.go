@@ -133,7 +133,8 @@ func Copies(keys []uint64, cells func(row int) iter.Seq2[int, uint64]) (first []
 	slices.Sort(sorted)
 	pairs, copies, run := 0, 0, 0
 	for k := 1; k < len(sorted); k++ {
-		if run++; sorted[k] != sorted[k-1] {
+		run++
+		if sorted[k] != sorted[k-1] {
 			run = 0
 		}
 		pairs, copies = pairs+run, copies+min(run, 1)

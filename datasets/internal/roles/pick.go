@@ -137,7 +137,8 @@ func Pick(o Named, names Names) (p Picks, err error) {
 		return columns
 	}
 	one := func(option, value string) (column int) {
-		if column = -1; err == nil && value != "" && value != None {
+		column = -1
+		if err == nil && value != "" && value != None {
 			column, err = PickColumn(option, value, names)
 		}
 		return column

@@ -53,7 +53,8 @@ func (p *planner) whyTime(c *grid.Column) string {
 		}
 	}
 	sorted := slices.IsSorted(days)
-	if slices.Reverse(days); sorted || slices.IsSorted(days) {
+	slices.Reverse(days)
+	if sorted || slices.IsSorted(days) {
 		return "the rows are sorted by it"
 	}
 	if evenlySpaced(days) {

@@ -101,7 +101,8 @@ func (c *limitedReader) Read(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := c.r.Read(p)
-	if c.read += int64(n); c.read > c.limits.Bytes {
+	c.read += int64(n)
+	if c.read > c.limits.Bytes {
 		return 0, c.limits.TooManyBytes()
 	}
 	return n, err

@@ -72,7 +72,8 @@ func (b *Banded) makeTiles(ctx context.Context) error {
 		for first := part * lanes; first < b.a.N; first += parts * lanes {
 			panel := b.a.panel(first)
 			for at, v := range vec.Pack(turned, panel, first+lanes) {
-				if v *= inverse; math.Abs(v) < negligible {
+				v *= inverse
+				if math.Abs(v) < negligible {
 					v = 0
 				}
 				panel[at] = v

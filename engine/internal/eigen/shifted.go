@@ -31,7 +31,8 @@ func (b band) factorise(shift float64) bool {
 	var zero vec.Run
 	for j := range b.n {
 		pivot, below := b.at(j, j), b.below(j)
-		if *pivot += shift; !(*pivot > 0) {
+		*pivot += shift
+		if !(*pivot > 0) {
 			return false
 		}
 		column := *below

@@ -24,7 +24,8 @@ func (e *Expr) Precise() func(x, z []float64) bigfloat.Float {
 func (e *Expr) precise() term {
 	args := make([]term, len(e.Args))
 	for i, arg := range e.Args {
-		if args[i] = arg.precise(); args[i] == nil {
+		args[i] = arg.precise()
+		if args[i] == nil {
 			return nil
 		}
 	}

@@ -197,7 +197,8 @@ func (p *problem) search(dw []float64) float64 {
 		} else {
 			high = t
 		}
-		if t = next; !(t > low && t < high) {
+		t = next
+		if !(t > low && t < high) {
 			t = min((low+high)/2, 4*low+1)
 		}
 		if high < 1e-9 {

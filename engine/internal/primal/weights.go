@@ -92,7 +92,8 @@ func (p *problem) addWideCorner(ctx context.Context, hessian []float64) error {
 			tile[a*vec.Lanes+count] = root * v
 		}
 		tile[p.dim*vec.Lanes+count] = root
-		if count++; count < vec.Lanes {
+		count++
+		if count < vec.Lanes {
 			continue
 		}
 		sum.Add(tile, count)

@@ -42,7 +42,8 @@ func (c *chooser) add(i int) { c.rows, c.member[i] = append(c.rows, i), true }
 func (c *chooser) addViolators(s *Solver, active []int, count int) {
 	rises, falls := count/2, count/2
 	for left := len(active); left > 0 && rises+falls > 0; left-- {
-		if c.at++; c.at >= len(active) {
+		c.at++
+		if c.at >= len(active) {
 			c.at = 0
 		}
 		i := active[c.at]

@@ -28,7 +28,8 @@ func (s *Solver) byGrowing(ctx context.Context) error {
 		size := min(max(count/8/6*6, leastBatch), mostBatch)
 		if w.capacity < len(admitted) && count+size > w.capacity {
 			count = w.keepSupport(admitted)
-			if s.outgrown = count+2*size > w.capacity; s.outgrown {
+			s.outgrown = count+2*size > w.capacity
+			if s.outgrown {
 				return s.byWorkingSets(ctx)
 			}
 		}
@@ -65,7 +66,8 @@ func (s *Solver) byGrowing(ctx context.Context) error {
 // keepSupport admits the variables other than zero, holds the rest still, and returns the number admitted.
 func (w *workingSet) keepSupport(admitted []bool) (count int) {
 	for k, beta := range w.beta {
-		if admitted[k] = beta != 0; admitted[k] {
+		admitted[k] = beta != 0
+		if admitted[k] {
 			count++
 		} else {
 			w.slopes.Up[k], w.slopes.Down[k] = math.Inf(-1), math.Inf(1)

@@ -26,7 +26,8 @@ func DensityLevels() []float64 { return []float64{0.15, 0.45, 0.75} }
 func NewDensity(ctx context.Context, w Window, at Places, y []int, classes int, factor float64) (*Density, error) {
 	d := &Density{Regions: &figure.Regions{W: w.W, H: w.H, Class: make([]uint8, w.W*w.H), Beyond: make([]bool, w.W*w.H)}}
 	for axis, values := range [2][]float64{at.X, at.Y} {
-		if d.Bandwidth[axis] = factor * stat.PopStdDev(values, nil) * math.Pow(float64(len(y)), -1.0/6); !(d.Bandwidth[axis] > 0) {
+		d.Bandwidth[axis] = factor * stat.PopStdDev(values, nil) * math.Pow(float64(len(y)), -1.0/6)
+		if !(d.Bandwidth[axis] > 0) {
 			d.Bandwidth[axis] = math.Inf(1)
 		}
 	}
@@ -89,7 +90,8 @@ func contour(lines Places, w Window, values []float64, level float64) Places {
 				a1, b1 := w.At(to[0], to[1])
 				t := (level - u) / (v - u)
 				lines.X, lines.Y = append(lines.X, a0+t*(a1-a0)), append(lines.Y, b0+t*(b1-b0))
-				if crossings++; crossings%2 == 0 {
+				crossings++
+				if crossings%2 == 0 {
 					lines.X, lines.Y = append(lines.X, math.NaN()), append(lines.Y, math.NaN())
 				}
 			}

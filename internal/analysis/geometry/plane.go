@@ -69,7 +69,8 @@ func mean(x datasets.Points) []float64 {
 func onColumns(s datasets.Set, scaler datasets.Scaler, centre []float64, chosen [2]int) *Plane {
 	p := &Plane{origin: slices.Clone(centre)}
 	for axis, column := range chosen {
-		if p.direction[axis] = make([]float64, s.Points().Dim); column < 0 {
+		p.direction[axis] = make([]float64, s.Points().Dim)
+		if column < 0 {
 			continue
 		}
 		p.Labels[axis], p.origin[column], p.direction[axis][column] = s.Features[column], 0, 1

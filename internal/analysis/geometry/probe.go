@@ -62,7 +62,8 @@ func NewProbe(ctx context.Context, fit *engine.Result, x datasets.Data) (*Probe,
 		coef, bias := m.Pair(p.Classes[0], p.Classes[1])
 		p.Bias, p.F = bias, bias
 		for v, c := range coef {
-			if p.F += c * values[v]; c != 0 && fit.Rows != nil { // a saved model's vectors are none of the rows
+			p.F += c * values[v]
+			if c != 0 && fit.Rows != nil { // a saved model's vectors are none of the rows
 				p.Terms = append(p.Terms, Term{fit.Rows[v], c, values[v]})
 			}
 		}

@@ -23,7 +23,8 @@ type Sides struct {
 // NewSides takes each point's f and its leading kernel principal components.
 func NewSides(f []float64, components datasets.Points) *Sides {
 	s := &Sides{at: Places{X: make([]float64, len(f)), Y: remainingDirection(f, components)}}
-	if s.byRow = s.at.Y == nil; s.byRow {
+	s.byRow = s.at.Y == nil
+	if s.byRow {
 		s.at.Y = make([]float64, len(f))
 	}
 	for i, v := range f {

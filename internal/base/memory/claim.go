@@ -104,7 +104,8 @@ func (c *Claim) resize(size int64) {
 	b := c.budget
 	if _, wasLarge := b.large[c]; wasLarge {
 		delete(b.large, c)
-		if b.byOwner[c.owner] -= c.size; b.byOwner[c.owner] == 0 {
+		b.byOwner[c.owner] -= c.size
+		if b.byOwner[c.owner] == 0 {
 			delete(b.byOwner, c.owner)
 		}
 	}

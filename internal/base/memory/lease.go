@@ -105,7 +105,8 @@ func (l *Lease) keep(name any, results map[any]int64) {
 	}
 	for key := range l.places[name] {
 		r := b.results[key]
-		if r.places--; r.places == 0 {
+		r.places--
+		if r.places == 0 {
 			delete(b.results, key)
 			b.held -= r.bytes
 		}

@@ -114,7 +114,8 @@ func (w *worker) addWorker() *worker {
 	}
 	if w.claim != nil {
 		// A helper that lacked memory later would cost the whole job its progress.
-		if helper.borrowed = w.claim.Borrow(w.jobBytes() - w.reserved); helper.borrowed == nil {
+		helper.borrowed = w.claim.Borrow(w.jobBytes() - w.reserved)
+		if helper.borrowed == nil {
 			return nil
 		}
 	}

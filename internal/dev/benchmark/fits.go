@@ -66,7 +66,8 @@ func (b *bench) linearGrowth(ctx context.Context) ([]row, error) {
 			if err != nil {
 				return nil, err
 			}
-			if objectives[name] = result.Objective; !result.Converged {
+			objectives[name] = result.Objective
+			if !result.Converged {
 				return nil, fmt.Errorf("%s did not converge on %d points", spec, n)
 			}
 			return []timing{{Seconds: since(start)}}, nil

@@ -72,7 +72,8 @@ func (b *bench) read(name string) (datasets.Set, error) {
 func (b *bench) letterHalves() (problem, error) {
 	p, err := b.load("letter.csv.gz")
 	for i, class := range p.Y {
-		if p.Y[i] = 0; p.Classes[class] >= "N" {
+		p.Y[i] = 0
+		if p.Classes[class] >= "N" {
 			p.Y[i] = 1
 		}
 	}

@@ -103,7 +103,8 @@ func (r Record) Latest() Answer {
 
 // See records that the newest answer's outcome was shown.
 func (r *Record) See() {
-	if r.Answers = slices.Clone(r.Answers); len(r.Answers) > 0 {
+	r.Answers = slices.Clone(r.Answers)
+	if len(r.Answers) > 0 {
 		r.Answers[len(r.Answers)-1].Seen = true
 	}
 }

@@ -61,7 +61,8 @@ func (s *Store) look(writer *Watcher) {
 	now := s.stat()
 	for w := range s.watchers {
 		same := now == nil || os.SameFile(now, w.known) && now.ModTime().Equal(w.known.ModTime())
-		if w.known = now; !same && w != writer {
+		w.known = now
+		if !same && w != writer {
 			w.changed()
 		}
 	}

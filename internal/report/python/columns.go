@@ -99,7 +99,8 @@ func (c coder) numbers(f datasets.Field) string {
 	if f.Unit != "" {
 		code += fmt.Sprintf(".str.replace(%q, \"\", regex=False)", strings.TrimSpace(f.Unit))
 	}
-	if code = "number(" + code + ")"; f.Codes != nil {
+	code = "number(" + code + ")"
+	if f.Codes != nil {
 		code += fmt.Sprintf(".replace(%s, np.nan)", list(f.Codes))
 	}
 	return code

@@ -118,7 +118,8 @@ func (s *script) loadPairs(e experiment.Experiment, d *analysis.Data, lines []in
 	code, file := "", strconv.Quote(e.File)
 	if d.Sampled > 0 || d.Dropped > 0 || e.Edits != "" {
 		open := "open"
-		if s.addImports("import io"); strings.HasSuffix(e.File, ".gz") {
+		s.addImports("import io")
+		if strings.HasSuffix(e.File, ".gz") {
 			open = "gzip.open"
 			s.addImports("import gzip")
 		}

@@ -104,7 +104,8 @@ var placeholder = regexp.MustCompile(`\{\w+\}`)
 func (s *script) machine(e experiment.Experiment, k engine.Kernel, estimator engine.Estimator) string {
 	s.use(estimator.Imports...)
 	return placeholder.ReplaceAllStringFunc(estimator.Code, func(name string) string {
-		switch name = strings.Trim(name, "{}"); {
+		name = strings.Trim(name, "{}")
+		switch {
 		case name == "weights" && e.Balanced:
 			return `, class_weight="balanced"`
 		case name == "object":

@@ -61,7 +61,8 @@ func (k *keyFile) refresh() error {
 	}
 	k.read, k.lines, k.taken = info, map[string]keyLine{}, map[string]bool{}
 	for i, line := range strings.Split(strings.TrimPrefix(string(data), "\ufeff"), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		if err := k.add(line, i+1); err != nil {

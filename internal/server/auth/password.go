@@ -180,7 +180,8 @@ func (a *attempt) choosePassword(ask ssh.KeyboardInteractiveChallenge) (password
 		if err != nil {
 			return password, err
 		}
-		if instruction = a.passwordProblem(answers[0], answers[1]); instruction != "" {
+		instruction = a.passwordProblem(answers[0], answers[1])
+		if instruction != "" {
 			continue
 		}
 		if stopped := a.hash(func() { password, err = state.NewPassword(answers[0]) }); stopped != nil {

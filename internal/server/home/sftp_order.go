@@ -89,7 +89,8 @@ func (s *orderedStream) Write(p []byte) (int, error) {
 		s.unwritten = lengthBytes + int(binary.BigEndian.Uint32(p))
 	}
 	n, err := s.out.Write(p)
-	if s.unwritten -= len(p); s.unwritten == 0 || err != nil {
+	s.unwritten -= len(p)
+	if s.unwritten == 0 || err != nil {
 		s.unwritten = 0
 		s.answered <- struct{}{}
 	}

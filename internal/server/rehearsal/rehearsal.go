@@ -161,7 +161,8 @@ func (r *run) alone(ctx context.Context) error {
 			// The jitter keeps the keys from falling in step with the screen's frames.
 			waits = append(waits, s.pressKeys(ctx, []time.Time{time.Now().Add(loneKeyEvery/2 + rand.N(loneKeyEvery))})...)
 		}
-		if s.disconnect(); s.dropped != nil {
+		s.disconnect()
+		if s.dropped != nil {
 			return fmt.Errorf("a lone student was dropped: %w", s.dropped)
 		}
 	}

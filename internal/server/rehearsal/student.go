@@ -30,7 +30,8 @@ func (s *student) openLab(ctx context.Context, target *serverProcess, lesson str
 		s.pressed = 0
 	}
 	s.closeLab()
-	if s.lab, s.dropped = startLab(s.client, args); s.dropped == nil {
+	s.lab, s.dropped = startLab(s.client, args)
+	if s.dropped == nil {
 		_, s.dropped = s.lab.picture(ctx, time.After(timeout))
 	}
 }
@@ -70,7 +71,8 @@ func (s *student) pressKeys(ctx context.Context, times []time.Time) (waits []tim
 			break
 		}
 		var wait time.Duration
-		if wait, s.dropped = s.lab.press(ctx, s.key()); s.dropped == nil {
+		wait, s.dropped = s.lab.press(ctx, s.key())
+		if s.dropped == nil {
 			waits = append(waits, wait)
 		}
 	}

@@ -29,7 +29,8 @@ func Read(dir string, maxBytes int64, withheld func(path string) bool) (*File, e
 		} else if hidden {
 			return nil
 		}
-		if count++; count > maxFiles {
+		count++
+		if count > maxFiles {
 			return fmt.Errorf("%s holds more than %d files and directories", dir, maxFiles)
 		}
 		path := filepath.Join(dir, name)
@@ -37,7 +38,8 @@ func Read(dir string, maxBytes int64, withheld func(path string) bool) (*File, e
 		if err != nil || !info.Mode().IsRegular() || withheld(path) {
 			return err
 		}
-		if left -= info.Size(); left < 0 {
+		left -= info.Size()
+		if left < 0 {
 			return fmt.Errorf("%s holds more than %.4g MiB", dir, float64(maxBytes)/(1<<20))
 		}
 		return root.AddFrom(name, path, info.Size())

@@ -42,7 +42,8 @@ func (f *File) Find(name string) *File {
 		return f
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		if f = f.entries[part]; f == nil {
+		f = f.entries[part]
+		if f == nil {
 			return nil
 		}
 	}

@@ -42,7 +42,8 @@ func (p *Player) beginAnswer() error {
 	if err := p.checkAnswerable(); err != nil {
 		return err
 	}
-	switch p.scroll = 0; p.Step().Question() {
+	p.scroll = 0
+	switch p.Step().Question() {
 	case lesson.Choice:
 		p.host.SetMode(answerMode)
 	case lesson.Number:
@@ -139,7 +140,8 @@ func (p *Player) outcome() *lesson.Setup {
 // A question without an answer stays secret, so that an extension is still of use.
 func (p *Player) Advance() {
 	p.measured = measure{}
-	if p.now = p.clock(); p.lesson == nil || p.onTask() || !p.Step().Lesson.Graded {
+	p.now = p.clock()
+	if p.lesson == nil || p.onTask() || !p.Step().Lesson.Graded {
 		return
 	}
 	if p.sealed() {

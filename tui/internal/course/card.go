@@ -49,7 +49,8 @@ func (p *Player) Card(t *look.Theme, size image.Point) []string {
 	if p.choosing() || p.Writing() || p.scroll == toLatest {
 		p.scroll = latest
 	}
-	if box.Lines, box.Footer = t.Scrolled(lines, &p.scroll, rows, "space"); box.Footer == "" || p.Writing() {
+	box.Lines, box.Footer = t.Scrolled(lines, &p.scroll, rows, "space")
+	if box.Footer == "" || p.Writing() {
 		box.Footer = t.Paint(look.Accent, p.cardAdvice())
 	}
 	return t.Box(box, size.X, size.Y)

@@ -120,7 +120,8 @@ func (p *Player) edit(msg tea.Msg, added string) error {
 	if added != "" && utf8.RuneCountInString(before)+utf8.RuneCountInString(added) > mostTyped {
 		return fmt.Errorf("that does not fit, so it was left out: an answer has at most %s characters", format.Count(mostWritten))
 	}
-	if p.editor.update(msg); p.editor.area.Value() != before {
+	p.editor.update(msg)
+	if p.editor.area.Value() != before {
 		p.editor.changed = true
 		p.saver.SaveDraft(p.editRecord(p.draft()))
 	}
@@ -131,7 +132,8 @@ func (p *Player) edit(msg tea.Msg, added string) error {
 func (p *Player) draft() func(*store.Record) {
 	text := p.editor.text()
 	return func(r *store.Record) {
-		if r.Draft = text; slices.ContainsFunc(r.Answers, func(a store.Answer) bool { return a.Text == text }) {
+		r.Draft = text
+		if slices.ContainsFunc(r.Answers, func(a store.Answer) bool { return a.Text == text }) {
 			r.Draft = ""
 		}
 	}
@@ -145,7 +147,8 @@ func (p *Player) stopWriting() {
 	if p.editor.changed {
 		p.saver.Save(p.editRecord(p.draft()), nil)
 	}
-	if p.editor = nil; p.host.Mode() == writeMode {
+	p.editor = nil
+	if p.host.Mode() == writeMode {
 		p.host.SetMode("")
 	}
 }

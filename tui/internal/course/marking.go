@@ -43,7 +43,8 @@ func (p *Player) live() lesson.Setup {
 }
 
 func (p *Player) request() (r cardRequest, live lesson.Setup) {
-	if r.step = p.Step(); p.onTask() && !p.asking() {
+	r.step = p.Step()
+	if p.onTask() && !p.asking() {
 		live = p.live()
 		r.checking, r.live, r.settings = true, live.Experiment, fmt.Sprintf("%q", live.Settings)
 		r.offers = len(p.record().Offers)
@@ -147,7 +148,8 @@ func (p *Player) MarkTask() {
 		return
 	}
 	current, live := p.request()
-	if p.now = p.clock(); current != r.cardRequest || p.closed() && !p.record().Done {
+	p.now = p.clock()
+	if current != r.cardRequest || p.closed() && !p.record().Done {
 		return
 	}
 	p.solved = true

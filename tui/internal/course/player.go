@@ -101,7 +101,8 @@ func (p *Player) SetCourse(c *lesson.Course) bool {
 			p.host.SetMode("")
 		}
 	}
-	if p.lesson, p.review, p.choice = l, nil, 0; step == nil {
+	p.lesson, p.review, p.choice = l, nil, 0
+	if step == nil {
 		p.host.Say(look.Warn, "The teacher has changed the course, and this step is gone. 0 opens the course.")
 	} else {
 		p.at = slices.Index(l.Steps, step)
@@ -187,7 +188,8 @@ func (p *Player) open(l *lesson.Lesson, at int) error {
 	p.lesson, p.stepState = l, stepState{at: at, counted: p.now}
 	if r := p.record(); p.onTask() && p.Step().Judged() {
 		// A solved task asks again for practice, but not where no answer is taken.
-		if p.settled = p.closed() || r.Answers != nil && (!r.Done || l.Graded); p.settled && r.Answers != nil {
+		p.settled = p.closed() || r.Answers != nil && (!r.Done || l.Graded)
+		if p.settled && r.Answers != nil {
 			p.answer = new(r.Latest())
 		}
 	}

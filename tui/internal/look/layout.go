@@ -40,7 +40,8 @@ func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
 // Clip shortens s to at most w columns, and shows that it did.
 func (t *Theme) Clip(s string, w int) string {
-	if s = t.Text(s); Width(s) <= w {
+	s = t.Text(s)
+	if Width(s) <= w {
 		return s
 	}
 	mark := "…"

@@ -189,7 +189,8 @@ func (d *drawing) numbers(across, down int) {
 		text := strconv.FormatFloat(v, 'f', decimals, 64)
 		var ink color.Color
 		if d.theme.Tints {
-			if ink = d.theme.Palette.OnLow; share(h, v) > 0.5 {
+			ink = d.theme.Palette.OnLow
+			if share(h, v) > 0.5 {
 				ink = d.theme.Palette.OnHigh
 			}
 		}

@@ -234,7 +234,8 @@ func (s *Saver) Close() error {
 	s.closed = true
 	s.queueWaiting()
 	s.mu.Unlock()
-	if s.writer.Wait(); s.err != nil {
+	s.writer.Wait()
+	if s.err != nil {
 		s.write()
 	}
 	if s.err != nil {

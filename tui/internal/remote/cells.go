@@ -38,7 +38,8 @@ func parseLine(line string, cells []cell) bool {
 	for at := 0; at < len(line); {
 		glyph, size := rune(line[at]), 1
 		if glyph == ansi.ESC {
-			if size = pen.apply(line[at:]); size == 0 {
+			size = pen.apply(line[at:])
+			if size == 0 {
 				return false
 			}
 			at += size

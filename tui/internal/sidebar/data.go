@@ -85,7 +85,8 @@ func (b *Sidebar) pointsControl(s pane.Scene) control {
 	if d := s.Data(); d != nil && !s.Experiment.Builtin().Generated {
 		total := float64(d.Total)
 		sizes = slices.DeleteFunc(sizes, func(size float64) bool { return size >= total })
-		if n = min(cmp.Or(n, analysis.SampleRows), d.Total); d.Total <= maxPoints {
+		n = min(cmp.Or(n, analysis.SampleRows), d.Total)
+		if d.Total <= maxPoints {
 			sizes = append(sizes, total)
 		}
 		if n < d.Total {

@@ -64,7 +64,8 @@ func (b *Sidebar) Draw(s pane.Scene, p pane.Picture, fitting bool, footer string
 	if info.Kind == pane.Dialog {
 		c.figures, kernel = section{}, section{}
 	}
-	if c.controls = []section{data, kernel, machine, own}; p.Panel != nil {
+	c.controls = []section{data, kernel, machine, own}
+	if p.Panel != nil {
 		c = d.withPanel(c, size.Y)
 	}
 	return c.draw(t, size, &b.scrolled), d.focus.helpText()

@@ -62,7 +62,8 @@ func (b *Sidebar) withOtherData(e experiment.Experiment, last experiment.Source,
 		b.numericData = old
 	}
 	if old.Data == experiment.Blank {
-		if e.Source = last; last.Data != experiment.Blank {
+		e.Source = last
+		if last.Data != experiment.Blank {
 			e.Source = old.WithData(experiment.Blank)
 		}
 		b.host.Say(look.Accent, fmt.Sprintf("%s needs %s, so it has a page of its own. Your other drawing is kept.", e.Machine, need))

@@ -22,7 +22,8 @@ func overColumns(j reg.Register, body func(column operand.Mem)) {
 func (w width) run(name string) (values []operand.Op) {
 	at := operand.Mem{Base: integer(name)}
 	for r := range int(tileBytes / w) {
-		if values = append(values, w.at(at, r)); w == avx512 {
+		values = append(values, w.at(at, r))
+		if w == avx512 {
 			values[r] = w.load(values[r])
 		}
 	}

@@ -225,7 +225,8 @@ func (r *result) draw(s view) (p pane.Picture) {
 	case r.fit == nil:
 		return r.drawUnfitted(s)
 	case r.function != nil:
-		if p = r.drawFunction(s); hidesModel(s) || r.prior {
+		p = r.drawFunction(s)
+		if hidesModel(s) || r.prior {
 			return p
 		}
 	case hidesModel(s):

@@ -221,7 +221,8 @@ func draw(s view) pane.Picture {
 	first := r.usable()
 	exp, size := first.fit.Experiment, first.size()
 	out := pane.Picture{Title: first.title(), Note: r.notice(), Table: r.table}
-	if out.Fix = r.scalingOffer(); out.Fix != nil {
+	out.Fix = r.scalingOffer()
+	if out.Fix != nil {
 		out.Note = out.Fix.Reason + " Press f to " + out.Fix.Offer + "."
 	}
 	rows := [][]string{{"  kernel", "train", "held out", size.Label}}
@@ -240,7 +241,8 @@ func draw(s view) pane.Picture {
 				row[0] += t.Paint(look.Warn, " (not converged)")
 			}
 		}
-		if chart.Title = name; s.Paper && e.score != nil {
+		chart.Title = name
+		if s.Paper && e.score != nil {
 			chart.Title += ": " + row[2] + " " + e.score.Method()
 		} else if tableRows(s) == 0 {
 			chart.Title += " " + row[2]

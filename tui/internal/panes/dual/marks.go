@@ -121,7 +121,8 @@ func vector(values []float64) string {
 		size = max(size, math.Abs(v))
 	}
 	for j, v := range values {
-		if texts[j] = number(v); math.Abs(v) < 1e-12*size {
+		texts[j] = number(v)
+		if math.Abs(v) < 1e-12*size {
 			texts[j] = "0"
 		}
 	}

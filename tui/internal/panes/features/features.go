@@ -202,7 +202,8 @@ func (r result) unbuilt(s view, p *pane.Picture) []string {
 func (r result) terms(most int) []string {
 	terms := make([]string, min(r.Map.Len(), most))
 	for i := range terms {
-		if terms[i] = format.Monomial(r.Map.Term(i)); i < r.Map.Len()-1 {
+		terms[i] = format.Monomial(r.Map.Term(i))
+		if i < r.Map.Len()-1 {
 			terms[i] += ","
 		}
 	}

@@ -29,7 +29,8 @@ func (d descent) draw(s view) pane.Picture {
 	all := line("", heldOutInk, shown, free).Y
 	c.Y = span("", all, line("", thirdInk, shown, own).Y, []float64{0})
 	c.Y.Min, c.Y.Max = 0, min(c.Y.Max, tallest*all[0])
-	if c.Y = c.Y.Usable(); s.Paper {
+	c.Y = c.Y.Usable()
+	if s.Paper {
 		c.Y.Label = "median RMSE"
 	}
 	if withheld(s) {

@@ -226,7 +226,8 @@ func (r refits) boundaries() figure.Chart {
 		for class := 1; class < max(len(train.Classes), 2); class++ { // the first has no border of its own
 			lead := make([]float64, len(p.Class))
 			for i, f := range p.Decision {
-				if lead[i] = -math.Abs(f); p.Class[i] == class {
+				lead[i] = -math.Abs(f)
+				if p.Class[i] == class {
 					lead[i] = math.Abs(f)
 				}
 			}
@@ -249,7 +250,8 @@ func (r refits) boundaries() figure.Chart {
 // table has a row for each place, and a column for each refit: its f, or its class where there are more than two.
 func (r refits) table() (t figure.Table) {
 	grid, _ := r.places.(datasets.Points)
-	if t.Header = []string{"place"}; r.frame != nil || r.along != nil {
+	t.Header = []string{"place"}
+	if r.frame != nil || r.along != nil {
 		t.Header = append(t.Header, r.data.Raw.Features...)
 	}
 	dim := len(t.Header) - 1

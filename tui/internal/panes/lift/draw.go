@@ -50,7 +50,8 @@ func draw(s view) pane.Picture {
 	if textRows(s) > 0 {
 		p.Below = []string{t.Paint(look.Muted, r.equation())}
 	}
-	if p.Fix = r.clearCase(s); p.Fix != nil {
+	p.Fix = r.clearCase(s)
+	if p.Fix != nil {
 		p.Note = p.Fix.Reason + " Press f to " + p.Fix.Offer + "."
 	}
 	if s.Paper {

@@ -37,7 +37,8 @@ func parseMarks(text string) ([]mark, error) {
 		if !ok {
 			return nil, fmt.Errorf("%.40q is neither a row, such as 7, nor a point, such as 1,-2 or x:1,-2", item)
 		}
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			m.label = fmt.Sprintf("%.12s = %s", plain.Line(name), m.label)
 		}
 		marks = append(marks, m)

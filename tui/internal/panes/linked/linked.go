@@ -133,7 +133,8 @@ func (r request) withFit(ctx context.Context, w *analysis.Workspace, fit fitter)
 		return out, out.priorMatrix(ctx)
 	}
 	out.setMatrix(len(out.gram.Rows), out.gram.K.RawMatrix().Data)
-	if out.matrix.Lit = slices.Index(out.gram.Rows, r.row) + 1; out.matrix.Lit == 0 {
+	out.matrix.Lit = slices.Index(out.gram.Rows, r.row) + 1
+	if out.matrix.Lit == 0 {
 		return out, nil
 	}
 	return out, out.showLikeness(ctx, r.row)

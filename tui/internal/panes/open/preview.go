@@ -27,7 +27,8 @@ type previewRequest struct {
 func newPreviewRequest(s view) previewRequest {
 	// The machine has a say in which column can be the label, and a file in use keeps its sample.
 	r := previewRequest{source: s.Experiment.Source}
-	if r.source.Edits = ""; s.State.file != r.source.File {
+	r.source.Edits = ""
+	if s.State.file != r.source.File {
 		r.source = s.Experiment.WithSource(s.Experiment.WithFile(s.State.file)).Source
 	}
 	r.source.Revision = s.State.revision
@@ -58,7 +59,8 @@ type filePreview struct {
 // run keeps a failure inside the result, so that the choices stay on the screen to be mended.
 func (r previewRequest) run(ctx context.Context, w *analysis.Workspace) (*filePreview, error) {
 	out := new(filePreview)
-	if out.read(ctx, w, r.source); out.err != nil || r.toggle == "" {
+	out.read(ctx, w, r.source)
+	if out.err != nil || r.toggle == "" {
 		return out, ctx.Err()
 	}
 	told := func(verb string, c datasets.Column) bool {
@@ -171,7 +173,8 @@ func (r *filePreview) draw(s view) pane.Picture {
 	}
 	asked := r.asked(t, w)
 	room := max(s.Area.Y-len(asked)-len(remarks)-1, (s.Area.Y-len(asked))/2, 3)
-	if p.Above = t.Table(rows[:min(len(rows), room)], 3, w); len(rows) > room {
+	p.Above = t.Table(rows[:min(len(rows), room)], 3, w)
+	if len(rows) > room {
 		p.Above[room-1] = t.Paint(look.Muted, "and "+format.Plural(len(rows)-room+1, "more column"))
 	}
 	p.Above = slices.Concat(asked, p.Above, []string{""}, remarks)

@@ -68,7 +68,8 @@ func drawAgainstSize(s view) pane.Picture {
 			ceiling.Ink, ceiling.Line = line.Ink, figure.Dotted
 			chart.Series = append(chart.Series, ceiling)
 		}
-		if rows = append(rows, row); i == r.own {
+		rows = append(rows, row)
+		if i == r.own {
 			own = line
 		} else {
 			chart.Series = append(chart.Series, line)

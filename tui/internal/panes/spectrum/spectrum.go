@@ -198,7 +198,8 @@ func eigenSeries(s *analysis.Spectrum, ink figure.Ink, floor float64) []figure.S
 	negative := figure.Series{Name: "negative", Ink: figure.Bad, Mark: figure.Down}
 	for i, v := range values {
 		x, y := float64(i+1), max(math.Abs(v), floor)
-		switch line.X, line.Y = append(line.X, x), append(line.Y, y); {
+		line.X, line.Y = append(line.X, x), append(line.Y, y)
+		switch {
 		case v < -s.Tolerance:
 			negative.X, negative.Y = append(negative.X, x), append(negative.Y, y)
 		case v > s.Tolerance && s.Rank <= 30: // so few can be counted by eye

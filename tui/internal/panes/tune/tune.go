@@ -166,7 +166,8 @@ func (r *result) describe(c engine.Cell) string {
 
 // cell returns a place of the grid, with a score of NaN until that is known.
 func (r *result) cell(i, j int) engine.Cell {
-	if i, j = r.clamp(i, j); r.Cells[i] == nil {
+	i, j = r.clamp(i, j)
+	if r.Cells[i] == nil {
 		return engine.Cell{Kernel: r.Grid.Kernels[i], C: r.Grid.Values[j], Accuracy: math.NaN(), Score: math.NaN(), Converged: true}
 	}
 	c := r.Cells[i][j]
