@@ -98,7 +98,7 @@ func (m *Model) Doubt(ctx context.Context, x datasets.Data) (d Doubt, err error)
 		variance = max(variance, 0) // what is below zero is rounding
 		d.Std = append(d.Std, m.priorScale()*math.Sqrt(variance))
 		d.Prior = append(d.Prior, m.priorScale()*math.Sqrt(max(prior[i], 0)))
-		d.Reach = append(d.Reach, width*math.Sqrt(best*(variance+noise)))
+		d.Reach = append(d.Reach, max(m.Widening, 1)*width*math.Sqrt(best*(variance+noise)))
 	}
 	return d, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -91,7 +92,7 @@ func gains(problem ascent.Problem, peak []float64) (lost []float64, err error) {
 // newLengthSearch takes a sample that costs about as much as a fit to all the rows, and has enough rows for each length.
 func newLengthSearch(train datasets.Set) lengthSearch {
 	const fewestRows, mostRows, rowsEach, mostTargets = 500, 1500, 20, 8
-	sample := train.Sample(min(max(train.Len()/4, rowsEach*train.Dim(), fewestRows), mostRows), 0)
+	sample := evenSample(train, min(max(train.Len()/4, rowsEach*train.Dim(), fewestRows), mostRows))
 	rows := slices.Concat(sample.SortedRows()...)
 	if sample.Target != nil {
 		rows = withoutCopies(sample, rows)
@@ -120,6 +121,21 @@ func newLengthSearch(train datasets.Set) lengthSearch {
 		s.targets = [][]float64{make([]float64, sample.Len())} // one class says nothing
 	}
 	return s
+}
+
+// evenSample takes about as many rows of each class, since a rare one would otherwise have too few to tell its features by.
+func evenSample(s datasets.Set, size int) datasets.Set {
+	if s.Y == nil {
+		return s.Sample(size, 0)
+	}
+	classes, random := s.SortedRows(), rand.New(rand.NewPCG(0, 0))
+	slices.SortStableFunc(classes, func(a, b []int) int { return len(a) - len(b) })
+	var taken []int
+	for at, rows := range classes {
+		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+		taken = append(taken, rows[:min(len(rows), (size-len(taken))/(len(classes)-at))]...)
+	}
+	return s.Select(taken)
 }
 
 func (s lengthSearch) spreads() []float64 {

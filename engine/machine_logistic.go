@@ -44,11 +44,11 @@ func fitLogistic(ctx context.Context, p *problem) ([]*Result, error) {
 		return nil, advice.Newf("logistic needs the whole Gram matrix of two classes, so these are limited to %d points, not %d: "+
 			"use %s, or take a sample with %s", ridgeLimit, n, approxSetting(Nystrom), advice.Setting{Name: "n"})
 	}
-	return withProbabilities(fitPairs(ctx, p, fitLogisticPair))
+	return p.withProbabilities(fitPairs(ctx, p, fitLogisticPair))
 }
 
 func approximateLogistic(ctx context.Context, p *problem, x *explicit) ([]*Result, error) {
-	return withProbabilities(approximatePairs(ctx, p, x, fitLogisticFeatures))
+	return p.withProbabilities(approximatePairs(ctx, p, x, fitLogisticFeatures))
 }
 
 func largestPair(classes [][]int) (rows int) {
@@ -59,10 +59,20 @@ func largestPair(classes [][]int) (rows int) {
 }
 
 // withProbabilities needs no calibration, since f is already the logarithm of the odds.
-func withProbabilities(results []*Result, err error) ([]*Result, error) {
+// Weights on the classes multiply those odds, so the offset takes them out again.
+func (p *problem) withProbabilities(results []*Result, err error) ([]*Result, error) {
+	var curves []Logistic
+	weights := classWeights(p)
+	for _, pair := range classPairs(len(p.sorted)) {
+		curve := Logistic{Slope: 1}
+		if offset := math.Log(weights[pair[0]] / weights[pair[1]]); finite(offset) { // a fold may lack a class
+			curve.Offset = offset
+		}
+		curves = append(curves, curve)
+	}
 	for _, r := range results {
 		if r.Model != nil {
-			r.Model.Platt, r.Model.Likeliest = slices.Repeat([]Logistic{{Slope: 1}}, len(r.Model.Bias)), true
+			r.Model.Platt, r.Model.Likeliest = curves, !p.options.Balanced
 		}
 	}
 	return results, err

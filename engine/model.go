@@ -31,6 +31,8 @@ type Model struct {
 	Machine     Machine
 	Params      []Param // the machine's, where it is no classifier and they are known
 	TargetScale float64 // the standard deviation of the target, for ridge and Gaussian processes
+	// Widening, unless it is zero, multiplies a Gaussian process's interval for a new target.
+	Widening float64
 	// Centre, unless it is nil, was taken off the support vectors of a linear regression. Bias makes up for that.
 	Centre []float64
 
@@ -53,7 +55,7 @@ type Model struct {
 func (m *Model) Clone() *Model {
 	return &Model{
 		Kernel: m.Kernel, Classes: m.Classes, Support: m.Support, Counts: m.Counts, Coef: m.Coef, Bias: m.Bias,
-		Platt: m.Platt, Likeliest: m.Likeliest, Centre: m.Centre,
+		Platt: m.Platt, Likeliest: m.Likeliest, Centre: m.Centre, Widening: m.Widening,
 		Machine: m.Machine, Params: m.Params, TargetScale: m.TargetScale, Approx: m.Approx, Layer: m.Layer, Condensed: m.Condensed,
 	}
 }
@@ -88,7 +90,7 @@ func (m *Model) validateMachine() error {
 		return errors.New("a one-class model has the two classes −1 and 1")
 	case m.Likeliest && m.Platt == nil, m.Centre != nil && len(m.Centre) != datasets.Set{X: m.Support}.Dim():
 		return errors.New("the probabilities or the centre do not match the rest of the model")
-	case m.Machine.Solution().HasProbability && !m.Likeliest:
+	case m.Machine.Solution().HasProbability && m.Platt == nil:
 		return errors.New("the model lacks the probabilities that its machine gives")
 	case task != Classification && m.Platt != nil:
 		return errors.New("only a classifier has probabilities")

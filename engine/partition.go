@@ -224,7 +224,7 @@ func (p *partition) validation(fits []foldFit) (*Validation, error) {
 	if v.pairs != nil {
 		curves := v.curves()
 		for _, e := range append(slices.Clip(v.parts), &v.Evaluation) {
-			e.takeLikeliest(curves)
+			e.calibrate(curves, !v.balanced)
 		}
 	}
 	return v, nil

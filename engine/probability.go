@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kernellab/datasets"
 	"kernellab/engine/internal/platt"
 )
 
@@ -38,11 +39,14 @@ func (e *Evaluation) curves() (curves []Logistic) {
 	return curves
 }
 
-// takeLikeliest gives each row the class that a model with these curves would.
-func (e *Evaluation) takeLikeliest(curves []Logistic) {
-	coupler, shares := platt.NewCoupler(curves, classPairs(e.classes), e.classes), make([]float64, e.classes)
+// calibrate gives each row the probabilities that a model with these curves would, and if asked the likeliest class.
+func (e *Evaluation) calibrate(curves []Logistic, likeliest bool) {
+	coupler := platt.NewCoupler(curves, classPairs(e.classes), e.classes)
+	e.Probabilities = datasets.Points{Dim: e.classes, Values: make([]float64, e.classes*e.Len())}
 	for i := range e.Class {
-		coupler.Probabilities(e.pairs[i*len(curves):], 1, shares)
-		e.Class[i] = floats.MaxIdx(shares)
+		coupler.Probabilities(e.pairs[i*len(curves):], 1, e.Probabilities.Row(i))
+		if likeliest {
+			e.Class[i] = floats.MaxIdx(e.Probabilities.Row(i))
+		}
 	}
 }

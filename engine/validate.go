@@ -91,7 +91,7 @@ func Validate(ctx context.Context, k Kernel, data datasets.Set, folds Folds, o O
 
 // detail is what a validation has to keep of each row.
 func (o Options) detail() detail {
-	if o.Probability && !o.Balanced && o.Machine.Task() == Classification && !o.Machine.Solution().HasProbability {
+	if o.Probability && o.Machine.Task() == Classification && !o.Machine.Solution().HasProbability {
 		return allPairs
 	}
 	return ownPairs

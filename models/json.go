@@ -49,6 +49,7 @@ type document struct {
 	// The rest is from version 3.
 	Learned   engine.Learned `json:"learned,omitzero"`
 	Centre    []float64      `json:"centre,omitempty"`
+	Widening  float64        `json:"widening,omitzero"`
 	Likeliest bool           `json:"likeliest,omitempty"`
 	Training  Training       `json:"training,omitzero"`
 	Neurons   *neurons       `json:"neurons,omitempty"`
@@ -80,7 +81,7 @@ func (m *Model) Write(w io.Writer) error {
 		Kernel:     string(spec), Classes: fitted.Classes, Scaler: m.scaler, Schema: m.schema,
 		Counts: fitted.Counts, Bias: fitted.Bias,
 		Coef:    split(fitted.Coef, coefficientRows(fitted)),
-		Machine: fitted.Machine, TargetScale: fitted.TargetScale, Approx: fitted.Approx,
+		Machine: fitted.Machine, TargetScale: fitted.TargetScale, Widening: fitted.Widening, Approx: fitted.Approx,
 		Learned: fitted.Kernel.Learned(), Centre: fitted.Centre, Likeliest: fitted.Likeliest, Training: m.training,
 		support: newSupport(fitted.Support),
 	}
@@ -153,7 +154,7 @@ func decode(data []byte) (*Model, error) {
 	fitted := &engine.Model{
 		Centre: d.Centre, Likeliest: d.Likeliest,
 		Kernel: k.WithLearned(d.Learned), Classes: d.Classes, Counts: d.Counts, Coef: slices.Concat(d.Coef...), Bias: d.Bias,
-		Machine: d.Machine, TargetScale: d.TargetScale, Approx: d.Approx, Layer: d.layer().model(d.Schema.Dim()),
+		Machine: d.Machine, TargetScale: d.TargetScale, Widening: d.Widening, Approx: d.Approx, Layer: d.layer().model(d.Schema.Dim()),
 	}
 	fitted.Support = d.data(d.Schema.Dim())
 	if c := d.Condensed; c != nil {

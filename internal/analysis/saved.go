@@ -20,9 +20,12 @@ import (
 )
 
 // Saved returns the fit's model as its file holds it. calibrated, unless it is nil, takes the place of that model.
-func (f *Fit) Saved(calibrated *engine.Model) (*models.Model, error) {
-	d := f.Data
-	m, err := models.New(cmp.Or(calibrated, f.Model), d.Scaler, d.Schema)
+func (w *Workspace) Saved(ctx context.Context, f *Fit, calibrated *engine.Model) (m *models.Model, err error) {
+	d, fitted := f.Data, cmp.Or(calibrated, f.Model).Clone()
+	if fitted.Widening, err = w.widening(ctx, f); err != nil {
+		return nil, err
+	}
+	m, err = models.New(fitted, d.Scaler, d.Schema)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +59,7 @@ func (w *Workspace) ModelFile(ctx context.Context, e experiment.Experiment) ([]b
 	if !f.Converged {
 		return nil, fmt.Errorf("the model is not saved: %w", f.Diagnoses()[0])
 	}
-	m, err := f.Saved(nil)
+	m, err := w.Saved(ctx, f, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -236,7 +239,16 @@ func (w *Workspace) takeBuiltin(ctx context.Context, d *Data, s experiment.Sourc
 	return own.NoLabel
 }
 
-// takeSupport makes the support vectors the rows. A regression does not keep their targets, so its own f stands in.
+// OwnRows returns the unscaled rows that a model holds, or none.
+func OwnRows(ctx context.Context, m *models.Model) datasets.Set {
+	d := &Data{Scaler: m.Scaler()}
+	if d.takeSupport(ctx, m.Fitted()) != nil {
+		return datasets.Set{}
+	}
+	return d.Raw
+}
+
+// takeSupport makes the support vectors the rows. Ridge's targets are f + λα. Another regression has lost them, so its f stands in.
 func (d *Data) takeSupport(ctx context.Context, m *engine.Model) error {
 	if m.Support.Len() == 0 || m.Support.Kind() == datasets.KindMatrix || m.Approx != "" || m.Centre != nil {
 		return errors.New("this model holds no points to draw: add a labelled file")
@@ -252,6 +264,9 @@ func (d *Data) takeSupport(ctx context.Context, m *engine.Model) error {
 	}
 	if m.Machine.Task() == engine.Regression {
 		p, err := m.PredictData(ctx, m.Support)
+		if lambda, known := m.Param("lambda"); known && err == nil {
+			floats.AddScaled(p.Decision, lambda, m.Coef)
+		}
 		d.Raw.Target = p.Decision
 		return err
 	}

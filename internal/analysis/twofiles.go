@@ -149,7 +149,15 @@ func (d *Data) shareColumns(names [2]string, tables [2]*Table) error {
 		d.Schema.Decimal = cmp.Or(a.Decimal, b.Decimal)
 	}
 	d.Schema.Dates = cmp.Or(a.Dates, b.Dates)
-	var lone []string
+	var lone, unlike []string
+	for _, c := range tables[0].Columns {
+		if !isComparable(c) && !c.Excluded {
+			unlike = append(unlike, strconv.Quote(c.Name))
+		}
+	}
+	if unlike != nil {
+		d.Notes = append(d.Notes, advice.Newf("not compared, as IDs, times, groups, labels or free text: %s", strings.Join(unlike, ", ")))
+	}
 	for _, f := range slices.Concat(a.Fields, b.Fields) {
 		named := func(c datasets.Column) bool { return c.Name == f.Name }
 		inA, inB := slices.IndexFunc(tables[0].Columns, named), slices.IndexFunc(tables[1].Columns, named)

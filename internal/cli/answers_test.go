@@ -283,7 +283,11 @@ func TestEveryFigureSaysWhatItShows(t *testing.T) {
 			t.Errorf("the figure of %q lacks %q", args, want)
 		}
 	}
-	mentions(t, testSession("").capture(t, "predict", model, train, "--out", scratch(t, "roc.png")).stderr, "did not see")
+	out := scratch(t, "seen.svg")
+	succeed(t, "predict", model, train, "--out", out)
+	if text := svgText(contentOf(t, out)); !strings.Contains(text, "the answers for 80 rows") || strings.Contains(text, "ccuracy") {
+		t.Errorf("the figure of the training rows must have their answers, and no score: %s", text)
+	}
 	refuses(t, 2, []string{"show", test, "--model", model, "--pane", "dual"}, "trained the model")
 	refuses(t, 2, []string{"show", test, "--model", model, "-C", "3"}, "its own settings")
 }

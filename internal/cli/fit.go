@@ -230,7 +230,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	r := report.Fit(a)
 	q.save.notePart(r, a.Tested, a.Crossed, "--cv 5")
 	r.Warn(q.experiment.UnusedFlags(q.flags)...)
-	return r, q.save.encode(ctx, a, r)
+	return r, q.save.encode(ctx, s.workspace, a, r)
 }
 
 func checkFolds(e experiment.Experiment, folds int, d *analysis.Data) error {

@@ -18,7 +18,7 @@ import (
 func addOutputFlag(cmd *cobra.Command, name, usage string) {
 	cmd.Flags().String(name, "", usage)
 	if cmd.Flags().Lookup("force") == nil {
-		cmd.Flags().Bool("force", false, "replace a file of another kind, or save a model that would be refused")
+		cmd.Flags().Bool("force", false, "replace a file of another kind")
 	}
 }
 

@@ -3,11 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"kernellab/advice"
+	"kernellab/datasets"
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/sched"
@@ -26,7 +28,8 @@ MODEL comes from fit --save, or from LIBSVM's svm-train. Columns are matched by
 name. Where FILE has labels, the accuracy or the error is given too.
 
 --out FILE.csv writes FILE's own records with the answers as further columns: the
-label or value, and any probabilities or interval that the model has.`,
+label or value, and any probabilities or interval that the model has. A figure
+shows the score on new labelled rows, and else the answers, such as a forecast.`,
 		Example: `  kernellab fit train.csv --save model.json
   kernellab predict model.json new.csv --out answers.csv
   kernellab predict heart.model - --json < heart.svm`,
@@ -76,10 +79,15 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 	if p.Rows, err = s.workspace.ReadRows(ctx, file, m.Schema().Opened(), o); err != nil {
 		return nil, err
 	}
-	p.IsNew = out != "" && !o.KeepCells && !analysis.HasSeen(m, p.Rows.X)
+	if out != "" && !o.KeepCells {
+		p.IsNew = !analysis.HasSeen(m, p.Rows.X)
+	}
+	if out != "" && !o.KeepCells && len(p.Schema.Fields) == 1 && p.Model.Machine.Task() == engine.Regression {
+		p.Own = analysis.OwnRows(ctx, m)
+	}
 	start := time.Now()
 	set, known := analysis.Answers(p.Rows, p.Model.Machine, p.Model.Classes)
-	withDoubt, predicting := withStd || (wantsJSON(cmd) || o.KeepCells) && hasStd, 1.0
+	withDoubt, predicting := withStd || (wantsJSON(cmd) || out != "") && hasStd, 1.0
 	if withDoubt {
 		predicting = 0.02 // a value costs N, and its deviation N²
 	}
@@ -92,6 +100,10 @@ func (s *session) predict(ctx context.Context, cmd *cobra.Command, model, file s
 		known = nil
 	}
 	p.Score = analysis.NewScore(experiment.Experiment{Machine: p.Model.Machine}, set.Select(known), answers.Select(known))
+	p.Labelled = known
+	if slices.Contains(m.Training().Flags, string(datasets.Forward)) { // so that the interval counts stretches of time
+		p.Score.Folding = datasets.Forward
+	}
 
 	var noStd *advice.Message // the JSON keeps its values where only the deviations fail
 	if withDoubt {

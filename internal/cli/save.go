@@ -29,6 +29,7 @@ func addModelFlags(cmd *cobra.Command, probability *bool) {
 	addOutputFlag(cmd, "save", "write the `MODEL`, with its scaling and columns, for predict")
 	addOutputFlag(cmd, "save-libsvm", "write the `MODEL` for LIBSVM's svm-predict")
 	addOutFlag(cmd, "each held-out row's prediction")
+	cmd.Flags().Lookup("force").Usage += ", or save a model that did not converge"
 	cmd.Flags().BoolVar(probability, "probability", false, "calibrate probabilities on the folds' values, and save them with the model")
 }
 
@@ -65,14 +66,17 @@ func (n resultFiles) canHold(k engine.Kernel, a experiment.Approx, d *analysis.D
 }
 
 // encode gives the files their data. It adds to the report's notes what a user of those files must know.
-func (n resultFiles) encode(ctx context.Context, a *analysis.Assessment, r *report.Report) error {
+func (n resultFiles) encode(ctx context.Context, w *analysis.Workspace, a *analysis.Assessment, r *report.Report) error {
 	if err := n.out.export(ctx, r); err != nil || !n.savesModel() {
 		return err
 	}
 	f, d := a.Fit, a.Fit.Data
-	m, err := f.Saved(a.Calibrated)
+	m, err := w.Saved(ctx, f, a.Calibrated)
 	if err != nil {
 		return err
+	}
+	if by := m.Fitted().Widening; by > 0 {
+		r.Note(advice.Newf("the saved model's intervals are widened %.2f times, so that they hold 95%% of its past forecasts", by))
 	}
 	for o, write := range map[*output]func(io.Writer) error{n.own: m.Write, n.libsvm: m.WriteLIBSVM} {
 		switch {

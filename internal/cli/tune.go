@@ -43,7 +43,8 @@ func (s *session) tuneCommand() *cobra.Command {
 		Long: `Cross-validate a grid of the machine's C, lambda or nu against the kernel's first
 parameter, and print the fit command that adopts the best cell. The folds are
 stratified, fixed by --seed, and each scaled on its own training rows. A Gaussian
-process maximises its marginal likelihood instead, over every named parameter.
+process maximises its marginal likelihood instead, over every named parameter,
+unless the rows are a series in time or more than 10,000.
 A formula's plain numbers stay as typed: name one to tune it, as in
 --kernel 'exp(-a*dist); a=3'.
 
@@ -106,6 +107,9 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 		return err
 	})
 	if soFar := q.soFar.Load(); errors.Is(err, context.Canceled) && soFar != nil {
+		if q.save != (resultFiles{}) {
+			soFar.Warn(advice.Text("the search was stopped, so no file was written"))
+		}
 		return errors.Join(err, s.print(cmd, soFar))
 	}
 	if err != nil {
@@ -200,7 +204,7 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (r *report.Report, er
 	}
 	t, best := searches[comparison.Best].Tuning, comparison.Best
 	var tested *analysis.Score
-	if test.Len() > 0 || q.save.savesModel() || t.Chosen.Kernel.HasLengths() {
+	if test.Len() > 0 || q.save.savesModel() || t.Chosen.Kernel.HasLengths() || analysis.Imbalanced(data[best].Raw.Counts()) {
 		if t.Final, err = s.refit(sched.Stage(ctx, searching, 1), q, test, t); err != nil {
 			return nil, err
 		}
@@ -213,7 +217,7 @@ func (s *session) tune(ctx context.Context, q tuneRequest) (r *report.Report, er
 	}
 	r.Warn(append(requests[best].experiment.UnusedFlags(q.flags), notNested)...)
 	q.save.notePart(r, tested, t.Nested, "--nested")
-	return r, q.save.encode(ctx, t.Final, r)
+	return r, q.save.encode(ctx, s.workspace, t.Final, r)
 }
 
 // search tunes one candidate, and scores that search.

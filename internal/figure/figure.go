@@ -88,6 +88,7 @@ type Series struct {
 	Ink      Ink
 	Line     Line
 	Mark     Mark
+	Front    bool   // in a terminal, it clears the cells that it passes, so that it stays thin in a tangle
 	EndLabel string // written beside the last point
 }
 

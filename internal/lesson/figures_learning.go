@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"kernellab/datasets"
 	"kernellab/engine"
@@ -24,8 +25,8 @@ func learningFigures() []figure {
 		{name: "probability", takesName: true, share: true, measure: withProbabilities(probability)},
 		{name: "confidence", label: "mean p", share: true, measure: ofConfidence(func(sure, _ float64) float64 { return sure })},
 		{
-			name: "overconfidence", label: "too sure by", share: true,
-			measure: ofConfidence(func(sure, right float64) float64 { return sure - right }),
+			name: "confidence_gap", label: "mean p off by", share: true,
+			measure: ofConfidence(func(sure, right float64) float64 { return math.Abs(sure - right) }),
 		},
 		{name: "squared_bias", label: "bias²", measure: part(func(d analysis.Decomposition) float64 { return d.Bias })},
 		{name: "variance", label: "variance", measure: part(func(d analysis.Decomposition) float64 { return d.Variance })},

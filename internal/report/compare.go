@@ -19,7 +19,7 @@ import (
 func (r *Report) Compare(c *analysis.Comparison, commands []string) {
 	best := c.Candidates[c.Best]
 	score := best.Nested.Sought.Name
-	rows := [][]string{{"kernel", "machine", score.Title(), "less the best" + charts.Unit(score), "95% interval", "time"}}
+	rows := [][]string{{"kernel", "machine", score.Title(), "difference" + charts.Unit(score), "95% interval", "time"}}
 	var fields []*Report
 	var entries []charts.Entry
 	for i, candidate := range c.Candidates {
@@ -54,7 +54,7 @@ func (r *Report) Compare(c *analysis.Comparison, commands []string) {
 	honest := r.picture
 	r.picture = func(ctx context.Context) (figure.Figure, error) {
 		f, err := honest(ctx)
-		ranking := charts.Ranking(score.Title()+" less the best"+charts.Unit(score), entries, charts.Paper())
+		ranking := charts.Ranking("difference from the best "+score.Title()+charts.Unit(score), entries, charts.Paper())
 		ranking.Title = "On the same folds, with 95% intervals"
 		f.Charts, f.Caption = append(f.Charts, ranking), f.Caption+" Of the searches, "+verdict+"."
 		return f, err
@@ -76,9 +76,11 @@ func candidateName(c *analysis.Comparison, at int) string {
 
 func comparisonVerdict(c *analysis.Comparison) string {
 	best, score := candidateName(c, c.Best), c.Candidates[c.Best].Nested.Sought.Name
-	var alike []string
+	var alike, worse []string
 	for i, candidate := range c.Candidates {
-		if i != c.Best && !candidate.Difference.IsClear() {
+		if candidate.Difference.IsClear() {
+			worse = append(worse, candidateName(c, i))
+		} else if i != c.Best {
 			alike = append(alike, candidateName(c, i))
 		}
 	}
@@ -89,8 +91,11 @@ func comparisonVerdict(c *analysis.Comparison) string {
 			candidateName(c, c.Simpler), best, score.Title(), most)
 	case alike == nil:
 		return best + " is clearly better than the rest"
+	case worse == nil:
+		return fmt.Sprintf("%s is as good as %s, and the gap between them may be chance", best, strings.Join(alike, " and "))
 	}
-	return fmt.Sprintf("%s is as good as %s, and no simpler one is", best, strings.Join(alike, " and "))
+	return fmt.Sprintf("%s is clearly better than %s, and these rows cannot tell it from %s",
+		best, strings.Join(worse, " and "), strings.Join(alike, " or "))
 }
 
 // differenceText writes a difference of two scores and its interval, with as many decimals as the score has.

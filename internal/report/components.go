@@ -100,7 +100,10 @@ func componentsChart(c *analysis.Components, test *Projected) figure.Chart {
 		place(&series[class], c.Scores, i)
 	}
 	if test != nil {
-		added := figure.Series{Name: test.File, Ink: figure.Plain, Mark: figure.Mistake}
+		added := figure.Series{Name: test.File, Ink: figure.Plain, Mark: figure.Dot}
+		if test.Scores.Len() <= 100 { // more crosses would hide the training rows
+			added.Mark = figure.Mistake
+		}
 		for i := range test.Scores.Len() {
 			place(&added, test.Scores, i)
 		}

@@ -143,7 +143,7 @@ func (r *Report) addGrowth(g *analysis.Growth, rough *analysis.Roughness) {
 		e.Machine, format.Count(e.Machine.MaxPoints()), e.Approx.Size, e.Approx.Method.Title())
 	r.Say("", "held-out %s: %s", score.Title(), strings.Join(steps, ", "))
 	if g.Settled {
-		r.Say("", "so more features do not help")
+		r.Say("", "so more of them do not help")
 		rough = &analysis.Roughness{ApproxError: rough.ApproxError}
 	} else {
 		r.Say("", "more may still help, and take longer: %s %s",

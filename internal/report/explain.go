@@ -62,7 +62,7 @@ func Leaders(x *analysis.Explanation) string {
 	}
 	switch {
 	case names == nil:
-		return "No column clearly matters by itself."
+		return "No column matters by itself more than chance would give among so many."
 	case len(names) > most:
 		return fmt.Sprintf("%d columns clearly matter, led by %s.", len(names), strings.Join(names[:most-1], ", "))
 	case len(names) == len(x.Features):
@@ -110,7 +110,9 @@ func (r *Report) addImportances(x *analysis.Importances) {
 		features = append(features, feature{f.Name, Number(f.Difference.Value), numbers(f.Interval[:]), f.Matters})
 	}
 	Set(r, "features", features)
-	r.Table("When a column is shuffled among rows that the model did not see", Table{Rows: rows, Left: 1, Most: mostListed})
+	if len(features) > 1 || x.Score.Set.IsDense() { // a text is the only column, and its words follow
+		r.Table("When a column is shuffled among rows that the model did not see", Table{Rows: rows, Left: 1, Most: mostListed})
+	}
 	if x.Skipped > 0 {
 		r.Note(advice.Newf("only the %d features that the answers follow most are shuffled, and %d others are not", len(features), x.Skipped))
 	}

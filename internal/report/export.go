@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
+	"time"
 
 	"kernellab/advice"
 	"kernellab/datasets"
@@ -64,7 +66,7 @@ func (r *Report) setHonest(s *analysis.Score, d *analysis.Data, source, model st
 		r.noPicture = advice.Newf("no rows were held out, so there is no honest score to write: add %s", advice.Setting{Name: "test"})
 		return
 	}
-	r.table, r.cells = func() figure.Table { return answersTable(s) }, 8*s.Set.Len()
+	r.table, r.cells = func() figure.Table { return answersTable(s, d.Time) }, 8*s.Set.Len()
 	r.picture = func(ctx context.Context) (f figure.Figure, err error) {
 		sought := d.Schema.Label.Name
 		if s.Set.Y == nil && s.Set.Target == nil {
@@ -126,8 +128,15 @@ func rowColumns(s datasets.Set) *columns {
 }
 
 // answersTable has each scored row's answer beside the right one.
-func answersTable(s *analysis.Score) figure.Table {
+func answersTable(s *analysis.Score, clock datasets.Field) figure.Table {
 	t, answers, classes := rowColumns(s.Set), s.Evaluation, s.Set.Classes
+	if times := s.Set.Times; times != nil && clock.Date {
+		t.text("time", func(i int) string {
+			return strings.TrimSuffix(time.Unix(int64(math.Round(times[i]*24*60*60)), 0).UTC().Format(time.DateTime), " 00:00:00")
+		})
+	} else if times != nil {
+		t.number("time", func(i int) float64 { return times[i] })
+	}
 	if v := s.Validation; v != nil {
 		t.number("fold", func(i int) float64 { return float64(v.Split.Fold[v.Rows[i]] + 1) })
 	}

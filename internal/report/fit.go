@@ -42,7 +42,7 @@ func Fit(a *analysis.Assessment) *Report {
 	r.addFolding(e, f.Data, a.Crossed)
 	r.Gap()
 	scores := r.addScores(a)
-	r.addProbabilities(a.Model(), e.Balanced)
+	r.addProbabilities(a.Model())
 	r.addSolution(a)
 	r.resultEnd = len(r.Lines)
 	// Another machine answers all the other warnings, so that advice comes last, where it is seen.
@@ -199,21 +199,20 @@ func Summary(s *analysis.Summary) *Report {
 	return r
 }
 
-func (r *Report) addProbabilities(m *engine.Model, balanced bool) {
+func (r *Report) addProbabilities(m *engine.Model) {
 	r.setNull("probability_threshold")
+	origin := "calibrated on held-out rows"
+	if m.Machine.Solution().HasProbability {
+		origin = "the model's own, with no calibration"
+	}
 	switch {
 	case m.Platt == nil:
-	case m.Machine.Solution().HasProbability && balanced:
-		r.Say("Probabilities", "the model's own, as if the classes were equally common; the label is the likeliest class")
-	case m.Machine.Solution().HasProbability:
-		r.Say("Probabilities", "the model's own, with no calibration; the label is the likeliest class")
 	case m.Likeliest:
-		r.Say("Probabilities", "calibrated on held-out rows; the label is the likeliest class")
+		r.Say("Probabilities", "%s; the label is the likeliest class", origin)
 	case len(m.Classes) == 2:
 		r.setNumber("probability_threshold", m.Platt[0].At(0))
-		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes the label is %q from p = %.3g",
-			m.Classes[1], m.Platt[0].At(0))
+		r.Say("Probabilities", "%s; with balanced classes the label is %q from p = %.3g", origin, m.Classes[1], m.Platt[0].At(0))
 	default:
-		r.Say("Probabilities", "calibrated on held-out rows; with balanced classes a rare one is the label at a lower p")
+		r.Say("Probabilities", "%s; with balanced classes a rare one is the label at a lower p", origin)
 	}
 }

@@ -2,9 +2,9 @@ package report
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +16,7 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/base/plain"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 )
 
 // Unscored stands for a row without a prediction. Where it is also a class, an empty line does.
@@ -30,6 +31,8 @@ type Predictions struct {
 	engine.Prediction
 	engine.Doubt                 // zero unless it was worked out
 	Score        *analysis.Score // on the rows that have the right answer
+	Labelled     []int           // the places of those among the rows
+	Own          datasets.Set    // the training rows that the model holds, if a figure is wanted
 	IsNew        bool            // those are known not to be its training rows
 	Took         time.Duration
 }
@@ -52,11 +55,7 @@ func Predict(p *Predictions, asTable bool) *Report {
 	setByRow(r, "std", p, p.Std != nil, func(i int) Number { return Number(p.Std[i]) })
 	setByRow(r, "low", p, p.Std != nil, func(i int) Number { return Number(p.Decision[i] - p.Reach[i]) })
 	setByRow(r, "high", p, p.Std != nil, func(i int) Number { return Number(p.Decision[i] + p.Reach[i]) })
-	r.noPicture = errors.New("a figure needs labelled rows that the model did not see: end the name in .csv for the answers")
-	if p.Score.Set.Len() > 0 && p.IsNew {
-		model := fmt.Sprintf("The model is %s with %s.", p.Model.Machine, p.Model.Kernel.Brief())
-		r.setHonest(p.Score, &analysis.Data{Schema: p.Schema}, p.File, model)
-	}
+	r.setPredictionPicture(p)
 	r.table, r.cells = p.records, len(p.Rows.Index)*(max(len(p.Rows.Header), len(p.Schema.Fields))+4+p.Probabilities.Dim)
 	r.setScores(p.Score)
 	r.setNumber("predict_seconds", p.Took.Seconds())
@@ -66,6 +65,9 @@ func Predict(p *Predictions, asTable bool) *Report {
 	case p.Score.Set.Len() == 0:
 	case regresses:
 		r.Print(fmt.Sprintf("RMSE: %.6g and R²: %s on %s", p.Score.Of(engine.RMSE).Value, format.Explained.Text(p.Score.R2()), labelled))
+		if p.Reach != nil {
+			r.Print(p.coverage())
+		}
 	default:
 		r.Print(fmt.Sprintf("accuracy: %s of %s", percent(accuracy.Value), labelled))
 		baseline := "majority baseline: " + percent(accuracy.Baseline)
@@ -75,6 +77,42 @@ func Predict(p *Predictions, asTable bool) *Report {
 		r.Print(baseline)
 	}
 	return r
+}
+
+// coverage counts the labelled rows that their intervals hold.
+func (p *Predictions) coverage() string {
+	inside := 0
+	for i, miss := range p.Score.Residuals() {
+		if math.Abs(miss) <= p.Reach[p.Labelled[i]] {
+			inside++
+		}
+	}
+	return fmt.Sprintf("%d of %d are inside their 95%% intervals", inside, len(p.Labelled))
+}
+
+// setPredictionPicture draws the score where that is honest, and else the answers. A curve shows both at once.
+func (r *Report) setPredictionPicture(p *Predictions) {
+	caption := fmt.Sprintf("The model is %s with %s.", p.Model.Machine, p.Model.Kernel.Brief())
+	places := p.Rows.X
+	points, dense := places.(datasets.Points)
+	isCurve := p.Class == nil && dense && points.Dim == 1 && len(p.Schema.Fields) == 1 && !slices.ContainsFunc(points.Values, math.IsNaN)
+	if scored := p.Score.Set.Len() > 0 && p.IsNew; scored && !isCurve {
+		r.setHonest(p.Score, &analysis.Data{Schema: p.Schema}, p.File, caption)
+		return
+	} else if scored {
+		caption = scoreSentence(p.Score) + " " + caption
+	}
+	r.setPicture(fmt.Sprintf("%s: the answers for %s", p.File, format.Plural(places.Len(), "row")), caption, func() []figure.Chart {
+		switch {
+		case p.Class != nil:
+			return []figure.Chart{charts.Counts(p.Model.Classes, p.Class)}
+		case !isCurve:
+			return []figure.Chart{charts.Spread("predicted "+p.Schema.Label.Name, p.Decision)}
+		}
+		v := charts.Values{Along: p.Schema.Fields[0], Target: p.Schema.Label, Places: points.Values, Answers: p.Decision, Reach: p.Reach}
+		v.Training, v.Tested = p.Own, p.Score.Set
+		return []figure.Chart{v.Chart()}
+	})
 }
 
 // setByRow lists a value for every row of the file, and null for one that could not be scored.

@@ -54,7 +54,11 @@ func (r *Report) addTest(m *analysis.MMD) {
 		shuffled += fmt.Sprintf(", by %d whole groups or stretches of time", m.Units)
 	}
 	r.Say("p-value", "%.4g, from %s of %s", m.PValue, format.Counted(len(m.Permuted), "shuffle"), shuffled)
-	r.Say("", "a small p says that the two differ; a large one does not prove that they are alike")
+	if m.PValue <= 0.05 {
+		r.Say("", "so the two differ, at the level of 5%%")
+	} else {
+		r.Say("", "so no difference is shown, at the level of 5%%; that does not prove that the two are alike")
+	}
 	r.resultEnd = len(r.Lines)
 	verdict := r.addColumns(names, m.Columns)
 	caption := fmt.Sprintf("MMD² is %s with %s, and p = %s. %s.", format.Brief(m.MMD2), m.Resolved.Brief(), format.Brief(m.PValue), verdict)
@@ -122,7 +126,7 @@ func columnsChart(tests []analysis.ColumnTest) figure.Chart {
 		}
 		entries = append(entries, e)
 	}
-	c := charts.Ranking("largest gap between the shares, points", entries, charts.Paper())
+	c := charts.Ranking("how far the two distributions are apart, %", entries, charts.Paper())
 	c.Title = "Each column; grey may be chance"
 	return c
 }

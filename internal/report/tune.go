@@ -79,7 +79,6 @@ func Interrupted(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	r.addGrid(t, d, best, "Unfinished search:")
 	r.Gap()
 	r.Say("Best so far", "%s with %s", best.Kernel, new(Report).setParams(d.Params(t.Adopted)))
-	r.Say("", "these rows also chose the parameters, so that score is often too good")
 	r.Say("Adopt it with", "%s", command)
 	return r
 }
@@ -163,6 +162,10 @@ func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell,
 		}
 	}
 	Set(r, "grid", fields)
+	if period(t.Cells[0][0].Kernel) != period(best.Kernel) { // the grid's cells then say nothing of the answer
+		r.Say("Search", "the period among the target's cycles, and then each other parameter (--json has the first grid)")
+		return
+	}
 	heading := method + " " + best.ScoreName.Title()
 	switch {
 	case best.ScoreName.OnTraining():
@@ -173,8 +176,16 @@ func (r *Report) addGrid(t *analysis.Tuning, d *analysis.Data, best engine.Cell,
 	r.Table(heading, Table{Rows: rows, Left: 1})
 	r.Print(legend + stalled)
 	if dropped {
-		r.Print("  · dropped untried   ( ) dropped, with its score until then   --grid full fits them all")
+		r.Print("  · dropped untried   ( ) dropped, with its score on fewer folds   --grid full fits them all")
 	}
+}
+
+// period is zero for a kernel without one.
+func period(k engine.Kernel) float64 {
+	if at := slices.IndexFunc(k.Params(), func(p engine.Param) bool { return p.Name == "period" }); at >= 0 {
+		return k.Params()[at].Value
+	}
+	return 0
 }
 
 func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
@@ -193,6 +204,9 @@ func cellText(c engine.Cell) string {
 func (r *Report) addBest(t *analysis.Tuning, d *analysis.Data, best engine.Cell) {
 	Set(r, "best", cellFields(t.Adopted, d, best))
 	r.Say("Best", "%s with %s", best.Kernel, new(Report).setParams(d.Params(t.Adopted)))
+	if days := period(best.Kernel); days > 0 && len(d.Schema.Fields) == 1 && d.Schema.Fields[0].Date {
+		r.Say("", "the period is in days: that is %s in weeks, and %s in years", format.Brief(days/7), format.Brief(days/365.2425))
+	}
 	if best.ScoreName.OnTraining() {
 		r.Say("Likelihood", "%.8g, maximised over lambda, the amplitude and the kernel's named parameters", best.Score)
 		if best.Kernel.Name() == "" {
@@ -252,7 +266,7 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		}
 	}
 	if s := cmp.Or(t.Nested, t.Best); s.Folding == datasets.Forward && s.Set.Dim() == 1 && s.Sought.Shortfall() != "" &&
-		t.Adopted.Regresses() && !strings.Contains(t.Adopted.Kernel, "periodic") {
+		t.Adopted.Regresses() && period(t.Chosen.Kernel) == 0 {
 		r.Warn(advice.Newf("to carry a trend and seasons into the future, try %s", advice.Setting{Name: "kernel", Value: "linear+periodic"}))
 	}
 	if final.Tested != nil {
@@ -261,9 +275,14 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		r.Warn(final.Tested.Warnings...)
 	}
 	r.addInterval(cmp.Or(final.Tested, t.Nested))
+	const fewRows = 50 // with fewer, a recall is unsure by more than ten points
+	if s := t.Nested; s != nil && s.Folds == 1 && final.Tested == nil && s.Set.Y != nil && slices.Min(s.Set.Counts()) < fewRows {
+		r.Say("", "a class has only %s here: %s scores every row, for a narrower interval",
+			format.Counted(slices.Min(s.Set.Counts()), "row"), advice.Setting{Name: "nested"})
+	}
 	r.setNull("probability_threshold")
 	if final.Fit != nil {
-		r.addProbabilities(final.Model(), final.Fit.Experiment.Balanced)
+		r.addProbabilities(final.Model())
 		r.Warn(final.Fit.Diagnoses()...)
 	}
 }

@@ -52,13 +52,18 @@ func upright(x float64, y figure.Axis, ink figure.Ink) figure.Series {
 	return figure.Series{X: []float64{x, x}, Y: []float64{y.Min, y.Max}, Ink: ink, Line: figure.Solid}
 }
 
-// columnAxis covers some values of a column, and names dates by the calendar.
+// columnAxis covers some values of a column.
 func columnAxis(f datasets.Field, values []float64, room Room) figure.Axis {
-	const day, year = 24 * 60 * 60, 365.2425
 	axis := Around(room.Name(format.Feature(f.Name)), values)
-	if !f.Date {
-		return axis
+	if f.Date {
+		return Calendar(axis)
 	}
+	return axis
+}
+
+// Calendar names the ticks of an axis that counts days since 1970.
+func Calendar(axis figure.Axis) figure.Axis {
+	const day, year = 24 * 60 * 60, 365.2425
 	if years := (figure.Axis{Min: 1970 + axis.Min/year, Max: 1970 + axis.Max/year}); years.Max-years.Min > 3 {
 		for _, tick := range years.RoundTicks(6) {
 			if tick.At == math.Round(tick.At) {

@@ -2,6 +2,7 @@ package charts
 
 import (
 	"kernellab/internal/analysis"
+	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
 )
 
@@ -21,7 +22,7 @@ func Loss(s *analysis.Score) string {
 func Importances(x *analysis.Importances, most int, room Room) figure.Chart {
 	var entries []Entry
 	for _, f := range x.Features[:min(len(x.Features), most)] {
-		e := Difference(f.Name, x.Score.Sought.Name, f.Difference)
+		e := Difference(format.Feature(f.Name), x.Score.Sought.Name, f.Difference)
 		if !f.Matters {
 			e.Ink = figure.Muted
 		}

@@ -26,6 +26,7 @@ type Residuals struct {
 	reach     float64   // of the axis, to each side of zero
 	feature   []float64 // unscaled, where there is only one
 	forecast  []figure.Series
+	clock     datasets.Field // of a forecast
 }
 
 // NewResiduals gives the histogram so many bins at most.
@@ -42,6 +43,14 @@ func NewResiduals(s *analysis.Score, d *analysis.Data, bins int) *Residuals {
 		floats.AddConst(d.Scaler.Offset[0], r.feature)
 	}
 	if s.Folding == datasets.Forward {
+		r.clock = d.Time
+		if s.Set.Times == nil { // other rows than the training file's have a time only as their one feature
+			timed := *s
+			timed.Set.Times, r.Score, r.clock = r.feature, &timed, datasets.Field{Name: "row"}
+		}
+		if s.Set.Times == nil && r.feature != nil && len(d.Schema.Fields) == 1 {
+			r.clock = d.Schema.Fields[0]
+		}
 		r.forecast = r.forecastLines()
 	}
 	return r
@@ -109,14 +118,10 @@ func meanByTime(points figure.Series) figure.Series {
 }
 
 func (r *Residuals) forecastChart(room Room) figure.Chart {
-	clock := r.data.Time
-	if r.Set.Times == nil {
-		clock = datasets.Field{Name: "row"}
-	}
 	truth := r.forecast[0]
-	c := figure.Chart{X: columnAxis(clock, truth.X, room), Y: Around(room.Name(r.Target), truth.Y, r.Evaluation.Decision), Series: r.forecast}
+	c := figure.Chart{X: columnAxis(r.clock, truth.X, room), Y: Around(room.Name(r.Target), truth.Y, r.Evaluation.Decision), Series: r.forecast}
 	if room.Paper {
-		c.Place.Height = 2
+		c.Place.Height = 1.5
 	}
 	if room.Paper && r.Folds > 0 {
 		c.Title = "Each stretch is forecast from the rows before it"
@@ -146,7 +151,7 @@ func (r *Residuals) scatterChart(room Room) figure.Chart {
 	x, along := r.Evaluation.Decision, datasets.Field{Name: "predicted"}
 	switch {
 	case r.Set.Times != nil && r.forecast != nil:
-		x, along = r.Set.Times, r.data.Time
+		x, along = r.Set.Times, r.clock
 	case r.feature != nil && len(r.data.Schema.Fields) == 1:
 		x, along = r.feature, r.data.Schema.Fields[0]
 	case room.Paper:

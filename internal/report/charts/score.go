@@ -21,7 +21,8 @@ func Score(ctx context.Context, s *analysis.Score, d *analysis.Data) ([]figure.C
 	case s.Set.Y == nil:
 		return []figure.Chart{Observed("f(x), which is below 0 for an outlier", s.Evaluation.Decision, 0, paperBins)}, nil
 	}
-	pair, err := s.HardestPair(ctx, analysis.AnyClass, analysis.AnyClass)
+	a, b := mostConfused(s)
+	pair, err := s.HardestPair(ctx, a, b)
 	if err != nil {
 		return nil, err
 	}
@@ -29,6 +30,21 @@ func Score(ctx context.Context, s *analysis.Score, d *analysis.Data) ([]figure.C
 		return []figure.Chart{Confusion(s.Set.Classes, s.Confusion())}, nil
 	}
 	return NewCurves(pair, paperBins).CutAt(s.Threshold(), Paper()).All(), nil
+}
+
+// mostConfused returns the two classes with most mistakes between them, the rarer one first. Without any, the AUC chooses.
+func mostConfused(s *analysis.Score) (positive, negative int) {
+	positive, negative = analysis.AnyClass, analysis.AnyClass
+	confusion, counts, most := s.Confusion(), s.Set.Counts(), 0
+	for a := range s.Evaluation.Classes() {
+		for b := range s.Evaluation.Classes() {
+			rarer := counts[a] < counts[b] || counts[a] == counts[b] && a > b
+			if n := confusion[a][b] + confusion[b][a]; rarer && counts[a] > 0 && n > most {
+				positive, negative, most = a, b, n
+			}
+		}
+	}
+	return positive, negative
 }
 
 // Observed draws a histogram of some values, and a line at one other.

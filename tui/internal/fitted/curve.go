@@ -13,6 +13,7 @@ import (
 	"kernellab/internal/analysis/geometry"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 )
 
 // curveSamples does not depend on the chart's size, so that a random function is the same on the screen and on paper.
@@ -44,6 +45,9 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 		p.setFrame(plane, at, x, around("f", 0.1, answers.Decision, at.Y))
 		p.drawLevel(across, answers.Decision)
 		return nil
+	}
+	if fields := d.Schema.Fields; len(fields) == 1 && fields[0].Date {
+		x = charts.Calendar(x)
 	}
 	p.setFrame(plane, at, x, y)
 	if p.key.Prior && p.Fit.Experiment.Machine.Solution().HasStd {

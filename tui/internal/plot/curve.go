@@ -76,7 +76,7 @@ func (d *drawing) inBraille(s figure.Series, ink color.Color) {
 				d.addDots(p, pattern, ink)
 			case d.chart.Bars != nil && isBar(d.at(p).glyph) && d.at(p).fg != ink:
 				d.set(p, pattern, pen{bg: d.at(p).fg}) // the bar stays behind the line, which is plain there for contrast
-			case s.Line != figure.Dotted && d.curves[p]:
+			case s.Line != figure.Dotted && d.curves[p] && !s.Front:
 				d.put(p, runes.CombineBraillePatterns(d.at(p).glyph, pattern), ink) // a cell has one colour, but no curve gets a gap
 			default:
 				d.braille(p, pattern, ink)

@@ -67,7 +67,7 @@ func penBindings(h handle) []keys.Binding {
 		e.Edits = ""
 		return errors.Join(h.Change(e), h.Adjust("pen", penOptions(h.View())[0]))
 	}).Only(page)
-	start := keys.On("d", "keys", "draw with the keys", func() {
+	start := keys.On("d", "draw by keys", "draw with the keys", func() {
 		h.SetMode(penMode)
 		*h.State = state{}
 	}).Only(page)
@@ -80,13 +80,11 @@ func penBindings(h handle) []keys.Binding {
 			return extendStroke(h, to, size)
 		}).Only(page),
 		keys.Try("d", "point", "draw a point", func() error { return dab(false) }).Only(page),
-		keys.Try("enter", "pen down", "put the pen down, so that the arrows paint, or lift it", func() error {
-			if h.State.stroke.down {
-				h.State.stroke.down = false
-				return nil
-			}
+		keys.Try("enter", "pen down", "put the pen down, so that the arrows paint", func() error {
 			return startStroke(h, cell(), h.Result.Cells(), false)
-		}).Only(page),
+		}).Only(func() bool { return page() && !h.State.stroke.down }),
+		keys.On("enter", "pen up", "lift the pen", func() { h.State.stroke.down = false }).
+			Only(func() bool { return page() && h.State.stroke.down }),
 		next,
 		keys.Try("x delete backspace", "erase", "erase the points at the cursor", func() error { return dab(true) }).Only(page),
 		clearPage)...)

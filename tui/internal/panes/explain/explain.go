@@ -101,6 +101,12 @@ func draw(v view) pane.Picture {
 	x := v.Result.Explanation
 	p := pane.Picture{Title: "What matters, " + x.Score.Method(), Note: report.Leaders(x), Scored: true}
 	p.Table = func() figure.Table { return report.ExplanationTable(x) }
+	if x.Words == nil {
+		p.Note = "A line is a shuffled column's cost, with its interval. " + p.Note
+	}
+	if x.Score.Sought.Name != v.Experiment.Judged() {
+		p.Title += ": uneven classes, so " + x.Score.Sought.Name.Title()
+	}
 	if len(x.Twins) > 0 {
 		names := x.Twins[0].Names
 		p.Note += fmt.Sprintf(" %s and %s move together, and share their importance.", v.Room().Name(names[0]), v.Room().Name(names[1]))

@@ -113,6 +113,12 @@ func (r refits) draw(s view) pane.Picture {
 	if r.done {
 		p.Note = fmt.Sprintf("Each line is the same model, fitted to %s. %s Such change is its variance.", source, spread)
 	}
+	if r.done && r.frame == nil && r.along == nil {
+		p.Note += fmt.Sprintf(" Up to %d rows are drawn.", rowPlaces)
+	}
+	if r.done && r.frame == nil && len(r.data.Train.Classes) > 2 {
+		p.Note += " f is above 0 where a refit gives the majority's class."
+	}
 	return p
 }
 
@@ -159,7 +165,8 @@ func (r refits) overlay(x []float64, order []int) []figure.Series {
 			series[i] = figure.Series{Name: "refit", X: x, Y: append(series[i].Y, v), Ink: trainInk, Line: figure.Solid}
 		}
 	}
-	series[len(r.answers)].Name, series[len(r.answers)].Ink = "their mean", figure.Plain
+	mean := &series[len(r.answers)]
+	mean.Name, mean.Ink, mean.Front = "their mean", figure.Plain, true
 	return series
 }
 
@@ -190,7 +197,7 @@ func (r refits) curves(alone bool) figure.Chart {
 	if r.truth.Target != nil {
 		x, order := slices.Clone(r.truth.Points().Values), make([]int, r.truth.Len())
 		floats.Argsort(x, order)
-		truth := figure.Series{Name: "truth", X: x, Y: r.truth.Select(order).Target, Ink: heldOutInk, Line: figure.Solid}
+		truth := figure.Series{Name: "truth", X: x, Y: r.truth.Select(order).Target, Ink: heldOutInk, Line: figure.Solid, Front: true}
 		c.Series = append(c.Series, truth)
 	}
 	return c

@@ -71,15 +71,16 @@ func (t tradeoff) draw(s view) pane.Picture {
 
 func (t tradeoff) note() string {
 	best := slices.MinFunc(t.Points, func(a, b analysis.Decomposition) int { return cmp.Compare(a.Error, b.Error) })
-	larger := "bias: the refits agree, but miss the truth"
-	if t.Own.Variance > t.Own.Bias {
-		larger = "variance: the refits disagree"
+	least := fmt.Sprintf("Over %d fresh samples, the error is least near %s = %s.", analysis.Refits, t.Param.Short, format.Brief(best.At))
+	switch {
+	case t.Own.Error == 0:
+		return fmt.Sprintf("At the mark, the fits to %d fresh samples make no mistake.", analysis.Refits)
+	case t.exp.Classifies():
+		return least + " Bias is the error of the refits' majority, and variance how often they differ from it. For classes, they do not add up."
+	case t.Own.Variance > t.Own.Bias:
+		return least + " At the mark, the larger part is variance: the refits disagree."
 	}
-	if t.exp.Classifies() && t.Own.Variance <= t.Own.Bias {
-		larger = "bias and noise: the mistakes that most refits share"
-	}
-	return fmt.Sprintf("Over %d fresh samples, the error is least near %s = %s. At the mark, the larger part is %s.",
-		analysis.Refits, t.Param.Short, format.Brief(best.At), larger)
+	return least + " At the mark, the larger part is bias: the refits agree, but miss the truth."
 }
 
 func (t tradeoff) table() figure.Table {

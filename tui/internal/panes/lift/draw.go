@@ -69,7 +69,7 @@ func (r *result) clearCase(s view) *pane.Inapplicable {
 	if s.InStep || s.Paper {
 		return nil
 	}
-	reason := "One more dimension is too few for " + s.Experiment.Name() + ": the plane gets " + format.Percent(r.Accuracy) + " right."
+	reason := "This lift does not part the " + s.Experiment.Name() + ": the plane gets " + format.Percent(r.Accuracy) + " right."
 	return pane.ToFlags(reason, "see the rings, which one plane parts", "--data", "rings")
 }
 

@@ -30,13 +30,16 @@ func draw(s view) pane.Picture {
 	if showsDraws(s) {
 		p.Title = "K, and the draws that it gives"
 	}
+	if showsDraws(s) && !r.prior && !s.Paper && r.matrix.Lit == 0 {
+		p.Note = "The points hold these draws close to f. Press v for the prior's draws, which K alone shapes."
+	}
 	named := charts[planeChart]
 	if s.Area.X < 70 { // one row names the classes, and the Boundary pane has the rest
 		named.Series = slices.DeleteFunc(slices.Clone(named.Series), func(s figure.Series) bool {
 			return r.fit.Experiment.Classifies() && r.matrix.Lit == 0 && !s.IsClass()
 		})
 	}
-	p.Legend = append(plot.Legend(t, []figure.Chart{named}), r.colourKey(t))
+	p.Legend = append([]string{r.colourKey(t)}, plot.Legend(t, []figure.Chart{named})...) // away from the spectrum's ticks
 	return p
 }
 
@@ -116,7 +119,7 @@ func (r *result) note() string {
 	case alike < 1:
 		return note + " So K is nearly the identity, and the model learns the points one by one."
 	}
-	return note + fmt.Sprintf(" K has rank %s: so many directions can shape the fit.", format.Count(r.spectrum.Rank))
+	return note + fmt.Sprintf(" K has rank %s: that many directions can shape the fit.", format.Count(r.spectrum.Rank))
 }
 
 // table has the spectrum, or K where that is not drawn. Boundary and Gram have the other numbers.
