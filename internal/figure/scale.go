@@ -125,3 +125,16 @@ func logTicks(low, high float64, most int) []Tick {
 	}
 	return ticks
 }
+
+// Around returns an axis that holds all the finite values, and a share of their range to spare at each end.
+func Around(label string, spare float64, values ...[]float64) Axis {
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, list := range values {
+		for _, v := range list {
+			if finite(v) {
+				low, high = min(low, v), max(high, v)
+			}
+		}
+	}
+	return Axis{Label: label, Min: low - spare*(high-low), Max: high + spare*(high-low)}.Usable()
+}

@@ -4,7 +4,6 @@ package charts
 import (
 	"fmt"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -32,15 +31,9 @@ const narrowWidth, tightWidth = 72, 48
 // Name shortens the name of a class or a column to its share of the room.
 func (r Room) Name(name string) string { return r.Clip(name, max(r.Width/5, 8)) }
 
-// Around returns an axis with a little room around all the finite values.
+// Around returns an axis with the usual room around some values.
 func Around(label string, values ...[]float64) figure.Axis {
-	low, high := math.Inf(1), math.Inf(-1)
-	for _, v := range slices.Concat(values...) {
-		if !math.IsNaN(v) && !math.IsInf(v, 0) {
-			low, high = min(low, v), max(high, v)
-		}
-	}
-	return figure.Axis{Label: label, Min: low - 0.06*(high-low), Max: high + 0.06*(high-low)}.Usable()
+	return figure.Around(label, 0.06, values...)
 }
 
 // across and upright are lines from one end of an axis to the other.

@@ -11,13 +11,6 @@ import (
 	"kernellab/tui/internal/plot"
 )
 
-// around returns an axis that holds all the values, with a share of their range to spare at each end.
-func around(label string, spare float64, values ...[]float64) figure.Axis {
-	all := slices.Concat(values...)
-	low, high := slices.Min(all), slices.Max(all)
-	return figure.Axis{Label: label, Min: low - spare*(high-low), Max: high + spare*(high-low)}.Usable()
-}
-
 func holds(a figure.Axis, values []float64) bool {
 	return slices.Min(values) >= a.Min && slices.Max(values) <= a.Max
 }

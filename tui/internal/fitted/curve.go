@@ -42,7 +42,7 @@ func (p *Plot) drawCurve(ctx context.Context, w *analysis.Workspace) error {
 	p.columns = []column{{"place", across}, {"f", answers.Decision}}
 	if p.Novelty() {
 		at.Y = make([]float64, len(at.X))
-		p.setFrame(plane, at, x, around("f", 0.1, answers.Decision, at.Y))
+		p.setFrame(plane, at, x, figure.Around("f", 0.1, answers.Decision, at.Y))
 		p.drawLevel(across, answers.Decision)
 		return nil
 	}
@@ -88,7 +88,7 @@ func (p *Plot) holdForecast(across, f []float64) {
 	for _, band := range p.chart.Bands {
 		ahead = append(ahead, band.Low[start:], band.High[start:])
 	}
-	y, need := p.chart.Y, around("", 0.03, ahead...)
+	y, need := p.chart.Y, figure.Around("", 0.03, ahead...)
 	most := 5 * (y.Max - y.Min)
 	y.Min, y.Max = min(y.Min, max(need.Min, y.Min-most)), max(y.Max, min(need.Max, y.Max+most))
 	p.chart.Y, p.Window.Y = y, y
@@ -119,7 +119,7 @@ func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *Frame
 	axes := func(f *Frame) (x, y figure.Axis) {
 		d := f.Data.For(p.Fit.Experiment.Machine)
 		heldOut := f.Plane.Project(d.HeldOut.Points()).X
-		x = around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut)
+		x = figure.Around(f.Window.X.Label, max(p.key.Reach, 0.02), f.Places.X, heldOut)
 		closer := p.key.Last > 0 && p.key.Last < 1
 		if closer {
 			x.Min = x.Max - p.key.Last*(x.Max-x.Min)
@@ -129,11 +129,11 @@ func (p *Plot) curveAxes(ctx context.Context, w *analysis.Workspace, base *Frame
 			return x, y
 		}
 		if shown := slices.Concat(from(x.Min, f.Places.X, target), from(x.Min, heldOut, d.HeldOut.Target)); closer && len(shown) > 1 {
-			return x, around(targetName(p.Fit.Data), 0.15, shown) // room for an f that passes above or below them
+			return x, figure.Around(targetName(p.Fit.Data), 0.15, shown) // room for an f that passes above or below them
 		}
 		mean, spread := stat.PopMeanStdDev(target, nil)
 		usual := []float64{mean - 2*spread, mean + 2*spread} // a Gaussian process's band, far from the points
-		return x, around(targetName(p.Fit.Data), 0.06, target, d.HeldOut.Target, usual)
+		return x, figure.Around(targetName(p.Fit.Data), 0.06, target, d.HeldOut.Target, usual)
 	}
 	x, y = axes(base)
 	unedited := p.key.Framing

@@ -45,7 +45,7 @@ func (p *Plot) drawPrior(ctx context.Context, across []float64, points datasets.
 	mean, std := slices.Repeat([]float64{m.PriorMean()}, len(across)), doubt.Prior
 	p.columns[1].values = mean
 	reach := 3 * slices.Max(std)
-	p.setFrame(p.Plane, p.Places, p.chart.X, around(p.chart.Y.Label, 0, []float64{mean[0] - reach, mean[0] + reach}))
+	p.setFrame(p.Plane, p.Places, p.chart.X, figure.Around(p.chart.Y.Label, 0, []float64{mean[0] - reach, mean[0] + reach}))
 	if !p.key.NoBand {
 		p.addBand("mean ± 2 std", across, mean, std)
 	}

@@ -14,7 +14,7 @@ import (
 
 func (p *Plot) drawPredictions(ctx context.Context, w *analysis.Workspace) error {
 	at := geometry.Places{X: p.Fit.Data.Train.Target, Y: p.Fit.Train.Decision}
-	x, y := around("true "+targetName(p.Fit.Data), 0.04, at.X), around("predicted", 0.04, at.X, at.Y)
+	x, y := figure.Around("true "+targetName(p.Fit.Data), 0.04, at.X), figure.Around("predicted", 0.04, at.X, at.Y)
 	p.setFrame(nil, at, x, y)
 	ends := []float64{x.Min, x.Max}
 	if epsilon, ok := p.Tube(); ok {
@@ -39,8 +39,8 @@ func (p *Plot) drawSorted() {
 	for place, row := range rows {
 		places[row] = float64(place + 1)
 	}
-	x := around("the points, sorted by f", 0.03, places)
-	p.setFrame(nil, geometry.Places{X: places, Y: f}, x, around("f", 0.06, f, []float64{0}))
+	x := figure.Around("the points, sorted by f", 0.03, places)
+	p.setFrame(nil, geometry.Places{X: places, Y: f}, x, figure.Around("f", 0.06, f, []float64{0}))
 	zero := figure.Series{Name: "f = 0", X: []float64{x.Min, x.Max}, Y: []float64{0, 0}, Ink: figure.Plain, Line: figure.Solid}
 	p.chart.Series = append([]figure.Series{zero}, p.scatter()...)
 }

@@ -8,6 +8,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/pane"
 )
 
@@ -25,7 +26,7 @@ func (c curve) draw(s view) pane.Picture {
 	for _, p := range c.Points {
 		band.Low, band.High = append(band.Low, p.HeldOut-p.Spread()), append(band.High, p.HeldOut+p.Spread())
 	}
-	chart := figure.Chart{X: countAxis("N", c.Points[0].N, c.Largest), Y: span(c.Score.Title(), train.Y, heldOut.Y)}
+	chart := figure.Chart{X: countAxis("N", c.Points[0].N, c.Largest), Y: charts.Around(c.Score.Title(), train.Y, heldOut.Y)}
 	chart.Series = []figure.Series{train, heldOut}
 	if len(c.Points[0].Parts) > 1 {
 		band.Name = "± 1 std"

@@ -9,6 +9,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/pane"
 )
 
@@ -27,7 +28,7 @@ func (d descent) draw(s view) pane.Picture {
 	// The peak may be thousands of times as high as the rest, and is then cut off.
 	const tallest = 4
 	all := line("", heldOutInk, shown, free).Y
-	c.Y = span("", all, line("", thirdInk, shown, own).Y, []float64{0})
+	c.Y = charts.Around("", all, line("", thirdInk, shown, own).Y, []float64{0})
 	c.Y.Min, c.Y.Max = 0, min(c.Y.Max, tallest*all[0])
 	c.Y = c.Y.Usable()
 	if s.Paper {

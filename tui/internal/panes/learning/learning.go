@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"image"
-	"math"
 	"slices"
 	"strings"
 
@@ -225,19 +224,6 @@ func countAxis(label string, low, high float64) figure.Axis {
 	}
 	a.Ticks = slices.DeleteFunc(a.Ticks, func(t figure.Tick) bool { return t.At < a.Min || t.At > a.Max })
 	return a
-}
-
-// span returns an axis that holds all the finite values, with a little room.
-func span(label string, values ...[]float64) figure.Axis {
-	a := figure.Axis{Label: label, Min: math.Inf(1), Max: math.Inf(-1)}
-	for _, v := range slices.Concat(values...) {
-		if !math.IsNaN(v) && !math.IsInf(v, 0) {
-			a.Min, a.Max = min(a.Min, v), max(a.Max, v)
-		}
-	}
-	room := (a.Max - a.Min) / 20
-	a.Min, a.Max = a.Min-room, a.Max+room
-	return a.Usable()
 }
 
 // shareAxis gives an axis ticks in per cent.

@@ -17,6 +17,7 @@ import (
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/figure/contour"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/fitted"
 	"kernellab/tui/internal/pane"
 )
@@ -65,7 +66,7 @@ func (r *refits) layCurve(ctx context.Context, w *analysis.Workspace) (err error
 	if analysis.Renewable(r.exp.Source) && r.exp.Builtin().Numeric && r.exp.Regresses() {
 		r.truth, err = w.Truth(ctx, r.exp)
 	}
-	x := span("", r.data.Raw.Points().Values, r.truth.Points().Values)
+	x := charts.Around("", r.data.Raw.Points().Values, r.truth.Points().Values)
 	r.along = floats.Span(make([]float64, curvePlaces), x.Min, x.Max)
 	r.places = datasets.Points{Dim: 1, Values: r.along}
 	return err
@@ -183,9 +184,9 @@ func (r refits) curves(alone bool) figure.Chart {
 	c := figure.Chart{Series: r.overlay(r.along, r.inOrder())}
 	c.X = figure.Axis{Label: format.Feature(raw.FeatureName(0)), Min: r.along[0], Max: r.along[curvePlaces-1]}
 	// The targets fix the scale, so that wild refits leave the chart and do not flatten it.
-	c.Y = span("f", raw.Target)
+	c.Y = charts.Around("f", raw.Target)
 	if raw.Target == nil {
-		c.Y = span("f", c.Series[len(r.answers)].Y, []float64{-1, 1})
+		c.Y = charts.Around("f", c.Series[len(r.answers)].Y, []float64{-1, 1})
 	}
 	room := (c.Y.Max - c.Y.Min) / 5
 	c.Y.Min, c.Y.Max = c.Y.Min-room, c.Y.Max+room
@@ -218,7 +219,7 @@ func (r refits) sortedRows() figure.Chart {
 	for _, s := range c.Series {
 		all = append(all, s.Y...)
 	}
-	c.Y = span("f", all)
+	c.Y = charts.Around("f", all)
 	if !r.exp.Regresses() {
 		c.Series = append(c.Series, figure.Series{Name: "f = 0", X: x, Y: make([]float64, len(x)), Ink: heldOutInk, Line: figure.Dotted})
 	}

@@ -9,6 +9,7 @@ import (
 	"kernellab/internal/base/format"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
+	"kernellab/internal/report/charts"
 	"kernellab/tui/internal/pane"
 )
 
@@ -35,7 +36,7 @@ func (t tradeoff) draw(s view) pane.Picture {
 	bias := line(biasName, trainInk, t.Points, func(p point) (x, y float64) { return p.At, p.Bias })
 	variance := line("variance", heldOutInk, t.Points, func(p point) (x, y float64) { return p.At, p.Variance })
 	whole := line(errorName, figure.Plain, t.Points, func(p point) (x, y float64) { return p.At, p.Error })
-	c := figure.Chart{X: figure.Axis{Label: t.Param.Short, Log: t.Param.Log}, Y: span("", whole.Y, []float64{0})}
+	c := figure.Chart{X: figure.Axis{Label: t.Param.Short, Log: t.Param.Log}, Y: charts.Around("", whole.Y, []float64{0})}
 	c.X.Min, c.X.Max = min(slices.Min(t.Values), t.Own.At), max(slices.Max(t.Values), t.Own.At)
 	// A wild variance at one end would flatten the valley, which is what there is to see.
 	const tallest = 8
