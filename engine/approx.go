@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"sync/atomic"
-
-	"gonum.org/v1/gonum/floats"
 
 	"kernellab/advice"
 	"kernellab/datasets"
@@ -71,6 +68,8 @@ type explicit struct {
 	finish func(r *Result, weights []float64)
 	// centres has the features of each support vector, as far as they are not zero. Only Nyström's have them.
 	centres [][]float64
+	// of maps other rows of the source by the same centres. It is nil for other features.
+	of func(rows []int) *explicit
 }
 
 type tileReader func(ctx context.Context, first int, tile []float64) error
@@ -174,60 +173,4 @@ func (x *explicit) products(ctx context.Context, see tileUser) (*outer.Sum, erro
 		sums[0].Merge(sum)
 	}
 	return sums[0], nil
-}
-
-// ApproxError is how far an approximation is from its kernel.
-type ApproxError struct {
-	Size     int     // the features that were made
-	Rows     int     // on which the errors were measured
-	Relative float64 // ‖K − ΦΦᵀ‖ / ‖K‖ in the Frobenius norm
-	Largest  float64 // of one entry
-}
-
-// Measure makes the features for x, and compares their products with k on up to 1,000 of the points.
-func (a Approximation) Measure(ctx context.Context, k Kernel, x datasets.Data) (ApproxError, error) {
-	const mostRows = 1000
-	if a.Method == "" {
-		return ApproxError{}, advice.Newf("there is no approximation to measure: use %s", approxSetting(Nystrom))
-	}
-	k, source, err := newGramSource(ctx, k, x)
-	if err = cmp.Or(a.Check(), err); err != nil {
-		return ApproxError{}, err
-	}
-	s, n := unlabelled(x), min(x.Len(), mostRows)
-	matrices := 8 * int64(n) * int64(n+cmp.Or(a.Size, DefaultApproxSize))
-	release, err := sched.Reserve(ctx, a.explicitBytes(s)+matrices+source.shape().bytes, "the features")
-	if err != nil {
-		return ApproxError{}, err
-	}
-	defer release()
-	// In a random order, the first rows are a fair sample, and few of them are centres.
-	order := s.SortedRows()[0]
-	rand.New(rand.NewPCG(a.Seed, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	features, err := a.features(ctx, k, source, s, order)
-	if err != nil {
-		return ApproxError{}, locate(err, s, nil)
-	}
-	features.rows = n
-	phi, err := features.matrix(ctx)
-	if err != nil {
-		return ApproxError{}, locate(err, s, nil)
-	}
-	gram := datasets.Points{Dim: n, Values: make([]float64, n*n)}
-	if err := fillRows(ctx, source.subset(order[:n], nil), gram.Row); err != nil {
-		return ApproxError{}, locate(err, s, nil)
-	}
-	whole := floats.Norm(gram.Values, 2)
-	err = inTiles(ctx, n, n*phi.Dim, func(_ context.Context, begin, end int) error {
-		products := make([]float64, n*vec.Lanes)
-		for first := begin; first < end; first += vec.Lanes {
-			vec.Down(phi.Values, packTile(nil, phi, first)).Measure(vec.Dot, products)
-			for i := range n {
-				row := gram.Row(i)[first:min(first+vec.Lanes, n)]
-				floats.Sub(row, tileOf(products, i)[:len(row)])
-			}
-		}
-		return nil
-	})
-	return ApproxError{features.size, n, floats.Norm(gram.Values, 2) / whole, floats.Norm(gram.Values, math.Inf(1))}, err
 }

@@ -40,11 +40,18 @@ func fitExplicit(ctx context.Context, k Kernel, s datasets.Set, p *problem) ([]*
 		return nil, err
 	}
 	results, err := p.options.Machine.definition().approximate(sched.Stage(ctx, choosing, 1), p, x)
+	var measured *ApproxError
+	if p.options.MeasureCentres && x.of != nil && err == nil {
+		sample := a.shuffled(slices.Concat(p.sorted...))[:min(s.Len(), mostMeasured)]
+		if own, err := x.of(sample).errorOn(sched.WithProgress(ctx, nil), p.source, sample); err == nil {
+			measured = &own // a fit is worth keeping without it
+		}
+	}
 	for _, r := range results {
 		if r.failure != nil {
 			continue
 		}
-		r.Model.Approx = a.Method
+		r.Model.Approx, r.ApproxError = a.Method, measured
 		for _, row := range r.Rows {
 			if s.Y != nil {
 				r.Model.Counts[s.Y[row]]++

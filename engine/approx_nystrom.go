@@ -58,8 +58,8 @@ func (c centres) coefficients(w []float64) []float64 {
 
 // candidateCount is the number of rows among which the centres are chosen.
 func candidateCount(rows, size int) int {
-	const fewest = 8192
-	return min(rows, max(2*size, fewest))
+	const usual, mostValues = 8192, 4_000_000 // beyond those, choosing would take as long as a fit of 20,000 rows
+	return min(rows, max(2*size, min(usual, mostValues/max(size, 1))))
 }
 
 func centresBytes(candidates, size int) int64 {
@@ -136,6 +136,7 @@ func nystromFeatures(ctx context.Context, k Kernel, source gramSource, order []i
 	listed := spreadRows(len(c.rows), len(c.rows))
 	slices.SortFunc(listed, func(i, j int) int { return cmp.Compare(place[c.rows[i]], place[c.rows[j]]) })
 	x := c.features(source, order)
+	x.of = func(rows []int) *explicit { return c.features(source, rows) }
 	for _, i := range listed {
 		x.centres = append(x.centres, c.lower[i])
 	}

@@ -104,7 +104,12 @@ func factoredSpectrum(ctx context.Context, k Kernel, source gramSource, relative
 		largest = max(largest, floats.Dot(column, column)) // a lower bound of λmax
 		digits := math.Log(whole/trace) / math.Log(whole/(leftover*relative*largest))
 		// In an infinite space the first digits come fastest. So if even this pace is too slow, the whole matrix is quicker.
-		if used := ratio(len(f.pivots), limit); infinite && errors.Is(tooHigh, errHighRank) && used > 0.2 && digits < used {
+		used := ratio(len(f.pivots), limit)
+		if infinite && errors.Is(tooHigh, errHighRank) && used > 0.2 && digits < used {
+			return nil, tooHigh
+		}
+		// At best, on a line, the digits grow as the square of the columns. Far below that, the limit is sure to come.
+		if infinite && used > 0.25 && digits < used*used/2 {
 			return nil, tooHigh
 		}
 		sched.Report(ctx, 0.75*digits*digits*digits) // the cost of a digit grows with the columns before it

@@ -32,6 +32,8 @@ type Options struct {
 	CacheBytes int
 	// Approx fits a classifier or ridge on explicit features in place of the kernel.
 	Approx Approximation
+	// MeasureCentres asks a fit on Nyström's features for its [Result.ApproxError].
+	MeasureCentres bool
 	// Trace sees every step of the solver. It needs a machine that has a dual, and no more than two classes.
 	Trace func(Step)
 
@@ -63,6 +65,8 @@ type Result struct {
 	// Verdict comes from a sample of up to 400 training points. If it is Refuted the
 	// problem is not convex, and even a converged answer may be only a local optimum.
 	Verdict Verdict
+	// ApproxError is that of the model's own centres, if it was asked for. It saves choosing them again.
+	ApproxError *ApproxError
 
 	train     datasets.Data // until the result is complete
 	failure   error         // why one value of a path gave no model

@@ -26,8 +26,8 @@ func byLowRank(ctx context.Context, source gramSource, least float64) (shiftedSo
 	if whole > mostCondition*least || whole <= missed*least {
 		return nil, errHighRank
 	}
-	// Beyond this many columns, factorising K itself is faster.
-	limit, column := n/4, make([]float64, len(f.residual))
+	// Beyond this many columns, factorising K itself is faster. A large L is read from memory for each, so it gets fewer.
+	limit, column := min(n/4, 300+n/10), make([]float64, len(f.residual))
 	for trace := whole; trace > missed*least; trace = floats.Sum(f.residual) {
 		// Where the rank is low, the digits gained grow little faster than the columns.
 		pace, gained := ratio(len(f.pivots), limit), math.Log(whole/trace)/math.Log(whole/(missed*least))

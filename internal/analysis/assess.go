@@ -31,14 +31,19 @@ type Roughness struct {
 }
 
 // Roughness is nil for an exact fit. A fit keeps its report where only this measurement fails.
-func (w *Workspace) Roughness(ctx context.Context, e experiment.Experiment, d *Data) (*Roughness, error) {
-	return w.roughness(ctx, e, d, ", so the model may be much worse than the exact one")
+func (w *Workspace) Roughness(ctx context.Context, f *Fit) (*Roughness, error) {
+	if f.ApproxError != nil {
+		return newRoughness(ctx, f.Experiment, f.Data, ApproxError{*f.ApproxError}, worseModel), nil
+	}
+	return w.roughness(ctx, f.Experiment, f.Data, worseModel)
 }
+
+const worseModel = ", so the model may be much worse than the exact one"
 
 // SearchRoughness is Roughness for the best cell. With too few features a search prefers the smoothest
 // kernels, whose error is small, so it also looks at the kernel in the middle of the grid.
 func (w *Workspace) SearchRoughness(ctx context.Context, t *Tuning, d *Data) (*Roughness, error) {
-	best, err := w.Roughness(ctx, t.Adopted, d)
+	best, err := w.roughness(ctx, t.Adopted, d, worseModel)
 	if err != nil || best == nil || best.Warning != nil {
 		return best, err
 	}
@@ -56,15 +61,19 @@ func (w *Workspace) roughness(ctx context.Context, e experiment.Experiment, d *D
 		return nil, nil
 	}
 	measured, err := w.ApproxError(sched.WithProgress(ctx, nil), e)
-	r := &Roughness{ApproxError: measured}
-	switch {
-	case err != nil:
-		r.Relative, r.Warning = math.NaN(), advice.Newf("the error in K could not be measured: %w", err)
-	case r.Large():
-		r.Warning = advice.Newf("with %s K is off by %s%s: %w",
-			e.Approx.Method.Count(r.Size), r.Percent(), effect, moreFeatures(ctx, e, d))
+	if err != nil {
+		measured.Relative = math.NaN()
+		return &Roughness{measured, advice.Newf("the error in K could not be measured: %w", err)}, ctx.Err()
 	}
-	return r, ctx.Err()
+	return newRoughness(ctx, e, d, measured, effect), nil
+}
+
+func newRoughness(ctx context.Context, e experiment.Experiment, d *Data, measured ApproxError, effect string) *Roughness {
+	r := &Roughness{ApproxError: measured}
+	if r.Large() {
+		r.Warning = advice.Newf("with %s K is off by %s%s: %w", e.Approx.Method.Count(r.Size), r.Percent(), effect, moreFeatures(ctx, e, d))
+	}
+	return r
 }
 
 // moreFeatures names a larger size only if that fits in memory.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"kernellab/engine"
 	"kernellab/internal/base/sched"
@@ -23,6 +24,20 @@ type Growth struct {
 func (d *Data) IsTooLarge(e experiment.Experiment) bool {
 	limit := e.Machine.MaxPoints()
 	return limit > 0 && d.Train.Len() > limit && !e.Approximate()
+}
+
+// OnePartSuffices reports whether each of e's fits takes seconds, and one fold of d has enough of every kind of row to rank them.
+func (d *Data) OnePartSuffices(e experiment.Experiment) bool {
+	const fewestUnits = 1000 // groups, times, or rows of a class
+	most := 2 * MostCrossedRows
+	if e.Machine.MaxPoints() > 0 { // its time grows as N³
+		most = MostCrossedRows
+	}
+	if d.Train.Len() <= most || e.Machine.Task() == engine.Novelty {
+		return false
+	}
+	hasRareClass := e.Classifies() && Imbalanced(d.Raw.Counts()) && slices.Min(d.Raw.Counts()) < fewestUnits
+	return !hasRareClass && d.Raw.MaxFolds(e.Folding) >= fewestUnits
 }
 
 func withFeatures(e experiment.Experiment, size int) experiment.Experiment {
@@ -87,16 +102,22 @@ func (w *Workspace) Grow(ctx context.Context, e experiment.Experiment) (*Growth,
 	return g, nil
 }
 
-// tuneLarge searches with a fixed number of features, on a sample of the rows outside the held-out part.
-// The features then grow. The search never saw that part, so its score is already the honest one.
+// tuneLarge searches on a sample of the rows outside the held-out part, so that part's score is already the honest one.
+// If the table is too large for an exact fit, the search has a fixed number of features, which then grow.
 func (w *Workspace) tuneLarge(ctx context.Context, e experiment.Experiment, s Search) (*Tuning, error) {
-	const sampleRows, searching = 40_000, 0.5
+	const sampleRows = 40_000
+	searching := 0.95 // of the progress
 	_, d, err := w.labelled(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	e.Score = cmp.Or(e.Score, e.Judged()) // with so many rows, the score on held-out ones is sure enough, and needs no climb
-	e = WithSearchFeatures(e)
+	if e.Sought().OnTraining() { // with so many rows, the score on held-out ones is sure enough, and needs no climb
+		e.Score = cmp.Or(e.Score, e.Judged())
+	}
+	grows := d.IsTooLarge(e)
+	if grows {
+		e, searching = WithSearchFeatures(e), 0.5
+	}
 	g, _, err := w.Grid(ctx, e, s)
 	if err != nil {
 		return nil, err
@@ -113,10 +134,14 @@ func (w *Workspace) tuneLarge(ctx context.Context, e experiment.Experiment, s Se
 	if err != nil {
 		return nil, err
 	}
-	if t.Growth, err = w.Grow(sched.Stage(ctx, searching, 1), t.Adopted); err != nil {
-		return nil, err
+	ctx = sched.Stage(ctx, searching, 1)
+	if !grows {
+		o := t.Adopted.Options()
+		o.Probability = s.Probability
+		t.Best, err = w.CrossValidate(ctx, t.Adopted, d.heldOutPart(e), o)
+	} else if t.Growth, err = w.Grow(ctx, t.Adopted); err == nil {
+		t.Adopted, t.Best = t.Growth.Experiment, t.Growth.Score
 	}
-	t.Adopted, t.Best, t.Nested = t.Growth.Experiment, t.Growth.Score, t.Growth.Score
-	t.Sample = sample.Len()
-	return t, nil
+	t.Nested, t.Sample = t.Best, sample.Len()
+	return t, err
 }

@@ -14,6 +14,8 @@ type Search struct {
 	Folds       int  // zero for the default
 	Probability bool // the model is to have probabilities, which then choose its classes
 	Breadth     Breadth
+	// OnePart scores the cells on one fold of the rows outside a held-out part, whose score is then the honest one.
+	OnePart bool
 	// Watch, unless it is nil, sees the search so far: its Cells, Adopted and Chosen. Its calls come one at a time.
 	Watch func(*Tuning)
 }
@@ -65,9 +67,9 @@ type Tuning struct {
 	Chosen  engine.Cell           // which may lie off the grid
 	// Best is the cross-validation of Adopted, as a fit makes it: without the search's cap on the solver's steps.
 	Best *Score
-	// Growth is for a table that is too large for an exact fit. Best is then Nested too, and the search saw only Sample rows.
-	Growth *Growth
+	// Sample is the rows that a search on one part saw, or else zero. Best is then Nested too.
 	Sample int
+	Growth *Growth // for a table that is too large for an exact fit
 
 	// The rest is nil unless it was asked for.
 	Nested    *Score      // of the whole search
@@ -82,7 +84,7 @@ func (w *Workspace) Tune(ctx context.Context, e experiment.Experiment, s Search)
 	if err != nil {
 		return nil, err
 	}
-	if d.IsTooLarge(e) {
+	if s.OnePart || d.IsTooLarge(e) {
 		return w.tuneLarge(ctx, e, s)
 	}
 	t, err := search(sched.Stage(ctx, 0, searching), d.Seeking(e), g, d.Raw, s.Watch)

@@ -202,7 +202,9 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	if d.Train.Len() <= exactRows && !q.flags.Changed("tol") {
 		fit = s.workspace.FitExactly
 	}
-	if a.Fit, err = fit(fitting, q.experiment, q.options()); err != nil {
+	whole := q.options()
+	whole.MeasureCentres = true
+	if a.Fit, err = fit(fitting, q.experiment, whole); err != nil {
 		return nil, err
 	}
 	if q.isSplit(d) && a.Growth != nil && folds.Single {
@@ -224,7 +226,7 @@ func (s *session) fit(ctx context.Context, q fitRequest) (*report.Report, error)
 	if a.Facts, err = a.Fit.Facts(facts); err != nil {
 		return nil, err
 	}
-	if a.Roughness, err = s.workspace.Roughness(ctx, q.experiment, d); err != nil {
+	if a.Roughness, err = s.workspace.Roughness(ctx, a.Fit); err != nil {
 		return nil, err
 	}
 	r := report.Fit(a)

@@ -154,6 +154,17 @@ func TestARDIsOfferedFoundSavedAndAdopted(t *testing.T) {
 	}
 }
 
+func TestALargeSearchHoldsOnePartOut(t *testing.T) {
+	found := searchFor(t, "tune", "--data", "moons", "--n", "10001", "--kernel", "linear", "--probability")
+	if again := searchFor(t, found.adoption()...); *found.Best.Score != found.Nested || again.Accuracy != found.Nested || found.Nested < 0.85 {
+		t.Errorf("%s gives %+v for %v", found.Command, again, found.Nested)
+	}
+}
+
+func TestAHopelessRankIsRefused(t *testing.T) {
+	refuses(t, 1, []string{"spectrum", "--data", "normal", "--dim", "50", "--n", "8001"}, "above 3000")
+}
+
 func TestALargeTableNeedsNoFlag(t *testing.T) {
 	train, _ := sineFile(t, 1, 10_001, 1)
 	fresh, target := sineFile(t, 2, 1000, 1)

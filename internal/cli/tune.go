@@ -28,7 +28,7 @@ type tuneRequest struct {
 	folds               int                     // zero for the default
 	nested, nestedGiven bool
 	probability         bool
-	large               bool // the table is too large for an exact fit, and is scored on one part
+	large               bool // the table is large for its machine, and is scored on one part
 	grid                string
 	save                resultFiles
 	flags               *pflag.FlagSet
@@ -44,7 +44,7 @@ func (s *session) tuneCommand() *cobra.Command {
 parameter, and print the fit command that adopts the best cell. The folds are
 stratified, fixed by --seed, and each scaled on its own training rows. A Gaussian
 process maximises its marginal likelihood instead, over every named parameter,
-unless the rows are a series in time or more than 10,000.
+unless the rows are a series in time or more than 5,000.
 A formula's plain numbers stay as typed: name one to tune it, as in
 --kernel 'exp(-a*dist); a=3'.
 
@@ -119,7 +119,7 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 }
 
 func (q tuneRequest) search() analysis.Search {
-	return analysis.Search{Folds: q.folds, Probability: q.probability, Breadth: analysis.Breadth(q.grid)}
+	return analysis.Search{Folds: q.folds, Probability: q.probability, Breadth: analysis.Breadth(q.grid), OnePart: q.large}
 }
 
 // command returns the command line that fits and scores e as the search did.
@@ -154,10 +154,12 @@ func (s *session) check(ctx context.Context, q *tuneRequest) (*analysis.Data, er
 	if err := checkExact(q.flags, q.experiment, d); err != nil {
 		return nil, err
 	}
-	if d.IsTooLarge(q.experiment) && (q.folds > 0 || q.nested) { // every fold was asked for
+	everyFold := q.folds > 0 || q.nested
+	if d.IsTooLarge(q.experiment) && everyFold {
 		q.experiment = analysis.WithSearchFeatures(q.experiment)
 	}
-	q.large = d.IsTooLarge(q.experiment)
+	q.large = d.IsTooLarge(q.experiment) ||
+		d.OnePartSuffices(q.experiment) && !everyFold && !q.experiment.Score.OnTraining() && q.grid != string(analysis.FullGrid)
 	if q.folds == 0 {
 		q.folds = d.Folds(q.experiment, 0).K
 	}

@@ -37,7 +37,7 @@ func Tune(t *analysis.Tuning, d *analysis.Data, command string) *Report {
 	chosen := bestCell(t)
 	if e.Machine.CanBeScored(d.Raw) {
 		method := capital(t.Best.Method())
-		if t.Growth != nil {
+		if t.Sample > 0 {
 			method = "Within " + format.Counted(t.Sample, "row") + ", held-out"
 			chosen = t.Chosen // to compare with the other cells
 		}
@@ -238,11 +238,11 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 		r.Say(label, "%s %s%s (%s)", s.Sought.Name.Title(), s.Sought.Figure(), rows, s.Sought.BaselineText())
 	}
 	r.setNull("nested_score", "nested_std", "test_score")
-	if t.Growth == nil {
+	if t.Sample == 0 {
 		say(capital(t.Best.Method()), t.Best, "")
 	}
 	switch cells := len(t.Cells) * len(t.Cells[0]); {
-	case cells == 1, t.Growth != nil:
+	case cells == 1, t.Sample > 0:
 	case t.Nested == nil && final.Tested == nil:
 		r.Say("", "these rows also chose the parameters, so that score is often too good")
 	default:
@@ -256,7 +256,7 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 			say("Nested CV", t.Nested, ", on rows that each search did not see")
 		} else {
 			which := "a second search"
-			if t.Growth != nil {
+			if t.Sample > 0 {
 				which = "the search"
 			}
 			say("Held out", t.Nested, " on "+format.Counted(t.Nested.Set.Len(), "row")+" that "+which+" did not see")
@@ -271,7 +271,11 @@ func (r *Report) addHonestScores(t *analysis.Tuning) {
 	}
 	if final.Tested != nil {
 		r.setNumber("test_score", final.Tested.Sought.Value)
-		say("Held out", final.Tested, " on "+format.Counted(final.Tested.Set.Len(), "row"))
+		title := "Held out"
+		if t.Nested != nil && t.Nested.Folds == 1 { // which has that title
+			title = "Test rows"
+		}
+		say(title, final.Tested, " on "+format.Counted(final.Tested.Set.Len(), "row"))
 		r.Warn(final.Tested.Warnings...)
 	}
 	r.addInterval(cmp.Or(final.Tested, t.Nested))
