@@ -83,10 +83,9 @@ func (s *session) runFit(cmd *cobra.Command, args []string, q fitRequest) (err e
 		return err
 	}
 	var r *report.Report
-	err = s.computeFits(cmd.Context(), "fitting", q.experiment, func(ctx context.Context) (err error) {
-		r, err = s.fit(ctx, q)
-		return err
-	})
+	err = s.computeFits(cmd.Context(), "fitting", q.experiment, sched.Into(&r, func(ctx context.Context) (*report.Report, error) {
+		return s.fit(ctx, q)
+	}))
 	if err != nil {
 		return err
 	}

@@ -61,7 +61,9 @@ func (s *session) suitKernel(ctx context.Context, e *experiment.Experiment) erro
 	if err == nil && s.kernelGiven && suited.Kernel != e.Kernel {
 		_, _, err = s.workspace.Resolve(ctx, e.Source, e.Kernel)
 	}
-	*e = suited
+	if err == nil { // a job that lacks memory is run again, from the same experiment
+		*e = suited
+	}
 	return err
 }
 

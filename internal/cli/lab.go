@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"kernellab/advice"
 	"kernellab/datasets"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/tty"
@@ -99,41 +100,45 @@ func (s *session) reload(ctx context.Context, e experiment.Experiment) error {
 	if info, err := s.workspace.Folder.Stat(e.File); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%q is not a regular file", e.File)
 	}
-	if _, err := s.load(ctx, e); questionIn(err) == nil { // the lab asks in its preview
+	if _, err := s.load(ctx, new(e)); questionIn(err) == nil { // the lab asks in its preview
 		return err
 	}
 	return nil
 }
 
-// load reads an experiment's file as the lab will, so that a bad one is an error and not a screen.
-func (s *session) load(ctx context.Context, e experiment.Experiment) (d *analysis.Data, err error) {
+// load reads an experiment's file as the lab will, so that a bad one is an error and not a screen, and suits the kernel to it.
+// The data stays within the job: held while the session waits for memory, it would be charged to nobody.
+func (s *session) load(ctx context.Context, e *experiment.Experiment) (warnings []*advice.Message, err error) {
 	s.workspace.Sample = tui.SampleRows
-	err = s.compute(ctx, "reading", func(ctx context.Context) (err error) {
-		d, err = s.workspace.Data(ctx, e.Source)
-		return err
+	err = s.compute(ctx, "reading", func(ctx context.Context) error {
+		d, err := s.workspace.Data(ctx, e.Source)
+		if err != nil {
+			return err
+		}
+		if err := s.suitKernel(ctx, e); err != nil {
+			return err
+		}
+		warnings = slices.Clone(d.For(e.Machine).Warnings)
+		if d.Total > d.Raw.Len() && e.Edits == "" {
+			warnings = append(warnings, d.Notes[len(d.Notes)-1])
+		}
+		return nil
 	})
-	return d, err
+	return warnings, err
 }
 
-// checkData reads e's file and suits the kernel to it. For show it also prints the warnings, which the lab has on its screen.
+// checkData loads e's file. For show it also prints the warnings, which the lab has on its screen.
 func (s *session) checkData(cmd *cobra.Command, e *experiment.Experiment) error {
-	d, err := s.load(cmd.Context(), *e)
+	warnings, err := s.load(cmd.Context(), e)
 	pane, _ := cmd.Flags().GetString("pane")
 	if questionIn(err) != nil && cmd.HasParent() && slices.Contains([]string{"rank", "spectrum", "gram", "components"}, pane) {
 		e.Read.Task = datasets.TaskNone // these need no label
-		d, err = s.load(cmd.Context(), *e)
+		warnings, err = s.load(cmd.Context(), e)
 	}
-	if err == nil {
-		err = s.compute(cmd.Context(), "reading", func(ctx context.Context) error { return s.suitKernel(ctx, e) })
+	if err == nil && cmd.HasParent() {
+		s.advise(warnings...)
 	}
-	if err != nil || !cmd.HasParent() {
-		return err
-	}
-	s.advise(d.For(e.Machine).Warnings...)
-	if d.Total > d.Raw.Len() && e.Edits == "" {
-		s.advise(d.Notes[len(d.Notes)-1])
-	}
-	return nil
+	return err
 }
 
 // labOptions fills in what the command line says.

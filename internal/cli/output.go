@@ -7,6 +7,7 @@ import (
 
 	"kernellab/advice"
 	"kernellab/internal/base/files"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/figure"
 	"kernellab/internal/report"
@@ -76,12 +77,13 @@ func (s *session) runReport(cmd *cobra.Command, doing string, inputs []string, j
 		return err
 	}
 	var r *report.Report
-	err = s.compute(cmd.Context(), doing, func(ctx context.Context) (err error) {
-		if r, err = job(ctx); err != nil {
-			return err
+	err = s.compute(cmd.Context(), doing, sched.Into(&r, func(ctx context.Context) (*report.Report, error) {
+		r, err := job(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return out.export(ctx, r)
-	})
+		return r, out.export(ctx, r)
+	}))
 	if err != nil {
 		return err
 	}

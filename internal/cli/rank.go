@@ -13,6 +13,7 @@ import (
 	"kernellab/engine"
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/format"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/internal/report"
 )
@@ -131,10 +132,9 @@ func (s *session) runRank(cmd *cobra.Command, args []string, q rankRequest) erro
 	q.source = e.Resized(e.N)
 
 	var r *report.Report
-	err = s.compute(cmd.Context(), "ranking", func(ctx context.Context) (err error) {
-		r, err = s.rank(ctx, q)
-		return err
-	})
+	err = s.compute(cmd.Context(), "ranking", sched.Into(&r, func(ctx context.Context) (*report.Report, error) {
+		return s.rank(ctx, q)
+	}))
 	if err != nil {
 		return err
 	}

@@ -17,6 +17,7 @@ import (
 	"kernellab/internal/analysis"
 	"kernellab/internal/base/files"
 	"kernellab/internal/base/plain"
+	"kernellab/internal/base/sched"
 	"kernellab/internal/experiment"
 	"kernellab/tui"
 )
@@ -153,10 +154,9 @@ func (s *session) savedExperiment(cmd *cobra.Command, args []string) (e experime
 		rows.Read = experiment.Reading(cmd.Flags())
 	}
 	var a *analysis.Applied
-	err = s.compute(cmd.Context(), "reading", func(ctx context.Context) (err error) {
-		a, err = s.apply(ctx, cmd, model, rows)
-		return err
-	})
+	err = s.compute(cmd.Context(), "reading", sched.Into(&a, func(ctx context.Context) (*analysis.Applied, error) {
+		return s.apply(ctx, cmd, model, rows)
+	}))
 	if err != nil {
 		return e, err
 	}

@@ -102,10 +102,9 @@ func (s *session) runTune(cmd *cobra.Command, args []string, q tuneRequest) (err
 	}
 	var r *report.Report
 	q.soFar = new(atomic.Pointer[report.Report])
-	err = s.computeFits(cmd.Context(), "searching", q.experiment, func(ctx context.Context) (err error) {
-		r, err = s.tune(ctx, q)
-		return err
-	})
+	err = s.computeFits(cmd.Context(), "searching", q.experiment, sched.Into(&r, func(ctx context.Context) (*report.Report, error) {
+		return s.tune(ctx, q)
+	}))
 	if soFar := q.soFar.Load(); errors.Is(err, context.Canceled) && soFar != nil {
 		if q.save != (resultFiles{}) {
 			soFar.Warn(advice.Text("the search was stopped, so no file was written"))

@@ -152,3 +152,15 @@ func (c *Client) runWithin(ctx context.Context, budget *memory.Budget, f func(co
 		}
 	}
 }
+
+// Into returns a job that stores the result of work, unless the attempt failed or lacked memory.
+// A result that outlived its attempt would be held, and charged to nobody, for as long as the job waits.
+func Into[T any](result *T, work func(context.Context) (T, error)) func(context.Context) error {
+	return func(ctx context.Context) error {
+		value, err := work(ctx)
+		if err == nil && !errors.Is(context.Cause(ctx), errDenied) {
+			*result = value
+		}
+		return err
+	}
+}

@@ -156,6 +156,32 @@ func TestNestedReservationsNeverDeadlockOrPassTheBudget(t *testing.T) {
 	}
 }
 
+func TestAJobThatWaitsHoldsNoResult(t *testing.T) {
+	ctx, budget := budgeted(t)
+	first, second := budget.NewClaim(ctx, "one user"), budget.NewClaim(ctx, "another")
+	if !first.SetWorking(30*mb) || !second.SetWorking(30*mb) {
+		t.Fatal("the budget is too small")
+	}
+	result, attempts := 0, 0
+	ctx = WithWaiting(ctx, func(waiting bool) {
+		if waiting {
+			if result != 0 {
+				t.Errorf("it holds the result of attempt %d", result)
+			}
+			first.Release(false)
+			second.Release(false)
+		}
+	})
+	err := New(Limits{Slots: 1}).Client().Run(ctx, Into(&result, func(ctx context.Context) (int, error) {
+		attempts++
+		_ = reserving(ctx, 29*mb, func() error { return nil }) // as a job does that keeps a part's failure in its result
+		return attempts, nil
+	}))
+	if err != nil || result != 2 {
+		t.Errorf("the result is that of attempt %d: %v", result, err)
+	}
+}
+
 func TestWhatCanNeverFitIsRefused(t *testing.T) {
 	withBudget, _ := budgeted(t)
 	for _, ctx := range []context.Context{withBudget, t.Context()} {

@@ -96,10 +96,8 @@ func (s *Slot[Q, R]) start() {
 	}
 	ctx = sched.WithWaiting(ctx, news.setWaiting)
 	var final *R
-	s.runner.start(engine.WithProgress(ctx, news.setProgress), func(ctx context.Context) (err error) {
-		final, err = work(ctx, news.setDraft)
-		return err
-	}, func(err error) {
+	run := sched.Into(&final, func(ctx context.Context) (*R, error) { return work(ctx, news.setDraft) })
+	s.runner.start(engine.WithProgress(ctx, news.setProgress), run, func(err error) {
 		cancelled := err != nil && ctx.Err() != nil
 		news.stop()
 		cancel()
