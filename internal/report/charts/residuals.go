@@ -119,7 +119,8 @@ func meanByTime(points figure.Series) figure.Series {
 
 func (r *Residuals) forecastChart(room Room) figure.Chart {
 	truth := r.forecast[0]
-	c := figure.Chart{X: columnAxis(r.clock, truth.X, room), Y: Around(room.Name(r.Target), truth.Y, r.Evaluation.Decision), Series: r.forecast}
+	y := Around(room.Name(r.Target), truth.Y, r.Evaluation.Decision)
+	c := figure.Chart{X: columnAxis(r.clock, truth.X, room), Y: y, Series: r.forecast}
 	if room.Paper {
 		c.Place.Height = 1.5
 	}
