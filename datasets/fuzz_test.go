@@ -247,10 +247,13 @@ func FuzzSheet(f *testing.F) {
 			_, err = part.Write(xml)
 		}
 		equal(t, "error", errors.Join(err, w.Close()), nil)
-		if got, err := datasets.Read(&changed, fuzzedOptions(0)); err != nil {
-			checkSafe(t, nil, false, []string{err.Error()})
-		} else {
-			checkSafe(t, got.Points(), false, got.Features, got.Classes, said(got.Notes), said(got.Warnings))
+		o := fuzzedOptions(0)
+		for _, o.Missing = range []string{datasets.MissingDrop, datasets.MissingFill} {
+			if got, err := datasets.Read(bytes.NewReader(changed.Bytes()), o); err != nil {
+				checkSafe(t, nil, false, []string{err.Error()})
+			} else {
+				checkSafe(t, got.Points(), o.Missing == datasets.MissingFill, got.Features, got.Classes, said(got.Notes), said(got.Warnings))
+			}
 		}
 	})
 }
